@@ -1,0 +1,1 @@
+"""The home of the training baselines. It holds none yet."""

@@ -1,0 +1,52 @@
+"""Rule-based verifiers: find the answer in a reply and judge it against a JSON spec."""
+
+from typing import TYPE_CHECKING
+
+from rlvr_verifiers.loading import lazy_exports
+
+if TYPE_CHECKING:
+    from rlvr_verifiers.errors import RlvrError, SpecError
+    from rlvr_verifiers.general.grid import Grid
+    from rlvr_verifiers.general.mapping import Mapping
+    from rlvr_verifiers.general.number import Number
+    from rlvr_verifiers.general.text import ListOf, SetOf, Text
+    from rlvr_verifiers.reading.numbers import read_integer, read_number
+    from rlvr_verifiers.reading.words import read_words
+    from rlvr_verifiers.scoring import verify
+    from rlvr_verifiers.verdict import Verdict, Wrong
+    from rlvr_verifiers.verifier import Verifier
+
+__all__ = [
+    "Grid",
+    "ListOf",
+    "Mapping",
+    "Number",
+    "RlvrError",
+    "SetOf",
+    "SpecError",
+    "Text",
+    "Verdict",
+    "Verifier",
+    "Wrong",
+    "read_integer",
+    "read_number",
+    "read_words",
+    "verify",
+]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_exports(
+        globals(),
+        {
+            "rlvr_verifiers.errors": ["RlvrError", "SpecError"],
+            "rlvr_verifiers.general.grid": ["Grid"],
+            "rlvr_verifiers.general.mapping": ["Mapping"],
+            "rlvr_verifiers.general.number": ["Number"],
+            "rlvr_verifiers.general.text": ["ListOf", "SetOf", "Text"],
+            "rlvr_verifiers.reading.numbers": ["read_integer", "read_number"],
+            "rlvr_verifiers.reading.words": ["read_words"],
+            "rlvr_verifiers.scoring": ["verify"],
+            "rlvr_verifiers.verdict": ["Verdict", "Wrong"],
+            "rlvr_verifiers.verifier": ["Verifier"],
+        },
+    )

@@ -1,0 +1,1 @@
+"""Verifier kinds for tasks with one answer."""

@@ -1,0 +1,46 @@
+"""The answer is a table of words or numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rlvr_verifiers.reading.grids import read_grid
+from rlvr_verifiers.reading.words import single_word
+from rlvr_verifiers.verdict import Wrong, above_chance
+from rlvr_verifiers.verifier import Verifier
+
+
+@dataclass(frozen=True)
+class Grid(Verifier):
+    """One word or number a cell. Partial credit counts only the cells that were not given."""
+
+    kind = "grid"
+    multiline = True
+    many_answers = False
+
+    rows: Sequence[Sequence[int | str]]
+    givens: Sequence[int] = ()
+    """The cells shown in the puzzle, counted from 0 along the rows."""
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return [single_word(cell) for row in self.rows for cell in row]
+
+    def validate(self) -> None:
+        if not self.cells or len({len(row) for row in self.rows}) != 1:
+            raise ValueError("the rows must be equally long and not empty")
+        if not all(0 <= cell < len(self.cells) for cell in self.givens):
+            raise ValueError("a given cell lies outside the grid")
+
+    def check(self, answer: str) -> bool:
+        height, width = len(self.rows), len(self.rows[0])
+        given = [cell for row in read_grid(answer, height, width, set(self.cells)) for cell in row]
+        if given == self.cells:
+            return True
+        for cell in self.givens:
+            if given[cell] != self.cells[cell]:
+                raise Wrong(f"The given entry at row {cell // width + 1}, column {cell % width + 1} was changed.")
+        open_cells = len(given) - len(self.givens)
+        right = sum(one == other for one, other in zip(given, self.cells, strict=True)) - len(self.givens)
+        choices = len(set(self.cells[::width]))
+        raise Wrong("At least one entry breaks the puzzle's rules.", above_chance(right, open_cells, 1 / choices))

@@ -1,0 +1,42 @@
+"""The answer gives a value for each of several names."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rlvr_verifiers.reading.words import pair_up, read_words, single_word
+from rlvr_verifiers.verdict import Wrong, above_chance
+from rlvr_verifiers.verifier import Verifier
+
+_FILLERS = frozenset({"is", "a", "an", "and"})
+
+
+@dataclass(frozen=True)
+class Mapping(Verifier):
+    """Pairs of single words or numbers, in any order."""
+
+    kind = "mapping"
+    multiline = True
+    many_answers = False
+
+    values: dict[str, int | str]
+    choices: int | None = None
+    """How many values each name could take, so that partial credit can discount luck."""
+
+    @cached_property
+    def expected(self) -> dict[str, str]:
+        return {single_word(name): single_word(value) for name, value in self.values.items()}
+
+    def validate(self) -> None:
+        if not self.values or len(self.expected) != len(self.values):
+            raise ValueError("there must be names, and they must differ by more than case")
+        if self.choices is not None and self.choices < 1:
+            raise ValueError("choices must be positive")
+
+    def check(self, answer: str) -> bool:
+        fillers = _FILLERS - {*self.expected, *self.expected.values()}
+        given = pair_up([word for word in read_words(answer) if word not in fillers], self.expected, "name")
+        if given == self.expected:
+            return True
+        right = sum(given[name] == value for name, value in self.expected.items())
+        chance = 1 / self.choices if self.choices else 0
+        raise Wrong("At least one name has the wrong value.", above_chance(right, len(given), chance))

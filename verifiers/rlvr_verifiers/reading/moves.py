@@ -1,0 +1,36 @@
+"""Read moves on a board, as words or letters."""
+
+import re
+from itertools import takewhile
+
+from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS
+from rlvr_verifiers.reading.words import read_words
+from rlvr_verifiers.verdict import Wrong, quoted
+
+STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_BY_LETTER = {name[0]: name for name in STEPS}
+_LETTERS = re.compile(r"[udlr]++")
+_FILLERS = frozenset({"move", "go", "then", "and"})
+
+
+def read_moves(answer: str) -> list[str]:
+    moves: list[str] = []
+    for word in read_words(answer):
+        if word in STEPS:
+            moves.append(word)
+        elif _LETTERS.fullmatch(word):
+            moves.extend(_BY_LETTER[letter] for letter in word)
+        elif word not in _FILLERS:
+            raise Wrong(f"{quoted(word)} is not up, down, left or right.")
+    return moves
+
+
+def closing_moves(text: str) -> str:
+    """The run of moves that a text ends with, or ""."""
+
+    def belongs(word: str) -> bool:
+        return word in STEPS or word in _FILLERS or _LETTERS.fullmatch(word) is not None
+
+    last_paragraph = text.strip()[-2 * MAX_ANSWER_CHARACTERS :].replace("\r\n", "\n").rpartition("\n\n")[2]
+    words = read_words(last_paragraph.rpartition(":")[2])
+    return " ".join(reversed(list(takewhile(belongs, reversed(words)))))

@@ -1,0 +1,64 @@
+"""Read an answer as a run of words, or as pairs of them."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from rlvr_verifiers.reading.markup import without_markup
+from rlvr_verifiers.verdict import Wrong, quoted
+
+_BULLET = re.compile(r"^[ \t]*+(?:[-*•]|[0-9]{1,4}[.)])[ \t]++(?=\S)", re.MULTILINE)
+_SEPARATOR = re.compile(
+    r"""[\s,;:=|&*\[\](){}"“”→]++|(?<!\w)['‘]|['’](?!\w)|(?<!-)-{1,2}>|(?<!\S)-++(?!\S)"""
+    r"""|\\(?:[{}]|(?:to|mapsto|rightarrow)\b)|(?<=[^\W])\.(?!\S)"""
+)
+_WHOLE_DECIMAL = re.compile(r"(-?[0-9]++)\.0++")
+_LINKING_WORDS = frozenset({"is", "and"})
+
+
+def read_words(answer: str) -> list[str]:
+    """The words and numbers of an answer, in lower case, without markup, brackets or punctuation."""
+    return split_words(_BULLET.sub("", without_markup(answer)))
+
+
+def split_words(text: str) -> list[str]:
+    words = [word for word in _SEPARATOR.split(text.casefold()) if word]
+    if ".0" in text:
+        return [whole[1] if (whole := _WHOLE_DECIMAL.fullmatch(word)) else word for word in words]
+    return words
+
+
+def single_word(value: str | int) -> str:
+    """A reference value in the form that `read_words` gives."""
+    text = str(value)
+    words = [text.casefold()] if text.isalnum() else split_words(text)
+    if len(words) != 1:
+        raise ValueError(f"{value!r} is not a single word or number")
+    return words[0]
+
+
+def pair_up(words: Sequence[str], keys: Collection[str], noun: str) -> dict[str, str]:
+    """Read key, value, key, value... with every key present exactly once."""
+    pairs: dict[str, str] = {}
+    for key, value in zip(words[::2], words[1::2], strict=False):
+        if key not in keys:
+            raise Wrong(f"{quoted(key)} is not a {noun} of this problem.")
+        if key in pairs:
+            raise Wrong(f"The {noun} {quoted(key)} is given twice.")
+        pairs[key] = value
+    if len(words) != 2 * len(keys):
+        raise Wrong(f"Give exactly one value for each {noun}: there are {len(keys)}.")
+    return pairs
+
+
+def read_numbered_values(answer: str, count: int, noun: str, labels: Collection[str]) -> list[str]:
+    """The values of things numbered from 1, given in order or as number-value pairs."""
+    words = [word for word in read_words(answer) if word not in labels and word not in _LINKING_WORDS]
+    if len(words) == 1 and len(words[0]) == count:
+        return list(words[0])
+    if len(words) == 2 * count or "=" in answer or ":" in answer:
+        keys = dict.fromkeys(str(number) for number in range(1, count + 1))
+        pairs = pair_up(words, keys, noun)
+        return [pairs[key] for key in keys]
+    if len(words) != count:
+        raise Wrong(f"Give exactly one value for each {noun}: there are {count}.")
+    return words

@@ -1,0 +1,1 @@
+"""Rule checkers for particular puzzles."""

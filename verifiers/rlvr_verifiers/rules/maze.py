@@ -1,0 +1,85 @@
+"""Mazes: find a shortest path at once, or walk to the goal in turns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rlvr_verifiers.reading.moves import STEPS, read_moves
+from rlvr_verifiers.rules.board import WALL, Board, Cell, neighbour
+from rlvr_verifiers.verdict import Wrong
+
+
+@dataclass(frozen=True)
+class ShortestPath(Board):
+    kind = "maze"
+
+    @cached_property
+    def start(self) -> Cell:
+        return self.find_one("S")
+
+    @cached_property
+    def distance(self) -> dict[Cell, int]:
+        """Moves to the goal, from each cell that can reach it."""
+        queue = [self.find_one("G")]
+        distance = {queue[0]: 0}
+        for cell in queue:
+            for move in STEPS:
+                if (near := neighbour(cell, move)) in self.floor and near not in distance:
+                    distance[near] = distance[cell] + 1
+                    queue.append(near)
+        return distance
+
+    def validate(self) -> None:
+        if self.start not in self.distance:
+            raise ValueError("the goal cannot be reached")
+
+    def check(self, answer: str) -> bool:
+        moves = read_moves(answer)
+        cell, shortest = self.start, self.distance[self.start]
+        for done, move in enumerate(moves):
+            cell = neighbour(cell, move)
+            credit = done / max(shortest, len(moves))
+            if cell not in self.floor:
+                raise Wrong(f"Move {done + 1} ({move}) hits a wall or leaves the maze.", credit)
+            if self.distance[cell] != shortest - done - 1:
+                raise Wrong(f"Move {done + 1} ({move}) is not on a shortest path.", credit)
+        if len(moves) < shortest:
+            raise Wrong("The path stops before the goal.", len(moves) / shortest)
+        return True
+
+
+@dataclass(frozen=True)
+class WalkToGoal(ShortestPath):
+    """Any walk counts that ends on the goal within the turns."""
+
+    kind = "maze_walk"
+
+    max_turns: int
+    sight: int
+
+    def validate(self) -> None:
+        super().validate()
+        if self.max_turns < self.distance[self.start] or self.sight < 1:
+            raise ValueError("max_turns must allow for the path, and sight must be positive")
+
+    def check(self, answer: str) -> bool:
+        moves = read_moves(answer)
+        if len(moves) > self.max_turns:
+            raise Wrong(f"The walk takes more than {self.max_turns} turns.")
+        cell = self.start
+        for number, move in enumerate(moves, 1):
+            if (cell := neighbour(cell, move)) not in self.floor:
+                raise Wrong(f"Move {number} ({move}) hits a wall or leaves the maze.")
+        if self.distance[cell]:
+            raise Wrong("The walk did not reach the goal.", 1 - self.distance[cell] / self.distance[self.start])
+        return True
+
+    def view(self, walker: Cell) -> str:
+        """The square around the walker. Beyond the edge, everything looks like wall."""
+        span = range(-self.sight, self.sight + 1)
+        lines = [[(walker[0] + down, walker[1] + right) for right in span] for down in span]
+        return "\n".join(" ".join(self._seen(cell, walker) for cell in line) for line in lines)
+
+    def _seen(self, cell: Cell, walker: Cell) -> str:
+        if cell == walker:
+            return "@"
+        return self.rows[cell[0]][cell[1]] if cell in self.floor else WALL

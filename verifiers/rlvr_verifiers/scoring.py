@@ -1,0 +1,42 @@
+"""The one path from a reply to a verdict."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rlvr_verifiers.extraction import NoAnswer, extract
+from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.spec import Spec
+from rlvr_verifiers.verdict import Verdict, Wrong
+
+MAX_PARTIAL_CREDIT = 0.99
+
+
+def verify(spec: Mapping[str, Any] | str, reply: str) -> Verdict:
+    """Judge a reply against a stored verifier spec, given as a mapping or as JSON text."""
+    return judge_reply(Spec.read(spec), reply)
+
+
+def judge_reply(spec: Spec, reply: str) -> Verdict:
+    try:
+        answer = extract(spec, reply)
+    except NoAnswer as reason:
+        return Verdict(False, 0.0, "no_answer", None, str(reason))
+    except OverLimit as reason:
+        return Verdict(False, 0.0, "limit", None, str(reason))
+    return judge_answer(spec, answer)
+
+
+def judge_answer(spec: Spec, answer: str) -> Verdict:
+    try:
+        right = spec.verifier.check(answer)
+    except OverLimit as reason:
+        return Verdict(False, 0.0, "limit", answer, str(reason))
+    except Wrong as reason:
+        # Written so that a NaN credit gives 0.
+        credit = min(reason.credit, MAX_PARTIAL_CREDIT) if spec.reward == "dense" and reason.credit > 0 else 0
+        return Verdict(False, float(credit), "wrong", answer, " ".join(str(reason).split()))
+    if right not in (True, False):
+        raise TypeError(f"{type(spec.verifier).__name__}.check must return True or False, not {right!r}")
+    if right:
+        return Verdict(True, 1.0, "correct", answer, "Correct.")
+    return Verdict(False, 0.0, "wrong", answer, "That is not the right answer.")

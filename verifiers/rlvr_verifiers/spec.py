@@ -1,0 +1,60 @@
+"""The verifier spec: everything that scoring needs, as versioned JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import msgspec
+
+from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.verifier import Verifier, verifier_class
+
+AnswerFormat = Literal["boxed", "tags", "plain"]
+RewardMode = Literal["binary", "dense"]
+SCORING_CHOICES = {"answer_format": get_args(AnswerFormat), "reward": get_args(RewardMode), "thinking": (True, False)}
+
+
+class _Stored(msgspec.Struct, forbid_unknown_fields=True):
+    kind: str
+    version: int
+    args: dict[str, Any]
+    answer_format: AnswerFormat = "boxed"
+    thinking: bool = False
+    reward: RewardMode = "binary"
+
+
+@dataclass(frozen=True)
+class Spec:
+    verifier: Verifier
+    answer_format: AnswerFormat = "boxed"
+    thinking: bool = False
+    reward: RewardMode = "binary"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.verifier.kind,
+            "version": self.verifier.version,
+            "args": self.verifier.to_args(),
+            "answer_format": self.answer_format,
+            "thinking": self.thinking,
+            "reward": self.reward,
+        }
+
+    @classmethod
+    def read(cls, data: Mapping[str, Any] | str) -> "Spec":
+        try:
+            stored = msgspec.convert(msgspec.json.decode(data) if isinstance(data, str) else data, _Stored)
+        except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
+            raise SpecError(f"broken verifier spec: {error}") from error
+        kind = verifier_class(stored.kind)
+        if not 1 <= stored.version <= kind.version:
+            raise SpecError(
+                f"this release reads {stored.kind!r} specs up to version {kind.version}, "
+                f"not {stored.version}; upgrade the package"
+            )
+        try:
+            verifier = kind.from_args(stored.args, stored.version)
+            verifier.validate()
+        except (msgspec.MsgspecError, ValueError) as error:
+            raise SpecError(f"broken {stored.kind!r} spec: {error}") from error
+        return cls(verifier, stored.answer_format, stored.thinking, stored.reward)

@@ -1,0 +1,100 @@
+"""The base class of checkers, and the table of kinds."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from dataclasses import fields
+from importlib import import_module
+from typing import Any, ClassVar, Self
+
+import msgspec
+
+from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.plugins import import_all_plugins
+
+_BUILT_IN_MODULES = {
+    "number": "general.number",
+    "text": "general.text",
+    "list": "general.text",
+    "set": "general.text",
+    "grid": "general.grid",
+    "mapping": "general.mapping",
+    "coloring": "rules.coloring",
+    "countdown": "rules.countdown",
+    "mastermind": "rules.mastermind",
+    "maze": "rules.maze",
+    "maze_walk": "rules.maze",
+    "sat": "rules.sat",
+    "sokoban": "rules.sokoban",
+}
+_kinds: dict[str, type["Verifier"]] = {}
+_LEAD_IN = re.compile(r"\banswer\b[* ]{0,3}(?:is\b:?|:)(?:\*\*(?=\s))?", re.IGNORECASE)
+
+
+class Verifier(ABC):
+    """Judges answers by the rules. Subclass it as a frozen dataclass whose fields are plain JSON data."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    kind: ClassVar[str]
+    """The name stored in specs. Setting it registers the class."""
+    version: ClassVar[int] = 1
+    multiline: ClassVar[bool] = False
+    """Whether an unmarked answer may span several lines."""
+
+    def __init_subclass__(cls) -> None:
+        if "kind" not in vars(cls):
+            return
+        known = _kinds.get(cls.kind)
+        outsider = cls.kind in _BUILT_IN_MODULES and not cls.__module__.startswith("rlvr_verifiers.")
+        # The same class may be defined twice: in a notebook, or as a script and as a module.
+        if outsider or (known and known.__qualname__ != cls.__qualname__):
+            raise SpecError(f"the verifier kind {cls.kind!r} is taken; try a prefix, as in 'acme.{cls.kind}'")
+        _kinds[cls.kind] = cls
+
+    @abstractmethod
+    def check(self, answer: str) -> bool:
+        """Return whether the extracted answer is right, or raise `Wrong` to say why it is not."""
+
+    def validate(self) -> None:  # noqa: B027
+        """Raise `ValueError` if the fields make no sense. Runs whenever a spec is read."""
+
+    @property
+    def many_answers(self) -> bool:
+        """Whether answers that differ from the reference in content can be right."""
+        return True
+
+    def find_unmarked(self, text: str) -> str:
+        """The answer in a reply that marks none, for the plain format."""
+        block = _LEAD_IN.split(text)[-1].replace("\r\n", "\n").strip()
+        if self.multiline:
+            return block.rpartition("\n\n")[2].rpartition(":\n")[2]
+        return block.removesuffix("```").rstrip().rpartition("\n")[2]
+
+    def to_args(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        try:
+            args: dict[str, Any] = json.loads(json.dumps(values, allow_nan=False))
+        except (TypeError, ValueError) as error:
+            raise SpecError(f"the fields of {type(self).__name__} must be JSON data: {error}") from error
+        return args
+
+    @classmethod
+    def from_args(cls, args: dict[str, Any], version: int) -> Self:
+        """Rebuild from a stored spec. Override this to migrate the args of an older `version`."""
+        if unknown := args.keys() - {field.name for field in fields(cls)}:
+            raise ValueError(f"unknown args {sorted(unknown)}")
+        return msgspec.convert(args, cls)
+
+
+def verifier_class(kind: str) -> type[Verifier]:
+    if kind not in _kinds:
+        if kind in _BUILT_IN_MODULES:
+            import_module(f"rlvr_verifiers.{_BUILT_IN_MODULES[kind]}")
+        else:
+            import_all_plugins()
+    if kind not in _kinds:
+        raise SpecError(
+            f"unknown verifier kind {kind!r}: install the package that defines it, or name its module in RLVR_PLUGINS"
+        )
+    return _kinds[kind]
