@@ -1,0 +1,1 @@
+"""Procedural generators: one module per task, in a folder per family."""

@@ -1,0 +1,77 @@
+"""Futoshiki."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from rlvr_generators.grids.latin import Square, square
+from rlvr_generators.knobs import knob
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft, Task
+
+_LEVELS = [
+    *[(4, 3, 10), (4, 5, 6), (4, 7, 0), (5, 8, 7), (5, 12, 0)],
+    *[(6, 16, 0), (7, 24, 0), (8, 32, 0), (9, 40, 0), (10, 56, 0)],
+]
+
+
+@dataclass(frozen=True)
+class Futoshiki(Task):
+    """Complete a Latin square under inequalities. It has exactly one solution."""
+
+    default_format = "tags"
+    example = "1 2 ...\n2 3 ...\n..."
+    measure_name = "bits of choice that the givens leave open"
+    partial_credit = "the share of blanks filled rightly, above chance"
+
+    size: int = knob("rows and columns", low=3, high=10)
+    signs: int = knob("inequalities between neighbouring cells", low=1, high=180)
+    givens: int = knob("numbers to keep; more stay where one solution needs them", low=0, high=99)
+
+    @classmethod
+    def at_level(cls, level: int) -> Self:
+        return cls(*_LEVELS[level])
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        cells = given.get("size", self.size) ** 2
+        return {"signs": max(1, self.signs * cells // self.size**2), "givens": self.givens * cells // self.size**2}
+
+    def validate(self) -> None:
+        if self.signs > (most := 2 * self.size * (self.size - 1)):
+            raise ValueError(f"signs must be at most {most} for size {self.size}")
+        if self.givens >= self.size**2:
+            raise ValueError(f"givens must be under {self.size**2} for size {self.size}")
+
+    def generate(self, rng: Rng) -> Draft:
+        size, shape = self.size, square(self.size)
+        solution = shape.filled(rng)
+        borders = [(cell, cell + 1) for cell in range(size**2) if (cell + 1) % size]
+        borders += [(cell, cell + size) for cell in range(size**2 - size)]
+        signs = [
+            (one, other) if solution[one] < solution[other] else (other, one)
+            for one, other in sorted(rng.sample(borders, self.signs))
+        ]
+        puzzle = shape.blanked(rng, solution, size**2 - self.givens, _clauses(shape, signs))
+        lines = (" < ".join(f"r{cell // size + 1}c{cell % size + 1}" for cell in sign) for sign in signs)
+        return Draft(
+            question=(
+                f"Solve this {size}x{size} Futoshiki. Replace each _ so that every row and every column holds "
+                f"each number from 1 to {size} exactly once, and every inequality holds. r2c3 means the number "
+                "in row 2 from the top and column 3 from the left.\n\n"
+                f"{shape.drawn(puzzle)}\n\n" + "\n".join(lines) + "\n\n"
+                "Answer with the whole grid: one row per line, with spaces between the numbers."
+            ),
+            identity=(puzzle, signs),
+            answer=shape.drawn(solution),
+            verifier=shape.verifier(puzzle, solution),
+            measure=shape.open_bits(puzzle),
+        )
+
+
+def _clauses(shape: Square, signs: list[tuple[int, int]]) -> Iterator[list[int]]:
+    digits = range(1, shape.size + 1)
+    for smaller, larger in signs:
+        low, high = ([shape.variable(cell, digit) for digit in digits] for cell in (smaller, larger))
+        for index in range(shape.size):
+            yield [-low[index], *high[index + 1 :]]
+            yield [-high[index], *low[:index]]

@@ -1,0 +1,66 @@
+"""Sudoku."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from rlvr_generators.grids.latin import square
+from rlvr_generators.knobs import knob
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft, Task
+
+_LEVELS = [(4, 4), (4, 9), (6, 18), (9, 36), (9, 45), (9, 51), (9, 55), (16, 120), (16, 138), (16, 150)]
+_BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}
+# Beyond these, random blanking seldom leaves one solution.
+_MOST_BLANKS = {4: 12, 6: 26, 9: 58, 16: 156}
+
+
+@dataclass(frozen=True)
+class Sudoku(Task):
+    """Complete a Sudoku that has exactly one solution."""
+
+    default_format = "tags"
+    example = "1 2 ...\n3 4 ...\n..."
+    measure_name = "bits of choice that the givens leave open"
+    partial_credit = "the share of blanks filled rightly, above chance"
+
+    size: int = knob("rows and columns", choices=tuple(_BOXES))
+    blanks: int = knob("empty cells: at most 12, 26, 58 or 156, by size", low=1, high=156)
+    hard: bool = knob("naked and hidden singles alone do not solve it", default=False)
+
+    @classmethod
+    def at_level(cls, level: int) -> Self:
+        return cls(*_LEVELS[level], hard=level in (6, 9))
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        roomy = [size for size, most in _MOST_BLANKS.items() if size >= self.size and most >= given.get("blanks", 0)]
+        size = given.get("size", roomy[0])
+        blanks = given.get("blanks", max(1, self.blanks * _MOST_BLANKS[size] // _MOST_BLANKS[self.size]))
+        return {"size": size, "blanks": blanks, "hard": self.hard and size == self.size and blanks >= self.blanks}
+
+    def validate(self) -> None:
+        if self.blanks > _MOST_BLANKS[self.size]:
+            raise ValueError(f"blanks must be at most {_MOST_BLANKS[self.size]} for size {self.size}")
+        if self.hard and (self.size < 9 or self.blanks < _MOST_BLANKS[self.size] * 5 // 6):
+            raise ValueError("hard needs size 9 with at least 48 blanks, or size 16 with at least 130")
+
+    def generate(self, rng: Rng) -> Draft:
+        box = _BOXES[self.size]
+        shape = square(self.size, box)
+        for _ in self.attempts():
+            solution = shape.filled(rng)
+            puzzle = shape.blanked(rng, solution, self.blanks)
+            if puzzle.count(0) == self.blanks and not (self.hard and shape.solved_by_singles(puzzle, solution)):
+                break
+        return Draft(
+            question=(
+                f"Solve this {self.size}x{self.size} Sudoku. Replace each _ so that every row, every column and "
+                f"every box holds each number from 1 to {self.size} exactly once. The boxes tile the grid, and "
+                f"each is {box[0]} rows high and {box[1]} columns wide.\n\n{shape.drawn(puzzle)}\n\n"
+                "Answer with the whole grid: one row per line, with spaces between the numbers."
+            ),
+            identity=puzzle,
+            answer=shape.drawn(solution),
+            verifier=shape.verifier(puzzle, solution),
+            measure=shape.open_bits(puzzle),
+        )

@@ -1,0 +1,140 @@
+"""Knights and knaves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, Self
+
+from rlvr_generators.identity import unlabelled
+from rlvr_generators.knobs import knob
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft, Task
+from rlvr_generators.wording import NAMES, listed
+from rlvr_verifiers.general.mapping import Mapping
+
+_LEVELS = [(3, 1), (4, 1), (4, 2), (5, 2), (7, 2), (9, 2), (9, 3), (12, 3), (15, 3), (16, 4)]
+_ROLES = ("knave", "knight")
+_WORDING = {"and": "{} and {}", "or": "{} or {}", "if": "if {} then {}", "iff": "{} if and only if {}"}
+_CONNECTIVES = tuple(_WORDING)
+
+
+class Claim(NamedTuple):
+    person: int
+    is_knight: bool
+
+
+class Compound(NamedTuple):
+    connective: str
+    left: "Statement"
+    right: "Statement"
+
+
+Statement = Claim | Compound
+
+
+@dataclass(frozen=True)
+class KnightsKnaves(Task):
+    """Work out who tells the truth from nested statements. Exactly one assignment is consistent."""
+
+    default_format = "tags"
+    example = "Name: knight, Name: knave, ..."
+    measure_name = "claims inside the statements"
+    partial_credit = "the share of right roles, above chance"
+
+    people: int = knob("islanders", low=2, high=18)
+    depth: int = knob("levels of nesting in a statement", low=1, high=4)
+
+    @classmethod
+    def at_level(cls, level: int) -> Self:
+        return cls(*_LEVELS[level])
+
+    def generate(self, rng: Rng) -> Draft:
+        solution = rng.below(1 << self.people)  # Bit i is set if person i is a knight.
+        statements = self._statements(rng, solution)
+        names = rng.sample(NAMES, self.people)
+        roles = {name: _ROLES[solution >> person & 1] for person, name in enumerate(names)}
+        speeches = (f'{name} says: "{_spoken(said, names)}."' for name, said in zip(names, statements, strict=True))
+        facts = [((speaker, said), {speaker, *_mentions(said)}) for speaker, said in enumerate(statements)]
+        return Draft(
+            question=(
+                "Each islander is a knight or a knave. A knight's statement is true as a whole, and a knave's "
+                'is false as a whole. "Or" allows both parts to be true, "if A then B" is false only when A '
+                "is true and B is false, and brackets group the parts.\n\n"
+                f"The islanders are {listed(names)}.\n" + "\n".join(speeches) + "\n\n"
+                "Exactly one choice of roles fits. Give the role of every islander."
+            ),
+            identity=unlabelled(self.people, facts, lambda fact, labels: labels[fact[0]] + _key(fact[1], labels)),
+            answer=listed(f"{name}: {role}" for name, role in roles.items()),
+            verifier=Mapping(dict(roles), choices=2),
+            measure=sum(len(_mentions(said)) for said in statements),
+        )
+
+    def _statements(self, rng: Rng, solution: int) -> list[Statement]:
+        """Replace one speaker's statement at a time, until only the solution fits them all."""
+        speeches = [self._speech(rng, speaker, solution) for speaker in range(self.people)]
+        for _ in self.attempts(10_000):
+            worlds = -1
+            for _, allowed in speeches:
+                worlds &= allowed
+            if worlds.bit_count() == 1:
+                break
+            speaker = rng.below(self.people)
+            speeches[speaker] = self._speech(rng, speaker, solution)
+        return [statement for statement, _ in speeches]
+
+    def _speech(self, rng: Rng, speaker: int, solution: int) -> tuple[Statement, int]:
+        """A statement that fits the solution, and all the assignments that it fits."""
+        knights = _knight_worlds(self.people)
+        everything = (1 << (1 << self.people)) - 1
+        while True:
+            # People recur in a statement only once all have been named, which keeps tautologies rare.
+            unnamed = rng.shuffled(range(self.people)) * 2**self.depth
+            statement = _random_statement(rng, self.depth, unnamed)
+            allowed = everything & ~(_truth(statement, knights) ^ knights[speaker])
+            if allowed >> solution & 1:
+                return statement, allowed
+
+
+def _random_statement(rng: Rng, depth: int, unnamed: list[int]) -> Statement:
+    if depth == 0:
+        return Claim(unnamed.pop(), rng.chance(0.5))
+    parts = [_random_statement(rng, part, unnamed) for part in rng.shuffled([depth - 1, rng.below(depth)])]
+    return Compound(rng.choice(_CONNECTIVES), *parts)
+
+
+@cache
+def _knight_worlds(people: int) -> tuple[int, ...]:
+    """For each person, one bit per assignment, set where that person is a knight."""
+    return tuple(int(("1" * 2**person + "0" * 2**person) * 2 ** (people - person - 1), 2) for person in range(people))
+
+
+def _truth(statement: Statement, knights: Sequence[int]) -> int:
+    if isinstance(statement, Claim):
+        return knights[statement.person] if statement.is_knight else ~knights[statement.person]
+    left, right = _truth(statement.left, knights), _truth(statement.right, knights)
+    if statement.connective == "and":
+        return left & right
+    if statement.connective == "iff":
+        return ~(left ^ right)
+    return (left if statement.connective == "or" else ~left) | right
+
+
+def _mentions(statement: Statement) -> list[int]:
+    if isinstance(statement, Claim):
+        return [statement.person]
+    return _mentions(statement.left) + _mentions(statement.right)
+
+
+def _spoken(statement: Statement, names: Sequence[str], nested: bool = False) -> str:
+    if isinstance(statement, Claim):
+        return f"{names[statement.person]} is a {_ROLES[statement.is_knight]}"
+    parts = (_spoken(part, names, nested=True) for part in (statement.left, statement.right))
+    text = _WORDING[statement.connective].format(*parts)
+    return f"({text})" if nested else text[0].upper() + text[1:]
+
+
+def _key(statement: Statement, labels: Sequence[str]) -> str:
+    if isinstance(statement, Claim):
+        return "-+"[statement.is_knight] + labels[statement.person]
+    parts = [_key(statement.left, labels), _key(statement.right, labels)]
+    return f"{statement.connective}({' '.join(parts if statement.connective == 'if' else sorted(parts))})"

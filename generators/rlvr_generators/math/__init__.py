@@ -1,0 +1,1 @@
+"""Arithmetic and number tasks."""

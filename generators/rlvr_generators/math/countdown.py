@@ -1,0 +1,83 @@
+"""Countdown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from rlvr_generators.knobs import knob
+from rlvr_generators.math import expression
+from rlvr_generators.math.expression import Expression
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft, Task
+from rlvr_generators.wording import listed
+from rlvr_verifiers.rules.countdown import MakesTarget
+
+_LEVELS = [
+    *[(3, 12, 1), (3, 25, 2), (4, 25, 2), (4, 100, 3), (5, 100, 3)],
+    *[(5, 100, 4), (6, 100, 5), (7, 100, 6), (8, 100, 8), (9, 100, 10)],
+]
+
+
+@dataclass(frozen=True)
+class Countdown(Task):
+    """Combine all the given numbers into a target."""
+
+    example = "(a + b) * c"
+    measure_name = "numbers plus digits of the target"
+
+    numbers: int = knob("how many numbers", low=2, high=12)
+    largest: int = knob("largest possible number", low=5, high=1_000)
+    target_digits: int = knob("digits in the target", low=1, high=15)
+    needs_product: bool = knob("adding and subtracting alone never reach the target")
+
+    @classmethod
+    def at_level(cls, level: int) -> Self:
+        return cls(*_LEVELS[level], needs_product=level >= 2)
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        numbers, largest, digits = given.get("numbers", self.numbers), self.largest, self.target_digits
+        if numbers != self.numbers:
+            _, largest, digits = next((level for level in _LEVELS if level[0] >= numbers), _LEVELS[-1])
+        typical_product = (given.get("largest", largest) // 2) ** numbers
+        return {"largest": largest, "target_digits": max(1, min(digits, len(str(typical_product)) - 1))}
+
+    def generate(self, rng: Rng) -> Draft:
+        lowest = 10 ** (self.target_digits - 1)
+        for _ in self.attempts(5_000):
+            numbers = [rng.between(1, self.largest) for _ in range(self.numbers)]
+            tree = _random_tree(rng, numbers)
+            target = int(tree.value)
+            if lowest <= target < 10 * lowest and not (self.needs_product and _is_signed_sum(numbers, target)):
+                break
+        return Draft(
+            question=(
+                f"Write an expression that equals {target}, using each of these numbers exactly once: "
+                f"{listed(numbers)}.\nUse only + - * / and brackets. The numbers may come in any order, "
+                "and results along the way may be fractions or negative."
+            ),
+            identity=(sorted(numbers), target),
+            answer=expression.written(tree),
+            verifier=MakesTarget(numbers, target),
+            measure=self.numbers + self.target_digits,
+            worked_steps=expression.worked_steps(tree),
+        )
+
+
+def _random_tree(rng: Rng, numbers: list[int]) -> Expression:
+    """Every result along the way is a positive integer."""
+    parts: list[Expression] = [expression.integer(number) for number in numbers]
+    while len(parts) > 1:
+        large, small = parts.pop(rng.below(len(parts))), parts.pop(rng.below(len(parts)))
+        if large.value < small.value:
+            large, small = small, large
+        symbols = "+*" + "-" * (large.value > small.value) + "//" * (large.value % small.value == 0)
+        parts.append(expression.combine(large, rng.choice(symbols), small))
+    return parts[0]
+
+
+def _is_signed_sum(numbers: list[int], target: int) -> bool:
+    subset_sums = 1  # Bit n is set if some subset sums to n.
+    for number in numbers:
+        subset_sums |= subset_sums << number
+    twice_subtracted = sum(numbers) - target
+    return twice_subtracted >= 0 and twice_subtracted % 2 == 0 and bool(subset_sums >> twice_subtracted // 2 & 1)

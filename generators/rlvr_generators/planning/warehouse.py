@@ -1,0 +1,112 @@
+"""Make a Sokoban position by playing backwards from a solved one, so that a plan always exists.
+
+Cells are numbered along the rows, and a set of cells is an integer with one bit each.
+"""
+
+from functools import cache
+
+from rlvr_generators.rng import Rng
+from rlvr_verifiers.rules.board import WALL
+from rlvr_verifiers.rules.sokoban import BOX, EMPTY, PLAYER
+
+
+class Warehouse:
+    def __init__(self, rng: Rng, size: int, boxes: int) -> None:
+        self.size = size
+        self.moves = {-size: "U", size: "D", -1: "L", 1: "R"}
+        inside = _inside(size)
+        # Targets lie close together, so boxes travel far and get in each other's way.
+        around = sorted(inside, key=_distances(size)[rng.choice(inside)].__getitem__)
+        self.targets = rng.sample(around[: 3 * boxes + 2], boxes)
+        self.player, *walls = rng.sample([cell for cell in inside if cell not in self.targets], 1 + len(inside) // 7)
+        self.boxes = list(self.targets)
+        self.floor = _bits(inside) ^ _bits(walls)
+        self.free = self.floor ^ _bits(self.boxes)
+        self.pulls: list[tuple[int, int, int]] = []
+        """Each pull's free cells beforehand, the box's cell and the step."""
+        self._to_target = [min(column) for column in zip(*(_distances(size)[t] for t in self.targets), strict=True)]
+
+    def scramble(self, rng: Rng, pushes: int) -> bool:
+        """Pull boxes until none is on a target and any plan needs `pushes` pushes. False if that fails."""
+        last_moved = None
+        for _ in range(2 * pushes + 2 * len(self.boxes)):
+            reach = self._reach(self.player, self.free)[-1]
+            options, weights = [], []
+            for index, box in enumerate(self.boxes):
+                for step in self.moves:
+                    if reach >> box + step & 1 and self.free >> box + 2 * step & 1:
+                        gain = self._to_target[box + step] - self._to_target[box]
+                        options.append((index, step))
+                        # Away from the targets, and on with the same box, which keeps the plan short.
+                        weights.append((1, 6, 40)[gain + 1] * (4 if index == last_moved else 1))
+            if not options:
+                return False
+            last_moved, step = rng.weighted(options, weights)
+            box = self.boxes[last_moved]
+            self.pulls.append((self.free, box, step))
+            self.boxes[last_moved], self.player = box + step, box + 2 * step
+            self.free ^= 1 << box | 1 << box + step
+            enough = len(self.pulls) >= pushes and all(self._to_target[box] for box in self.boxes)
+            if enough and self.fewest_pushes() >= pushes:
+                reach = self._reach(self.player, self.free)[-1]
+                self.player = rng.choice([cell for cell in _inside(self.size) if reach >> cell & 1])
+                return True
+        return False
+
+    def fewest_pushes(self) -> int:
+        """A lower bound that holds however boxes are paired with targets."""
+        along_axes = 0
+        for axis in (0, 1):
+            boxes, targets = (
+                sorted(divmod(cell, self.size)[axis] for cell in cells) for cells in (self.boxes, self.targets)
+            )
+            along_axes += sum(abs(box - target) for box, target in zip(boxes, targets, strict=True))
+        return max(along_axes, sum(self._to_target[box] for box in self.boxes))
+
+    def plan(self) -> list[str]:
+        """The pulls in reverse, as pushes with the walks between them."""
+        plan, player = [], self.player
+        for free_before, box, step in reversed(self.pulls):
+            layers = self._reach(box + 2 * step, free_before ^ (1 << box | 1 << box + step))
+            for layer in reversed([layer for layer in layers if not layer >> player & 1]):
+                walk = next(walk for walk in self.moves if layer >> player + walk & 1)
+                plan.append(self.moves[walk])
+                player += walk
+            plan.append(self.moves[-step])
+            player = box + step
+        return plan
+
+    def rows(self) -> list[str]:
+        # Floor that the player could never reach is drawn as wall.
+        floor = self._reach(self.player, self.floor)[-1]
+        pieces = dict.fromkeys(self.boxes, BOX) | {self.player: PLAYER}
+        cells = "".join(
+            [
+                pieces.get(cell, EMPTY)[cell in self.targets] if floor >> cell & 1 else WALL
+                for cell in range(self.size**2)
+            ]
+        )
+        return [cells[start : start + self.size] for start in range(0, len(cells), self.size)]
+
+    def _reach(self, start: int, free: int) -> list[int]:
+        """The cells within 0, 1, 2... steps of the start."""
+        size, reached = self.size, 1 << start
+        layers = [reached]
+        while (grown := (reached | reached << 1 | reached >> 1 | reached << size | reached >> size) & free) != reached:
+            layers.append(reached := grown)
+        return layers
+
+
+def _bits(cells: list[int]) -> int:
+    return sum([1 << cell for cell in cells])
+
+
+@cache
+def _inside(size: int) -> list[int]:
+    return [row * size + column for row in range(1, size - 1) for column in range(1, size - 1)]
+
+
+@cache
+def _distances(size: int) -> list[list[int]]:
+    cells = [divmod(cell, size) for cell in range(size**2)]
+    return [[abs(row - other[0]) + abs(column - other[1]) for other in cells] for row, column in cells]

@@ -1,0 +1,70 @@
+"""A random source whose stream is the same on every machine and Python version."""
+
+import random
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Rng:
+    """Built on `random.random()` alone, the only stream that Python promises to keep."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed).random
+
+    def random(self) -> float:
+        """A float from 0 up to, but not including, 1."""
+        return self._random()
+
+    def chance(self, probability: float) -> bool:
+        return self._random() < probability
+
+    def below(self, limit: int) -> int:
+        """An integer from 0 to `limit - 1`, of any size."""
+        if 0 < limit <= 1 << 32:
+            return int(self._random() * limit)
+        if limit <= 0:
+            raise ValueError("cannot draw from an empty range")
+        bits = 0
+        for _ in range(limit.bit_length() // 53 + 2):  # The spare bits make the remainder's bias negligible.
+            bits = bits << 53 | int(self._random() * (1 << 53))
+        return bits % limit
+
+    def between(self, low: int, high: int) -> int:
+        """An integer from `low` to `high`, both included."""
+        return low + self.below(high - low + 1)
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def weighted(self, items: Sequence[T], weights: Iterable[int]) -> T:
+        """One item, with odds in proportion to whole-number weights."""
+        totals = list(accumulate(weights))
+        if len(totals) != len(items):
+            raise ValueError("give one weight for each item")
+        return items[bisect_right(totals, self.below(totals[-1]))]
+
+    def sample(self, items: Sequence[T], count: int) -> list[T]:
+        """Items from `count` different positions, in random order. A huge `range` costs nothing."""
+        size = len(items)
+        if not 0 <= count <= size:
+            raise ValueError(f"cannot draw {count} of {size} items")
+        swapped: dict[int, int] = {}
+        drawn = []
+        for done in range(count):
+            index = done + self.below(size - done)
+            drawn.append(items[swapped.get(index, index)])
+            swapped[index] = swapped.get(done, done)
+        return drawn
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        if isinstance(items, set | frozenset):
+            raise TypeError("a set's order differs between runs; sort it first")
+        order, draw = list(items), self._random
+        for last in range(len(order) - 1, 0, -1):
+            other = int(draw() * (last + 1))
+            order[last], order[other] = order[other], order[last]
+        return order

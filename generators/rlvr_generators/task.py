@@ -1,0 +1,66 @@
+"""What a task is: knobs, presets of them by level, and a pure function from a random source to a draft."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from rlvr_generators.rng import Rng
+from rlvr_verifiers.errors import RlvrError
+from rlvr_verifiers.spec import AnswerFormat
+from rlvr_verifiers.verifier import Verifier
+
+
+class GenerationError(RlvrError, ValueError):
+    """The settings allow no problem, or fewer distinct ones than were asked for."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A problem before it gets its id, split and format instruction."""
+
+    question: str
+    identity: object
+    """The instance as plain data, without wording or display order. It alone decides the split."""
+    answer: str
+    verifier: Verifier
+    measure: float | None = None
+    """How hard this instance is, by the task's `measure_name`."""
+    worked_steps: Sequence[str] = ()
+
+
+class Task(ABC):
+    """Subclass it as a frozen dataclass whose fields are all made by `knob`."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    default_format: ClassVar[AnswerFormat] = "boxed"
+    example: ClassVar[str] = "..."
+    """Shown in the format instruction. It must never earn any reward."""
+    measure_name: ClassVar[str] = "prompt length"
+    partial_credit: ClassVar[str | None] = None
+    """What dense reward pays for, if anything."""
+    max_level: ClassVar[int] = 9
+    split_namespace: ClassVar[str | None] = None
+    """Shared by tasks that pose the same instances. The default is the env's name."""
+
+    @classmethod
+    @abstractmethod
+    def at_level(cls, level: int) -> Self:
+        """The preset of knobs for a level from 0 to `max_level`."""
+
+    @abstractmethod
+    def generate(self, rng: Rng) -> Draft:
+        """One instance, from the knobs and `rng` alone."""
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """New values for this preset's other knobs, so that they fit the ones that the user gave."""
+        return {}
+
+    def validate(self) -> None:  # noqa: B027
+        """Raise `ValueError` if the knobs do not fit together."""
+
+    def attempts(self, limit: int = 1_000) -> Iterator[int]:
+        """Count the tries of a retry loop, and raise when they run out."""
+        yield from range(limit)
+        raise GenerationError(f"{self} found no problem in {limit:,} attempts; loosen its knobs")
