@@ -1,0 +1,54 @@
+"""Verifiable tasks for reinforcement learning on language models. Importing this registers every env id."""
+
+from typing import TYPE_CHECKING
+
+from rlvr_envs.registry import list_envs, register, register_at_import
+from rlvr_envs.version import __version__
+from rlvr_verifiers.errors import RlvrError
+from rlvr_verifiers.loading import lazy_exports
+
+if TYPE_CHECKING:
+    from rlvr_envs.generation import generate
+    from rlvr_envs.problem import Problem, load_problems, save_problems
+    from rlvr_envs.scoring import score
+    from rlvr_envs.worlds.world import World
+    from rlvr_generators.knobs import knob
+    from rlvr_generators.rng import Rng
+    from rlvr_generators.task import Draft, Task
+    from rlvr_verifiers.verdict import Verdict
+
+__all__ = [
+    "Draft",
+    "Problem",
+    "RlvrError",
+    "Rng",
+    "Task",
+    "Verdict",
+    "World",
+    "__version__",
+    "generate",
+    "knob",
+    "list_envs",
+    "load_problems",
+    "register",
+    "save_problems",
+    "score",
+]
+
+if not TYPE_CHECKING:
+    __getattr__, __dir__ = lazy_exports(
+        globals(),
+        {
+            "rlvr_envs.generation": ["generate"],
+            "rlvr_envs.problem": ["Problem", "load_problems", "save_problems"],
+            "rlvr_envs.scoring": ["score"],
+            "rlvr_envs.worlds.world": ["World"],
+            "rlvr_generators.knobs": ["knob"],
+            "rlvr_generators.rng": ["Rng"],
+            "rlvr_generators.task": ["Draft", "Task"],
+            "rlvr_verifiers.verdict": ["Verdict"],
+        },
+    )
+
+# Last, since plugins import the names above.
+register_at_import()

@@ -1,0 +1,3 @@
+from rlvr_envs.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Check, without a model, that an env's reward can be trusted."""

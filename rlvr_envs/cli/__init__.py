@@ -1,0 +1,62 @@
+"""The `rlvr` command."""
+
+import os
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from rlvr_envs import registry
+from rlvr_envs.cli import audit, browse, datasets, evaluate, play
+from rlvr_envs.terminal import printable
+from rlvr_envs.version import __version__
+from rlvr_verifiers.errors import RlvrError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.command("list")(browse.list_command)
+app.command("show")(browse.show_command)
+app.command("play")(play.play_command)
+app.command("generate")(datasets.generate_command)
+app.command("score")(datasets.score_command)
+app.command("eval")(evaluate.eval_command)
+app.command("audit")(audit.audit_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Verifiable tasks for reinforcement learning on language models."""
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    if registry.failed_plugins:
+        sys.exit(1)  # The import has said why.
+    try:
+        status = app(arguments or sys.argv[1:] or ["--help"], prog_name="rlvr", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(130)
+    except (RlvrError, OSError) as error:
+        _fail(str(error), 1)
+    except Exception as error:
+        # Typer's usage errors have a different base class in each of its versions.
+        if not hasattr(error, "format_message"):
+            raise
+        _fail(error.format_message(), 2)
+    sys.exit(status or 0)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"rlvr: {printable(' '.join(message.split()))}", file=sys.stderr)
+    sys.exit(status)

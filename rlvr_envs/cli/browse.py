@@ -1,0 +1,50 @@
+"""`rlvr list` and `rlvr show`."""
+
+from typing import Annotated
+
+import typer
+
+from rlvr_envs.cli import options, output
+from rlvr_envs.describe import describe, facts, shown_value
+from rlvr_envs.generation import sources_for
+from rlvr_envs.registry import find, list_envs
+from rlvr_generators.knobs import knob_values
+
+
+def list_command(
+    family: Annotated[str | None, typer.Option(help="Only this family.")] = None,
+    multi_turn: Annotated[bool | None, typer.Option("--multi-turn/--single-turn", help="Only these.")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the envs."""
+    envs = [describe(find(env_id)) for env_id in list_envs(family, multi_turn)]
+    if as_json:
+        output.print_json(envs)
+        return
+    envs.sort(key=lambda env: env["family"])
+    rows = [[env["env_id"], env["family"], "many" if env["multi_turn"] else "one", env["summary"]] for env in envs]
+    output.print_table(["env", "family", "turns", "task"], rows, left=4)
+
+
+def show_command(
+    env: options.EnvName,
+    difficulty: options.Level = 2,
+    split: options.Split = "train",
+    seed: options.Seed = 0,
+    knob: options.Knobs = None,
+    answer_format: options.AnswerFormat = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show an env's knobs and a sample problem."""
+    [source] = sources_for([env], [difficulty], options.parse_knobs(knob), split=split, answer_format=answer_format)
+    description, values, problem = describe(source.entry), knob_values(source.task), source.problem(seed, 0)
+    if as_json:
+        output.print_json(description | {"values": values, "sample": problem.to_row()})
+        return
+    output.say("\n".join([f"{description['env_id']}: {description['summary']}", *facts(description), ""]))
+    output.print_table(
+        ["knob", f"level {difficulty}", "allowed", "meaning"],
+        [[k["name"], shown_value(values[k["name"]]), k["allowed"], k["description"]] for k in description["knobs"]],
+        left=4,
+    )
+    output.say(f"\n--- prompt ---\n{problem.prompt}\n\n--- reference answer ---\n{problem.answer}")

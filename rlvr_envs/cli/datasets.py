@@ -1,0 +1,85 @@
+"""`rlvr generate` and `rlvr score`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rlvr_envs.cli import options, output
+from rlvr_envs.evaluation.summary import summarize
+from rlvr_envs.files import DataError, check_writable, json_line, write_records
+from rlvr_envs.generation import distinct_problems, sources_for
+from rlvr_envs.problem import load_problems, save_problems, with_scoring
+from rlvr_envs.replies import FORMAT_VERSION, score_replies
+from rlvr_envs.version import __version__
+from rlvr_verifiers.errors import UsageError
+
+
+def generate_command(
+    envs: options.EnvNames = None,
+    count: Annotated[
+        int, typer.Option("--count", "-n", min=1, help="Problems in all, spread evenly over envs and levels.")
+    ] = 100,
+    difficulty: Annotated[str, typer.Option("--difficulty", "-d", help=options.LEVELS_HELP)] = "2",
+    split: options.Split = "train",
+    seed: options.Seed = 0,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="A .jsonl or .jsonl.gz file. Default: stdout.")
+    ] = None,
+    knob: options.Knobs = None,
+    answer_format: options.AnswerFormat = None,
+    reward: Annotated[str, typer.Option(help="binary, or dense for partial credit.")] = "binary",
+    thinking: Annotated[bool, typer.Option("--thinking", help="A reply without </think> is no answer.")] = False,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Write distinct problems as JSON Lines."""
+    if not envs:
+        raise UsageError("name at least one env, or 'all'; `rlvr list` shows them")
+    sources = sources_for(
+        options.select_envs(envs),
+        options.parse_levels(difficulty),
+        options.parse_knobs(knob),
+        split=split,
+        answer_format=answer_format,
+        reward=reward,
+        thinking=thinking,
+    )
+    problems = distinct_problems(sources, count, seed)
+    if out is None or str(out) == "-":
+        sys.stdout.writelines(json_line(problem.to_row()) for problem in problems)
+    else:
+        save_problems(output.with_progress(problems, count, "Generating"), out, overwrite=overwrite)
+        output.note(f"Wrote {count:,} {split} problems to {out}")
+    if count < len(sources):
+        output.note(f"Note: {count} problems cannot cover all {len(sources)} pairs of env and level.")
+
+
+def score_command(
+    problems: Annotated[Path, typer.Argument(metavar="PROBLEMS", help="A file from `rlvr generate`.")],
+    replies: Annotated[Path, typer.Argument(metavar="REPLIES", help='JSON Lines of {"id": ..., "reply": ...}.')],
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="Write each reply's verdict here.")] = None,
+    thinking: Annotated[bool, typer.Option("--thinking", help="A reply without </think> is no answer.")] = False,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score replies against stored problems, matched by id."""
+    if out:
+        if out.resolve() in (problems.resolve(), replies.resolve()):
+            raise UsageError("--out must not be one of the input files")
+        check_writable(out, overwrite)
+    stored = [with_scoring(problem, thinking=thinking or None) for problem in load_problems(problems)]
+    if not stored:
+        raise DataError(f"{problems} holds no problems")
+    if not (records := list(score_replies(stored, replies))):
+        raise DataError(f"{replies} holds no replies")
+    if out:
+        write_records(out, records, overwrite)
+    summary = summarize(records)
+    if unanswered := len({problem.id for problem in stored} - {record["id"] for record in records}):
+        output.note(f"Note: {unanswered:,} of the problems have no reply, and are left out.")
+    if as_json:
+        versions = {"format_version": FORMAT_VERSION, "rlvr_version": __version__}
+        output.print_json(versions | {"problems_without_reply": unanswered} | summary)
+    else:
+        output.print_summary(summary)

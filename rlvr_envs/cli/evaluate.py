@@ -1,0 +1,155 @@
+"""`rlvr eval`."""
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import asdict
+from math import isfinite
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rlvr_envs.cli import options, output
+from rlvr_envs.evaluation.policy import Policy, Sampling
+from rlvr_envs.evaluation.results import RunFolder
+from rlvr_envs.evaluation.rollout import rollouts
+from rlvr_envs.evaluation.transformers_policy import TransformersPolicy
+from rlvr_envs.files import DataError
+from rlvr_envs.generation import distinct_problems, sources_for
+from rlvr_envs.problem import Problem, load_problems, spec_of, with_scoring
+from rlvr_envs.registry import find
+from rlvr_verifiers.errors import UsageError
+
+_PROBLEMS_PER_LEVEL = 20
+
+
+def _option(panel: str, help: str, *names: str, **limits: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **limits)
+
+
+def eval_command(
+    model: Annotated[str, typer.Option("--model", "-m", help="A model's name or folder, or its name on the server.")],
+    envs: options.EnvNames = None,
+    data: Annotated[Path | None, _option("Problems", "Play a stored dataset. IDs and levels then filter it.")] = None,
+    count: Annotated[
+        int | None, _option("Problems", "Problems in all. Default: 20 for each env and level.", "--count", "-n", min=1)
+    ] = None,
+    difficulty: Annotated[
+        str | None, _option("Problems", f"{options.LEVELS_HELP} Default: 2.", "--difficulty", "-d")
+    ] = None,
+    split: Annotated[str | None, _option("Problems", "train, validation or test. Default: test.")] = None,
+    seed: options.Seed = 0,
+    knob: options.Knobs = None,
+    answer_format: options.AnswerFormat = None,
+    reward: Annotated[str | None, _option("Problems", "binary, or dense for partial credit.")] = None,
+    samples: Annotated[int, _option("Sampling", "Episodes for each problem.", min=1)] = 1,
+    max_tokens: Annotated[int, _option("Sampling", "Tokens in each reply.", min=1)] = 1024,
+    temperature: Annotated[float | None, _option("Sampling", "Default: 0 for one sample, else 1.", min=0)] = None,
+    top_p: Annotated[float, _option("Sampling", "Nucleus sampling.", min=0, max=1)] = 1.0,
+    top_k: Annotated[int | None, _option("Sampling", "Default: no limit.", min=1)] = None,
+    system_prompt: Annotated[str | None, _option("Sampling", "Default: none of ours.")] = None,
+    chat_template_kwargs: Annotated[str | None, _option("Sampling", "JSON, passed to the chat template.")] = None,
+    thinking: Annotated[
+        bool | None,
+        _option("Sampling", "A reply without </think> is no answer. Default: from a local model's template."),
+    ] = None,
+    batch_size: Annotated[int, _option("Local model", "Replies generated at once.", min=1)] = 16,
+    device: Annotated[str | None, _option("Local model", "Default: cuda if there is one, else cpu.")] = None,
+    base_url: Annotated[str | None, _option("Server", "An OpenAI-compatible server.")] = None,
+    api_key_env: Annotated[str, _option("Server", "The variable that holds the API key.")] = "OPENAI_API_KEY",
+    concurrency: Annotated[int, _option("Server", "Requests in flight.", min=1, max=4096)] = 16,
+    retries: Annotated[int, _option("Server", "Further tries after a passing failure.", min=0)] = 5,
+    timeout: Annotated[float, _option("Server", "Seconds to wait for a reply.", min=0.01)] = 600.0,
+    extra_body: Annotated[str | None, _option("Server", "JSON merged into requests; null drops a field.")] = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="A folder. Default: a new one in runs/.")] = None,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Let a model play whole episodes, and report its accuracy."""
+    temperature = float(samples > 1) if temperature is None else temperature
+    if not all(map(isfinite, (temperature, top_p, timeout))):
+        raise UsageError("--temperature, --top-p and --timeout must be finite numbers")
+    template_kwargs = options.parse_json_object("--chat-template-kwargs", chat_template_kwargs)
+    sampling = Sampling(max_tokens, temperature, top_p, top_k, seed, template_kwargs)
+    folder = RunFolder(out or Path("runs", f"eval-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"), overwrite)
+    env_ids, knobs = options.select_envs(envs or []), options.parse_knobs(knob)
+    levels = None if difficulty is None else options.parse_levels(difficulty)
+    if data:
+        if knobs or answer_format:
+            raise UsageError("--knob and --answer-format shape new problems, so they do not go with --data")
+        problems = _stored_problems(data, env_ids, levels, split)[:count]
+    elif env_ids:
+        levels, split = levels or [2], split or "test"
+        sources = sources_for(env_ids, levels, knobs, split=split, answer_format=answer_format)
+        problems = list(distinct_problems(sources, count or _PROBLEMS_PER_LEVEL * len(sources), seed))
+    else:
+        raise UsageError("name at least one env, or a dataset with --data")
+    problems = [with_scoring(problem, reward=reward) for problem in problems]
+
+    policy: Policy
+    if base_url is not None:
+        from rlvr_envs.evaluation.server_policy import Server, ServerPolicy
+
+        body, api_key = (options.parse_json_object("--extra-body", extra_body), os.environ.get(api_key_env, "").strip())
+        policy = ServerPolicy(model, sampling, Server(base_url, api_key, concurrency, retries, timeout, body))
+    else:
+        policy = TransformersPolicy(model, sampling, batch_size, device)
+    if thinking is None and policy.opens_thinking:
+        thinking = True
+    # Stored with the problems, so that scoring the transcripts again gives the same verdicts.
+    problems = [with_scoring(problem, thinking=thinking) for problem in problems]
+    with closing(policy):
+        episodes = rollouts(policy, problems, samples=samples, seed=seed, system_prompt=system_prompt)
+        try:
+            folder.record(output.with_progress(episodes, len(problems) * samples, "Playing"))
+        finally:
+            if 0 < len(folder.records) < len(problems) * samples:
+                output.note(f"The {len(folder.records):,} finished episodes are in {folder.journal}")
+    settings = {
+        **policy.describe(),
+        **asdict(sampling),
+        "samples": samples,
+        "system_prompt": system_prompt,
+        "thinking": thinking,
+        "envs": env_ids,
+        "data": data and str(data),
+        "count": len(problems),
+        "difficulty": levels,
+        "split": split,
+        "knobs": knobs,
+        "answer_format": answer_format,
+        "reward": reward,
+    }
+    results = folder.finish(problems, settings)
+    (output.print_json if as_json else output.print_summary)(results)
+    _warn(list(folder.records.values()), problems)
+    output.note(f"Transcripts and results are in {folder.path}")
+
+
+def _stored_problems(
+    path: Path, env_ids: Sequence[str], levels: Sequence[int] | None, split: str | None
+) -> list[Problem]:
+    problems = [
+        problem
+        for problem in load_problems(path)
+        if (not env_ids or problem.env_id in env_ids)
+        and (not levels or problem.difficulty in levels)
+        and split in (None, problem.split)
+    ]
+    if not problems:
+        raise DataError(f"{path} holds no problems" + " that match" * bool(env_ids or levels or split))
+    for env_id in {problem.env_id for problem in problems}:
+        find(env_id)  # Fails now, not after the model has loaded.
+    return problems
+
+
+def _warn(records: Sequence[dict[str, Any]], problems: Sequence[Problem]) -> None:
+    if overflows := sum(record["out_of_context"] for record in records):
+        output.note(
+            f"Note: {overflows:,} of the episodes, with --max-tokens, overflowed the context and count as cut off."
+        )
+    replies = (reply for record in records for reply in record["replies"])
+    if not spec_of(problems[0]).thinking and any("</think>" in text and "<think>" not in text for text in replies):
+        output.note("Note: replies close a <think> that the prompt opened. Pass --thinking, or cut-off ones may score.")

@@ -1,0 +1,64 @@
+"""Results go to stdout; progress and notes go to stderr."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from rich import box
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from rlvr_envs.evaluation.summary import OUTCOMES
+from rlvr_envs.terminal import printable
+
+T = TypeVar("T")
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
+    """The first `left` columns hold text, and the rest numbers."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, header in enumerate(headers):
+        table.add_column(header, justify="left" if index < left else "right", no_wrap=index == 0, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))  # As Text, so brackets are not markup.
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def print_summary(summary: Mapping[str, Any]) -> None:
+    groups = [*summary["by_level"], {"env_id": "all", "difficulty": "", **summary["overall"]}]
+    print_table(
+        ["env", "level", "episodes", "accuracy", "reward", *(name.replace("_", " ") for name in OUTCOMES[1:])],
+        [
+            [
+                *(group[name] for name in ("env_id", "difficulty", "episodes")),
+                f"{group['accuracy']:.1%}",
+                f"{group['reward']:.3f}",
+                *(group[name] for name in OUTCOMES[1:]),
+            ]
+            for group in groups
+        ],
+    )
+
+
+def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as progress:
+        yield from progress.track(items, total=total, description=description)

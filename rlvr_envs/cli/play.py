@@ -1,0 +1,47 @@
+"""`rlvr play`."""
+
+import secrets
+from typing import Annotated
+
+import typer
+
+from rlvr_envs.cli import options, output
+from rlvr_envs.episode import Episode
+from rlvr_envs.generation import sources_for
+from rlvr_verifiers.errors import UsageError
+
+
+def play_command(
+    env: options.EnvName,
+    difficulty: options.Level = 2,
+    split: options.Split = "train",
+    seed: Annotated[int | None, typer.Option(min=0, help="Fixes the problem. Default: a random one.")] = None,
+    knob: options.Knobs = None,
+) -> None:
+    """Play one problem yourself."""
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    [source] = sources_for([env], [difficulty], options.parse_knobs(knob), split=split, answer_format="plain")
+    episode = Episode(source.problem(seed, 0), source.entry.world_class())
+    multiline = episode.world is None and "\n" in episode.problem.answer
+    output.note(f"{source}, seed {seed}. " + "End your answer with an empty line. " * multiline + "Ctrl-D quits.\n")
+    output.say(episode.problem.prompt)
+    while episode.verdict is None:
+        output.say(episode.step(_read_reply(multiline)))
+    if not episode.verdict:
+        output.say(f"One right answer:\n{episode.problem.answer}")
+    output.say(f"Reward: {episode.verdict.reward:g}")
+
+
+def _read_reply(multiline: bool) -> str:
+    lines: list[str] = []
+    try:
+        lines.append(input("\n> "))
+        while multiline and lines[-1].strip():
+            lines.append(input("> "))
+    except EOFError:
+        if not lines:
+            output.say()
+            raise UsageError("the input ended before the episode did") from None
+    except UnicodeDecodeError:
+        raise UsageError("the input is not UTF-8 text") from None
+    return "\n".join(lines)

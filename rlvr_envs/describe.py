@@ -1,0 +1,48 @@
+"""What an env is, as plain data for the command line and the gallery."""
+
+import inspect
+from typing import Any
+
+from rlvr_envs.registry import Entry
+from rlvr_generators.knobs import knobs_of
+
+
+def describe(entry: Entry) -> dict[str, Any]:
+    task = entry.task_class()
+    doc = inspect.cleandoc(task.__doc__ or "")
+    # A dataclass with no docstring is given its signature as one.
+    if doc.startswith(f"{task.__name__}("):
+        doc = inspect.getdoc(inspect.getmodule(task)) or ""
+    presets = [task.at_level(level) for level in range(min(9, task.max_level) + 1)]
+    return {
+        "env_id": entry.env_id,
+        "family": entry.family,
+        "multi_turn": entry.multi_turn,
+        "summary": " ".join(doc.partition("\n\n")[0].split()),
+        "max_level": task.max_level,
+        "answer_format": task.default_format,
+        "measure": task.measure_name,
+        "partial_credit": task.partial_credit,
+        "knobs": [
+            {
+                "name": name,
+                "description": knob.description,
+                "allowed": knob.allowed(),
+                "by_level": [getattr(preset, name) for preset in presets],
+            }
+            for name, knob in knobs_of(task).items()
+        ],
+    }
+
+
+def facts(description: dict[str, Any]) -> list[str]:
+    return [
+        f"{'Multi' if description['multi_turn'] else 'Single'}-turn, levels 0 to {description['max_level']}, "
+        f"{description['answer_format']} answers.",
+        f"Difficulty measure: {description['measure']}.",
+        f"Dense reward: {description['partial_credit'] or 'the same as binary'}.",
+    ]
+
+
+def shown_value(value: object) -> str:
+    return "unset" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,125 @@
+"""The Gymnasium env behind every id."""
+
+import secrets
+from dataclasses import replace
+from typing import Any
+
+import gymnasium as gym
+
+from rlvr_envs.episode import Episode
+from rlvr_envs.problem import Problem, as_problem, with_scoring
+from rlvr_envs.registry import find
+from rlvr_envs.source import Source
+from rlvr_envs.spaces import AnyText
+from rlvr_verifiers.errors import UsageError, require_choice
+from rlvr_verifiers.spec import AnswerFormat, RewardMode
+
+Step = tuple[str, float, bool, bool, dict[str, Any]]
+
+
+class TaskEnv(gym.Env[str, str]):
+    """Observations and actions are text. The reward comes at the end of the episode."""
+
+    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        env_id: str,
+        *,
+        difficulty: int = 2,
+        split: str = "train",
+        answer_format: AnswerFormat | None = None,
+        reward: RewardMode | None = None,
+        thinking: bool | None = None,
+        render_mode: str | None = "ansi",
+        **knobs: Any,
+    ) -> None:
+        require_choice("render_mode", render_mode, (*self.metadata["render_modes"], None))
+        self.render_mode = render_mode
+        self.observation_space, self.action_space = AnyText(), AnyText()
+        # Settings left unset follow a stored problem's own.
+        settings = {"answer_format": answer_format, "reward": reward, "thinking": thinking}
+        self._settings: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
+        self._source = Source(find(env_id), difficulty, split, knobs=knobs, **self._settings)
+        self._seed: int | None = None
+        self._index = 0
+        self._episode: Episode | None = None
+        self._transcript: list[str] = []
+
+    @property
+    def problem(self) -> Problem:
+        return self._started().problem
+
+    def oracle(self) -> str:
+        """A full reply that is a winning next action."""
+        return self._started().oracle()
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+        """`options` may hold a `difficulty` for this episode, or a stored `problem` to play."""
+        super().reset(seed=seed)
+        if seed is not None or self._seed is None:
+            self._seed, self._index = secrets.randbits(63) if seed is None else seed, 0
+        problem = self._next_problem(self._seed, options or {})
+        self._episode = Episode(problem, self._source.entry.world_class())
+        self._transcript = []
+        self._record(problem.prompt)
+        return problem.prompt, self._info()
+
+    def step(self, action: str) -> Step:
+        episode = self._running()
+        observation = episode.step(action)
+        self._record(f"> {action}", observation)
+        return self._outcome(observation)
+
+    def settle(self) -> Step:
+        """End a running episode as truncated, as when the policy is out of tokens, and judge its state."""
+        feedback = self._running().settle().feedback
+        self._record(feedback)
+        return self._outcome(feedback)
+
+    def render(self) -> str | None:
+        """The episode so far."""
+        return "\n\n".join(self._transcript) if self.render_mode == "ansi" else None
+
+    def _next_problem(self, seed: int, options: dict[str, Any]) -> Problem:
+        for name in options:
+            require_choice("a reset option", name, ("difficulty", "problem"))
+        if "problem" not in options:
+            source = replace(self._source, difficulty=options["difficulty"]) if options else self._source
+            self._index += 1
+            return source.problem(seed, self._index - 1)
+        if "difficulty" in options:
+            raise UsageError("give the reset option 'problem' or 'difficulty', not both")
+        problem = as_problem(options["problem"])
+        if problem.env_id != self._source.entry.env_id:
+            raise UsageError(f"problem {problem.id} belongs to {problem.env_id}, not {self._source.entry.env_id}")
+        return with_scoring(problem, **self._settings)
+
+    def _started(self) -> Episode:
+        if self._episode is None:
+            raise gym.error.ResetNeeded("call reset() first")
+        return self._episode
+
+    def _running(self) -> Episode:
+        episode = self._started()
+        if episode.verdict is not None:
+            raise gym.error.ResetNeeded("the episode has ended; call reset()")
+        return episode
+
+    def _info(self) -> dict[str, Any]:
+        problem = self.problem
+        return {"env_id": problem.env_id, "problem_id": problem.id, "difficulty": problem.difficulty}
+
+    def _outcome(self, observation: str) -> Step:
+        episode = self._started()
+        if (verdict := episode.verdict) is None:
+            return observation, 0.0, False, False, self._info()
+        info = self._info() | {"correct": verdict.correct, "status": verdict.status, "feedback": verdict.feedback}
+        return observation, verdict.reward, not episode.truncated, episode.truncated, info
+
+    def _record(self, *texts: str) -> None:
+        self._transcript += texts
+        if self.render_mode == "human":
+            from rlvr_envs.terminal import printable
+
+            print(printable("\n\n".join(texts)), end="\n\n")

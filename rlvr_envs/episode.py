@@ -1,0 +1,54 @@
+"""One attempt at one problem, in one turn or several."""
+
+from typing import Any
+
+from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.worlds.world import World
+from rlvr_verifiers.extraction import NoAnswer, extract, marked
+from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.scoring import judge_answer, judge_reply
+from rlvr_verifiers.verdict import Verdict, Wrong
+
+
+class Episode:
+    def __init__(self, problem: Problem, world: type[World[Any]] | None) -> None:
+        self.problem = problem
+        self.spec = spec_of(problem)
+        self.world = world(self.spec.verifier) if world else None
+        self.turns = 0
+        self.verdict: Verdict | None = None
+        """Set once the episode has ended."""
+        self.truncated = False
+
+    def step(self, reply: str) -> str:
+        """Take a reply and return the observation."""
+        if self.world is None:
+            self.verdict = judge_reply(self.spec, reply)
+            return self.verdict.feedback
+        try:
+            observation = self.world.act(extract(self.spec, reply))
+        except (NoAnswer, OverLimit, Wrong) as reason:
+            observation = f"Invalid move. {reason} {self.world.advice()}".rstrip()
+        self.turns += 1
+        turns_left = self.world.max_turns - self.turns
+        if self.world.done or turns_left <= 0:
+            ending = "" if self.world.done else "No turns are left. "
+            return f"{observation}\n\n{ending}{self.settle().feedback}"
+        return f"{observation}\n\nTurns left: {turns_left}."
+
+    def settle(self) -> Verdict:
+        """End the episode here, and judge the state that it has reached."""
+        if self.verdict is None:
+            self.truncated = not (self.world and self.world.done)
+            if self.world and self.world.answer is not None:
+                self.verdict = judge_answer(self.spec, self.world.answer)
+            else:
+                self.verdict = Verdict(False, 0.0, "no_answer", None, "No valid move was made.")
+        return self.verdict
+
+    def winning_action(self) -> str:
+        return self.world.oracle() if self.world else self.problem.answer
+
+    def oracle(self) -> str:
+        reply = marked(self.winning_action(), self.spec.answer_format)
+        return f"</think>\n{reply}" if self.spec.thinking else reply

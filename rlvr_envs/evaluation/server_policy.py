@@ -1,0 +1,129 @@
+"""Sample from an OpenAI-compatible server, with concurrent requests and retries."""
+
+import json
+import re
+import threading
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from typing import Any
+
+import httpx
+
+from rlvr_envs.evaluation.policy import Message, Policy, PolicyError, Reply, Sampling
+
+_CONTEXT_FULL = re.compile(r"context[ _](length|size|window)|model's context|max(imum)?[-_ ]model[-_ ]len", re.I)
+_WORTH_RETRYING = {408, 409, 425, 429}
+_LONGEST_WAIT = 60.0
+
+
+@dataclass(frozen=True)
+class Server:
+    base_url: str
+    api_key: str | None = field(default=None, repr=False)
+    concurrency: int = 16
+    retries: int = 5
+    timeout: float = 600.0
+    extra_body: dict[str, Any] = field(default_factory=dict)
+    """Merged into each request. A null value removes the field."""
+
+
+class ServerPolicy(Policy):
+    def __init__(self, model: str, sampling: Sampling, server: Server) -> None:
+        self.name, self.sampling, self.server, self.capacity = model, sampling, server, server.concurrency
+        self.url = _endpoint(server.base_url)
+        self.shown_url = str(self.url.copy_with(username=None, password=None, query=None))
+        if server.api_key and not (server.api_key.isascii() and server.api_key.isprintable()):
+            raise PolicyError("the API key holds characters that an HTTP header cannot carry")
+        self.client = httpx.Client(
+            headers={"Authorization": f"Bearer {server.api_key}"} if server.api_key else {},
+            timeout=httpx.Timeout(server.timeout, connect=min(server.timeout, 10)),
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=server.concurrency),
+        )
+        self.results: SimpleQueue[tuple[int, Reply | Exception | None]] = SimpleQueue()
+        self.closed = threading.Event()
+
+    def submit(self, key: int, messages: list[Message], seed: int) -> None:
+        # Daemon threads, so that Ctrl-C does not wait for slow requests.
+        threading.Thread(target=self._work, args=(key, self._body(messages, seed)), daemon=True).start()
+
+    def collect(self) -> list[tuple[int, Reply | None]]:
+        key, result = self.results.get()
+        if isinstance(result, Exception):
+            raise result
+        return [(key, result)]
+
+    def describe(self) -> dict[str, Any]:
+        return {"engine": "server", "model": self.name, "url": self.shown_url, "extra_body": self.server.extra_body}
+
+    def close(self) -> None:
+        self.closed.set()
+        self.client.close()
+
+    def _body(self, messages: list[Message], seed: int) -> dict[str, Any]:
+        body = {
+            "model": self.name,
+            "messages": messages,
+            "max_tokens": self.sampling.max_tokens,
+            "temperature": self.sampling.temperature,
+            "top_p": self.sampling.top_p,
+            "top_k": self.sampling.top_k,
+            "seed": seed % 2**31,
+            "chat_template_kwargs": self.sampling.chat_template_kwargs or None,
+        }
+        return {name: value for name, value in (body | self.server.extra_body).items() if value is not None}
+
+    def _work(self, key: int, body: dict[str, Any]) -> None:
+        try:
+            self.results.put((key, self._request(body)))
+        except Exception as error:
+            self.results.put((key, error))
+
+    def _request(self, body: dict[str, Any]) -> Reply | None:
+        for attempt in range(self.server.retries + 1):
+            wait = 0.5 * 2 ** min(attempt, 10)
+            try:
+                response = self.client.post(
+                    self.url, content=json.dumps(body), headers={"Content-Type": "application/json"}
+                )
+            except httpx.RequestError as error:
+                failure = f"{type(error).__name__}: {error}"
+            else:
+                if response.is_success:
+                    return self._reply(response)
+                if response.status_code in (400, 413, 422) and _CONTEXT_FULL.search(response.text):
+                    return None
+                failure = f"HTTP {response.status_code}: {self._excerpt(response)}"
+                if not (response.is_server_error or response.status_code in _WORTH_RETRYING):
+                    break
+                if (asked := response.headers.get("Retry-After", "")).isdecimal():
+                    wait = float(asked)
+            if attempt == self.server.retries or self.closed.wait(min(wait, _LONGEST_WAIT)):
+                break
+        raise PolicyError(f"the request to {self.shown_url} failed on attempt {attempt + 1}: {failure}")
+
+    def _reply(self, response: httpx.Response) -> Reply:
+        try:
+            choice = response.json()["choices"][0]
+            message = choice["message"]
+            text = message.get("content") or ""
+            if not isinstance(text, str):
+                text = "".join(part["text"] for part in text if part["type"] == "text")
+            reasoning = message.get("reasoning_content") or message.get("reasoning") or None
+            return Reply(text, cut_off=choice.get("finish_reason") == "length", reasoning=reasoning)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise PolicyError(f"{self.shown_url} sent no chat completion: {self._excerpt(response)}") from None
+
+    def _excerpt(self, response: httpx.Response) -> str:
+        text = response.text.replace(self.server.api_key, "***") if self.server.api_key else response.text
+        return " ".join(text[:300].split())
+
+
+def _endpoint(base_url: str) -> httpx.URL:
+    try:
+        url = httpx.URL(base_url)
+    except httpx.InvalidURL as error:
+        raise PolicyError(f"the base URL is not valid: {error}") from None
+    if url.scheme not in ("http", "https") or not url.host:
+        raise PolicyError("the base URL must start with http:// or https://, as in http://localhost:8000/v1")
+    path = url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+    return url.copy_with(path=f"{path}/chat/completions")

@@ -1,0 +1,105 @@
+"""Read JSON records as people save them, and write files whole or not at all."""
+
+import codecs
+import gzip
+import json
+import os
+import re
+import uuid
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from rlvr_verifiers.errors import RlvrError
+
+PathLike = str | os.PathLike[str]
+_BETWEEN_RECORDS = re.compile(r"[\s,\ufeff\x1a]*")
+_OTHER_FORMATS = {".arrow", ".csv", ".parquet", ".tsv", ".xlsx"}
+
+
+class DataError(RlvrError, ValueError):
+    """A file or row cannot be read, or a file cannot be written."""
+
+
+def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object of a JSON Lines or JSON file, with its place as "file, line N"."""
+    text = _read_text(Path(path).expanduser()).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    decoder = json.JSONDecoder()
+    position = _skip(text, 0)
+    if text.startswith("[", position) and text.endswith("]"):
+        position, text = _skip(text, position + 1), text[:-1]
+    line, counted = 1, 0
+    while position < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        place = f"{path}, line {line}"
+        try:
+            record, end = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            reason = getattr(error, "msg", "too deep or too large").removesuffix(" at")
+            raise DataError(f"{place}: not valid JSON ({reason}); each line must hold one JSON object") from None
+        if not isinstance(record, dict):
+            raise DataError(f"{place}: expected a JSON object, found {type(record).__name__}")
+        yield place, record
+        position = _skip(text, end)
+
+
+def json_line(record: object) -> str:
+    # ASCII only, so that any text survives, even a lone surrogate.
+    return json.dumps(record) + "\n"
+
+
+def write_records(path: PathLike, records: Iterable[object], overwrite: bool = False) -> None:
+    write_whole(path, map(json_line, records), overwrite)
+
+
+def write_whole(path: PathLike, pieces: Iterable[str], overwrite: bool = False) -> None:
+    """Write beside the target, then move into place. A name that ends in .gz is compressed."""
+    target = check_writable(path, overwrite)
+    scratch = target.with_name(f".rlvr-{uuid.uuid4().hex}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with scratch.open("xb") as file:
+            packer = zlib.compressobj(wbits=31) if Path(path).suffix == ".gz" else None
+            for piece in pieces:
+                file.write(packer.compress(piece.encode()) if packer else piece.encode())
+            file.write(packer.flush() if packer else b"")
+            file.flush()
+            os.fsync(file.fileno())
+        check_writable(path, overwrite)  # It may have appeared meanwhile.
+        scratch.replace(target)
+    except OSError as error:
+        raise DataError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def check_writable(path: PathLike, overwrite: bool) -> Path:
+    given = Path(path).expanduser()
+    if given.suffix.lower() in _OTHER_FORMATS:
+        raise DataError(f"cannot write {path}: the format is JSON Lines, so name it .jsonl or .jsonl.gz")
+    if given.exists() and not given.is_file():
+        raise DataError(f"cannot write {path}: it is not a regular file")
+    if given.exists() and not overwrite:
+        raise DataError(f"{path} exists; pass --overwrite (overwrite=True in Python) to replace it")
+    return given.resolve()
+
+
+def _skip(text: str, position: int) -> int:
+    match = _BETWEEN_RECORDS.match(text, position)
+    return match.end() if match else position
+
+
+def _read_text(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.decompress(data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise DataError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+    try:
+        return codecs.decode(data, json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise DataError(f"{path}, line {line}: not UTF-8 text; save the file as JSON Lines in UTF-8") from None

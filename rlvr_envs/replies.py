@@ -1,0 +1,51 @@
+"""Score a file of replies against stored problems, matched by id."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rlvr_envs.files import DataError, PathLike, read_records
+from rlvr_envs.problem import Problem
+from rlvr_envs.scoring import score
+from rlvr_envs.version import __version__
+
+FORMAT_VERSION = 1
+_ID_KEYS = ("id", "problem_id")
+_REPLY_KEYS = ("reply", "replies", "response", "completion")
+
+
+def score_replies(problems: Sequence[Problem], path: PathLike) -> Iterator[dict[str, Any]]:
+    """One record for each reply, in the file's order."""
+    by_id: dict[str, Problem] = {}
+    for problem in problems:
+        if by_id.setdefault(problem.id, problem).verifier != problem.verifier:
+            raise DataError(f"two different problems have the id {problem.id}, so replies cannot be matched")
+    for place, row in read_records(path):
+        problem_id, reply = str(_field(row, _ID_KEYS, place)).strip(), _field(row, _REPLY_KEYS, place)
+        if problem_id not in by_id:
+            raise DataError(f"{place}: no problem has the id {problem_id[:60]!r}")
+        problem = by_id[problem_id]
+        turns = [_text(turn, place) for turn in reply] if isinstance(reply, list) else _text(reply, place)
+        yield {
+            "format_version": FORMAT_VERSION,
+            "rlvr_version": __version__,
+            "id": problem.id,
+            "env_id": problem.env_id,
+            "difficulty": problem.difficulty,
+            **asdict(score(problem, turns)),
+            "cut_off": row.get("cut_off") is True,
+        }
+
+
+def _field(row: dict[str, Any], names: Sequence[str], place: str) -> Any:
+    keys = {key.strip().casefold(): key for key in row}
+    for name in names:
+        if name in keys:
+            return row[keys[name]]
+    raise DataError(f"{place}: no {names[0]!r} key; the row has {', '.join(map(repr, list(row)[:12])) or 'none'}")
+
+
+def _text(reply: object, place: str) -> str:
+    if isinstance(reply, dict | list):
+        raise DataError(f"{place}: a reply must be text, or a list with one text for each turn")
+    return "" if reply is None else str(reply)

@@ -1,0 +1,29 @@
+"""Score replies to a stored problem."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rlvr_envs.episode import Episode
+from rlvr_envs.problem import Problem, as_problem, spec_of
+from rlvr_envs.registry import find
+from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.scoring import judge_reply
+from rlvr_verifiers.verdict import Verdict
+
+
+def score(problem_or_row: Problem | Mapping[str, Any], reply: str | Sequence[str]) -> Verdict:
+    """Judge a reply, or replay a list of replies turn by turn, ignoring any after the episode's end.
+
+    For a multi-turn problem, one text is judged as the final state: the whole walk, or the last guess.
+    """
+    problem = as_problem(problem_or_row)
+    if not isinstance(reply, list | tuple):
+        return judge_reply(spec_of(problem), reply)  # type: ignore[arg-type]
+    world = find(problem.env_id).world_class()
+    if world is None and len(reply) > 1:
+        raise UsageError(f"problem {problem.id} takes one reply, not a list of {len(reply)}")
+    episode = Episode(problem, world)
+    for turn in reply:
+        if episode.verdict is None:
+            episode.step(turn)
+    return episode.settle()

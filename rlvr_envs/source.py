@@ -1,0 +1,118 @@
+"""Turn an env's settings and a seed into problems."""
+
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, islice
+from numbers import Integral
+from typing import Any
+
+from rlvr_envs.problem import Problem
+from rlvr_envs.registry import Entry
+from rlvr_generators.identity import SPLITS, derive_seed, digest, split_of
+from rlvr_generators.knobs import changed_knobs, configure
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft, GenerationError, Task
+from rlvr_verifiers.errors import UsageError, require_choice
+from rlvr_verifiers.extraction import marked
+from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat, RewardMode, Spec
+
+MAX_DRAWS = 10_000
+"""Draws in a row without a new problem of the split, after which a level counts as used up."""
+
+_INSTRUCTIONS = {
+    "boxed": "Put your {} in a box, like this:",
+    "tags": "Put your {} between tags, like this:",
+    "plain": "End your reply with your {}, like this:",
+}
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A draft, with the id and split that its identity gives it."""
+
+    draft: Draft
+    id: str
+    split: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """One env at one level."""
+
+    entry: Entry
+    difficulty: int = 2
+    split: str = "train"
+    answer_format: AnswerFormat | None = None
+    reward: RewardMode = "binary"
+    thinking: bool = False
+    knobs: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require_choice("split", self.split, SPLITS)
+        answer_format = self.task.default_format if self.answer_format is None else self.answer_format
+        for name, value in (("answer_format", answer_format), ("reward", self.reward), ("thinking", self.thinking)):
+            require_choice(name, value, SCORING_CHOICES[name])
+        _ = self.task  # Bad knobs fail here, not at the first draw.
+
+    def __str__(self) -> str:
+        knobs = "".join(f", {name}={value!r}" for name, value in self.knobs.items())
+        return f"{self.entry.env_id} (difficulty={self.difficulty}{knobs})"
+
+    @cached_property
+    def task(self) -> Task:
+        try:
+            return configure(self.entry.task_class(), self.difficulty, self.knobs)
+        except UsageError as error:
+            raise UsageError(f"{self.entry.env_id}: {error}") from None
+
+    def problem(self, seed: int, index: int) -> Problem:
+        """The problem at a position of a seed's endless stream."""
+        return self.finish(next(self.stream(seed, start=index)))
+
+    def stream(self, seed: int, start: int = 0, excluded: Container[str] = ()) -> Iterator[Drawn]:
+        """One instance of the split for each position, skipping positions whose id is excluded."""
+        draws = 0
+        for index in count(start):
+            for drawn in islice(self.draws(seed, index), MAX_DRAWS - draws):
+                draws += 1
+                if drawn.split == self.split:
+                    if drawn.id not in excluded:
+                        draws = 0
+                        yield drawn
+                    break
+            if draws >= MAX_DRAWS:
+                raise GenerationError(f"{self} gave no new {self.split} problem in {MAX_DRAWS:,} draws")
+
+    def draws(self, seed: int, index: int) -> Iterator[Drawn]:
+        """Instances of every split. Each position has a random source of its own."""
+        if isinstance(seed, bool) or not isinstance(seed, Integral | int) or seed < 0:
+            raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}")
+        task, name = self.task, self.entry.name
+        rng = Rng(derive_seed(self._settings_key, int(seed), index))
+        while True:
+            draft = task.generate(rng)
+            key = digest(task.split_namespace or name, draft.identity)
+            # The prefix keeps spreadsheets from reading an id as a number.
+            yield Drawn(draft, "p" + digest(name, key.hex()).hex()[:23], split_of(key))
+
+    def finish(self, drawn: Drawn) -> Problem:
+        draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
+        instruction = _INSTRUCTIONS[answer_format].format("move" if self.entry.multi_turn else "final answer")
+        example = marked(self.task.example, answer_format)
+        gap = "\n" if "\n" in example else " "
+        return Problem(
+            id=drawn.id,
+            env_id=self.entry.env_id,
+            difficulty=int(self.difficulty),
+            split=drawn.split,
+            prompt=f"{draft.question}\n\n{instruction}{gap}{example}",
+            answer=str(draft.answer),
+            verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward).to_dict(),
+            worked_steps=tuple(draft.worked_steps),
+        )
+
+    @cached_property
+    def _settings_key(self) -> str:
+        # The level is left out, since it is only a preset of the knobs.
+        return digest(self.entry.env_id, changed_knobs(self.task), self.split).hex()

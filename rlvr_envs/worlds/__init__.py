@@ -1,0 +1,1 @@
+"""Worlds: what answers each action of a multi-turn env."""

@@ -1,0 +1,35 @@
+"""The base class of multi-turn worlds."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+from rlvr_verifiers.verifier import Verifier
+
+Rules = TypeVar("Rules", bound=Verifier)
+
+
+class World(ABC, Generic[Rules]):
+    """One episode's changing state. It starts from the problem's verifier alone, so stored rows can be played."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.done = False
+        """Set it to end the episode."""
+        self.answer: str | None = None
+        """The state so far, as an answer that `rules` judges when the episode ends."""
+
+    @property
+    @abstractmethod
+    def max_turns(self) -> int: ...
+
+    @abstractmethod
+    def act(self, action: str) -> str:
+        """Carry out an extracted action and return the observation. Raise `Wrong` if it is invalid."""
+
+    def advice(self) -> str:
+        """What a valid action is now. It follows every invalid one."""
+        return ""
+
+    @abstractmethod
+    def oracle(self) -> str:
+        """A winning next action, unmarked."""
