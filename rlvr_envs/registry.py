@@ -125,6 +125,8 @@ def _tell_gymnasium(env_id: str) -> None:
         entry_point="rlvr_envs.env:TaskEnv",
         vector_entry_point="rlvr_envs.vector:TaskVectorEnv",
         kwargs={"env_id": env_id},
+        # One class serves every id and passes check_env. The passive checker breaks after a refused reset.
+        disable_env_checker=True,
     )
 
 

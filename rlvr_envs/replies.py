@@ -8,6 +8,7 @@ from rlvr_envs.files import DataError, PathLike, read_records
 from rlvr_envs.problem import Problem
 from rlvr_envs.scoring import score
 from rlvr_envs.version import __version__
+from rlvr_verifiers.errors import UsageError
 
 FORMAT_VERSION = 1
 _ID_KEYS = ("id", "problem_id")
@@ -26,13 +27,17 @@ def score_replies(problems: Sequence[Problem], path: PathLike) -> Iterator[dict[
             raise DataError(f"{place}: no problem has the id {problem_id[:60]!r}")
         problem = by_id[problem_id]
         turns = [_text(turn, place) for turn in reply] if isinstance(reply, list) else _text(reply, place)
+        try:
+            verdict = score(problem, turns)
+        except UsageError as error:
+            raise DataError(f"{place}: {error}") from error
         yield {
             "format_version": FORMAT_VERSION,
             "rlvr_version": __version__,
             "id": problem.id,
             "env_id": problem.env_id,
             "difficulty": problem.difficulty,
-            **asdict(score(problem, turns)),
+            **asdict(verdict),
             "cut_off": row.get("cut_off") is True,
         }
 

@@ -42,7 +42,7 @@ def rollouts(
 
     while True:
         for index, (problem, sample) in islice(waiting, policy.capacity - len(running)):
-            env = gym.make(problem.env_id, disable_env_checker=True)
+            env = gym.make(problem.env_id)
             prompt, _ = env.reset(options={"problem": problem})
             opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
             trajectory = Trajectory(index, problem, sample, [*opening, {"role": "user", "content": prompt}])

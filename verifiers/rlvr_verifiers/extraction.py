@@ -51,7 +51,7 @@ def extract(spec: Spec, reply: str) -> str:
 
 def _last_marked(text: str) -> str | None:
     """An unclosed last mark gives "": the reply was cut off while replacing any earlier answer."""
-    box, tag = last_match(_BOX, text), last_match(_OPEN_TAG, text)
+    box, tag = _last_match(_BOX, text), _last_match(_OPEN_TAG, text)
     if tag:
         close = _CLOSE_TAG.search(text, tag.end())
         if not box or box.start() < tag.start():
@@ -63,13 +63,15 @@ def _last_marked(text: str) -> str | None:
 
 def _box_content(text: str, start: int) -> str:
     depth = 1
-    for token in _BRACE.finditer(text, start):
+    for token in _BRACE.finditer(text, start, start + MAX_ANSWER_CHARACTERS + 1):
         depth += (token[0] == "{") - (token[0] == "}")
         if depth == 0:
             return text[start : token.start()]
+    if len(text) - start > MAX_ANSWER_CHARACTERS:
+        raise OverLimit("characters in an answer", MAX_ANSWER_CHARACTERS)
     return ""
 
 
-def last_match(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+def _last_match(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     found = deque(pattern.finditer(text), maxlen=1)
     return found[0] if found else None

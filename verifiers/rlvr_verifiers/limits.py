@@ -1,6 +1,6 @@
 """Bounds on the work that one reply can cause. Past any of them the verdict is `limit`."""
 
-MAX_REPLY_CHARACTERS = 4_000_000
+MAX_REPLY_CHARACTERS = 2_000_000
 MAX_ANSWER_CHARACTERS = 50_000
 MAX_DIGITS = 2_000
 MAX_EXPONENT = 2_000

@@ -31,6 +31,9 @@ class Spec:
     reward: RewardMode = "binary"
 
     def to_dict(self) -> dict[str, Any]:
+        # An inherited kind would be read back as the parent class, and score by the parent's rules.
+        if "kind" not in vars(type(self.verifier)):
+            raise SpecError(f"{type(self.verifier).__name__} must be a Verifier that sets a `kind` of its own")
         return {
             "kind": self.verifier.kind,
             "version": self.verifier.version,

@@ -3,7 +3,6 @@
 import re
 from fractions import Fraction
 
-from rlvr_verifiers.extraction import last_match
 from rlvr_verifiers.limits import MAX_DIGITS, MAX_EXPONENT, OverLimit
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.verdict import Wrong, quoted
@@ -22,8 +21,9 @@ _FRACTION = re.compile(
 _MIXED = re.compile(r"(\d++)(?: ?(?=\\)| )(.++)", re.ASCII)
 _IN_PROSE = re.compile(
     # A power is taken whole, and so fails to read, rather than giving up its exponent.
-    rf"(?<![\w.])-?(?:(?:\d++ ?)?\\[dt]?frac\{{[^{{}}]*+\}}\{{[^{{}}]*+\}}"
-    rf"|(?>{_DECIMAL}(?:{_POWER_OF_TEN}\{{?[+-]?\d++\}}?| ?[/^] ?\{{?-?{_DECIMAL}\}}?)?)(?!st|nd|rd|th))",
+    r"(?:(?:(?<=[=$])|(?<== ))- |(?<![\w.])(?:-\$?)?)"
+    rf"(?:(?:\d++ ?)?\\[dt]?frac\{{[^{{}}]*+\}}\{{[^{{}}]*+\}}"
+    rf"|(?>{_DECIMAL}(?:{_POWER_OF_TEN}\{{?[+-]?\d++\}}?| ?[/^] ?\{{?-?{_DECIMAL}\}}?)?)(?P<ordinal>st|nd|rd|th)?)",
     re.ASCII,
 )
 
@@ -60,8 +60,11 @@ def read_number_and_form(answer: str) -> tuple[Fraction, bool]:
 
 def last_number(text: str) -> str:
     """The last number in running text, as written, or ""."""
-    match = last_match(_IN_PROSE, _GROUP_SEPARATOR.sub(",", text).replace("−", "-").replace("–", "-"))
-    return match[0] if match else ""
+    last = ""
+    for match in _IN_PROSE.finditer(_GROUP_SEPARATOR.sub(",", text).replace("−", "-").replace("–", "-")):
+        if not match["ordinal"]:
+            last = match[0]
+    return last
 
 
 def exact_decimal(digits: str) -> Fraction:

@@ -8,7 +8,7 @@ from rlvr_verifiers.verdict import Wrong, quoted
 
 _BULLET = re.compile(r"^[ \t]*+(?:[-*•]|[0-9]{1,4}[.)])[ \t]++(?=\S)", re.MULTILINE)
 _SEPARATOR = re.compile(
-    r"""[\s,;:=|&*\[\](){}"“”→]++|(?<!\w)['‘]|['’](?!\w)|(?<!-)-{1,2}>|(?<!\S)-++(?!\S)"""
+    r"""[\s,;:=|&*\[\](){}"“”→]++|(?<!\w)['‘]|['’](?!\w)|(?<!-)-{1,2}>|(?<!\S)-++(?!\S| [0-9])"""
     r"""|\\(?:[{}]|(?:to|mapsto|rightarrow)\b)|(?<=[^\W])\.(?!\S)"""
 )
 _WHOLE_DECIMAL = re.compile(r"(-?[0-9]++)\.0++")
@@ -17,7 +17,9 @@ _LINKING_WORDS = frozenset({"is", "and"})
 
 def read_words(answer: str) -> list[str]:
     """The words and numbers of an answer, in lower case, without markup, brackets or punctuation."""
-    return split_words(_BULLET.sub("", without_markup(answer)))
+    text = without_markup(answer)
+    unlisted, bullets = _BULLET.subn("", text)
+    return split_words(unlisted if bullets > 1 else text)  # A lone dash may be a minus sign.
 
 
 def split_words(text: str) -> list[str]:

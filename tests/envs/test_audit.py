@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from rlvr_envs import register
+from rlvr_envs.audit.findings import CHECKS, lower_bound
+from rlvr_generators.math.arithmetic import Arithmetic
+from tests.helpers import ALL, ROOT
+
+BROKEN = [
+    ("WrongKey", "2", "oracle", "the oracle loses"),
+    ("Raises", "2", "oracle", "ZeroDivisionError"),
+    ("PaysForNan", "2", "junk", "nan"),
+    ("CrashesOnJunk", "2", "junk", "ValueError"),
+    ("PaysForEcho", "2", "junk", "echoing"),
+    ("ChecksLengthOnly", "2", "swap", "another problem's answer"),
+    ("YesOrNo", "2", "constant", "always"),
+    ("AnswerInPrompt", "2", "copy", "copying"),
+    ("FewInstances", "0", "variety", "only 50 instances"),
+    ("FewInstances", "3", "variety", "repeat an id"),
+    ("NoisyIdentity", "0", "splits", "two splits"),
+    ("HashOrder", "2", "stable", "another process"),
+    ("GlobalRandom", "2", "stable", "another process"),
+    ("Flat", "2-3", "measure", "does not rise"),
+    ("Slow", "3 --max-seconds 0.01", "speed", "take over 0.01 s"),
+]
+
+
+def failures(result):
+    findings = [finding for level in json.loads(result.stdout)["levels"] for finding in level["findings"]]
+    return {finding["check"]: finding["failure"] for finding in findings if finding["failure"]}
+
+
+@pytest.fixture
+def audit_broken(fresh_python):
+    def run(*arguments):
+        plugin = {"RLVR_PLUGINS": "broken_tasks", "PYTHONPATH": str(ROOT / "tests" / "envs")}
+        return fresh_python("-m", "rlvr_envs", "audit", *arguments, **plugin)
+
+    return run
+
+
+@pytest.mark.parametrize("env_id", ALL)
+def test_every_env_passes_the_quick_audit(rlvr, env_id):
+    result = rlvr("audit", env_id, "--quick")
+    assert result.returncode == 0 and "10 of 10 levels pass" in result.stdout, result.stdout
+
+
+def test_the_task_that_the_broken_ones_vary_passes_in_full(audit_broken):
+    result = audit_broken("Sound", "-d", "0-3", "--json")
+    assert (result.returncode, failures(result)) == (0, {})
+
+
+@pytest.mark.parametrize(("name", "levels", "check", "message"), BROKEN)
+def test_a_broken_task_fails_its_check(audit_broken, name, levels, check, message):
+    result = audit_broken(name, "--quick", "--json", "-d", *levels.split())
+    assert result.returncode == 1 and message in failures(result)[check]
+
+
+def test_every_check_has_a_broken_task():
+    assert {check for _, _, check, _ in BROKEN} == set(CHECKS)
+
+
+def test_workers_find_plugins_and_the_table_names_the_failure(audit_broken):
+    result = audit_broken("Sound", "YesOrNo", "--quick", "-d", "2", "--workers", "2")
+    assert "FAIL broken/YesOrNo-v0 level 2, constant" in result.stdout and "1 of 2 levels pass" in result.stdout
+
+
+def test_a_task_that_workers_could_not_find_fails(rlvr, scratch_registry):
+    register("test/Local-v0", Arithmetic)
+    assert "is it a plugin?" in failures(rlvr("audit", "Local", "--quick", "-d", 3, "--json"))["stable"]
+
+
+def test_a_guess_fails_only_when_surely_over_the_limit():
+    assert lower_bound(65, 500) < 0.1 < lower_bound(75, 500)

@@ -1,0 +1,36 @@
+import json
+from pathlib import Path
+
+import rlvr_envs
+from rlvr_verifiers import verify
+from rlvr_verifiers.spec import Spec
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+ALL = rlvr_envs.list_envs()
+SINGLE_TURN = rlvr_envs.list_envs(multi_turn=False)
+MULTI_TURN = rlvr_envs.list_envs(multi_turn=True)
+
+
+def tagged(answer):
+    return f"<answer>{answer}</answer>"
+
+
+def judge(verifier, reply, **settings):
+    """Through the stored form of the spec, as every real verdict goes."""
+    return verify(json.dumps(Spec(verifier, **settings).to_dict()), reply)
+
+
+def read_lines(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def write_lines(path, records):
+    Path(path).write_text("".join(json.dumps(record) + "\n" for record in records))
+
+
+def assert_one_line_error(result, *fragments):
+    assert result.returncode not in (0, None)
+    assert result.stderr.startswith("rlvr: ") and result.stderr.count("\n") == 1, result.stderr
+    for fragment in fragments:
+        assert fragment in result.stderr

@@ -1,0 +1,157 @@
+"""Replies are data, scoring is bounded anywhere, and our own faults are loud."""
+
+import ast
+import asyncio
+import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rlvr_envs
+from rlvr_verifiers import ListOf, Number, SetOf, SpecError, Text, Verifier, Wrong, verify
+from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, MAX_REPLY_CHARACTERS
+from rlvr_verifiers.spec import Spec
+from tests.helpers import ALL, ROOT, judge, tagged
+
+EIGHT = Spec(Number(8)).to_dict()
+PIECES = [
+    *("\\boxed{", "<answer>", "</answer>", "<think>", "\\frac{", "\\text{", "\\begin{array}{", "\\\\", "\\", "**"),
+    *("{", "}", "(", ")", "[", "]", "-", "- ", "+", "*", "/", "^", "=", ":", ",", ".", "|", "$", " ", "\n", "≈"),
+    *("0", "1", "9", "1 ", ",111", "e", "st", "x1", "T", "U", "up", "answer", "ß", "²"),
+]
+
+
+@cache
+def specs():
+    general = [Spec(verifier).to_dict() for verifier in (Text("word"), ListOf([5, 6]), SetOf(["a b", "c"]))]
+    found = general + [rlvr_envs.generate(env_id, 1, difficulty=3)[0].verifier for env_id in ALL]
+    return [spec | {"answer_format": "plain", "reward": "dense"} for spec in found]
+
+
+@given(st.one_of(st.text(st.characters()), st.lists(st.sampled_from(PIECES), max_size=30).map("".join)))
+def test_any_text_gets_a_verdict(text):
+    for spec in specs():
+        for reply in (text, tagged(text)):
+            verdict = verify(spec, reply)
+            assert 0 <= verdict.reward <= 1
+            assert bool(verdict) == verdict.correct == (verdict.reward == 1) == (verdict.status == "correct")
+            assert verdict.feedback and verdict.feedback.isprintable()
+
+
+@pytest.mark.parametrize("piece", PIECES)
+def test_floods_of_one_piece_are_settled(piece):
+    """Quadratic work on replies of this size would never finish."""
+    longest_answer = tagged("1" + piece * (MAX_ANSWER_CHARACTERS // len(piece) - 3) + "st")
+    assert not any(verify(spec, longest_answer) for spec in specs())
+    longest_reply = "1" + piece * (MAX_REPLY_CHARACTERS // len(piece) - 3) + "st"
+    assert not any(verify(spec, longest_reply) for spec in (specs()[0], EIGHT | {"answer_format": "plain"}))
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "8^{8^{8^8}}",
+        "1000000000!",
+        "nan",
+        "1e999",
+        "1e9999999999",
+        "null",
+        "{}",
+        "(" * 5000 + "8" + ")" * 5000,
+        "8" * 5000,
+    ],
+    ids=lambda answer: answer[:12],
+)
+def test_hostile_answers_fail_in_a_thread(answer):
+    with ThreadPoolExecutor(1) as pool:
+        assert not any(pool.map(lambda spec: verify(spec, f"\\boxed{{{answer}}}"), [EIGHT, *specs()]))
+
+
+def test_past_a_limit_the_status_says_so():
+    countdown = rlvr_envs.generate("Countdown", 1)[0]
+    assert verify(EIGHT, tagged("8" * 5000)).status == "limit"
+    assert verify(EIGHT, tagged("1e9999")).status == "limit"
+    assert rlvr_envs.score(countdown, tagged("(" * 5000)).status == "limit"
+    assert rlvr_envs.score(countdown, tagged("*".join(["99"] * 5000))).status == "limit"
+
+
+def test_right_replies_pay_behind_hostile_ones_on_two_workers():
+    replies = [r"\boxed{9^{9^{9^9}}}"] * 3 + [r"\boxed{8}"] * 300
+    with ThreadPoolExecutor(2) as pool:
+        assert [verdict.reward for verdict in pool.map(verify, [EIGHT] * 303, replies)] == [0] * 3 + [1] * 300
+
+
+def test_scoring_works_in_asyncio_and_in_daemon_workers():
+    assert asyncio.run(asyncio.to_thread(verify, EIGHT, r"\boxed{8}"))
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(verify, (EIGHT, r"\boxed{8}"))
+
+
+def test_a_reply_is_never_run(tmp_path):
+    code = f"__import__('pathlib').Path({str(tmp_path / 'ran')!r}).touch()"
+    assert not any(verify(spec, tagged(code)) for spec in specs())
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_source_uses_no_evaluator_and_no_signals():
+    for folder in ("rlvr_envs", "generators", "verifiers"):
+        for path in (ROOT / folder).rglob("*.py"):
+            nodes = list(ast.walk(ast.parse(path.read_text())))
+            names = {node.id for node in nodes if isinstance(node, ast.Name)}
+            names |= {node.name for node in nodes if isinstance(node, ast.alias)}
+            assert not names & {"eval", "exec", "sympify", "parse_expr", "pickle", "signal"}, path
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("{", "broken verifier spec"),
+        ({}, "missing required field `kind`"),
+        (EIGHT | {"kind": "os:system"}, "unknown verifier kind"),
+        (EIGHT | {"version": 2}, "upgrade"),
+        (EIGHT | {"reward": "lots"}, "reward"),
+        (EIGHT | {"args": {}}, "missing required field `value`"),
+        (EIGHT | {"args": {"value": ""}}, "unreadable reference"),
+        (EIGHT | {"args": {"value": "eight"}}, "unreadable reference"),
+        (EIGHT | {"args": {"value": 8, "tolerance": 1}}, "unknown args"),
+        ({"kind": "text", "version": 1, "args": {"value": " "}}, "empty"),
+        ({"kind": "grid", "version": 1, "args": {"rows": [[1, 2], [1]]}}, "equally long"),
+        ({"kind": "maze", "version": 1, "args": {"rows": ["S#G"]}}, "cannot be reached"),
+        ({"kind": "sat", "version": 1, "args": {"variables": 1, "clauses": []}}, "must be clauses"),
+        ({"kind": "sokoban", "version": 1, "args": {"rows": ["PO"]}}, "a box to move"),
+    ],
+)
+def test_a_broken_spec_raises_even_with_no_answer(spec, message):
+    with pytest.raises(SpecError, match=message):
+        verify(spec, "")
+
+
+@dataclass(frozen=True)
+class Careless(Verifier):
+    kind = "test.careless"
+
+    def check(self, answer):
+        if answer != "forgets":
+            raise Wrong("Two\nlines.", float(answer))
+
+
+def test_a_careless_checker_cannot_pay_in_full():
+    with pytest.raises(TypeError, match="must return True or False"):
+        judge(Careless(), tagged("forgets"))
+    verdicts = [judge(Careless(), tagged(credit), reward="dense") for credit in ("7", "-1", "nan")]
+    assert [verdict.reward for verdict in verdicts] == [0.99, 0, 0]
+    assert verdicts[0].feedback == "Two lines."
+
+
+def test_kinds_cannot_be_confused():
+    class Stricter(Number):
+        pass
+
+    with pytest.raises(SpecError, match="of its own"):
+        Spec(Stricter(8)).to_dict()
+    with pytest.raises(SpecError, match="is taken"):
+        type("Mine", (Verifier,), {"kind": "sokoban"})
