@@ -1,0 +1,36 @@
+import re
+import runpy
+
+import pytest
+
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def test_the_gallery_is_current():
+    script = runpy.run_path(str(ROOT / "scripts" / "build_gallery.py"))
+    assert script["PATH"].read_text(encoding="utf-8") == script["gallery"](), "run scripts/build_gallery.py"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name
+)
+def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
+    (tmp_path / "page.py").write_text("\n".join(PYTHON_BLOCK.findall(page.read_text())))
+    result = fresh_python("page.py")
+    assert result.returncode == 0, result.stderr
+
+
+def test_the_tutorials_task_passes_the_audit(fresh_python, tmp_path):
+    first_block = PYTHON_BLOCK.findall((ROOT / "docs" / "own-task.md").read_text())[0]
+    (tmp_path / "my_tasks.py").write_text(first_block)
+    result = fresh_python("-m", "rlvr_envs", "audit", "gcd", "--quick", RLVR_PLUGINS="my_tasks")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
