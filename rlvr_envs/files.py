@@ -22,9 +22,13 @@ class DataError(RlvrError, ValueError):
     """A file or row cannot be read, or a file cannot be written."""
 
 
+def expanded(path: PathLike) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises on an unknown user.
+
+
 def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of a JSON Lines or JSON file, with its place as "file, line N"."""
-    text = _read_text(Path(path).expanduser()).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    text = _read_text(expanded(path)).replace("\r\n", "\n").replace("\r", "\n").rstrip()
     decoder = json.JSONDecoder()
     position = _skip(text, 0)
     if text.startswith("[", position) and text.endswith("]"):
@@ -76,7 +80,7 @@ def write_whole(path: PathLike, pieces: Iterable[str], overwrite: bool = False) 
 
 
 def check_writable(path: PathLike, overwrite: bool) -> Path:
-    given = Path(path).expanduser()
+    given = expanded(path)
     if given.suffix.lower() in _OTHER_FORMATS:
         raise DataError(f"cannot write {path}: the format is JSON Lines, so name it .jsonl or .jsonl.gz")
     if given.exists() and not given.is_file():

@@ -20,7 +20,9 @@ def score_replies(problems: Sequence[Problem], path: PathLike) -> Iterator[dict[
     by_id: dict[str, Problem] = {}
     for problem in problems:
         if by_id.setdefault(problem.id, problem).verifier != problem.verifier:
-            raise DataError(f"two different problems have the id {problem.id}, so replies cannot be matched")
+            raise DataError(
+                f"the id {problem.id} occurs with two different verifier specs; score each dataset on its own"
+            )
     for place, row in read_records(path):
         problem_id, reply = str(_field(row, _ID_KEYS, place)).strip(), _field(row, _REPLY_KEYS, place)
         if problem_id not in by_id:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import TypeVar
 
+from rlvr_verifiers.errors import UsageError
+
 T = TypeVar("T")
 
 
@@ -27,7 +29,7 @@ class Rng:
         if 0 < limit <= 1 << 32:
             return int(self._random() * limit)
         if limit <= 0:
-            raise ValueError("cannot draw from an empty range")
+            raise UsageError("cannot draw from an empty range")
         bits = 0
         for _ in range(limit.bit_length() // 53 + 2):  # The spare bits make the remainder's bias negligible.
             bits = bits << 53 | int(self._random() * (1 << 53))
@@ -38,7 +40,7 @@ class Rng:
         return low + self.below(high - low + 1)
 
     def choice(self, items: Sequence[T]) -> T:
-        return items[self.below(len(items))]
+        return items[self.below(_length(items))]
 
     def weighted(self, items: Sequence[T], weights: Iterable[int]) -> T:
         """One item, with odds in proportion to whole-number weights."""
@@ -49,9 +51,9 @@ class Rng:
 
     def sample(self, items: Sequence[T], count: int) -> list[T]:
         """Items from `count` different positions, in random order. A huge `range` costs nothing."""
-        size = len(items)
+        size = _length(items)
         if not 0 <= count <= size:
-            raise ValueError(f"cannot draw {count} of {size} items")
+            raise UsageError(f"cannot draw {count} of {size} items")
         swapped: dict[int, int] = {}
         drawn = []
         for done in range(count):
@@ -68,3 +70,8 @@ class Rng:
             other = int(draw() * (last + 1))
             order[last], order[other] = order[other], order[last]
         return order
+
+
+def _length(items: Sequence[object]) -> int:
+    # len() overflows on a huge range.
+    return items.index(items[-1]) + 1 if isinstance(items, range) and items else len(items)

@@ -2,10 +2,18 @@
 
 from collections.abc import Iterable
 
+from rlvr_generators.identity import derive_seed
+from rlvr_generators.rng import Rng
+
 NAMES = (
     *("Ada", "Bram", "Cleo", "Dev", "Esme", "Farid", "Gwen", "Hugo", "Ines", "Jonah", "Kira", "Luca"),
     *("Mei", "Nils", "Omar", "Priya", "Quinn", "Rosa", "Sven", "Tariq", "Uma", "Vera", "Wen", "Yusuf"),
 )
+
+
+def wording_rng(identity: object) -> Rng:
+    """For wording that the verifier depends on, so that one id has one spec under every seed."""
+    return Rng(derive_seed("wording", identity))
 
 
 def listed(items: Iterable[object]) -> str:

@@ -1,7 +1,8 @@
 """An audit's settings and results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import sqrt
+from typing import Any
 
 CHECKS = ("oracle", "junk", "swap", "constant", "copy", "variety", "splits", "stable", "measure", "speed")
 FULL_DRAWS = 1_000
@@ -14,6 +15,7 @@ class Settings:
     draws: int = FULL_DRAWS
     max_seconds: float = 1.0
     seed: int = 0
+    knobs: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def audit(env_id: str, settings: Settings) -> list[LevelReport]:
     generated = []
     for level in sorted(settings.levels):
         try:
-            sample = Sample(Source(entry, level), settings)
+            sample = Sample(Source(entry, level, knobs=settings.knobs), settings)
             sample.draw()
             census = instances.census(sample)
         except Exception as error:

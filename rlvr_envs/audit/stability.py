@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from rlvr_envs.audit.findings import Finding, Settings
 from rlvr_envs.registry import find
@@ -14,17 +15,17 @@ from rlvr_generators.identity import digest
 _PROBLEMS = 5
 
 
-def fingerprint(env_id: str, level: int, seed: int) -> str:
-    source = Source(find(env_id), level)
+def fingerprint(env_id: str, level: int, seed: int, knobs: dict[str, Any]) -> str:
+    source = Source(find(env_id), level, knobs=knobs)
     return digest([source.problem(seed, index).to_row() for index in range(_PROBLEMS)]).hex()[:16]
 
 
 def stable(env_id: str, levels: Sequence[int], settings: Settings) -> dict[int, Finding]:
-    here = [fingerprint(env_id, level, settings.seed) for level in levels]
+    here = [fingerprint(env_id, level, settings.seed, settings.knobs) for level in levels]
     findings = dict.fromkeys(levels, Finding("stable"))
     for hash_seed in ("1", "2"):
         child = subprocess.run(
-            [sys.executable, "-P", "-m", __name__, env_id, str(settings.seed), *map(str, levels)],
+            [sys.executable, "-P", "-m", __name__, json.dumps([env_id, levels, settings.seed, settings.knobs])],
             env=os.environ | {"PYTHONHASHSEED": hash_seed},
             capture_output=True,
             text=True,
@@ -43,7 +44,7 @@ def stable(env_id: str, levels: Sequence[int], settings: Settings) -> dict[int, 
 
 
 if __name__ == "__main__":
-    name, seed, *numbers = sys.argv[1:]
+    name, numbers, seed, knobs = json.loads(sys.argv[1])
     # Backwards, so that state carried from one problem to the next shows too.
-    prints = [fingerprint(name, int(number), int(seed)) for number in reversed(numbers)]
+    prints = [fingerprint(name, number, seed, knobs) for number in reversed(numbers)]
     print("\n" + json.dumps(prints[::-1]))

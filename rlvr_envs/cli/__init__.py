@@ -1,5 +1,6 @@
 """The `rlvr` command."""
 
+import io
 import os
 import sys
 from typing import Annotated, NoReturn
@@ -38,6 +39,8 @@ def _root(
 def main(arguments: list[str] | None = None) -> NoReturn:
     if registry.failed_plugins:
         sys.exit(1)  # The import has said why.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = app(arguments or sys.argv[1:] or ["--help"], prog_name="rlvr", standalone_mode=False)
         sys.stdout.flush()

@@ -1,10 +1,9 @@
 """`rlvr audit`."""
 
 import multiprocessing
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict
-from functools import partial
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
@@ -25,14 +24,18 @@ def audit_command(
     quick: Annotated[bool, typer.Option("--quick", help=f"{QUICK_DRAWS} draws a level, not {FULL_DRAWS:,}.")] = False,
     max_seconds: Annotated[float, typer.Option(min=0, help="Time allowed a problem, at the 99th percentile.")] = 1.0,
     seed: options.Seed = 0,
+    knob: options.Knobs = None,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Envs audited at once.")] = 1,
     as_json: options.AsJson = False,
 ) -> None:
     """Check that envs pay for right answers only. Needs no model, and covers all envs by default."""
     env_ids, levels = options.select_envs(envs or ["all"]), options.parse_levels(difficulty)
-    sources_for(env_ids, levels, {})  # A level out of range is the user's mistake, not a finding.
-    settings = Settings(tuple(levels), QUICK_DRAWS if quick else FULL_DRAWS, max_seconds, seed)
-    audits = output.with_progress(_audits(env_ids, settings, workers), len(env_ids), "Auditing")
+    knobs = options.parse_knobs(knob)
+    # Built here, since a level or knob out of range is the user's mistake and not a finding.
+    own_knobs = {source.entry.env_id: dict(source.knobs) for source in sources_for(env_ids, levels, knobs)}
+    settings = Settings(tuple(levels), QUICK_DRAWS if quick else FULL_DRAWS, max_seconds, seed, knobs)
+    jobs = {env_id: replace(settings, knobs=own) for env_id, own in own_knobs.items()}
+    audits = output.with_progress(_audits(jobs, workers), len(jobs), "Auditing")
     reports = [report for env_reports in audits for report in env_reports]
     failures = [(report, finding) for report in reports for finding in report.failures]
     if as_json:
@@ -55,13 +58,12 @@ def audit_command(
         raise typer.Exit(1)
 
 
-def _audits(env_ids: Sequence[str], settings: Settings, workers: int) -> Iterator[list[LevelReport]]:
-    run = partial(audit, settings=settings)
+def _audits(jobs: dict[str, Settings], workers: int) -> Iterator[list[LevelReport]]:
     if workers == 1:
-        yield from map(run, env_ids)
+        yield from map(audit, jobs, jobs.values())
     else:
         with ProcessPoolExecutor(workers, mp_context=multiprocessing.get_context("spawn")) as pool:
-            yield from pool.map(run, env_ids)
+            yield from pool.map(audit, jobs, jobs.values())
 
 
 def _row(report: LevelReport) -> list[object]:

@@ -73,7 +73,7 @@ def eval_command(
         raise UsageError("--temperature, --top-p and --timeout must be finite numbers")
     template_kwargs = options.parse_json_object("--chat-template-kwargs", chat_template_kwargs)
     sampling = Sampling(max_tokens, temperature, top_p, top_k, seed, template_kwargs)
-    folder = RunFolder(out or Path("runs", f"eval-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"), overwrite)
+    folder = RunFolder(out or Path("runs", f"eval-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"), overwrite, data)
     env_ids, knobs = options.select_envs(envs or []), options.parse_knobs(knob)
     levels = None if difficulty is None else options.parse_levels(difficulty)
     if data:
@@ -92,7 +92,8 @@ def eval_command(
     if base_url is not None:
         from rlvr_envs.evaluation.server_policy import Server, ServerPolicy
 
-        body, api_key = (options.parse_json_object("--extra-body", extra_body), os.environ.get(api_key_env, "").strip())
+        body = options.parse_json_object("--extra-body", extra_body)
+        api_key = os.environ.get(api_key_env, "").strip()
         policy = ServerPolicy(model, sampling, Server(base_url, api_key, concurrency, retries, timeout, body))
     else:
         policy = TransformersPolicy(model, sampling, batch_size, device)
@@ -100,13 +101,6 @@ def eval_command(
         thinking = True
     # Stored with the problems, so that scoring the transcripts again gives the same verdicts.
     problems = [with_scoring(problem, thinking=thinking) for problem in problems]
-    with closing(policy):
-        episodes = rollouts(policy, problems, samples=samples, seed=seed, system_prompt=system_prompt)
-        try:
-            folder.record(output.with_progress(episodes, len(problems) * samples, "Playing"))
-        finally:
-            if 0 < len(folder.records) < len(problems) * samples:
-                output.note(f"The {len(folder.records):,} finished episodes are in {folder.journal}")
     settings = {
         **policy.describe(),
         **asdict(sampling),
@@ -122,7 +116,14 @@ def eval_command(
         "answer_format": answer_format,
         "reward": reward,
     }
-    results = folder.finish(problems, settings)
+    with closing(policy):
+        total = len(problems) * samples
+        episodes = rollouts(policy, problems, samples=samples, seed=seed, system_prompt=system_prompt)
+        try:
+            results = folder.record(problems, settings, output.with_progress(episodes, total, "Playing"))
+        finally:
+            if folder.records and folder.unfinished.exists():
+                output.note(f"{len(folder.records):,} of {total:,} episodes are saved in {folder.unfinished}")
     (output.print_json if as_json else output.print_summary)(results)
     _warn(list(folder.records.values()), problems)
     output.note(f"Transcripts and results are in {folder.path}")

@@ -57,8 +57,9 @@ def print_summary(summary: Mapping[str, Any]) -> None:
 
 def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
     console = Console(stderr=True)
+    if not console.is_terminal:
+        yield from items
+        return
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as progress:
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
         yield from progress.track(items, total=total, description=description)

@@ -57,6 +57,12 @@ def test_a_broken_task_fails_its_check(audit_broken, name, levels, check, messag
     assert result.returncode == 1 and message in failures(result)[check]
 
 
+def test_knobs_are_audited_too(rlvr):
+    assert (
+        "does not rise" in failures(rlvr("audit", "maze", "--quick", "-d", "3-4", "-k", "moves=8", "--json"))["measure"]
+    )
+
+
 def test_every_check_has_a_broken_task():
     assert {check for _, _, check, _ in BROKEN} == set(CHECKS)
 

@@ -102,7 +102,7 @@ def test_one_id_with_two_specs_is_ambiguous(rlvr):
     problems = generate("Maze", 1) + generate("Maze", 1, answer_format="plain")
     save_problems(problems, "problems.jsonl")
     write_lines("replies.jsonl", [{"id": problems[0].id, "reply": "up"}])
-    assert_one_line_error(rlvr("score", "problems.jsonl", "replies.jsonl"), "two different problems")
+    assert_one_line_error(rlvr("score", "problems.jsonl", "replies.jsonl"), "two different verifier specs")
 
 
 @pytest.mark.parametrize(
@@ -124,6 +124,8 @@ def test_one_id_with_two_specs_is_ambiguous(rlvr):
         ("generate maze -o data.parquet", "JSON Lines"),
         ("generate arithmetic -d 0 -n 500 --split test -o out.jsonl", "of 500 distinct problems"),
         ("score missing.jsonl also.jsonl", "cannot read missing.jsonl"),
+        ("score ~nobody-here/a.jsonl b.jsonl", "cannot read"),
+        ("eval -m x --data run/problems.jsonl --out run --overwrite", "would replace"),
         ("eval maze", "--model"),
         ("eval -m x", "--data"),
         ("eval maze -m x --reward lots", "'dense'"),

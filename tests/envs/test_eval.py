@@ -131,10 +131,11 @@ def test_a_failed_request_stops_the_run_and_is_never_a_wrong_answer(evaluate, mo
     assert len(run.requests) == requests and not list(Path("run").glob("*"))
 
 
-def test_finished_episodes_survive_a_failure(evaluate):
+def test_finished_episodes_survive_a_failure(evaluate, rlvr):
     run = evaluate(scripted(completion("a"), completion("b"), (404, "gone")), "arithmetic", "--concurrency", 1)
-    assert run.returncode == 1 and "unfinished.jsonl" in run.stderr
-    assert [row["replies"] for row in read_lines("run/unfinished.jsonl")] == [["a"], ["b"]]
+    assert run.returncode == 1 and "2 of 20 episodes are saved in run/unfinished" in run.stderr
+    assert [row["replies"] for row in read_lines("run/unfinished/transcripts.jsonl")] == [["a"], ["b"]]
+    assert rlvr("score", "run/unfinished/problems.jsonl", "run/unfinished/transcripts.jsonl").returncode == 0
     assert not Path("run/results.json").exists()
 
 

@@ -82,3 +82,22 @@ def test_echoing_the_prompt_earns_nothing(env_id, answer_format):
     for problem in rlvr_envs.generate(env_id, 90, difficulty=range(3), answer_format=answer_format):
         dense = with_scoring(problem, reward="dense")
         assert rlvr_envs.score(dense, problem.prompt).reward == 0, problem.prompt
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "I checked all 3 rules, and also rule 2.\n%s",
+        "### Final Answer\n%s\n",
+        "**Solution:**\n\n%s",
+        "Solution: %s",
+        "**Answer:** %s",
+        "So the result is %s.",
+        "Final answer:\n\\[\n%s\n\\]",
+        "First try:\n\n1 2\n\nBetter:\n\n```\n%s\n```",
+    ],
+)
+@pytest.mark.parametrize("env_id", SINGLE_TURN + MULTI_TURN)
+def test_the_plain_format_finds_an_answer_that_ends_the_reply(env_id, template):
+    for problem in rlvr_envs.generate(env_id, 30, difficulty=range(3), answer_format="plain"):
+        assert rlvr_envs.score(problem, template % problem.answer), problem.answer

@@ -9,7 +9,6 @@ from rlvr_envs.registry import find
 from rlvr_envs.source import Source
 from rlvr_generators.identity import digest, split_of, unlabelled
 from rlvr_generators.math.expression import canonical, combine, integer
-from tests.generators.prompt_solvers import zebra_puzzle
 
 
 def test_the_splits_are_80_10_10():
@@ -38,17 +37,19 @@ def test_unlabelled_ignores_numbering_but_not_structure():
     assert identity([(0, 1), (1, 2), (3, 2)]) != identity(chain)
 
 
-def test_a_zebra_with_other_words_keeps_its_id():
-    """The smallest puzzles have few structures and countless wordings."""
-    prompts = defaultdict(list)
-    source = Source(find("Zebra"), knobs={"houses": 2, "attributes": 2})
-    for drawn in islice(source.draws(0, 0), 1_500):
-        prompts[drawn.id].append(drawn.draft.question)
-    assert len(prompts) < 150
-    assert all(len({len(zebra_puzzle(prompt)[1]) for prompt in group}) == 1 for group in prompts.values())
-
-
-def test_knights_with_other_names_keep_their_id():
-    source = Source(find("KnightsKnaves"), knobs={"people": 2, "depth": 1})
-    drawn = list(islice(source.draws(0, 0), 1_500))
-    assert len({one.id for one in drawn}) <= 20 * 21 // 2 < len({one.draft.question for one in drawn})
+@pytest.mark.parametrize(
+    ("name", "knobs"),
+    [
+        ("Zebra", {"houses": 2, "attributes": 2}),
+        ("KnightsKnaves", {"people": 2, "depth": 1}),
+        ("Countdown", {"numbers": 2}),
+        ("RandomCalculation", {"operations": 1}),
+    ],
+)
+def test_an_instance_in_another_order_keeps_its_id_and_spec(name, knobs):
+    """So datasets made with different seeds can be joined."""
+    source, by_id = Source(find(name), knobs=knobs), defaultdict(list)
+    for drawn in islice(source.draws(0, 0), 12_000 if name == "RandomCalculation" else 1_500):
+        by_id[drawn.id].append(source.finish(drawn))
+    assert any(len({problem.prompt for problem in group}) > 1 for group in by_id.values())
+    assert all(problem.verifier == group[0].verifier for group in by_id.values() for problem in group)

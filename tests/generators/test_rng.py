@@ -14,7 +14,7 @@ def test_between_stays_in_range(seed, low, span):
     assert low <= Rng(seed).between(low, low + span) <= low + span
 
 
-@given(seeds, st.integers(0, 50), st.integers(0, 10**15))
+@given(seeds, st.integers(0, 50), st.integers(0, 10**30))
 def test_a_sample_has_no_repeats(seed, count, spare):
     drawn = Rng(seed).sample(range(count + spare), count)
     assert len(set(drawn)) == count and all(0 <= item < count + spare for item in drawn)

@@ -27,6 +27,7 @@ from tests.helpers import judge
         (r"<think>a</think>\boxed{8}<think>", None),
         (r"\boxed{8}, no: \boxed{9", None),
         ("<answer>8</answer>, no: <answer>9", None),
+        (r"\boxed{8}, in \boxed{} as asked", "8"),
         (r"\boxed{}", None),
         ("", None),
     ],

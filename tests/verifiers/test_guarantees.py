@@ -118,6 +118,7 @@ def test_the_source_uses_no_evaluator_and_no_signals():
         (EIGHT | {"args": {"value": ""}}, "unreadable reference"),
         (EIGHT | {"args": {"value": "eight"}}, "unreadable reference"),
         (EIGHT | {"args": {"value": 8, "tolerance": 1}}, "unknown args"),
+        ({"kind": "list", "version": 1, "args": {"items": ["a", "b*c"]}}, "punctuation"),
         ({"kind": "text", "version": 1, "args": {"value": " "}}, "empty"),
         ({"kind": "grid", "version": 1, "args": {"rows": [[1, 2], [1]]}}, "equally long"),
         ({"kind": "maze", "version": 1, "args": {"rows": ["S#G"]}}, "cannot be reached"),

@@ -20,6 +20,8 @@ CODE = SecretCode("ABC", "ABB", 5)
 
 VALID = [
     (COUNTDOWN, ["3*8+5", "5 + 8 × 3", r"(3 \times 8) + 5 = 29", "29 = 3x8+5", r"\left(8\cdot3\right)+5", "3(8)+5"]),
+    (COUNTDOWN, [r"3 \ast 8 + 5", r"\{3 \* 8\} + 5", "3*8+5 = 24+5 = 29"]),
+    (SAT, [r"T\:F\:T", r"\text{T}\enspace\text{F}\hspace{2pt}\text{T}"]),
     (MakesTarget([3, 3, 8, 8], 24), ["8/(3-8/3)", r"\frac{8}{3-\frac{8}{3}}", "8 ÷ [3 − 8 ÷ 3]"]),
     (MAZE, ["right, down, down, right", "D R D R", "drdr", "['Down', 'Right', 'Down', 'Right']", "R → D → D → R"]),
     (WALK, ["R D D R", "R L R D D R"]),
@@ -37,7 +39,7 @@ BROKEN_RULES = [
     (MakesTarget([3, 8, 5], 43), "38+5", "exactly once"),
     (COUNTDOWN, "3+8+5", "equals 16"),
     (COUNTDOWN, "3+8+5 = 29", "equals 16"),
-    (COUNTDOWN, "3+8+5 = 3*8+5", "one expression"),
+    (COUNTDOWN, "3+8+5 = 3*8+5", "equals 16"),
     (MakesTarget([2, 3], 8), "2**3", "out of place"),
     (MakesTarget([2, 3], 8), "2^3", "out of place"),
     (MakesTarget([7, 2], 3), "7//2", "out of place"),
@@ -94,6 +96,7 @@ def test_feedback_names_the_broken_rule(verifier, answer, feedback):
         (WALK, "R D D", 3 / 4),
         (WALK, "R L", 0),
         (SOKOBAN, "R R", 1 / 2),
+        (SOKOBAN, "R R L D U U", 1 / 2),
         (SOKOBAN, "D", 0),
         (COLORING, "1 2 3 3", 1 / 4),
         (COLORING, "1 1 1 1", 0),
@@ -114,4 +117,5 @@ def test_mastermind_matches_each_letter_once(guess, feedback):
 def test_unmarked_moves_are_the_run_that_ends_the_reply():
     assert judge(MAZE, "Left is a wall, so I go right, down, down, then right.", answer_format="plain")
     assert judge(MAZE, "Moves:\nright\ndown\ndown\nright", answer_format="plain")
+    assert judge(MAZE, "Moves:\n1. right\n2. down\n3. down\n4. right", answer_format="plain")
     assert judge(MAZE, "I am not sure what is right here", answer_format="plain").status == "no_answer"

@@ -6,7 +6,7 @@ from collections import deque
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, MAX_REPLY_CHARACTERS, OverLimit
 from rlvr_verifiers.spec import AnswerFormat, Spec
 
-_BOX = re.compile(r"\\(?:boxed|fbox) {0,3}\{")
+_BOX = re.compile(r"\\(?:boxed|fbox) {0,3}\{(?!\})")  # An empty box only talks about the format.
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OPEN_TAG = re.compile(r"<answer>", re.IGNORECASE)
 _CLOSE_TAG = re.compile(r"</answer>", re.IGNORECASE)

@@ -1,7 +1,6 @@
 """The base class of checkers, and the table of kinds."""
 
 import json
-import re
 from abc import ABC, abstractmethod
 from dataclasses import fields
 from importlib import import_module
@@ -11,6 +10,7 @@ import msgspec
 
 from rlvr_verifiers.errors import SpecError
 from rlvr_verifiers.plugins import import_all_plugins
+from rlvr_verifiers.reading.unmarked import last_line
 
 _BUILT_IN_MODULES = {
     "number": "general.number",
@@ -28,7 +28,6 @@ _BUILT_IN_MODULES = {
     "sokoban": "rules.sokoban",
 }
 _kinds: dict[str, type["Verifier"]] = {}
-_LEAD_IN = re.compile(r"\banswer\b[* ]{0,3}(?:is\b:?|:)(?:\*\*(?=\s))?", re.IGNORECASE)
 
 
 class Verifier(ABC):
@@ -39,8 +38,6 @@ class Verifier(ABC):
     kind: ClassVar[str]
     """The name stored in specs. Setting it registers the class."""
     version: ClassVar[int] = 1
-    multiline: ClassVar[bool] = False
-    """Whether an unmarked answer may span several lines."""
 
     def __init_subclass__(cls) -> None:
         if "kind" not in vars(cls):
@@ -66,10 +63,7 @@ class Verifier(ABC):
 
     def find_unmarked(self, text: str) -> str:
         """The answer in a reply that marks none, for the plain format."""
-        block = _LEAD_IN.split(text)[-1].replace("\r\n", "\n").strip()
-        if self.multiline:
-            return block.rpartition("\n\n")[2].rpartition(":\n")[2]
-        return block.removesuffix("```").rstrip().rpartition("\n")[2]
+        return last_line(text)
 
     def to_args(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}

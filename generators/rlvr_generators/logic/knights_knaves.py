@@ -9,7 +9,7 @@ from rlvr_generators.identity import unlabelled
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.wording import NAMES, listed
+from rlvr_generators.wording import NAMES, listed, wording_rng
 from rlvr_verifiers.general.mapping import Mapping
 
 _LEVELS = [(3, 1), (4, 1), (4, 2), (5, 2), (7, 2), (9, 2), (9, 3), (12, 3), (15, 3), (16, 4)]
@@ -51,10 +51,14 @@ class KnightsKnaves(Task):
     def generate(self, rng: Rng) -> Draft:
         solution = rng.below(1 << self.people)  # Bit i is set if person i is a knight.
         statements = self._statements(rng, solution)
-        names = rng.sample(NAMES, self.people)
+        facts = [((speaker, said), {speaker, *_mentions(said)}) for speaker, said in enumerate(statements)]
+        structure = unlabelled(self.people, facts, lambda fact, labels: labels[fact[0]] + _key(fact[1], labels))
+        identity = (structure, solution.bit_count())
+        # Knights take names from one end and knaves from the other, so speaker order cannot change a name's role.
+        cast = wording_rng(identity).sample(NAMES, self.people)
+        names = [cast.pop(-(solution >> person & 1)) for person in range(self.people)]
         roles = {name: _ROLES[solution >> person & 1] for person, name in enumerate(names)}
         speeches = (f'{name} says: "{_spoken(said, names)}."' for name, said in zip(names, statements, strict=True))
-        facts = [((speaker, said), {speaker, *_mentions(said)}) for speaker, said in enumerate(statements)]
         return Draft(
             question=(
                 "Each islander is a knight or a knave. A knight's statement is true as a whole, and a knave's "
@@ -63,9 +67,9 @@ class KnightsKnaves(Task):
                 f"The islanders are {listed(names)}.\n" + "\n".join(speeches) + "\n\n"
                 "Exactly one choice of roles fits. Give the role of every islander."
             ),
-            identity=unlabelled(self.people, facts, lambda fact, labels: labels[fact[0]] + _key(fact[1], labels)),
+            identity=identity,
             answer=listed(f"{name}: {role}" for name, role in roles.items()),
-            verifier=Mapping(dict(roles), choices=2),
+            verifier=Mapping(dict(sorted(roles.items())), choices=2),
             measure=sum(len(_mentions(said)) for said in statements),
         )
 

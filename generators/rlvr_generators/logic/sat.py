@@ -8,7 +8,7 @@ from typing import Any, Self
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.wording import numbered
+from rlvr_generators.wording import numbered, wording_rng
 from rlvr_verifiers.rules.sat import Satisfies
 
 _LEVELS = [(4, 8), (5, 15), (7, 28), (10, 43), (14, 60), (20, 85), (28, 120), (40, 170), (60, 255), (90, 384)]
@@ -47,12 +47,13 @@ class SAT(Task):
 
     def generate(self, rng: Rng) -> Draft:
         planted = [number if rng.chance(0.5) else -number for number in range(1, self.variables + 1)]
-        clauses: dict[tuple[int, ...], None] = {}
-        while len(clauses) < self.clauses:
+        drawn: set[tuple[int, ...]] = set()
+        while len(drawn) < self.clauses:
             true_count = rng.weighted(range(1, self.literals + 1), _TRUE_LITERAL_WEIGHTS[self.literals])
             chosen = rng.sample(planted, self.literals)
-            clause = chosen[:true_count] + [-literal for literal in chosen[true_count:]]
-            clauses[tuple(sorted(clause, key=abs))] = None
+            drawn.add(tuple(sorted(chosen[:true_count] + [-literal for literal in chosen[true_count:]], key=abs)))
+        identity = (self.variables, sorted(drawn))
+        clauses = wording_rng(identity).shuffled(identity[1])
         lines = (" OR ".join(f"x{item}" if item > 0 else f"NOT x{-item}" for item in clause) for clause in clauses)
         return Draft(
             question=(
@@ -61,9 +62,9 @@ class SAT(Task):
                 f"\n\n{numbered(lines)}\n\n"
                 f"Answer with the {self.variables} values in order, each T or F, separated by spaces."
             ),
-            identity=(self.variables, sorted(clauses)),
+            identity=identity,
             answer=" ".join("T" if literal > 0 else "F" for literal in planted),
-            verifier=Satisfies(self.variables, list(clauses)),
+            verifier=Satisfies(self.variables, clauses),
             measure=log2(self.variables) + 2 * log2(self.clauses) - self.literals + self.variables / self.literals,
         )
 

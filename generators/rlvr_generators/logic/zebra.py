@@ -10,7 +10,7 @@ from rlvr_generators.logic.zebra_words import ATTRIBUTES
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Rules
-from rlvr_generators.wording import drawn, listed, numbered
+from rlvr_generators.wording import drawn, listed, numbered, wording_rng
 from rlvr_verifiers.general.grid import Grid
 
 _LEVELS = [(3, 2), (3, 3), (4, 3), (4, 4), (5, 4), (5, 5), (6, 5), (6, 7), (7, 7), (8, 8)]
@@ -69,8 +69,11 @@ class Zebra(Task):
 
     def generate(self, rng: Rng) -> Draft:
         clues = rng.shuffled(self._minimal_clues(rng))
-        columns = rng.sample(ATTRIBUTES, self.attributes)
-        values = [rng.sample(column.values, self.houses) for column in columns]
+        facts = [(clue, [s.attribute for s in clue[1:] if s.attribute is not None]) for clue in clues]
+        identity = (self.houses, unlabelled(self.attributes, facts, _key))
+        words = wording_rng(identity)
+        columns = words.sample(ATTRIBUTES, self.attributes)
+        values = [words.sample(column.values, self.houses) for column in columns]
         table = list(zip(*values, strict=True))
 
         def named(subject: Subject) -> str:
@@ -80,7 +83,6 @@ class Zebra(Task):
 
         sentences = [_RELATIONS[relation].wording.format(named(one), named(other)) for relation, one, other in clues]
         menu = (f"{column.name}: {listed(sorted(own))}" for column, own in zip(columns, values, strict=True))
-        facts = [(clue, [s.attribute for s in clue[1:] if s.attribute is not None]) for clue in clues]
         return Draft(
             question=(
                 f"{self.houses} houses stand in a row, numbered from 1 on the left. One person lives in each. "
@@ -90,7 +92,7 @@ class Zebra(Task):
                 "Exactly one arrangement fits. Answer with one line per house, starting with house 1. On each "
                 f"line give the values in this order, separated by spaces: {listed(c.name for c in columns)}."
             ),
-            identity=(self.houses, unlabelled(self.attributes, facts, _key)),
+            identity=identity,
             answer=drawn(table),
             verifier=Grid(table),
             measure=len(clues),

@@ -57,7 +57,7 @@ class Countdown(Task):
             ),
             identity=(sorted(numbers), target),
             answer=expression.written(tree),
-            verifier=MakesTarget(numbers, target),
+            verifier=MakesTarget(sorted(numbers), target),
             measure=self.numbers + self.target_digits,
             worked_steps=expression.worked_steps(tree),
         )

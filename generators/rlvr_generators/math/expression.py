@@ -65,6 +65,10 @@ def operations(node: Expression) -> Iterator[Operation]:
         yield node
 
 
+def operands(node: Expression) -> list[Operand]:
+    return [node] if isinstance(node, Operand) else operands(node.left) + operands(node.right)
+
+
 def worked_steps(node: Expression) -> list[str]:
     def shown(value: Fraction | int) -> str:
         return str(value) if value >= 0 and value.denominator == 1 else f"({value})"

@@ -10,7 +10,6 @@ from rlvr_generators.math.expression import Expression, Operand
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.general.number import Number
-from rlvr_verifiers.reading.numbers import last_number
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class RandomCalculation(Task):
                 absolute_tolerance=0.001,
                 relative_tolerance=0.001,
                 credit_closeness=True,
-                echo=None if "^" in (echo := last_number(text)) else echo,
+                shown=sorted({str(leaf.value) for leaf in expression.operands(tree) if "^" not in leaf.text}),
             ),
             measure=self.operations,
             worked_steps=expression.worked_steps(tree),

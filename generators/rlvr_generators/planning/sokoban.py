@@ -23,7 +23,7 @@ class Sokoban(Task):
 
     example = "U L L ..."
     measure_name = "pushes that any plan needs, at least"
-    partial_credit = "the share of boxes brought onto targets"
+    partial_credit = "the share of boxes brought onto targets, halved by an illegal move"
 
     size: int = knob("rows and columns, with the outer wall", low=6, high=20)
     boxes: int = knob("boxes", low=1, high=20)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rlvr_verifiers.reading.grids import read_grid
+from rlvr_verifiers.reading.grids import ROW_NAMES, read_grid
+from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import single_word
 from rlvr_verifiers.verdict import Wrong, above_chance
 from rlvr_verifiers.verifier import Verifier
@@ -15,7 +16,6 @@ class Grid(Verifier):
     """One word or number a cell. Partial credit counts only the cells that were not given."""
 
     kind = "grid"
-    multiline = True
     many_answers = False
 
     rows: Sequence[Sequence[int | str]]
@@ -31,6 +31,10 @@ class Grid(Verifier):
             raise ValueError("the rows must be equally long and not empty")
         if not all(0 <= cell < len(self.cells) for cell in self.givens):
             raise ValueError("a given cell lies outside the grid")
+
+    def find_unmarked(self, text: str) -> str:
+        known = {*self.cells, *ROW_NAMES, "_"}
+        return closing_words(text, lambda word: word in known or word.isdigit())
 
     def check(self, answer: str) -> bool:
         height, width = len(self.rows), len(self.rows[0])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import pair_up, read_words, single_word
 from rlvr_verifiers.verdict import Wrong, above_chance
 from rlvr_verifiers.verifier import Verifier
@@ -15,7 +16,6 @@ class Mapping(Verifier):
     """Pairs of single words or numbers, in any order."""
 
     kind = "mapping"
-    multiline = True
     many_answers = False
 
     values: dict[str, int | str]
@@ -31,6 +31,10 @@ class Mapping(Verifier):
             raise ValueError("there must be names, and they must differ by more than case")
         if self.choices is not None and self.choices < 1:
             raise ValueError("choices must be positive")
+
+    def find_unmarked(self, text: str) -> str:
+        known = {*self.expected, *self.expected.values(), *_FILLERS}
+        return closing_words(text, known.__contains__)
 
     def check(self, answer: str) -> bool:
         fillers = _FILLERS - {*self.expected, *self.expected.values()}

@@ -1,16 +1,19 @@
 """The answer is one number."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.numbers import last_number, read_number, read_number_and_form
 from rlvr_verifiers.verdict import Wrong
 from rlvr_verifiers.verifier import Verifier
 
-_APPROXIMATELY = re.compile(r"\\approx|≈")
+_EQUALS = re.compile(r"\\approx|≈|=")
+_NAME_OR_ARITHMETIC = re.compile(r"[a-zA-Z]|(?i:answer)|(?:[-+*/^×÷(){}0-9. ]|\\(?:times|cdot|div|d?frac))*+")
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,8 @@ class Number(Verifier):
     relative_tolerance: float | None = None
     credit_closeness: bool = False
     """Give RandomCalculation's partial credit for a near miss."""
-    echo: str | None = None
-    """The number that a copy of the question would be read as. It earns no partial credit."""
+    shown: Sequence[str] = ()
+    """Numbers printed in the question. They earn no partial credit, so that an echo earns none."""
 
     def __post_init__(self) -> None:
         # As text, since other programs round large JSON numbers.
@@ -41,8 +44,8 @@ class Number(Verifier):
 
     def validate(self) -> None:
         try:
-            read_number(self.echo or "0")
-            _ = self.exact
+            for number in (str(self.value), *self.shown):
+                read_number(number)
         except (Wrong, OverLimit) as error:
             raise ValueError(f"unreadable reference: {error}") from error
         if not all(0 <= (bound or 0) < float("inf") for bound in (self.absolute_tolerance, self.relative_tolerance)):
@@ -52,7 +55,7 @@ class Number(Verifier):
         return last_number(text)
 
     def check(self, answer: str) -> bool:
-        given, is_decimal = read_number_and_form(_without_approximation(answer))
+        given, is_decimal = read_number_and_form(_stated_number(answer))
         error = abs(given - self.exact)
         if error == 0 or (is_decimal and self._tolerates(error)):
             return True
@@ -65,18 +68,23 @@ class Number(Verifier):
         )
 
     def _closeness(self, given: Fraction, error: Fraction) -> float:
-        if not self.credit_closeness or (self.echo and given == read_number(self.echo)):
+        if not self.credit_closeness or given in map(read_number, self.shown):
             return 0.0
         relative = error / (abs(self.exact) + Fraction(1, 10**6))
         return 1 - float(min(error, Fraction(1)) + min(relative, Fraction(1))) / 2
 
 
-def _without_approximation(answer: str) -> str:
-    """`7/3 ≈ 2.33` is judged by its first number, provided that the second really is close to it."""
-    first, *rest = _APPROXIMATELY.split(answer, maxsplit=1)
-    if not rest or not first.strip():
-        return "".join([first, *rest])
-    exact = read_number(first)
-    if abs(read_number(rest[0]) - exact) > abs(exact) / 20:
+def _stated_number(answer: str) -> str:
+    """The first number of `x = 7/3 ≈ 2.33`, provided that the later ones really are close to it."""
+    sides = _EQUALS.split(answer, maxsplit=3)
+    if len(sides) == 1:
+        return answer
+    try:
+        read_number(sides[0])
+    except Wrong:
+        if not _NAME_OR_ARITHMETIC.fullmatch(without_markup(sides.pop(0))):
+            raise
+    first, *others = map(read_number, sides)
+    if any(abs(other - first) > abs(first) / 20 for other in others):
         raise Wrong("The answer gives two different numbers.")
-    return first
+    return sides[0]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rlvr_verifiers.reading.markup import without_markup
-from rlvr_verifiers.reading.words import read_words
+from rlvr_verifiers.reading.words import read_words, reference_words
 from rlvr_verifiers.verdict import Wrong
 from rlvr_verifiers.verifier import Verifier
 
@@ -57,7 +57,7 @@ class ListOf(Verifier):
         raise Wrong("The items or their order are not right.", prefix / max(len(given), len(expected)))
 
     def _expected(self) -> list[str]:
-        return [" ".join(read_words(str(item))) for item in self.items]
+        return [" ".join(reference_words(item)) for item in self.items]
 
     def _read(self, answer: str) -> list[str]:
         if not any(" " in item for item in self._expected()):

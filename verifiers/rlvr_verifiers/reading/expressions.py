@@ -8,13 +8,13 @@ from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.numbers import exact_decimal
 from rlvr_verifiers.verdict import Wrong, quoted
 
-_TOKEN = re.compile(r"[0-9]++|\\[a-zA-Z]++|\S")
+_TOKEN = re.compile(r"[0-9]++|\\[a-zA-Z]++|\\?\S")
 _SPELLINGS = {
-    **dict.fromkeys(["×", "x", "·", "⋅", "\\times", "\\cdot"], "*"),
+    **dict.fromkeys(["×", "x", "·", "⋅", "\\times", "\\cdot", "\\ast", "\\*"], "*"),
     **dict.fromkeys(["÷", "\\div"], "/"),
     **dict.fromkeys(["\\dfrac", "\\tfrac"], "\\frac"),
 }
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}"}
 
 
 def read_expression(text: str) -> tuple[Fraction, list[int]]:

@@ -9,7 +9,7 @@ from rlvr_verifiers.verdict import Wrong
 
 _ROW_BREAK = re.compile(r"[\n\r;/]|[\])][ ,]{0,3}[\[(]")
 _RULE = re.compile(r"[-+=|:\s]++")
-_ROW_NAMES = ("row", "house")
+ROW_NAMES = ("row", "house")
 
 
 def read_grid(answer: str, height: int, width: int, symbols: Collection[str]) -> list[list[str]]:
@@ -32,6 +32,6 @@ def read_grid(answer: str, height: int, width: int, symbols: Collection[str]) ->
 
 
 def _without_label(row: list[str], number: int, width: int) -> list[str]:
-    if len(row) == width + 2 and row[0] in _ROW_NAMES:
+    if len(row) == width + 2 and row[0] in ROW_NAMES:
         row = row[1:]
     return row[1:] if len(row) == width + 1 and row[0] in (str(number), f"r{number}") else row

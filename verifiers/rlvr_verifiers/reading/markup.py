@@ -3,15 +3,21 @@
 import re
 
 _FENCE = re.compile(r"```(?:(?:text|plaintext|txt|json|python|latex|markdown|csv)\b)?")
-_STYLE = re.compile(r"\\(?:text(?:bf|it|tt|rm)?|math(?:bf|rm|it|tt|sf)|mbox|boxed|fbox) ?\{([^{}]*+)\}")
+_STYLE = re.compile(
+    r"\\(?:text(?:bf|it|tt|rm)?|math(?:bf|rm|it|tt|sf)|boldsymbol|mbox|boxed|fbox) ?\{((?:[^{}]|\{[^{}]*+\})*+)\}"
+)
+_LINE_BREAK = re.compile(r"\\\\(?:\[[0-9.]{1,5}[a-z]{2}\])?")
 _ENVIRONMENT = re.compile(r"\\begin\{(?:array|tabular)\}\{[lcr| ]*+\}|\\(?:begin|end)\{[a-zA-Z*]++\}")
-_SPACING = re.compile(r"\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle|hline)(?![a-zA-Z])|\\[,;:! ()\[\]]")
+_SPACING = re.compile(
+    r"\\(?:left|right|[bB]igg?[lr]?|q?quad|enspace|displaystyle|hline)(?![a-zA-Z])"
+    r"|\\[,;:! ()\[\]]|\\hspace\{[0-9.]{1,5}[a-z]{2}\}"
+)
 _CHARACTERS = str.maketrans({"−": "-", "–": "-", "$": " ", "`": " ", "~": " ", "\u200b": " "})
 
 
 def without_markup(answer: str) -> str:
     """Decoration becomes a space, never nothing, so that it cannot glue 4 and 2 into 42."""
-    text = _FENCE.sub(" ", answer).replace("\\\\", "\n").translate(_CHARACTERS)
+    text = _LINE_BREAK.sub("\n", _FENCE.sub(" ", answer)).translate(_CHARACTERS)
     if "\\" in text:
         text = _SPACING.sub(" ", _ENVIRONMENT.sub(" ", text))
         for _ in range(3):

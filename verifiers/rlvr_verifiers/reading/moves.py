@@ -1,9 +1,8 @@
 """Read moves on a board, as words or letters."""
 
 import re
-from itertools import takewhile
 
-from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS
+from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong, quoted
 
@@ -27,10 +26,4 @@ def read_moves(answer: str) -> list[str]:
 
 def closing_moves(text: str) -> str:
     """The run of moves that a text ends with, or ""."""
-
-    def belongs(word: str) -> bool:
-        return word in STEPS or word in _FILLERS or _LETTERS.fullmatch(word) is not None
-
-    last_paragraph = text.strip()[-2 * MAX_ANSWER_CHARACTERS :].replace("\r\n", "\n").rpartition("\n\n")[2]
-    words = read_words(last_paragraph.rpartition(":")[2])
-    return " ".join(reversed(list(takewhile(belongs, reversed(words)))))
+    return closing_words(text, lambda word: word in STEPS or word in _FILLERS or bool(_LETTERS.fullmatch(word)))

@@ -19,13 +19,17 @@ _FRACTION = re.compile(
     re.ASCII,
 )
 _MIXED = re.compile(r"(\d++)(?: ?(?=\\)| )(.++)", re.ASCII)
+_TRAILING_DOTS = re.compile(r"(\.\d++) ?(?:\.\.\.|…|\\[lc]?dots)\Z", re.ASCII)
 _IN_PROSE = re.compile(
-    # A power is taken whole, and so fails to read, rather than giving up its exponent.
-    r"(?:(?:(?<=[=$])|(?<== ))- |(?<![\w.])(?:-\$?)?)"
-    rf"(?:(?:\d++ ?)?\\[dt]?frac\{{[^{{}}]*+\}}\{{[^{{}}]*+\}}"
-    rf"|(?>{_DECIMAL}(?:{_POWER_OF_TEN}\{{?[+-]?\d++\}}?| ?[/^] ?\{{?-?{_DECIMAL}\}}?)?)(?P<ordinal>st|nd|rd|th)?)",
+    rf"(?<![\w.])(?:(?:\d++ ?)?\\[dt]?frac\{{[^{{}}]*+\}}\{{[^{{}}]*+\}}|(?:\d++ (?=\d++/\d))?"
+    rf"(?>{_DECIMAL}(?:{_POWER_OF_TEN}\{{?[+-]?\d++\}}?| ?/ ?-?{_DECIMAL})?)(?P<ordinal>st|nd|rd|th)?)",
     re.ASCII,
 )
+_OPENING_MARKUP = r"(?:[*$]|\\[,;! ]|\\[a-z]+\{)*"
+# A dash is a sign if it touches the number and follows no operand, or if it opens a formula.
+_SIGN_BEFORE = re.compile(rf"(?:(?<![\w)}}])-|(?:[=$(\[]|\bis)\s*-\s+){_OPENING_MARKUP}\Z")
+_OPERATOR_BEFORE = re.compile(r"(?:\\sqrt(?:\[\d+\])?|√|\^|_) ?[{(]?-?\Z")
+_CONTEXT = 40
 
 
 def read_number(answer: str) -> Fraction:
@@ -44,6 +48,9 @@ def read_integer(answer: str) -> int:
 def read_number_and_form(answer: str) -> tuple[Fraction, bool]:
     """The value, and whether it was written as a decimal and so may have been rounded."""
     text = " ".join(without_markup(_GROUP_SEPARATOR.sub(",", answer)).split())
+    if text[:1] + text[-1:] in ("()", "{}"):
+        text = text[1:-1].strip()
+    text = _TRAILING_DOTS.sub(r"\1", text)
     sign = -1 if text.startswith("-") else 1
     text = text[1:].lstrip() if text.startswith(("-", "+")) else text
     if match := _SCIENTIFIC.fullmatch(text):
@@ -60,11 +67,18 @@ def read_number_and_form(answer: str) -> tuple[Fraction, bool]:
 
 def last_number(text: str) -> str:
     """The last number in running text, as written, or ""."""
-    last = ""
-    for match in _IN_PROSE.finditer(_GROUP_SEPARATOR.sub(",", text).replace("−", "-").replace("–", "-")):
+    text = _GROUP_SEPARATOR.sub(",", text).replace("−", "-").replace("–", "-")
+    last = None
+    for match in _IN_PROSE.finditer(text):
         if not match["ordinal"]:
-            last = match[0]
-    return last
+            last = match
+    if last is None:
+        return ""
+    before = (text, max(0, last.start() - _CONTEXT), last.start())
+    # With its operator, a root or an exponent fails to read, rather than passing for the answer.
+    if operator := _OPERATOR_BEFORE.search(*before):
+        return operator[0] + last[0]
+    return f"-{last[0]}" if _SIGN_BEFORE.search(*before) else last[0]
 
 
 def exact_decimal(digits: str) -> Fraction:

@@ -12,7 +12,7 @@ _SEPARATOR = re.compile(
     r"""|\\(?:[{}]|(?:to|mapsto|rightarrow)\b)|(?<=[^\W])\.(?!\S)"""
 )
 _WHOLE_DECIMAL = re.compile(r"(-?[0-9]++)\.0++")
-_LINKING_WORDS = frozenset({"is", "and"})
+LINKING_WORDS = frozenset({"is", "and"})
 
 
 def read_words(answer: str) -> list[str]:
@@ -29,11 +29,18 @@ def split_words(text: str) -> list[str]:
     return words
 
 
-def single_word(value: str | int) -> str:
-    """A reference value in the form that `read_words` gives."""
+def reference_words(value: str | int) -> list[str]:
+    """A reference in the form that `read_words` gives, provided that reading loses none of it."""
     text = str(value)
-    words = [text.casefold()] if text.isalnum() else split_words(text)
-    if len(words) != 1:
+    if text.isalnum():
+        return [text.casefold()]
+    if "".join(_SEPARATOR.findall(text)).strip() or without_markup(text) != text.strip():
+        raise ValueError(f"{value!r} holds punctuation that reading an answer would drop; use Text")
+    return split_words(text)
+
+
+def single_word(value: str | int) -> str:
+    if len(words := reference_words(value)) != 1:
         raise ValueError(f"{value!r} is not a single word or number")
     return words[0]
 
@@ -54,10 +61,10 @@ def pair_up(words: Sequence[str], keys: Collection[str], noun: str) -> dict[str,
 
 def read_numbered_values(answer: str, count: int, noun: str, labels: Collection[str]) -> list[str]:
     """The values of things numbered from 1, given in order or as number-value pairs."""
-    words = [word for word in read_words(answer) if word not in labels and word not in _LINKING_WORDS]
+    words = [word for word in read_words(answer) if word not in labels and word not in LINKING_WORDS]
     if len(words) == 1 and len(words[0]) == count:
         return list(words[0])
-    if len(words) == 2 * count or "=" in answer or ":" in answer:
+    if len(words) == 2 * count or {"=", ":"} & set(without_markup(answer)):
         keys = dict.fromkeys(str(number) for number in range(1, count + 1))
         pairs = pair_up(words, keys, noun)
         return [pairs[key] for key in keys]

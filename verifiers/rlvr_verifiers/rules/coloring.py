@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rlvr_verifiers.reading.words import read_numbered_values
+from rlvr_verifiers.reading.unmarked import closing_words
+from rlvr_verifiers.reading.words import LINKING_WORDS, read_numbered_values
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
 from rlvr_verifiers.verifier import Verifier
+
+_LABELS = ("vertex", "color", "colour")
 
 
 @dataclass(frozen=True)
 class ProperColoring(Verifier):
     kind = "coloring"
-    multiline = True
 
     vertices: int
     colors: int
@@ -25,8 +27,11 @@ class ProperColoring(Verifier):
         ):
             raise ValueError("an edge is a loop or names an unknown vertex")
 
+    def find_unmarked(self, text: str) -> str:
+        return closing_words(text, lambda word: word.isdigit() or word in _LABELS or word in LINKING_WORDS)
+
     def check(self, answer: str) -> bool:
-        chosen = read_numbered_values(answer, self.vertices, "vertex", labels=("vertex", "color", "colour"))
+        chosen = read_numbered_values(answer, self.vertices, "vertex", _LABELS)
         palette = {str(color) for color in range(1, self.colors + 1)}
         for color in chosen:
             if color not in palette:

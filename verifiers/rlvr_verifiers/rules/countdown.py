@@ -1,12 +1,16 @@
 """Countdown: any expression is right that uses each number once and makes the target."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rlvr_verifiers.reading.expressions import read_expression
 from rlvr_verifiers.reading.markup import without_markup
+from rlvr_verifiers.reading.unmarked import closing_run
 from rlvr_verifiers.verdict import Wrong
 from rlvr_verifiers.verifier import Verifier
+
+_NOTATION = re.compile(r"(?:\\[a-z]++|[^a-wyzA-Z:])++")
 
 
 @dataclass(frozen=True)
@@ -20,13 +24,14 @@ class MakesTarget(Verifier):
         if len(self.numbers) < 2 or min(self.numbers) < 0:
             raise ValueError("there must be two or more numbers, none negative")
 
+    def find_unmarked(self, text: str) -> str:
+        return closing_run(text, lambda piece: bool(_NOTATION.fullmatch(piece)), multiline=False)
+
     def check(self, answer: str) -> bool:
         sides = without_markup(answer).split("=")
-        if len(sides) == 2:
-            sides = [side for side in sides if side.strip().replace(",", "") != str(self.target)]
-        if len(sides) != 1:
-            raise Wrong("Give one expression, with nothing but the target after an equals sign.")
-        value, used = read_expression(sides[0])
+        # The first expression is the answer. Any others are its working, or the target.
+        expressions = [side for side in sides if side.strip().replace(",", "") != str(self.target)] or sides
+        value, used = read_expression(expressions[0])
         if sorted(used) != sorted(self.numbers):
             raise Wrong("Use each of the given numbers exactly once, and no others.")
         if value != self.target:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from rlvr_verifiers.reading.unmarked import closing_run
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
 from rlvr_verifiers.verifier import Verifier
@@ -33,6 +34,12 @@ class SecretCode(Verifier):
         """How many letters are exact, and how many are misplaced."""
         exact = sum(one == other for one, other in zip(guess, self.secret, strict=True))
         return exact, (Counter(guess) & Counter(self.secret)).total() - exact
+
+    def find_unmarked(self, text: str) -> str:
+        def is_letters(piece: str) -> bool:
+            return piece.isupper() or len(piece.strip(",")) <= 1
+
+        return closing_run(text, is_letters, multiline=False) or super().find_unmarked(text)
 
     def check(self, answer: str) -> bool:
         guess = self.read_guess(answer)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rlvr_verifiers.reading.words import read_numbered_values
+from rlvr_verifiers.reading.unmarked import closing_words
+from rlvr_verifiers.reading.words import LINKING_WORDS, read_numbered_values
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
 from rlvr_verifiers.verifier import Verifier
 
@@ -15,7 +16,6 @@ _VARIABLE = re.compile(r"\bx_?(?=\{?[0-9])", re.IGNORECASE)
 @dataclass(frozen=True)
 class Satisfies(Verifier):
     kind = "sat"
-    multiline = True
 
     variables: int
     clauses: Sequence[Sequence[int]]
@@ -26,6 +26,9 @@ class Satisfies(Verifier):
             raise ValueError("there must be clauses, none of them empty")
         if not all(1 <= abs(literal) <= self.variables for clause in self.clauses for literal in clause):
             raise ValueError("a clause names an unknown variable")
+
+    def find_unmarked(self, text: str) -> str:
+        return closing_words(text, lambda word: word in _TRUTH or word in LINKING_WORDS or word.lstrip("x_").isdigit())
 
     def check(self, answer: str) -> bool:
         words = read_numbered_values(_VARIABLE.sub("", answer), self.variables, "variable", labels=())

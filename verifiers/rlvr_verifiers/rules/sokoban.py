@@ -25,19 +25,19 @@ class PushBoxes(Board):
         player, boxes, targets = self.find_one(PLAYER), self.find(BOX), self.find(_TARGETS)
         unplaced_at_start = len(boxes - targets)
 
-        def failure(feedback: str) -> Wrong:
-            return Wrong(feedback, 1 - len(boxes - targets) / unplaced_at_start)
+        def progress() -> float:
+            return 1 - len(boxes - targets) / unplaced_at_start
 
         for number, move in enumerate(read_moves(answer), 1):
             player = neighbour(player, move)
             if player not in self.floor:
-                raise failure(f"Move {number} ({move}) walks into a wall.")
+                raise Wrong(f"Move {number} ({move}) walks into a wall.", progress() / 2)
             if player in boxes:
                 beyond = neighbour(player, move)
                 if beyond not in self.floor or beyond in boxes:
                     obstacle = "another box" if beyond in boxes else "a wall"
-                    raise failure(f"Move {number} ({move}) pushes a box into {obstacle}.")
+                    raise Wrong(f"Move {number} ({move}) pushes a box into {obstacle}.", progress() / 2)
                 boxes ^= {player, beyond}
         if boxes != targets:
-            raise failure("Not every box ends on a target.")
+            raise Wrong("Not every box ends on a target.", progress())
         return True
