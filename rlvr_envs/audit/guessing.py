@@ -63,7 +63,7 @@ def _halves(sample: Sample) -> tuple[list[Problem], list[Problem]]:
 def _places_of_answer(problem: Problem) -> list[Position]:
     places = []
     for unit, pattern in _UNITS.items():
-        pieces, wanted = (pattern.findall(problem.prompt.casefold()), pattern.findall(problem.answer.casefold()))
+        pieces, wanted = pattern.findall(problem.prompt.casefold()), pattern.findall(problem.answer.casefold())
         for start, piece in enumerate(pieces):
             if wanted and piece == wanted[0] and pieces[start : start + len(wanted)] == wanted:
                 places += [(unit, start, len(wanted)), (unit, start - len(pieces), len(wanted))]

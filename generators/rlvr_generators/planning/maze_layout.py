@@ -88,7 +88,8 @@ class MazeLayout(Task):
             step, across = steps[heading], steps[heading - 1]
             cells = [path[-1] + step * count for count in range(1, runs[run] + 1)]
             row, column = divmod(cells[-1], stride)
-            rows, columns = ((min(rows[0], row), max(rows[1], row)), (min(columns[0], column), max(columns[1], column)))
+            rows = min(rows[0], row), max(rows[1], row)
+            columns = min(columns[0], column), max(columns[1], column)
             if budget < 0 or rows[1] - rows[0] >= side or columns[1] - columns[0] >= side:
                 return False
             if any(not occupied.isdisjoint((cell + step, cell + across, cell - across)) for cell in cells):
