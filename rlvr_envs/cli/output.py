@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
@@ -31,18 +30,19 @@ def print_json(value: object) -> None:
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """The first `left` columns hold text, and the rest numbers."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = Table(box=None, pad_edge=False, collapse_padding=True)
     for index, header in enumerate(headers):
         table.add_column(header, justify="left" if index < left else "right", no_wrap=index == 0, overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))  # As Text, so brackets are not markup.
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    # Only prose is wrapped to the terminal. A number split over two lines would mislead.
+    Console(width=None if sys.stdout.isatty() and left == len(headers) else 200).print(table)
 
 
 def print_summary(summary: Mapping[str, Any]) -> None:
     groups = [*summary["by_level"], {"env_id": "all", "difficulty": "", **summary["overall"]}]
     print_table(
-        ["env", "level", "episodes", "accuracy", "reward", *(name.replace("_", " ") for name in OUTCOMES[1:])],
+        ["env", "level", "n", "accuracy", "reward", *(name.replace("_", " ") for name in OUTCOMES[1:])],
         [
             [
                 *(group[name] for name in ("env_id", "difficulty", "episodes")),
