@@ -11,6 +11,7 @@ from rlvr_envs.problem import Problem, as_problem, with_scoring
 from rlvr_envs.registry import find
 from rlvr_envs.source import Source
 from rlvr_envs.spaces import AnyText
+from rlvr_envs.terminal import printable
 from rlvr_verifiers.errors import UsageError, require_choice
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
@@ -120,6 +121,4 @@ class TaskEnv(gym.Env[str, str]):
     def _record(self, *texts: str) -> None:
         self._transcript += texts
         if self.render_mode == "human":
-            from rlvr_envs.terminal import printable
-
             print(printable("\n\n".join(texts)), end="\n\n")

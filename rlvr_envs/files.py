@@ -79,8 +79,12 @@ def write_whole(path: PathLike, pieces: Iterable[str], overwrite: bool = False) 
             scratch.unlink()
 
 
-def check_writable(path: PathLike, overwrite: bool) -> Path:
+def check_writable(path: PathLike, overwrite: bool, inputs: Iterable[PathLike] = ()) -> Path:
+    """The command's own `inputs` are never replaced, even with `overwrite`."""
     given = expanded(path)
+    for source in inputs:
+        if expanded(source).resolve() == given.resolve():
+            raise DataError(f"the results would replace {source}; choose another --out")
     if given.suffix.lower() in _OTHER_FORMATS:
         raise DataError(f"cannot write {path}: the format is JSON Lines, so name it .jsonl or .jsonl.gz")
     if given.exists() and not given.is_file():

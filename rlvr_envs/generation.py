@@ -1,7 +1,6 @@
 """Generate sets of distinct problems."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from numbers import Integral
 from typing import Any
 
 from rlvr_envs.problem import Problem
@@ -9,7 +8,7 @@ from rlvr_envs.registry import find
 from rlvr_envs.source import Source
 from rlvr_generators.knobs import knobs_of
 from rlvr_generators.task import GenerationError
-from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.errors import UsageError, whole_number
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
 
@@ -41,9 +40,7 @@ def generate(
         reward=reward,
         thinking=thinking,
     )
-    if isinstance(count, bool) or not isinstance(count, Integral | int) or count < 0:
-        raise UsageError(f"count must be a whole number from 0 up, not {count!r}")
-    return list(distinct_problems(sources, count, seed))
+    return list(distinct_problems(sources, whole_number("count", count), seed))
 
 
 def sources_for(

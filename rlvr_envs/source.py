@@ -4,7 +4,6 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, islice
-from numbers import Integral
 from typing import Any
 
 from rlvr_envs.problem import Problem
@@ -13,7 +12,7 @@ from rlvr_generators.identity import SPLITS, derive_seed, digest, split_of
 from rlvr_generators.knobs import changed_knobs, configure
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, GenerationError, Task
-from rlvr_verifiers.errors import UsageError, require_choice
+from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.extraction import marked
 from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat, RewardMode, Spec
 
@@ -50,10 +49,10 @@ class Source:
 
     def __post_init__(self) -> None:
         require_choice("split", self.split, SPLITS)
-        answer_format = self.task.default_format if self.answer_format is None else self.answer_format
+        default_format = self.task.default_format  # Bad knobs fail here, not at the first draw.
+        answer_format = default_format if self.answer_format is None else self.answer_format
         for name, value in (("answer_format", answer_format), ("reward", self.reward), ("thinking", self.thinking)):
             require_choice(name, value, SCORING_CHOICES[name])
-        _ = self.task  # Bad knobs fail here, not at the first draw.
 
     def __str__(self) -> str:
         knobs = "".join(f", {name}={value!r}" for name, value in self.knobs.items())
@@ -86,10 +85,8 @@ class Source:
 
     def draws(self, seed: int, index: int) -> Iterator[Drawn]:
         """Instances of every split. Each position has a random source of its own."""
-        if isinstance(seed, bool) or not isinstance(seed, Integral | int) or seed < 0:
-            raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}")
         task, name = self.task, self.entry.name
-        rng = Rng(derive_seed(self._settings_key, int(seed), index))
+        rng = Rng(derive_seed(self._settings_key, whole_number("seed", seed), index))
         while True:
             draft = task.generate(rng)
             key = digest(task.split_namespace or name, draft.identity)

@@ -8,7 +8,7 @@ import typer
 
 from rlvr_envs.cli import options, output
 from rlvr_envs.evaluation.summary import summarize
-from rlvr_envs.files import DataError, check_writable, expanded, json_line, write_records
+from rlvr_envs.files import DataError, check_writable, json_line, write_records
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.problem import load_problems, save_problems, with_scoring
 from rlvr_envs.replies import FORMAT_VERSION, score_replies
@@ -65,9 +65,7 @@ def score_command(
 ) -> None:
     """Score replies against stored problems, matched by id."""
     if out:
-        if expanded(out).resolve() in (expanded(problems).resolve(), expanded(replies).resolve()):
-            raise UsageError("--out must not be one of the input files")
-        check_writable(out, overwrite)
+        check_writable(out, overwrite, inputs=(problems, replies))
     stored = [with_scoring(problem, thinking=thinking or None) for problem in load_problems(problems)]
     if not stored:
         raise DataError(f"{problems} holds no problems")

@@ -73,7 +73,8 @@ def eval_command(
         raise UsageError("--temperature, --top-p and --timeout must be finite numbers")
     template_kwargs = options.parse_json_object("--chat-template-kwargs", chat_template_kwargs)
     sampling = Sampling(max_tokens, temperature, top_p, top_k, seed, template_kwargs)
-    folder = RunFolder(out or Path("runs", f"eval-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"), overwrite, data)
+    out = out or Path("runs", f"eval-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
+    folder = RunFolder(out, overwrite, inputs=[data] if data else [])
     env_ids, knobs = options.select_envs(envs or []), options.parse_knobs(knob)
     levels = None if difficulty is None else options.parse_levels(difficulty)
     if data:

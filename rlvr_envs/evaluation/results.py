@@ -19,18 +19,16 @@ _PROBLEMS, _TRANSCRIPTS, _RESULTS, _SETTINGS = "problems.jsonl", "transcripts.js
 class RunFolder:
     """A run grows in the subfolder `unfinished`, so that a failure loses no finished episode."""
 
-    def __init__(self, path: Path, overwrite: bool, dataset: Path | None = None) -> None:
+    def __init__(self, path: Path, overwrite: bool, inputs: Sequence[Path] = ()) -> None:
         self.path, self.overwrite = expanded(path), overwrite
         self.unfinished = self.path / "unfinished"
         self.records: dict[int, dict[str, Any]] = {}
         self._scratch_files = [self.unfinished / name for name in (_PROBLEMS, _TRANSCRIPTS, _SETTINGS)]
         if self.path.exists() and not self.path.is_dir():
             raise DataError(f"{path} is a file, but the results need a folder")
-        files = [*(self.path / name for name in (_RESULTS, _TRANSCRIPTS, _PROBLEMS)), *self._scratch_files]
-        if dataset and expanded(dataset).resolve() in {file.resolve() for file in files}:
-            raise DataError(f"the results would replace {dataset}; choose another --out")
+        files = [*(self.path / name for name in (_PROBLEMS, _RESULTS, _TRANSCRIPTS)), *self._scratch_files]
         for file in files:
-            check_writable(file, overwrite)
+            check_writable(file, overwrite, inputs)
 
     def record(
         self, problems: Sequence[Problem], settings: dict[str, Any], trajectories: Iterable[Trajectory]

@@ -126,6 +126,7 @@ def test_one_id_with_two_specs_is_ambiguous(rlvr):
         ("score missing.jsonl also.jsonl", "cannot read missing.jsonl"),
         ("score ~nobody-here/a.jsonl b.jsonl", "cannot read"),
         ("eval -m x --data run/problems.jsonl --out run --overwrite", "would replace"),
+        ("score a.jsonl b.jsonl --out b.jsonl --overwrite", "would replace b.jsonl"),
         ("eval maze", "--model"),
         ("eval -m x", "--data"),
         ("eval maze -m x --reward lots", "'dense'"),

@@ -1,6 +1,7 @@
 """Errors that the caller can fix. A reply never causes one."""
 
 from collections.abc import Collection
+from numbers import Integral
 
 
 class RlvrError(Exception):
@@ -23,3 +24,9 @@ def require_choice(name: str, value: object, choices: Collection[object]) -> Non
     # Types are compared too, since 1 == True.
     if not any(value == choice and isinstance(value, type(choice)) for choice in choices):
         raise UsageError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def whole_number(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+        raise UsageError(f"{name} must be a whole number from 0 up, not {value!r}")
+    return int(value)

@@ -52,7 +52,7 @@ class Square:
         used = [0] * len(self.groups)
         while len(grid) < self.size**2:
             cells = range(len(grid), len(grid) + self.size)
-            if row := _random_matching(rng, [self._options(used, cell) for cell in cells], self.size):
+            if row := _random_matching(rng, [self._options(used, cell) for cell in cells]):
                 grid += row
                 for cell in cells:
                     self._toggle(used, cell, grid[cell])
@@ -137,9 +137,9 @@ def square(size: int, box: tuple[int, int] | None = None) -> Square:
     return Square(size, box)
 
 
-def _random_matching(rng: Rng, options: Sequence[int], size: int) -> list[int] | None:
+def _random_matching(rng: Rng, options: Sequence[int]) -> list[int] | None:
     """A different digit for each cell, by augmenting paths."""
-    row = [0] * size
+    row = [0] * len(options)
     holder: dict[int, int] = {}
     taken = visited = 0
 
@@ -161,7 +161,7 @@ def _random_matching(rng: Rng, options: Sequence[int], size: int) -> list[int] |
             visited |= 1 << digit
             yield digit
 
-    for cell in rng.shuffled(range(size)):
+    for cell in rng.shuffled(range(len(options))):
         visited = 0
         if not place(cell):
             return None

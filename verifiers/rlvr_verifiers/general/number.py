@@ -38,14 +38,17 @@ class Number(Verifier):
     def exact(self) -> Fraction:
         return read_number(str(self.value))
 
+    @cached_property
+    def shown_values(self) -> set[Fraction]:
+        return set(map(read_number, self.shown))
+
     @property
     def many_answers(self) -> bool:
         return self.absolute_tolerance is not None or self.relative_tolerance is not None
 
     def validate(self) -> None:
         try:
-            for number in (str(self.value), *self.shown):
-                read_number(number)
+            _ = self.exact, self.shown_values
         except (Wrong, OverLimit) as error:
             raise ValueError(f"unreadable reference: {error}") from error
         if not all(0 <= (bound or 0) < float("inf") for bound in (self.absolute_tolerance, self.relative_tolerance)):
@@ -68,7 +71,7 @@ class Number(Verifier):
         )
 
     def _closeness(self, given: Fraction, error: Fraction) -> float:
-        if not self.credit_closeness or given in map(read_number, self.shown):
+        if not self.credit_closeness or given in self.shown_values:
             return 0.0
         relative = error / (abs(self.exact) + Fraction(1, 10**6))
         return 1 - float(min(error, Fraction(1)) + min(relative, Fraction(1))) / 2

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.words import read_words, reference_words
@@ -45,22 +46,23 @@ class ListOf(Verifier):
     items: Sequence[int | str]
 
     def validate(self) -> None:
-        if not self.items or not all(self._expected()):
+        if not self.items or not all(self._expected):
             raise ValueError("the reference is empty or has an empty item")
 
     def check(self, answer: str) -> bool:
-        given, expected = self._read(answer), self._expected()
+        given, expected = self._read(answer), self._expected
         if given == expected:
             return True
         pairs = list(zip(given, expected, strict=False))
         prefix = next((index for index, (one, other) in enumerate(pairs) if one != other), len(pairs))
         raise Wrong("The items or their order are not right.", prefix / max(len(given), len(expected)))
 
+    @cached_property
     def _expected(self) -> list[str]:
         return [" ".join(reference_words(item)) for item in self.items]
 
     def _read(self, answer: str) -> list[str]:
-        if not any(" " in item for item in self._expected()):
+        if not any(" " in item for item in self._expected):
             return read_words(answer)
         parts = _ITEM_BREAK.split(without_markup(answer))
         return [" ".join(words) for part in parts if (words := read_words(part))]
@@ -73,6 +75,6 @@ class SetOf(ListOf):
     kind = "set"
 
     def check(self, answer: str) -> bool:
-        if set(self._read(answer)) != set(self._expected()):
+        if set(self._read(answer)) != set(self._expected):
             raise Wrong("An item is missing or does not belong.")
         return True
