@@ -5,6 +5,7 @@ import gzip
 import json
 import os
 import re
+import time
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator
@@ -26,9 +27,13 @@ def expanded(path: PathLike) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises on an unknown user.
 
 
+def new_run_path(kind: str) -> Path:
+    return Path("runs", f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
+
+
 def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of a JSON Lines or JSON file, with its place as "file, line N"."""
-    text = _read_text(expanded(path)).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    text = read_text(expanded(path), "JSON Lines").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     decoder = json.JSONDecoder()
     position = _skip(text, 0)
     if text.startswith("[", position) and text.endswith("]"):
@@ -99,7 +104,7 @@ def _skip(text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path, kind: str) -> str:
     try:
         data = path.read_bytes()
         if data.startswith(b"\x1f\x8b"):
@@ -110,4 +115,4 @@ def _read_text(path: Path) -> str:
         return codecs.decode(data, json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise DataError(f"{path}, line {line}: not UTF-8 text; save the file as JSON Lines in UTF-8") from None
+        raise DataError(f"{path}, line {line}: not UTF-8 text; save the file as {kind} in UTF-8") from None

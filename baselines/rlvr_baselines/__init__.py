@@ -1,1 +1,5 @@
-"""The home of the training baselines. It holds none yet."""
+"""GRPO and PPO baselines that train on any registered env."""
+
+from rlvr_baselines.launch import train
+
+__all__ = ["train"]

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from importlib.metadata import entry_points
 from typing import Annotated, NoReturn
 
 import typer
@@ -21,6 +22,9 @@ app.command("generate")(datasets.generate_command)
 app.command("score")(datasets.score_command)
 app.command("eval")(evaluate.eval_command)
 app.command("audit")(audit.audit_command)
+# The trainers sit above this package, so they add their command through an entry point.
+for _command in entry_points(group="rlvr_envs.commands"):
+    app.command(_command.name)(_command.load())
 
 
 def _print_version(asked: bool) -> None:

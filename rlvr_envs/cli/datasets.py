@@ -12,6 +12,7 @@ from rlvr_envs.files import DataError, check_writable, json_line, write_records
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.problem import load_problems, save_problems, with_scoring
 from rlvr_envs.replies import FORMAT_VERSION, score_replies
+from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import UsageError
 
@@ -37,8 +38,8 @@ def generate_command(
     if not envs:
         raise UsageError("name at least one env, or 'all'; `rlvr list` shows them")
     sources = sources_for(
-        options.select_envs(envs),
-        options.parse_levels(difficulty),
+        select_envs(envs),
+        parse_levels(difficulty),
         options.parse_knobs(knob),
         split=split,
         answer_format=answer_format,

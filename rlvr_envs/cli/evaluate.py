@@ -1,7 +1,6 @@
 """`rlvr eval`."""
 
 import os
-import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
@@ -12,14 +11,15 @@ from typing import Annotated, Any
 import typer
 
 from rlvr_envs.cli import options, output
+from rlvr_envs.evaluation.engines import choose_engine, local_policy
 from rlvr_envs.evaluation.policy import Policy, Sampling
 from rlvr_envs.evaluation.results import RunFolder
 from rlvr_envs.evaluation.rollout import rollouts
-from rlvr_envs.evaluation.transformers_policy import TransformersPolicy
-from rlvr_envs.files import DataError
+from rlvr_envs.files import DataError, new_run_path
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.problem import Problem, load_problems, spec_of, with_scoring
 from rlvr_envs.registry import find
+from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_verifiers.errors import UsageError
 
 _PROBLEMS_PER_LEVEL = 20
@@ -55,7 +55,14 @@ def eval_command(
         bool | None,
         _option("Sampling", "A reply without </think> is no answer. Default: from a local model's template."),
     ] = None,
-    batch_size: Annotated[int, _option("Local model", "Replies generated at once.", min=1)] = 16,
+    engine: Annotated[str, _option("Local model", "vllm, transformers, or auto for vLLM where it can run.")] = "auto",
+    engine_args: Annotated[str | None, _option("Local model", "JSON, passed to vLLM's engine.")] = None,
+    batch_size: Annotated[
+        int | None, _option("Local model", "Episodes at once. Default: 256 with vLLM, else 16.", min=1)
+    ] = None,
+    max_context: Annotated[
+        int | None, _option("Local model", "Tokens in a whole conversation. Default: the model's limit.", min=2)
+    ] = None,
     device: Annotated[str | None, _option("Local model", "Default: cuda if there is one, else cpu.")] = None,
     base_url: Annotated[str | None, _option("Server", "An OpenAI-compatible server.")] = None,
     api_key_env: Annotated[str, _option("Server", "The variable that holds the API key.")] = "OPENAI_API_KEY",
@@ -73,10 +80,10 @@ def eval_command(
         raise UsageError("--temperature, --top-p and --timeout must be finite numbers")
     template_kwargs = options.parse_json_object("--chat-template-kwargs", chat_template_kwargs)
     sampling = Sampling(max_tokens, temperature, top_p, top_k, seed, template_kwargs)
-    out = out or Path("runs", f"eval-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
+    out = out or new_run_path("eval")
     folder = RunFolder(out, overwrite, inputs=[data] if data else [])
-    env_ids, knobs = options.select_envs(envs or []), options.parse_knobs(knob)
-    levels = None if difficulty is None else options.parse_levels(difficulty)
+    env_ids, knobs = select_envs(envs or []), options.parse_knobs(knob)
+    levels = None if difficulty is None else parse_levels(difficulty)
     if data:
         if knobs or answer_format:
             raise UsageError("--knob and --answer-format shape new problems, so they do not go with --data")
@@ -97,7 +104,10 @@ def eval_command(
         api_key = os.environ.get(api_key_env, "").strip()
         policy = ServerPolicy(model, sampling, Server(base_url, api_key, concurrency, retries, timeout, body))
     else:
-        policy = TransformersPolicy(model, sampling, batch_size, device)
+        vllm_args = options.parse_json_object("--engine-args", engine_args)
+        engine, reason = choose_engine(engine, device, vllm_args)
+        policy = local_policy(engine, model, sampling, batch_size, device, max_context, vllm_args)
+        output.note(reason)
     if thinking is None and policy.opens_thinking:
         thinking = True
     # Stored with the problems, so that scoring the transcripts again gives the same verdicts.

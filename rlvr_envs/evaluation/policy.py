@@ -24,11 +24,24 @@ class Sampling:
 
 
 @dataclass(frozen=True)
+class Tokens:
+    """What a local model saw and wrote in one turn."""
+
+    context: list[int]
+    sampled: list[int]
+    """With the end token, unless the reply was cut off."""
+    logprobs: list[float]
+    """Of the sampled ids, after temperature, top-k and top-p."""
+    context_text: str
+
+
+@dataclass(frozen=True)
 class Reply:
     text: str
     cut_off: bool = False
     reasoning: str | None = None
     """Thinking that a server split off from the text."""
+    tokens: Tokens | None = None
 
     @property
     def whole(self) -> str:
@@ -43,15 +56,18 @@ class Policy(ABC):
 
     capacity: int
     """How many conversations to keep in flight."""
+    patience = 0.002
+    """Seconds worth waiting for env steps, so that their next turns join the same batch."""
     opens_thinking = False
     """Whether the chat template is known to open `<think>` in the prompt."""
 
     @abstractmethod
-    def submit(self, key: int, messages: list[Message], seed: int) -> None: ...
+    def submit(self, key: int, messages: list[Message], seed: int, previous: Reply | None = None) -> None:
+        """`previous` is this policy's last reply in the conversation."""
 
     @abstractmethod
     def collect(self) -> list[tuple[int, Reply | None]]:
-        """Wait for at least one reply. None means that the conversation no longer fits the context."""
+        """Work or wait a little, and return the replies that are ready. None: the context is full."""
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:

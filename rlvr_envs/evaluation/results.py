@@ -40,7 +40,7 @@ class RunFolder:
             write_whole(self.unfinished / _SETTINGS, [json.dumps(header, indent=2), "\n"], self.overwrite)
             with (self.unfinished / _TRANSCRIPTS).open("w", encoding="ascii") as journal:
                 for trajectory in trajectories:
-                    self.records[trajectory.index] = _transcript(trajectory)
+                    self.records[trajectory.index] = transcript(trajectory)
                     journal.write(json_line(self.records[trajectory.index]))
                     journal.flush()
         finally:
@@ -61,7 +61,7 @@ class RunFolder:
             self.unfinished.rmdir()
 
 
-def _transcript(trajectory: Trajectory) -> dict[str, Any]:
+def transcript(trajectory: Trajectory) -> dict[str, Any]:
     problem, replies = trajectory.problem, [reply.whole for reply in trajectory.replies]
     return {
         "format_version": FORMAT_VERSION,

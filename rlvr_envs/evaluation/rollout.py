@@ -1,6 +1,8 @@
 """The rollout loop: whole episodes, many at a time."""
 
+import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -20,6 +22,8 @@ class Trajectory:
     sample: int
     messages: list[Message] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
+    rewards: list[float] = field(default_factory=list)
+    """One for each reply."""
     reward: float = 0.0
     info: dict[str, Any] = field(default_factory=dict)
     out_of_context: bool = False
@@ -35,10 +39,12 @@ def rollouts(
     """Play each problem `samples` times, and yield the episodes as they end."""
     waiting = enumerate((problem, sample) for problem in problems for sample in range(samples))
     running: dict[int, tuple[gym.Env[str, str], Trajectory]] = {}
+    stepping: dict[int, Future[bool]] = {}
 
     def ask(trajectory: Trajectory) -> None:
         turn_seed = derive_seed(seed, trajectory.problem.id, trajectory.sample, len(trajectory.replies))
-        policy.submit(trajectory.index, list(trajectory.messages), turn_seed)
+        previous = trajectory.replies[-1] if trajectory.replies else None
+        policy.submit(trajectory.index, list(trajectory.messages), turn_seed, previous)
 
     while True:
         for index, (problem, sample) in islice(waiting, policy.capacity - len(running)):
@@ -50,9 +56,15 @@ def rollouts(
             ask(trajectory)
         if not running:
             return
-        for index, reply in policy.collect():
+        if len(stepping) == len(running):
+            wait(stepping.values(), return_when=FIRST_COMPLETED)
+        else:
+            started = {index: _start_turn(*running[index], reply) for index, reply in policy.collect()}
+            wait(started.values(), timeout=policy.patience)
+            stepping |= started
+        for index in [index for index, step in stepping.items() if step.done()]:
             env, trajectory = running[index]
-            if _advance(env, trajectory, reply):
+            if stepping.pop(index).result():
                 del running[index]
                 env.close()
                 yield trajectory
@@ -60,17 +72,34 @@ def rollouts(
                 ask(trajectory)
 
 
-def _advance(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | None) -> bool:
-    """Take one turn, and say whether the episode has ended."""
+def _start_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | None) -> Future[bool]:
+    ended: Future[bool] = Future()
+
+    def work() -> None:
+        try:
+            ended.set_result(_take_turn(env, trajectory, reply))
+        except BaseException as error:
+            ended.set_exception(error)
+
+    # Not a pool: slow steps would fill it, and Ctrl-C would wait for them.
+    threading.Thread(target=work, daemon=True).start()
+    return ended
+
+
+def _take_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | None) -> bool:
+    """Says whether the episode has ended."""
     if reply is None:
         trajectory.out_of_context = True
         step = env.get_wrapper_attr("settle")()
     else:
         trajectory.replies.append(reply)
+        trajectory.rewards.append(0.0)
         trajectory.messages.append({"role": "assistant", "content": reply.text})
         step = env.step(reply.whole)
     observation, reward, terminated, truncated, trajectory.info = step
     trajectory.reward += float(reward)
+    if trajectory.rewards:
+        trajectory.rewards[-1] += float(reward)
     if not (terminated or truncated):
         trajectory.messages.append({"role": "user", "content": observation})
     return bool(terminated or truncated)

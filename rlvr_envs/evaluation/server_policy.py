@@ -4,7 +4,7 @@ import json
 import re
 import threading
 from dataclasses import dataclass, field
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import httpx
@@ -42,12 +42,15 @@ class ServerPolicy(Policy):
         self.results: SimpleQueue[tuple[int, Reply | Exception | None]] = SimpleQueue()
         self.closed = threading.Event()
 
-    def submit(self, key: int, messages: list[Message], seed: int) -> None:
+    def submit(self, key: int, messages: list[Message], seed: int, previous: Reply | None = None) -> None:
         # Daemon threads, so that Ctrl-C does not wait for slow requests.
         threading.Thread(target=self._work, args=(key, self._body(messages, seed)), daemon=True).start()
 
     def collect(self) -> list[tuple[int, Reply | None]]:
-        key, result = self.results.get()
+        try:
+            key, result = self.results.get(timeout=0.01)
+        except Empty:
+            return []
         if isinstance(result, Exception):
             raise result
         return [(key, result)]

@@ -1,102 +1,93 @@
 """Sample from a transformers model in this process, in batches."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from rlvr_envs.evaluation.policy import Message, Policy, PolicyError, Reply, Sampling
+import torch
+import transformers
+
+from rlvr_envs.evaluation.chat import Chat
+from rlvr_envs.evaluation.distribution import outside_nucleus, tempered
+from rlvr_envs.evaluation.loading import loading
+from rlvr_envs.evaluation.local_policy import LocalPolicy, Request
+from rlvr_envs.evaluation.policy import PolicyError, Sampling
 
 
-class TransformersPolicy(Policy):
-    def __init__(self, model: str, sampling: Sampling, batch_size: int = 16, device: str | None = None) -> None:
-        try:
-            import torch
-            import transformers
-        except ImportError as error:
-            raise PolicyError(
-                f"a local model needs {error.name}: run `pip install '.[train]'` in the rlvr-envs checkout, "
-                "or pass --base-url"
-            ) from error
-        self.name, self.sampling, self.capacity = model, sampling, batch_size
-        device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-        try:
-            self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(model)
-            dtype = torch.float32 if device == "cpu" else "auto"
-            self.model: Any = transformers.AutoModelForCausalLM.from_pretrained(model, dtype=dtype)
-            self.model.to(device).eval()
-        except Exception as error:
-            reason = str(error).strip().partition("\n")[0]
-            raise PolicyError(f"cannot load the model {model!r} on {device}: {reason}") from error
-        ends = self.model.generation_config.eos_token_id
-        self.end_ids = sorted({*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id} - {None})
-        # A checkpoint's own sampling defaults would apply without being recorded.
-        self.model.generation_config = transformers.GenerationConfig()
-        self.context: int | None = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
-        self.opens_thinking = self._render([{"role": "user", "content": "Hi"}]).rstrip().endswith("<think>")
-        self.pending: dict[int, list[int]] = {}
-        torch.manual_seed(sampling.seed)
+def load_model(name: str, device: Any, dtype: Any) -> Any:
+    with loading(name, f" on {device}"):
+        model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=dtype, trust_remote_code=False)
+        return model.to(device).eval()
 
-    def submit(self, key: int, messages: list[Message], seed: int) -> None:
-        add_special_tokens = not self.tokenizer.chat_template
-        encoded = self.tokenizer(self._render(messages), add_special_tokens=add_special_tokens, verbose=False)
-        self.pending[key] = encoded["input_ids"]
 
-    def collect(self) -> list[tuple[int, Reply | None]]:
-        # A prompt near the end of the context must not shorten the other replies, so it runs apart.
-        room = self._room(next(iter(self.pending.values())))
-        keys = [key for key, prompt in self.pending.items() if self._room(prompt) == room]
-        prompts = [self.pending.pop(key) for key in keys]
-        if not room:
-            return [(key, None) for key in keys]
-        return list(zip(keys, self._generate(prompts, room), strict=True))
+class TransformersPolicy(LocalPolicy):
+    patience = 0.25
+
+    def __init__(
+        self, model: Any, chat: Chat, sampling: Sampling, batch_size: int | None = None, max_context: int | None = None
+    ) -> None:
+        super().__init__(chat, sampling, batch_size or 16, max_context or chat.max_context)
+        self.model = model
 
     def describe(self) -> dict[str, Any]:
-        return {
-            "engine": "transformers",
-            "model": self.name,
-            "device": str(self.model.device),
-            "dtype": str(self.model.dtype),
-            "batch_size": self.capacity,
-            "chat_template": bool(self.tokenizer.chat_template),
-        }
+        where = {"engine": "transformers", "device": str(self.model.device), "dtype": str(self.model.dtype)}
+        return where | super().describe()
 
-    def _render(self, messages: list[Message]) -> str:
-        if not self.tokenizer.chat_template:
-            return "".join(f"{message['content']}\n\n" for message in messages)
-        try:
-            return str(
-                self.tokenizer.apply_chat_template(
-                    messages, **{"tokenize": False, "add_generation_prompt": True, **self.sampling.chat_template_kwargs}
-                )
-            )
-        except Exception as error:
-            raise PolicyError(f"the chat template of {self.name!r} failed: {error}") from error
+    def _work(self) -> list[tuple[int, list[int], list[float]]]:
+        # A prompt near the end of the context must not shorten the other replies, so it runs apart.
+        room = next(iter(self._in_flight.values())).room
+        requests = [request for request in self._in_flight.values() if request.room == room]
+        drawer = _Drawer(requests, self.sampling, self.model.device)
+        rows = self._generate([request.context.ids for request in requests], room, drawer)
+        replies = []
+        for request, ids, logprobs in zip(requests, rows, torch.stack(drawer.logprobs, 1).tolist(), strict=True):
+            length = next((index + 1 for index, token in enumerate(ids) if token in self.chat.end_ids), len(ids))
+            replies.append((request.key, ids[:length], logprobs[:length]))
+        return replies
 
-    def _room(self, prompt: list[int]) -> int:
-        most = self.sampling.max_tokens
-        return most if self.context is None else max(0, min(most, self.context - len(prompt)))
-
-    def _generate(self, prompts: list[list[int]], room: int) -> list[Reply]:
-        import torch
-
-        sampling, width = self.sampling, max(map(len, prompts))
-        padding = self.end_ids[0] if self.end_ids else 0
+    def _generate(self, prompts: list[list[int]], room: int, drawer: "_Drawer") -> list[list[int]]:
+        width, end_ids = max(map(len, prompts)), self.chat.end_ids
+        padding = end_ids[0] if end_ids else 0
         ids = [[padding] * (width - len(prompt)) + prompt for prompt in prompts]
         mask = [[0] * (width - len(prompt)) + [1] * len(prompt) for prompt in prompts]
-        randomness = {"temperature": sampling.temperature, "top_p": sampling.top_p, "top_k": sampling.top_k or 0}
+        # A checkpoint's own sampling defaults would apply without being recorded.
+        defaults, self.model.generation_config = self.model.generation_config, transformers.GenerationConfig()
         try:
             output = self.model.generate(
                 input_ids=torch.tensor(ids, device=self.model.device),
                 attention_mask=torch.tensor(mask, device=self.model.device),
                 max_new_tokens=room,
-                eos_token_id=self.end_ids or None,
+                eos_token_id=end_ids or None,
                 pad_token_id=padding,
-                do_sample=sampling.temperature > 0,
-                **(randomness if sampling.temperature > 0 else {}),
+                logits_processor=transformers.LogitsProcessorList([drawer]),
+                use_cache=True,
             )
         except torch.cuda.OutOfMemoryError as error:
-            raise PolicyError("out of GPU memory; lower --batch-size or --max-tokens") from error
-        return [self._reply(tokens) for tokens in output[:, width:].tolist()]
+            raise PolicyError("out of GPU memory; sample fewer replies at once, or lower --max-tokens") from error
+        finally:
+            self.model.generation_config = defaults
+        return list(output[:, width:].tolist())
 
-    def _reply(self, tokens: list[int]) -> Reply:
-        end = next((index for index, token in enumerate(tokens) if token in self.end_ids), None)
-        # Special tokens stay, since </think> is one in some models.
-        return Reply(self.tokenizer.decode(tokens[:end], skip_special_tokens=False), cut_off=end is None)
+
+class _Drawer:
+    """Draws each row's token from its own seed, so that no reply depends on the rest of its batch."""
+
+    def __init__(self, requests: Sequence[Request], sampling: Sampling, device: Any) -> None:
+        self.sampling = sampling
+        self.generators = [torch.Generator(device).manual_seed(request.seed) for request in requests]
+        self.logprobs: list[Any] = []
+
+    def __call__(self, _ids: Any, logits: Any) -> Any:
+        logits = tempered(logits, self.sampling)
+        if (outside := outside_nucleus(logits, self.sampling)) is not None:
+            logits = logits.masked_fill(outside, float("-inf"))
+        logprobs = logits.log_softmax(-1)
+        if logprobs.isnan().any():
+            raise PolicyError("the model's logits are not finite; its weights may have diverged")
+        if self.sampling.temperature == 0:
+            drawn = logprobs.argmax(-1, keepdim=True)
+        else:
+            rows = zip(logprobs.exp(), self.generators, strict=True)
+            drawn = torch.stack([torch.multinomial(row, 1, generator=generator) for row, generator in rows])
+        self.logprobs.append(logprobs.gather(-1, drawn)[:, 0])
+        # `generate` is greedy, so it takes the one token that is left.
+        return torch.full_like(logits, float("-inf")).scatter(-1, drawn, 0.0)

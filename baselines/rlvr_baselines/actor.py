@@ -1,0 +1,96 @@
+"""The model being trained, with or without LoRA, and the model that it started from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from rlvr_baselines.batch import Tensor
+from rlvr_baselines.config import Config
+from rlvr_baselines.network import Network
+from rlvr_envs.evaluation.loading import loading
+from rlvr_envs.evaluation.policy import Sampling
+from rlvr_envs.evaluation.transformers_policy import load_model
+
+
+def compute_dtype(config: Config, device: Any) -> Any:
+    has_bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if config.precision == "bf16" or (config.precision == "auto" and has_bf16) else torch.float32
+
+
+class Actor:
+    """Trained weights stay in fp32, since bf16 would round small updates away. Dropout stays off."""
+
+    def __init__(self, config: Config, sampling: Sampling, device: Any, checkpoint: Path | None = None) -> None:
+        dtype = compute_dtype(config, device)
+        self._peft: Any = None
+        if config.lora_rank:
+            self.model = load_model(config.model, device, dtype)
+            self._peft = _with_lora(self.model, config, checkpoint)
+        else:
+            self.model = load_model(str(checkpoint or config.model), device, torch.float32)
+        self.network = Network(self.model, sampling, dtype, config.logit_chunk_tokens)
+        self.longest_shared = self.network.longest_shared()
+        self._reference = self.network
+        if config.kl_coef and not config.lora_rank:
+            frozen = load_model(config.model, device, torch.float32).requires_grad_(False)
+            self._reference = Network(frozen, sampling, dtype, config.logit_chunk_tokens)
+        if config.gradient_checkpointing:
+            with loading(config.model, " with gradient checkpointing"):
+                self.model.gradient_checkpointing_enable(gradient_checkpointing_kwargs={"use_reentrant": False})
+        self._recomputed = [part for part in self.model.modules() if getattr(part, "gradient_checkpointing", False)]
+        for part in self._recomputed:
+            if isinstance(getattr(part, "dropout", None), float):
+                part.dropout = 0.0
+
+    def parameters(self) -> list[Tensor]:
+        return [parameter for parameter in self.model.parameters() if parameter.requires_grad]
+
+    def set_learning(self, learning: bool) -> None:
+        """Layers recompute only in training mode. `model.train()` would turn dropout on as well."""
+        for part in self._recomputed:
+            part.training = learning
+
+    @contextmanager
+    def reference(self) -> Iterator[Network]:
+        if self._peft is None:
+            yield self._reference
+        else:
+            with self._peft.disable_adapter():
+                yield self.network
+
+    def merged_weights(self) -> Iterator[tuple[str, Tensor]]:
+        """By their names in the plain model. LoRA is added to copies, as merging and unmerging would drift."""
+        for name, parameter in self.model.named_parameters():
+            weight = parameter.detach()
+            if name.endswith(".base_layer.weight"):
+                layer = self.model.get_submodule(name.removesuffix(".base_layer.weight"))
+                weight = (weight + layer.get_delta_weight("default").detach()).to(weight.dtype)
+            if ".lora_" not in name:
+                yield name.replace(".base_layer", ""), weight
+
+    def save(self, path: Path) -> None:
+        """What has been trained: the adapter, or else the model."""
+        if self._peft is None:
+            self.model.save_pretrained(path)
+        else:
+            self._peft.save_pretrained(path, save_embedding_layers=False)
+
+    def save_merged(self, path: Path) -> None:
+        """A plain model. This removes LoRA, so training cannot go on."""
+        (self.model if self._peft is None else self._peft.merge_and_unload()).save_pretrained(path)
+
+
+def _with_lora(model: Any, config: Config, checkpoint: Path | None) -> Any:
+    import peft
+
+    with loading(str(checkpoint or config.model), " with LoRA"):
+        if checkpoint:
+            return peft.PeftModel.from_pretrained(model, str(checkpoint), is_trainable=True).eval()
+        torch.manual_seed(config.seed)  # Every process must start from the same adapter.
+        lora = peft.LoraConfig(
+            r=config.lora_rank, lora_alpha=config.lora_alpha, target_modules="all-linear", task_type="CAUSAL_LM"
+        )
+        return peft.get_peft_model(model, lora).eval()

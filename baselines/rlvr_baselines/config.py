@@ -1,0 +1,148 @@
+"""Every setting of a run. Each is a key of a config file, a flag and a keyword argument."""
+
+from math import isfinite
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from rlvr_baselines.recipes import RECIPES
+from rlvr_envs.selection import parse_levels, select_envs
+from rlvr_verifiers.errors import UsageError, require_choice
+
+
+def _section(name: str, *, free: bool = False) -> Any:
+    """A `free` setting may change when a run resumes."""
+
+    def setting(description: str, free: bool = free, **limits: Any) -> msgspec.Meta:
+        return msgspec.Meta(description=description, extra={"section": name, "free": free}, **limits)
+
+    return setting
+
+
+_task, _sampling, _update, _grpo, _ppo = map(_section, ("Task", "Sampling", "Updates", "GRPO", "PPO"))
+_memory, _output = _section("Memory and speed", free=True), _section("Output", free=True)
+
+
+class Config(msgspec.Struct, frozen=True, kw_only=True):
+    algorithm: Annotated[str, _task(f"One of {', '.join(RECIPES)}.")] = "grpo"
+    model: Annotated[str, _task("A model's name or folder.", min_length=1)]
+    env: Annotated[list[str], _task("Env ids, short names or families. They take turns.", min_length=1)]
+    difficulty: Annotated[str, _task("Levels, such as 3, 0-4 or 1,5,9.")] = "2"
+    knobs: Annotated[dict[str, Any], _task("Overrides of the levels' knobs.")] = {}
+    answer_format: Annotated[Literal["default", "boxed", "tags", "plain"], _task("How answers are marked.")] = "default"
+    reward: Annotated[Literal["binary", "dense", "random"], _task("`random` is a control: a coin toss.")] = "binary"
+    seed: Annotated[int, _task("Fixes problems, sampling and new weights.", ge=0, le=2**63 - 1)] = 0
+
+    problems_per_step: Annotated[int, _sampling("Over all processes.", ge=1, le=10**6)] = 16
+    group_size: Annotated[int, _sampling("Episodes for each problem.", ge=1, le=10**4)] = 8
+    max_tokens: Annotated[int, _sampling("Tokens in each reply.", ge=1)] = 512
+    max_context: Annotated[int, _sampling("Tokens in a whole conversation. 0: the model's limit.", ge=0)] = 0
+    temperature: Annotated[float, _sampling("The trainer applies it too, as it does top-p and top-k.", ge=0.01)] = 1.0
+    top_p: Annotated[float, _sampling("Nucleus sampling.", gt=0, le=1)] = 1.0
+    top_k: Annotated[int, _sampling("0: no limit.", ge=0)] = 0
+    system_prompt: Annotated[str, _sampling("Empty: none of ours.")] = ""
+    chat_template_kwargs: Annotated[dict[str, Any], _sampling("Passed to the chat template.")] = {}
+
+    steps: Annotated[int, _update("Batches to sample and learn from.", free=True, ge=1)] = 200
+    learning_rate: Annotated[float, _update("AdamW's. The default is ten times this with LoRA.", gt=0)] = 1e-6
+    warmup_steps: Annotated[int, _update("Steps over which the rate rises.", ge=0)] = 0
+    decay: Annotated[Literal["none", "linear"], _update("Whether the rate falls to 0 by the end.")] = "none"
+    weight_decay: Annotated[float, _update("AdamW's.", ge=0)] = 0.0
+    max_grad_norm: Annotated[float, _update("Gradients are scaled down to this norm.", gt=0)] = 1.0
+    epochs: Annotated[int, _update("Passes over each batch.", ge=1)] = 1
+    minibatches: Annotated[int, _update("Updates in each pass. Groups stay whole.", ge=1)] = 1
+    clip_low: Annotated[float, _update("The ratio is clipped below at 1 minus this.", ge=0, le=1)] = 0.2
+    clip_high: Annotated[float, _update("The ratio is clipped above at 1 plus this.", ge=0)] = 0.2
+    loss_average: Annotated[
+        Literal["episode", "token", "constant"],
+        _update("Weigh episodes alike, weigh tokens alike, or divide each episode's sum by max_tokens."),
+    ] = "episode"
+    kl_coef: Annotated[float, _update("Weight of the KL from the starting model.", ge=0)] = 0.0
+    sampler_correction: Annotated[
+        Literal["token", "sequence", "none"], _update("Importance weights for the gap between sampler and trainer.")
+    ] = "token"
+    sampler_correction_cap: Annotated[float, _update("The largest such weight.", ge=1)] = 2.0
+    lora_rank: Annotated[int, _update("Train LoRA on every linear layer. 0: train all weights.", ge=0)] = 0
+    lora_alpha: Annotated[float, _update("LoRA's update is scaled by this over the rank.", gt=0)] = 32.0
+
+    advantage: Annotated[
+        Literal["group", "signed"], _grpo("Reward minus the group's mean, or twice the reward minus 1.")
+    ] = "group"
+    advantage_scale: Annotated[
+        Literal["group", "batch", "none"], _grpo("Whose standard deviation of rewards divides advantages.")
+    ] = "group"
+    positive_weight: Annotated[float, _grpo("Multiplies advantages above 0.", ge=0)] = 1.0
+    negative_weight: Annotated[float, _grpo("Multiplies advantages below 0.", ge=0)] = 1.0
+    ratio: Annotated[Literal["token", "sequence"], _grpo("Each token's own, or their geometric mean.")] = "token"
+    clipping: Annotated[
+        Literal["objective", "weight"], _grpo("A clipped token gives no gradient, or keeps it with a capped weight.")
+    ] = "objective"
+    top_entropy: Annotated[float, _grpo("The share of tokens, by entropy, that is trained on.", gt=0, le=1)] = 1.0
+    resample_rounds: Annotated[int, _grpo("Further draws to replace groups whose rewards are all equal.", ge=0)] = 0
+    overlong_share: Annotated[
+        float, _grpo("Over this last share of max_tokens, a penalty grows from 0 to 1.", ge=0, le=1)
+    ] = 0.0
+    mask_cut_off: Annotated[bool, _grpo("Leave episodes that were cut off out of the loss.")] = False
+
+    gamma: Annotated[float, _ppo("The discount for each sampled token.", ge=0, le=1)] = 1.0
+    gae_lambda: Annotated[float, _ppo("1 trusts the rewards alone, and 0 the next value.", ge=0, le=1)] = 1.0
+    whiten_advantages: Annotated[bool, _ppo("Give the batch's advantages mean 0 and variance 1.")] = True
+    value_clip: Annotated[float, _ppo("How far a value gains by moving in one step. 0: no limit.", ge=0)] = 0.2
+    value_coef: Annotated[float, _ppo("Weight of the value loss.", gt=0)] = 0.5
+    value_learning_rate: Annotated[float, _ppo("Of the value head.", gt=0)] = 1e-3
+    critic_warmup_steps: Annotated[int, _ppo("First steps, in which only the value head learns.", ge=0)] = 5
+
+    engine: Annotated[Literal["auto", "vllm", "transformers"], _memory("`auto`: vLLM where it can run.")] = "auto"
+    engine_args: Annotated[dict[str, Any], _memory("Passed to vLLM's engine.")] = {}
+    sampling_batch_size: Annotated[int, _memory("Episodes at once. 0: 1,024 with vLLM, else 32.", ge=0)] = 0
+    precision: Annotated[Literal["auto", "bf16", "fp32"], _memory("`auto`: bf16 on a GPU that has it.")] = "auto"
+    gradient_checkpointing: Annotated[bool, _memory("Recompute activations, to save memory.")] = False
+    micro_batch_tokens: Annotated[int, _memory("Tokens in a forward pass. A longer sequence goes alone.", ge=1)] = 2048
+    logit_chunk_tokens: Annotated[int, _memory("Tokens whose logits exist at once.", ge=1)] = 512
+
+    eval_every: Annotated[int, _output("Steps between evaluations on the validation split. 0: none.", ge=0)] = 20
+    eval_problems: Annotated[int, _output("Problems in an evaluation, which is greedy.", ge=1, le=10**6)] = 128
+    save_every: Annotated[int, _output("Steps between checkpoints. The last step always has one.", ge=1)] = 20
+    keep_checkpoints: Annotated[int, _output("Older ones are deleted.", ge=1)] = 2
+    log_to: Annotated[list[Literal["tensorboard", "wandb"]], _output("Also send metrics there.")] = []
+
+    @property
+    def family(self) -> str:
+        return "ppo" if self.algorithm == "ppo" else "grpo"
+
+    @property
+    def env_ids(self) -> list[str]:
+        return select_envs(self.env)
+
+    @property
+    def levels(self) -> list[int]:
+        return parse_levels(self.difficulty)
+
+    def check(self) -> None:
+        """Refuse settings that do not go together."""
+        require_choice("algorithm", self.algorithm, RECIPES)
+        for field in msgspec.structs.fields(self):
+            value, section = getattr(self, field.name), about(field)["section"]
+            if isinstance(value, float) and not isfinite(value):
+                raise UsageError(f"{field.name} must be a finite number, not {value}")
+            if section in ("GRPO", "PPO") and section.lower() != self.family and value != field.default:
+                raise UsageError(f"{field.name} is a setting of {section}, but the algorithm is {self.algorithm}")
+        if self.family == "grpo" and self.group_size < 2 and (self.advantage == "group" or self.resample_rounds):
+            raise UsageError("group_size must be at least 2, since episodes are compared within their group")
+        if self.advantage == "signed" and self.advantage_scale != "none":
+            raise UsageError("a signed advantage needs advantage_scale = 'none', since equal rewards have no spread")
+        if self.minibatches > self.problems_per_step:
+            raise UsageError(f"minibatches ({self.minibatches}) exceeds problems_per_step ({self.problems_per_step})")
+        if 0 < self.max_context <= self.max_tokens:
+            raise UsageError(f"max_context ({self.max_context}) must exceed max_tokens ({self.max_tokens})")
+        if self.family == "ppo" and self.critic_warmup_steps >= self.steps:
+            raise UsageError(
+                f"steps ({self.steps}) must exceed critic_warmup_steps ({self.critic_warmup_steps}), "
+                "or the policy never learns"
+            )
+
+
+def about(field: msgspec.structs.FieldInfo) -> dict[str, Any]:
+    """A setting's `description`, `section`, and whether it is `free`."""
+    meta = field.type.__metadata__[0]
+    return {"description": meta.description, **meta.extra}

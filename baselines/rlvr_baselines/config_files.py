@@ -1,0 +1,94 @@
+"""Build a Config from a recipe, a file and overrides, in that order."""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+
+from rlvr_baselines.config import Config
+from rlvr_baselines.recipes import RECIPES
+from rlvr_envs.files import DataError, PathLike, expanded, read_text
+from rlvr_verifiers.errors import UsageError, require_choice
+
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 1_000_000
+SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("configs").glob("*.toml"))}
+_FIELDS = {field.name: field for field in msgspec.structs.fields(Config)}
+
+
+def read_settings(source: PathLike | Mapping[str, Any]) -> dict[str, Any]:
+    """`source` is a mapping, the name of a shipped config or recipe, or a TOML or JSON file."""
+    if isinstance(source, Mapping):
+        return _checked(source, "")
+    if source in RECIPES:
+        return {"algorithm": source}
+    path = SHIPPED[source] if isinstance(source, str) and source in SHIPPED else expanded(source)
+    if not path.exists():
+        raise UsageError(f"no config file {os.fspath(source)!r}; the shipped configs are {', '.join(SHIPPED)}")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise DataError(f"{path} is over {MAX_FILE_BYTES:,} bytes, so it is not a config")
+    text = read_text(path, "TOML").replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    is_json = text.lstrip().startswith("{")
+    try:
+        settings = json.loads(text) if is_json else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+    return _checked(settings, f"{path}: ")
+
+
+def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config:
+    """Tables such as `knobs` are merged key by key. An override of None is no override."""
+    merged = dict(settings)
+    for name, value in _checked({name: value for name, value in overrides.items() if value is not None}, "").items():
+        merged[name] = merged.get(name, {}) | value if isinstance(value, dict) else value
+    require_choice("algorithm", algorithm := merged.get("algorithm", "grpo"), RECIPES)
+    if missing := [name for name in ("env", "model") if name not in merged]:
+        raise UsageError(f"give {' and '.join(f'--{name}' for name in missing)}, or a --config that does")
+    if merged.get("lora_rank"):
+        merged.setdefault("learning_rate", 10 * _FIELDS["learning_rate"].default)
+    config = Config(**RECIPES[algorithm] | merged)
+    config.check()
+    # Stored in full, so that a later version of an env or a larger family cannot change a resumed run.
+    return msgspec.structs.replace(config, env=config.env_ids)
+
+
+def as_json(config: Config) -> str:
+    return json.dumps({"format_version": FORMAT_VERSION} | msgspec.structs.asdict(config), indent=2) + "\n"
+
+
+def _checked(settings: Mapping[str, Any], place: str) -> dict[str, Any]:
+    if (version := settings.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise DataError(f"{place}this release reads format_version {FORMAT_VERSION}, not {version!r}")
+    try:
+        return {name: _converted(name, value) for name, value in settings.items() if name != "format_version"}
+    except UsageError as error:
+        raise UsageError(f"{place}{error}") from None
+
+
+def _converted(name: str, value: Any) -> Any:
+    if name not in _FIELDS:
+        close = get_close_matches(str(name), _FIELDS, n=1)
+        hint = f"did you mean {close[0]}?" if close else "`rlvr train --help` lists them"
+        raise UsageError(f"unknown setting {name!r}; {hint}")
+    kind = get_args(_FIELDS[name].type)[0]
+    if name == "difficulty":
+        value = ",".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
+    elif name == "model" and isinstance(value, str | os.PathLike):
+        value = os.path.expanduser(value)  # noqa: PTH111 - a hub name is not a path.
+    elif get_origin(kind) is list and isinstance(value, str):
+        value = [value]
+    elif get_origin(kind) is Literal:
+        require_choice(name, value, get_args(kind))
+    try:
+        converted = msgspec.convert(value, _FIELDS[name].type)
+        json.dumps(converted)
+    except (msgspec.ValidationError, TypeError) as error:
+        reason = re.sub(r"`| - at .*", "", str(error))
+        raise UsageError(f"{name} cannot be {value!r:.80}: {reason[0].lower()}{reason[1:]}") from None
+    return converted

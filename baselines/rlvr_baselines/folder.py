@@ -1,0 +1,128 @@
+"""The folder that a run writes. A kill at any moment leaves its last checkpoint whole."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rlvr_baselines.config import Config
+from rlvr_baselines.config_files import as_json
+from rlvr_baselines.errors import TrainingError
+from rlvr_envs.files import DataError, PathLike, expanded, json_line, write_whole
+
+FORMAT_VERSION = 1
+METRICS, SAMPLES = "metrics.jsonl", "samples.jsonl"
+_OUTPUTS = ("checkpoints", "final", "adapter", "tensorboard", "results.json", "curve.png", METRICS, SAMPLES)
+_CONFIG, _SCRATCH = "run.json", ".partial"
+
+
+class Folder:
+    def __init__(self, path: PathLike, resume: bool, overwrite: bool) -> None:
+        self.path, self.resume, self.overwrite = expanded(path), resume, overwrite
+        self.config_file = self.path / _CONFIG
+
+    def check(self, config: Config) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise DataError(f"{self.path} is a file, but a run needs a folder")
+        present = [name for name in _OUTPUTS if (self.path / name).exists()]
+        if present and not self.config_file.exists():
+            raise DataError(f"{self.path} holds {present[0]}, but no training run; choose another --out")
+        if self.config_file.exists() and not (self.resume or self.overwrite):
+            raise DataError(f"{self.path} holds a run; pass --resume to go on, or --overwrite to replace it")
+        if any(Path(config.model).resolve().is_relative_to((self.path / name).resolve()) for name in present):
+            raise DataError(f"the run would replace its own model, {config.model}; choose another --out")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system frees the lock when its holder is killed."""
+        import filelock
+
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.path / ".lock")
+        try:
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            raise TrainingError(f"another run is writing to {self.path}") from None
+        except NotImplementedError:
+            pass  # Some cluster file systems have no locks.
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def last_checkpoint(self) -> Path | None:
+        checkpoints = self._checkpoints() if self.resume else []
+        return checkpoints[-1] if checkpoints else None
+
+    def begin(self, config: Config, step: int) -> None:
+        """Clear what an earlier run wrote after `step`."""
+        for name in () if step else _OUTPUTS:
+            self._remove(self.path / name)
+        write_whole(self.config_file, [as_json(config)], overwrite=True)
+        for name in (METRICS, SAMPLES) if step else ():
+            kept = [json_line(row) for row in self.rows(name) if row["step"] <= step]
+            write_whole(self.path / name, kept, overwrite=True)
+
+    def append(self, name: str, row: dict[str, Any]) -> None:
+        with (self.path / name).open("a", encoding="ascii") as log:
+            log.write(json_line({"format_version": FORMAT_VERSION} | row))
+
+    def rows(self, name: str) -> list[dict[str, Any]]:
+        """The rows of a log, without the last if a kill cut it short."""
+        path, rows = self.path / name, []
+        lines = path.read_bytes().splitlines() if path.exists() else []
+        for number, line in enumerate(lines, 1):
+            try:
+                rows += [json.loads(line)] if line.strip() else []
+            except ValueError:
+                if number < len(lines):
+                    raise DataError(f"{path}, line {number}: not valid JSON; remove the line to resume") from None
+        return rows
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[Path]:
+        """An empty folder to fill, which takes the name once its files are on disk."""
+        target, scratch = self.path / name, self.path / _SCRATCH / "new"
+        shutil.rmtree(scratch.parent, ignore_errors=True)
+        try:
+            scratch.mkdir(parents=True)
+            yield scratch
+            for file in scratch.rglob("*"):
+                _sync(file)
+            target.parent.mkdir(exist_ok=True)
+            self._remove(target)
+            scratch.rename(target)
+            _sync(target.parent)
+        except Exception as error:  # torch and safetensors each have their own error for a full disk.
+            raise DataError(f"cannot write {target}: {error}") from error
+        finally:
+            shutil.rmtree(scratch.parent, ignore_errors=True)
+
+    def prune(self, keep: int) -> None:
+        for checkpoint in self._checkpoints()[:-keep]:
+            self._remove(checkpoint)
+
+    def _checkpoints(self) -> list[Path]:
+        found = [path for path in self.path.glob("checkpoints/step-*") if re.fullmatch("step-[0-9]+", path.name)]
+        return sorted(found, key=lambda path: int(path.name.removeprefix("step-")))
+
+    def _remove(self, path: Path) -> None:
+        if path.is_dir() and not path.is_symlink():
+            # Moved first, so that no half-deleted folder keeps its name.
+            aside = path.with_name(".deleted")
+            shutil.rmtree(aside, ignore_errors=True)
+            shutil.rmtree(path.rename(aside))
+        else:
+            path.unlink(missing_ok=True)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,59 @@
+"""Check a run's settings, and only then load torch and train."""
+
+import os
+from collections.abc import Mapping
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import msgspec
+
+from rlvr_baselines.config import Config, about
+from rlvr_baselines.config_files import read_settings, resolve
+from rlvr_baselines.folder import Folder
+from rlvr_baselines.problems import Problems
+from rlvr_envs.evaluation.loading import require
+from rlvr_envs.files import PathLike, new_run_path
+from rlvr_verifiers.errors import UsageError
+
+
+def train(
+    config: PathLike | Mapping[str, Any] | None = None,
+    *,
+    out: PathLike | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Train as `rlvr train` does. `config` is a file, a mapping, or the name of a shipped config or an algorithm.
+
+    Returns what `results.json` holds. Of several processes, all but the first return an empty dict.
+    """
+    if out is None and (resume or os.environ.get("WORLD_SIZE", "1") != "1"):
+        raise UsageError("give --out when you resume, or train in several processes")
+    if resume and overwrite:
+        raise UsageError("give --resume or --overwrite, not both")
+    folder = Folder(new_run_path("train") if out is None else out, resume, overwrite)
+    stored = read_settings(folder.config_file) if resume and folder.config_file.exists() else None
+    resolved = resolve((stored or {}) if config is None else read_settings(config), settings)
+    if stored is not None:
+        _check_unchanged(resolve(stored, {}), resolved)
+    folder.check(resolved)
+    problems = Problems(resolved)
+    require("torch", "transformers", "accelerate", "matplotlib", "filelock", *["peft"] * bool(resolved.lora_rank))
+    for tracker in resolved.log_to:
+        if find_spec(tracker) is None:
+            raise UsageError(f"log_to needs {tracker}: run `pip install {tracker}`")
+
+    from rlvr_baselines.run import open_run
+
+    with open_run(resolved, problems, folder) as run:
+        import_module(f"rlvr_baselines.{resolved.family}").train(run)
+        return run.finish()
+
+
+def _check_unchanged(stored: Config, given: Config) -> None:
+    for field in msgspec.structs.fields(Config):
+        before, now = getattr(stored, field.name), getattr(given, field.name)
+        if before != now and not about(field)["free"]:
+            raise UsageError(f"this run began with {field.name} = {before!r}, so it cannot resume with {now!r}")

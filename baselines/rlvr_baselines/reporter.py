@@ -1,0 +1,87 @@
+"""Show and store how a run is going. Only the first process has one."""
+
+from statistics import fmean
+from typing import Any
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
+from rlvr_baselines.batch import Group
+from rlvr_baselines.config import Config
+from rlvr_baselines.curve import draw_curve
+from rlvr_baselines.folder import METRICS, SAMPLES, Folder
+from rlvr_baselines.trackers import TRACKERS
+from rlvr_envs.evaluation.results import transcript
+from rlvr_envs.evaluation.rollout import Trajectory
+from rlvr_envs.terminal import printable
+
+
+def episode_metrics(episodes: list[Trajectory]) -> dict[str, float]:
+    tokens = sum(len(reply.tokens.sampled) for episode in episodes for reply in episode.replies if reply.tokens)
+    metrics = {
+        "episodes": len(episodes),
+        "accuracy": fmean(episode.info["correct"] for episode in episodes),
+        "reward": fmean(episode.reward for episode in episodes),
+        "turns": fmean(len(episode.replies) for episode in episodes),
+        "sampled_tokens": tokens / len(episodes),
+        "cut_off": sum(episode.cut_off for episode in episodes),
+        "out_of_context": sum(episode.out_of_context for episode in episodes),
+    }
+    by_level: dict[str, list[bool]] = {}
+    for episode in episodes:
+        level = f"accuracy/{episode.problem.env_id}/{episode.problem.difficulty}"
+        by_level.setdefault(level, []).append(episode.info["correct"])
+    return metrics | {level: fmean(found) for level, found in by_level.items() if len(by_level) > 1}
+
+
+class Reporter:
+    def __init__(self, config: Config, folder: Folder, done: int) -> None:
+        self.config, self.folder, self.rows = config, folder, folder.rows(METRICS)
+        self.trackers = [TRACKERS[name](config, folder.path, done) for name in dict.fromkeys(config.log_to)]
+        self.console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TextColumn("{task.fields[status]}"))
+        self.bar = Progress(
+            *columns, console=self.console, transient=True, redirect_stdout=False, speed_estimate_period=3600
+        )
+        self.task = self.bar.add_task("Training", total=config.steps, completed=done, status="")
+        if self.console.is_terminal:
+            self.bar.start()
+
+    def note(self, text: str) -> None:
+        self.console.print(printable(text))
+
+    def record(self, step: int, metrics: dict[str, float], groups: list[Group]) -> None:
+        self.rows.append({"step": step} | metrics)
+        self.folder.append(METRICS, self.rows[-1])
+        for tracker in self.trackers:
+            tracker.log(step, metrics)
+        if groups:
+            ranked = sorted(groups[0], key=lambda episode: episode.reward)
+            for episode in ranked[:: max(1, len(ranked) - 1)]:  # The worst and the best.
+                self.folder.append(SAMPLES, {"step": step} | transcript(episode))
+            status = f"accuracy {metrics['accuracy']:.1%}, reward {metrics['reward']:.3f}"
+            self.bar.update(self.task, completed=step, status=status)
+            if not self.console.is_terminal:
+                self.note(f"Step {step}/{self.config.steps}: {status}")
+        if "eval_accuracy" in metrics:
+            self.note(f"Step {step}: validation accuracy {metrics['eval_accuracy']:.1%}")
+        if step and ("eval_accuracy" in metrics or step % self.config.save_every == 0 or step == self.config.steps):
+            title = f"{self.config.algorithm} on {', '.join(self.config.env)}"
+            draw_curve(self.rows, title, self.folder.path / "curve.png")
+
+    def summary(self) -> dict[str, Any]:
+        def total(name: str) -> Any:
+            return sum(row.get(name, 0) for row in self.rows)
+
+        return {
+            "steps": self.config.steps,
+            "eval_accuracy": self.rows[-1].get("eval_accuracy") if self.rows else None,
+            **{name: total(name) for name in ("episodes", "cut_off", "out_of_context", "groups", "groups_skipped")},
+            **{name: total(name) for name in ("sampling_seconds", "learning_seconds", "eval_seconds")},
+        }
+
+    def close(self) -> None:
+        if self.console.is_terminal:
+            self.bar.stop()
+        for tracker in self.trackers:
+            tracker.close()

@@ -1,0 +1,77 @@
+"""Turn conversations into token ids, and sampled ids into replies."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from rlvr_envs.evaluation.loading import loading, require
+from rlvr_envs.evaluation.policy import Message, PolicyError, Reply, Tokens
+
+
+@dataclass(frozen=True)
+class Context:
+    ids: list[int]
+    text: str
+
+
+@dataclass(frozen=True)
+class Chat:
+    """A model's tokenizer, template and end tokens."""
+
+    model: str
+    tokenizer: Any
+    end_ids: list[int]
+    max_context: int | None
+    """As the model's config gives it."""
+    template_kwargs: dict[str, Any]
+
+    @classmethod
+    def load(cls, model: str, template_kwargs: dict[str, Any]) -> "Chat":
+        require("torch", "transformers")
+        import transformers
+
+        with loading(model):
+            config = transformers.AutoConfig.from_pretrained(model, trust_remote_code=False).get_text_config()
+            tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+        ends = getattr(config, "eos_token_id", None)
+        with suppress(OSError):  # Not every model has this file.
+            ends = transformers.GenerationConfig.from_pretrained(model).eos_token_id
+        end_ids = sorted({*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {None})
+        return cls(model, tokenizer, end_ids, getattr(config, "max_position_embeddings", None), template_kwargs)
+
+    @property
+    def opens_thinking(self) -> bool:
+        return self._render([{"role": "user", "content": "Hi"}]).rstrip().endswith("<think>")
+
+    def limit(self, max_context: int | None) -> int | None:
+        """The limit that the user asked for, if any, lowered to the model's own."""
+        return min(max_context, self.max_context or max_context) if max_context else None
+
+    def context(self, messages: list[Message], previous: Reply | None = None) -> Context:
+        """The ids to sample from. Earlier ids are kept as they are, unless the template rewrites that text."""
+        text = self._render(messages)
+        if previous and (last := previous.tokens) and text.startswith(known := last.context_text + previous.text):
+            # The template writes the end of the turn, whether or not the model did.
+            written = last.sampled if previous.cut_off else last.sampled[:-1]
+            return Context([*last.context, *written, *self._encode(text[len(known) :], False)], text)
+        return Context(self._encode(text, add_special_tokens=not self.tokenizer.chat_template), text)
+
+    def reply(self, context: Context, sampled: list[int], logprobs: list[float]) -> Reply:
+        cut_off = sampled[-1] not in self.end_ids
+        # Special tokens stay, since </think> is one in some models.
+        text = self.tokenizer.decode(
+            sampled if cut_off else sampled[:-1], skip_special_tokens=False, clean_up_tokenization_spaces=False
+        )
+        return Reply(text, cut_off, tokens=Tokens(context.ids, sampled, logprobs, context.text))
+
+    def _encode(self, text: str, add_special_tokens: bool) -> list[int]:
+        return list(self.tokenizer(text, add_special_tokens=add_special_tokens, verbose=False)["input_ids"])
+
+    def _render(self, messages: list[Message]) -> str:
+        if not self.tokenizer.chat_template:
+            return "".join(f"{message['content']}\n\n" for message in messages)
+        try:
+            settings = {"tokenize": False, "add_generation_prompt": True, **self.template_kwargs}
+            return str(self.tokenizer.apply_chat_template(messages, **settings))
+        except Exception as error:
+            raise PolicyError(f"the chat template of {self.model!r} failed: {error}") from error

@@ -1,0 +1,21 @@
+"""One-line errors for a package or model that cannot be loaded."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+from rlvr_envs.evaluation.policy import PolicyError
+
+
+def require(*packages: str, extra: str = "train") -> None:
+    if missing := [package for package in packages if find_spec(package) is None]:
+        raise PolicyError(f"this needs {', '.join(missing)}: run `pip install '.[{extra}]'` in the rlvr-envs checkout")
+
+
+@contextmanager
+def loading(model: str, where: str = "") -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        reason = " ".join(str(error).split())[:400] or type(error).__name__
+        raise PolicyError(f"cannot load the model {model!r}{where}: {reason}") from error
