@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from rlvr_envs import registry
 from rlvr_envs.cli import main
+from tests.toy_tasks import register_toys
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -65,3 +66,16 @@ def public_data():
     if not os.environ.get("RLVR_TEST_DATA"):
         pytest.skip("RLVR_TEST_DATA does not name the folder of public test data")
     return Path(os.environ["RLVR_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a tiny model with random weights."""
+    from tests.tiny_model import save_tiny_model
+
+    return save_tiny_model(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture
+def toys(scratch_registry):
+    register_toys()

@@ -1,4 +1,5 @@
 import json
+import socket
 from pathlib import Path
 
 import rlvr_envs
@@ -34,3 +35,9 @@ def assert_one_line_error(result, *fragments):
     assert result.stderr.startswith("rlvr: ") and result.stderr.count("\n") == 1, result.stderr
     for fragment in fragments:
         assert fragment in result.stderr
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

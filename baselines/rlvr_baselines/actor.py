@@ -39,7 +39,9 @@ class Actor:
             self._reference = Network(frozen, sampling, dtype, config.logit_chunk_tokens)
         if config.gradient_checkpointing:
             with loading(config.model, " with gradient checkpointing"):
-                self.model.gradient_checkpointing_enable(gradient_checkpointing_kwargs={"use_reentrant": False})
+                # The method is being renamed.
+                enable = getattr(self.model, "activation_checkpointing_enable", None)
+                (enable or self.model.gradient_checkpointing_enable)({"use_reentrant": False})
         self._recomputed = [part for part in self.model.modules() if getattr(part, "gradient_checkpointing", False)]
         for part in self._recomputed:
             if isinstance(getattr(part, "dropout", None), float):

@@ -11,7 +11,8 @@ from rlvr_envs.evaluation.local_policy import LocalPolicy, Request
 from rlvr_envs.evaluation.policy import PolicyError, Sampling
 from rlvr_verifiers.errors import UsageError
 
-_ON_CPU = {
+CPU_ENGINE_ARGS = {
+    "dtype": "float32",  # Most processors emulate bfloat16 slowly.
     "enforce_eager": True,
     "kv_cache_memory_bytes": 1 << 30,
     "gpu_memory_utilization": 0.1,
@@ -72,8 +73,7 @@ class VllmPolicy(LocalPolicy):
             **engine_args,
         }
         if self.device == "cpu":
-            # Most processors emulate bfloat16 slowly.
-            arguments = {"dtype": "float32"} | _ON_CPU | arguments
+            arguments = CPU_ENGINE_ARGS | arguments
             self.patience = 0.05
         if colocated:
             arguments["distributed_executor_backend"] = "external_launcher" if launched else "uni"

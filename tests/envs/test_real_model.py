@@ -1,7 +1,6 @@
 """A real model plays, in this process and behind a real server."""
 
 import json
-import socket
 import subprocess
 import sys
 import time
@@ -10,9 +9,9 @@ from pathlib import Path
 import httpx
 import pytest
 
+from rlvr_envs.evaluation.engines import local_policy
 from rlvr_envs.evaluation.policy import Sampling
-from rlvr_envs.evaluation.transformers_policy import TransformersPolicy
-from tests.helpers import assert_one_line_error, read_lines
+from tests.helpers import assert_one_line_error, free_port, read_lines
 
 pytestmark = [pytest.mark.model, pytest.mark.xdist_group("model")]
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -21,9 +20,7 @@ PLAY = ("--model", MODEL, "-d", 0, "--max-tokens", 12, "--answer-format", "plain
 
 @pytest.fixture(scope="module")
 def server_url(tmp_path_factory):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     log = tmp_path_factory.mktemp("server") / "log"
     command = [
         Path(sys.executable).with_name("transformers"),
@@ -83,17 +80,16 @@ def test_sampling_varies_within_a_run_and_repeats_with_the_seed(rlvr):
 
 
 def test_a_long_prompt_is_cut_off_alone():
-    policy = TransformersPolicy(MODEL, Sampling(max_tokens=8))
-    policy.context = 60
+    policy = local_policy("transformers", MODEL, Sampling(max_tokens=8), max_context=60)
     short, tight, overlong = ask(policy, "Tell me a story.", "Tell me a" + " long" * 23 + " story.", "word " * 99)
-    assert [len(policy.tokenizer.encode(reply.text)) for reply in (short, tight)] == [8, 2]
+    assert [len(policy.chat.tokenizer.encode(reply.text)) for reply in (short, tight)] == [8, 2]
     assert short.cut_off and tight.cut_off and overlong is None
 
 
 def test_thinking_is_inferred_from_the_template_and_its_arguments(rlvr, tmp_path):
-    policy = TransformersPolicy(MODEL, Sampling())
-    policy.tokenizer.chat_template += "{% if enable_thinking %}<think>\n{% endif %}"
-    policy.tokenizer.save_pretrained(tmp_path / "thinker")
+    policy = local_policy("transformers", MODEL, Sampling())
+    policy.chat.tokenizer.chat_template += "{% if enable_thinking %}<think>\n{% endif %}"
+    policy.chat.tokenizer.save_pretrained(tmp_path / "thinker")
     policy.model.save_pretrained(tmp_path / "thinker")
     for thinking in (True, False):
         kwargs = json.dumps({"enable_thinking": thinking})

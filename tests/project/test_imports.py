@@ -1,5 +1,6 @@
 import pytest
 
+import rlvr_baselines
 import rlvr_envs
 import rlvr_verifiers
 from tests.helpers import FIXTURES
@@ -26,6 +27,6 @@ def test_gymnasium_can_do_the_import(fresh_python):
     assert "rlvr_envs.env" in modules_after(fresh_python, "import gymnasium; gymnasium.make('rlvr_envs:rlvr/Maze-v0')")
 
 
-@pytest.mark.parametrize("package", [rlvr_envs, rlvr_verifiers])
+@pytest.mark.parametrize("package", [rlvr_baselines, rlvr_envs, rlvr_verifiers])
 def test_every_public_name_exists(package):
     assert all(getattr(package, name) and name in dir(package) for name in package.__all__)

@@ -60,6 +60,7 @@ def test_a_wheel(checkout, venv, tmp_path):
     run(venv / "pip", "install", wheel, cwd=tmp_path)
     run(venv / "python", "-c", BESIDE_THE_OTHER_VERIFIERS, cwd=tmp_path)
     assert_one_line_error(run(venv / "rlvr", "eval", "maze", "-m", "m", cwd=tmp_path, check=False), "[train]")
+    assert_one_line_error(run(venv / "rlvr", "train", "-c", "grpo-cpu", cwd=tmp_path, check=False), "[train]")
 
 
 def test_a_git_install_with_a_plugin_found_by_entry_point(checkout, venv, tmp_path):
