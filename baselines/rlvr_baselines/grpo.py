@@ -46,7 +46,7 @@ def learn(config: Config, learner: Learner, batch: Batch) -> None:
     masked = batch.floats([config.mask_cut_off and episode.cut_off for episode in batch.episodes]).bool()
     # Without a KL term, an episode with no advantage has no gradient, so it needs no forward pass either.
     useful = ~masked & ((advantages != 0) | (config.kl_coef > 0))
-    learner.tally.total("groups_trained", useful.view_as(rewards).any(1).sum().item() / learner.ranks.count)
+    learner.tally.mean("groups_trained", useful.view_as(rewards).any(1).sum())
 
     # With one update for each batch, the old policy is the current one, and its own pass can be saved.
     old = entropy = reference = None

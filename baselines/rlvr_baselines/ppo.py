@@ -20,7 +20,7 @@ def train(run: Run) -> None:
 
 def learn(config: Config, learner: Learner, batch: Batch, warming_up: bool = False) -> None:
     playable = batch.lengths > 0
-    learner.tally.total("groups_trained", len(batch.groups) / learner.ranks.count)
+    learner.tally.mean("groups_trained", len(batch.groups))
     old, _, old_values = learner.survey(batch, playable)
     rewards = batch.token_rewards
     if config.kl_coef:

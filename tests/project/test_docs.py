@@ -1,8 +1,11 @@
 import re
 import runpy
+import tomllib
 
 import pytest
 
+from rlvr_baselines.config_files import read_settings, resolve
+from rlvr_baselines.problems import Problems
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -15,12 +18,22 @@ def test_the_gallery_is_current():
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```python" in page.read_text()], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.model] * (page.name == "training.md"))
+        for page in PAGES
+        if "```python" in page.read_text()
+    ],
 )
 def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
     (tmp_path / "page.py").write_text("\n".join(PYTHON_BLOCK.findall(page.read_text())))
     result = fresh_python("page.py")
     assert result.returncode == 0, result.stderr
+
+
+def test_the_sample_config_is_valid():
+    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "training.md").read_text(), re.DOTALL)
+    assert Problems(resolve(read_settings(tomllib.loads(text)), {})).train(0).env_id == "rlvr/Sudoku-v0"
 
 
 def test_the_tutorials_task_passes_the_audit(fresh_python, tmp_path):
