@@ -60,6 +60,7 @@ def checks(run: Run) -> list[bool]:
     finding = f"the trainer is {fresh:.4f} from the engine, and {stale:.4f} from the starting weights"
     results.append(check("weight sync", fresh < LARGEST_GAP < stale, finding))
     rewards = [row["reward"] for row in run.folder.rows(METRICS)]
+    run.finish()
     early, late = fmean(rewards[:3]), fmean(rewards[-3:])
     return [*results, check("rising reward", late > early + 0.2, f"from {early:.2f} to {late:.2f}")]
 

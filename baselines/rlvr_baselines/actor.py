@@ -1,11 +1,14 @@
 """The model being trained, with or without LoRA, and the model that it started from."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
 
 from rlvr_baselines.batch import Tensor
 from rlvr_baselines.config import Config
@@ -63,8 +66,15 @@ class Actor:
             with self._peft.disable_adapter():
                 yield self.network
 
-    def merged_weights(self) -> Iterator[tuple[str, Tensor]]:
-        """By their names in the plain model. LoRA is added to copies, as merging and unmerging would drift."""
+    def checkpoint_weights(self) -> Iterator[tuple[str, Tensor]]:
+        """Named and shaped as in a saved model, which is not always as in memory. One layer is converted at a time."""
+        # Before transformers 5, there was nothing to convert.
+        as_saved = getattr(transformers.modeling_utils, "revert_weight_conversion", lambda _, weights: weights)
+        for _, layer in groupby(self._merged_weights(), lambda named: re.findall(r"\d+", named[0])[:1]):
+            yield from as_saved(self.model, dict(layer)).items()
+
+    def _merged_weights(self) -> Iterator[tuple[str, Tensor]]:
+        """LoRA is added to copies, as merging and unmerging would drift."""
         for name, parameter in self.model.named_parameters():
             weight = parameter.detach()
             if name.endswith(".base_layer.weight"):
@@ -92,7 +102,10 @@ def _with_lora(model: Any, config: Config, checkpoint: Path | None) -> Any:
         if checkpoint:
             return peft.PeftModel.from_pretrained(model, str(checkpoint), is_trainable=True).eval()
         torch.manual_seed(config.seed)  # Every process must start from the same adapter.
+        # Not peft's "all-linear", which also wraps the fused weights of a mixture of experts.
+        linear, head = (torch.nn.Linear, transformers.pytorch_utils.Conv1D), model.get_output_embeddings()
+        names = [name for name, part in model.named_modules() if type(part) in linear and part is not head]
         lora = peft.LoraConfig(
-            r=config.lora_rank, lora_alpha=config.lora_alpha, target_modules="all-linear", task_type="CAUSAL_LM"
+            r=config.lora_rank, lora_alpha=config.lora_alpha, target_modules=names, task_type="CAUSAL_LM"
         )
         return peft.get_peft_model(model, lora).eval()

@@ -131,6 +131,9 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
             raise UsageError("group_size must be at least 2, since episodes are compared within their group")
         if self.advantage == "signed" and self.advantage_scale != "none":
             raise UsageError("a signed advantage needs advantage_scale = 'none', since equal rewards have no spread")
+        for name, size in self.engine_args.items():
+            if name.endswith("_parallel_size") and size != 1:
+                raise UsageError(f"engine_args cannot set {name}: each process has an engine of its own, on one device")
         if self.minibatches > self.problems_per_step:
             raise UsageError(f"minibatches ({self.minibatches}) exceeds problems_per_step ({self.problems_per_step})")
         if 0 < self.max_context <= self.max_tokens:

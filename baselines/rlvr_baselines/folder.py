@@ -25,14 +25,24 @@ class Folder:
         self.path, self.resume, self.overwrite = expanded(path), resume, overwrite
         self.config_file = self.path / _CONFIG
 
+    @property
+    def holds_run(self) -> bool:
+        """Other tools write a run.json too."""
+        try:
+            return {"format_version", "algorithm", "env"} <= set(json.loads(self.config_file.read_bytes()))
+        except (OSError, ValueError, TypeError, RecursionError):
+            return False
+
     def check(self, config: Config) -> None:
         if self.path.exists() and not self.path.is_dir():
             raise DataError(f"{self.path} is a file, but a run needs a folder")
-        present = [name for name in _OUTPUTS if (self.path / name).exists()]
-        if present and not self.config_file.exists():
+        present = [name for name in (*_OUTPUTS, _CONFIG) if (self.path / name).exists()]
+        if present and not self.holds_run:
             raise DataError(f"{self.path} holds {present[0]}, but no training run; choose another --out")
-        if self.config_file.exists() and not (self.resume or self.overwrite):
+        if present and not (self.resume or self.overwrite):
             raise DataError(f"{self.path} holds a run; pass --resume to go on, or --overwrite to replace it")
+        if self.resume and "final" in present and not self._checkpoints():
+            raise DataError(f"{self.path} has no checkpoint left; to go on, start a new run from its final model")
         if any(Path(config.model).resolve().is_relative_to((self.path / name).resolve()) for name in present):
             raise DataError(f"the run would replace its own model, {config.model}; choose another --out")
 

@@ -34,7 +34,9 @@ def train(
     if resume and overwrite:
         raise UsageError("give --resume or --overwrite, not both")
     folder = Folder(new_run_path("train") if out is None else out, resume, overwrite)
-    stored = read_settings(folder.config_file) if resume and folder.config_file.exists() else None
+    stored = read_settings(folder.config_file) if resume and folder.holds_run else None
+    if resume and stored is None and config is None and not (settings.get("env") or settings.get("model")):
+        raise UsageError(f"{folder.path} holds no run to resume")
     resolved = resolve((stored or {}) if config is None else read_settings(config), settings)
     if stored is not None:
         _check_unchanged(resolve(stored, {}), resolved)

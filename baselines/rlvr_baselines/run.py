@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -27,8 +27,8 @@ from rlvr_envs.evaluation.engines import choose_engine
 from rlvr_envs.files import DataError, write_whole
 from rlvr_envs.version import __version__
 
-_LARGEST_SAMPLER_GAP = 1.0
-"""Mean difference in log-probability. Rounding gives a few hundredths."""
+_LARGEST_GAP_IN_FP32, _LARGEST_GAP = 0.02, 0.3
+"""Between sampler and trainer, in mean log-probability. Rounding to bf16 gives a few hundredths."""
 
 
 class Progress(msgspec.Struct):
@@ -106,7 +106,8 @@ class Run:
 
     def _step_metrics(self, step: int) -> dict[str, float]:
         metrics, episodes = self.tally.take(), [episode for group in self._sampled for episode in group]
-        if metrics.get("sampler_gap", 0) > _LARGEST_SAMPLER_GAP:
+        exact = str(self.learner.actor.network.dtype) == self.sampler.policy.describe()["dtype"] == "torch.float32"
+        if metrics.get("sampler_gap", 0) > (_LARGEST_GAP_IN_FP32 if exact else _LARGEST_GAP):
             raise TrainingError(
                 f"at step {step}, the sampler's log-probabilities differ from the trainer's by "
                 f"{metrics['sampler_gap']:.2f} on average, so they are not the same model; try --engine transformers"
@@ -138,7 +139,7 @@ class Run:
 
 @contextmanager
 def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run]:
-    """Nothing in the folder changes until the model has loaded."""
+    """Nothing in the folder changes until the model has loaded and the engine has taken its weights."""
     ranks = Ranks()
     engine, reason = choose_engine(config.engine, ranks.device.type, config.engine_args)
     chat = Chat.load(config.model, config.chat_template_kwargs)
@@ -153,7 +154,8 @@ def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run
         checkpoint = folder.last_checkpoint()
         progress = _read_progress(checkpoint, config) if checkpoint else Progress()
         vllm = stack.enter_context(closing(start_vllm(config, chat, ranks))) if engine == "vllm" else None
-        actor = Actor(config, sampling_of(config), ranks.device, checkpoint)
+        with vllm.building_plain_models() if vllm else nullcontext():
+            actor = Actor(config, sampling_of(config), ranks.device, checkpoint)
         sampler, learner = (
             Sampler(config, problems, chat, actor, ranks, vllm),
             Learner(config, actor, ranks, Tally(ranks)),
@@ -161,6 +163,7 @@ def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run
         sampler.position = progress.position
         if checkpoint:
             learner.restore(checkpoint)
+        sampler.wake()
         ranks.wait()
         reporter = None
         if ranks.is_first:
@@ -191,7 +194,7 @@ def _read_progress(checkpoint: Path, config: Config) -> Progress:
     try:
         progress = msgspec.json.decode((checkpoint / "progress.json").read_bytes(), type=Progress)
     except (OSError, msgspec.DecodeError) as error:
-        raise DataError(f"cannot read {checkpoint}: {error}; remove it to resume from the one before") from error
+        raise DataError(f"cannot read {checkpoint}: {error}") from error
     if progress.format_version != FORMAT_VERSION:
         raise DataError(f"{checkpoint} has format_version {progress.format_version}; upgrade rlvr-envs")
     if progress.step > config.steps:

@@ -74,6 +74,11 @@ class Sampler:
     def greedy(self, problems: Sequence[Problem]) -> list[Trajectory]:
         return self._play(self.ranks.share(problems), 1, replace(self.sampling, temperature=0.0), 0)
 
+    def wake(self) -> None:
+        if self.vllm and not self._awake:
+            self.vllm.load_weights(self.actor.checkpoint_weights())
+        self._awake = True
+
     def rest(self) -> None:
         """Call before the weights change."""
         self._awake = False
@@ -81,10 +86,8 @@ class Sampler:
             self.vllm.sleep()
 
     def _play(self, problems: Sequence[Problem], samples: int, sampling: Sampling, seed: int) -> list[Trajectory]:
-        if self.vllm and not self._awake:
-            torch.cuda.empty_cache()  # The trainer's spare memory is what the engine wakes into.
-            self.vllm.load_weights(self.actor.merged_weights())
-        self._awake, self.policy.sampling = True, sampling
+        self.wake()
+        self.policy.sampling = sampling
         problems = [with_scoring(problem, thinking=self.policy.opens_thinking) for problem in problems]
         system_prompt = self.config.system_prompt or None
         with torch.no_grad() if self.vllm else self.actor.network.autocast():

@@ -2,7 +2,9 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from copy import copy
 from typing import Any
 
 from rlvr_envs.evaluation.chat import Chat
@@ -68,6 +70,7 @@ class VllmPolicy(LocalPolicy):
             "logprobs_mode": "processed_logprobs",
             "generation_config": "vllm",
             "skip_tokenizer_init": True,
+            "language_model_only": True,
             "enable_prefix_caching": True,
             "use_tqdm_on_load": False,
             **engine_args,
@@ -82,7 +85,7 @@ class VllmPolicy(LocalPolicy):
             if "enable_extensible_kv_cache" in _known_arguments():
                 arguments.setdefault("enable_extensible_kv_cache", False)
         self.can_sleep = self.device == "cpu" or arguments.get("enable_sleep_mode", False)
-        with loading(chat.model, " in vLLM"):
+        with loading(chat.model, " in vLLM (--engine transformers does without it)"):
             self.llm = self.vllm.LLM(**arguments)
         self.engine = self.llm.llm_engine
         super().__init__(chat, sampling, batch_size or 256, self.engine.model_config.max_model_len)
@@ -101,15 +104,37 @@ class VllmPolicy(LocalPolicy):
         asleep = self.engine.is_sleeping()
         # The cache's memory is taken last, which leaves room for the copies that loading makes.
         if asleep:
-            self.llm.wake_up(tags=["weights"])
-        self.llm.collective_rpc("reload_weights", kwargs={"weights_iterator": iter(weights)})
+            self._wake(["weights"])
+        with loading(self.chat.model, " from the trainer into vLLM (--engine transformers does without it)"):
+            self.llm.collective_rpc("reload_weights", kwargs={"weights_iterator": iter(weights)})
         if asleep:
-            self.llm.wake_up(tags=["kv_cache"])
+            self._wake(["kv_cache"])
         if not self.llm.reset_prefix_cache():
             raise PolicyError("vLLM kept its prefix cache, which the new weights have made stale")
 
+    @contextmanager
+    def building_plain_models(self) -> Iterator[None]:
+        """vLLM patches the transformers classes that it serves. In 0.32, they then need its config to be built."""
+        from vllm.config import CompilationMode, set_current_vllm_config
+
+        config = copy(self.engine.vllm_config)
+        config.compilation_config = copy(config.compilation_config)
+        config.compilation_config.mode = CompilationMode.NONE
+        with set_current_vllm_config(config):
+            yield
+
     def close(self) -> None:
+        # Shutting down unmaps memory that sleep has already unmapped. A failure here must not hide an earlier one.
+        if self.engine.is_sleeping():
+            with suppress(RuntimeError):
+                self._wake(None)
         self.engine.engine_core.shutdown()
+
+    def _wake(self, parts: list[str] | None) -> None:
+        import torch
+
+        torch.cuda.empty_cache()  # What torch holds in reserve is what the engine wakes into.
+        self.llm.wake_up(tags=parts)
 
     def _start(self, request: Request) -> None:
         sampling = self.sampling

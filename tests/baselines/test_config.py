@@ -81,6 +81,7 @@ def test_a_file_as_people_save_it(saved, tmp_path):
         ("difficulty = 99", "difficulty"),
         ("knobs = {blanks = 3}", "blanks"),
         ("engine_args = {day = 2020-01-01}", "engine_args"),
+        ("engine_args = {tensor_parallel_size = 2}", "an engine of its own"),
         ("format_version = 2", "format_version"),
         ("steps: 3", "not valid TOML"),
         ("#" * 1_000_001, "not a config"),
@@ -100,6 +101,8 @@ def test_a_bad_config_is_one_line_and_writes_nothing(rlvr, text, message):
         (("-c", "grpo-cup"), "grpo-cpu"),
         (("-c", "grpo-cpu", "--env", "mase"), "rlvr/Maze-v0"),
         (("-c", "grpo-cpu", "--resume"), "--out"),
+        (("--out", "typo", "--resume"), "holds no run"),
+        (("-c", "grpo-cpu", "--model", "runs/typo/final"), "no such folder"),
         (("-c", "grpo-cpu", "--engine-args", "[]"), "JSON object"),
     ],
 )

@@ -9,12 +9,23 @@ from statistics import fmean
 import pytest
 import torch
 import transformers
+from safetensors.torch import load_file
 
 import rlvr_envs
-from rlvr_baselines import grpo, train
+from rlvr_baselines import grpo, network, train
 from rlvr_baselines.folder import Folder
 from rlvr_baselines.recipes import RECIPES
-from tests.baselines.helpers import TOY_RUN, WITH_TOYS, assert_same_run, flags, metrics, two_processes, weights
+from tests.baselines.helpers import (
+    TOY_RUN,
+    WITH_TOYS,
+    assert_same_run,
+    config,
+    flags,
+    learner_for,
+    metrics,
+    two_processes,
+    weights,
+)
 from tests.helpers import FIXTURES, assert_one_line_error, read_lines
 from tests.tiny_model import CHATML, save_tiny_model
 
@@ -190,6 +201,43 @@ def test_a_run_is_replaced_only_when_asked_and_other_files_stay(run):
 def test_a_folder_of_something_else_is_never_cleared(run):
     Path("run/checkpoints").mkdir(parents=True)
     assert_one_line_error(run("--overwrite"), "no training run")
+    Path("run/run.json").write_text('{"other": 1}')
+    assert_one_line_error(run("--overwrite"), "no training run")
+
+
+def test_resuming_never_deletes_a_finished_model(run):
+    run(steps=1)
+    shutil.rmtree("run/checkpoints")
+    assert_one_line_error(run("--resume"), "no checkpoint left")
+
+
+def test_a_sampler_that_is_not_the_trained_model_stops_the_run(run, monkeypatch):
+    monkeypatch.setattr(network, "tempered", lambda logits, _: logits * 1.2)
+    result = run()
+    assert result.returncode == 1 and "at step 1, the sampler's log-probabilities differ" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("llama", {}),
+        ("gpt2", {}),
+        ("gpt_neox", {}),
+        ("mixtral", {"num_local_experts": 2}),
+        ("qwen3_moe", {"num_experts": 2, "num_experts_per_tok": 1, "moe_intermediate_size": 32}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:fan_in_fan_out")
+def test_the_engine_is_given_what_would_be_saved(tmp_path, kind, settings):
+    model = save_tiny_model(tmp_path / "start", kind=kind, **settings)
+    actor = learner_for(config(model=model, lora_rank=2)).actor
+    for weight in actor.parameters():
+        torch.nn.init.normal_(weight, std=0.1)
+    pushed = {name: weight.clone() for name, weight in actor.checkpoint_weights()}
+    actor.save_merged(tmp_path / "end")
+    saved = load_file(tmp_path / "end/model.safetensors")
+    assert pushed.keys() == saved.keys() and all(torch.allclose(pushed[name], saved[name]) for name in saved)
+    assert not torch.equal(weights(model), weights(tmp_path / "end"))
 
 
 def test_two_runs_cannot_share_a_folder(run):

@@ -88,12 +88,13 @@ def test_vllm_is_chosen_where_it_can_run():
             {"config": "ppo", "critic_warmup_steps": 1, "env": "toy/ShoutTurns-v0", "knob": "turns=2", "lora_rank": 4},
         ),
         (("-m", "torch.distributed.run", *two_processes()), {"config": "grpo"}),
+        ((), {"config": "dapo", "engine_args": json.dumps(SMALL | {"model_impl": "transformers"})}),
     ],
-    ids=["multi-turn ppo with lora", "grpo in two processes"],
+    ids=["multi-turn ppo with lora", "grpo in two processes", "vllm's transformers backend"],
 )
 def test_training_learns_through_vllm(fresh_python, tiny, tmp_path, launcher, settings):
     settings = TOY_RUN | settings | {"steps": 10, "group_size": 8, "max_tokens": 1, "engine": "auto", "model": tiny}
-    words = flags(**settings, out="run", engine_args=json.dumps(SMALL))
+    words = flags(**{"engine_args": json.dumps(SMALL)} | settings, out="run")
     result = fresh_python(*launcher, "-m", "rlvr_envs", "train", *words, **WITH_TOYS)
     assert result.returncode == 0 and "Sampling with vLLM" in result.stderr, result.stderr
     rows = metrics(tmp_path / "run")[1:]
