@@ -6,10 +6,12 @@ from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
     from rlvr_verifiers.errors import RlvrError, SpecError
+    from rlvr_verifiers.general.choice import Choice
     from rlvr_verifiers.general.grid import Grid
     from rlvr_verifiers.general.mapping import Mapping
     from rlvr_verifiers.general.number import Number
     from rlvr_verifiers.general.text import ListOf, SetOf, Text
+    from rlvr_verifiers.math.verifier import Math, verify_math
     from rlvr_verifiers.reading.numbers import read_integer, read_number
     from rlvr_verifiers.reading.words import read_words
     from rlvr_verifiers.scoring import verify
@@ -17,9 +19,11 @@ if TYPE_CHECKING:
     from rlvr_verifiers.verifier import Verifier
 
 __all__ = [
+    "Choice",
     "Grid",
     "ListOf",
     "Mapping",
+    "Math",
     "Number",
     "RlvrError",
     "SetOf",
@@ -32,6 +36,7 @@ __all__ = [
     "read_number",
     "read_words",
     "verify",
+    "verify_math",
 ]
 
 if not TYPE_CHECKING:
@@ -39,10 +44,12 @@ if not TYPE_CHECKING:
         globals(),
         {
             "rlvr_verifiers.errors": ["RlvrError", "SpecError"],
+            "rlvr_verifiers.general.choice": ["Choice"],
             "rlvr_verifiers.general.grid": ["Grid"],
             "rlvr_verifiers.general.mapping": ["Mapping"],
             "rlvr_verifiers.general.number": ["Number"],
             "rlvr_verifiers.general.text": ["ListOf", "SetOf", "Text"],
+            "rlvr_verifiers.math.verifier": ["Math", "verify_math"],
             "rlvr_verifiers.reading.numbers": ["read_integer", "read_number"],
             "rlvr_verifiers.reading.words": ["read_words"],
             "rlvr_verifiers.scoring": ["verify"],

@@ -6,6 +6,13 @@ MAX_DIGITS = 2_000
 MAX_EXPONENT = 2_000
 MAX_NESTING = 100
 
+MAX_MATH_TOKENS = 4_000
+MAX_MATH_NESTING = 40
+MAX_PLUS_MINUS = 4
+MAX_EXACT_BITS = 200_000
+MAX_DETAIL_BITS = 2_500
+MAX_MATH_STEPS = 100_000
+
 
 class OverLimit(Exception):
     def __init__(self, what: str, limit: int) -> None:

@@ -10,10 +10,13 @@ import msgspec
 
 from rlvr_verifiers.errors import SpecError
 from rlvr_verifiers.plugins import import_all_plugins
+from rlvr_verifiers.reading.marks import last_mark
 from rlvr_verifiers.reading.unmarked import last_line
 
 _BUILT_IN_MODULES = {
     "number": "general.number",
+    "math": "math.verifier",
+    "choice": "general.choice",
     "text": "general.text",
     "list": "general.text",
     "set": "general.text",
@@ -60,6 +63,12 @@ class Verifier(ABC):
     def many_answers(self) -> bool:
         """Whether answers that differ from the reference in content can be right."""
         return True
+
+    def find_answer(self, text: str, unmarked: bool) -> str | None:
+        """The answer in what follows the thinking: the last marked one or, if allowed, an `unmarked` one."""
+        if mark := last_mark(text):
+            return mark.content
+        return self.find_unmarked(text) if unmarked else None
 
     def find_unmarked(self, text: str) -> str:
         """The answer in a reply that marks none, for the plain format."""

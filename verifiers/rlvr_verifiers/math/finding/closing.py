@@ -1,0 +1,82 @@
+"""Find an answer that nothing announces: the formula that a reply ends on."""
+
+import re
+
+from rlvr_verifiers.math import vocabulary as known
+from rlvr_verifiers.math.finding.doubts import (
+    ALTERNATIVE,
+    LINE,
+    SECOND_THOUGHT,
+    as_said,
+)
+
+SENTENCE_END = re.compile(r"(?<![.0-9 ][ap]\.m)(?<!\.\.)(?<!\b[A-J])\.(?=[*$]*(?:\s|\Z))|\?|(?<=[a-z]{2})!|\n")
+DISPLAY = re.compile(r"\$\$(.{1,4000}?)\$\$|\\\[(.{1,4000}?)\\\]", re.DOTALL)
+MATH = re.compile(r"[0-9]|\\[a-zA-Z(]|\$[^$]+\$|[π√∞½¼¾]|\w ?[=^] ?\w")
+_BOLD = re.compile(r"\*\*(?=\S)([^*\n]{1,300})\*\*(?!:)")
+_PROSE = re.compile(r"(?<![\\\w{^_])(?:[^\W\d_]{2,}(?:['’][a-z]+)?|[aI](?= [a-z]{3}))(?![\w(^_])")
+_FORMULA = re.compile(r"\$(?=\S)[^$]{1,1000}(?<=\S)\$(?![0-9])|\\\(.{1,1000}?\\\)|\\(?:text|mathrm)\{[^{}]*\}")
+_COPULA = re.compile(r"\b(?:is|are|be)\b:?")
+_IN_FORMULAS = {"or", "and", "pi", "sqrt", *known.FUNCTIONS, *known.SCALES, *known.ARITHMETIC} - {"floor", "min", "max"}
+_LABELLED = r"[A-Za-z][a-z]{2,20}(?: [a-z0-9]{1,20})? ?[:=] [^:=]{1,80}?"
+_LABELLED_VALUES = re.compile(rf"\s*(?>{_LABELLED}(?:[,;]| and) (?=[A-Za-z]{{3}}))++{_LABELLED}")
+_CALCULATOR_NOTE = re.compile(r"<<[^<>]{1,200}>>")
+_SUM_SHOWN = re.compile(r"(?:[^a-zA-Z=<>]|\\(?:times|cdot|div|d?frac|left|right)|(?<=[0-9 ])x(?= ?[0-9$]))*+=")
+
+
+def closing_answer(text: str, wants_words: bool) -> str:
+    """Bold text or a formula, in the last sentence that has one. Only a sign-off may follow that sentence."""
+    ending = _CALCULATOR_NOTE.sub("", text[-LINE:].rstrip())
+    if len(text) > LINE:
+        ending = ending.partition(" ")[2]  # The cut may have split a number.
+    ending = DISPLAY.sub(lambda block: f"\\({' '.join((block[1] or block[2]).split()).rstrip('.')}\\)", ending[-1500:])
+    sentences = [sentence for sentence in SENTENCE_END.split(ending) if sentence.strip(" *$\r")]
+    for sentence in sentences[:-4:-1]:
+        bold = [found for found in _BOLD.finditer(sentence) if wants_words or MATH.search(found[1])]
+        if len(bold) == 1 and not bold[0][1].endswith(":") and not ALTERNATIVE.search(sentence):
+            inner = bold[0][1] if wants_words else _last_formula(bold[0][1])
+            return as_said(sentence, bold[0].start(), bold[0].end(), inner)
+        if wants_words:
+            return _COPULA.split(sentence)[-1].strip()
+        if MATH.search(sentence):
+            return _last_formula(sentence)
+        if SECOND_THOUGHT.search(sentence) or re.search(r"\bnot\b|n['’]t\b|\bcannot\b", sentence):
+            return ""
+    return sentences[0].strip() if len(sentences) == 1 and len(sentences[0].split()) < 4 else ""
+
+
+def _last_formula(sentence: str) -> str:
+    """The last stretch between words that holds math, with the unit that follows it."""
+    if _LABELLED_VALUES.fullmatch(sentence):
+        return sentence
+    hidden = _FORMULA.sub(lambda formula: "0" * len(formula[0]), sentence)
+    words = [word for word in _PROSE.finditer(hidden) if not _joins_formula(word)]
+    starts, ends = [0, *(word.end() for word in words)], [*(word.start() for word in words), len(sentence)]
+    for index in reversed(range(len(starts))):
+        start, end = starts[index], ends[index]
+        if not MATH.search(hidden, start, end):
+            continue
+        for word in words[index:]:
+            if hidden[end : word.start()].strip() or not (known.measure(word[0]) or word[0] in ("percent", "degrees")):
+                break
+            if word[0] in ("in", "per"):
+                break
+            end = word.end()
+        formula = re.sub(r"\A(?:[\s,:;]|and\b)+|(?:[\s(]|(?<!\\)[,:;]|\band){1,9}\Z", "", sentence[start:end])
+        return as_said(sentence, start, end, without_sum(formula))
+    return ""
+
+
+def _joins_formula(word: re.Match[str]) -> bool:
+    text, start, end = word.string, word.start(), word.end()
+    in_formula = (
+        len(word[0]) < 4 and re.search(r"[-+=*/] ?\Z", text[max(0, start - 2) : start]) and text[start - 2] == " "
+    )
+    return word[0] in _IN_FORMULAS or bool(in_formula) or (len(word[0]) == 2 and text[end : end + 2] in (" +", " -"))
+
+
+def without_sum(formula: str) -> str:
+    """Of 9 * 2 = 18 in running text, the result."""
+    while (shown := _SUM_SHOWN.match(formula)) and formula[shown.end() :].strip():
+        formula = formula[shown.end() :]
+    return formula.strip()

@@ -1,0 +1,32 @@
+"""Words around an answer that deny it, or offer another."""
+
+import re
+
+NEAR, LINE = 80, 4000
+"""How many characters are searched beside an answer, and for one."""
+MARKUP = r"(?:[\s$*`:]|\\[()\[\],; ]|\\q?quad|\\displaystyle|\\text\{|\})"
+_DENIAL = (
+    r"\b(?:not|never|cannot|no longer|rather than|instead of|other than)(?: be| equal(?: to)?| simply| just)?|n['’]t"
+    r"(?: be| equal)?|\\neq?|≠|(?:\bnot|n['’]t) (?:think|believe) (?:that )?(?:the answer is|it is|it['’]s)"
+)
+_DENIED = re.compile(rf"(?:{_DENIAL}){MARKUP}*\Z", re.IGNORECASE)
+_BOUNDED = re.compile(rf"\b(?:at least|at most|(?:more|less|greater|fewer) than){MARKUP}*\Z", re.IGNORECASE)
+DISOWNED = re.compile(
+    rf"{MARKUP}*+(?:,? ?(?:which|but (?:this|that|it)) )?(?:is|was|would be)"
+    r"(?: wrong| incorrect|(?: not|n['’]t) (?:correct|right|the (?:\w+ )?answer))\b",
+    re.IGNORECASE,
+)
+ALTERNATIVE = re.compile(r"\b(?:or|alternatively|maybe|perhaps|possibly)\b", re.IGNORECASE)
+SECOND_THOUGHT = re.compile(r"\b(?:wait|actually|wrong|mistake|correction|incorrect)\b", re.IGNORECASE)
+
+
+def is_denied(text: str, start: int) -> bool:
+    before = text[max(0, start - NEAR) : start]
+    lower = before.lower()
+    hinted = "no" in lower or "n'" in lower or "ne" in lower or "than" in lower or "instead" in lower
+    return (hinted or not before.isascii()) and _DENIED.search(before) is not None
+
+
+def as_said(sentence: str, start: int, end: int, answer: str) -> str:
+    doubted = is_denied(sentence, start) or _BOUNDED.search(sentence, max(0, start - NEAR), start)
+    return f"not {answer}" if doubted or DISOWNED.match(sentence, end) else answer

@@ -1,0 +1,66 @@
+"""Find a reply's final answer: in a box or tags, or failing that in its words."""
+
+import re
+
+from rlvr_verifiers.math.finding.closing import MATH, closing_answer
+from rlvr_verifiers.math.finding.doubts import (
+    ALTERNATIVE,
+    DISOWNED,
+    LINE,
+    MARKUP,
+    NEAR,
+    SECOND_THOUGHT,
+    is_denied,
+)
+from rlvr_verifiers.math.finding.stated import first_sentence, stated_answer
+from rlvr_verifiers.reading.marks import Mark, last_mark
+
+_MAX_BOXES = 50
+_LINKS = re.compile(rf"(?:{MARKUP}|[,;&-]|\\\\|\b(?:and|or)\b)*+(?:[a-zA-Z](?:_\{{?\w\}}?)? ?= ?)?{MARKUP}*+")
+_OTHER_GUESS = re.compile(rf"{MARKUP}*+[,(]? ?or (?:maybe |perhaps |possibly )?(?=[$*]*+(?:-?[0-9]|\\[(a-z]))")
+_LABEL_BEFORE = re.compile(r"(?<![\w\\^])(?<![-+*/] )(?<![-+*/])[a-zA-Z](?:_\{?\w\}?)? ?= ?\Z")
+
+
+def final_answer(text: str, unmarked: bool, wants_words: bool = False) -> str | None:
+    """With any denial or rival that stands beside it, so that these make it wrong."""
+    mark = last_mark(text)
+    if mark is None:
+        return (stated_answer(text) or closing_answer(text, wants_words)) if unmarked else None
+    if not mark.content.strip():
+        return ""
+    after = text[mark.end : mark.end + LINE]
+    doubt = SECOND_THOUGHT.search(after)
+    if doubt and MATH.search(later := stated_answer(after[doubt.end() :])):
+        return later if unmarked else f"{mark.content} or {later}"
+    return _with_neighbours(text, mark, after)
+
+
+def _with_neighbours(text: str, mark: Mark, after: str) -> str:
+    """Boxes side by side are one answer: a list of solutions, or of guesses."""
+    marks = [mark]
+    links: list[str] = []
+    while len(marks) < _MAX_BOXES:
+        before = text[max(0, marks[0].start - 400) : marks[0].start]
+        earlier = last_mark(before) if "box" in before or "</" in before else None
+        if not earlier or not earlier.content or len(gap := before[earlier.end :]) > NEAR:
+            break
+        offered = ALTERNATIVE.search(gap) and not SECOND_THOUGHT.search(gap)
+        if not (offered or _LINKS.fullmatch(gap)):
+            break
+        offset = marks[0].start - len(before)
+        marks.insert(0, Mark(earlier.content, earlier.start + offset, earlier.end + offset))
+        links.insert(0, " or " if offered else ", ")
+    answer = mark.content
+    if len({each.content.strip() for each in marks}) > 1:
+        answer = "".join(_labelled(text, each) + link for each, link in zip(marks, [*links, ""], strict=True))
+    if len(after) > 3:
+        if DISOWNED.match(after):
+            return f"not {answer}"
+        if guess := _OTHER_GUESS.match(after):
+            answer = f"{answer} or {first_sentence(after[guess.end() :]).rstrip(')')}"
+    return f"not {answer}" if is_denied(text, marks[0].start) else answer
+
+
+def _labelled(text: str, mark: Mark) -> str:
+    label = _LABEL_BEFORE.search(text, max(0, mark.start - 12), mark.start)
+    return (label[0] if label and "=" not in mark.content else "") + mark.content

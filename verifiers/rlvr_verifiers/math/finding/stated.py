@@ -1,0 +1,82 @@
+"""Find an answer that `####` or "the answer is" announces."""
+
+import re
+
+from rlvr_verifiers.math import vocabulary as known
+from rlvr_verifiers.math.finding.closing import DISPLAY, MATH, SENTENCE_END, closing_answer, without_sum
+from rlvr_verifiers.math.finding.doubts import (
+    ALTERNATIVE,
+    DISOWNED,
+    LINE,
+    NEAR,
+    is_denied,
+)
+
+_MAX_TRIES = 200
+_LEAD_IN = re.compile(
+    r"answers?\b[* ]{0,3}"
+    r"(?:(?:to (?:the|this|your) \w+ )?(?:is|are|(?:would|must|should|will) be)\b[* ]{0,2}:?|[:=]|\n)",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(
+    r" ?(?:correct|right|valid|consistent|reasonable|unique|indeed correct|verified|confirmed)\b(?! ?ang)"
+)
+_HEADING = re.compile(r"[ *]*(?:[A-Za-z]{3,}.*|[0-9]+[.)] +\S.*)")
+_REASON = re.compile(
+    r",? \(?(?:because|since|as|which|so|given|after|obtained|i\.e\.|see)\b| \((?=[a-z]{3,}[ )])(?!or)"
+)
+
+
+def stated_answer(text: str) -> str:
+    """What follows the last `####`, "the answer is" or "A:", wherever in the text that is."""
+    start = max(_after_hashes(text), _after_lead_in(text))
+    if (letter := text.rfind("\nA:", max(start, len(text) - LINE, 0))) >= 0 and "\nB:" not in text[letter:]:
+        start = letter + 3
+    if start < 0:
+        return ""
+    rest = text[start : start + 60_000].lstrip(" \t\r\n:")
+    rest = rest[2:].lstrip() if rest.startswith("**") and rest[2:3].isspace() else rest
+    display = DISPLAY.match(rest)
+    statement = display[0] if display else first_sentence(rest)
+    if statement.count("**") % 2:
+        statement = statement.replace("**", "")
+    following = rest[len(statement) : len(statement) + NEAR]
+    if DISOWNED.match(following) or is_denied(text, start):
+        return f"not {statement}"
+    opening = [word.lower() for word in statement.split(maxsplit=3)[:3]]
+    is_sentence = len(opening) == 3 and all(word.isalpha() and len(word) > 1 for word in opening[:2])
+    if is_sentence and len(statement) < LINE and known.DOUBTS.isdisjoint(opening) and MATH.search(statement):
+        return closing_answer(statement, False)
+    return without_sum(statement)
+
+
+def _after_hashes(text: str) -> int:
+    end = len(text) if "#" in text else 0
+    for _ in range(_MAX_TRIES):
+        if (end := text.rfind("####", 0, end)) < 0:
+            break
+        line, _, below = text[end + 4 : end + LINE].partition("\n")
+        if not (_HEADING.fullmatch(line) and below.strip()):  # In Markdown, the same mark opens a heading.
+            return end + 4
+    return -1
+
+
+def _after_lead_in(text: str) -> int:
+    end = len(text)
+    shouted = text.rfind("ANSWER", max(0, end - LINE))
+    for _ in range(_MAX_TRIES):
+        end = text.rfind("nswer", 0, end)
+        for start in (shouted, end - 1) if shouted > end else (end - 1,):
+            # "This answer is correct" only comments on an answer.
+            if start >= 0 and (found := _LEAD_IN.match(text, start)) and not _COMMENT.match(text, found.end()):
+                return found.end()
+        if end < 0:
+            break
+    return -1
+
+
+def first_sentence(text: str) -> str:
+    end = SENTENCE_END.search(text)
+    sentence = text[: end.start()] if end else text
+    reason = _REASON.search(sentence, 1, LINE)
+    return (sentence[: reason.start()] if reason and not ALTERNATIVE.search(sentence) else sentence).strip()

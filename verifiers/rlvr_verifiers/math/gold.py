@@ -1,0 +1,87 @@
+"""Read a reference answer."""
+
+import re
+from typing import NamedTuple
+
+from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, MAX_REPLY_CHARACTERS, OverLimit
+from rlvr_verifiers.math.finding.closing import closing_answer
+from rlvr_verifiers.math.finding.final import final_answer
+from rlvr_verifiers.math.finding.stated import stated_answer
+from rlvr_verifiers.math.formulas import Unreadable
+from rlvr_verifiers.math.nodes import Node, number, walk
+from rlvr_verifiers.math.reading import Reading, read, spellings
+from rlvr_verifiers.math.tokens import WORD
+from rlvr_verifiers.reading.choices import read_choice
+from rlvr_verifiers.verdict import quoted
+
+_MARKED = re.compile(r"\\boxed|\\fbox|####|nswer|NSWER")
+_BOX_WITHOUT_BRACES = re.compile(r"\\boxed +([^\s${}]+)")
+_SOLUTION = re.compile(r"[a-z]{2} [a-z]{2,} .*[.:\n]\s.*(?:=|\bis|\bare|\bgets?|\bhas|\bof) ", re.DOTALL)
+_MISSING = {"nan", "null", "n/a", "#n/a", "<na>", "#value!", "#ref!", "#div/0!", "#name?"}
+# What is left of \frac or \times after a trip through a string whose backslashes were not escaped.
+_UNESCAPED = re.compile(r"[\a\x08\v\f](?=[a-z]{2})|\t(?=ext[{b]|imes\b|heta|an\b|frac)|\r(?=ight\b|floor|ceil|angle)")
+_ESCAPES = {"\a": "\\a", "\b": "\\b", "\v": "\\v", "\f": "\\f", "\t": "\\t", "\r": "\\r"}
+
+
+class Gold(NamedTuple):
+    text: str
+    readings: list[Reading]
+    """Ways to read it that an answer may equal in value."""
+    spellings: list[list[str]]
+    """Ways to read it that an answer may repeat."""
+    letter: str
+    """Set if it is the letter of a choice."""
+
+    @property
+    def is_words(self) -> bool:
+        return bool(self.letter) or all(token[0] == WORD or token == "," for token in self.spellings[0])
+
+
+def read_gold(gold: str) -> Gold:
+    """Raises `ValueError`. One that is well formed, but past the grammar, can still be matched token for token."""
+    try:
+        text = _final_answer(gold)
+        letter, rest = read_choice(text)
+        # Extracted formulas space their letters out, so only in plain text is the m of "2 m" a unit.
+        is_plain = "$" not in text and "\\" not in text
+        tokens = spellings(rest or text, letter_units=is_plain)
+        readings = [read(each) for each in tokens if each is tokens[0] or _has_unit(each)]
+    except OverLimit as reason:
+        raise ValueError(f"unreadable gold {quoted(gold)}: {reason}") from None
+    if flaw := _flaw(text, readings[0]):
+        raise ValueError(f"unreadable gold {quoted(gold)}: {flaw}")
+    return Gold(text, readings, tokens, letter)
+
+
+def _has_unit(tokens: list[str]) -> bool:
+    return "," not in tokens and any(token[0] == WORD for token in tokens)
+
+
+def _final_answer(gold: str) -> str:
+    if len(gold) > MAX_REPLY_CHARACTERS:
+        raise OverLimit("characters", MAX_REPLY_CHARACTERS)
+    if not gold.isprintable():
+        gold = _UNESCAPED.sub(lambda control: _ESCAPES[control[0]], gold)
+    found = None
+    if _MARKED.search(gold):
+        marked = _BOX_WITHOUT_BRACES.sub(r"\\boxed{\1}", gold)
+        found = final_answer(marked, unmarked=False)
+        found = stated_answer(gold) or None if found is None else found
+    if found is None and len(gold) > 30 and _SOLUTION.search(gold[-400:]):
+        found = closing_answer(gold, wants_words=False) or None
+    text = (gold if found is None else found).strip()
+    if len(text) > MAX_ANSWER_CHARACTERS:
+        raise OverLimit("characters in an answer", MAX_ANSWER_CHARACTERS)
+    return text
+
+
+def _flaw(text: str, reading: Reading) -> str:
+    tokens, meaning = reading.tokens, reading.meaning
+    if not tokens or text.lower() in _MISSING:
+        return "it holds no answer"
+    if isinstance(meaning, Unreadable):
+        if meaning.incomplete or tokens.count("{") != tokens.count("}"):
+            return "it is incomplete"
+        return "" if any(character.isalnum() for token in tokens for character in token) else "it holds no answer"
+    zero_divisor = Node("function", (number(0),), "inverse")
+    return "it divides by zero" if "0" in tokens and zero_divisor in walk(meaning) else ""

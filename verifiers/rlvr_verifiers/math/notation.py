@@ -1,0 +1,99 @@
+"""Rewrite Unicode, Markdown and digit groups as plain LaTeX."""
+
+import re
+import unicodedata
+
+from rlvr_verifiers.math.vocabulary import GREEK
+
+TEXT_OPENS, TEXT_CLOSES = "\x01", "\x02"
+
+_COMMANDS = (
+    "× times ⋅ cdot · cdot ∙ cdot ∗ ast ÷ div ± pm ∓ mp ≤ le ⩽ le ≦ le ≥ ge ⩾ ge ≧ ge ≠ ne ≈ approx ∞ infty "  # noqa: RUF001
+    "√ sqrt ∪ cup ∩ cap ∖ setminus ∈ in ∉ notin ∅ emptyset ∀ forall ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil ⟨ langle "  # noqa: RUF001
+    "⟩ rangle ° circ º circ ∘ circ ∠ angle ℝ R ℤ Z ℕ N ℚ Q ℂ C ∣ mid ϕ phi λ lambda"  # noqa: RUF001
+).split()
+_UNICODE = str.maketrans(
+    {symbol: f"\\{name} " for symbol, name in zip(_COMMANDS[::2], _COMMANDS[1::2], strict=True)}
+    | {
+        unicodedata.lookup(f"GREEK {'CAPITAL' if name[0].isupper() else 'SMALL'} LETTER {name}"): f"\\{name} "
+        for name in GREEK - {"lambda", "Lambda", "ell"}
+    }
+    | {
+        symbol: "\\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKD", symbol).split("\u2044"))
+        for symbol in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
+    }
+    | dict.fromkeys("−–‐‑", "-")  # noqa: RUF001
+    | {"∛": "\\sqrt[3]", "∜": "\\sqrt[4]", "\u2044": "/", "\u2215": "/", "\u2236": ":", "’": "'", "\u200b": " "}
+    | {"、": ",", "。": ".", "\uff0c": ", ", "或": " or ", "和": " and "}
+)
+_RAISED, _LOWERED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱˣ]+"), re.compile("[₀-₉ₙ]+")
+_OVERLINED = re.compile("(?:[0-9][\u0304\u0305])+")
+_BOLD = re.compile(r"(?<![\w)}])\*\*(?=\S)([^\n]{1,500}?)\*\*(?![\w(])|\A\*([^*]+)\*\Z")
+_BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
+_TEXT = re.compile(rf"\\(?:text(?:bf|it|tt|rm|sf|normal)?|mbox|hbox|mathrm|operatorname|emph) ?{_BRACED}")
+_FONT = re.compile(rf"\\(?:math(?:bf|it|tt|sf)|boldsymbol|bm|underline|boxed|fbox) ?{_BRACED}")
+_REWRITES = [
+    ("```", re.compile(r"```(?:latex|math|text)?"), " "),
+    ("\\\\", re.compile(r"(?<!\\)\\(?=\\(?:d?frac|sqrt|pi|left|right|[bB]igg?|text|infty|cdot|times)\b)"), ""),
+    ("<sup>", re.compile(r"<sup>([^<>]{1,100})</sup>"), r"^{\1}"),
+    ("<sub>", re.compile(r"<sub>([^<>]{1,100})</sub>"), r"_{\1}"),
+    (".", re.compile(r"(?<=[0-9}])\.(?=[,)\]])"), ""),
+    ("mathbb", re.compile(r"\\mathbb ?(?:\{ ?([RZNQC]) ?\}|([RZNQC]))"), r"\\\1\2 "),
+    ("\\left", re.compile(r"\\(?:left|right)\."), " "),
+    ("\\not", re.compile(r"\\not ?="), r"\\ne "),
+    ("space", re.compile(r"\\hspace\{[0-9.]{1,5}[a-z]{2}\}"), " "),
+    ("\\\\[", re.compile(r"\\\\\[[0-9.]{1,5}[a-z]{2}\]"), r"\\\\"),
+    ("circ", re.compile(r"\^ ?(?:\\circ|\{ ?\\circ ?\})"), r"\\circ "),
+    (".", re.compile(r"(?<![a-z])([ap])\.m\b\.?", re.IGNORECASE), r"\1m"),
+    ("!=", re.compile(r"(?<= )!="), r"\\ne "),
+]
+_LEADING_GROUP = r"(?<![0-9.^_])(?<![0-9],)(?<!frac )[1-9][0-9]{0,2}"
+_SPACED_GROUPS = re.compile(_LEADING_GROUP + r"(?:(?:\{,\}|,\\! ?|\\[, ] ?| )[0-9]{3}(?![0-9/]))++")
+_COMMA_GROUPS = re.compile(_LEADING_GROUP + r"(?:,[0-9]{3})++(?!,?[0-9])")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9])\{,\}(?=[0-9])")
+_THREE_DIGITS, _NOT_DIGIT = re.compile("[0-9]{3}"), re.compile("[^0-9]")
+_BRACKET = re.compile(r"(?<!\\)[(\[]|\\\{|\\langle")
+_LETTER_UNIT = re.compile(r"(?<=[0-9}])(?: |\\[, ]|~){1,3}([mgshLNJWVK](?:\^\{?[23]\}?)?)[ .$]{0,3}\Z")
+
+
+def as_latex(text: str) -> str:
+    text = text.replace(TEXT_OPENS, "?").replace(TEXT_CLOSES, "?")
+    if not text.isascii():
+        text = _RAISED.sub(lambda run: f"^{{{unicodedata.normalize('NFKC', run[0])}}}", text)
+        text = _LOWERED.sub(lambda run: f"_{{{unicodedata.normalize('NFKC', run[0])}}}", text)
+        text = _OVERLINED.sub(lambda run: f"\\overline{{{run[0][::2]}}}", text)
+        text = unicodedata.normalize("NFKC", text.translate(_UNICODE)).translate(_UNICODE)
+    if "*" in text:
+        text = _BOLD.sub(r" \1\2 ", text)
+    for sign, pattern, replacement in _REWRITES:
+        if sign in text:
+            text = pattern.sub(replacement, text)
+    if _THREE_DIGITS.search(text):
+        text = _SPACED_GROUPS.sub(_digits, text)
+    if "{" in text:
+        for _ in range(3):
+            text, fonts = _FONT.subn(r" \1 ", text)
+            text, texts = _TEXT.subn(rf"{TEXT_OPENS}\1{TEXT_CLOSES}", text)
+            if not fonts + texts:
+                break
+        if "{,}" in text:
+            text = _DECIMAL_COMMA.sub(".", text)
+    return text
+
+
+def comma_readings(text: str) -> list[str]:
+    """1,234 is one number or two. The likelier reading comes first: two in brackets, and one elsewhere."""
+    if "," not in text or (joined := _COMMA_GROUPS.sub(_digits, text)) == text:
+        return [text]
+    apart = _COMMA_GROUPS.sub(lambda groups: _digits(groups) if ",0" in groups[0] else groups[0], text)
+    return [apart, joined] if _BRACKET.search(text) else [joined, apart]
+
+
+def with_letter_unit(text: str) -> str | None:
+    """The reading of `5 m` in which the letter is a unit."""
+    found = _LETTER_UNIT.search(text, max(0, len(text) - 20))
+    return found and f"{text[: found.start()]}{TEXT_OPENS}{found[1]}{TEXT_CLOSES}"
+
+
+def _digits(groups: re.Match[str]) -> str:
+    return _NOT_DIGIT.sub("", groups[0])

@@ -1,0 +1,164 @@
+"""Split LaTeX into tokens.
+
+A token is text. A number starts with a digit, a word with WORD and a numeral in another base with NUMERAL. Anything
+else is a variable's letter, a command or a symbol, each in its standard spelling.
+"""
+
+import re
+
+from rlvr_verifiers.limits import MAX_MATH_TOKENS, OverLimit
+from rlvr_verifiers.math import vocabulary as known
+from rlvr_verifiers.math.notation import TEXT_CLOSES, TEXT_OPENS
+
+WORD, NUMERAL = "\x03", "\x04"
+_BREAK = "\n"
+_TOKEN = re.compile(
+    r"""(?P<numeral>(?:[0-9][0-9A-F]{0,200}+(?:\.[0-9]{1,200}+)?|[A-F][0-9A-F]{1,200}+(?=_\{?1[1-6]))
+          (?:_\{?\(?|[ ]\(?base[ ])[0-9]{1,2}(?![0-9])(?:(?<=[0-9])\))?\}?|0x[0-9a-fA-F]{2,}+|0b[01]{2,}+)
+      |(?P<repeating>[0-9]*+\.[0-9]*+(?:[ ]?\\(?:overline|bar)[ ]?(?:\{[0-9]++\}|[0-9])|\([0-9]++\)
+          |\\dot\{[0-9]\}(?:[0-9]*+\\dot\{[0-9]\})?|(?<=[0-9])[ ]?(?:\.\.\.|\\[lc]?dots)))
+      |(?P<number>(?:[0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?:(?:[eE]-?|E\+|e\+(?=[0-9]{2})|(?<=\.[0-9])e\+)[0-9]++)?)
+          (?P<ordinal>(?:st|nd|rd|th)\b|\^\{?\x01?(?:st|nd|rd|th)\x02?\}?)?
+      |(?P<letters>[^\W\d_]++(?:'[st]\b)?)
+      |(?P<environment>\\(?:begin|end)\{[a-zA-Z*]++\}(?:(?<=n\{array\})\{[lcr| ]*+\})?)
+      |(?P<symbol>\\[a-zA-Z]++|\\.|\*\*|[<>=]=|\+/-|\.\.\.|[^ \t\r])""",
+    re.VERBOSE | re.DOTALL,
+)
+_NUMERAL = re.compile(r"([0-9A-F.]+).*?([0-9]+)\)?\}?")
+_REPEATING = re.compile(r"([0-9]*\.[0-9]*)(.*)")
+_REPEATED_ENDING = re.compile(r"([0-9])\1\1\Z|([0-9]{2,12}?)\2\Z")
+_NOT_DIGIT, _VOWEL, _WORD_FOLLOWS = re.compile("[^0-9]"), re.compile("[aeiouy]"), re.compile(" [a-z]{3}")
+_OPERATOR_FOLLOWS = re.compile(r" ?[-+*/^_}]")
+_OPERAND_FOLLOWS = re.compile(r" ?(?:[(\\{^_0-9]|[a-z]\b)")
+_MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "smallmatrix", "array"}
+_LAYOUTS = {"cases", "aligned", "align", "align*", "gathered", "equation", "equation*"}
+_SPECIAL_WORDS = {"pi": "\\pi", "sqrt": "\\sqrt", "inf": "\\infty", "infinity": "\\infty", "oo": "\\infty"} | {
+    name: f"\\{standard}" for name, standard in known.FUNCTIONS.items()
+}
+_SYMBOLS = (
+    known.SYMBOLS
+    | {f"\\{name}": f"\\{standard}" for name, standard in known.FUNCTIONS.items()}
+    | dict.fromkeys([*known.DECORATION, "\\ ", "\\\n"], "")
+    | dict.fromkeys(["\\quad", "\\qquad"], _BREAK)
+    | {"\\lor": WORD + "or", "\\vee": WORD + "or", "\\land": WORD + "and", "\\wedge": WORD + "and"}
+    | {WORD: "?", NUMERAL: "?"}
+)
+
+
+def is_number(token: str) -> bool:
+    return "0" <= token[:1] <= "9"
+
+
+def is_letter(token: str) -> bool:
+    return token.isalpha() or (token[:1] == "\\" and token[1:] in known.GREEK)
+
+
+def tokenize(text: str) -> list[str]:
+    tokens: list[str] = []
+    in_text = in_matrix = 0
+    for seen, found in enumerate(_TOKEN.finditer(text)):
+        piece, kind = found[0], found.lastgroup
+        if kind == "symbol":
+            if piece in (TEXT_OPENS, TEXT_CLOSES):
+                in_text += 1 if piece == TEXT_OPENS else -1
+            elif piece in ("\\\\", "&") and not in_matrix:
+                tokens += [_BREAK] * (piece != "&")
+            elif standard := _SYMBOLS.get(piece, piece):
+                tokens.append(standard)
+        elif kind in ("number", "ordinal"):
+            tokens.append("0" + found["number"] if piece[0] == "." else found["number"])
+        elif kind == "letters":
+            tokens += _letters(found, tokens[-1] if tokens else "", in_text > 0)
+        elif kind == "repeating":
+            tokens.append(_repeating(piece))
+        elif kind == "numeral":
+            tokens += _numeral(piece)
+        elif (name := piece[piece.index("{") + 1 : piece.index("}")]) in _MATRICES:
+            opens = piece.startswith("\\begin")
+            in_matrix += 1 if opens else -1
+            tokens.append("\\begin" if opens else "\\end")
+        elif name not in _LAYOUTS:
+            tokens.append(piece)
+        if len(tokens) > MAX_MATH_TOKENS or seen > 3 * MAX_MATH_TOKENS:
+            raise OverLimit("symbols in a math answer", MAX_MATH_TOKENS)
+    while tokens and tokens[-1] in (".", ",", ";", _BREAK):
+        tokens.pop()
+    if _BREAK in tokens:
+        tokens = _with_breaks_settled(tokens)
+    return tokens
+
+
+def _letters(found: re.Match[str], previous: str, in_text: bool) -> list[str]:
+    """A run of letters is a word, a function or a product of variables."""
+    run, text = found[0], found.string
+    after_amount = is_number(previous) or previous in ("}", ")", "\\pi", "\\circ") or previous[:1] == WORD
+    if len(run) == 1 and run.isascii():
+        return [WORD + run.lower() if _is_lone_word(found, previous, in_text, after_amount) else run]
+    lower, glued = run.lower(), text[found.start() - 1 : found.start()].isdigit()
+    if (
+        after_amount
+        and known.measure(run)
+        and not (run in known.FUNCTIONS and _OPERAND_FOLLOWS.match(text, found.end()))
+    ):
+        return [WORD + lower] if not glued or len(run) > 2 or lower in known.GLUED_MEASURES else list(run)
+    if lower in _SPECIAL_WORDS and (lower not in ("min", "max") or text.startswith("(", found.end())):
+        return [_SPECIAL_WORDS[lower]]
+    if run in known.GREEK:
+        return [f"\\{run}"]
+    if run[:-1] in _SPECIAL_WORDS and run[-1] in "xyz":
+        return [_SPECIAL_WORDS[run[:-1]], run[-1]]
+    if in_text or len(run) > 4 or not run.isascii() or lower in known.NUMBERS or lower in known.TENS:
+        return [WORD + lower]
+    if previous == "/" and known.measure(run) and len(run) > 2:
+        return [WORD + lower]
+    in_formula = glued or previous in ("+", "-", "*", "/", "^", "{") or _OPERATOR_FOLLOWS.match(text, found.end())
+    if run in known.SHORT_WORDS or run in ("No", "So"):
+        return list(run) if glued or (in_formula and run not in ("or", "is")) else [WORD + lower]
+    is_word = lower in known.NOT_UNITS or (
+        len(run) > 2 and not in_formula and _VOWEL.search(lower) and (after_amount or list(run) != sorted(run))
+    )
+    return [WORD + lower] if is_word else list(run)
+
+
+def _is_lone_word(found: re.Match[str], previous: str, in_text: bool, after_amount: bool) -> bool:
+    letter, text, end = found[0], found.string, found.end()
+    if letter in "aA" and (not previous or previous[0] == WORD) and _WORD_FOLLOWS.match(text, end):
+        return not text.startswith((" and", " are"), end)
+    if previous == "\\circ":
+        return letter in "CF"
+    if letter == "m" and after_amount and text.startswith("/s", end):
+        return True
+    return in_text and after_amount and letter not in "nkjvw" and known.measure(letter) is not None
+
+
+def _repeating(piece: str) -> str:
+    """As 0.1(6). Dots after digits that do not repeat only say that the decimal goes on."""
+    start, ending = _REPEATING.findall(piece)[0]
+    period = _NOT_DIGIT.sub("", ending)
+    if not period and (repeat := _REPEATED_ENDING.search(start[-40:].rpartition(".")[2])):
+        period = repeat[1] or repeat[2]
+    return f"{start.partition('.')[0] or 0}.{start.partition('.')[2]}" + f"({period})" * bool(period)
+
+
+def _numeral(piece: str) -> list[str]:
+    if piece[:2] in ("0x", "0b"):
+        return [f"{NUMERAL}{piece[2:].upper()}_{16 if piece[1] == 'x' else 2}"]
+    digits, base = _NUMERAL.findall(piece)[0]
+    # A closing brace that the numeral did not open belongs to something around it.
+    unopened = [closer for opener, closer in ("()", "{}") if closer in piece and opener not in piece]
+    return [f"{NUMERAL}{digits}_{base}", *unopened]
+
+
+def _with_breaks_settled(tokens: list[str]) -> list[str]:
+    """A line break or wide space between two operands separates them, as a comma does."""
+    kept: list[str] = []
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+        if token != _BREAK:
+            kept.append(token)
+        elif kept and _is_operand(kept[-1], ")", "]", "}") and _is_operand(following, "(", "-", "\\frac", "\\sqrt"):
+            kept.append(",")
+    return kept
+
+
+def _is_operand(token: str, *others: str) -> bool:
+    return is_number(token) or is_letter(token) or token in others
