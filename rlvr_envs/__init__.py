@@ -8,8 +8,9 @@ from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
+    from rlvr_envs.data.loading import load_problems
     from rlvr_envs.generation import generate
-    from rlvr_envs.problem import Problem, load_problems, save_problems
+    from rlvr_envs.problem import Problem, save_problems
     from rlvr_envs.scoring import score
     from rlvr_envs.worlds.world import World
     from rlvr_generators.knobs import knob
@@ -39,8 +40,9 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         globals(),
         {
+            "rlvr_envs.data.loading": ["load_problems"],
             "rlvr_envs.generation": ["generate"],
-            "rlvr_envs.problem": ["Problem", "load_problems", "save_problems"],
+            "rlvr_envs.problem": ["Problem", "save_problems"],
             "rlvr_envs.scoring": ["score"],
             "rlvr_envs.worlds.world": ["World"],
             "rlvr_generators.knobs": ["knob"],

@@ -1,6 +1,7 @@
-"""The Gymnasium env behind every id."""
+"""The Gymnasium interface, and the env behind every procedural id."""
 
 import secrets
+from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import Any
 
@@ -12,36 +13,23 @@ from rlvr_envs.registry import find
 from rlvr_envs.source import Source
 from rlvr_envs.spaces import AnyText
 from rlvr_envs.terminal import printable
-from rlvr_verifiers.errors import UsageError, require_choice
+from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
 Step = tuple[str, float, bool, bool, dict[str, Any]]
 
 
-class TaskEnv(gym.Env[str, str]):
+class ProblemEnv(gym.Env[str, str], ABC):
     """Observations and actions are text. The reward comes at the end of the episode."""
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
 
-    def __init__(
-        self,
-        env_id: str,
-        *,
-        difficulty: int = 2,
-        split: str = "train",
-        answer_format: AnswerFormat | None = None,
-        reward: RewardMode | None = None,
-        thinking: bool | None = None,
-        render_mode: str | None = "ansi",
-        **knobs: Any,
-    ) -> None:
+    def __init__(self, render_mode: str | None, **settings: Any) -> None:
         require_choice("render_mode", render_mode, (*self.metadata["render_modes"], None))
         self.render_mode = render_mode
         self.observation_space, self.action_space = AnyText(), AnyText()
         # Settings left unset follow a stored problem's own.
-        settings = {"answer_format": answer_format, "reward": reward, "thinking": thinking}
-        self._settings: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
-        self._source = Source(find(env_id), difficulty, split, knobs=knobs, **self._settings)
+        self._settings = {name: value for name, value in settings.items() if value is not None}
         self._seed: int | None = None
         self._index = 0
         self._episode: Episode | None = None
@@ -59,9 +47,9 @@ class TaskEnv(gym.Env[str, str]):
         """`options` may hold a `difficulty` for this episode, or a stored `problem` to play."""
         super().reset(seed=seed)
         if seed is not None or self._seed is None:
-            self._seed, self._index = secrets.randbits(63) if seed is None else seed, 0
+            self._seed, self._index = self._first_seed() if seed is None else seed, 0
         problem = self._next_problem(self._seed, options or {})
-        self._episode = Episode(problem, self._source.entry.world_class())
+        self._episode = Episode(problem, find(problem.env_id).world_class())
         self._transcript = []
         self._record(problem.prompt)
         return problem.prompt, self._info()
@@ -82,19 +70,27 @@ class TaskEnv(gym.Env[str, str]):
         """The episode so far."""
         return "\n\n".join(self._transcript) if self.render_mode == "ansi" else None
 
+    @abstractmethod
+    def _first_seed(self) -> int:
+        """For an env that is never given one."""
+
+    @abstractmethod
+    def _draw(self, seed: int, index: int, difficulty: int | None) -> Problem: ...
+
+    def _stored(self, problem: Problem) -> Problem:
+        return with_scoring(problem, **self._settings)
+
     def _next_problem(self, seed: int, options: dict[str, Any]) -> Problem:
         for name in options:
             require_choice("a reset option", name, ("difficulty", "problem"))
         if "problem" not in options:
-            source = replace(self._source, difficulty=options["difficulty"]) if options else self._source
+            level = whole_number("difficulty", options["difficulty"]) if options else None
+            problem = self._draw(seed, self._index, level)
             self._index += 1
-            return source.problem(seed, self._index - 1)
+            return problem
         if "difficulty" in options:
             raise UsageError("give the reset option 'problem' or 'difficulty', not both")
-        problem = as_problem(options["problem"])
-        if problem.env_id != self._source.entry.env_id:
-            raise UsageError(f"problem {problem.id} belongs to {problem.env_id}, not {self._source.entry.env_id}")
-        return with_scoring(problem, **self._settings)
+        return self._stored(as_problem(options["problem"]))
 
     def _started(self) -> Episode:
         if self._episode is None:
@@ -122,3 +118,32 @@ class TaskEnv(gym.Env[str, str]):
         self._transcript += texts
         if self.render_mode == "human":
             print(printable("\n\n".join(texts)), end="\n\n")
+
+
+class TaskEnv(ProblemEnv):
+    def __init__(
+        self,
+        env_id: str,
+        *,
+        difficulty: int = 2,
+        split: str = "train",
+        answer_format: AnswerFormat | None = None,
+        reward: RewardMode | None = None,
+        thinking: bool | None = None,
+        render_mode: str | None = "ansi",
+        **knobs: Any,
+    ) -> None:
+        super().__init__(render_mode, answer_format=answer_format, reward=reward, thinking=thinking)
+        self._source = Source(find(env_id), difficulty, split, knobs=knobs, **self._settings)
+
+    def _first_seed(self) -> int:
+        return secrets.randbits(63)
+
+    def _draw(self, seed: int, index: int, difficulty: int | None) -> Problem:
+        source = self._source if difficulty is None else replace(self._source, difficulty=difficulty)
+        return source.problem(seed, index)
+
+    def _stored(self, problem: Problem) -> Problem:
+        if problem.env_id != self._source.entry.env_id:
+            raise UsageError(f"problem {problem.id} belongs to {problem.env_id}, not {self._source.entry.env_id}")
+        return super()._stored(problem)

@@ -33,12 +33,23 @@ def new_run_path(kind: str) -> Path:
 
 def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of a JSON Lines or JSON file, with its place as "file, line N"."""
-    text = read_text(expanded(path), "JSON Lines").replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    for place, record in json_records(read_text(expanded(path), "JSON Lines"), path):
+        if isinstance(record, DataError):
+            raise record
+        yield place, record
+
+
+def json_records(text: str, path: PathLike) -> Iterator[tuple[str, dict[str, Any] | DataError]]:
+    """A bad record comes as an error, and reading goes on at the next line that starts one."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
     decoder = json.JSONDecoder()
     position = _skip(text, 0)
     if text.startswith("[", position) and text.endswith("]"):
         position, text = _skip(text, position + 1), text[:-1]
     line, counted = 1, 0
+    next_record = re.compile(
+        "\n" + re.escape(text[text.rfind("\n", 0, position) + 1 : position].strip("\ufeff[")) + r"\S"
+    )
     while position < len(text):
         line, counted = line + text.count("\n", counted, position), position
         place = f"{path}, line {line}"
@@ -46,11 +57,18 @@ def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
             record, end = decoder.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
             reason = getattr(error, "msg", "too deep or too large").removesuffix(" at")
-            raise DataError(f"{place}: not valid JSON ({reason}); each line must hold one JSON object") from None
-        if not isinstance(record, dict):
-            raise DataError(f"{place}: expected a JSON object, found {type(record).__name__}")
+            record = DataError(f"{place}: not valid JSON ({reason}); each line must hold one JSON object")
+            end = _after_bad_record(text, position, next_record)
+        if not isinstance(record, dict | DataError):
+            record = DataError(f"{place}: expected a JSON object, found {type(record).__name__}")
+            end = _after_bad_record(text, position, next_record)
         yield place, record
         position = _skip(text, end)
+
+
+def _after_bad_record(text: str, position: int, next_record: re.Pattern[str]) -> int:
+    starts = (found for found in next_record.finditer(text, position) if found[0][-1] not in "}]")
+    return next((found.start() for found in starts), len(text))
 
 
 def json_line(record: object) -> str:
@@ -104,15 +122,22 @@ def _skip(text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def read_text(path: Path, kind: str) -> str:
+def read_bytes(path: Path) -> bytes:
+    """Decompressed, if it is gzipped."""
     try:
         data = path.read_bytes()
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.decompress(data)
+        return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
     except (OSError, EOFError, zlib.error) as error:
         raise DataError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def decoded(data: bytes, path: PathLike, kind: str, errors: str = "strict") -> str:
     try:
-        return codecs.decode(data, json.detect_encoding(data))
+        return codecs.decode(data, json.detect_encoding(data), errors)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise DataError(f"{path}, line {line}: not UTF-8 text; save the file as {kind} in UTF-8") from None
+
+
+def read_text(path: Path, kind: str) -> str:
+    return decoded(read_bytes(path), path, kind)

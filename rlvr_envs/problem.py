@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from rlvr_envs.files import DataError, PathLike, read_records, write_records
+from rlvr_envs.files import DataError, PathLike, write_records
 from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
 
@@ -77,18 +77,6 @@ def spec_of(problem: Problem) -> Spec:
         return Spec.read(problem.verifier)
     except SpecError as error:
         raise SpecError(f"problem {problem.id}: {error}") from error
-
-
-def load_problems(path: PathLike) -> list[Problem]:
-    """The problems of a JSON Lines or JSON file, gzipped or not. A bad row is an error that names its line."""
-    problems = []
-    for place, row in read_records(path):
-        try:
-            problems.append(Problem.from_row(row))
-            spec_of(problems[-1])
-        except (DataError, SpecError) as error:
-            raise DataError(f"{place}: {error}") from error
-    return problems
 
 
 def save_problems(problems: Iterable[Problem], path: PathLike, *, overwrite: bool = False) -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rlvr_envs.worlds.world import World
     from rlvr_generators.task import Task
 
+DATASET = "rlvr/Dataset-v0"
 _ENV_ID = re.compile(r"(?:[\w-]+/)?[\w.-]+-v\d+")
 
 
@@ -38,6 +39,8 @@ class Entry(NamedTuple):
     def task_class(self) -> type[Task]:
         from rlvr_generators.task import Task
 
+        if self.env_id == DATASET:
+            raise UsageError(f"{DATASET} generates nothing: give your file to `rlvr eval` or `rlvr train` with --data")
         task = _loaded(self.task)
         if not (isinstance(task, type) and issubclass(task, Task)):
             raise UsageError(f"{self.env_id} is registered with {task!r}, which is not a Task class")
@@ -75,7 +78,7 @@ def register(
 
 def list_envs(family: str | None = None, multi_turn: bool | None = None) -> list[str]:
     """The ids of the procedural envs, sorted."""
-    entries = [find(env_id) for env_id in sorted({*_entries, *_promised})]
+    entries = [find(env_id) for env_id in sorted({*_entries, *_promised} - {DATASET})]
     if family is not None:
         require_choice("family", family, sorted({entry.family for entry in entries}))
     return [
@@ -102,6 +105,8 @@ def register_at_import() -> None:
         for name, task in tasks.items():
             path = f"rlvr_generators.{family}.{task}"
             register(f"rlvr/{name}", path, family=family, world=catalogue.WORLDS.get(name))
+    _entries[DATASET] = Entry(DATASET, "data", "", None)
+    _tell_gymnasium(DATASET, "rlvr_envs.data.env:DatasetEnv")
     targets = plugins.listed_modules()
     for name, target in plugins.entry_points().items():
         if not _ENV_ID.fullmatch(name):
@@ -118,11 +123,11 @@ def register_at_import() -> None:
         failed_plugins.append(error)
 
 
-def _tell_gymnasium(env_id: str) -> None:
+def _tell_gymnasium(env_id: str, entry_point: str = "rlvr_envs.env:TaskEnv") -> None:
     # gymnasium.register scans the whole registry on every call.
     gym_registration.registry[env_id] = gym_registration.EnvSpec(
         env_id,
-        entry_point="rlvr_envs.env:TaskEnv",
+        entry_point=entry_point,
         vector_entry_point="rlvr_envs.vector:TaskVectorEnv",
         kwargs={"env_id": env_id},
         # One class serves every id and passes check_env. The passive checker breaks after a refused reset.

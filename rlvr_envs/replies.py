@@ -1,4 +1,4 @@
-"""Score a file of replies against stored problems, matched by id."""
+"""Score a file of replies against stored problems."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -15,16 +15,27 @@ _ID_KEYS = ("id", "problem_id")
 _REPLY_KEYS = ("reply", "replies", "response", "completion")
 
 
-def score_replies(problems: Sequence[Problem], path: PathLike) -> Iterator[dict[str, Any]]:
-    """One record for each reply, in the file's order."""
+def score_replies(
+    problems: Sequence[Problem], path: PathLike, may_go_by_order: bool = True
+) -> Iterator[dict[str, Any]]:
+    """One record for each reply, in the file's order. With no ids, there must be one reply for each problem."""
     by_id: dict[str, Problem] = {}
     for problem in problems:
         if by_id.setdefault(problem.id, problem).verifier != problem.verifier:
             raise DataError(
                 f"the id {problem.id} occurs with two different verifier specs; score each dataset on its own"
             )
-    for place, row in read_records(path):
-        problem_id, reply = str(_field(row, _ID_KEYS, place)).strip(), _field(row, _REPLY_KEYS, place)
+    rows = list(read_records(path))
+    has_ids = any(key.strip().casefold() in _ID_KEYS for _, row in rows for key in row)
+    by_order = may_go_by_order and not has_ids and len(rows) == len(problems)
+    if rows and not has_ids and not by_order:
+        raise DataError(
+            f"{rows[0][0]}: no 'id' key, so replies go by order, which needs one for each row and no skipped rows; "
+            f"there are {len(rows):,} replies for {len(problems):,} problems"
+        )
+    for index, (place, row) in enumerate(rows):
+        problem_id = problems[index].id if by_order else str(_field(row, _ID_KEYS, place)).strip()
+        reply = _field(row, _REPLY_KEYS, place)
         if problem_id not in by_id:
             raise DataError(f"{place}: no problem has the id {problem_id[:60]!r}")
         problem = by_id[problem_id]

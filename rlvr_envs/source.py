@@ -19,7 +19,7 @@ from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat, RewardMode, Spec
 MAX_DRAWS = 10_000
 """Draws in a row without a new problem of the split, after which a level counts as used up."""
 
-_INSTRUCTIONS = {
+INSTRUCTIONS = {
     "boxed": "Put your {} in a box, like this:",
     "tags": "Put your {} between tags, like this:",
     "plain": "End your reply with your {}, like this:",
@@ -95,7 +95,7 @@ class Source:
 
     def finish(self, drawn: Drawn) -> Problem:
         draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
-        instruction = _INSTRUCTIONS[answer_format].format("move" if self.entry.multi_turn else "final answer")
+        instruction = INSTRUCTIONS[answer_format].format("move" if self.entry.multi_turn else "final answer")
         example = marked(self.task.example, answer_format)
         gap = "\n" if "\n" in example else " "
         return Problem(

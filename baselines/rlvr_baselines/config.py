@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from rlvr_baselines.recipes import RECIPES
+from rlvr_envs.data.options import VERIFIERS
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_verifiers.errors import UsageError, require_choice
 
@@ -20,18 +21,32 @@ def _section(name: str, *, free: bool = False) -> Any:
 
 
 _task, _sampling, _update, _grpo, _ppo = map(_section, ("Task", "Sampling", "Updates", "GRPO", "PPO"))
+_data = _section("Your own data")
 _memory, _output = _section("Memory and speed", free=True), _section("Output", free=True)
 
 
 class Config(msgspec.Struct, frozen=True, kw_only=True):
     algorithm: Annotated[str, _task(f"One of {', '.join(RECIPES)}.")] = "grpo"
     model: Annotated[str, _task("A model's name or folder.", min_length=1)]
-    env: Annotated[list[str], _task("Env ids, short names or families. They take turns.", min_length=1)]
-    difficulty: Annotated[str, _task("Levels, such as 3, 0-4 or 1,5,9.")] = "2"
+    env: Annotated[list[str], _task("Env ids, short names or families. They take turns.")] = []
+    difficulty: Annotated[str, _task("Levels, such as 3, 0-4 or 1,5,9. Default: 2, or all of `data`.")] = ""
     knobs: Annotated[dict[str, Any], _task("Overrides of the levels' knobs.")] = {}
     answer_format: Annotated[Literal["default", "boxed", "tags", "plain"], _task("How answers are marked.")] = "default"
     reward: Annotated[Literal["binary", "dense", "random"], _task("`random` is a control: a coin toss.")] = "binary"
     seed: Annotated[int, _task("Fixes problems, sampling and new weights.", ge=0, le=2**63 - 1)] = 0
+
+    data: Annotated[str, _data("A dataset to train on, whole and in order, in place of generated problems.")] = ""
+    eval_data: Annotated[str, _data("A dataset to evaluate on, read in the same way.", free=True)] = ""
+    hold_out: Annotated[bool, _data("Train on the train split of `data`, and evaluate on its validation split.")] = (
+        False
+    )
+    shuffle: Annotated[bool, _data("Take the rows in a new order on each pass.")] = False
+    question_column: Annotated[str, _data("Empty: from the layout.")] = ""
+    answer_column: Annotated[str, _data("Empty: from the layout.")] = ""
+    choices_column: Annotated[str, _data("Holds a list of options. Empty: from the layout.")] = ""
+    verifier: Annotated[str, _data(f"{', '.join(VERIFIERS)}. Empty: math, or choice with options.")] = ""
+    verifier_options: Annotated[dict[str, Any], _data("Passed to the verifier.")] = {}
+    skip_bad_rows: Annotated[bool, _data("Count unreadable rows, and go on without them.")] = False
 
     problems_per_step: Annotated[int, _sampling("Over all processes.", ge=1, le=10**6)] = 16
     group_size: Annotated[int, _sampling("Episodes for each problem.", ge=1, le=10**4)] = 8
@@ -116,7 +131,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def levels(self) -> list[int]:
-        return parse_levels(self.difficulty)
+        """Empty for every level of a dataset."""
+        return parse_levels(self.difficulty) if self.difficulty else [] if self.data else [2]
 
     def check(self) -> None:
         """Refuse settings that do not go together."""
@@ -127,6 +143,11 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
                 raise UsageError(f"{field.name} must be a finite number, not {value}")
             if section in ("GRPO", "PPO") and section.lower() != self.family and value != field.default:
                 raise UsageError(f"{field.name} is a setting of {section}, but the algorithm is {self.algorithm}")
+            applies = self.data or (self.eval_data and field.name not in ("hold_out", "shuffle"))
+            if section == "Your own data" and value and not applies:
+                raise UsageError(f"{field.name} is a setting for a dataset, but `data` names none")
+        if self.data and self.knobs:
+            raise UsageError("knobs shape new problems, so they do not go with data")
         if self.family == "grpo" and self.group_size < 2 and (self.advantage == "group" or self.resample_rounds):
             raise UsageError("group_size must be at least 2, since episodes are compared within their group")
         if self.advantage == "signed" and self.advantage_scale != "none":

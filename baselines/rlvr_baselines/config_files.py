@@ -45,10 +45,14 @@ def read_settings(source: PathLike | Mapping[str, Any]) -> dict[str, Any]:
 def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config:
     """Tables such as `knobs` are merged key by key. An override of None is no override."""
     merged = dict(settings)
+    # A new source of problems replaces the config's own.
+    if overrides.get("data") and not merged.get("data"):
+        merged = {name: value for name, value in merged.items() if name not in ("env", "difficulty", "knobs")}
     for name, value in _checked({name: value for name, value in overrides.items() if value is not None}, "").items():
         merged[name] = merged.get(name, {}) | value if isinstance(value, dict) else value
     require_choice("algorithm", algorithm := merged.get("algorithm", "grpo"), RECIPES)
-    if missing := [name for name in ("env", "model") if name not in merged]:
+    needed = ["model"] if merged.get("data") else ["env", "model"]
+    if missing := [name for name in needed if not merged.get(name)]:
         raise UsageError(f"give {' and '.join(f'--{name}' for name in missing)}, or a --config that does")
     if merged.get("lora_rank"):
         merged.setdefault("learning_rate", 10 * _FIELDS["learning_rate"].default)
@@ -79,7 +83,7 @@ def _converted(name: str, value: Any) -> Any:
     kind = get_args(_FIELDS[name].type)[0]
     if name == "difficulty":
         value = ",".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
-    elif name == "model" and isinstance(value, str | os.PathLike):
+    elif name in ("model", "data", "eval_data") and isinstance(value, str | os.PathLike):
         value = os.path.expanduser(value)  # noqa: PTH111 - a hub name is not a path.
     elif get_origin(kind) is list and isinstance(value, str):
         value = [value]

@@ -11,7 +11,7 @@ import msgspec
 from rlvr_baselines.config import Config, about
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import Folder
-from rlvr_baselines.problems import Problems
+from rlvr_baselines.problems import problems_for
 from rlvr_envs.evaluation.loading import require
 from rlvr_envs.files import PathLike, new_run_path
 from rlvr_verifiers.errors import UsageError
@@ -35,13 +35,13 @@ def train(
         raise UsageError("give --resume or --overwrite, not both")
     folder = Folder(new_run_path("train") if out is None else out, resume, overwrite)
     stored = read_settings(folder.config_file) if resume and folder.holds_run else None
-    if resume and stored is None and config is None and not (settings.get("env") or settings.get("model")):
+    if resume and stored is None and config is None and not any(map(settings.get, ("env", "data", "model"))):
         raise UsageError(f"{folder.path} holds no run to resume")
     resolved = resolve((stored or {}) if config is None else read_settings(config), settings)
     if stored is not None:
         _check_unchanged(resolve(stored, {}), resolved)
     folder.check(resolved)
-    problems = Problems(resolved)
+    problems = problems_for(resolved)
     require("torch", "transformers", "accelerate", "matplotlib", "filelock", *["peft"] * bool(resolved.lora_rank))
     for tracker in resolved.log_to:
         if find_spec(tracker) is None:

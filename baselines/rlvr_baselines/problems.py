@@ -1,31 +1,74 @@
-"""The problems of a run."""
+"""The problems of a run: generated, or from a dataset."""
 
+from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from rlvr_baselines.config import Config
+from rlvr_envs.data.loading import stored_problems
+from rlvr_envs.data.options import DataOptions
 from rlvr_envs.generation import distinct_problems, sources_for
-from rlvr_envs.problem import Problem
+from rlvr_envs.problem import Problem, with_scoring
+from rlvr_generators.identity import derive_seed, digest
+from rlvr_generators.rng import Rng
 from rlvr_generators.task import GenerationError
+from rlvr_verifiers.spec import RewardMode
 
 
-class Problems:
+class Problems(ABC):
+    kinds = 1
+    """How many positions it takes to meet every env and level."""
+    fingerprint = ""
+    """Of what the settings alone do not fix."""
+
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.sources = sources_for(
-            config.env_ids,
-            config.levels,
-            config.knobs,
-            answer_format=None if config.answer_format == "default" else config.answer_format,
-            reward="dense" if config.reward == "dense" else "binary",
+        self.reward: RewardMode = "dense" if config.reward == "dense" else "binary"
+        self.reading = DataOptions(
+            config.question_column or None,
+            config.answer_column or None,
+            config.choices_column or None,
+            config.verifier or None,
+            config.verifier_options or None,
+            None if config.answer_format == "default" else config.answer_format,
+            skip_bad_rows=config.skip_bad_rows,
         )
+        self._own_validation = self._read(config.eval_data, self.reading, [], []) if config.eval_data else []
 
+    @abstractmethod
     def train(self, position: int) -> Problem:
         """The stream is endless, so one position is all the state that it has."""
+
+    def validation(self) -> list[Problem]:
+        """The same for every seed, so that runs can be compared."""
+        return (self._own_validation or self._held_out())[: self.config.eval_problems]
+
+    @abstractmethod
+    def _held_out(self) -> list[Problem]: ...
+
+    def _read(self, path: str, reading: DataOptions, env_ids: list[str], levels: list[int]) -> list[Problem]:
+        return [
+            with_scoring(problem, reward=self.reward) for problem in stored_problems(path, reading, env_ids, levels)
+        ]
+
+
+def problems_for(config: Config) -> Problems:
+    return _Stored(config) if config.data else _Generated(config)
+
+
+class _Generated(Problems):
+    def __init__(self, config: Config) -> None:
+        super().__init__(config)
+        self.sources = sources_for(
+            config.env_ids, config.levels, config.knobs, answer_format=self.reading.answer_format, reward=self.reward
+        )
+        self.kinds = len(self.sources)
+
+    def train(self, position: int) -> Problem:
         index, turn = divmod(position, len(self.sources))
         return self.sources[turn].problem(self.config.seed, index)
 
-    def validation(self) -> list[Problem]:
-        """The same for every seed, so that runs can be compared. A small level gives as many as it has."""
+    def _held_out(self) -> list[Problem]:
+        """A small level gives as many as it has."""
         problems: dict[str, Problem] = {}
         for turn, source in enumerate(self.sources):
             share = len(range(turn, self.config.eval_problems, len(self.sources)))
@@ -36,3 +79,22 @@ class Problems:
             except GenerationError:
                 continue
         return list(problems.values())
+
+
+class _Stored(Problems):
+    def __init__(self, config: Config) -> None:
+        super().__init__(config)
+        reading = replace(self.reading, split="train" if config.hold_out else None)
+        self.rows = self._read(config.data, reading, config.env_ids, config.levels)
+        self.fingerprint = digest([(problem.prompt, problem.answer) for problem in self.rows]).hex()
+        self._pass, self._order = -1, self.rows
+
+    def train(self, position: int) -> Problem:
+        passes, index = divmod(position, len(self.rows))
+        if self.config.shuffle and passes != self._pass:
+            self._pass, self._order = passes, Rng(derive_seed("shuffle", self.config.seed, passes)).shuffled(self.rows)
+        return self._order[index]
+
+    def _held_out(self) -> list[Problem]:
+        config, reading = self.config, replace(self.reading, split="validation")
+        return self._read(config.data, reading, config.env_ids, config.levels) if config.hold_out else []

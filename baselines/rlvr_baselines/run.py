@@ -37,6 +37,7 @@ class Progress(msgspec.Struct):
     format_version: int = FORMAT_VERSION
     step: int = 0
     position: int = 0
+    data_fingerprint: str = ""
 
 
 class Run:
@@ -47,7 +48,9 @@ class Run:
         self.reporter, self.done, self.tally = reporter, done, learner.tally
         self.validation = sampler.problems.validation() if config.eval_every else []
         self._sampled: list[Group] = []
-        if reporter and config.eval_every and len(self.validation) < config.eval_problems:
+        if reporter and config.eval_every and config.data and not self.validation:
+            reporter.note("Nothing is evaluated: for that, give --eval-data or --hold-out.")
+        elif reporter and config.eval_every and len(self.validation) < config.eval_problems:
             reporter.note(f"The validation split has only {len(self.validation):,} distinct problems.")
 
     def steps(self) -> Iterator[int]:
@@ -130,9 +133,8 @@ class Run:
             with self.folder.writing(f"checkpoints/step-{step}") as path:
                 self.learner.save(path)
                 self.sampler.policy.chat.tokenizer.save_pretrained(path)
-                (path / "progress.json").write_bytes(
-                    msgspec.json.encode(Progress(step=step, position=self.sampler.position))
-                )
+                progress = Progress(FORMAT_VERSION, step, self.sampler.position, self.sampler.problems.fingerprint)
+                (path / "progress.json").write_bytes(msgspec.json.encode(progress))
             self.folder.prune(self.config.keep_checkpoints)
         self.learner.ranks.wait()
 
@@ -152,7 +154,7 @@ def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run
             stack.enter_context(folder.locked())
             folder.check(config)
         checkpoint = folder.last_checkpoint()
-        progress = _read_progress(checkpoint, config) if checkpoint else Progress()
+        progress = _read_progress(checkpoint, config, problems) if checkpoint else Progress()
         vllm = stack.enter_context(closing(start_vllm(config, chat, ranks))) if engine == "vllm" else None
         with vllm.building_plain_models() if vllm else nullcontext():
             actor = Actor(config, sampling_of(config), ranks.device, checkpoint)
@@ -184,19 +186,21 @@ def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run
 def _check_prompts_fit(config: Config, problems: Problems, chat: Chat) -> None:
     limit = chat.limit(config.max_context) or chat.max_context
     opening = [{"role": "system", "content": config.system_prompt}] if config.system_prompt else []
-    prompts = (problems.train(position).prompt for position in range(max(8, len(problems.sources))))
+    prompts = (problems.train(position).prompt for position in range(max(8, problems.kinds)))
     lengths = (len(chat.context([*opening, {"role": "user", "content": prompt}]).ids) for prompt in prompts)
     if limit and all(length >= limit for length in lengths):
         raise TrainingError(f"no prompt fits a context of {limit:,} tokens; raise max_context or lower the level")
 
 
-def _read_progress(checkpoint: Path, config: Config) -> Progress:
+def _read_progress(checkpoint: Path, config: Config, problems: Problems) -> Progress:
     try:
         progress = msgspec.json.decode((checkpoint / "progress.json").read_bytes(), type=Progress)
     except (OSError, msgspec.DecodeError) as error:
         raise DataError(f"cannot read {checkpoint}: {error}") from error
     if progress.format_version != FORMAT_VERSION:
         raise DataError(f"{checkpoint} has format_version {progress.format_version}; upgrade rlvr-envs")
+    if progress.data_fingerprint != problems.fingerprint:
+        raise DataError(f"{config.data} has changed since this run began; start a new run with --model {checkpoint}")
     if progress.step > config.steps:
         raise TrainingError(f"this run has done {progress.step:,} steps, so steps cannot be {config.steps:,}")
     return progress

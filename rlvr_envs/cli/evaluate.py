@@ -11,14 +11,15 @@ from typing import Annotated, Any
 import typer
 
 from rlvr_envs.cli import options, output
+from rlvr_envs.data.loading import stored_problems
+from rlvr_envs.data.options import DataOptions
 from rlvr_envs.evaluation.engines import choose_engine, local_policy
 from rlvr_envs.evaluation.policy import Policy, Sampling
 from rlvr_envs.evaluation.results import RunFolder
 from rlvr_envs.evaluation.rollout import rollouts
-from rlvr_envs.files import DataError, new_run_path
+from rlvr_envs.files import new_run_path
 from rlvr_envs.generation import distinct_problems, sources_for
-from rlvr_envs.problem import Problem, load_problems, spec_of, with_scoring
-from rlvr_envs.registry import find
+from rlvr_envs.problem import Problem, spec_of, with_scoring
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_verifiers.errors import UsageError
 
@@ -32,18 +33,28 @@ def _option(panel: str, help: str, *names: str, **limits: Any) -> Any:
 def eval_command(
     model: Annotated[str, typer.Option("--model", "-m", help="A model's name or folder, or its name on the server.")],
     envs: options.EnvNames = None,
-    data: Annotated[Path | None, _option("Problems", "Play a stored dataset. IDs and levels then filter it.")] = None,
+    data: Annotated[
+        Path | None, _option("Problems", "Play a stored dataset, or your own. IDs and levels then filter it.")
+    ] = None,
     count: Annotated[
         int | None, _option("Problems", "Problems in all. Default: 20 for each env and level.", "--count", "-n", min=1)
     ] = None,
     difficulty: Annotated[
         str | None, _option("Problems", f"{options.LEVELS_HELP} Default: 2.", "--difficulty", "-d")
     ] = None,
-    split: Annotated[str | None, _option("Problems", "train, validation or test. Default: test.")] = None,
+    split: Annotated[
+        str | None, _option("Problems", "train, validation or test. Default: test, or all of --data.")
+    ] = None,
     seed: options.Seed = 0,
     knob: options.Knobs = None,
     answer_format: options.AnswerFormat = None,
     reward: Annotated[str | None, _option("Problems", "binary, or dense for partial credit.")] = None,
+    question_column: options.QuestionColumn = None,
+    answer_column: options.AnswerColumn = None,
+    choices_column: options.ChoicesColumn = None,
+    verifier: options.VerifierKind = None,
+    verifier_options: options.VerifierOptions = None,
+    skip_bad_rows: options.SkipBadRows = False,
     samples: Annotated[int, _option("Sampling", "Episodes for each problem.", min=1)] = 1,
     max_tokens: Annotated[int, _option("Sampling", "Tokens in each reply.", min=1)] = 1024,
     temperature: Annotated[float | None, _option("Sampling", "Default: 0 for one sample, else 1.", min=0)] = None,
@@ -84,10 +95,16 @@ def eval_command(
     folder = RunFolder(out, overwrite, inputs=[data] if data else [])
     env_ids, knobs = select_envs(envs or []), options.parse_knobs(knob)
     levels = None if difficulty is None else parse_levels(difficulty)
+    reading = options.data_options(
+        question_column, answer_column, choices_column, verifier, verifier_options, skip_bad_rows
+    )
     if data:
-        if knobs or answer_format:
-            raise UsageError("--knob and --answer-format shape new problems, so they do not go with --data")
-        problems = _stored_problems(data, env_ids, levels, split)[:count]
+        if knobs:
+            raise UsageError("--knob shapes new problems, so it does not go with --data")
+        reading = DataOptions.of(asdict(reading) | {"answer_format": answer_format, "split": split})
+        problems = stored_problems(data, reading, env_ids, levels)[:count]
+    elif reading != DataOptions():
+        raise UsageError("the flags for columns, verifiers and bad rows need --data")
     elif env_ids:
         levels, split = levels or [2], split or "test"
         sources = sources_for(env_ids, levels, knobs, split=split, answer_format=answer_format)
@@ -120,6 +137,7 @@ def eval_command(
         "thinking": thinking,
         "envs": env_ids,
         "data": data and str(data),
+        "data_options": data and asdict(reading),
         "count": len(problems),
         "difficulty": levels,
         "split": split,
@@ -138,23 +156,6 @@ def eval_command(
     (output.print_json if as_json else output.print_summary)(results)
     _warn(list(folder.records.values()), problems)
     output.note(f"Transcripts and results are in {folder.path}")
-
-
-def _stored_problems(
-    path: Path, env_ids: Sequence[str], levels: Sequence[int] | None, split: str | None
-) -> list[Problem]:
-    problems = [
-        problem
-        for problem in load_problems(path)
-        if (not env_ids or problem.env_id in env_ids)
-        and (not levels or problem.difficulty in levels)
-        and split in (None, problem.split)
-    ]
-    if not problems:
-        raise DataError(f"{path} holds no problems" + " that match" * bool(env_ids or levels or split))
-    for env_id in {problem.env_id for problem in problems}:
-        find(env_id)  # Fails now, not after the model has loaded.
-    return problems
 
 
 def _warn(records: Sequence[dict[str, Any]], problems: Sequence[Problem]) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rlvr_envs.data.options import VERIFIERS, DataOptions
 from rlvr_verifiers.errors import UsageError
 
 EnvName = Annotated[str, typer.Argument(metavar="ID", help="An env id, or a short name such as sudoku.")]
@@ -26,6 +27,30 @@ Knobs = Annotated[
 AnswerFormat = Annotated[str | None, typer.Option(help="boxed, tags or plain. Default: the task's own.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace existing output.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _data_option(help: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Your own data", show_default=False)
+
+
+QuestionColumn = Annotated[str | None, _data_option("Default: from the layout.")]
+AnswerColumn = Annotated[str | None, _data_option("Default: from the layout.")]
+ChoicesColumn = Annotated[str | None, _data_option("Holds a list of options. Default: from the layout.")]
+VerifierKind = Annotated[str | None, _data_option(f"{', '.join(VERIFIERS)}. Default: math, or choice with options.")]
+VerifierOptions = Annotated[str | None, _data_option("Passed to the verifier.", metavar="JSON")]
+SkipBadRows = Annotated[bool, _data_option("Count unreadable rows, and go on without them.", "--skip-bad-rows")]
+
+
+def data_options(
+    question: str | None,
+    answer: str | None,
+    choices: str | None,
+    verifier: str | None,
+    json_text: str | None,
+    skip: bool,
+) -> DataOptions:
+    verifier_options = parse_json_object("--verifier-options", json_text) or None
+    return DataOptions(question, answer, choices, verifier, verifier_options, skip_bad_rows=skip)
 
 
 def parse_knobs(pairs: Sequence[str] | None) -> dict[str, Any]:

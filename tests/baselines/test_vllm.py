@@ -26,7 +26,8 @@ SMALL = {"kv_cache_memory_bytes": 1 << 26}
 
 class TestOneEngine:
     @pytest.fixture(scope="class")
-    def engine(self, tiny):
+    @classmethod
+    def engine(cls, tiny):
         with closing(VllmPolicy(Chat.load(tiny, {}), Sampling(), None, 900, SMALL, colocated=True)) as policy:
             yield policy
 

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from rlvr_baselines.config_files import read_settings, resolve
-from rlvr_baselines.problems import Problems
+from rlvr_baselines.problems import problems_for
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,7 +33,7 @@ def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
 
 def test_the_sample_config_is_valid():
     [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "training.md").read_text(), re.DOTALL)
-    assert Problems(resolve(read_settings(tomllib.loads(text)), {})).train(0).env_id == "rlvr/Sudoku-v0"
+    assert problems_for(resolve(read_settings(tomllib.loads(text)), {})).train(0).env_id == "rlvr/Sudoku-v0"
 
 
 def test_the_tutorials_task_passes_the_audit(fresh_python, tmp_path):

@@ -1,0 +1,1 @@
+"""Read problems from our files and from anyone else's."""

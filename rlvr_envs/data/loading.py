@@ -1,0 +1,126 @@
+"""`load_problems`."""
+
+import logging
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rlvr_envs.data.layout import column_key, find_layout, is_ours, why_no_layout
+from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.tables import DataSource, read_rows, source_name
+from rlvr_envs.files import DataError, PathLike
+from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.registry import DATASET, find
+from rlvr_envs.terminal import printable
+from rlvr_verifiers.errors import SpecError, UsageError
+from rlvr_verifiers.spec import AnswerFormat
+
+_ROWS_THAT_NAME_COLUMNS = 100
+
+
+class LoadedProblems(list[Problem]):
+    skipped: list[str]
+    """For each row that was left out, its place and what is wrong with it."""
+
+
+def load_problems(
+    path: DataSource,
+    *,
+    question_column: str | None = None,
+    answer_column: str | None = None,
+    choices_column: str | None = None,
+    verifier: str | None = None,
+    verifier_options: Mapping[str, Any] | None = None,
+    answer_format: AnswerFormat | None = None,
+    split: str | None = None,
+    skip_bad_rows: bool = False,
+) -> LoadedProblems:
+    """The problems of a JSON Lines, JSON, CSV, TSV or Parquet file, or of a Hugging Face Dataset, in order.
+
+    Our own rows and the layouts of GSM8K, MATH, multiple choice and verl are recognised. Otherwise name the columns,
+    and a `verifier`: math, number, text, choice, list or set. `split` keeps one part of an 80/10/10 split.
+    A bad row is an error that names its line. With `skip_bad_rows`, it is listed in the result's `skipped` instead.
+    """
+    options = DataOptions(
+        question_column, answer_column, choices_column, verifier, verifier_options, answer_format, split, skip_bad_rows
+    )
+    return load(path, options)
+
+
+def load(source: DataSource, options: DataOptions) -> LoadedProblems:
+    problems = LoadedProblems()
+    problems.skipped = []
+
+    def refuse(message: str) -> None:
+        if not options.skip_bad_rows:
+            raise DataError(message) from None
+        problems.skipped.append(message)
+
+    def is_header(columns: Collection[str]) -> bool:
+        return is_ours(columns) or find_layout(columns, options) is not None
+
+    found = read_rows(source, is_header)
+    rows = [(place, row) for place, row in found if not isinstance(row, DataError)]
+    columns = dict.fromkeys(name for _, row in rows[:_ROWS_THAT_NAME_COLUMNS] for name in row)
+    if rows and not is_header(columns):
+        raise DataError(f"{rows[0][0] if len(rows) == 1 else source_name(source)}: {why_no_layout(columns, options)}")
+    for _, row in found:
+        if isinstance(row, DataError):
+            refuse(str(row))
+    if is_ours(columns) and not (options.question_column or options.answer_column):
+        if replace(options, split=None, skip_bad_rows=False) != DataOptions():
+            raise UsageError(f"{source_name(source)} holds finished problems, whose verifier and answer format are set")
+        problems += _stored(rows, refuse)
+    elif layout := find_layout(columns, options):
+        from rlvr_envs.data.questions import problems_from
+
+        problems += problems_from(rows, layout, options, refuse)
+    elif rows:
+        raise DataError(f"{source_name(source)}: {why_no_layout(columns, options)}")
+    if problems.skipped:
+        count, first = len(problems.skipped), printable(problems.skipped[0])
+        logging.getLogger("rlvr").warning(
+            "Skipped %s of %s rows. The first: %s", f"{count:,}", f"{len(found):,}", first
+        )
+    if options.split:
+        problems[:] = [problem for problem in problems if problem.split == options.split]
+    return problems
+
+
+def load_some(source: DataSource, options: DataOptions) -> LoadedProblems:
+    if not (problems := load(source, options)):
+        raise DataError(
+            f"{source_name(source)} holds no problems" + f" in the {options.split} split" * bool(options.split)
+        )
+    return problems
+
+
+def stored_problems(
+    path: PathLike, options: DataOptions, env_ids: Sequence[str], levels: Sequence[int] | None
+) -> list[Problem]:
+    """Those of the envs and levels, if any are named. All can be played."""
+    wanted = set(env_ids) - {DATASET}
+    problems = [
+        problem
+        for problem in load_some(path, options)
+        if (not wanted or problem.env_id in wanted) and (not levels or problem.difficulty in levels)
+    ]
+    if not problems:
+        raise DataError(f"{path} holds no problems that match")
+    for env_id in {problem.env_id for problem in problems}:
+        find(env_id)  # Fails now, not after a model has loaded.
+    return problems
+
+
+def _stored(rows: Sequence[tuple[str, dict[str, Any]]], refuse: Callable[[str], None]) -> Iterator[Problem]:
+    for place, row in rows:
+        values = {column_key(name): value for name, value in row.items()}
+        if isinstance(values.get("worked_steps"), str):
+            from rlvr_envs.data.cells import as_nested
+
+            values["worked_steps"] = as_nested(values["worked_steps"])
+        try:
+            spec_of(problem := Problem.from_row(values))
+            yield problem
+        except (DataError, SpecError) as error:
+            refuse(f"{place}: {error}")

@@ -1,0 +1,83 @@
+"""The rows of a file or of an object in memory, whatever its format."""
+
+import io
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from rlvr_envs.data.delimited import delimited_rows
+from rlvr_envs.files import DataError, PathLike, decoded, expanded, json_records, read_bytes
+
+DataSource = PathLike | Iterable[Mapping[str, Any]]
+Row = tuple[str, dict[str, Any] | DataError]
+"""A row's place, and its values or what is wrong with it."""
+
+_SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def source_name(source: DataSource) -> str:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else "the dataset"
+
+
+def read_rows(source: DataSource, is_header: Callable[[Collection[str]], bool]) -> list[Row]:
+    if not isinstance(source, str | os.PathLike):
+        return list(_rows_in_memory(source))
+    data, suffixes = read_bytes(expanded(source)), {suffix.lower() for suffix in Path(source).suffixes[-2:]}
+    if data.startswith(b"PAR1"):
+        return list(_numbered(_parquet(data, source), f"{source}, "))
+    if data.startswith(_SPREADSHEETS):
+        raise DataError(f"{source} is a spreadsheet or an archive; save it as CSV")
+    start = decoded(data[:400], source, "", errors="ignore").lstrip("\ufeff \t\r\n")
+    looks_like_json = start.startswith("{") or (start.startswith("[") and not suffixes & {".csv", ".tsv"})
+    if looks_like_json or suffixes & {".json", ".jsonl", ".ndjson"}:
+        return _unwrapped(list(json_records(decoded(data, source, "JSON Lines"), source)), source, is_header)
+    return list(delimited_rows(data, source, is_header))
+
+
+def _rows_in_memory(source: Any) -> Iterator[Row]:
+    if isinstance(source, Mapping):
+        raise DataError(f"expected one dataset, not a mapping; choose one of {', '.join(map(repr, list(source)[:12]))}")
+    if hasattr(source, "iterrows"):  # pandas iterates over column names.
+        source = source.to_dict("records")
+    if not isinstance(source, Iterable):
+        raise DataError(f"expected a path, a Dataset or a list of rows, not {type(source).__name__}")
+    return _numbered(source, "")
+
+
+def _numbered(rows: Iterable[Any], prefix: str) -> Iterator[Row]:
+    for count, row in enumerate(rows, 1):
+        place, row = f"{prefix}row {count}", row.to_row() if hasattr(row, "to_row") else row
+        if isinstance(row, Mapping):
+            yield place, {key: value.tolist() if hasattr(value, "tolist") else value for key, value in row.items()}
+        else:
+            yield place, DataError(f"{place}: expected named values, found {type(row).__name__}")
+
+
+def _parquet(data: bytes, path: PathLike) -> list[dict[str, Any]]:
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        raise DataError(f"{path} is Parquet, which needs pyarrow: run `pip install 'rlvr-envs[data]'`") from None
+    try:
+        rows: list[dict[str, Any]] = pyarrow.parquet.ParquetFile(io.BytesIO(data)).read(use_threads=False).to_pylist()
+    except (OSError, ValueError, pyarrow.ArrowException) as error:
+        raise DataError(f"cannot read {path} as Parquet: {error}") from error
+    return rows
+
+
+def _unwrapped(rows: list[Row], path: PathLike, is_header: Callable[[Collection[str]], bool]) -> list[Row]:
+    """A JSON file may be one object that holds the rows, or the columns."""
+    if len(rows) != 1 or isinstance(whole := rows[0][1], DataError):
+        return rows
+    values = list(whole.values())
+    columns = [list(value.values()) if isinstance(value, dict) else value for value in values]
+    if is_header(whole):
+        is_table = all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns)
+        if is_table and not any(isinstance(cell, dict) for cell in columns[0]) and len({*map(type, values)}) == 1:
+            return list(
+                _numbered((dict(zip(whole, row, strict=True)) for row in zip(*columns, strict=True)), f"{path}, ")
+            )
+        return rows
+    lists = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
+    return list(_numbered(lists[0], f"{path}, ")) if len(lists) == 1 else rows

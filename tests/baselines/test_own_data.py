@@ -1,0 +1,38 @@
+import json
+from pathlib import Path
+
+from rlvr_baselines.config_files import read_settings, resolve
+from rlvr_baselines.problems import problems_for
+from tests.baselines.helpers import TOY_RUN, flags, metrics
+from tests.helpers import assert_one_line_error, read_lines, write_lines
+
+ROWS = [{"question": f"Say {number}.", "answer": number} for number in range(60)]
+
+
+def stream(tmp_path, **settings):
+    write_lines(tmp_path / "data.jsonl", ROWS)
+    problems = problems_for(resolve(read_settings("grpo-cpu"), {"data": tmp_path / "data.jsonl", **settings}))
+    return [int(problems.train(position).answer) for position in range(120)], problems.validation()
+
+
+def test_a_dataset_is_used_whole_and_in_order_unless_asked(tmp_path):
+    assert stream(tmp_path) == ([*range(60), *range(60)], [])
+    shuffled, _ = stream(tmp_path, shuffle=True)
+    assert sorted(shuffled[:60]) == sorted(shuffled[60:]) == list(range(60)) and shuffled[:60] != shuffled[60:]
+    trained, held_out = stream(tmp_path, hold_out=True)
+    assert held_out and not {int(problem.answer) for problem in held_out} & set(trained)
+
+
+def test_a_users_file_is_trained_on_evaluated_and_guarded_on_resume(rlvr, tiny):
+    Path("train.csv").write_text("q;a\n" + "".join(f"Say {n}.;{n}\n" for n in range(5)))
+    Path("test.csv").write_text("q;a\nSay 7.;7\nSay 8.;8\n")
+    columns = {"question_column": "q", "answer_column": "a", "model": tiny}
+    settings = {name: value for name, value in TOY_RUN.items() if name != "env"} | columns
+    words = flags(**settings | {"steps": 2, "data": "train.csv", "eval_data": "test.csv", "out": "run"})
+    result = rlvr("train", *words)
+    assert result.returncode == 0, result.stderr
+    assert "eval_accuracy" in metrics("run")[-1] and "Say 0." in json.dumps(read_lines("run/samples.jsonl")[0])
+    played = rlvr("eval", "--json", *flags(**columns | {"data": "test.csv", "max_tokens": 2, "model": "run/final"}))
+    assert json.loads(played.stdout)["overall"]["episodes"] == 2
+    Path("train.csv").write_text("q;a\nSay 1.;1\n")
+    assert_one_line_error(rlvr("train", "--out", "run", "--resume", "--steps", 3), "has changed")
