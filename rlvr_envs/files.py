@@ -40,35 +40,37 @@ def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def json_records(text: str, path: PathLike) -> Iterator[tuple[str, dict[str, Any] | DataError]]:
-    """A bad record comes as an error, and reading goes on at the next line that starts one."""
+    """A bad record comes as an error, if it is clear where the next one starts. Otherwise it raises."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
     decoder = json.JSONDecoder()
     position = _skip(text, 0)
-    if text.startswith("[", position) and text.endswith("]"):
+    if is_array := text.startswith("[", position) and text.endswith("]"):
         position, text = _skip(text, position + 1), text[:-1]
-    line, counted = 1, 0
-    next_record = re.compile(
-        "\n" + re.escape(text[text.rfind("\n", 0, position) + 1 : position].strip("\ufeff[")) + r"\S"
-    )
+    line, counted, damaged = 1, 0, False
     while position < len(text):
         line, counted = line + text.count("\n", counted, position), position
         place = f"{path}, line {line}"
+        # Each error counts the lines before it, so a damaged file is decoded piece by piece.
+        start, piece = (position, text[position : _next_record(text, position)]) if damaged else (0, text)
         try:
-            record, end = decoder.raw_decode(text, position)
+            record, end = decoder.raw_decode(piece, position - start)
         except (ValueError, RecursionError) as error:
             reason = getattr(error, "msg", "too deep or too large").removesuffix(" at")
             record = DataError(f"{place}: not valid JSON ({reason}); each line must hold one JSON object")
-            end = _after_bad_record(text, position, next_record)
+            if is_array or text.startswith("[", position):
+                raise record from None
+            end, damaged = _next_record(text, position) - start, True
         if not isinstance(record, dict | DataError):
             record = DataError(f"{place}: expected a JSON object, found {type(record).__name__}")
-            end = _after_bad_record(text, position, next_record)
+            end = end if is_array else _next_record(text, position) - start
         yield place, record
-        position = _skip(text, end)
+        position = _skip(text, start + end)
 
 
-def _after_bad_record(text: str, position: int, next_record: re.Pattern[str]) -> int:
-    starts = (found for found in next_record.finditer(text, position) if found[0][-1] not in "}]")
-    return next((found.start() for found in starts), len(text))
+def _next_record(text: str, position: int) -> int:
+    """On the next line, unless this record is indented over several."""
+    found = text.find("\n{" if text.startswith("{\n", position) else "\n", position)
+    return len(text) if found < 0 else found
 
 
 def json_line(record: object) -> str:

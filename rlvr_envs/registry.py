@@ -106,7 +106,7 @@ def register_at_import() -> None:
             path = f"rlvr_generators.{family}.{task}"
             register(f"rlvr/{name}", path, family=family, world=catalogue.WORLDS.get(name))
     _entries[DATASET] = Entry(DATASET, "data", "", None)
-    _tell_gymnasium(DATASET, "rlvr_envs.data.env:DatasetEnv")
+    _tell_gymnasium(DATASET, "rlvr_envs.data.env:DatasetEnv", "rlvr_envs.data.env:DatasetVectorEnv")
     targets = plugins.listed_modules()
     for name, target in plugins.entry_points().items():
         if not _ENV_ID.fullmatch(name):
@@ -123,12 +123,14 @@ def register_at_import() -> None:
         failed_plugins.append(error)
 
 
-def _tell_gymnasium(env_id: str, entry_point: str = "rlvr_envs.env:TaskEnv") -> None:
+def _tell_gymnasium(
+    env_id: str, entry_point: str = "rlvr_envs.env:TaskEnv", vector: str = "rlvr_envs.vector:TaskVectorEnv"
+) -> None:
     # gymnasium.register scans the whole registry on every call.
     gym_registration.registry[env_id] = gym_registration.EnvSpec(
         env_id,
         entry_point=entry_point,
-        vector_entry_point="rlvr_envs.vector:TaskVectorEnv",
+        vector_entry_point=vector,
         kwargs={"env_id": env_id},
         # One class serves every id and passes check_env. The passive checker breaks after a refused reset.
         disable_env_checker=True,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from rlvr_envs.data.layout import ID_COLUMNS, QUESTION_COLUMNS
 from rlvr_envs.files import DataError, PathLike, read_records
 from rlvr_envs.problem import Problem
 from rlvr_envs.scoring import score
@@ -11,7 +12,6 @@ from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import UsageError
 
 FORMAT_VERSION = 1
-_ID_KEYS = ("id", "problem_id")
 _REPLY_KEYS = ("reply", "replies", "response", "completion")
 
 
@@ -26,7 +26,7 @@ def score_replies(
                 f"the id {problem.id} occurs with two different verifier specs; score each dataset on its own"
             )
     rows = list(read_records(path))
-    has_ids = any(key.strip().casefold() in _ID_KEYS for _, row in rows for key in row)
+    has_ids = any(key.strip().casefold() in ID_COLUMNS for _, row in rows for key in row)
     by_order = may_go_by_order and not has_ids and len(rows) == len(problems)
     if rows and not has_ids and not by_order:
         raise DataError(
@@ -34,11 +34,14 @@ def score_replies(
             f"there are {len(rows):,} replies for {len(problems):,} problems"
         )
     for index, (place, row) in enumerate(rows):
-        problem_id = problems[index].id if by_order else str(_field(row, _ID_KEYS, place)).strip()
+        problem_id = problems[index].id if by_order else str(_field(row, ID_COLUMNS, place)).strip()
         reply = _field(row, _REPLY_KEYS, place)
         if problem_id not in by_id:
             raise DataError(f"{place}: no problem has the id {problem_id[:60]!r}")
         problem = by_id[problem_id]
+        asked = [text for key, text in row.items() if key.casefold() in QUESTION_COLUMNS and isinstance(text, str)]
+        if by_order and not all(text.strip() in problem.prompt or problem.prompt[:200] in text for text in asked[:1]):
+            raise DataError(f"{place}: replies with no id go by order, but this is not the question of row {index + 1}")
         turns = [_text(turn, place) for turn in reply] if isinstance(reply, list) else _text(reply, place)
         try:
             verdict = score(problem, turns)

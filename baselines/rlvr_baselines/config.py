@@ -146,6 +146,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
             applies = self.data or (self.eval_data and field.name not in ("hold_out", "shuffle"))
             if section == "Your own data" and value and not applies:
                 raise UsageError(f"{field.name} is a setting for a dataset, but `data` names none")
+        if self.hold_out and self.eval_data:
+            raise UsageError("give hold_out or eval_data, not both")
         if self.data and self.knobs:
             raise UsageError("knobs shape new problems, so they do not go with data")
         if self.family == "grpo" and self.group_size < 2 and (self.advantage == "group" or self.resample_rounds):

@@ -8,9 +8,11 @@ from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.problem import Problem, with_scoring
+from rlvr_envs.terminal import warn
 from rlvr_generators.identity import derive_seed, digest
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import GenerationError
+from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.spec import RewardMode
 
 
@@ -32,7 +34,8 @@ class Problems(ABC):
             None if config.answer_format == "default" else config.answer_format,
             skip_bad_rows=config.skip_bad_rows,
         )
-        self._own_validation = self._read(config.eval_data, self.reading, [], []) if config.eval_data else []
+        reading = self.reading if config.data else replace(self.reading, answer_format=None)
+        self._given_validation = self._read(config.eval_data, reading, [], []) if config.eval_data else []
 
     @abstractmethod
     def train(self, position: int) -> Problem:
@@ -40,10 +43,10 @@ class Problems(ABC):
 
     def validation(self) -> list[Problem]:
         """The same for every seed, so that runs can be compared."""
-        return (self._own_validation or self._held_out())[: self.config.eval_problems]
+        return (self._given_validation or self._held_out())[: self.config.eval_problems]
 
-    @abstractmethod
-    def _held_out(self) -> list[Problem]: ...
+    def _held_out(self) -> list[Problem]:
+        return []
 
     def _read(self, path: str, reading: DataOptions, env_ids: list[str], levels: list[int]) -> list[Problem]:
         return [
@@ -88,6 +91,12 @@ class _Stored(Problems):
         self.rows = self._read(config.data, reading, config.env_ids, config.levels)
         self.fingerprint = digest([(problem.prompt, problem.answer) for problem in self.rows]).hex()
         self._pass, self._order = -1, self.rows
+        if tests := sum(problem.split == "test" for problem in self.rows):
+            warn(f"{config.data} holds {tests:,} problems of the test split, which this run will train on.")
+        if config.hold_out:
+            reading = replace(reading, split="validation")
+            self._given_validation = self._read(config.data, reading, config.env_ids, config.levels)
+        self._leave_out_seen()
 
     def train(self, position: int) -> Problem:
         passes, index = divmod(position, len(self.rows))
@@ -95,6 +104,11 @@ class _Stored(Problems):
             self._pass, self._order = passes, Rng(derive_seed("shuffle", self.config.seed, passes)).shuffled(self.rows)
         return self._order[index]
 
-    def _held_out(self) -> list[Problem]:
-        config, reading = self.config, replace(self.reading, split="validation")
-        return self._read(config.data, reading, config.env_ids, config.levels) if config.hold_out else []
+    def _leave_out_seen(self) -> None:
+        seen = {" ".join(problem.prompt.casefold().split()) for problem in self.rows}
+        unseen = [each for each in self._given_validation if " ".join(each.prompt.casefold().split()) not in seen]
+        if repeats := len(self._given_validation) - len(unseen):
+            if not unseen:
+                raise UsageError(f"every question of {self.config.eval_data} is also in {self.config.data}")
+            warn(f"{repeats:,} questions of {self.config.eval_data} are also trained on, so they are not evaluated.")
+        self._given_validation = unseen

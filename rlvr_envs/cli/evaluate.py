@@ -102,7 +102,8 @@ def eval_command(
         if knobs:
             raise UsageError("--knob shapes new problems, so it does not go with --data")
         reading = DataOptions.of(asdict(reading) | {"answer_format": answer_format, "split": split})
-        problems = stored_problems(data, reading, env_ids, levels)[:count]
+        loaded = stored_problems(data, reading, env_ids, levels)
+        problems = loaded[:count]
     elif reading != DataOptions():
         raise UsageError("the flags for columns, verifiers and bad rows need --data")
     elif env_ids:
@@ -138,6 +139,7 @@ def eval_command(
         "envs": env_ids,
         "data": data and str(data),
         "data_options": data and asdict(reading),
+        "rows_skipped": len(loaded.skipped) if data else 0,
         "count": len(problems),
         "difficulty": levels,
         "split": split,

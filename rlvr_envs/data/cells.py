@@ -2,13 +2,18 @@
 
 import ast
 import json
+import re
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
 from rlvr_envs.files import DataError
+from rlvr_verifiers.math.gold import with_backslashes
 from rlvr_verifiers.math.verifier import gold_text
 
 _MAX_LITERAL_CHARACTERS = 1_000_000
+_STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+_NUMPY_PRINTING = re.compile(rf"(?P<item>{_STRING}|[}}0-9])(?P<gap>\s+(?=['\"{{0-9-]))?|array(?=\()|,\s*dtype=\w+")
 
 
 def is_empty(value: object) -> bool:
@@ -21,7 +26,7 @@ def as_text(value: object, what: str) -> str:
     if is_empty(value):
         raise DataError(f"the {what} is missing or empty")
     if isinstance(value, str):
-        return value.replace("\r\n", "\n").strip()
+        return with_backslashes(value).replace("\r\n", "\n").strip()
     if isinstance(value, bool):
         return str(value).lower()
     try:
@@ -39,10 +44,10 @@ def as_nested(value: Any) -> Any:
     except (ValueError, RecursionError):
         pass
     # NumPy prints ['a' 'b'], which Python would read as ['ab'].
-    if "' '" in value or "'\n '" in value:
-        return value
+    literal = _NUMPY_PRINTING.sub(lambda found: (found["item"] or "") + "," * bool(found["gap"]), value.strip())
     try:
-        return ast.literal_eval(value.strip())
+        with warnings.catch_warnings(action="ignore"):  # LaTeX is full of unknown escapes.
+            return ast.literal_eval(literal)
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         return value
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from rlvr_envs.data.cells import as_nested, as_text, is_empty
 from rlvr_envs.files import DataError
+from rlvr_envs.terminal import warn
 from rlvr_verifiers.reading.choices import read_choice
 
 _WAYS = {"label": "a letter", "from 0": "a position from 0", "text": "an option's text", "from 1": "a position from 1"}
@@ -41,12 +42,13 @@ def read_choices(cells: Sequence[Any], answer: Any) -> Choices | None:
     if [_own_letter(text) for text in texts] == letters:
         texts = [text.lstrip("(")[2:].strip() or text for text in texts]
     written = as_text(answer, "answer")
+    position = written.removesuffix(".0")  # pandas writes whole numbers so, in a column with gaps.
     label = read_choice(written)[0] or written.upper()
     positions = [str(place) for place in range(len(texts) + 1)]
     keys = {
         "label": (labels or letters, label),
-        "from 0": (positions[:-1], written),
-        "from 1": (positions[1:], written),
+        "from 0": (positions[:-1], position),
+        "from 1": (positions[1:], position),
     }
     if texts.count(written) == 1 and (
         isinstance(answer, str) or not isinstance(given[0], str) or written not in positions
@@ -67,6 +69,8 @@ def common_way(rows: Iterable[Choices]) -> str:
         and any(row.places.get(best) != row.places.get("text") for row in rows)
     ):
         raise DataError("the answers could be positions or the options' own texts; give letters instead")
+    if best == "from 0" and fits["from 1"] == fits[best]:
+        warn("Answers were read as positions from 0, though none is 0. If they count from 1, give letters instead.")
     return best
 
 

@@ -10,14 +10,16 @@ from typing import Any
 
 from rlvr_envs.data.layout import column_key
 from rlvr_envs.files import DataError, PathLike, decoded
+from rlvr_envs.terminal import warn
 
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_LINES, _MAX_CELL_CHARACTERS = 50, 10_000_000
-_NUMBER_WITH_COMMA = re.compile(r"-?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(?:,(?P<places>[0-9]+))?")
+_LOCAL_NUMBER = re.compile(r"-?(?:[0-9]+|[0-9]{1,3}(?:\s[0-9]{3})+|[0-9]{1,3}(?:\.[0-9]{3})+(?=,))(?:,[0-9]+)? ?%?")
+_DECIMAL_COMMA = re.compile(r",(?![0-9]{3}\b)|\A-?0,|[0-9]{4},|[.\s].*,")
 
 
 def delimited_rows(
-    data: bytes, path: PathLike, is_header: Callable[[Collection[str]], bool]
+    data: bytes, path: PathLike, is_header: Callable[[Collection[str]], bool], has_lists: bool
 ) -> Iterator[tuple[str, dict[str, Any] | DataError]]:
     try:
         text = decoded(data, path, "CSV")
@@ -26,6 +28,7 @@ def delimited_rows(
         if not data.decode(errors="ignore").isascii():
             raise
         text = data.decode("cp1252", errors="replace")
+        warn(f"{path} is not UTF-8, so it was read as Windows-1252.")
     if "\0" in text:
         raise DataError(f"{path} is not text; the formats are JSON Lines, JSON, CSV, TSV and Parquet")
     lines = io.StringIO(text.replace("\ufeff", "").rstrip("\x1a"), newline=None).readlines()
@@ -33,12 +36,18 @@ def delimited_rows(
     if not text.strip():
         return
     top, delimiter, header = _find_header(lines, is_header)
+    if not is_header(header):
+        yield f"{path}, line {top + 1}", dict.fromkeys(header, "")  # For the error that lists the columns.
+        return
+    keys = list(map(column_key, header))
     rows = [(line, cells) for line, cells in _split(lines, top + 1, delimiter, path) if any(cells)]
     # Files that were joined repeat their header.
-    rows = [(line, cells) for line, cells in rows if cells[: len(header)] != header]
-    if delimiter != ",":
-        _convert_decimal_commas([cells for _, cells in rows], len(header))
-    if twice := [name for name, count in Counter(map(column_key, header)).items() if name and count > 1]:
+    rows = [(line, cells) for line, cells in rows if list(map(column_key, cells[: len(keys)])) != keys]
+    if delimiter == ";" and not has_lists:
+        for column, name in enumerate(header):
+            if _convert_decimal_commas([cells for _, cells in rows if cells[column:] and cells[column]], column):
+                warn(f"{path}: commas in the column {name!r} were read as decimal points. Write a list as 1, 2.")
+    if twice := [name for name, count in Counter(keys).items() if name and count > 1]:
         raise DataError(f"{path}, line {top + 1}: two columns are named {twice[0]!r}")
     for line, cells in rows:
         place = f"{path}, line {line}"
@@ -60,7 +69,10 @@ def _find_header(lines: list[str], is_header: Callable[[Collection[str]], bool])
             ]
             while cells and not cells[-1]:
                 cells.pop()
-            if is_header(cells):
+            # A title may mention the columns, but then the real header follows it.
+            if is_header(cells) and not any(
+                below != line and is_header(below.split(delimiter)) for below in lines[top + 1 : top + 2]
+            ):
                 return top, delimiter, cells
             candidates.append((top, delimiter, cells))
     return max(candidates, key=lambda found: (len(found[2]) > 1, -found[0], len(found[2])))
@@ -68,25 +80,28 @@ def _find_header(lines: list[str], is_header: Callable[[Collection[str]], bool])
 
 def _split(lines: list[str], start: int, delimiter: str, path: PathLike) -> list[tuple[int, list[str]]]:
     rows, line = [], start + 1
+    # Many programs write TSV with no quoting at all. Then every line is a whole row.
+    tabs = lines[start - 1].count("\t")
+    may_be_unquoted = delimiter == "\t" and all(text.count("\t") == tabs for text in lines[start:] if text.strip())
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
             rows.append((line, [cell.strip() for cell in cells]))
             line = start + reader.line_num + 1
+        if not may_be_unquoted or len(rows) == len(lines) - start:
+            return rows
     except csv.Error as error:
-        if delimiter != "\t" or any(len(cells) < 2 for _, cells in rows if any(cells)):
+        if not may_be_unquoted:
             # Never skipped, since nobody can tell where such a row ends.
             raise DataError(f"{path}, line {line}: a quote is unclosed or out of place ({error})") from None
-        # Many programs write TSV with no quoting at all.
-        return [(at, [cell.strip() for cell in text.split("\t")]) for at, text in enumerate(lines[start:], start + 1)]
-    return rows
+    return [(at, [cell.strip() for cell in text.split("\t")]) for at, text in enumerate(lines[start:], start + 1)]
 
 
-def _convert_decimal_commas(rows: list[list[str]], width: int) -> None:
+def _convert_decimal_commas(rows: list[list[str]], column: int) -> bool:
     """3,5 is 3.5 in a column of nothing but numbers, unless all its commas could separate thousands."""
-    for column in range(width):
-        cells = [cells for cells in rows if len(cells) > column and cells[column]]
-        numbers = [_NUMBER_WITH_COMMA.fullmatch(row[column]) for row in cells]
-        if all(numbers) and any(found and len(found["places"] or "000") != 3 for found in numbers):
-            for row in cells:
-                row[column] = row[column].replace(".", "").replace(",", ".")
+    cells = [row[column] for row in rows]
+    if not all(map(_LOCAL_NUMBER.fullmatch, cells)) or not any(map(_DECIMAL_COMMA.search, cells)):
+        return False
+    for row in rows:
+        row[column] = "".join(row[column].replace(".", "").replace(",", ".").split())
+    return True

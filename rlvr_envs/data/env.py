@@ -2,8 +2,12 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
+
+import gymnasium as gym
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from rlvr_envs.data.loading import LoadedProblems, load_some
 from rlvr_envs.data.options import DataOptions
@@ -12,7 +16,7 @@ from rlvr_envs.env import ProblemEnv
 from rlvr_envs.files import expanded
 from rlvr_envs.problem import Problem, with_scoring
 from rlvr_envs.registry import DATASET
-from rlvr_verifiers.errors import UsageError, require_choice
+from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.spec import SCORING_CHOICES, RewardMode
 
 _in_use: WeakValueDictionary[str, LoadedProblems] = WeakValueDictionary()
@@ -20,7 +24,10 @@ _in_use: WeakValueDictionary[str, LoadedProblems] = WeakValueDictionary()
 
 
 class DatasetEnv(ProblemEnv):
-    """Plays the rows in order, and starts again after the last. A seed is the row to start from."""
+    """Plays the rows in order, and starts again after the last. A seed is the row to start from.
+
+    With `shard=(i, n)`, it plays every n-th row from the i-th on.
+    """
 
     def __init__(
         self,
@@ -28,6 +35,7 @@ class DatasetEnv(ProblemEnv):
         *,
         path: DataSource | None = None,
         difficulty: int | None = None,
+        shard: tuple[int, int] = (0, 1),
         reward: RewardMode | None = None,
         thinking: bool | None = None,
         render_mode: str | None = "ansi",
@@ -36,6 +44,13 @@ class DatasetEnv(ProblemEnv):
         super().__init__(render_mode, reward=reward, thinking=thinking)
         for name, value in self._settings.items():
             require_choice(name, value, SCORING_CHOICES[name])
+        if not (
+            isinstance(shard, tuple | list)
+            and len(shard) == 2
+            and whole_number("shard", shard[0]) < whole_number("shard", shard[1])
+        ):
+            raise UsageError(f"shard must be (i, n) with i below n, not {shard!r}")
+        self._offset, self._stride = shard
         reading = DataOptions.of(options)
         self._loaded: list[Problem] = [] if path is None else _shared(path, reading)
         self._problems = self._loaded if difficulty is None else self._at_level(difficulty)
@@ -51,7 +66,7 @@ class DatasetEnv(ProblemEnv):
         if not self._loaded:
             raise UsageError(f"give {DATASET} a dataset: gym.make({DATASET!r}, path=...)")
         problems = self._problems if difficulty is None else self._at_level(difficulty)
-        return with_scoring(problems[(seed + index) % len(problems)], **self._settings)
+        return with_scoring(problems[(seed + self._offset + index * self._stride) % len(problems)], **self._settings)
 
     def _at_level(self, difficulty: int) -> list[Problem]:
         require_choice(
@@ -60,9 +75,22 @@ class DatasetEnv(ProblemEnv):
         return [problem for problem in self._loaded if problem.difficulty == difficulty]
 
 
+class DatasetVectorEnv(SyncVectorEnv):
+    """The envs share the rows out, so that each batch is the next rows of the dataset."""
+
+    def __init__(self, num_envs: int, env_id: str, **settings: Any) -> None:
+        makers = [partial(gym.make, env_id, shard=(index, num_envs), **settings) for index in range(num_envs)]
+        super().__init__(makers, autoreset_mode=AutoresetMode.SAME_STEP)
+
+    def reset(
+        self, *, seed: int | list[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        return super().reset(seed=[seed] * self.num_envs if isinstance(seed, int) else seed, options=options)
+
+
 def _shared(path: DataSource, options: DataOptions) -> LoadedProblems:
     if isinstance(path, str | os.PathLike):
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             file = expanded(path).stat()
             key = repr((file.st_dev, file.st_ino, file.st_size, file.st_ctime_ns, options))
             problems = _in_use[key] = _in_use.get(key) or load_some(path, options)

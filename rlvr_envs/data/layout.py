@@ -9,11 +9,20 @@ from string import ascii_lowercase
 
 from rlvr_envs.data.options import DataOptions
 
-_QUESTIONS = ("question", "problem", "prompt", "question_stem", "query")
-_ANSWERS = ("reward_model", "answer", "answer_key", "answerkey", "final_answer", "ground_truth", "gold", "solution")
+ID_COLUMNS = ("id", "problem_id", "unique_id", "question_id", "uid")
+QUESTION_COLUMNS = ("question", "problem", "prompt", "question_stem", "query")
+_CONTEXTS = ("context", "passage", "body")
+_ANSWERS = (
+    *("reward_model", "answer", "answer_key", "answerkey", "final_answer", "expected_answer", "correct_answer"),
+    *("ground_truth", "gold", "correct", "solution"),
+)
 _CHOICES = ("choices", "options")
-_IDS = ("id", "unique_id", "problem_id", "question_id", "uid")
-_LETTERED = ("{}", "option_{}", "choice_{}")
+_OPTION_COLUMNS = [
+    [f"{prefix}{gap}{mark}" for mark in marks]
+    for prefix in ("option", "choice", "answer", "op", "")
+    for gap in ("", "_")
+    for marks in (ascii_lowercase, range(1, 27))
+]
 
 
 @lru_cache(maxsize=1024)
@@ -23,13 +32,16 @@ def column_key(name: object) -> str:
 
 
 def is_ours(columns: Collection[str]) -> bool:
-    return {"env_id", "verifier"} <= set(map(column_key, columns))
+    return len({"format_version", "env_id", "verifier"} & set(map(column_key, columns))) > 1
 
 
 @dataclass(frozen=True)
 class Layout:
-    question: str
+    question: tuple[str, ...]
+    """Joined, if there are several."""
     answer: str
+    answer_path: tuple[str, ...]
+    """Keys within the answer's column, as in reward_model.ground_truth."""
     choices: tuple[str, ...]
     """One column that holds all options, or one for each."""
     id: str | None
@@ -42,26 +54,40 @@ class Layout:
 def find_layout(columns: Collection[str], options: DataOptions) -> Layout | None:
     keys = set(map(column_key, columns))
 
-    def first(named: str | None, usual: tuple[str, ...]) -> str | None:
-        return next((key for key in (usual if named is None else [column_key(named)]) if key in keys), None)
+    def first(usual: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(key for key in usual if key in keys)[:1]
 
-    answer = first(options.answer_column, _ANSWERS)
-    question = first(options.question_column, ("prompt",) * (answer == "reward_model") + _QUESTIONS)
-    listed = first(options.choices_column, _CHOICES)
-    if question is None or answer is None or (options.choices_column and not listed):
+    answer = _named(options.answer_column, keys, ".") or first(_ANSWERS)
+    if answer == ("reward_model",):
+        answer += ("ground_truth",)
+    usual_question = first(("prompt",) * ("reward_model" in answer) + QUESTION_COLUMNS)
+    context = first(_CONTEXTS) if usual_question == ("question",) else ()
+    question = _named(options.question_column, keys, ",") or context + usual_question
+    choices = _named(options.choices_column, keys, ",") or first(_CHOICES)
+    if not (question and answer and keys.issuperset((*question, answer[0], *choices))):
         return None
-    lettered = max(
-        (tuple(takewhile(keys.__contains__, map(form.format, ascii_lowercase))) for form in _LETTERED), key=len
-    )
-    choices = (listed,) if listed else lettered if len(lettered) > 1 and answer not in lettered else ()
-    return Layout(question, answer, choices, first(None, _IDS))
+    each = max((tuple(takewhile(keys.__contains__, names)) for names in _OPTION_COLUMNS), key=len)
+    # Columns a and b alone are more likely a question's numbers.
+    if not choices and len(each) > 1 and answer[0] not in each and (each != ("a", "b") or "A" in columns):
+        choices = each
+    return Layout(question, answer[0], answer[1:], choices, next(iter(first(ID_COLUMNS)), None))
+
+
+def _named(name: str | None, keys: Collection[str], separator: str) -> tuple[str, ...]:
+    if name is None:
+        return ()
+    return (column_key(name),) if column_key(name) in keys else tuple(map(column_key, str(name).split(separator)))
 
 
 def why_no_layout(columns: Collection[str], options: DataOptions) -> str:
     keys, found = set(map(column_key, columns)), ", ".join(repr(str(name)[:40]) for name in list(columns)[:15])
-    for named in (options.question_column, options.answer_column, options.choices_column):
-        if named is not None and column_key(named) not in keys:
-            return f"there is no column {named!r}; the columns are {found}"
+    wanted = (
+        *_named(options.question_column, keys, ","),
+        *_named(options.answer_column, keys, ".")[:1],
+        *_named(options.choices_column, keys, ","),
+    )
+    if missing := [name for name in wanted if name not in keys]:
+        return f"there is no column {missing[0]!r}; the columns are {found}"
     return (
         f"cannot tell the question and the answer among the columns {found}; "
         "name them with --question-column and --answer-column (question_column= and answer_column= in Python)"

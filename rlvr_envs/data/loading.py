@@ -1,21 +1,18 @@
 """`load_problems`."""
 
-import logging
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rlvr_envs.data.layout import column_key, find_layout, is_ours, why_no_layout
-from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
 from rlvr_envs.files import DataError, PathLike
 from rlvr_envs.problem import Problem, spec_of
 from rlvr_envs.registry import DATASET, find
-from rlvr_envs.terminal import printable
+from rlvr_envs.terminal import warn
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.spec import AnswerFormat
-
-_ROWS_THAT_NAME_COLUMNS = 100
 
 
 class LoadedProblems(list[Problem]):
@@ -59,9 +56,9 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
     def is_header(columns: Collection[str]) -> bool:
         return is_ours(columns) or find_layout(columns, options) is not None
 
-    found = read_rows(source, is_header)
+    found = read_rows(source, is_header, has_lists=options.verifier in ("list", "set"))
     rows = [(place, row) for place, row in found if not isinstance(row, DataError)]
-    columns = dict.fromkeys(name for _, row in rows[:_ROWS_THAT_NAME_COLUMNS] for name in row)
+    columns = dict.fromkeys(name for _, row in rows for name in row)
     if rows and not is_header(columns):
         raise DataError(f"{rows[0][0] if len(rows) == 1 else source_name(source)}: {why_no_layout(columns, options)}")
     for _, row in found:
@@ -78,11 +75,10 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
     elif rows:
         raise DataError(f"{source_name(source)}: {why_no_layout(columns, options)}")
     if problems.skipped:
-        count, first = len(problems.skipped), printable(problems.skipped[0])
-        logging.getLogger("rlvr").warning(
-            "Skipped %s of %s rows. The first: %s", f"{count:,}", f"{len(found):,}", first
-        )
+        warn(f"Skipped {len(problems.skipped):,} of {len(found):,} rows. The first: {problems.skipped[0]}")
     if options.split:
+        if any(problem.split == WHOLE for problem in problems):
+            raise UsageError(f"{source_name(source)} was saved whole; split the file that it came from instead")
         problems[:] = [problem for problem in problems if problem.split == options.split]
     return problems
 
@@ -97,24 +93,25 @@ def load_some(source: DataSource, options: DataOptions) -> LoadedProblems:
 
 def stored_problems(
     path: PathLike, options: DataOptions, env_ids: Sequence[str], levels: Sequence[int] | None
-) -> list[Problem]:
+) -> LoadedProblems:
     """Those of the envs and levels, if any are named. All can be played."""
-    wanted = set(env_ids) - {DATASET}
-    problems = [
-        problem
-        for problem in load_some(path, options)
-        if (not wanted or problem.env_id in wanted) and (not levels or problem.difficulty in levels)
-    ]
-    if not problems:
-        raise DataError(f"{path} holds no problems that match")
-    for env_id in {problem.env_id for problem in problems}:
+    problems, wanted = load_some(path, options), set(env_ids) - {DATASET}
+    present = sorted({(problem.env_id, problem.difficulty) for problem in problems})
+    kept = {
+        (env_id, level) for env_id, level in present if env_id in (wanted or [env_id]) and level in (levels or [level])
+    }
+    if not kept:
+        listed = ", ".join(f"{env_id} at level {level}" for env_id, level in present[:6])
+        raise DataError(f"{path} holds no problems that match; it has {listed}")
+    for env_id, _ in kept:
         find(env_id)  # Fails now, not after a model has loaded.
+    problems[:] = [problem for problem in problems if (problem.env_id, problem.difficulty) in kept]
     return problems
 
 
 def _stored(rows: Sequence[tuple[str, dict[str, Any]]], refuse: Callable[[str], None]) -> Iterator[Problem]:
     for place, row in rows:
-        values = {column_key(name): value for name, value in row.items()}
+        values = {column_key(name): value for name, value in row.items()} | row
         if isinstance(values.get("worked_steps"), str):
             from rlvr_envs.data.cells import as_nested
 

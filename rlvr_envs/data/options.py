@@ -7,6 +7,8 @@ from typing import Any, Self
 from rlvr_verifiers.errors import UsageError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat
 
+WHOLE = "all"
+"""The split of a user's row when none was asked for."""
 VERIFIERS = ("math", "number", "text", "choice", "list", "set")
 
 

@@ -9,11 +9,12 @@ from typing import Any
 from rlvr_envs.data.cells import as_nested, as_text, is_empty, question_text
 from rlvr_envs.data.choices import Choices, common_way, read_choices
 from rlvr_envs.data.layout import Layout, column_key
-from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
 from rlvr_envs.registry import DATASET
 from rlvr_envs.source import INSTRUCTIONS
+from rlvr_envs.terminal import warn
 from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.errors import UsageError, require_choice
 from rlvr_verifiers.extraction import marked
@@ -26,9 +27,6 @@ from rlvr_verifiers.reading.choices import read_choice
 from rlvr_verifiers.spec import Spec
 from rlvr_verifiers.verifier import Verifier
 
-WHOLE = "all"
-"""The split of a row when none was asked for."""
-
 _KINDS: dict[str, tuple[type[Verifier], str]] = {
     "math": (Math, "gold"),
     "number": (Number, "value"),
@@ -37,6 +35,8 @@ _KINDS: dict[str, tuple[type[Verifier], str]] = {
     "list": (ListOf, "items"),
     "set": (SetOf, "items"),
 }
+_DATE = re.compile(r"\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:-\d+)?|\d\d?/\d\d?/\d{4}")
+_PROSE = re.compile(r"(?:\b[A-Za-z]{2,20} ){3}")
 _LEVEL = re.compile(r"(?:level *)?([0-9]{1,3})(?:\.0)?", re.IGNORECASE)
 
 
@@ -64,6 +64,8 @@ def problems_from(
         except DataError as error:
             refuse(f"{place}: {error}")
     way = common_way(question.choices for question in questions if question.choices)
+    if questions and all(_lacks_its_options(question) for question in questions):
+        warn("Every answer is a letter, but no options were found. Name their columns with --choices-column.")
     ids = {question.id for question in questions}
     keeps_ids = len(ids) == len(questions) and "" not in ids
     for question in questions:
@@ -71,6 +73,10 @@ def problems_from(
             yield _problem(question, way, keeps_ids, layout, options)
         except ValueError as error:
             refuse(f"{question.place}: {error}")
+
+
+def _lacks_its_options(question: _Question) -> bool:
+    return not question.choices and question.answer in [*"ABCDE"] and not re.search(r"\bB\b", question.text)
 
 
 def _check_verifier_options(options: DataOptions) -> None:
@@ -88,17 +94,34 @@ def _check_verifier_options(options: DataOptions) -> None:
 
 
 def _question(place: str, row: Mapping[str, Any], layout: Layout, options: DataOptions) -> _Question:
-    text, answer = question_text(row.get(layout.question)), row.get(layout.answer)
-    if layout.is_verl:
-        reward_model = as_nested(answer)
-        answer = reward_model.get("ground_truth") if isinstance(reward_model, Mapping) else None
-    if isinstance(answer, list) and len(answer) == 1:
-        answer = answer[0]
+    *contexts, asked = (row.get(column) for column in layout.question)
+    text = "\n\n".join(map(question_text, [*(part for part in contexts if not is_empty(part)), asked]))
+    answer = row.get(layout.answer)
+    for key in layout.answer_path:
+        inner = as_nested(answer)
+        answer = (
+            {column_key(name): value for name, value in inner.items()}.get(key) if isinstance(inner, Mapping) else None
+        )
+    if isinstance(listed := as_nested(answer), list) and (listed is answer or all(isinstance(x, str) for x in listed)):
+        answer = listed[0] if len(listed) == 1 else listed
+    if isinstance(answer, str) and options.verifier != "text":
+        _check_answer_text(answer, is_solution=layout.answer == "solution" and not options.answer_column)
     has_choices = layout.choices and options.verifier in (None, "choice")
     choices = read_choices([row.get(column) for column in layout.choices], answer) if has_choices else None
     level = _LEVEL.fullmatch(str(row.get("level", "")).strip())
-    own_id = "" if layout.id is None or is_empty(row.get(layout.id)) else as_text(row[layout.id], "id")
+    own_id = "" if layout.id is None or is_empty(row.get(layout.id)) else str(row[layout.id]).strip().removesuffix(".0")
     return _Question(place, text, answer, choices, own_id, int(level[1]) if level else 0)
+
+
+def _check_answer_text(answer: str, is_solution: bool) -> None:
+    if _DATE.fullmatch(answer.strip()):
+        raise DataError(f"the answer {answer.strip()!r} is a date; did a spreadsheet convert a fraction?")
+    if (
+        is_solution
+        and _PROSE.search(answer)
+        and not ("\\boxed" in answer or "\\fbox" in answer or stated_answer(answer))
+    ):
+        raise DataError("the solution marks no final answer; name the column that holds it with --answer-column")
 
 
 def _problem(question: _Question, way: str, keeps_id: bool, layout: Layout, options: DataOptions) -> Problem:

@@ -20,7 +20,8 @@ def source_name(source: DataSource) -> str:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else "the dataset"
 
 
-def read_rows(source: DataSource, is_header: Callable[[Collection[str]], bool]) -> list[Row]:
+def read_rows(source: DataSource, is_header: Callable[[Collection[str]], bool], has_lists: bool) -> list[Row]:
+    """With `has_lists`, 1,2 is never a decimal."""
     if not isinstance(source, str | os.PathLike):
         return list(_rows_in_memory(source))
     data, suffixes = read_bytes(expanded(source)), {suffix.lower() for suffix in Path(source).suffixes[-2:]}
@@ -32,7 +33,7 @@ def read_rows(source: DataSource, is_header: Callable[[Collection[str]], bool]) 
     looks_like_json = start.startswith("{") or (start.startswith("[") and not suffixes & {".csv", ".tsv"})
     if looks_like_json or suffixes & {".json", ".jsonl", ".ndjson"}:
         return _unwrapped(list(json_records(decoded(data, source, "JSON Lines"), source)), source, is_header)
-    return list(delimited_rows(data, source, is_header))
+    return list(delimited_rows(data, source, is_header, has_lists))
 
 
 def _rows_in_memory(source: Any) -> Iterator[Row]:
@@ -60,7 +61,10 @@ def _parquet(data: bytes, path: PathLike) -> list[dict[str, Any]]:
     except ImportError:
         raise DataError(f"{path} is Parquet, which needs pyarrow: run `pip install 'rlvr-envs[data]'`") from None
     try:
-        rows: list[dict[str, Any]] = pyarrow.parquet.ParquetFile(io.BytesIO(data)).read(use_threads=False).to_pylist()
+        table = pyarrow.parquet.ParquetFile(io.BytesIO(data)).read(use_threads=False)
+        # As a double, a 32-bit 0.1 would be 0.10000000149.
+        columns = [column.cast("string") if column.type == pyarrow.float32() else column for column in table.columns]
+        rows: list[dict[str, Any]] = pyarrow.table(columns, names=table.column_names).to_pylist()
     except (OSError, ValueError, pyarrow.ArrowException) as error:
         raise DataError(f"cannot read {path} as Parquet: {error}") from error
     return rows

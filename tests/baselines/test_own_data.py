@@ -23,6 +23,11 @@ def test_a_dataset_is_used_whole_and_in_order_unless_asked(tmp_path):
     assert held_out and not {int(problem.answer) for problem in held_out} & set(trained)
 
 
+def test_a_question_that_is_trained_on_is_not_evaluated(tmp_path):
+    write_lines(tmp_path / "test.jsonl", [ROWS[3], {"question": "Say 99.", "answer": 99}])
+    assert [problem.answer for problem in stream(tmp_path, eval_data=tmp_path / "test.jsonl")[1]] == ["99"]
+
+
 def test_a_users_file_is_trained_on_evaluated_and_guarded_on_resume(rlvr, tiny):
     Path("train.csv").write_text("q;a\n" + "".join(f"Say {n}.;{n}\n" for n in range(5)))
     Path("test.csv").write_text("q;a\nSay 7.;7\nSay 8.;8\n")

@@ -76,8 +76,11 @@ def test_decimal_commas_and_unquoted_tabs(tmp_path):
     def answers(text):
         return [problem.answer for problem in loaded(tmp_path, text)]
 
-    assert answers("question;answer\na;2,5\nb;1.234,125\nc;7") == ["2.5", "1234.125", "7"]
+    assert answers("question;answer\na;2,5\nb;1.234,125\nc;7 000") == ["2.5", "1234.125", "7000"]
     assert answers("question;answer\na;1,080\nb;7") == ["1,080", "7"]
+    assert answers("question;answer\na;0,125\nb;1,080") == ["0.125", "1.080"]
+    assert answers("question;answer\na;1,2\nb;3.142") == ["1,2", "3.142"]
+    assert answers('question\tanswer\n"Roots?\t1,2\nHalf of 14"\t7') == ["1,2", "7"]
     assert answers('question\tanswer\n"Hi" has how many letters?\t2') == ["2"]
 
 
@@ -96,6 +99,7 @@ def test_our_own_rows_open_from_any_format(tmp_path, write):
         {"choices": ["Rome", "Paris", "Oslo"], "answer": "Paris"},
         {"choices": {"text": ["Rome", "Paris", "Oslo"], "label": ["1", "2", "3"]}, "answerKey": "2"},
         {"options": {"A": "Rome", "B": "Paris", "C": "Oslo"}, "answer": "B"},
+        {"Option 1": "Rome", "Option 2": "Paris", "Option 3": "Oslo", "Correct Answer": "B"},
         {"A": "Rome", "B": "Paris", "C": "Oslo", "D": None, "Answer": "b"},
     ],
 )
@@ -105,6 +109,8 @@ def test_multiple_choice_layouts(tmp_path, row):
     assert problem.answer == "B" and "A. Rome\nB. Paris\nC. Oslo\n" in problem.prompt
     assert score(problem, r"\boxed{B}") and not score(problem, r"\boxed{A}")
     assert loaded(tmp_path, table(rows)) == [problem]
+    datasets.Dataset.from_list(rows).to_csv(tmp_path / "numpy.csv")
+    assert load_problems(tmp_path / "numpy.csv") == [problem]
 
 
 def test_positions_are_read_in_one_way_for_the_whole_file():
@@ -129,6 +135,25 @@ def test_the_layouts_of_math_and_verl(tmp_path):
     )
     [problem] = loaded(tmp_path, verl.to_parquet())
     assert problem.prompt == "Be brief.\n\n2+2? End with ####." and score(problem, "#### 4")
+    datasets.Dataset.from_pandas(verl).to_csv(tmp_path / "verl.csv")
+    assert load_problems(tmp_path / "verl.csv") == [problem]
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "prompt", "answer"),
+    [
+        ({"Body": "I had 3.", "Question": "How many?", "Answer": 3}, {}, "I had 3.\n\nHow many?", "3"),
+        ({"x": "1", "y": "2", "m": {"key": "3"}}, {"question_column": "y,x", "answer_column": "m.key"}, "2\n\n1", "3"),
+        ({"problem": "?", "solution": "Check: 7 + 1 = 8.", "expected_answer": "7"}, {}, "?", "7"),
+        ({"question": "3 * 1?", "a": 3, "b": 1, "answer": 3}, {}, "3 * 1?\n\nPut", "3"),
+        ({"question": "?", "answer": "['15']"}, {}, "?", "15"),
+        ({"question": "?", "answer": "[1, 2]"}, {}, "?", "[1, 2]"),
+        ({"question": "?", "answer": "\frac{1}{2}"}, {}, "?", r"\frac{1}{2}"),
+    ],
+)
+def test_the_right_cells_are_read(row, options, prompt, answer):
+    [problem] = load_problems([row], **options)
+    assert problem.prompt.startswith(prompt) and problem.answer == answer
 
 
 @pytest.mark.parametrize(
@@ -153,6 +178,9 @@ def test_columns_and_verifier_can_be_named(verifier, options, gold, right, wrong
     [
         ("a.csv", 'question,answer\n"two\nlines",1\nq,\nlast,2', "line 4: the answer is missing"),
         ("a.csv", "title\nquestion,answer\nq,1\nq,\\frac{1}{\nlast,2", "line 4: unreadable gold"),
+        ("a.csv", "question,answer\nq,1\nq,02-Jan\nlast,2", "line 3: the answer '02-Jan' is a date"),
+        ("a.csv", "problem,solution\nq,1\nq,It holds for all n = 1.\nlast,2", "line 3: the solution marks no"),
+        ("a.json", '[{"question":"q","answer":1}, null, {"question":"last","answer":2}]', "line 1: expected a JSON"),
         ("a.csv", "question,answer\nq,1\nq,1,000\nlast,2", "line 3: 3 values for 2 columns"),
         (
             "a.jsonl",
@@ -183,10 +211,11 @@ def test_a_bad_row_is_named_by_its_line_or_skipped_and_counted(tmp_path, caplog,
         ("question,answer,Answer\nq,1,2", {}, "two columns"),
         (table(), {"verifier": "maths"}, "verifier must be one of"),
         (table(), {"verifier_options": {"order": True}, "skip_bad_rows": True}, "'ordered'"),
+        ("404: Not Found", {}, "line 1: cannot tell"),
         (b"PK\x03\x04", {}, "save it as CSV"),
         (b"PAR1 and no more", {}, "as Parquet"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_read_says_why(tmp_path, data, options, message):
     with pytest.raises(RlvrError, match=message):
@@ -216,7 +245,8 @@ def test_the_env_plays_the_rows_in_order(tmp_path):
 def test_the_env_in_a_vector_and_on_stored_games(tmp_path):
     vector = gym.make_vec(DATASET, 3, path=datasets.Dataset.from_list(ROWS))
     vector.reset(seed=0)
-    assert vector.step(vector.call("oracle"))[1].tolist() == [1, 1, 1]
+    prompts, rewards, *_ = vector.step(vector.call("oracle"))
+    assert rewards.tolist() == [1, 1, 1] and list(prompts) == [CLEAN[row].prompt for row in (3, 0, 1)]
     save_problems(generate("MazeWalk", 1), tmp_path / "walk.jsonl")
     env = gym.make(DATASET, path=tmp_path / "walk.jsonl")
     env.reset()
@@ -232,6 +262,8 @@ def test_the_score_command_matches_replies_by_order(rlvr):
     write_lines("replies.jsonl", [{"reply": text} for text in ("18", "2", "2 and 1", "1,001")])
     words = ("score", "data.csv", "replies.jsonl", "--question-column", "q", "--answer-column", "a", "--json")
     assert json.loads(rlvr(*words).stdout)["overall"]["correct"] == 3
+    write_lines("replies.jsonl", [row | {"reply": "18"} for row in reversed(ROWS)])
+    assert_one_line_error(rlvr(*words), "not the question of row 1")
     write_lines("replies.jsonl", [{"reply": "18"}])
     assert_one_line_error(rlvr(*words), "1 replies for 4 problems")
     assert_one_line_error(rlvr("generate", "dataset"), "--data")

@@ -26,6 +26,16 @@ from tests.helpers import judge
         "So we get\n\\[\nx = 18.\n\\]\nHope this helps!",
         r"The area is \(\frac{36}{2}\) square metres.",
         "It costs $3 for one and $18 for six.",
+        "The answer is **18**.",
+        "**The final answer is 18**",
+        "The answer is 18. I hope this answer is clear. Note: the answer is an integer.",
+        "Part: \\boxed{3}\nThe number of red or blue balls that did not: \\boxed{18}",
+        "He needs at least 18 boxes.",
+        "故答案为\uff1a$18$。",
+        "<answer>She makes $18 per day.</answer>",
+        "The answer is 18<|im_end|>",
+        "\\boxed{18}\nA common mistake is to say the answer is 20.",
+        "So $m+n = 7+11 = 18$.",
         "18",
     ],
 )
@@ -65,6 +75,16 @@ def test_the_final_answer_is_found(reply):
         "It is 1/18.",
         "It is x + 18.",
         "It is -18.",
+        "The answer is 18. Or maybe 17.",
+        "It could be 17, or it could be 18.",
+        "I don't know if the answer is 18.",
+        "<answer>It is 17 or 18.</answer>",
+        "The answer is 1**8",
+        "So the circle is x² + y² = 18.",
+        "The answer is the square root of 18.",
+        "It takes 2 hours 18 minutes.",
+        "Then **18** million people.",
+        "\\boxed{17}. Or perhaps it is \\boxed{18}.",
         "We get 18. But that is not possible.",
         r"<think>\boxed{18}",
         r"<think>The answer is 18.</think>I give up.",
@@ -85,6 +105,11 @@ def test_guesses_denials_and_parts_of_formulas_do_not_pay(reply):
         ("x^2+1", "So the derivative is x^2 + 1."),
         ("2ab", "So the area is 2ab"),
         ("a+b", "b + a"),
+        ("-5", "It drops to -5."),
+        ("-1/2", "The slope is -1/2."),
+        ("1024", "The answer is 2**10"),
+        ("B", "So option B is correct."),
+        ("yes", "Yes, it is possible."),
         (r"[0, 1)", r"Thus the range is $[0, 1)$."),
         (r"5\text{ cm}", "It is 5 centimetres long."),
         ("even", "As f(-1) = f(1), the function is even."),
@@ -95,6 +120,13 @@ def test_guesses_denials_and_parts_of_formulas_do_not_pay(reply):
 )
 def test_other_kinds_of_answer_are_found(gold, reply):
     assert verify_math(gold, reply), verify_math(gold, reply)
+
+
+@pytest.mark.parametrize(
+    "reply", ["It cannot be B.", "It is A or it is B.", "(A) 3\n(B) 4", r"\boxed{(B) \text{ no, } A}"]
+)
+def test_a_letter_that_is_not_chosen_does_not_pay(reply):
+    assert not verify_math("B", reply)
 
 
 def test_a_marked_answer_can_be_demanded():

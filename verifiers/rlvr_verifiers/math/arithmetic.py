@@ -190,7 +190,9 @@ class Arithmetic:
         first, second = size(one), size(other)
         if first + second > 3 * MAX_EXACT_BITS:
             raise TooLarge
-        self.spend(1 + (first * second >> 22) + (first + second >> 13))
+        # Reducing a fraction costs far more than the sum itself.
+        shift = 23 if one.denominator == other.denominator == 1 else 19
+        self.spend(1 + (first * second >> shift) + (first + second >> 13))
 
 
 def size(value: int | Fraction) -> int:

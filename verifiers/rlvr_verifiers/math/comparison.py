@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from fractions import Fraction
 
 from rlvr_verifiers.math.arithmetic import TooLarge
-from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, negated, renamed, swapping, variables, walk
+from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, negated, number, renamed, swapping, variables, walk
 from rlvr_verifiers.math.options import Options
-from rlvr_verifiers.math.quantities import Quantities
+from rlvr_verifiers.math.quantities import Quantities, as_decimal, without_unit
 from rlvr_verifiers.math.regions import MIRRORED, is_region, same_region
-from rlvr_verifiers.math.statements import label_key, parameters
+from rlvr_verifiers.math.statements import label_key, names_a_value, parameters
 
 _COLLECTIONS = ("list", "set")
 _SEQUENCES = ("tuple", "matrix", "record")
@@ -77,8 +77,15 @@ class Comparison:
         kinds = {gold.kind, given.kind}
         if gold.kind == given.kind == "list" and is_region(gold) and (gold.name == "or") != (given.name == "or"):
             return False
+        if (
+            kinds == {"list", "record"}
+            and "or" in (gold.name, given.name)
+            and not _is_indexed(gold)
+            and not _is_indexed(given)
+        ):
+            return False
         if kinds == {"list", "record"} and not _holds_sequences(gold if gold.kind == "list" else given):
-            if given.kind == "record" and not self.options.ordered or _is_indexed(gold):  # noqa: RUF021
+            if (given.kind == "record" and not self.options.ordered) or _is_indexed(gold):
                 return self._in_any_order(gold.parts, given.parts)
             return self._in_order(gold.parts, given.parts)
         if kinds == {"list", "tuple"} and not _holds_sequences(gold if gold.kind == "list" else given):
@@ -106,7 +113,13 @@ class Comparison:
         if gold.kind == given.kind == "matrix":
             return self._in_order(gold.parts, given.parts)
         brackets = {gold.name, given.name}
-        if len(brackets) == 2 and (brackets & {"(]", "[)"} or (brackets == {"()", "[]"} and len(gold.parts) == 2)):
+        is_closed_pair = (
+            "[]" in brackets
+            and len(gold.parts) == 2
+            and "row" not in brackets
+            and "matrix" not in (gold.kind, given.kind)
+        )
+        if len(brackets) == 2 and (brackets & {"(]", "[)"} or is_closed_pair):
             return False
         return self._in_order(_entries(gold), _entries(given))
 
@@ -121,36 +134,49 @@ class Comparison:
         (label, value), (other_label, other_value) = gold.parts, given.parts
         old, new = parameters(other_label), parameters(label)
         if old and new:
-            return len(old) == len(new) and self.same(value, renamed(other_value, swapping(old, new)))
+            alike = len(old) == len(new) and label.name.count("'") == other_label.name.count("'")
+            return alike and self.same(value, renamed(other_value, swapping(old, new)))
         loosely = old or new or (label.kind == "words") != (other_label.kind == "words")
-        if loosely or _stem(label) == _stem(other_label):
+        if loosely or _is_same_label(label, other_label):
             return self.same(value, other_value)
         return self._same_equation(gold, given)
 
     def _same_relation(self, gold: Node, given: Node) -> bool:
         if gold.kind == given.kind and self._same_equation(gold, given):
             return True
-        expected, found = self._forms(gold), self._forms(given)
+        expected, found = self._forms(gold, is_gold=True), self._forms(given, is_gold=False)
         return any(self.same(one, other) for one in expected for other in found)
 
-    def _forms(self, node: Node) -> list[Node]:
+    def _forms(self, node: Node, is_gold: bool) -> list[Node]:
         """The ways in which a true chain such as 1/3 = 2/6 ≈ 0.33 writes its one value."""
         if node.kind != "relation":
             return [node]
         if is_region(node):
             return []
-        forms = [node.parts[0]]
-        for one, other in pairwise(node.parts):
-            amount, written = (side.parts[0] if side.kind == "quantity" else side for side in (one, other))
-            if self._restates(one, other) or (written.kind == "number" and self.expressions.rounds_to(amount, written)):
-                forms.append(other)
-            elif not (written.step and self.expressions.rounds_to(amount, written, or_cut=True)):
+        first, *others = node.parts
+        if names_a_value(first) and not variables(*others) and others[0] != number(0):
+            rest = Node("relation", tuple(others), node.name.partition(" ")[2])
+            return self._forms(rest, is_gold) if len(others) > 1 else others
+        forms, roundings = [first], []
+        for sign, side in zip(node.name.split(), others, strict=True):
+            exact, written = without_unit(first), as_decimal(without_unit(side))
+            is_rounded = written.step or (written.kind == "number" and written.number.denominator == 1 and sign != "=")
+            if self._restates(first, side):
+                forms.append(side)
+            elif not (is_rounded and self.expressions.rounds_to(exact, written, or_cut=True)):
                 return []
-        return forms
+            elif is_gold or self._may_stand_for(exact, written):
+                roundings.append(side)
+        return forms + roundings[-1:]
+
+    def _may_stand_for(self, exact: Node, decimal: Node) -> bool:
+        """A coarse rounding would be a second guess."""
+        is_fine = self.options.rounding is not None and 0 < decimal.step <= Fraction(1, 100)
+        return is_fine and self.expressions.rounds_to(exact, decimal)
 
     def _restates(self, one: Node, other: Node) -> bool:
         """Strictly, or 50 = 50% = 0.5 would be two guesses."""
-        one, other = (side.parts[0] if side.kind == "quantity" else side for side in (one, other))
+        one, other = without_unit(one), without_unit(other)
         try:
             return self.expressions.same(one, other) if {one.kind, other.kind} <= EXPRESSIONS else self.same(one, other)
         except TooLarge:
@@ -184,6 +210,10 @@ def _is_solved(equation: Node) -> bool:
     return any(one.kind == "variable" and not variables(other) for one, other in (equation.parts, equation.parts[::-1]))
 
 
+def _is_same_label(one: Node, other: Node) -> bool:
+    return label_key(one) in (label_key(other), _stem(other)) or _stem(one) == label_key(other)
+
+
 def _stem(label: Node) -> str:
     """x_1 is one value of x."""
     key = label_key(label)
@@ -204,8 +234,10 @@ def _spread(named: Node) -> Node:
 
 
 def _entries(node: Node) -> Sequence[Node]:
-    """A single row or column is a vector, and coordinates go in the order x, y, z."""
-    if node.kind == "record" and all(item.parts[0].name in ("x", "y", "z") for item in node.parts):
+    """A single row or column is a vector, and x, y, z and a, b, c go in that order."""
+    if node.kind == "record" and any(
+        {item.parts[0].name for item in node.parts} <= set(run) for run in ("xyz", "abcd")
+    ):
         return sorted(node.parts, key=lambda item: item.parts[0].name)
     if node.kind == "matrix" and len(node.parts) == 1:
         return node.parts[0].parts

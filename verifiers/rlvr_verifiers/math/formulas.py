@@ -190,26 +190,30 @@ class FormulaParser(ABC):
         if numerator >= denominator or unread[-length - 1] in ("^", "!"):
             return whole
         del unread[-length:]
-        return number(whole.number + Fraction(numerator, denominator))
+        part = _folded([number(numerator), _inverse(number(denominator))])
+        return part._replace(number=whole.number + part.number)
 
     def variable(self, name: str, may_call: bool = True) -> Node:
         if self.take("_"):
             name += "_" + self.script()
         while self.take("'"):
             name += "'"
-        if may_call and self.unread[-1] == "(" and (name[0] in "fg" or self.is_defined()):
+        if name in ("P", "E") and self.unread[-1] == "(" and self.unread[-3] in ("=", "<", ">", "\\le", "\\ge"):
+            return Node("variable", (), f"{name}({self.script('(', ')')})")
+        is_function = name[0] == "f" or (name[0] == "g" and self.unread[-3] in (")", "(", ","))
+        if may_call and self.unread[-1] == "(" and (is_function or self.is_defined()):
             self.unread.pop()
             return Node("call", self.arguments(), name)
         return Node("variable", (), name)
 
     def is_defined(self) -> bool:
         """Whether plain arguments and an equals sign follow, as in P(x) = 1. Otherwise a(b) is a product."""
-        ahead = self.unread[-2:-12:-1]
+        ahead = [token for token in self.unread[-2:-12:-1] if token != "-" or self.unread[-2] != "-"]
         if ")" not in ahead or ahead[(end := ahead.index(")")) + 1 :][:1] != ["="]:
             return False
         return all(is_letter(token) or is_number(token) or token[:1] in (",", WORD) for token in ahead[:end])
 
-    def script(self) -> str:
+    def script(self, opener: str = "{", closer: str = "}") -> str:
         """A subscript is part of a name, so it stays text."""
         pieces: list[str] = []
         depth = 0
@@ -217,8 +221,8 @@ class FormulaParser(ABC):
             if not self.unread[-1]:
                 raise Unreadable("")
             pieces.append(self.unread.pop())
-            depth += (pieces[-1] == "{") - (pieces[-1] == "}")
-        return "".join(pieces[1:-1] if pieces[0] == "{" else pieces).replace(WORD, "")
+            depth += (pieces[-1] == opener) - (pieces[-1] == closer)
+        return "".join(pieces[1:-1] if pieces[0] == opener else pieces).replace(WORD, "")
 
     def arguments(self) -> tuple[Node, ...]:
         found = [self.sum()]

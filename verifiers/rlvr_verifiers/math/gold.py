@@ -17,9 +17,11 @@ from rlvr_verifiers.verdict import quoted
 _MARKED = re.compile(r"\\boxed|\\fbox|####|nswer|NSWER")
 _BOX_WITHOUT_BRACES = re.compile(r"\\boxed +([^\s${}]+)")
 _SOLUTION = re.compile(r"[a-z]{2} [a-z]{2,} .*[.:\n]\s.*(?:=|\bis|\bare|\bgets?|\bhas|\bof) ", re.DOTALL)
-_MISSING = {"nan", "null", "n/a", "#n/a", "<na>", "#value!", "#ref!", "#div/0!", "#name?"}
+_MISSING = {"nan", "null", "notfound", "n/a", "#n/a", "<na>", "#value!", "#ref!", "#div/0!", "#name?"}
 # What is left of \frac or \times after a trip through a string whose backslashes were not escaped.
-_UNESCAPED = re.compile(r"[\a\x08\v\f](?=[a-z]{2})|\t(?=ext[{b]|imes\b|heta|an\b|frac)|\r(?=ight\b|floor|ceil|angle)")
+_UNESCAPED = re.compile(
+    r"\f(?=rac|orall)|\x08(?=egin|inom|oxed|eta|ar)|\a(?=lpha|ngle|pprox)|\v(?=ec|ar)|\t(?=ext[{b]|imes\b|heta|an\b|frac)|\r(?=ight\b|floor|ceil|angle)"
+)
 _ESCAPES = {"\a": "\\a", "\b": "\\b", "\v": "\\v", "\f": "\\f", "\t": "\\t", "\r": "\\r"}
 
 
@@ -53,6 +55,10 @@ def read_gold(gold: str) -> Gold:
     return Gold(text, readings, tokens, letter)
 
 
+def with_backslashes(text: str) -> str:
+    return text if text.isprintable() else _UNESCAPED.sub(lambda control: _ESCAPES[control[0]], text)
+
+
 def _has_unit(tokens: list[str]) -> bool:
     return "," not in tokens and any(token[0] == WORD for token in tokens)
 
@@ -60,8 +66,7 @@ def _has_unit(tokens: list[str]) -> bool:
 def _final_answer(gold: str) -> str:
     if len(gold) > MAX_REPLY_CHARACTERS:
         raise OverLimit("characters", MAX_REPLY_CHARACTERS)
-    if not gold.isprintable():
-        gold = _UNESCAPED.sub(lambda control: _ESCAPES[control[0]], gold)
+    gold = with_backslashes(gold)
     found = None
     if _MARKED.search(gold):
         marked = _BOX_WITHOUT_BRACES.sub(r"\\boxed{\1}", gold)
@@ -79,6 +84,8 @@ def _flaw(text: str, reading: Reading) -> str:
     tokens, meaning = reading.tokens, reading.meaning
     if not tokens or text.lower() in _MISSING:
         return "it holds no answer"
+    if tokens in (["<"], [">"], ["="], ["\\le"], ["\\ge"]):  # The answer to "compare these".
+        return ""
     if isinstance(meaning, Unreadable):
         if meaning.incomplete or tokens.count("{") != tokens.count("}"):
             return "it is incomplete"

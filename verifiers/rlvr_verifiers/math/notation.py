@@ -16,7 +16,7 @@ _UNICODE = str.maketrans(
     {symbol: f"\\{name} " for symbol, name in zip(_COMMANDS[::2], _COMMANDS[1::2], strict=True)}
     | {
         unicodedata.lookup(f"GREEK {'CAPITAL' if name[0].isupper() else 'SMALL'} LETTER {name}"): f"\\{name} "
-        for name in GREEK - {"lambda", "Lambda", "ell"}
+        for name in GREEK - {"lambda", "Lambda", "ell", "hbar"}
     }
     | {
         symbol: "\\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKD", symbol).split("\u2044"))
@@ -38,6 +38,24 @@ _REWRITES = [
     ("<sup>", re.compile(r"<sup>([^<>]{1,100})</sup>"), r"^{\1}"),
     ("<sub>", re.compile(r"<sub>([^<>]{1,100})</sub>"), r"_{\1}"),
     (".", re.compile(r"(?<=[0-9}])\.(?=[,)\]])"), ""),
+    ("万", re.compile("万"), " 万 "),
+    ("亿", re.compile("亿"), " 亿 "),
+    ("per cent", re.compile(r"\bper cent\b"), "percent"),
+    (".", re.compile(r"\b(sq|cu|ft)\."), r"\1 "),
+    ('"', re.compile(r'\A\s*"([^"]*)"[.\s]*\Z'), r"\1"),
+    ("color", re.compile(r"\\(?:text)?color\{[a-z]{1,20}\}"), " "),
+    ("10^", re.compile(r"(?<=[0-9]) ?x ?(?=10\^)"), r"\\times "),
+    ("U", re.compile(r"(?<=[)\]]) ?U ?(?=[(\[])"), r"\\cup "),
+    ("log", re.compile(r"\blog(2|10)\("), r"log_{\1}("),
+    ("log_", re.compile(r"log_([2-9])([0-9]++)(?! ?[\\({a-z0-9])"), r"log_{\1}\2"),
+    (")_", re.compile(r"\(([0-9][0-9A-F]{0,200})\)(?=_)"), r"\1"),
+    ("C_", re.compile(r"C_\{?([0-9]{1,4})\}?\^(?:\{([0-9]{1,4})\}|([0-9]{1,4}))"), r"\\binom{\1}{\2\3}"),
+    ("\\in", re.compile(r"\\in(?: {1,3}([RZN])\b| ?\\math(?:bf|rm)\{([RZN])\})"), r"\\in \\\1\2 "),
+    ("\\{", re.compile(r"\\\{ ?\\begin\{array\}\{l+\}(.{0,500}?)\\end\{array\} ?\\right\.", re.DOTALL), r" \1"),
+    ("{:}", re.compile(r"\{:\}"), ":"),
+    ("Omega", re.compile(r"(?<=[0-9])(?: |\\[, ]|~)+\\Omega\b"), " ohm"),
+    ("\\over", re.compile(r"\A([^{}]*)\\over(?![a-z])([^{}]*)\Z"), r"\\frac{\1}{\2}"),
+    ("\\pmod", re.compile(r"\\pmod ?([0-9]+)"), r"\\pmod{\1}"),
     ("mathbb", re.compile(r"\\mathbb ?(?:\{ ?([RZNQC]) ?\}|([RZNQC]))"), r"\\\1\2 "),
     ("\\left", re.compile(r"\\(?:left|right)\."), " "),
     ("\\not", re.compile(r"\\not ?="), r"\\ne "),
@@ -52,6 +70,7 @@ _SPACED_GROUPS = re.compile(_LEADING_GROUP + r"(?:(?:\{,\}|,\\! ?|\\[, ] ?| )[0-
 _COMMA_GROUPS = re.compile(_LEADING_GROUP + r"(?:,[0-9]{3})++(?!,?[0-9])")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9])\{,\}(?=[0-9])")
 _THREE_DIGITS, _NOT_DIGIT = re.compile("[0-9]{3}"), re.compile("[^0-9]")
+_E_MINUS = re.compile(r"(?<![0-9.])([2-9])e-([1-9])(?![0-9])")
 _BRACKET = re.compile(r"(?<!\\)[(\[]|\\\{|\\langle")
 _LETTER_UNIT = re.compile(r"(?<=[0-9}])(?: |\\[, ]|~){1,3}([mgshLNJWVK](?:\^\{?[23]\}?)?)[ .$]{0,3}\Z")
 
@@ -87,6 +106,13 @@ def comma_readings(text: str) -> list[str]:
         return [text]
     apart = _COMMA_GROUPS.sub(lambda groups: _digits(groups) if ",0" in groups[0] else groups[0], text)
     return [apart, joined] if _BRACKET.search(text) else [joined, apart]
+
+
+def exponent_readings(text: str) -> list[str]:
+    """2e-1 is 0.2, or twice e less 1. In LaTeX, the second is likelier."""
+    if "e-" not in text or (spaced := _E_MINUS.sub(r"\1 e - \2", text)) == text:
+        return [text]
+    return [spaced, text] if "\\" in text or "$" in text else [text, spaced]
 
 
 def with_letter_unit(text: str) -> str | None:

@@ -33,11 +33,14 @@ class _Parser(FormulaParser):
     in_builder = False
 
     def alternatives(self) -> Node:
-        items = [self.listing()]
-        while self.take(_OR, ";"):
-            self.take(_OR, _AND)
+        items, separator = [self.listing()], ","
+        while self.unread[-1] in (_OR, ";"):
+            # Semicolons separate alternatives only where commas are in use too.
+            if self.unread.pop() == _OR or self.take(_OR) or items[-1].kind == "list":
+                separator = "or"
+            self.take(_AND)
             items.append(self.listing())
-        return items[0] if len(items) == 1 else Node("list", tuple(items), "or")
+        return items[0] if len(items) == 1 else Node("list", tuple(items), separator)
 
     def listing(self) -> Node:
         items, separator = [self.item()], ","
@@ -191,7 +194,7 @@ class _Parser(FormulaParser):
             return Node("set")
         ahead = self.unread[:-40:-1]
         ahead = ahead[: ahead.index("\\}")] if "\\}" in ahead else ahead
-        if "|" in ahead and (is_letter(ahead[0]) and ahead[1] == "|" or ahead.count("|") % 2):  # noqa: RUF021
+        if "|" in ahead and ((is_letter(ahead[0]) and ahead[1] == "|") or ahead.count("|") % 2):
             self.unread[-1 - ahead.index("|")] = ":"
         items = self.inside(in_builder=True)
         node = Node("set", tuple(items))

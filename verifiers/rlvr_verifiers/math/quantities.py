@@ -40,8 +40,7 @@ class Quantities:
         return self.expressions.same(gold, given) or self._rounds(gold, given) or self._rounds(given, gold, True)
 
     def _rounds(self, exact: Node, decimal: Node, is_gold: bool = False) -> bool:
-        if decimal.kind == "percent" and (inner := decimal.parts[0]).kind == "number":
-            decimal = inner._replace(number=Fraction(inner.number, 100), step=Fraction(inner.step, 100))
+        decimal = as_decimal(decimal)
         if not decimal.step or self.options.rounding is None:
             return False
         digits, needed = abs(Fraction(decimal.number)) // decimal.step, self.options.rounding
@@ -65,6 +64,8 @@ class Quantities:
 
     def _same_with_units(self, gold: Node, given: Node) -> bool:
         if gold.kind != "quantity":
+            if given.parts[0].kind == gold.kind:  # As in "40% more".
+                return self.same(gold, given.parts[0])
             # 30 radians is not 30°, and neither is 30 cm.
             if gold.kind in ("degrees", "percent") and given.name not in ("celsius", "fahrenheit"):
                 return given.name == "rad" and self.expressions.same(gold, given.parts[0])
@@ -97,6 +98,17 @@ class Quantities:
             return False
         first, second = (function("inverse", term) for term in pairs[0])
         return all(same(multiplied([one, first]), multiplied([other, second])) for one, other in pairs[1:])
+
+
+def without_unit(node: Node) -> Node:
+    return node.parts[0] if node.kind == "quantity" else node
+
+
+def as_decimal(node: Node) -> Node:
+    """12.5% as 0.125, with its last place."""
+    if node.kind == "percent" and (inner := node.parts[0]).kind == "number":
+        return inner._replace(number=Fraction(inner.number, 100), step=Fraction(inner.step, 100))
+    return node
 
 
 def _as_fraction(node: Node) -> Node:

@@ -1,10 +1,11 @@
 """From an answer's text to what it may mean."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from rlvr_verifiers.math.formulas import Unreadable
 from rlvr_verifiers.math.nodes import Node
-from rlvr_verifiers.math.notation import as_latex, comma_readings, with_letter_unit
+from rlvr_verifiers.math.notation import as_latex, comma_readings, exponent_readings, with_letter_unit
 from rlvr_verifiers.math.parser import parse
 from rlvr_verifiers.math.statements import interpreted
 from rlvr_verifiers.math.tokens import WORD, is_letter, tokenize
@@ -14,7 +15,7 @@ _OPENERS = {WORD + "for", WORD + "where", WORD + "with", "\\forall"}
 _LINKS = {",", "(", ")", "^", "{", "}", "\\in", *_OPENERS, *_QUANTIFIERS} | {
     WORD + word for word in ("any", "some", "is", "are", "a", "an", "arbitrary", "constant", "constants", "and", "in")
 }
-_DOMAINS = {"\\R": "real", "\\Z": "integer", "\\N": "natural", "\\Q": "rational", "+": "positive"} | {
+_DOMAINS = {"\\R": "real", "\\Z": "integer", "\\N": "natural", "\\Q": "rational", "+": "positive", "*": "positive"} | {
     WORD + word + ending: word if word != "number" else ""
     for word in ("real", "integer", "natural", "rational", "positive", "nonnegative", "nonzero", "number")
     for ending in ("", "s")
@@ -32,7 +33,7 @@ class Reading(NamedTuple):
 
 def spellings(text: str, letter_units: bool = True) -> list[list[str]]:
     """The tokens of each way to read the text, the likeliest first."""
-    texts = comma_readings(as_latex(text))
+    texts = [each for latex in exponent_readings(as_latex(text)) for each in comma_readings(latex)]
     if letter_units and (with_unit := with_letter_unit(texts[0])):
         texts.insert(1, with_unit)
     return list(map(tokenize, texts))
@@ -50,10 +51,18 @@ def read(tokens: list[str]) -> Reading:
     return Reading(tokens, meaning, list(dict.fromkeys(filter(is_letter, remark))), domain)
 
 
-def free_parameters(reading: Reading) -> list[str]:
-    """Variables whose names do not matter: those introduced, a constant C, and the k of kπ."""
-    customary = ("c", "C", "k", "n") if "\\pi" in reading.tokens else ("c", "C")
-    return reading.parameters or [token for token in dict.fromkeys(reading.tokens) if token in customary]
+def renamed_parameters(gold: Reading, given: Reading) -> dict[str, str]:
+    """Names that do not matter: those introduced, an added constant C, and the k of kπ."""
+    old = [name for name in _parameters(given) if name not in gold.tokens]
+    new = [name for name in _parameters(gold) if name not in given.tokens]
+    return dict(zip(old, new, strict=True)) if len(old) == len(new) else {}
+
+
+def _parameters(reading: Reading) -> list[str]:
+    tokens = reading.tokens
+    added = [token for before, token in pairwise(["+", *tokens]) if before == "+" and token in ("c", "C")]
+    turns = [name for name in "kn" if name in tokens and "\\pi" in tokens and "^" not in tokens]
+    return reading.parameters or added[:1] * ("+" in tokens and "x" in tokens and "b" not in tokens) + turns
 
 
 def _split_remark(tokens: list[str]) -> tuple[list[str], list[str]]:

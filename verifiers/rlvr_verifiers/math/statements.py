@@ -31,12 +31,25 @@ def label_key(label: Node) -> str:
     """f(x) and f(t) are one label, but f(1) and f(2) are two."""
     if label.kind == "call" and parameters(label):
         return label.name
-    return " ".join(f"{part.name}{hash(part.number) or ''}" for part in walk(label))
+    return " ".join(part.name or f"{part.number.numerator:x}/{part.number.denominator:x}" for part in walk(label))
 
 
 def parameters(label: Node) -> list[str]:
     is_definition = label.kind == "call" and all(part.kind == "variable" for part in label.parts)
     return list(dict.fromkeys(part.name for part in label.parts)) if is_definition else []
+
+
+def names_a_value(node: Node) -> bool:
+    """m + n, a/b and cos 2θ are what questions ask for. With x, y and z alone, a sum is more likely a curve."""
+    if node.kind == "function" and node.name in ("sin", "cos", "tan"):
+        return bool(variables(node))
+    names = variables(node)
+    plain = (
+        part.kind in ("variable", "sum", "product", "ratio") or part.name == "inverse" or part == number(-1)
+        for part in walk(node)
+    )
+    written = sum(part.kind == "variable" for part in walk(node))
+    return all(plain) and len(names) == written > 1 and not set(names) <= {"x", "y", "z"}
 
 
 def _assignment(relation: Node) -> Node:
@@ -67,6 +80,8 @@ def _is_label(node: Node) -> bool:
     """x, f(x), AB, |AB| and sin θ name a value. x + y does not: that is an equation."""
     if node.kind == "function" and len(node.parts) == 1 and node.name not in ("inverse", "factorial"):
         return node.parts[0].kind != "function" and _is_label(node.parts[0])
+    if node.name == "power" and node.parts[1] == number(-1):
+        return node.parts[0].name.isupper()
     if node.kind == "product":
         return all(part.kind == "variable" and part.name.isupper() for part in node.parts)
     return node.kind in ("variable", "call") and node.name != "\\pi"

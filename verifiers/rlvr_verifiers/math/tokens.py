@@ -95,12 +95,14 @@ def _letters(found: re.Match[str], previous: str, in_text: bool) -> list[str]:
     if len(run) == 1 and run.isascii():
         return [WORD + run.lower() if _is_lone_word(found, previous, in_text, after_amount) else run]
     lower, glued = run.lower(), text[found.start() - 1 : found.start()].isdigit()
+    after_formula = previous in ("}", ")", "\\pi") and not in_text  # As the mg of \frac{1}{2} mg.
     if (
         after_amount
         and known.measure(run)
         and not (run in known.FUNCTIONS and _OPERAND_FOLLOWS.match(text, found.end()))
     ):
-        return [WORD + lower] if not glued or len(run) > 2 or lower in known.GLUED_MEASURES else list(run)
+        is_unit = not (glued or after_formula) or len(run) > 2 or lower in known.GLUED_MEASURES
+        return [WORD + lower] if is_unit else list(run)
     if lower in _SPECIAL_WORDS and (lower not in ("min", "max") or text.startswith("(", found.end())):
         return [_SPECIAL_WORDS[lower]]
     if run in known.GREEK:
@@ -111,11 +113,16 @@ def _letters(found: re.Match[str], previous: str, in_text: bool) -> list[str]:
         return [WORD + lower]
     if previous == "/" and known.measure(run) and len(run) > 2:
         return [WORD + lower]
-    in_formula = glued or previous in ("+", "-", "*", "/", "^", "{") or _OPERATOR_FOLLOWS.match(text, found.end())
+    in_formula = (
+        glued
+        or after_formula
+        or previous in ("+", "-", "*", "/", "^", "{")
+        or _OPERATOR_FOLLOWS.match(text, found.end())
+    )
     if run in known.SHORT_WORDS or run in ("No", "So"):
         return list(run) if glued or (in_formula and run not in ("or", "is")) else [WORD + lower]
     is_word = lower in known.NOT_UNITS or (
-        len(run) > 2 and not in_formula and _VOWEL.search(lower) and (after_amount or list(run) != sorted(run))
+        len(run) > 2 and not in_formula and _VOWEL.search(lower) and (list(run) != sorted(run) or run[-1] == "s")
     )
     return [WORD + lower] if is_word else list(run)
 

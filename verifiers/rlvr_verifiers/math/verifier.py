@@ -12,9 +12,9 @@ from rlvr_verifiers.math.comparison import Comparison
 from rlvr_verifiers.math.finding.final import final_answer
 from rlvr_verifiers.math.formulas import Unreadable
 from rlvr_verifiers.math.gold import Gold, read_gold
-from rlvr_verifiers.math.nodes import renamed, swapping
+from rlvr_verifiers.math.nodes import renamed
 from rlvr_verifiers.math.options import Options
-from rlvr_verifiers.math.reading import Reading, free_parameters, read, spellings
+from rlvr_verifiers.math.reading import Reading, read, renamed_parameters, spellings
 from rlvr_verifiers.reading.choices import read_choice
 from rlvr_verifiers.scoring import judge_reply
 from rlvr_verifiers.spec import Spec
@@ -84,12 +84,15 @@ def _same(comparison: Comparison, gold: Reading, given: Reading) -> bool:
     expected, found = gold.meaning, given.meaning
     if isinstance(expected, Unreadable) or isinstance(found, Unreadable):
         return False
-    if gold.domain != given.domain and (gold.domain and given.domain or (gold.domain | given.domain) - _USUAL_DOMAINS):  # noqa: RUF021
+    domains = gold.domain | given.domain
+    defines_sequence = any(each.kind == "named" and "_" in each.parts[0].name for each in (expected, found))
+    may_be_left_out = not (gold.domain and given.domain) and (defines_sequence or domains <= _USUAL_DOMAINS)
+    if gold.domain != given.domain and not may_be_left_out:
         return False
     if comparison.same(expected, found):
         return True
-    old, new = free_parameters(given), free_parameters(gold)
-    return old != new and len(old) == len(new) and comparison.same(expected, renamed(found, swapping(old, new)))
+    names = renamed_parameters(gold, given)
+    return bool(names) and comparison.same(expected, renamed(found, names))
 
 
 def gold_text(gold: object) -> str:

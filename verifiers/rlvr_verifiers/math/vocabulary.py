@@ -15,11 +15,12 @@ FUNCTIONS = _spellings(
     "arccot; ln; log; lg; exp; abs; floor; ceil; gcd; lcm; min; max; factorial"
 )
 GREEK = _words(
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega ell "
-    "Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega "
+    "ell hbar Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega"
 )
 SYMBOLS = _spellings(
-    r"* \times \cdot \ast \cdotp; / \div; ^ **; \frac \dfrac \tfrac \cfrac; \binom \dbinom \tbinom; % \%;"
+    r"* \times \cdot \ast \cdotp; / \div; ^ **; \frac \dfrac \tfrac \cfrac \nicefrac \sfrac;"
+    r" \binom \dbinom \tbinom; % \%;"
     r"\le \leq \leqslant \leqq <=; \ge \geq \geqslant \geqq >=; \ne \neq; < \lt; > \gt; = ==; \approx \simeq;"
     r"| \vert \lvert \rvert \mid; \{ \lbrace; \} \rbrace; [ \lbrack; ] \rbrack; : \colon; \setminus \backslash;"
     r"\emptyset \varnothing; \phi \varphi; \epsilon \varepsilon; \theta \vartheta; \circ \degree; \pm +/-;"
@@ -40,21 +41,23 @@ MEASURES = _spellings(
 CURRENCIES = {"\\$": "dollar", "€": "euro", "£": "lb", "\\pounds": "lb", "¥": "yen", "₹": "rupee", "¢": "cent"}
 GLUED_MEASURES = _words("cm km kg mm ft mph lb lbs oz am pm")
 """Read as units even when they touch the number. Others, such as mg, may be products."""
-SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES = {"dozen": 12, "dozens": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+SCALES |= {"trillion": 10**12, "lakh": 10**5, "crore": 10**7, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 NUMBERS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
 TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 PARTS = {"half": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 SHORT_WORDS = _words("or is no of to an if so be it as at by on in my we")
-FILLERS = _words("the final answer only approximately approx about exactly so thus therefore hence")
+FILLERS = _words("the final answer only approximately approx about exactly simply just so thus therefore hence")
 CASES = _words("case solution root sequence part pair point")
 DOUBTS = _words(
     "not no never neither nor isn't cannot wrong incorrect false maybe perhaps possibly probably either unless except "
-    "least most than above below over under between"
+    "least most than above below over under between 以上 以下"
 )
 ARITHMETIC = _words(
     "plus minus negative squared cubed factorial root power divided multiplied mod modulo base point half halves third "
-    "thirds quarter fourth fourths fifth fifths sixths eighths tenth tenths hundredths thousandths hundreds thousands "
+    "thirds quarter fourth fourths fifth fifths sixths sevenths eighths ninths "
+    "tenth tenths hundredths thousandths hundreds thousands "
     "millions billions twice double doubled"
 )
 NOT_UNITS = DOUBTS | ARITHMETIC | _words("and or is are if but when where for")

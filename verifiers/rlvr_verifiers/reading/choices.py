@@ -6,14 +6,16 @@ from rlvr_verifiers.reading.markup import without_markup
 
 _CHOICE = re.compile(
     r"(?:(?i:option|choice|answer)(?: is|:)? ++)?"
-    r"(?:[(\[] *+(?P<enclosed>[A-Za-z]) *+[)\]][.:]?|(?P<bare>[A-Z])(?:\Z|\)|[.:](?= )| - (?=[A-Za-z]{3})))"
+    r"(?:[(\[] *+(?P<enclosed>[A-Za-z]) *+[)\]][.:]?"
+    r"|(?P<bare>[A-Z])(?:\Z|\)|\.(?= )|:(?= [^=]*\Z)| - (?=[A-Za-z]{3})|(?= +\([0-9])))"
     r"(?P<rest>(?: .*+)?)",
     re.DOTALL,
 )
 _MAY_BE_CHOICE = re.compile(r"[A-Z]|[(\[] ?[a-z] ?[)\]]")
 _RIVAL = re.compile(
     r"\([A-J]\)|(?<![\w(])[A-J]\)|\b(?:or|and|maybe|also|option|choice) +\(?[A-J]\b|\A[,/&]? *[A-J]\b(?! [a-z])"
-    r"|\A(?:or|maybe)\b|\A(?:is )?(?:wrong|incorrect|not (?:correct|right|the answer))\Z|\A[-+*/^=] "
+    r"|\b[A-J]: |\b(?:or|and) \([a-j]\)|, +[A-J]\Z|\A(?:or|maybe)\b|\Ais +false\Z"
+    r"|\A(?:is +)?(?:wrong|incorrect|not (?:correct|right|the answer))\Z|\A[-+*/^=] "
 )
 
 

@@ -7,17 +7,25 @@ NEAR, LINE = 80, 4000
 MARKUP = r"(?:[\s$*`:]|\\[()\[\],; ]|\\q?quad|\\displaystyle|\\text\{|\})"
 _DENIAL = (
     r"\b(?:not|never|cannot|no longer|rather than|instead of|other than)(?: be| equal(?: to)?| simply| just)?|n['’]t"
-    r"(?: be| equal)?|\\neq?|≠|(?:\bnot|n['’]t) (?:think|believe) (?:that )?(?:the answer is|it is|it['’]s)"
+    r"(?: be| equal)?|\\neq?|≠|(?:\bnot|n['’]t) (?:think|believe|know|say|determine) (?:that |if |whether )?"
+    r"(?:the answer is|it is|it['’]s)"
 )
-_DENIED = re.compile(rf"(?:{_DENIAL}){MARKUP}*\Z", re.IGNORECASE)
-_BOUNDED = re.compile(rf"\b(?:at least|at most|(?:more|less|greater|fewer) than){MARKUP}*\Z", re.IGNORECASE)
+_DENIED = re.compile(rf"(?:{_DENIAL})(?!:){MARKUP}*(?:[a-z] ?= ?)?\Z", re.IGNORECASE)
+_PART_OF_MORE = re.compile(
+    r"(?:\b(?:(?:more|less|greater|fewer) than|(?:root|out|half|thirds?|quarters?|percent|power) of)"
+    rf"|[0-9] (?:hours?|feet|foot|minutes?)){MARKUP}*\Z",
+    re.IGNORECASE,
+)
 DISOWNED = re.compile(
     rf"{MARKUP}*+(?:,? ?(?:which|but (?:this|that|it)) )?(?:is|was|would be)"
     r"(?: wrong| incorrect|(?: not|n['’]t) (?:correct|right|the (?:\w+ )?answer))\b",
     re.IGNORECASE,
 )
 ALTERNATIVE = re.compile(r"\b(?:or|alternatively|maybe|perhaps|possibly)\b", re.IGNORECASE)
-SECOND_THOUGHT = re.compile(r"\b(?:wait|actually|wrong|mistake|correction|incorrect)\b", re.IGNORECASE)
+SECOND_THOUGHT = re.compile(
+    r"\b(?:wait|actually|correction|(?:my|made a) mistake|(?:that|this|which)(?:['’]s| is| was) (?:wrong|incorrect))\b",
+    re.IGNORECASE,
+)
 
 
 def is_denied(text: str, start: int) -> bool:
@@ -28,5 +36,5 @@ def is_denied(text: str, start: int) -> bool:
 
 
 def as_said(sentence: str, start: int, end: int, answer: str) -> str:
-    doubted = is_denied(sentence, start) or _BOUNDED.search(sentence, max(0, start - NEAR), start)
+    doubted = is_denied(sentence, start) or _PART_OF_MORE.search(sentence, max(0, start - NEAR), start)
     return f"not {answer}" if doubted or DISOWNED.match(sentence, end) else answer

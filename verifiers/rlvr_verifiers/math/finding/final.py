@@ -12,11 +12,13 @@ from rlvr_verifiers.math.finding.doubts import (
     SECOND_THOUGHT,
     is_denied,
 )
-from rlvr_verifiers.math.finding.stated import first_sentence, stated_answer
+from rlvr_verifiers.math.finding.stated import first_sentence, stated_answer, within_sentence
 from rlvr_verifiers.reading.marks import Mark, last_mark
 
 _MAX_BOXES = 50
 _LINKS = re.compile(rf"(?:{MARKUP}|[,;&-]|\\\\|\b(?:and|or)\b)*+(?:[a-zA-Z](?:_\{{?\w\}}?)? ?= ?)?{MARKUP}*+")
+_OFFER = re.compile(rf"(?:[^.\n]*?|(?:{MARKUP}|\.)*+)(?:{ALTERNATIVE.pattern}|\bmight\b)(?!.*\. )", re.IGNORECASE)
+_NUMBER, _SENTENCE = re.compile(r"[0-9][0-9.,/]*"), re.compile(r"\s*[A-Z][a-z]+ [a-z]{2,} ")
 _OTHER_GUESS = re.compile(rf"{MARKUP}*+[,(]? ?or (?:maybe |perhaps |possibly )?(?=[$*]*+(?:-?[0-9]|\\[(a-z]))")
 _LABEL_BEFORE = re.compile(r"(?<![\w\\^])(?<![-+*/] )(?<![-+*/])[a-zA-Z](?:_\{?\w\}?)? ?= ?\Z")
 
@@ -44,13 +46,15 @@ def _with_neighbours(text: str, mark: Mark, after: str) -> str:
         earlier = last_mark(before) if "box" in before or "</" in before else None
         if not earlier or not earlier.content or len(gap := before[earlier.end :]) > NEAR:
             break
-        offered = ALTERNATIVE.search(gap) and not SECOND_THOUGHT.search(gap)
+        offered = _OFFER.match(gap) and not SECOND_THOUGHT.search(gap)
         if not (offered or _LINKS.fullmatch(gap)):
             break
         offset = marks[0].start - len(before)
         marks.insert(0, Mark(earlier.content, earlier.start + offset, earlier.end + offset))
         links.insert(0, " or " if offered else ", ")
     answer = mark.content
+    if text[mark.start] == "<" and len(_NUMBER.findall(answer)) == 1 and _SENTENCE.match(answer):
+        answer = within_sentence(answer.strip())
     if len({each.content.strip() for each in marks}) > 1:
         answer = "".join(_labelled(text, each) + link for each, link in zip(marks, [*links, ""], strict=True))
     if len(after) > 3:

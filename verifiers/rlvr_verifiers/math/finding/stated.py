@@ -15,16 +15,20 @@ from rlvr_verifiers.math.finding.doubts import (
 _MAX_TRIES = 200
 _LEAD_IN = re.compile(
     r"answers?\b[* ]{0,3}"
-    r"(?:(?:to (?:the|this|your) \w+ )?(?:is|are|(?:would|must|should|will) be)\b[* ]{0,2}:?|[:=]|\n)",
+    r"(?:(?:to (?:the|this|your) \w+ )?(?:is|are|(?:would|must|should|will) be)\b(?:\*\*)?(?: ?:)?|[:=]|\n)",
     re.IGNORECASE,
 )
+_CHINESE_LEAD_IN = re.compile("(?:答案[是为]?|故选)[:\uff1a]?")
 _COMMENT = re.compile(
-    r" ?(?:correct|right|valid|consistent|reasonable|unique|indeed correct|verified|confirmed)\b(?! ?ang)"
+    r" (?:(?:indeed )?(?:correct|right(?! ang)|valid|consistent|reasonable|unique|verified|confirmed|clear|helpful)\b"
+    r"|(?:an?|in) [a-z ]{3,40}(?:[.!\n]|\Z))"
 )
 _HEADING = re.compile(r"[ *]*(?:[A-Za-z]{3,}.*|[0-9]+[.)] +\S.*)")
 _REASON = re.compile(
-    r",? \(?(?:because|since|as|which|so|given|after|obtained|i\.e\.|see)\b| \((?=[a-z]{3,}[ )])(?!or)"
+    r",? \(?(?:because|since|as|which|so|given|after|obtained|i\.e\.|see|for [A-Za-z]{4,}|and (?:that|this|I))\b"
+    r"|, (?:approximately|about|roughly)\b| \((?=[a-z]{3,}[ )])(?!or)|<\|\w|</s>| ?[\u2705\u2714\U0001f300-\U0001faff]"
 )
+_RIVAL = re.compile(r"\W{0,4}(?:or|no,? wait|wait,? no)\b[a-z, ]{0,12}\$?-?[0-9]", re.IGNORECASE)
 
 
 def stated_answer(text: str) -> str:
@@ -32,6 +36,8 @@ def stated_answer(text: str) -> str:
     start = max(_after_hashes(text), _after_lead_in(text))
     if (letter := text.rfind("\nA:", max(start, len(text) - LINE, 0))) >= 0 and "\nB:" not in text[letter:]:
         start = letter + 3
+    if not (tail := text[-LINE:]).isascii():
+        start = max([start, *(len(text) - len(tail) + found.end() for found in _CHINESE_LEAD_IN.finditer(tail))])
     if start < 0:
         return ""
     rest = text[start : start + 60_000].lstrip(" \t\r\n:")
@@ -39,10 +45,17 @@ def stated_answer(text: str) -> str:
     display = DISPLAY.match(rest)
     statement = display[0] if display else first_sentence(rest)
     if statement.count("**") % 2:
-        statement = statement.replace("**", "")
+        statement = re.sub(r"(?<![\w)}])\*\*|\*\*(?![\w(-])(?! [0-9(])", " ", statement).strip()
     following = rest[len(statement) : len(statement) + NEAR]
     if DISOWNED.match(following) or is_denied(text, start):
         return f"not {statement}"
+    if rival := _RIVAL.match(following):
+        return f"{statement} {rival[0]}"
+    return within_sentence(statement)
+
+
+def within_sentence(statement: str) -> str:
+    """The answer in "she earns $18 a day". A statement that is no sentence is the answer itself."""
     opening = [word.lower() for word in statement.split(maxsplit=3)[:3]]
     is_sentence = len(opening) == 3 and all(word.isalpha() and len(word) > 1 for word in opening[:2])
     if is_sentence and len(statement) < LINE and known.DOUBTS.isdisjoint(opening) and MATH.search(statement):
