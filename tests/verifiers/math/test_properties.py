@@ -65,6 +65,20 @@ def test_a_number_equals_its_rewrites_and_nothing_near_it(data, value, change, s
     assert not verdict(gold, data.draw(spellings_of(value + change / 10**smallness)))
 
 
+small = st.integers(-4, 4)
+simple = st.builds(
+    str.format,
+    st.sampled_from(["{}", "{}/{}", r"\frac{{{}}}{{{}}}", r"$-\dfrac{{{}}}{{{}}}$"]),
+    small,
+    small.filter(bool),
+)
+
+
+@given(simple, simple)
+def test_the_short_cut_for_fractions_agrees_with_the_parser(gold, answer):
+    assert verdict(gold, answer).correct == verdict(gold, f"({answer})").correct
+
+
 terms = st.recursive(
     st.sampled_from(["x", "y", "n", "2", r"\frac{3}{7}", r"\sqrt{5}", r"\pi", "i", r"\ln 3", r"\sin x", "|y|", "2^x"]),
     lambda inner: st.builds(filled, st.sampled_from(["(@ + @)", "(@)(@)", r"\frac{@}{9 + (@)^2}"]), inner, inner),

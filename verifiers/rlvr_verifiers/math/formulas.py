@@ -127,6 +127,9 @@ class FormulaParser(ABC):
         if one_digit and len(token) > 1 and token.isdigit():  # As in \frac12.
             self.unread[-1] = token[1:]
             return literal(token[0])
+        if token == "{" and self.unread[-3] == "}" and is_number(digits := self.unread[-2]):
+            del self.unread[-3:]
+            return literal(digits)
         self.descend()
         node = literal(self.unread.pop()) if is_number(token) else self.operand()
         self.depth -= 1

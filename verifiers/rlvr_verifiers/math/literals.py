@@ -1,10 +1,23 @@
 """The exact value of a number token."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 
 from rlvr_verifiers.limits import MAX_EXPONENT
 from rlvr_verifiers.math.nodes import Node, Rational, function, number
+
+_WHOLE, _DIVISOR = "(-?[0-9]{1,500})", "([1-9][0-9]{0,500})"
+_SIMPLE = re.compile(rf"\$?(?:{_WHOLE}(?:/{_DIVISOR})?|(-?)\\[dt]?frac\{{{_WHOLE}\}}\{{{_DIVISOR}\}})\$?")
+
+
+def simple_fraction(text: str) -> tuple[int, int] | None:
+    """The numerator and denominator, if the text is just an integer or a fraction of two."""
+    if not (found := _SIMPLE.fullmatch(text)):
+        return None
+    if found[1]:
+        return int(found[1]), int(found[2] or 1)
+    return -int(found[4]) if found[3] else int(found[4]), int(found[5])
 
 
 def literal(token: str) -> Node:

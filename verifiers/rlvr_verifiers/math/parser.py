@@ -167,8 +167,6 @@ class _Parser(FormulaParser):
         return items
 
     def group(self) -> Node:
-        if self.unread[-2] == "}" and is_number(self.unread[-1]):
-            return self.enclosed("}")
         items = self.inside()
         if len(items) == 1 and self.unread[-1] in ("\\over", "\\choose"):
             if self.unread.pop() == "\\choose":

@@ -1,6 +1,5 @@
 """The `math` kind, and `verify_math`."""
 
-import re
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -12,6 +11,7 @@ from rlvr_verifiers.math.comparison import Comparison
 from rlvr_verifiers.math.finding.final import final_answer
 from rlvr_verifiers.math.formulas import Unreadable
 from rlvr_verifiers.math.gold import Gold, read_gold
+from rlvr_verifiers.math.literals import simple_fraction
 from rlvr_verifiers.math.nodes import renamed
 from rlvr_verifiers.math.options import Options
 from rlvr_verifiers.math.reading import Reading, read, renamed_parameters, spellings
@@ -21,7 +21,6 @@ from rlvr_verifiers.spec import Spec
 from rlvr_verifiers.verdict import Verdict, Wrong
 from rlvr_verifiers.verifier import Verifier
 
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,1000}")
 _USUAL_DOMAINS = {"real", "integer"}
 _CHOICES = {
     "ordered": (True, False),
@@ -49,16 +48,17 @@ class Math(Options, Verifier):
     def validate(self) -> None:
         if self.rounding is not None and (type(self.rounding) is not int or not 1 <= self.rounding <= 1000):
             raise UsageError(f"rounding must be None, or a number of digits from 1 to 1,000, not {self.rounding!r}")
-        if not _INTEGER.fullmatch(self.gold):
+        if not simple_fraction(self.gold):
             _ = self.reference
 
     def find_answer(self, text: str, unmarked: bool) -> str | None:
-        wants_words = not _INTEGER.fullmatch(self.gold) and self.reference.is_words
+        wants_words = not simple_fraction(self.gold) and self.reference.is_words
         return final_answer(text, unmarked, wants_words)
 
     def check(self, answer: str) -> bool:
-        if _INTEGER.fullmatch(self.gold) and _INTEGER.fullmatch(answer):
-            return answer == self.gold
+        # Most answers are this simple, and need no parser.
+        if self.unevaluated and (expected := simple_fraction(self.gold)) and (given := simple_fraction(answer)):
+            return expected[0] * given[1] == given[0] * expected[1]
         gold = self.reference
         if answer == gold.text:
             return True
