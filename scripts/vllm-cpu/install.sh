@@ -36,4 +36,4 @@ if [ "$(cat "$venv/built-from" 2>/dev/null)" != "$recipe" ]; then
   "$venv/bin/python" scripts/vllm-cpu/build_kernels.py "$work/vllm-$vllm"
   echo "$recipe" >"$venv/built-from"
 fi
-install "torch==$torch" --no-warn-conflicts --editable '.[train]' pytest hypothesis 'trl==1.20.*'
+install "torch==$torch" --no-warn-conflicts --editable '.[train]' pytest pytest-xdist hypothesis 'trl==1.20.*'

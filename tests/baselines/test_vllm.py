@@ -24,6 +24,7 @@ pytestmark = pytest.mark.vllm
 SMALL = {"kv_cache_memory_bytes": 1 << 26}
 
 
+@pytest.mark.xdist_group("one engine")
 class TestOneEngine:
     @pytest.fixture(scope="class")
     @classmethod
