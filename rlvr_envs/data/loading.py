@@ -113,7 +113,7 @@ def _stored(rows: Sequence[tuple[str, dict[str, Any]]], refuse: Callable[[str], 
     for place, row in rows:
         values = {column_key(name): value for name, value in row.items()} | row
         if isinstance(values.get("worked_steps"), str):
-            from rlvr_envs.data.cells import as_nested
+            from rlvr_envs.data.cells import as_nested  # Only tables need it, and it loads the math verifier.
 
             values["worked_steps"] = as_nested(values["worked_steps"])
         try:

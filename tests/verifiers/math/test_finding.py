@@ -105,6 +105,8 @@ def test_guesses_denials_and_parts_of_formulas_do_not_pay(reply):
         ("x^2+1", "So the derivative is x^2 + 1."),
         ("2ab", "So the area is 2ab"),
         ("a+b", "b + a"),
+        ("a+b", "So we are left with b + a."),
+        ("It is a prism.", "It is a prism."),
         ("-5", "It drops to -5."),
         ("-1/2", "The slope is -1/2."),
         ("1024", "The answer is 2**10"),

@@ -120,6 +120,7 @@ def test_a_union_equals_its_inequalities_until_one_end_changes(ends, closed, cha
 def test_an_integer_of_any_size_is_compared_whole():
     digits = "123456789" * 3000
     assert verdict(digits, f"{digits}.0") and not verdict(digits, f"{digits[:-1]}8")
+    assert verify_math(digits, f"So the product is {digits}.") and not verify_math(digits, f"It is 1{digits}.")
 
 
 @pytest.mark.parametrize(

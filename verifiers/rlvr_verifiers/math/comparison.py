@@ -77,17 +77,11 @@ class Comparison:
         kinds = {gold.kind, given.kind}
         if gold.kind == given.kind == "list" and is_region(gold) and (gold.name == "or") != (given.name == "or"):
             return False
-        if (
-            kinds == {"list", "record"}
-            and "or" in (gold.name, given.name)
-            and not _is_indexed(gold)
-            and not _is_indexed(given)
-        ):
-            return False
         if kinds == {"list", "record"} and not _holds_sequences(gold if gold.kind == "list" else given):
-            if (given.kind == "record" and not self.options.ordered) or _is_indexed(gold):
+            if _is_indexed(gold) or _is_indexed(given):
                 return self._in_any_order(gold.parts, given.parts)
-            return self._in_order(gold.parts, given.parts)
+            matching = self._in_any_order if given.kind == "record" and not self.options.ordered else self._in_order
+            return "or" not in (gold.name, given.name) and matching(gold.parts, given.parts)
         if kinds == {"list", "tuple"} and not _holds_sequences(gold if gold.kind == "list" else given):
             bare, bracketed = (gold, given) if gold.kind == "list" else (given, gold)
             return bare.name == "," and not self._may_be_interval(bracketed) and self._in_order(gold.parts, given.parts)
@@ -176,6 +170,8 @@ class Comparison:
 
     def _restates(self, one: Node, other: Node) -> bool:
         """Strictly, or 50 = 50% = 0.5 would be two guesses."""
+        if one.kind == other.kind == "quantity":
+            return self.same(one, other)
         one, other = without_unit(one), without_unit(other)
         try:
             return self.expressions.same(one, other) if {one.kind, other.kind} <= EXPRESSIONS else self.same(one, other)

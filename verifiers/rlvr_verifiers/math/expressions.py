@@ -87,7 +87,7 @@ class Expressions:
             return arithmetic.equal(arithmetic.multiply(one, second), arithmetic.multiply(other, first))
 
         try:
-            anchor, sign = arithmetic.settle(first_ratio)
+            anchor, sign = arithmetic.settle(first_ratio, _CHEAP_DETAIL)
             return sign if self._holds((gold, given), in_step) else 0
         except Undefined:
             return 0

@@ -20,7 +20,8 @@ _SOLUTION = re.compile(r"[a-z]{2} [a-z]{2,} .*[.:\n]\s.*(?:=|\bis|\bare|\bgets?|
 _MISSING = {"nan", "null", "notfound", "n/a", "#n/a", "<na>", "#value!", "#ref!", "#div/0!", "#name?"}
 # What is left of \frac or \times after a trip through a string whose backslashes were not escaped.
 _UNESCAPED = re.compile(
-    r"\f(?=rac|orall)|\x08(?=egin|inom|oxed|eta|ar)|\a(?=lpha|ngle|pprox)|\v(?=ec|ar)|\t(?=ext[{b]|imes\b|heta|an\b|frac)|\r(?=ight\b|floor|ceil|angle)"
+    r"\f(?=rac|orall)|\x08(?=egin|inom|oxed|eta|ar)|\a(?=lpha|ngle|pprox)|\v(?=ec|ar)"
+    r"|\t(?=ext[{b]|imes\b|heta|an\b|frac)|\r(?=ight\b|floor|ceil|angle)"
 )
 _ESCAPES = {"\a": "\\a", "\b": "\\b", "\v": "\\v", "\f": "\\f", "\t": "\\t", "\r": "\\r"}
 
@@ -71,7 +72,8 @@ def _final_answer(gold: str) -> str:
     if _MARKED.search(gold):
         marked = _BOX_WITHOUT_BRACES.sub(r"\\boxed{\1}", gold)
         found = final_answer(marked, unmarked=False)
-        found = stated_answer(gold) or None if found is None else found
+        if found is None:
+            found = stated_answer(gold) or None
     if found is None and len(gold) > 30 and _SOLUTION.search(gold[-400:]):
         found = closing_answer(gold, wants_words=False) or None
     text = (gold if found is None else found).strip()

@@ -52,6 +52,8 @@ class Math(Options, Verifier):
             _ = self.reference
 
     def find_answer(self, text: str, unmarked: bool) -> str | None:
+        if unmarked and len(text) < len(self.gold) + 10 and text.strip() == self.reference.text:
+            return text
         wants_words = not simple_fraction(self.gold) and self.reference.is_words
         return final_answer(text, unmarked, wants_words)
 

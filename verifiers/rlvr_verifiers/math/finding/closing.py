@@ -2,17 +2,14 @@
 
 import re
 
+from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS
 from rlvr_verifiers.math import vocabulary as known
-from rlvr_verifiers.math.finding.doubts import (
-    ALTERNATIVE,
-    LINE,
-    SECOND_THOUGHT,
-    as_said,
-)
+from rlvr_verifiers.math.finding.doubts import ALTERNATIVE, SECOND_THOUGHT, as_said
 
+_ENDING = 1500
 SENTENCE_END = re.compile(r"(?<![.0-9 ][ap]\.m)(?<!\.\.)(?<!\b[A-J])\.(?=[*$]*(?:\s|\Z))|\?|(?<=[a-z]{2})!|\n")
 DISPLAY = re.compile(r"\$\$(.{1,4000}?)\$\$|\\\[(.{1,4000}?)\\\]", re.DOTALL)
-MATH = re.compile(r"[0-9]|\\[a-zA-Z(]|\$[^$]+\$|[π√∞½¼¾]|\w ?[=^] ?\w")
+MATH = re.compile(r"[0-9]|\\[a-zA-Z(]|\$[^$]+\$|[π√∞½¼¾]|\w ?[=^] ?\w|\b[a-z] ?[-+*/] ?[a-z]\b")
 _BOLD = re.compile(r"\*\*(?=\S)([^*\n]{1,300})\*\*(?!:)")
 _PROSE = re.compile(
     r"(?<![\\\w{^_])(?:[A-Za-zÀ-ÖØ-öø-ɏ\u0400-\u04ff\u4e00-\u9fff]{2,}"
@@ -36,10 +33,14 @@ _SUM_SHOWN = re.compile(
 
 def closing_answer(text: str, wants_words: bool) -> str:
     """Bold text or a formula, in the last sentence that has one. Only a sign-off may follow that sentence."""
-    ending = _CALCULATOR_NOTE.sub("", text[-LINE:].rstrip())
-    if len(text) > LINE:
+    tail = text[-MAX_ANSWER_CHARACTERS - _ENDING :].rstrip()
+    ending = tail[-_ENDING:]
+    if len(tail) > _ENDING:
+        if "\n" not in ending and not _PROSE.search(ending):  # One long formula, which must not be cut.
+            return _COPULA.split(tail.rpartition("\n")[2])[-1]
         ending = ending.partition(" ")[2]  # The cut may have split a number.
-    ending = DISPLAY.sub(lambda block: f"\\({' '.join((block[1] or block[2]).split()).rstrip('.')}\\)", ending[-1500:])
+    ending = _CALCULATOR_NOTE.sub("", ending)
+    ending = DISPLAY.sub(lambda block: f"\\({' '.join((block[1] or block[2]).split()).rstrip('.')}\\)", ending)
     if _OPTION_LINE.search(ending):
         return ""  # The reply ends on a list of the options.
     sentences = [sentence for sentence in SENTENCE_END.split(ending) if sentence.strip(" *$\r")]
@@ -102,6 +103,7 @@ def _joins_formula(word: re.Match[str]) -> bool:
 
 def without_sum(formula: str) -> str:
     """Of 9 * 2 = 18 in running text, the result."""
-    while (shown := _SUM_SHOWN.match(formula)) and formula[shown.end() :].strip():
-        formula = formula[shown.end() :]
-    return formula.strip()
+    start, end = 0, len(formula.rstrip())
+    while (shown := _SUM_SHOWN.match(formula, start)) and shown.end() < end:
+        start = shown.end()
+    return formula[start:].strip()

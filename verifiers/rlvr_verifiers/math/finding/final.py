@@ -3,15 +3,7 @@
 import re
 
 from rlvr_verifiers.math.finding.closing import MATH, closing_answer
-from rlvr_verifiers.math.finding.doubts import (
-    ALTERNATIVE,
-    DISOWNED,
-    LINE,
-    MARKUP,
-    NEAR,
-    SECOND_THOUGHT,
-    is_denied,
-)
+from rlvr_verifiers.math.finding.doubts import ALTERNATIVE, DISOWNED, LINE, MARKUP, NEAR, SECOND_THOUGHT, is_denied
 from rlvr_verifiers.math.finding.stated import first_sentence, stated_answer, within_sentence
 from rlvr_verifiers.reading.marks import Mark, last_mark
 

@@ -4,13 +4,7 @@ import re
 
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.finding.closing import DISPLAY, MATH, SENTENCE_END, closing_answer, without_sum
-from rlvr_verifiers.math.finding.doubts import (
-    ALTERNATIVE,
-    DISOWNED,
-    LINE,
-    NEAR,
-    is_denied,
-)
+from rlvr_verifiers.math.finding.doubts import ALTERNATIVE, DISOWNED, LINE, NEAR, is_denied
 
 _MAX_TRIES = 200
 _LEAD_IN = re.compile(
