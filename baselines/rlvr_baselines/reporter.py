@@ -66,7 +66,7 @@ class Reporter:
         if "eval_accuracy" in metrics:
             self.note(f"Step {step}: validation accuracy {metrics['eval_accuracy']:.1%}")
         if step and ("eval_accuracy" in metrics or step % self.config.save_every == 0 or step == self.config.steps):
-            title = f"{self.config.algorithm} on {', '.join(self.config.env)}"
+            title = f"{self.config.algorithm} on {', '.join(self.config.env) or self.config.data}"
             draw_curve(self.rows, title, self.folder.path / "curve.png")
 
     def summary(self) -> dict[str, Any]:
