@@ -15,9 +15,7 @@ FORMAT_VERSION = 1
 _REPLY_KEYS = ("reply", "replies", "response", "completion")
 
 
-def score_replies(
-    problems: Sequence[Problem], path: PathLike, may_go_by_order: bool = True
-) -> Iterator[dict[str, Any]]:
+def score_replies(problems: Sequence[Problem], path: PathLike, may_go_by_order: bool) -> Iterator[dict[str, Any]]:
     """One record for each reply, in the file's order. With no ids, there must be one reply for each problem."""
     by_id: dict[str, Problem] = {}
     for problem in problems:
@@ -39,8 +37,7 @@ def score_replies(
         if problem_id not in by_id:
             raise DataError(f"{place}: no problem has the id {problem_id[:60]!r}")
         problem = by_id[problem_id]
-        asked = [text for key, text in row.items() if key.casefold() in QUESTION_COLUMNS and isinstance(text, str)]
-        if by_order and not all(text.strip() in problem.prompt or problem.prompt[:200] in text for text in asked[:1]):
+        if by_order and _quotes_another_question(row, problem):
             raise DataError(f"{place}: replies with no id go by order, but this is not the question of row {index + 1}")
         turns = [_text(turn, place) for turn in reply] if isinstance(reply, list) else _text(reply, place)
         try:
@@ -56,6 +53,11 @@ def score_replies(
             **asdict(verdict),
             "cut_off": row.get("cut_off") is True,
         }
+
+
+def _quotes_another_question(row: dict[str, Any], problem: Problem) -> bool:
+    asked = [text for key, text in row.items() if key.casefold() in QUESTION_COLUMNS and isinstance(text, str)]
+    return bool(asked) and asked[0].strip() not in problem.prompt and problem.prompt[:200] not in asked[0]
 
 
 def _field(row: dict[str, Any], names: Sequence[str], place: str) -> Any:

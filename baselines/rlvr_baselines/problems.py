@@ -105,8 +105,10 @@ class _Stored(Problems):
         return self._order[index]
 
     def _leave_out_seen(self) -> None:
-        seen = {" ".join(problem.prompt.casefold().split()) for problem in self.rows}
-        unseen = [each for each in self._given_validation if " ".join(each.prompt.casefold().split()) not in seen]
+        from rlvr_envs.data.questions import question_key  # It loads the math verifier, which most commands never need.
+
+        seen = {question_key(problem.prompt) for problem in self.rows}
+        unseen = [each for each in self._given_validation if question_key(each.prompt) not in seen]
         if repeats := len(self._given_validation) - len(unseen):
             if not unseen:
                 raise UsageError(f"every question of {self.config.eval_data} is also in {self.config.data}")

@@ -1,11 +1,12 @@
 """Which columns hold the question, the answer and the options."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 from string import ascii_lowercase
+from typing import Any
 
 from rlvr_envs.data.options import DataOptions
 
@@ -29,6 +30,10 @@ _OPTION_COLUMNS = [
 def column_key(name: object) -> str:
     """Case, spaces and hyphens do not tell columns apart."""
     return re.sub(r"[\s_-]+", "_", str(name).strip().casefold())
+
+
+def by_column_key(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {column_key(name): value for name, value in row.items()}
 
 
 def is_ours(columns: Collection[str]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rlvr_envs.data.layout import column_key, find_layout, is_ours, why_no_layout
+from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, why_no_layout
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
 from rlvr_envs.files import DataError, PathLike
@@ -111,7 +111,7 @@ def stored_problems(
 
 def _stored(rows: Sequence[tuple[str, dict[str, Any]]], refuse: Callable[[str], None]) -> Iterator[Problem]:
     for place, row in rows:
-        values = {column_key(name): value for name, value in row.items()} | row
+        values = by_column_key(row) | row
         if isinstance(values.get("worked_steps"), str):
             from rlvr_envs.data.cells import as_nested  # Only tables need it, and it loads the math verifier.
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from rlvr_envs.data.cells import as_nested, as_text, is_empty, question_text
 from rlvr_envs.data.choices import Choices, common_way, read_choices
-from rlvr_envs.data.layout import Layout, column_key
+from rlvr_envs.data.layout import Layout, by_column_key
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
@@ -50,6 +50,11 @@ class _Question:
     level: int
 
 
+def question_key(text: str) -> str:
+    """Case and spacing do not make another question."""
+    return " ".join(text.casefold().split())
+
+
 def problems_from(
     rows: Sequence[tuple[str, dict[str, Any]]], layout: Layout, options: DataOptions, refuse: Callable[[str], None]
 ) -> Iterator[Problem]:
@@ -58,9 +63,7 @@ def problems_from(
     questions = []
     for place, row in rows:
         try:
-            questions.append(
-                _question(place, {column_key(name): value for name, value in row.items()}, layout, options)
-            )
+            questions.append(_question(place, by_column_key(row), layout, options))
         except DataError as error:
             refuse(f"{place}: {error}")
     way = common_way(question.choices for question in questions if question.choices)
@@ -99,9 +102,7 @@ def _question(place: str, row: Mapping[str, Any], layout: Layout, options: DataO
     answer = row.get(layout.answer)
     for key in layout.answer_path:
         inner = as_nested(answer)
-        answer = (
-            {column_key(name): value for name, value in inner.items()}.get(key) if isinstance(inner, Mapping) else None
-        )
+        answer = by_column_key(inner).get(key) if isinstance(inner, Mapping) else None
     if isinstance(listed := as_nested(answer), list) and (listed is answer or all(isinstance(x, str) for x in listed)):
         answer = listed[0] if len(listed) == 1 else listed
     if isinstance(answer, str) and options.verifier != "text":
@@ -135,7 +136,7 @@ def _problem(question: _Question, way: str, keeps_id: bool, layout: Layout, opti
     else:
         verifier, answer = _verifier(options.verifier or "math", question.answer, verifier_options)
     # The split follows the question alone, so that a repeat with another answer or spacing cannot cross it.
-    key = digest(DATASET, " ".join(question.text.casefold().split()))
+    key = digest(DATASET, question_key(question.text))
     content_id = "p" + digest(DATASET, prompt, answer).hex()[:23]
     if options.answer_format or not layout.is_verl:  # verl's prompts have their own instruction.
         asked, is_choice = options.answer_format or "boxed", isinstance(verifier, Choice)

@@ -39,7 +39,8 @@ class Choice(Verifier):
         letter, rest = (bare.upper(), "") if bare.upper() in self.letters else read_choice(answer)
         if letter not in self.letters:
             letter, rest = "", answer
-        named = [at for at, option in zip(self.letters, self.options, strict=False) if _folded(option) == _folded(rest)]
+        text = _folded(rest)
+        named = [at for at, option in zip(self.letters, self.options, strict=False) if _folded(option) == text]
         if letter and rest and named and letter not in named:
             raise Wrong("The letter and the text name different options.")
         if not letter and len(named) != 1:
