@@ -14,6 +14,15 @@ TASKS = {
         "Maze-v0": "maze:Maze",
         "Sokoban-v0": "sokoban:Sokoban",
     },
+    "code": {
+        "CodeInduction-v0": "induction:CodeInduction",
+        "CodeInput-v0": "tracing:CodeInput",
+        "CodeOutput-v0": "tracing:CodeOutput",
+        "Program-v0": "program:Program",
+        "TextToSQL-v0": "text_to_sql:TextToSQL",
+        "UnitTests-v0": "unit_tests:UnitTests",
+        "Verilog-v0": "verilog:Verilog",
+    },
     "games": {"Mastermind-v0": "mastermind:Mastermind", "MazeWalk-v0": "maze_walk:MazeWalk"},
 }
 

@@ -3,8 +3,10 @@
 import inspect
 from typing import Any
 
+from rlvr_envs.needs import toolchain_of
 from rlvr_envs.registry import Entry
 from rlvr_generators.knobs import knobs_of
+from rlvr_generators.task import CodeTask
 
 
 def describe(entry: Entry) -> dict[str, Any]:
@@ -21,6 +23,8 @@ def describe(entry: Entry) -> dict[str, Any]:
         "summary": " ".join(doc.partition("\n\n")[0].split()),
         "max_level": task.max_level,
         "answer_format": task.default_format,
+        "needs": ["sandbox", toolchain] if (toolchain := toolchain_of(presets[0])) else [],
+        "answers_in_code": isinstance(presets[0], CodeTask) and presets[0].answers_in_code,
         "measure": task.measure_name,
         "partial_credit": task.partial_credit,
         "knobs": [
@@ -38,7 +42,8 @@ def describe(entry: Entry) -> dict[str, Any]:
 def facts(description: dict[str, Any]) -> list[str]:
     return [
         f"{'Multi' if description['multi_turn'] else 'Single'}-turn, levels 0 to {description['max_level']}, "
-        f"{description['answer_format']} answers.",
+        + ("answers in fenced code." if description["answers_in_code"] else f"{description['answer_format']} answers."),
+        *[f"Needs: {', '.join(description['needs'])}."] * bool(description["needs"]),
         f"Difficulty measure: {description['measure']}.",
         f"Dense reward: {description['partial_credit'] or 'the same as binary'}.",
     ]

@@ -8,12 +8,14 @@ from typing import Any
 import gymnasium as gym
 
 from rlvr_envs.episode import Episode
+from rlvr_envs.needs import require
 from rlvr_envs.problem import Problem, as_problem, with_scoring
 from rlvr_envs.registry import find
 from rlvr_envs.source import Source
 from rlvr_envs.spaces import AnyText
 from rlvr_envs.terminal import printable
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+from rlvr_verifiers.sandbox.settings import SANDBOXES, SandboxName, using
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
 Step = tuple[str, float, bool, bool, dict[str, Any]]
@@ -24,7 +26,9 @@ class ProblemEnv(gym.Env[str, str], ABC):
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
 
-    def __init__(self, render_mode: str | None, **settings: Any) -> None:
+    def __init__(self, render_mode: str | None, sandbox: SandboxName | None, **settings: Any) -> None:
+        require_choice("sandbox", sandbox, (*SANDBOXES, None))
+        self._sandbox = sandbox
         require_choice("render_mode", render_mode, (*self.metadata["render_modes"], None))
         self.render_mode = render_mode
         self.observation_space, self.action_space = AnyText(), AnyText()
@@ -56,7 +60,8 @@ class ProblemEnv(gym.Env[str, str], ABC):
 
     def step(self, action: str) -> Step:
         episode = self._running()
-        observation = episode.step(action)
+        with using(self._sandbox):
+            observation = episode.step(action)
         self._record(f"> {action}", observation)
         return self._outcome(observation)
 
@@ -130,11 +135,14 @@ class TaskEnv(ProblemEnv):
         answer_format: AnswerFormat | None = None,
         reward: RewardMode | None = None,
         thinking: bool | None = None,
+        sandbox: SandboxName | None = None,
         render_mode: str | None = "ansi",
         **knobs: Any,
     ) -> None:
-        super().__init__(render_mode, answer_format=answer_format, reward=reward, thinking=thinking)
+        super().__init__(render_mode, sandbox, answer_format=answer_format, reward=reward, thinking=thinking)
         self._source = Source(find(env_id), difficulty, split, knobs=knobs, **self._settings)
+        with using(sandbox):
+            require([self._source.task])
 
     def _first_seed(self) -> int:
         return secrets.randbits(63)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.problem import Problem, naming, spec_of
 from rlvr_envs.worlds.world import World
-from rlvr_verifiers.extraction import NoAnswer, extract, marked
+from rlvr_verifiers.code.base import CodeVerifier
+from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.extraction import NoAnswer, extract, reply_giving
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.scoring import judge_answer, judge_reply
 from rlvr_verifiers.verdict import Verdict, Wrong
@@ -23,7 +25,8 @@ class Episode:
     def step(self, reply: str) -> str:
         """Take a reply and return the observation."""
         if self.world is None:
-            self.verdict = judge_reply(self.spec, reply)
+            with naming(self.problem):
+                self.verdict = judge_reply(self.spec, reply)
             return self.verdict.feedback
         try:
             observation = self.world.act(extract(self.spec, reply))
@@ -50,5 +53,7 @@ class Episode:
         return self.world.oracle() if self.world else self.problem.answer
 
     def oracle(self) -> str:
-        reply = marked(self.winning_action(), self.spec.answer_format)
+        if not (action := self.winning_action()) and isinstance(self.spec.verifier, CodeVerifier):
+            raise UsageError(f"problem {self.problem.id} has no reference program")
+        reply = reply_giving(action, self.spec.verifier, self.spec.answer_format)
         return f"</think>\n{reply}" if self.spec.thinking else reply

@@ -1,7 +1,8 @@
 """A problem, and its stored form: one row of JSON."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -73,8 +74,15 @@ def with_scoring(problem: Problem, **settings: object) -> Problem:
 
 
 def spec_of(problem: Problem) -> Spec:
-    try:
+    with naming(problem):
         return Spec.read(problem.verifier)
+
+
+@contextmanager
+def naming(problem: Problem) -> Iterator[None]:
+    """Says whose spec is broken. A reference that does not run shows only when a reply is judged."""
+    try:
+        yield
     except SpecError as error:
         raise SpecError(f"problem {problem.id}: {error}") from error
 

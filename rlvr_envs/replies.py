@@ -6,10 +6,12 @@ from typing import Any
 
 from rlvr_envs.data.layout import ID_COLUMNS, QUESTION_COLUMNS
 from rlvr_envs.files import DataError, PathLike, read_records
+from rlvr_envs.needs import runs_code
 from rlvr_envs.problem import Problem
 from rlvr_envs.scoring import score
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.sandbox.settings import in_parallel
 
 FORMAT_VERSION = 1
 _REPLY_KEYS = ("reply", "replies", "response", "completion")
@@ -24,15 +26,18 @@ def score_replies(problems: Sequence[Problem], path: PathLike, may_go_by_order: 
                 f"the id {problem.id} occurs with two different verifier specs; score each dataset on its own"
             )
     rows = list(read_records(path))
-    has_ids = any(key.strip().casefold() in ID_COLUMNS for _, row in rows for key in row)
+    id_keys = ID_COLUMNS + ("task_id",) * any(str(row.get("task_id")) in by_id for _, row in rows)
+    has_ids = any(key.strip().casefold() in id_keys for _, row in rows for key in row)
     by_order = may_go_by_order and not has_ids and len(rows) == len(problems)
     if rows and not has_ids and not by_order:
         raise DataError(
             f"{rows[0][0]}: no 'id' key, so replies go by order, which needs one for each row and no skipped rows; "
             f"there are {len(rows):,} replies for {len(problems):,} problems"
         )
-    for index, (place, row) in enumerate(rows):
-        problem_id = problems[index].id if by_order else str(_field(row, ID_COLUMNS, place)).strip()
+
+    def record(index: int) -> dict[str, Any]:
+        place, row = rows[index]
+        problem_id = problems[index].id if by_order else str(_field(row, id_keys, place)).strip()
         reply = _field(row, _REPLY_KEYS, place)
         if problem_id not in by_id:
             raise DataError(f"{place}: no problem has the id {problem_id[:60]!r}")
@@ -44,7 +49,7 @@ def score_replies(problems: Sequence[Problem], path: PathLike, may_go_by_order: 
             verdict = score(problem, turns)
         except UsageError as error:
             raise DataError(f"{place}: {error}") from error
-        yield {
+        return {
             "format_version": FORMAT_VERSION,
             "rlvr_version": __version__,
             "id": problem.id,
@@ -53,6 +58,8 @@ def score_replies(problems: Sequence[Problem], path: PathLike, may_go_by_order: 
             **asdict(verdict),
             "cut_off": row.get("cut_off") is True,
         }
+
+    return (in_parallel if any(map(runs_code, problems)) else map)(record, range(len(rows)))
 
 
 def _quotes_another_question(row: dict[str, Any], problem: Problem) -> bool:

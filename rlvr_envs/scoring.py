@@ -4,21 +4,31 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rlvr_envs.episode import Episode
-from rlvr_envs.problem import Problem, as_problem, spec_of
+from rlvr_envs.problem import Problem, as_problem, naming
 from rlvr_envs.registry import find
 from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.sandbox.settings import SandboxName, using
 from rlvr_verifiers.scoring import judge_reply
+from rlvr_verifiers.spec import Spec
 from rlvr_verifiers.verdict import Verdict
 
 
-def score(problem_or_row: Problem | Mapping[str, Any], reply: str | Sequence[str]) -> Verdict:
+def score(
+    problem_or_row: Problem | Mapping[str, Any], reply: str | Sequence[str], *, sandbox: SandboxName | None = None
+) -> Verdict:
     """Judge a reply, or replay a list of replies turn by turn, ignoring any after the episode's end.
 
     For a multi-turn problem, one text is judged as the final state: the whole walk, or the last guess.
     """
     problem = as_problem(problem_or_row)
-    if not isinstance(reply, list | tuple):
-        return judge_reply(spec_of(problem), reply)  # type: ignore[arg-type]
+    with using(sandbox):
+        if isinstance(reply, list | tuple):
+            return _replay(problem, reply)
+        with naming(problem):
+            return judge_reply(Spec.read(problem.verifier), reply)  # type: ignore[arg-type]
+
+
+def _replay(problem: Problem, reply: Sequence[str]) -> Verdict:
     world = find(problem.env_id).world_class()
     if world is None and len(reply) > 1:
         raise UsageError(f"problem {problem.id} takes one reply, not a list of {len(reply)}")

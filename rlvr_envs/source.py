@@ -12,8 +12,9 @@ from rlvr_generators.identity import SPLITS, derive_seed, digest, split_of
 from rlvr_generators.knobs import changed_knobs, configure
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, GenerationError, Task
+from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
-from rlvr_verifiers.extraction import marked
+from rlvr_verifiers.extraction import reply_giving
 from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat, RewardMode, Spec
 
 MAX_DRAWS = 10_000
@@ -24,6 +25,7 @@ INSTRUCTIONS = {
     "tags": "Put your {} between tags, like this:",
     "plain": "End your reply with your {}, like this:",
 }
+CODE_INSTRUCTION = "Put your code in a fenced block, like this:"
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,9 @@ class Source:
     def finish(self, drawn: Drawn) -> Problem:
         draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
         instruction = INSTRUCTIONS[answer_format].format("move" if self.entry.multi_turn else "final answer")
-        example = marked(self.task.example, answer_format)
+        if isinstance(draft.verifier, CodeVerifier):
+            instruction = CODE_INSTRUCTION
+        example = reply_giving(self.task.example, draft.verifier, answer_format)
         gap = "\n" if "\n" in example else " "
         return Problem(
             id=drawn.id,

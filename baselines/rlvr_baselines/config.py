@@ -127,7 +127,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def env_ids(self) -> list[str]:
-        return select_envs(self.env)
+        return select_envs(self.env, to_score=True)
 
     @property
     def levels(self) -> list[int]:

@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from rlvr_baselines.config import Config
+from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.generation import distinct_problems, sources_for
+from rlvr_envs.needs import require, require_for
 from rlvr_envs.problem import Problem, with_scoring
 from rlvr_envs.terminal import warn
 from rlvr_generators.identity import derive_seed, digest
@@ -49,9 +51,8 @@ class Problems(ABC):
         return []
 
     def _read(self, path: str, reading: DataOptions, env_ids: list[str], levels: list[int]) -> list[Problem]:
-        return [
-            with_scoring(problem, reward=self.reward) for problem in stored_problems(path, reading, env_ids, levels)
-        ]
+        require_for(problems := stored_problems(path, reading, env_ids, levels))
+        return [with_scoring(problem, reward=self.reward) for problem in problems]
 
 
 def problems_for(config: Config) -> Problems:
@@ -64,6 +65,7 @@ class _Generated(Problems):
         self.sources = sources_for(
             config.env_ids, config.levels, config.knobs, answer_format=self.reading.answer_format, reward=self.reward
         )
+        require(source.task for source in self.sources)
         self.kinds = len(self.sources)
 
     def train(self, position: int) -> Problem:
@@ -105,8 +107,6 @@ class _Stored(Problems):
         return self._order[index]
 
     def _leave_out_seen(self) -> None:
-        from rlvr_envs.data.questions import question_key  # It loads the math verifier, which most commands never need.
-
         seen = {question_key(problem.prompt) for problem in self.rows}
         unseen = [each for each in self._given_validation if question_key(each.prompt) not in seen]
         if repeats := len(self._given_validation) - len(unseen):

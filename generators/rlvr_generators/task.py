@@ -64,3 +64,13 @@ class Task(ABC):
         """Count the tries of a retry loop, and raise when they run out."""
         yield from range(limit)
         raise GenerationError(f"{self} found no problem in {limit:,} attempts; loosen its knobs")
+
+
+class CodeTask(Task):
+    """Its verifier needs the sandbox."""
+
+    answers_in_code: ClassVar[bool] = True
+
+    @property
+    def toolchain(self) -> str:
+        return "python"

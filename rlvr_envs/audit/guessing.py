@@ -8,6 +8,7 @@ from typing import TypeVar
 from rlvr_envs.audit.findings import Finding, lower_bound
 from rlvr_envs.audit.sample import Sample
 from rlvr_envs.episode import Episode
+from rlvr_envs.needs import toolchain_of
 from rlvr_envs.problem import Problem
 from rlvr_verifiers.verdict import quoted
 
@@ -17,6 +18,8 @@ Position = tuple[str, int, int]
 
 MAX_WIN_RATE = 0.1
 _CANDIDATES = 8
+_CHOOSING_FROM, _CHOOSING_FROM_CODE = 100, 10
+"""Problems. Running code is a thousand times slower than other checks."""
 _UNITS = {"number": re.compile(r"-?\d+(?:[./]\d+)?"), "word": re.compile(r"-?\w+"), "line": re.compile(r"[^\n]+")}
 
 
@@ -48,7 +51,12 @@ def _judge(
         return sum(sample.wins(problem, answer(guess, problem)) for problem in problems)
 
     choosing, scoring = _halves(sample)
-    best = max(candidates, key=lambda guess: wins(guess, choosing[:100]))
+    best = max(
+        candidates,
+        key=lambda guess: wins(
+            guess, choosing[: _CHOOSING_FROM if toolchain_of(sample.source.task) is None else _CHOOSING_FROM_CODE]
+        ),
+    )
     won = wins(best, scoring)
     rate = won / len(scoring)
     if sample.source.difficulty >= 2 and lower_bound(won, len(scoring)) > MAX_WIN_RATE:

@@ -10,7 +10,7 @@ from rlvr_envs.audit.sample import Sample
 from rlvr_envs.episode import Episode
 from rlvr_envs.problem import spec_of, with_scoring
 from rlvr_envs.scoring import score
-from rlvr_verifiers.extraction import marked
+from rlvr_verifiers.extraction import marked, reply_giving
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.spec import AnswerFormat
 from rlvr_verifiers.verdict import quoted
@@ -28,7 +28,10 @@ def oracle(sample: Sample) -> Finding:
     for problem in sample.problems:
         for who, verdict in (
             ("the oracle", sample.play(problem, Episode.oracle)),
-            ("the stored reference", score(problem.to_row(), marked(problem.answer, "boxed"))),
+            (
+                "the stored reference",
+                score(problem.to_row(), reply_giving(problem.answer, spec_of(problem).verifier, "boxed")),
+            ),
         ):
             if not verdict or verdict.reward != 1:
                 return Finding("oracle", failure=f"{who} loses on {problem.id}: {verdict.feedback}")

@@ -9,10 +9,11 @@ from typing import Annotated, NoReturn
 import typer
 
 from rlvr_envs import registry
-from rlvr_envs.cli import audit, browse, datasets, evaluate, play
+from rlvr_envs.cli import audit, browse, datasets, doctor, evaluate, play
 from rlvr_envs.terminal import printable
 from rlvr_envs.version import __version__
-from rlvr_verifiers.errors import RlvrError
+from rlvr_verifiers.errors import RlvrError, require_choice
+from rlvr_verifiers.sandbox.settings import SANDBOXES
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command("list")(browse.list_command)
@@ -22,6 +23,7 @@ app.command("generate")(datasets.generate_command)
 app.command("score")(datasets.score_command)
 app.command("eval")(evaluate.eval_command)
 app.command("audit")(audit.audit_command)
+app.command("doctor")(doctor.doctor_command)
 # The trainers sit above this package, so they add their command through an entry point.
 for _command in entry_points(group="rlvr_envs.commands"):
     app.command(_command.name)(_command.load())
@@ -36,8 +38,14 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    sandbox: Annotated[
+        str | None, typer.Option(help="What confines code: auto, bubblewrap, landlock or none. Sets RLVR_SANDBOX.")
+    ] = None,
 ) -> None:
     """Verifiable tasks for reinforcement learning on language models."""
+    if sandbox is not None:
+        require_choice("--sandbox", sandbox, SANDBOXES)
+        os.environ["RLVR_SANDBOX"] = sandbox  # So that it reaches the command's own processes.
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:

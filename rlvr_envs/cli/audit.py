@@ -12,6 +12,7 @@ from rlvr_envs.audit.findings import CHECKS, FULL_DRAWS, QUICK_DRAWS, LevelRepor
 from rlvr_envs.audit.run import audit
 from rlvr_envs.cli import options, output
 from rlvr_envs.generation import sources_for
+from rlvr_envs.needs import require
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_envs.version import __version__
 
@@ -30,10 +31,12 @@ def audit_command(
     as_json: options.AsJson = False,
 ) -> None:
     """Check that envs pay for right answers only. Needs no model, and covers all envs by default."""
-    env_ids, levels = select_envs(envs or ["all"]), parse_levels(difficulty)
+    env_ids, levels = select_envs(envs or ["all"], to_score=True), parse_levels(difficulty)
     knobs = options.parse_knobs(knob)
     # Built here, since a level or knob out of range is the user's mistake and not a finding.
-    own_knobs = {source.entry.env_id: dict(source.knobs) for source in sources_for(env_ids, levels, knobs)}
+    sources = sources_for(env_ids, levels, knobs)
+    require(source.task for source in sources)
+    own_knobs = {source.entry.env_id: dict(source.knobs) for source in sources}
     settings = Settings(tuple(levels), QUICK_DRAWS if quick else FULL_DRAWS, max_seconds, seed, knobs)
     jobs = {env_id: replace(settings, knobs=own) for env_id, own in own_knobs.items()}
     audits = output.with_progress(_audits(jobs, workers), len(jobs), "Auditing")

@@ -22,8 +22,11 @@ def list_command(
         output.print_json(envs)
         return
     envs.sort(key=lambda env: env["family"])
-    rows = [[env["env_id"], env["family"], "many" if env["multi_turn"] else "one", env["summary"]] for env in envs]
-    output.print_table(["env", "family", "turns", "task"], rows, left=4)
+    rows = [
+        [env["env_id"], env["family"], "many" if env["multi_turn"] else "one", ", ".join(env["needs"]), env["summary"]]
+        for env in envs
+    ]
+    output.print_table(["env", "family", "turns", "needs", "task"], rows, left=5)
 
 
 def show_command(

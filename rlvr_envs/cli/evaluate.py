@@ -19,6 +19,7 @@ from rlvr_envs.evaluation.results import RunFolder
 from rlvr_envs.evaluation.rollout import rollouts
 from rlvr_envs.files import new_run_path
 from rlvr_envs.generation import distinct_problems, sources_for
+from rlvr_envs.needs import require_for
 from rlvr_envs.problem import Problem, spec_of, with_scoring
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_verifiers.errors import UsageError
@@ -93,7 +94,7 @@ def eval_command(
     sampling = Sampling(max_tokens, temperature, top_p, top_k, seed, template_kwargs)
     out = out or new_run_path("eval")
     folder = RunFolder(out, overwrite, inputs=[data] if data else [])
-    env_ids, knobs = select_envs(envs or []), options.parse_knobs(knob)
+    env_ids, knobs = select_envs(envs or [], to_score=True), options.parse_knobs(knob)
     levels = None if difficulty is None else parse_levels(difficulty)
     reading = options.data_options(
         question_column, answer_column, choices_column, verifier, verifier_options, skip_bad_rows
@@ -113,6 +114,7 @@ def eval_command(
     else:
         raise UsageError("name at least one env, or a dataset with --data")
     problems = [with_scoring(problem, reward=reward) for problem in problems]
+    require_for(problems)
 
     policy: Policy
     if base_url is not None:

@@ -8,6 +8,8 @@ import typer
 from rlvr_envs.cli import options, output
 from rlvr_envs.episode import Episode
 from rlvr_envs.generation import sources_for
+from rlvr_envs.needs import require
+from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import UsageError
 
 
@@ -22,21 +24,28 @@ def play_command(
     seed = secrets.randbelow(10**6) if seed is None else seed
     [source] = sources_for([env], [difficulty], options.parse_knobs(knob), split=split, answer_format="plain")
     episode = Episode(source.problem(seed, 0), source.entry.world_class())
+    require([source.task])
+    is_code = isinstance(episode.spec.verifier, CodeVerifier)
     multiline = episode.world is None and "\n" in episode.problem.answer
-    output.note(f"{source}, seed {seed}. " + "End your answer with an empty line. " * multiline + "Ctrl-D quits.\n")
+    hint = (
+        "End your code with a closing fence or Ctrl-D. "
+        if is_code
+        else "End your answer with an empty line. " * multiline
+    )
+    output.note(f"{source}, seed {seed}. {hint}Ctrl-D quits.\n")
     output.say(episode.problem.prompt)
     while episode.verdict is None:
-        output.say(episode.step(_read_reply(multiline)))
+        output.say(episode.step(_read_reply(multiline, is_code)))
     if not episode.verdict:
         output.say(f"One right answer:\n{episode.problem.answer}")
     output.say(f"Reward: {episode.verdict.reward:g}")
 
 
-def _read_reply(multiline: bool) -> str:
+def _read_reply(multiline: bool, is_code: bool) -> str:
     lines: list[str] = []
     try:
         lines.append(input("\n> "))
-        while multiline and lines[-1].strip():
+        while (len(lines) == 1 or lines[-1].strip() != "```") if is_code else multiline and lines[-1].strip():
             lines.append(input("> "))
     except EOFError:
         if not lines:

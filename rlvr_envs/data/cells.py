@@ -37,12 +37,13 @@ def as_text(value: object, what: str) -> str:
 
 def as_nested(value: Any) -> Any:
     """A table can only hold a list or a mapping as text: JSON, or what Python prints."""
-    if not (isinstance(value, str) and value.strip()[:1] in ("[", "{") and len(value) < _MAX_LITERAL_CHARACTERS):
+    if not (isinstance(value, str) and value.strip()[:1] in ("[", "{")):
         return value
     try:
         return json.loads(value)
     except (ValueError, RecursionError):
-        pass
+        if len(value) >= _MAX_LITERAL_CHARACTERS:
+            return value
     # NumPy prints ['a' 'b'], which Python would read as ['ab'].
     literal = _NUMPY_PRINTING.sub(lambda found: (found["item"] or "") + "," * bool(found["gap"]), value.strip())
     try:

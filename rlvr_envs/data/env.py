@@ -14,9 +14,11 @@ from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.env import ProblemEnv
 from rlvr_envs.files import expanded
+from rlvr_envs.needs import require_for
 from rlvr_envs.problem import Problem, with_scoring
 from rlvr_envs.registry import DATASET
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+from rlvr_verifiers.sandbox.settings import SandboxName, using
 from rlvr_verifiers.spec import SCORING_CHOICES, RewardMode
 
 _in_use: WeakValueDictionary[str, LoadedProblems] = WeakValueDictionary()
@@ -38,10 +40,11 @@ class DatasetEnv(ProblemEnv):
         shard: tuple[int, int] = (0, 1),
         reward: RewardMode | None = None,
         thinking: bool | None = None,
+        sandbox: SandboxName | None = None,
         render_mode: str | None = "ansi",
         **options: Any,
     ) -> None:
-        super().__init__(render_mode, reward=reward, thinking=thinking)
+        super().__init__(render_mode, sandbox, reward=reward, thinking=thinking)
         for name, value in self._settings.items():
             require_choice(name, value, SCORING_CHOICES[name])
         if not (
@@ -52,7 +55,9 @@ class DatasetEnv(ProblemEnv):
             raise UsageError(f"shard must be (i, n) with i below n, not {shard!r}")
         self._offset, self._stride = shard
         reading = DataOptions.of(options)
-        self._loaded: list[Problem] = [] if path is None else _shared(path, reading)
+        with using(sandbox):
+            self._loaded: list[Problem] = [] if path is None else _shared(path, reading)
+            require_for(self._loaded)
         self._problems = self._loaded if difficulty is None else self._at_level(difficulty)
 
     @property

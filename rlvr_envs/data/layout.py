@@ -36,6 +36,11 @@ def by_column_key(row: Mapping[str, Any]) -> dict[str, Any]:
     return {column_key(name): value for name, value in row.items()}
 
 
+def question_key(text: str) -> str:
+    """Case and spacing do not make another question."""
+    return " ".join(text.casefold().split())
+
+
 def is_ours(columns: Collection[str]) -> bool:
     return len({"format_version", "env_id", "verifier"} & set(map(column_key, columns))) > 1
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from rlvr_envs.data.code.layout import find_code_layout
 from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, why_no_layout
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
@@ -31,17 +32,20 @@ def load_problems(
     answer_format: AnswerFormat | None = None,
     split: str | None = None,
     skip_bad_rows: bool = False,
+    check_references: bool = False,
 ) -> LoadedProblems:
     """The problems of a JSON Lines, JSON, CSV, TSV or Parquet file, or of a Hugging Face Dataset, in order.
 
-    Our own rows and the layouts of GSM8K, MATH, multiple choice and verl are recognised. Otherwise name the columns,
-    and a `verifier`: math, number, text, choice, list or set. `split` keeps one part of an 80/10/10 split.
+    Our own rows and the layouts of GSM8K, MATH, multiple choice, verl, HumanEval, MBPP, stdin/stdout tests, Spider
+    and VerilogEval are recognised. Otherwise name the columns, and a `verifier`: math, number, text, choice, list or
+    set. `split` keeps one part of an 80/10/10 split. With `check_references`, a row of code is bad unless its
+    reference passes and a reply that does nothing fails.
     A bad row is an error that names its line. With `skip_bad_rows`, it is listed in the result's `skipped` instead.
     """
     options = DataOptions(
         question_column, answer_column, choices_column, verifier, verifier_options, answer_format, split, skip_bad_rows
     )
-    return load(path, options)
+    return load(path, replace(options, check_references=check_references))
 
 
 def load(source: DataSource, options: DataOptions) -> LoadedProblems:
@@ -54,7 +58,7 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         problems.skipped.append(message)
 
     def is_header(columns: Collection[str]) -> bool:
-        return is_ours(columns) or find_layout(columns, options) is not None
+        return is_ours(columns) or bool(find_code_layout(columns, options) or find_layout(columns, options))
 
     found = read_rows(source, is_header, has_lists=options.verifier in ("list", "set"))
     rows = [(place, row) for place, row in found if not isinstance(row, DataError)]
@@ -68,6 +72,10 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         if replace(options, split=None, skip_bad_rows=False) != DataOptions():
             raise UsageError(f"{source_name(source)} holds finished problems, whose verifier and answer format are set")
         problems += _stored(rows, refuse)
+    elif code_layout := find_code_layout(columns, options):
+        from rlvr_envs.data.code.problems import code_problems
+
+        problems += code_problems(rows, code_layout, source, options, refuse)
     elif layout := find_layout(columns, options):
         from rlvr_envs.data.questions import problems_from
 

@@ -22,12 +22,14 @@ class DataOptions:
     answer_format: AnswerFormat | None = None
     split: str | None = None
     skip_bad_rows: bool = False
+    check_references: bool = False
 
     def __post_init__(self) -> None:
         require_choice("verifier", self.verifier, (*VERIFIERS, None))
         require_choice("answer_format", self.answer_format, (*SCORING_CHOICES["answer_format"], None))
         require_choice("split", self.split, ("train", "validation", "test", None))
         require_choice("skip_bad_rows", self.skip_bad_rows, (True, False))
+        require_choice("check_references", self.check_references, (True, False))
         if not isinstance(self.verifier_options or {}, Mapping):
             raise UsageError(f"verifier_options must be a mapping, not {self.verifier_options!r}")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from rlvr_envs.data.cells import as_nested, as_text, is_empty, question_text
 from rlvr_envs.data.choices import Choices, common_way, read_choices
-from rlvr_envs.data.layout import Layout, by_column_key
+from rlvr_envs.data.layout import Layout, by_column_key, question_key
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
@@ -48,11 +48,6 @@ class _Question:
     choices: Choices | None
     id: str
     level: int
-
-
-def question_key(text: str) -> str:
-    """Case and spacing do not make another question."""
-    return " ".join(text.casefold().split())
 
 
 def problems_from(

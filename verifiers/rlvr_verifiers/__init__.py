@@ -5,7 +5,11 @@ from typing import TYPE_CHECKING
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
-    from rlvr_verifiers.errors import RlvrError, SpecError
+    from rlvr_verifiers.code.python_tests import PythonTests
+    from rlvr_verifiers.code.sql import SQL
+    from rlvr_verifiers.code.stdio import Stdio
+    from rlvr_verifiers.code.verilog.verifier import Verilog
+    from rlvr_verifiers.errors import RlvrError, SandboxError, SpecError
     from rlvr_verifiers.general.choice import Choice
     from rlvr_verifiers.general.grid import Grid
     from rlvr_verifiers.general.mapping import Mapping
@@ -14,24 +18,31 @@ if TYPE_CHECKING:
     from rlvr_verifiers.math.verifier import Math, verify_math
     from rlvr_verifiers.reading.numbers import read_integer, read_number
     from rlvr_verifiers.reading.words import read_words
+    from rlvr_verifiers.sandbox.settings import configure_sandbox
     from rlvr_verifiers.scoring import verify
     from rlvr_verifiers.verdict import Verdict, Wrong
     from rlvr_verifiers.verifier import Verifier
 
 __all__ = [
+    "SQL",
     "Choice",
     "Grid",
     "ListOf",
     "Mapping",
     "Math",
     "Number",
+    "PythonTests",
     "RlvrError",
+    "SandboxError",
     "SetOf",
     "SpecError",
+    "Stdio",
     "Text",
     "Verdict",
     "Verifier",
+    "Verilog",
     "Wrong",
+    "configure_sandbox",
     "read_integer",
     "read_number",
     "read_words",
@@ -43,7 +54,12 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         globals(),
         {
-            "rlvr_verifiers.errors": ["RlvrError", "SpecError"],
+            "rlvr_verifiers.code.python_tests": ["PythonTests"],
+            "rlvr_verifiers.code.sql": ["SQL"],
+            "rlvr_verifiers.code.stdio": ["Stdio"],
+            "rlvr_verifiers.code.verilog.verifier": ["Verilog"],
+            "rlvr_verifiers.sandbox.settings": ["configure_sandbox"],
+            "rlvr_verifiers.errors": ["RlvrError", "SandboxError", "SpecError"],
             "rlvr_verifiers.general.choice": ["Choice"],
             "rlvr_verifiers.general.grid": ["Grid"],
             "rlvr_verifiers.general.mapping": ["Mapping"],

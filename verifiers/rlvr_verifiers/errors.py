@@ -16,6 +16,10 @@ class SpecError(RlvrError, ValueError):
     """A verifier spec is broken, or this release does not know it."""
 
 
+class SandboxError(RlvrError):
+    """Code cannot be run here: there is no sandbox, a toolchain is missing, or workers keep dying."""
+
+
 class PluginError(RlvrError):
     """An outside module could not be imported."""
 

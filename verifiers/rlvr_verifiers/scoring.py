@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.extraction import NoAnswer, extract
 from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.sandbox.settings import SandboxName, using
 from rlvr_verifiers.spec import Spec
-from rlvr_verifiers.verdict import Verdict, Wrong
+from rlvr_verifiers.verdict import Exhausted, Verdict, Wrong
 
 MAX_PARTIAL_CREDIT = 0.99
 
 
-def verify(spec: Mapping[str, Any] | str, reply: str) -> Verdict:
+def verify(spec: Mapping[str, Any] | str, reply: str, *, sandbox: SandboxName | None = None) -> Verdict:
     """Judge a reply against a stored verifier spec, given as a mapping or as JSON text."""
-    return judge_reply(Spec.read(spec), reply)
+    with using(sandbox):
+        return judge_reply(Spec.read(spec), reply)
 
 
 def judge_reply(spec: Spec, reply: str) -> Verdict:
@@ -28,13 +31,23 @@ def judge_reply(spec: Spec, reply: str) -> Verdict:
 
 def judge_answer(spec: Spec, answer: str) -> Verdict:
     try:
-        right = spec.verifier.check(answer)
+        if isinstance(spec.verifier, CodeVerifier):
+            spec.verifier.run(answer, dense=spec.reward == "dense")
+            right = True
+        else:
+            right = spec.verifier.check(answer)
     except OverLimit as reason:
         return Verdict(False, 0.0, "limit", answer, str(reason))
     except Wrong as reason:
         # Written so that a NaN credit gives 0.
         credit = min(reason.credit, MAX_PARTIAL_CREDIT) if spec.reward == "dense" and reason.credit > 0 else 0
-        return Verdict(False, float(credit), "wrong", answer, " ".join(str(reason).split()))
+        return Verdict(
+            False,
+            float(credit),
+            "limit" if isinstance(reason, Exhausted) else "wrong",
+            answer,
+            " ".join(str(reason).split()),
+        )
     if right not in (True, False):
         raise TypeError(f"{type(spec.verifier).__name__}.check must return True or False, not {right!r}")
     if right:

@@ -28,6 +28,10 @@ class Wrong(Exception):
         self.credit = credit
 
 
+class Exhausted(Wrong):
+    """Code ran out of time, memory or the like. The status is `limit`, and the tests that it passed still count."""
+
+
 def above_chance(right: int, total: int, chance: float) -> float:
     """The share of parts that are right, rescaled so that the share expected by luck gives 0."""
     return max(0.0, (right / total - chance) / (1 - chance)) if total and chance < 1 else 0.0

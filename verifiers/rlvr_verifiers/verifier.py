@@ -29,6 +29,12 @@ _BUILT_IN_MODULES = {
     "maze_walk": "rules.maze",
     "sat": "rules.sat",
     "sokoban": "rules.sokoban",
+    "python_tests": "code.python_tests",
+    "stdio": "code.stdio",
+    "sql": "code.sql",
+    "verilog": "code.verilog.verifier",
+    "function_input": "code.behaviour",
+    "unit_tests": "code.behaviour",
 }
 _kinds: dict[str, type["Verifier"]] = {}
 

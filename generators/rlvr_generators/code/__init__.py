@@ -1,0 +1,1 @@
+"""Tasks about programs, queries and circuits."""

@@ -1,0 +1,111 @@
+"""A query from a question."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Self
+
+from rlvr_generators.code.questions import random_question
+from rlvr_generators.code.schemas import Schema, random_schema
+from rlvr_generators.knobs import knob
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import CodeTask, Draft
+from rlvr_generators.wording import wording_rng
+from rlvr_verifiers.code.sql import SQL
+
+_PRESETS = (
+    (1, 1, 1),
+    (1, 2, 1),
+    (1, 2, 3),
+    (2, 2, 2),
+    (2, 2, 3),
+    (3, 2, 2),
+    (3, 2, 3),
+    (4, 2, 3),
+    (5, 2, 3),
+    (6, 2, 3),
+)
+_FEWEST_DATABASES, _DATABASES_TRIED = 4, 14
+_PAIRS = ((">", ">="), ("<", "<="), ("MAX", "MIN"), ("ASC", "DESC"))
+_SLIPS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
+_SLIPS |= {"<>": "=", "OR": "AND", "SUM": "MAX", "AVG": "MAX", "DISTINCT": "", "NOT": "", "LEFT": ""}
+_TOKEN = re.compile(r"[<>]=|<>|[<>]|\w+")
+
+
+@dataclass(frozen=True)
+class TextToSQL(CodeTask):
+    """Write a SQLite query that answers a question. It is run on several hidden databases."""
+
+    measure_name = "words in the reference query"
+    partial_credit = "the share of databases on which the result is right"
+
+    definitions: int = knob("definitions in the question, each built on the one before", low=1, high=8)
+    conditions: int = knob("the most conditions in a definition", low=1, high=2)
+    tier: int = knob(
+        "1: lists and totals; 2: groups, rankings and averages; 3: joins and ranks in groups", low=1, high=3
+    )
+
+    @classmethod
+    def at_level(cls, level: int) -> Self:
+        return cls(*_PRESETS[level])
+
+    @property
+    def toolchain(self) -> str:
+        return "sqlite"
+
+    def generate(self, rng: Rng) -> Draft:
+        for _ in self.attempts():
+            question = random_question(rng, self.definitions, self.conditions, self.tier)
+            hidden = wording_rng(question.sql)
+            schema = random_schema(hidden)
+            query, ordered = schema.named(question.sql), " LIMIT " in question.sql
+            if scripts := _telling_databases(schema, query, ordered, hidden):
+                break
+        return Draft(
+            question=f"A SQLite database has these tables:\n\n{schema.definitions()}\n\n{schema.named(question.words)}"
+            "\n\nWrite one SELECT query for this, with the columns in the order named"
+            + ("." if ordered else " and the rows in any order.")
+            + " It will be run on several databases with these tables.",
+            identity=question.sql,
+            answer=query,
+            verifier=SQL(query, scripts, ordered=ordered, max_steps=20_000_000),
+            measure=len(_TOKEN.findall(query)),
+        )
+
+
+def _telling_databases(schema: Schema, query: str, ordered: bool, rng: Rng) -> list[str]:
+    """Each gives other rows, and together they expose the query's slips. None, if too few can be found."""
+    scripts: list[str] = []
+    results: list[object] = []
+    slips = list(_slips(query))
+    for _ in range(_DATABASES_TRIED):
+        script = schema.random_script(rng)
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.executescript(script)
+            rows = _rows(database, query, ordered)
+            if not rows or None in rows[0] or rows in results:
+                continue
+            unseen = [slip for slip in slips if _rows(database, slip, ordered) == rows]
+        if len(scripts) < _FEWEST_DATABASES or len(unseen) < len(slips):
+            scripts, results, slips = [*scripts, script], [*results, rows], unseen
+        if len(scripts) >= _FEWEST_DATABASES and not slips:
+            break
+    return scripts if len(scripts) >= _FEWEST_DATABASES else []
+
+
+def _rows(database: sqlite3.Connection, query: str, ordered: bool) -> list[tuple[object, ...]]:
+    rows = database.execute(query).fetchall()
+    return rows if ordered else sorted(rows, key=repr)
+
+
+def _slips(query: str) -> Iterator[str]:
+    for token in _TOKEN.finditer(query):
+        if token[0].isdigit():
+            others = [str(int(token[0]) + change) for change in (1, -1)]
+        elif token[0] == "AND" and not re.search(r"BETWEEN \d+ $", query[: token.start()]):
+            others = ["OR"]
+        else:
+            others = [_SLIPS[token[0]]] if token[0] in _SLIPS else []
+        yield from (query[: token.start()] + other + query[token.end() :] for other in others)

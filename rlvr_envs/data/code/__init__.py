@@ -1,0 +1,1 @@
+"""Read datasets whose answers are code."""

@@ -1,0 +1,30 @@
+"""VerilogEval, in both its versions."""
+
+import re
+
+from rlvr_envs.data.code.rows import Exercise, Row, text_of
+from rlvr_envs.files import DataError
+from rlvr_verifiers.code.verilog.ports import without_comments
+from rlvr_verifiers.code.verilog.verifier import Verilog
+from rlvr_verifiers.reading.fences import fenced
+
+_HEADER = re.compile(r"\bmodule\s+(\w+)[^;]*;")
+
+
+def verilog(row: Row, question: str) -> Exercise:
+    if "detail_description" in row and "canonical_solution" in row:
+        header = text_of(row, "prompt").strip()
+        reference = f"{header}\n{text_of(row, 'canonical_solution')}"
+        question = f"{text_of(row, 'detail_description').strip()}\n\n{fenced(header, 'verilog')}"
+    else:
+        reference = text_of(row, "reference", "ref")
+    if not (headers := {match[1]: match[0] for match in _HEADER.finditer(without_comments(reference))}):
+        raise DataError("the reference is not a Verilog module; for other data, name the column with --answer-column")
+    own = next((name for name in ("RefModule", "TopModule", "top_module") if name in headers), list(headers)[-1])
+    asked = re.search(r"\bmodule (?:named )?(TopModule|top_module)\b", question)
+    module = asked[1] if asked else "TopModule" if own == "RefModule" else own
+    if module not in question:
+        question = f"{question.strip()}\n\nName the module {module}."
+    reference, starter = (re.sub(rf"\b{own}\b", module, text).strip() for text in (reference, headers[own]))
+    args = {"reference": reference, "module": module, "starter": starter}
+    return Exercise(question.strip(), reference, Verilog, args, f"{starter}\nendmodule")

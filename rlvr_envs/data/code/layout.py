@@ -1,0 +1,39 @@
+"""Tell the layouts of code datasets apart."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from rlvr_envs.data.layout import column_key
+from rlvr_envs.data.options import DataOptions
+
+CASE_COLUMNS = (
+    *("input_output", "public_tests", "private_tests", "generated_tests", "official_tests"),
+    *("public_test_cases", "test_cases", "tests"),
+)
+QUERY_COLUMNS = ("query", "sql", "gold_sql")
+SCRIPT_COLUMNS = ("sql_context", "context", "schema")
+_QUESTIONS = ("question", "problem", "description", "problem_statement", "sql_prompt", "prompt", "text")
+
+
+class CodeLayout(NamedTuple):
+    name: str
+    question: str
+
+
+def find_code_layout(columns: Collection[str], options: DataOptions) -> CodeLayout | None:
+    """None if the user has named a verifier or an answer, which code has no use for."""
+    keys = set(map(column_key, columns))
+    named = (column_key(options.question_column),) if options.question_column else _QUESTIONS
+    question = next((key for key in named if key in keys), None)
+    if not question or options.verifier or options.answer_column or options.choices_column:
+        return None
+    has_answer = "answer" in keys
+    signs = {
+        "humaneval": keys >= {"prompt", "entry_point", "test"},
+        "mbpp": "test_list" in keys,
+        "verilog": bool(keys & {"reference", "ref"} and keys & {"task_id", "problem_id"} and not has_answer)
+        or keys >= {"prompt", "canonical_solution", "detail_description"},
+        "sql": bool(keys & {*QUERY_COLUMNS} and ("db_id" in keys or (keys & {*SCRIPT_COLUMNS} and not has_answer))),
+        "stdio": bool(keys & {*CASE_COLUMNS} or keys >= {"inputs", "outputs"}) and not has_answer,
+    }
+    return next((CodeLayout(name, question) for name, fits in signs.items() if fits), None)

@@ -1,0 +1,43 @@
+"""What an env needs of the machine, checked before any reply is paid for."""
+
+from collections.abc import Iterable
+
+from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.registry import find
+from rlvr_envs.terminal import warn
+from rlvr_generators.task import CodeTask, Task
+from rlvr_verifiers.code.base import RunsCode
+from rlvr_verifiers.errors import SandboxError
+from rlvr_verifiers.verifier import Verifier, verifier_class
+
+
+def toolchain_of(user: Task | Verifier) -> str | None:
+    return user.toolchain if isinstance(user, CodeTask | RunsCode) else None
+
+
+def require(users: Iterable[Task | Verifier]) -> None:
+    """Raises `SandboxError` if the sandbox or a toolchain does not work."""
+    for name in sorted({name for name in map(toolchain_of, users) if name}):
+        from rlvr_verifiers.code.toolchains import toolchain_named
+
+        toolchain_named(name)
+
+
+def require_for(problems: Iterable[Problem]) -> None:
+    require(spec_of(problem).verifier for problem in problems if runs_code(problem))
+
+
+def runs_code(problem: Problem) -> bool:
+    return issubclass(verifier_class(problem.verifier["kind"]), RunsCode)
+
+
+def runnable(env_ids: Iterable[str]) -> list[str]:
+    """Those that can be scored here. The rest are named on stderr."""
+    kept = []
+    for env_id in env_ids:
+        try:
+            require([find(env_id).task_class().at_level(0)])
+            kept.append(env_id)
+        except SandboxError as reason:
+            warn(f"Leaving out {env_id}: {reason}")
+    return kept

@@ -1,0 +1,1 @@
+"""Verifiers that run code, always in the sandbox."""

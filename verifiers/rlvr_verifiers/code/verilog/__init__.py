@@ -1,0 +1,1 @@
+"""Verilog, judged by simulation against a reference."""

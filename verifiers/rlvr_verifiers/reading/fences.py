@@ -1,0 +1,49 @@
+"""Find the fenced code blocks of a text, in one pass."""
+
+import re
+from typing import NamedTuple
+
+_OPENING = re.compile(r"(?P<fence>`{3,8}|~{3,8}) ?(?P<tag>[\w+#.-]{0,20})(?:[ :{][^`]{0,80})?$")
+_ONE_LINE = re.compile(r"```(?:(?P<tag>[a-z]{1,20}) )?(?P<code>[^`]+)```")
+_LONGEST_OPENING = 120
+
+
+class Block(NamedTuple):
+    tag: str
+    code: str
+    """Empty if the block is unclosed."""
+
+
+def fenced(code: str, tag: str) -> str:
+    fence = "`" * (4 if "```" in code else 3)
+    return f"{fence}{tag}\n{code}\n{fence}"
+
+
+def code_blocks(text: str) -> list[Block]:
+    blocks: list[Block] = []
+    inline: list[Block] = []
+    fence, tag, indent, body = "", "", 0, list[str]()
+    for line in text.replace("\r\n", "\n").split("\n"):
+        bare = line.strip()
+        depth = len(line) - len(line.lstrip(" \t"))
+        if not fence:
+            if bare.count("```") > 1 and (whole := _ONE_LINE.search(bare)):
+                inline.append(Block(whole["tag"] or "", whole["code"].strip()))
+            elif (opening := _OPENING.search(bare[-_LONGEST_OPENING:])) and _opens(opening):
+                fence, tag, body = opening["fence"], opening["tag"].lower(), []
+                indent = depth if bare.startswith(fence) else 0
+        # A fence that is indented further belongs to the code, as in a docstring.
+        elif bare.startswith(fence) and depth < indent + 4:
+            blocks.append(Block(tag, "\n".join(body)))
+            fence = ""
+        elif bare.endswith(fence) and bare.count(fence) == 1 and bare != fence:
+            blocks.append(Block(tag, "\n".join([*body, line[min(indent, depth) :].rstrip()[: -len(fence)]])))
+            fence = ""
+        else:
+            body.append(line[min(indent, depth) :])
+    return [*blocks, Block(tag, "")] if fence else blocks or inline
+
+
+def _opens(opening: re.Match[str]) -> bool:
+    """After other words, only a fence that names a language and ends the line is more than a mention."""
+    return not opening.start() or (bool(opening["tag"].strip(".")) and opening.end("tag") == opening.end())

@@ -1,0 +1,66 @@
+"""Measure what a job's processes and files use."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+MAX_FILES = 2_000
+_TICKS_PER_SECOND, _PAGE = os.sysconf("SC_CLK_TCK"), os.sysconf("SC_PAGE_SIZE")
+
+
+class Usage(NamedTuple):
+    seconds: float = 0.0
+    memory: int = 0
+    tasks: int = 0
+    """Processes and threads."""
+
+
+def of_processes(leader: int, alone: bool) -> Usage:
+    """Nothing, where there is no /proc."""
+    ticks = pages = tasks = 0
+    for pid in [leader] if alone else _group(leader):
+        with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
+            fields = file.read().rpartition(b")")[2].split()
+            ticks += sum(map(int, fields[11:15]))
+            tasks += int(fields[17])
+            pages += int(fields[21]) or _pages_of_threads(pid)
+    return Usage(ticks / _TICKS_PER_SECOND, pages * _PAGE, tasks)
+
+
+def files_exceed(folder: str, limit: int) -> bool:
+    """A folder that cannot be read counts as too large."""
+    waiting, size, count = [folder], 0, 0
+    while waiting:
+        try:
+            with os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    count += 1
+                    with suppress(FileNotFoundError):
+                        size += entry.stat(follow_symlinks=False).st_size
+                    if size > limit or count > MAX_FILES:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            return True
+    return False
+
+
+def _pages_of_threads(pid: int) -> int:
+    """A process whose first thread has ended shows no memory of its own."""
+    with open(f"/proc/{pid}/task/{os.listdir(f'/proc/{pid}/task')[-1]}/statm", "rb") as file:
+        return int(file.read().split()[1])
+
+
+def _group(leader: int) -> list[int]:
+    members = []
+    with suppress(FileNotFoundError):
+        for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+            try:
+                if os.getpgid(pid) == leader:
+                    members.append(pid)
+            except OSError:
+                continue
+    return members

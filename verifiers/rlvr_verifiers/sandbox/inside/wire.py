@@ -1,0 +1,45 @@
+"""The messages between the scorer, a worker and a job."""
+
+import os
+import struct
+
+ORDER = struct.Struct("=cddqqq")
+"""To a worker: what to do; CPU and wall seconds; bytes of memory, processes and bytes of files."""
+START, RENEW, STOP = b"s", b"r", b"x"
+
+REPORT = struct.Struct("=qB")
+"""From a worker: a waiting job's id, or an ended job's exit code and its place in `ENDINGS`."""
+ENDINGS = ("exit", "stopped", "time", "memory", "processes", "files", "output")
+
+CHANNEL = 3
+"""The descriptor on which a job talks to the scorer."""
+MAX_MESSAGE = 64 << 20
+_LENGTH = struct.Struct("=Q")
+
+
+def send(descriptor: int, message: bytes) -> None:
+    rest = memoryview(_LENGTH.pack(len(message)) + message)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def receive(descriptor: int, limit: int = MAX_MESSAGE) -> bytes:
+    """Raises `EOFError` if the other side has gone, or does not keep to the protocol."""
+    [length] = _LENGTH.unpack(read_exactly(descriptor, _LENGTH.size))
+    if length > limit:
+        raise EOFError
+    return read_exactly(descriptor, length)
+
+
+def read_exactly(descriptor: int, length: int) -> bytes:
+    pieces = []
+    while length:
+        try:
+            piece = os.read(descriptor, min(length, 1 << 16))
+        except ConnectionResetError:
+            piece = b""
+        if not piece:
+            raise EOFError
+        pieces.append(piece)
+        length -= len(piece)
+    return b"".join(pieces)

@@ -1,0 +1,143 @@
+"""Warm workers, shared by the threads of a process."""
+
+import atexit
+import os
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from rlvr_verifiers.errors import SandboxError
+from rlvr_verifiers.sandbox import folders
+from rlvr_verifiers.sandbox.job import Job, Limits
+from rlvr_verifiers.sandbox.settings import Settings
+from rlvr_verifiers.sandbox.view import view_with
+from rlvr_verifiers.sandbox.worker import Worker, WorkerDied
+
+_IDLE_PER_SLOT = 4
+_view = lru_cache(view_with)
+
+
+class NoSandbox(SandboxError):
+    """Its argument is why each kind failed."""
+
+    def __str__(self) -> str:
+        return (
+            f"no sandbox for running code ({self.args[0]}). Install bubblewrap, or use Linux 5.13 or newer with "
+            'Landlock. To run replies unconfined, pass sandbox="none" or set RLVR_SANDBOX=none'
+        )
+
+
+class Pool:
+    def __init__(self, kind: str, settings: Settings) -> None:
+        self.kind, self._settings = kind, settings
+        self.slots = threading.BoundedSemaphore(settings.workers)
+        """One for each reply being scored, which may take two workers."""
+        self._lock = threading.Lock()
+        self._idle: list[Worker] = []
+        self._workers: set[Worker] = set()
+        self._jobs: set[Job] = set()
+        folders.sweep(settings.folder)
+
+    @contextmanager
+    def job(self, request: Mapping[str, Any], limits: Limits, readable: tuple[str, ...] = ()) -> Iterator[Job]:
+        """On leaving, its processes and files are gone."""
+        worker, job = self._take(readable), None
+        try:
+            self._jobs.add(job := Job(worker, limits))
+            job.start(request)
+            yield job
+            job.stop()
+            worker.folder.empty()
+        except BaseException:
+            self._discard(worker)
+            raise
+        finally:
+            if job:
+                self._jobs.discard(job)
+                job.close_descriptors()
+        with self._lock:
+            self._idle.append(worker)
+            oldest = self._idle.pop(0) if len(self._idle) > _IDLE_PER_SLOT * self._settings.workers else None
+        if oldest:
+            self._discard(oldest)
+
+    def close_idle(self) -> None:
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for worker in idle:
+            self._discard(worker)
+
+    def forget(self) -> None:
+        """In a forked child, whose copies of the descriptors would keep jobs and workers waiting."""
+        for job in self._jobs:
+            job.close_descriptors()
+        for worker in self._workers:
+            worker.forget()
+
+    def _take(self, readable: tuple[str, ...]) -> Worker:
+        view = _view(readable, self._settings.packages)
+        with self._lock:
+            # The one that has waited longest has had time to fork its next job.
+            if worker := next((idle for idle in self._idle if idle.view == view), None):
+                self._idle.remove(worker)
+                return worker
+        worker = Worker(self.kind, view, self._settings.folder, self._settings.packages)
+        self._workers.add(worker)
+        return worker
+
+    def _discard(self, worker: Worker) -> None:
+        self._workers.discard(worker)
+        worker.close()
+
+
+_pools: dict[Settings, Pool] = {}
+_lock = threading.Lock()
+
+
+def pool_for(settings: Settings) -> Pool:
+    """Raises `SandboxError` if the sandbox does not work here."""
+    with _lock:
+        if settings not in _pools:
+            _pools[settings] = _first_that_works(settings)
+        return _pools[settings]
+
+
+def _first_that_works(settings: Settings) -> Pool:
+    reasons = []
+    for kind in ("bubblewrap", "landlock") if settings.sandbox == "auto" else (settings.sandbox,):
+        if kind != "none" and not sys.platform.startswith("linux"):
+            reasons.append(f"{kind}: it needs Linux")
+            continue
+        pool = Pool(kind, settings)
+        try:
+            with pool.job({"script": "", "files": {}}, Limits()) as job:
+                outcome = job.communicate(b"")
+        except WorkerDied as reason:
+            reasons.append(f"{kind}: {reason}")
+            continue
+        if outcome.succeeded:
+            return pool
+        pool.close_idle()
+        reasons.append(f"{kind}: an empty program failed ({outcome.stderr.strip()[-200:] or outcome.code})")
+    raise NoSandbox("; ".join(reasons))
+
+
+@atexit.register
+def close_pools() -> None:
+    """Busy workers go on, and end with this process."""
+    for pool in list(_pools.values()):
+        pool.close_idle()
+
+
+def _forget_pools() -> None:
+    global _lock
+    _lock = threading.Lock()
+    for pool in _pools.values():
+        pool.forget()
+    _pools.clear()
+
+
+os.register_at_fork(after_in_child=_forget_pools)
