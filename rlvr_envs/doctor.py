@@ -10,7 +10,7 @@ from rlvr_envs.version import __version__
 from rlvr_verifiers.code.languages import languages
 from rlvr_verifiers.code.toolchains import toolchain_named
 from rlvr_verifiers.errors import SandboxError
-from rlvr_verifiers.sandbox.pool import NoSandbox, pool_for
+from rlvr_verifiers.sandbox.pool import NoSandboxError, pool_for
 from rlvr_verifiers.sandbox.settings import current
 
 FORMAT_VERSION = 1
@@ -46,7 +46,7 @@ def _check(kind: str, name: str, attempt: Callable[[str], object]) -> dict[str, 
     try:
         return {"kind": kind, "name": name, "works": True, "detail": attempt(name)}
     except SandboxError as error:
-        reason = error.args[0].removeprefix(f"{name}: ") if isinstance(error, NoSandbox) else str(error)
+        reason = error.args[0].removeprefix(f"{name}: ") if isinstance(error, NoSandboxError) else str(error)
         return {"kind": kind, "name": name, "works": False, "detail": reason}
 
 

@@ -3,6 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+scripts/install-toolchains.sh
 scripts/install-dev.sh
 # Several torch threads in each test process would only compete.
 export OMP_NUM_THREADS=1

@@ -1,5 +1,7 @@
 import json
 import socket
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import rlvr_envs
@@ -10,6 +12,9 @@ ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 ALL = rlvr_envs.list_envs()
 SINGLE_TURN = rlvr_envs.list_envs(multi_turn=False)
+CODE = rlvr_envs.list_envs("code")
+PUZZLES = [env_id for env_id in SINGLE_TURN if env_id not in CODE]
+"""The single-turn envs that score in microseconds."""
 MULTI_TURN = rlvr_envs.list_envs(multi_turn=True)
 
 
@@ -41,3 +46,20 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def processes_in(folder):
+    """The ids of the processes that work in a folder."""
+    found = []
+    for link in Path("/proc").glob("[0-9]*/cwd"):
+        with suppress(OSError):
+            if str(link.readlink()).startswith(str(folder)):
+                found.append(int(link.parent.name))
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -13,7 +13,7 @@ from rlvr_envs.registry import find
 from rlvr_envs.source import Source
 from rlvr_verifiers import Number
 from tests.envs.golden import PATH, fingerprints
-from tests.helpers import ALL, SINGLE_TURN, tagged
+from tests.helpers import ALL, CODE, PUZZLES, tagged
 
 
 def ids(problems):
@@ -25,10 +25,11 @@ def test_golden_hashes_pin_every_id(env_id):
     assert fingerprints(env_id) == json.loads(PATH.read_text())[env_id], "a released id's problems must not change"
 
 
-def test_train_and_test_share_nothing_and_every_reference_scores():
-    train = generate(SINGLE_TURN, 10_000, difficulty=range(5))
-    test = generate(SINGLE_TURN, 1_000, difficulty=range(5), split="test")
-    assert len(ids(train + test)) == len({problem.prompt for problem in train + test}) == 11_000
+@pytest.mark.parametrize(("env_ids", "count"), [(PUZZLES, 1_000), (CODE, 35)], ids=["puzzles", "code"])
+def test_train_and_test_share_nothing_and_every_reference_scores(env_ids, count):
+    train = generate(env_ids, 10 * count, difficulty=range(5))
+    test = generate(env_ids, count, difficulty=range(5), split="test")
+    assert len(ids(train + test)) == len({problem.prompt for problem in train + test}) == 11 * count
     assert all(score(problem.to_row(), tagged(problem.answer)).reward == 1 for problem in train + test)
 
 

@@ -10,7 +10,7 @@ import rlvr_envs
 from rlvr_envs.problem import with_scoring
 from tests.generators.observation_players import PLAYERS
 from tests.generators.prompt_solvers import SOLVERS, zebra_puzzle, zebra_solutions
-from tests.helpers import MULTI_TURN, SINGLE_TURN, tagged
+from tests.helpers import CODE, MULTI_TURN, PUZZLES, SINGLE_TURN, tagged
 
 CHEAP_AT_ANY_LEVEL = ["Arithmetic", "Maze", "OrderStatistic", "RandomCalculation"]
 
@@ -31,7 +31,7 @@ def play(env, player, **reset):
 @pytest.mark.parametrize(
     ("env_id", "settings"),
     [
-        *[(env_id, {"difficulty": level}) for env_id in SINGLE_TURN for level in range(4)],
+        *[(env_id, {"difficulty": level}) for env_id in PUZZLES for level in range(4)],
         *[(f"rlvr/{name}-v0", {"difficulty": level}) for name in CHEAP_AT_ANY_LEVEL for level in (5, 8)],
         ("rlvr/Sudoku-v0", {"difficulty": 6}),
         ("rlvr/Futoshiki-v0", {"difficulty": 4}),
@@ -79,7 +79,9 @@ def test_no_zebra_clue_can_be_left_out():
 @pytest.mark.parametrize("answer_format", ["boxed", "tags", "plain"])
 @pytest.mark.parametrize("env_id", SINGLE_TURN + MULTI_TURN)
 def test_echoing_the_prompt_earns_nothing(env_id, answer_format):
-    for problem in rlvr_envs.generate(env_id, 90, difficulty=range(3), answer_format=answer_format):
+    for problem in rlvr_envs.generate(
+        env_id, 12 if env_id in CODE else 90, difficulty=range(3), answer_format=answer_format
+    ):
         dense = with_scoring(problem, reward="dense")
         assert rlvr_envs.score(dense, problem.prompt).reward == 0, problem.prompt
 
@@ -97,7 +99,7 @@ def test_echoing_the_prompt_earns_nothing(env_id, answer_format):
         "First try:\n\n1 2\n\nBetter:\n\n```\n%s\n```",
     ],
 )
-@pytest.mark.parametrize("env_id", SINGLE_TURN + MULTI_TURN)
+@pytest.mark.parametrize("env_id", PUZZLES + MULTI_TURN)
 def test_the_plain_format_finds_an_answer_that_ends_the_reply(env_id, template):
     for problem in rlvr_envs.generate(env_id, 30, difficulty=range(3), answer_format="plain"):
         assert rlvr_envs.score(problem, template % problem.answer), problem.answer

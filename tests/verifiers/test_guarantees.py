@@ -91,19 +91,24 @@ def test_scoring_works_in_asyncio_and_in_daemon_workers():
         assert pool.apply(verify, (EIGHT, r"\boxed{8}"))
 
 
-def test_a_reply_is_never_run(tmp_path):
+def test_a_reply_is_never_run_outside_the_sandbox(tmp_path):
     code = f"__import__('pathlib').Path({str(tmp_path / 'ran')!r}).touch()"
     assert not any(verify(spec, tagged(code)) for spec in specs())
     assert not (tmp_path / "ran").exists()
 
 
 def test_the_source_uses_no_evaluator_and_no_signals():
+    """Except inside the sandbox, to end its workers, and on a generator's own code."""
+    allowed = {"inside/python.py": {"exec"}, "code/own_code.py": {"exec"}, "sandbox/worker.py": {"signal"}}
+    allowed |= {f"inside/{name}.py": {"signal"} for name in ("confinement", "job", "supervisor")}
     for folder in ("rlvr_envs", "generators", "verifiers"):
         for path in (ROOT / folder).rglob("*.py"):
             nodes = list(ast.walk(ast.parse(path.read_text())))
             names = {node.id for node in nodes if isinstance(node, ast.Name)}
             names |= {node.name for node in nodes if isinstance(node, ast.alias)}
-            assert not names & {"eval", "exec", "sympify", "parse_expr", "pickle", "signal"}, path
+            assert not names & {"eval", "exec", "sympify", "parse_expr", "pickle", "signal"} - allowed.get(
+                "/".join(path.parts[-2:]), set()
+            ), path
 
 
 @pytest.mark.parametrize(

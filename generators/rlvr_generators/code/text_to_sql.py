@@ -27,7 +27,9 @@ _PRESETS = (
     (5, 2, 3),
     (6, 2, 3),
 )
-_FEWEST_DATABASES, _DATABASES_TRIED = 4, 14
+_FEWEST_DATABASES, _DATABASES_TRIED = 4, 20
+_MOST_UNSEEN = 0.12
+"""Of the slips. Where more change no result, a part of the question is all but idle."""
 _PAIRS = ((">", ">="), ("<", "<="), ("MAX", "MIN"), ("ASC", "DESC"))
 _SLIPS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _SLIPS |= {"<>": "=", "OR": "AND", "SUM": "MAX", "AVG": "MAX", "DISTINCT": "", "NOT": "", "LEFT": ""}
@@ -79,7 +81,7 @@ def _telling_databases(schema: Schema, query: str, ordered: bool, rng: Rng) -> l
     """Each gives other rows, and together they expose the query's slips. None, if too few can be found."""
     scripts: list[str] = []
     results: list[object] = []
-    slips = list(_slips(query))
+    allowed = _MOST_UNSEEN * len(slips := list(_slips(query)))
     for _ in range(_DATABASES_TRIED):
         script = schema.random_script(rng)
         with closing(sqlite3.connect(":memory:")) as database:
@@ -92,7 +94,7 @@ def _telling_databases(schema: Schema, query: str, ordered: bool, rng: Rng) -> l
             scripts, results, slips = [*scripts, script], [*results, rows], unseen
         if len(scripts) >= _FEWEST_DATABASES and not slips:
             break
-    return scripts if len(scripts) >= _FEWEST_DATABASES else []
+    return scripts if len(scripts) >= _FEWEST_DATABASES and len(slips) <= max(1, allowed) else []
 
 
 def _rows(database: sqlite3.Connection, query: str, ordered: bool) -> list[tuple[object, ...]]:

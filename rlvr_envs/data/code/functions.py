@@ -10,6 +10,9 @@ from rlvr_envs.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.reading.fences import fenced
 
+_SECONDS = 15.0
+"""Some published solutions need 5 for one test."""
+
 
 def humaneval(row: Row, question: str) -> Exercise:
     starter, name, test = text_of(row, "prompt"), text_of(row, "entry_point").strip(), text_of(row, "test")
@@ -38,6 +41,7 @@ def humaneval(row: Row, question: str) -> Exercise:
             "tests": tests,
             "setup": "\n".join(map(ast.unparse, [*helpers.body, *rest])),
             "starter": starter,
+            "seconds": _SECONDS,
         },
         f"def {name}(*arguments, **keywords): pass",
     )
@@ -74,6 +78,7 @@ def mbpp(row: Row, question: str) -> Exercise:
             "starter": headers[0] + "\n" if len(defined) == 1 else "",
             # The test that the prompt shows earns nothing by itself.
             "weights": [0.0] + [1.0] * (len(tests) - 1) if len(tests) > 1 else [],
+            "seconds": _SECONDS,
         },
         "\n".join(f"def {name}(*arguments, **keywords): pass" for name in functions),
     )

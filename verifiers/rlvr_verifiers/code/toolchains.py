@@ -25,7 +25,8 @@ ICARUS = Language(
     sample='module sample; initial $display("42"); endmodule',
 )
 _SQLITE = Language(source="main.py", run=(WARM_PYTHON,), sample="import sqlite3, zlib; print(42)")
-_COMPILING = Limits(seconds=30, memory=4 << 30, processes=256, file_bytes=256 << 20)
+# Compilers run pipelines through dash, whose fork fails if a signal comes while it is held.
+_COMPILING = Limits(seconds=30, memory=4 << 30, processes=256, file_bytes=256 << 20, counts_first=False)
 _PYTHON_CHECK = """import sys
 try: compile(sys.stdin.buffer.read(), "main.py", "exec")
 except Exception as error: print(f"{type(error).__name__}: {error}"); sys.exit(1)"""
@@ -42,7 +43,9 @@ class Toolchain:
     def build(self, files: Files, command: Sequence[str] = ()) -> Files:
         """The files to run. Raises `Wrong` if they do not compile."""
         if self._is_warm:
-            outcome = running.run(running.script(_PYTHON_CHECK), _COMPILING, files[self.language.source])
+            outcome = running.run(
+                running.script(_PYTHON_CHECK), replace(_COMPILING, counts_first=True), files[self.language.source]
+            )
             built: Files | None = files
         elif command := command or self.language.compile:
             outcome, built = running.in_sandbox(lambda pool: self._compile(pool, command, files))

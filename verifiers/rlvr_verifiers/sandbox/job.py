@@ -25,6 +25,8 @@ class Limits:
     file_bytes: int = 64 << 20
     """For each file, and for all together."""
     output_bytes: int = 16 << 20
+    counts_first: bool = True
+    """Hold each new process until it is counted, where the kernel can. Otherwise they are counted every 20 ms."""
 
     @property
     def wall_seconds(self) -> float:

@@ -14,13 +14,14 @@ from rlvr_verifiers.sandbox import folders
 from rlvr_verifiers.sandbox.job import Job, Limits
 from rlvr_verifiers.sandbox.settings import Settings
 from rlvr_verifiers.sandbox.view import view_with
-from rlvr_verifiers.sandbox.worker import Worker, WorkerDied
+from rlvr_verifiers.sandbox.worker import Profile, Worker, WorkerDied
+from rlvr_verifiers.verdict import Wrong
 
-_IDLE_PER_SLOT = 4
+_IDLE_PER_SLOT = 6
 _view = lru_cache(view_with)
 
 
-class NoSandbox(SandboxError):
+class NoSandboxError(SandboxError):
     """Its argument is why each kind failed."""
 
     def __str__(self) -> str:
@@ -44,20 +45,31 @@ class Pool:
     @contextmanager
     def job(self, request: Mapping[str, Any], limits: Limits, readable: tuple[str, ...] = ()) -> Iterator[Job]:
         """On leaving, its processes and files are gone."""
-        worker, job = self._take(readable), None
+        worker = self._take(Profile(_view(readable, self._settings.packages), limits.counts_first))
+        job, is_sound = None, False
         try:
             self._jobs.add(job := Job(worker, limits))
             job.start(request)
-            yield job
+            try:
+                yield job
+            except (Wrong, GeneratorExit):  # A verdict, not a fault.
+                job.stop()
+                is_sound = True
+                raise
             job.stop()
-            worker.folder.empty()
-        except BaseException:
-            self._discard(worker)
-            raise
+            is_sound = True
         finally:
             if job:
                 self._jobs.discard(job)
                 job.close_descriptors()
+            (self._give_back if is_sound else self._discard)(worker)
+
+    def _give_back(self, worker: Worker) -> None:
+        try:
+            worker.folder.empty()
+        except OSError:
+            self._discard(worker)
+            return
         with self._lock:
             self._idle.append(worker)
             oldest = self._idle.pop(0) if len(self._idle) > _IDLE_PER_SLOT * self._settings.workers else None
@@ -77,16 +89,19 @@ class Pool:
         for worker in self._workers:
             worker.forget()
 
-    def _take(self, readable: tuple[str, ...]) -> Worker:
-        view = _view(readable, self._settings.packages)
+    def _take(self, profile: Profile) -> Worker:
         with self._lock:
-            # The one that has waited longest has had time to fork its next job.
-            if worker := next((idle for idle in self._idle if idle.view == view), None):
-                self._idle.remove(worker)
-                return worker
-        worker = Worker(self.kind, view, self._settings.folder, self._settings.packages)
+            # Two take turns, so that one forks its next job while the other's runs.
+            fitting = [idle for idle in self._idle if idle.profile == profile]
+            if len(fitting) > 1 or (fitting and (fitting[0].has_job_waiting() or self._is_crowded(profile))):
+                self._idle.remove(fitting[0])
+                return fitting[0]
+        worker = Worker(self.kind, profile, self._settings.folder, self._settings.packages)
         self._workers.add(worker)
         return worker
+
+    def _is_crowded(self, profile: Profile) -> bool:
+        return sum(worker.profile == profile for worker in list(self._workers)) > self._settings.workers
 
     def _discard(self, worker: Worker) -> None:
         self._workers.discard(worker)
@@ -122,7 +137,7 @@ def _first_that_works(settings: Settings) -> Pool:
             return pool
         pool.close_idle()
         reasons.append(f"{kind}: an empty program failed ({outcome.stderr.strip()[-200:] or outcome.code})")
-    raise NoSandbox("; ".join(reasons))
+    raise NoSandboxError("; ".join(reasons))
 
 
 @atexit.register

@@ -11,6 +11,7 @@ import subprocess
 import sysconfig
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from rlvr_verifiers.sandbox import bubblewrap
 from rlvr_verifiers.sandbox.folders import Folder
@@ -36,9 +37,16 @@ class WorkerDied(Exception):
     pass
 
 
+class Profile(NamedTuple):
+    """What a worker fixes for all its jobs."""
+
+    view: View
+    counts_first: bool
+
+
 class Worker:
-    def __init__(self, kind: str, view: View, parent_folder: str, packages: tuple[str, ...]) -> None:
-        self.kind, self.view = kind, view
+    def __init__(self, kind: str, profile: Profile, parent_folder: str, packages: tuple[str, ...]) -> None:
+        self.kind, self.profile = kind, profile
         self.folder = Folder(parent_folder)
         self.control, theirs = socket.socketpair()
         self.control.setblocking(True)  # Whatever the process's default time-out is.
@@ -58,7 +66,7 @@ class Worker:
         if self.kind == "bubblewrap":
             if not (program := shutil.which("bwrap")):
                 raise WorkerDied("bwrap is not installed")
-            command = bubblewrap.prefix(program, self.view, folder) + command
+            command = bubblewrap.prefix(program, self.profile.view, folder) + command
         # Cluster modules build Python so that it finds its own library only through this variable.
         libraries = {"LD_LIBRARY_PATH": sysconfig.get_config_var("LIBDIR")} if "LD_LIBRARY_PATH" in os.environ else {}
         self._process = subprocess.Popen(
@@ -74,15 +82,20 @@ class Worker:
         config = {
             "kind": self.kind,
             "folder": folder,
-            "readable": self.view.readable,
-            "hidden": self.view.hidden,
+            "readable": self.profile.view.readable,
+            "hidden": self.profile.view.hidden,
             "python_path": packages,
             "environment": _ENVIRONMENT | {"HOME": folder, "TMPDIR": folder},
             "newest_landlock": NEWEST_LANDLOCK,
-            "asks_before_starting": can_ask_before_starting(),
+            "asks_before_starting": self.profile.counts_first and can_ask_before_starting(),
         }
         with suppress(ConnectionError):  # Then it has failed, and says why when a job is asked of it.
             wire.send(self.control.fileno(), json.dumps(config).encode())
+
+    def has_job_waiting(self) -> bool:
+        poll = select.poll()
+        poll.register(self.control, select.POLLIN)
+        return bool(poll.poll(0))
 
     def next_job(self) -> list[int]:
         """The stdin, stdout, stderr and channel of a job that is confined and waiting."""

@@ -65,7 +65,7 @@ class Verilog(CodeVerifier):
         if not outcome.succeeded or trace.translate(_SHAPE) != expected.trace.translate(_SHAPE):
             raise Wrong("Exception: the simulation did not run to its end.")
         if trace != expected.trace:
-            failures.tally(expected.failures_of(trace), len(expected.tests), (), dense)
+            failures.tally(expected.failures_of(trace), len(expected.tests), expected.weights, dense)
 
     def _whole(self, code: str) -> str:
         text = without_comments(code)
@@ -82,6 +82,7 @@ class _Expected:
     trace: testbench.Trace
     tests: list[tuple[range, int]]
     """The steps of a run, and an output."""
+    weights: list[float]
 
     def failures_of(self, trace: testbench.Trace) -> Iterator[Failure | None]:
         names = [port.name for port in self.ports if port.role == "output"]
@@ -118,4 +119,6 @@ def _expected(reference: str, module: str, cycles: int, limits: Limits) -> _Expe
         tests := [(run, output) for run, output in pairs if any(samples[step][output].strip(b"xz") for step in run)]
     ):
         raise SpecError("the reference's outputs are never 0 or 1, so any module would pass")
-    return _Expected(ports, file, trace, tests)
+    # A constant output must earn nothing, so only runs in which the output changes have weight.
+    weights = [float(len({samples[step][output] for step in run}) > 1) for run, output in tests]
+    return _Expected(ports, file, trace, tests, weights if any(weights) else [])

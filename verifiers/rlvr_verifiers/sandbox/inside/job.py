@@ -25,6 +25,7 @@ _STACK_BYTES, _DESCRIPTORS = 64 << 20, 128
 
 def prepare_interpreter() -> None:
     site.setquit()
+    python.compiled("")  # The first call builds the syntax tree's types, which takes longer than a job.
     sys.set_int_max_str_digits(0)
     # 1 also stops dumps that are piped to a program.
     for kind, value in ((resource.RLIMIT_CORE, 1), (resource.RLIMIT_STACK, _STACK_BYTES)):

@@ -96,7 +96,7 @@ class Supervisor:
             used = usage.of_processes(self._pid, alone)
             if used.seconds - cpu_before > cpu_seconds or waited > wall_seconds:
                 return "time"
-            if used.memory > memory:
+            if used.memory > memory and (usage.proportional_memory(self._pid) or used.memory) > memory:
                 return "memory"
             if used.tasks > processes:
                 return "processes"

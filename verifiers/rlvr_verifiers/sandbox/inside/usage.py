@@ -27,6 +27,21 @@ def of_processes(leader: int, alone: bool) -> Usage:
     return Usage(ticks / _TICKS_PER_SECOND, pages * _PAGE, tasks)
 
 
+def proportional_memory(leader: int) -> int | None:
+    """Slow, but counts once the pages that forks share."""
+    total = 0
+    for pid in _group(leader):
+        try:
+            with open(f"/proc/{pid}/task/{_last_thread(pid)}/smaps_rollup", "rb") as file:
+                total += int(file.read().partition(b"\nPss:")[2].split()[0])
+        except (ProcessLookupError, IndexError):
+            continue
+        except OSError:
+            if os.path.exists(f"/proc/{pid}"):
+                return None
+    return total << 10
+
+
 def files_exceed(folder: str, limit: int) -> bool:
     """A folder that cannot be read counts as too large."""
     waiting, size, count = [folder], 0, 0
@@ -50,8 +65,12 @@ def files_exceed(folder: str, limit: int) -> bool:
 
 def _pages_of_threads(pid: int) -> int:
     """A process whose first thread has ended shows no memory of its own."""
-    with open(f"/proc/{pid}/task/{os.listdir(f'/proc/{pid}/task')[-1]}/statm", "rb") as file:
+    with open(f"/proc/{pid}/task/{_last_thread(pid)}/statm", "rb") as file:
         return int(file.read().split()[1])
+
+
+def _last_thread(pid: int) -> str:
+    return os.listdir(f"/proc/{pid}/task")[-1]
 
 
 def _group(leader: int) -> list[int]:
