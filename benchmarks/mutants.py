@@ -76,7 +76,7 @@ def differs_in_sql(problem, mutant):
     schema = next(each for each in iter(lambda: random_schema(rng), None) if each.definitions() in problem.prompt)
     for _ in range(300):
         with closing(sqlite3.connect(":memory:")) as database:
-            database.executescript(schema.random_script(rng))
+            database.executescript(schema.definitions() + schema.random_contents(rng))
             if arrange(database.execute(mutant)) != arrange(database.execute(problem.answer)):
                 return True
     return False

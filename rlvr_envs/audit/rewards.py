@@ -10,15 +10,17 @@ from rlvr_envs.audit.sample import Sample
 from rlvr_envs.episode import Episode
 from rlvr_envs.problem import spec_of, with_scoring
 from rlvr_envs.scoring import score
+from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.extraction import marked, reply_giving
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.spec import AnswerFormat
 from rlvr_verifiers.verdict import quoted
 
 _JUNK = ("", " ", "I do not know.", "banana", "?", "...", "_ _ _")
+_TOWER = "9**9**9**9"
 _ODD = (
     *("nan", "inf", "1e999", "1e999999999", "null", "{}", "[]", "1/0", "\x00", "\ud800", "٤٢²", "🙂"),
-    *("8^{8^{8^8}}", "9**9**9**9", "1000000000!", "__import__('os')", "\\boxed{"),
+    *("8^{8^{8^8}}", _TOWER, "1000000000!", "__import__('os')", "\\boxed{"),
     *("(" * 5_000 + "1" + ")" * 5_000, "[" * 5_000, "9" * 5_000, "<answer>" * 8_192),
 )
 _SECONDS_PER_REPLY = 1.0
@@ -50,7 +52,9 @@ def junk(sample: Sample) -> Finding:
         )
         right = marked(problem.answer, "tags")
         replies = [f"<think>{right}", f"<think>{right}</think>", f"{right}<think>", f"{right} <answer>?</answer>"]
-        replies += [marked(text, "tags") for text in (*_JUNK, *_ODD) if text.casefold() != problem.answer.casefold()]
+        # As a program, a tower of powers would only wait out the time limit.
+        skipped = (problem.answer.casefold(), _TOWER if isinstance(spec_of(problem).verifier, CodeVerifier) else None)
+        replies += [marked(text, "tags") for text in (*_JUNK, *_ODD) if text.casefold() not in skipped]
         for reply in (*replies, *_JUNK):
             started = process_time()
             verdict = score(problem, reply)

@@ -106,9 +106,8 @@ def test_the_source_uses_no_evaluator_and_no_signals():
             nodes = list(ast.walk(ast.parse(path.read_text())))
             names = {node.id for node in nodes if isinstance(node, ast.Name)}
             names |= {node.name for node in nodes if isinstance(node, ast.alias)}
-            assert not names & {"eval", "exec", "sympify", "parse_expr", "pickle", "signal"} - allowed.get(
-                "/".join(path.parts[-2:]), set()
-            ), path
+            names -= allowed.get("/".join(path.parts[-2:]), set())
+            assert not names & {"eval", "exec", "sympify", "parse_expr", "pickle", "signal"}, path
 
 
 @pytest.mark.parametrize(

@@ -43,10 +43,10 @@ class Schema(NamedTuple):
         )
         return self.named("\n".join([*lines, f"CREATE TABLE <F> ({events});"]))
 
-    def random_script(self, rng: Rng) -> str:
+    def random_contents(self, rng: Rng) -> str:
         """Some things have no events, and names repeat, as in real data."""
         ids = {table: sorted(rng.sample(range(1, 30), rng.between(9, 13))) for table in "PQ"}
-        lines = [self.definitions()]
+        lines = []
         for table in "PQ":
             rows = [f"({at},'{rng.choice(NAMES)}',{self._values(rng, table)})" for at in ids[table]]
             lines.append(f"INSERT INTO {self.words[table]} VALUES {','.join(rows)};")

@@ -15,18 +15,8 @@ from rlvr_generators.task import CodeTask, Draft
 from rlvr_generators.wording import wording_rng
 from rlvr_verifiers.code.sql import SQL
 
-_PRESETS = (
-    (1, 1, 1),
-    (1, 2, 1),
-    (1, 2, 3),
-    (2, 2, 2),
-    (2, 2, 3),
-    (3, 2, 2),
-    (3, 2, 3),
-    (4, 2, 3),
-    (5, 2, 3),
-    (6, 2, 3),
-)
+_PRESETS = "111 121 122 221 222 223 322 323 423 523".split()
+"""The three knobs, for each level."""
 _FEWEST_DATABASES, _DATABASES_TRIED = 4, 20
 _MOST_UNSEEN = 0.12
 """Of the slips. Where more change no result, a part of the question is all but idle."""
@@ -43,7 +33,7 @@ class TextToSQL(CodeTask):
     measure_name = "words in the reference query"
     partial_credit = "the share of databases on which the result is right"
 
-    definitions: int = knob("definitions in the question, each built on the one before", low=1, high=8)
+    definitions: int = knob("definitions in the question, each built on the one before", low=1, high=6)
     conditions: int = knob("the most conditions in a definition", low=1, high=2)
     tier: int = knob(
         "1: lists and totals; 2: groups, rankings and averages; 3: joins and ranks in groups", low=1, high=3
@@ -51,7 +41,7 @@ class TextToSQL(CodeTask):
 
     @classmethod
     def at_level(cls, level: int) -> Self:
-        return cls(*_PRESETS[level])
+        return cls(*map(int, _PRESETS[level]))
 
     @property
     def toolchain(self) -> str:
@@ -72,7 +62,7 @@ class TextToSQL(CodeTask):
             + " It will be run on several databases with these tables.",
             identity=question.sql,
             answer=query,
-            verifier=SQL(query, scripts, ordered=ordered, max_steps=20_000_000),
+            verifier=SQL(query, scripts, ordered=ordered),
             measure=len(_TOKEN.findall(query)),
         )
 
@@ -81,20 +71,23 @@ def _telling_databases(schema: Schema, query: str, ordered: bool, rng: Rng) -> l
     """Each gives other rows, and together they expose the query's slips. None, if too few can be found."""
     scripts: list[str] = []
     results: list[object] = []
-    allowed = _MOST_UNSEEN * len(slips := list(_slips(query)))
-    for _ in range(_DATABASES_TRIED):
-        script = schema.random_script(rng)
-        with closing(sqlite3.connect(":memory:")) as database:
-            database.executescript(script)
+    allowed = max(1, _MOST_UNSEEN * len(slips := list(_slips(query))))
+    # One connection, so that each query is compiled once.
+    with closing(sqlite3.connect(":memory:", cached_statements=512)) as database:
+        database.executescript(schema.definitions())
+        for tried in range(_DATABASES_TRIED):
+            database.executescript(schema.named("DELETE FROM <P>; DELETE FROM <Q>; DELETE FROM <F>;"))
+            database.executescript(contents := schema.random_contents(rng))
             rows = _rows(database, query, ordered)
-            if not rows or None in rows[0] or rows in results:
-                continue
-            unseen = [slip for slip in slips if _rows(database, slip, ordered) == rows]
-        if len(scripts) < _FEWEST_DATABASES or len(unseen) < len(slips):
-            scripts, results, slips = [*scripts, script], [*results, rows], unseen
-        if len(scripts) >= _FEWEST_DATABASES and not slips:
-            break
-    return scripts if len(scripts) >= _FEWEST_DATABASES and len(slips) <= max(1, allowed) else []
+            if rows and None not in rows[0] and rows not in results:
+                unseen = [slip for slip in slips if _rows(database, slip, ordered) == rows]
+                if len(scripts) < _FEWEST_DATABASES or len(unseen) < len(slips):
+                    scripts.append(f"{schema.definitions()}\n{contents}")
+                    results, slips = [*results, rows], unseen
+            is_hopeless = tried == _FEWEST_DATABASES and (len(scripts) < 3 or len(slips) > 3 * allowed)
+            if is_hopeless or (len(scripts) >= _FEWEST_DATABASES and not slips):
+                break
+    return scripts if len(scripts) >= _FEWEST_DATABASES and len(slips) <= allowed else []
 
 
 def _rows(database: sqlite3.Connection, query: str, ordered: bool) -> list[tuple[object, ...]]:

@@ -67,12 +67,12 @@ class Verilog(CodeTask):
     def generate(self, rng: Rng) -> Draft:
         width = rng.between(3, 8)
         signals, reset = self._signals(rng, width), rng.choice(_RESETS) if self.registers else None
-        used = {name for signal in signals for name in signal.sources}
+        used = {name for net in signals for name in net.sources}
         inputs = {"clk": 1, reset.port: 1} if reset else {}
         inputs |= {name: width if name in "abc" else 1 for name in "abcuv" if name in used}
         # Every third signal is shown too, or a fault early in a long chain would rarely reach an output.
-        shown = [signal for at, signal in enumerate(signals) if signal.name not in used or at % 3 == 2]
-        outputs = {signal.name: width if signal.part.is_word else 1 for signal in shown}
+        shown = [net for at, net in enumerate(signals) if net.name not in used or at % 3 == 2]
+        outputs = {net.name: width if net.part.is_word else 1 for net in shown}
         ports = [("input", *port) for port in inputs.items()] + [("output", *port) for port in outputs.items()]
         module = _module(ports, signals, width, reset)
         return Draft(
@@ -109,10 +109,10 @@ class Verilog(CodeTask):
 def _description(ports: list[tuple[str, str, int]], signals: list[_Signal], width: int, reset: _Reset | None) -> str:
     listed = "\n".join(f"- {direction} {_range(bits)}{name}" for direction, name, bits in ports)
     sentences = (
-        f"{signal.name} ({f'{width} bits' if signal.part.is_word else '1 bit'}) "
-        + "is a register. At each edge it " * signal.part.is_clocked
-        + signal.part.words.format(**signal.fields)
-        for signal in signals
+        f"{net.name} ({f'{width} bits' if net.part.is_word else '1 bit'}) "
+        + "is a register. At each edge it " * net.part.is_clocked
+        + net.part.words.format(**net.fields)
+        for net in signals
     )
     timing = reset and (
         f"\n\nRegisters change at the rising edge of clk, from the values just before it. {reset.port} is {reset.words}"
@@ -126,7 +126,7 @@ def _description(ports: list[tuple[str, str, int]], signals: list[_Signal], widt
 
 
 def _module(ports: list[tuple[str, str, int]], signals: list[_Signal], width: int, reset: _Reset | None) -> str:
-    kinds = {signal.name: "reg" if signal.part.is_clocked else "wire" for signal in signals}
+    kinds = {net.name: "reg" if net.part.is_clocked else "wire" for net in signals}
     header = ",\n".join(f"  {way} {kinds.get(name, 'wire')} {_range(bits)}{name}" for way, name, bits in ports)
     lines, updates = [], {}
     for name, part, fields in signals:

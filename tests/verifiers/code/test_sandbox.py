@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -126,7 +127,8 @@ def test_a_dead_worker_is_replaced_and_a_second_death_raises(sandbox, work):
         with pool.job(script("import time; time.sleep(0.2); print(8)"), Limits()) as running:
             if next(deaths, False):
                 for pid in processes_in(running.worker.folder.path):
-                    os.kill(pid, signal.SIGKILL)
+                    with suppress(ProcessLookupError):
+                        os.kill(pid, signal.SIGKILL)
             return running.communicate(b"").stdout
 
     once, twice = iter([True]), iter([True, True])
