@@ -9,9 +9,14 @@ from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
     from rlvr_envs.data.loading import load_problems
+    from rlvr_envs.gating.wrapper import GatedReward
     from rlvr_envs.generation import generate
     from rlvr_envs.problem import Problem, save_problems
     from rlvr_envs.scoring import score
+    from rlvr_envs.tools.env import ToolEnv
+    from rlvr_envs.tools.python import PythonTool
+    from rlvr_envs.tools.schema import tool
+    from rlvr_envs.tools.world import ToolWorld
     from rlvr_envs.worlds.world import World
     from rlvr_generators.knobs import knob
     from rlvr_generators.rng import Rng
@@ -20,10 +25,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Draft",
+    "GatedReward",
     "Problem",
+    "PythonTool",
     "RlvrError",
     "Rng",
     "Task",
+    "ToolEnv",
+    "ToolWorld",
     "Verdict",
     "World",
     "__version__",
@@ -34,6 +43,7 @@ __all__ = [
     "register",
     "save_problems",
     "score",
+    "tool",
 ]
 
 if not TYPE_CHECKING:
@@ -44,6 +54,11 @@ if not TYPE_CHECKING:
             "rlvr_envs.generation": ["generate"],
             "rlvr_envs.problem": ["Problem", "save_problems"],
             "rlvr_envs.scoring": ["score"],
+            "rlvr_envs.gating.wrapper": ["GatedReward"],
+            "rlvr_envs.tools.python": ["PythonTool"],
+            "rlvr_envs.tools.env": ["ToolEnv"],
+            "rlvr_envs.tools.world": ["ToolWorld"],
+            "rlvr_envs.tools.schema": ["tool"],
             "rlvr_envs.worlds.world": ["World"],
             "rlvr_generators.knobs": ["knob"],
             "rlvr_generators.rng": ["Rng"],

@@ -23,10 +23,28 @@ TASKS = {
         "UnitTests-v0": "unit_tests:UnitTests",
         "Verilog-v0": "verilog:Verilog",
     },
+    "agents": {
+        "BugFix-v0": "software:BugFix",
+        "FeatureAdd-v0": "software:FeatureAdd",
+        "FunctionCall-v0": "function_call:FunctionCall",
+        "LogInvestigation-v0": "logs:LogInvestigation",
+        "Search-v0": "search:Search",
+        "StoreOps-v0": "store:StoreOps",
+        "ToolChain-v0": "chain:ToolChain",
+        "TravelPlan-v0": "travel:TravelPlan",
+    },
     "games": {"Mastermind-v0": "mastermind:Mastermind", "MazeWalk-v0": "maze_walk:MazeWalk"},
 }
 
 WORLDS = {
+    "BugFix-v0": "rlvr_envs.worlds.workspace:Workspace",
+    "FeatureAdd-v0": "rlvr_envs.worlds.workspace:Workspace",
+    "FunctionCall-v0": "rlvr_envs.worlds.function_call:CallWorld",
+    "LogInvestigation-v0": "rlvr_envs.worlds.lookups:LogWorld",
+    "Search-v0": "rlvr_envs.worlds.lookups:SearchWorld",
+    "StoreOps-v0": "rlvr_envs.worlds.store:StoreWorld",
+    "ToolChain-v0": "rlvr_envs.worlds.lookups:ChainWorld",
+    "TravelPlan-v0": "rlvr_envs.worlds.travel:TravelWorld",
     "Mastermind-v0": "rlvr_envs.worlds.mastermind:MastermindWorld",
     "MazeWalk-v0": "rlvr_envs.worlds.maze:MazeWorld",
 }

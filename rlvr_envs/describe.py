@@ -24,6 +24,7 @@ def describe(entry: Entry) -> dict[str, Any]:
         "max_level": task.max_level,
         "answer_format": task.default_format,
         "needs": ["sandbox", toolchain] if (toolchain := toolchain_of(presets[0])) else [],
+        "has_tools": entry.has_tools,
         "answers_in_code": isinstance(presets[0], CodeTask) and presets[0].answers_in_code,
         "measure": task.measure_name,
         "partial_credit": task.partial_credit,
@@ -40,9 +41,11 @@ def describe(entry: Entry) -> dict[str, Any]:
 
 
 def facts(description: dict[str, Any]) -> list[str]:
+    answers = "answers in fenced code" if description["answers_in_code"] else f"{description['answer_format']} answers"
+    answers = "played through tools" if description["has_tools"] else answers
     return [
         f"{'Multi' if description['multi_turn'] else 'Single'}-turn, levels 0 to {description['max_level']}, "
-        + ("answers in fenced code." if description["answers_in_code"] else f"{description['answer_format']} answers."),
+        f"{answers}.",
         *[f"Needs: {', '.join(description['needs'])}."] * bool(description["needs"]),
         f"Difficulty measure: {description['measure']}.",
         f"Dense reward: {description['partial_credit'] or 'the same as binary'}.",

@@ -16,6 +16,7 @@ from rlvr_verifiers.sandbox.settings import current
 FORMAT_VERSION = 1
 _EXTRAS = {
     "data": ("datasets", "pyarrow"),
+    "swe": ("pytest",),
     "train": ("accelerate", "filelock", "matplotlib", "peft", "torch", "transformers"),
     "vllm": ("vllm",),
 }

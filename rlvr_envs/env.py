@@ -7,7 +7,7 @@ from typing import Any
 
 import gymnasium as gym
 
-from rlvr_envs.episode import Episode
+from rlvr_envs.episode import AnyEpisode, begin, with_play
 from rlvr_envs.needs import require
 from rlvr_envs.problem import Problem, as_problem, with_scoring
 from rlvr_envs.registry import find
@@ -28,7 +28,7 @@ class ProblemEnv(gym.Env[str, str], ABC):
 
     def __init__(self, render_mode: str | None, sandbox: SandboxName | None, **settings: Any) -> None:
         require_choice("sandbox", sandbox, (*SANDBOXES, None))
-        self._sandbox = sandbox
+        self.sandbox = sandbox
         require_choice("render_mode", render_mode, (*self.metadata["render_modes"], None))
         self.render_mode = render_mode
         self.observation_space, self.action_space = AnyText(), AnyText()
@@ -36,12 +36,22 @@ class ProblemEnv(gym.Env[str, str], ABC):
         self._settings = {name: value for name, value in settings.items() if value is not None}
         self._seed: int | None = None
         self._index = 0
-        self._episode: Episode | None = None
+        self._episode: AnyEpisode | None = None
         self._transcript: list[str] = []
 
     @property
     def problem(self) -> Problem:
         return self._started().problem
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What every `info` holds."""
+        problem = self.problem
+        return {"env_id": problem.env_id, "problem_id": problem.id, "difficulty": problem.difficulty}
+
+    @property
+    def thinking(self) -> bool:
+        return self._started().spec.thinking
 
     def oracle(self) -> str:
         """A full reply that is a winning next action."""
@@ -53,21 +63,23 @@ class ProblemEnv(gym.Env[str, str], ABC):
         if seed is not None or self._seed is None:
             self._seed, self._index = self._first_seed() if seed is None else seed, 0
         problem = self._next_problem(self._seed, options or {})
-        self._episode = Episode(problem, find(problem.env_id).world_class())
+        self._episode = self._begin(problem)
         self._transcript = []
-        self._record(problem.prompt)
-        return problem.prompt, self._info()
+        self._record(self.problem.prompt)
+        return self.problem.prompt, self.identity | self._episode.info
 
-    def step(self, action: str) -> Step:
+    def step(self, action: Any) -> Step:
+        """The action is a reply's text. An env with tools also takes an assistant message."""
         episode = self._running()
-        with using(self._sandbox):
+        with using(self.sandbox):
             observation = episode.step(action)
         self._record(f"> {action}", observation)
         return self._outcome(observation)
 
     def settle(self) -> Step:
         """End a running episode as truncated, as when the policy is out of tokens, and judge its state."""
-        feedback = self._running().settle().feedback
+        with using(self.sandbox):
+            feedback = self._running().settle().feedback
         self._record(feedback)
         return self._outcome(feedback)
 
@@ -81,6 +93,9 @@ class ProblemEnv(gym.Env[str, str], ABC):
 
     @abstractmethod
     def _draw(self, seed: int, index: int, difficulty: int | None) -> Problem: ...
+
+    def _begin(self, problem: Problem) -> AnyEpisode:
+        return begin(problem)
 
     def _stored(self, problem: Problem) -> Problem:
         return with_scoring(problem, **self._settings)
@@ -97,27 +112,24 @@ class ProblemEnv(gym.Env[str, str], ABC):
             raise UsageError("give the reset option 'problem' or 'difficulty', not both")
         return self._stored(as_problem(options["problem"]))
 
-    def _started(self) -> Episode:
+    def _started(self) -> AnyEpisode:
         if self._episode is None:
             raise gym.error.ResetNeeded("call reset() first")
         return self._episode
 
-    def _running(self) -> Episode:
+    def _running(self) -> AnyEpisode:
         episode = self._started()
         if episode.verdict is not None:
             raise gym.error.ResetNeeded("the episode has ended; call reset()")
         return episode
 
-    def _info(self) -> dict[str, Any]:
-        problem = self.problem
-        return {"env_id": problem.env_id, "problem_id": problem.id, "difficulty": problem.difficulty}
-
     def _outcome(self, observation: str) -> Step:
         episode = self._started()
+        info = self.identity | episode.info
         if (verdict := episode.verdict) is None:
-            return observation, 0.0, False, False, self._info()
-        info = self._info() | {"correct": verdict.correct, "status": verdict.status, "feedback": verdict.feedback}
-        return observation, verdict.reward, not episode.truncated, episode.truncated, info
+            return observation, episode.reward, False, False, info
+        info |= {"correct": verdict.correct, "status": verdict.status, "feedback": verdict.feedback}
+        return observation, episode.reward, not episode.truncated, episode.truncated, info
 
     def _record(self, *texts: str) -> None:
         self._transcript += texts
@@ -154,4 +166,4 @@ class TaskEnv(ProblemEnv):
     def _stored(self, problem: Problem) -> Problem:
         if problem.env_id != self._source.entry.env_id:
             raise UsageError(f"problem {problem.id} belongs to {problem.env_id}, not {self._source.entry.env_id}")
-        return super()._stored(problem)
+        return super()._stored(with_play(problem, self._source.play) if self._source.play else problem)

@@ -1,8 +1,14 @@
 """One attempt at one problem, in one turn or several."""
 
+import json
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from rlvr_envs.problem import Problem, naming, spec_of
+from rlvr_envs.registry import find
+from rlvr_envs.tools.episode import ToolEpisode
+from rlvr_envs.tools.play import Play
 from rlvr_envs.worlds.world import World
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import UsageError
@@ -21,6 +27,12 @@ class Episode:
         self.verdict: Verdict | None = None
         """Set once the episode has ended."""
         self.truncated = False
+        self.info: dict[str, Any] = {}
+
+    @property
+    def reward(self) -> float:
+        """For the last step."""
+        return 0.0 if self.verdict is None else self.verdict.reward
 
     def step(self, reply: str) -> str:
         """Take a reply and return the observation."""
@@ -57,3 +69,27 @@ class Episode:
             raise UsageError(f"problem {self.problem.id} has no reference program")
         reply = reply_giving(action, self.spec.verifier, self.spec.answer_format)
         return f"</think>\n{reply}" if self.spec.thinking else reply
+
+
+AnyEpisode = Episode | ToolEpisode
+
+
+def begin(problem: Problem) -> AnyEpisode:
+    world = find(problem.env_id).world_class()
+    if world is None or issubclass(world, World):
+        return Episode(problem, world)
+    spec = spec_of(problem)
+    return ToolEpisode(problem, spec, world(spec.verifier))
+
+
+def with_play(problem: Problem, settings: Mapping[str, Any]) -> Problem:
+    """A problem with tools under other settings, with the prompt to match. Any other problem is left as it is."""
+    if not find(problem.env_id).has_tools:
+        return problem
+    if settings:
+        Play.of(settings)
+        plain = json.loads(json.dumps(dict(settings), default=lambda number: number.item()))
+        problem = replace(problem, verifier=problem.verifier | {"play": problem.verifier.get("play", {}) | plain})
+    episode = begin(problem)
+    assert isinstance(episode, ToolEpisode)
+    return replace(problem, prompt=episode.prompt())

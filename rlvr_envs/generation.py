@@ -5,7 +5,7 @@ from typing import Any
 
 from rlvr_envs.problem import Problem
 from rlvr_envs.registry import find
-from rlvr_envs.source import Source
+from rlvr_envs.source import Source, play_settings
 from rlvr_generators.knobs import knobs_of
 from rlvr_generators.task import GenerationError
 from rlvr_verifiers.errors import UsageError, whole_number
@@ -48,7 +48,7 @@ def sources_for(
 ) -> list[Source]:
     """One source for each env and level. A knob goes to the envs that have it."""
     entries = {entry.env_id: entry for entry in map(find, env_ids)}
-    own_knobs = {env_id: knobs_of(entry.task_class()).keys() for env_id, entry in entries.items()}
+    own_knobs = {env_id: {*knobs_of(entry.task_class()), *play_settings(entry)} for env_id, entry in entries.items()}
     # A knob that nobody has goes to all, and the first of them refuses it.
     unknown = knobs.keys() - {name for names in own_knobs.values() for name in names}
     sources = [

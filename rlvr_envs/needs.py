@@ -8,6 +8,7 @@ from rlvr_envs.terminal import warn
 from rlvr_generators.task import CodeTask, Task
 from rlvr_verifiers.code.base import RunsCode
 from rlvr_verifiers.errors import SandboxError
+from rlvr_verifiers.software.base import Repository
 from rlvr_verifiers.verifier import Verifier, verifier_class
 
 
@@ -17,10 +18,18 @@ def toolchain_of(user: Task | Verifier) -> str | None:
 
 def require(users: Iterable[Task | Verifier]) -> None:
     """Raises `SandboxError` if the sandbox or a toolchain does not work."""
-    for name in sorted({name for name in map(toolchain_of, users) if name}):
-        from rlvr_verifiers.code.toolchains import toolchain_named
+    for name, distributions in sorted({(toolchain_of(user) or "", _distributions(user)) for user in users}):
+        if name:
+            from rlvr_verifiers.code.toolchains import toolchain_named
+            from rlvr_verifiers.software.shell import importable
 
-        toolchain_named(name)
+            toolchain_named(name)
+            if distributions:
+                importable(distributions)
+
+
+def _distributions(user: Task | Verifier) -> tuple[str, ...]:
+    return user.distributions if isinstance(user, Repository) else ()
 
 
 def require_for(problems: Iterable[Problem]) -> None:

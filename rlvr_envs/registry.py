@@ -14,8 +14,11 @@ from rlvr_verifiers.errors import PluginError, UsageError, require_choice
 from rlvr_verifiers.loading import load
 
 if TYPE_CHECKING:
+    from rlvr_envs.tools.world import ToolWorld
     from rlvr_envs.worlds.world import World
     from rlvr_generators.task import Task
+
+    WorldClass = type[World[Any]] | type[ToolWorld[Any]]
 
 DATASET = "rlvr/Dataset-v0"
 _ENV_ID = re.compile(r"(?:[\w-]+/)?[\w.-]+-v\d+")
@@ -25,7 +28,7 @@ class Entry(NamedTuple):
     env_id: str
     family: str
     task: type[Task] | str
-    world: type[World[Any]] | str | None
+    world: WorldClass | str | None
 
     @property
     def name(self) -> str:
@@ -35,6 +38,12 @@ class Entry(NamedTuple):
     @property
     def multi_turn(self) -> bool:
         return self.world is not None
+
+    @property
+    def has_tools(self) -> bool:
+        from rlvr_envs.tools.world import ToolWorld
+
+        return (world := self.world_class()) is not None and issubclass(world, ToolWorld)
 
     def task_class(self) -> type[Task]:
         from rlvr_generators.task import Task
@@ -46,8 +55,8 @@ class Entry(NamedTuple):
             raise UsageError(f"{self.env_id} is registered with {task!r}, which is not a Task class")
         return task
 
-    def world_class(self) -> type[World[Any]] | None:
-        world: type[World[Any]] | None = _loaded(self.world)
+    def world_class(self) -> WorldClass | None:
+        world: WorldClass | None = _loaded(self.world)
         return world
 
 
@@ -58,7 +67,7 @@ failed_plugins: list[PluginError] = []
 
 
 def register(
-    env_id: str, task: type[Task] | str, *, family: str = "custom", world: type[World[Any]] | str | None = None
+    env_id: str, task: type[Task] | str, *, family: str = "custom", world: WorldClass | str | None = None
 ) -> None:
     """Add an env, such as "acme/Primes-v0". A `world` makes it multi-turn.
 

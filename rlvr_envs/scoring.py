@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rlvr_envs.episode import Episode
+from rlvr_envs.episode import begin
 from rlvr_envs.problem import Problem, as_problem, naming
 from rlvr_envs.registry import find
 from rlvr_verifiers.errors import UsageError
@@ -14,11 +14,11 @@ from rlvr_verifiers.verdict import Verdict
 
 
 def score(
-    problem_or_row: Problem | Mapping[str, Any], reply: str | Sequence[str], *, sandbox: SandboxName | None = None
+    problem_or_row: Problem | Mapping[str, Any], reply: str | Sequence[Any], *, sandbox: SandboxName | None = None
 ) -> Verdict:
     """Judge a reply, or replay a list of replies turn by turn, ignoring any after the episode's end.
 
-    For a multi-turn problem, one text is judged as the final state: the whole walk, or the last guess.
+    For a multi-turn problem, one text is judged as the final state: the whole walk, the last guess, or a patch.
     """
     problem = as_problem(problem_or_row)
     with using(sandbox):
@@ -29,10 +29,9 @@ def score(
 
 
 def _replay(problem: Problem, reply: Sequence[str]) -> Verdict:
-    world = find(problem.env_id).world_class()
-    if world is None and len(reply) > 1:
+    if not find(problem.env_id).multi_turn and len(reply) > 1:
         raise UsageError(f"problem {problem.id} takes one reply, not a list of {len(reply)}")
-    episode = Episode(problem, world)
+    episode = begin(problem)
     for turn in reply:
         if episode.verdict is None:
             episode.step(turn)

@@ -6,10 +6,13 @@ from functools import cached_property
 from itertools import count, islice
 from typing import Any
 
+from rlvr_envs.episode import with_play
 from rlvr_envs.problem import Problem
 from rlvr_envs.registry import Entry
+from rlvr_envs.tools.play import PLAY_SETTINGS, Play
+from rlvr_envs.tools.toolbox import HEADING
 from rlvr_generators.identity import SPLITS, derive_seed, digest, split_of
-from rlvr_generators.knobs import changed_knobs, configure
+from rlvr_generators.knobs import changed_knobs, configure, knobs_of
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, GenerationError, Task
 from rlvr_verifiers.code.base import CodeVerifier
@@ -26,6 +29,10 @@ INSTRUCTIONS = {
     "plain": "End your reply with your {}, like this:",
 }
 CODE_INSTRUCTION = "Put your code in a fenced block, like this:"
+
+
+def play_settings(entry: Entry) -> list[str]:
+    return [name for name in PLAY_SETTINGS if entry.has_tools and name not in knobs_of(entry.task_class())]
 
 
 @dataclass(frozen=True)
@@ -62,10 +69,17 @@ class Source:
 
     @cached_property
     def task(self) -> Task:
+        knobs = {name: value for name, value in self.knobs.items() if name not in self.play}
         try:
-            return configure(self.entry.task_class(), self.difficulty, self.knobs)
+            Play.of(self.play)
+            return configure(self.entry.task_class(), self.difficulty, knobs)
         except UsageError as error:
             raise UsageError(f"{self.entry.env_id}: {error}") from None
+
+    @cached_property
+    def play(self) -> dict[str, Any]:
+        """For an env with tools, these come among the knobs."""
+        return {name: self.knobs[name] for name in play_settings(self.entry) if name in self.knobs}
 
     def problem(self, seed: int, index: int) -> Problem:
         """The problem at a position of a seed's endless stream."""
@@ -102,16 +116,18 @@ class Source:
             instruction = CODE_INSTRUCTION
         example = reply_giving(self.task.example, draft.verifier, answer_format)
         gap = "\n" if "\n" in example else " "
-        return Problem(
+        has_tools = self.entry.has_tools
+        problem = Problem(
             id=drawn.id,
             env_id=self.entry.env_id,
             difficulty=int(self.difficulty),
             split=drawn.split,
-            prompt=f"{draft.question}\n\n{instruction}{gap}{example}",
+            prompt=draft.question + (HEADING if has_tools else f"\n\n{instruction}{gap}{example}"),
             answer=str(draft.answer),
             verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward).to_dict(),
             worked_steps=tuple(draft.worked_steps),
         )
+        return with_play(problem, self.play) if has_tools else problem
 
     @cached_property
     def _settings_key(self) -> str:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rlvr_envs.audit.findings import Finding, lower_bound
 from rlvr_envs.audit.sample import Sample
-from rlvr_envs.episode import Episode
+from rlvr_envs.episode import Episode, begin
 from rlvr_envs.needs import toolchain_of
 from rlvr_envs.problem import Problem
 from rlvr_verifiers.verdict import quoted
@@ -24,8 +24,8 @@ _UNITS = {"number": re.compile(r"-?\d+(?:[./]\d+)?"), "word": re.compile(r"-?\w+
 
 
 def constant(sample: Sample) -> Finding:
-    world = sample.source.entry.world_class()
-    answers = Counter(Episode(problem, world).winning_action() for problem in _halves(sample)[0])
+    episodes = map(begin, _halves(sample)[0])
+    answers = Counter(each.winning_action() if isinstance(each, Episode) else each.problem.answer for each in episodes)
     candidates = [answer for answer, _ in answers.most_common(_CANDIDATES)] + ["0", "1"]
     return _judge("constant", sample, candidates, lambda answer, _: answer, lambda answer: f"always {quoted(answer)}")
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from operator import methodcaller
 from time import process_time
 from typing import get_args
 
 from rlvr_envs.audit.findings import Finding, lower_bound
 from rlvr_envs.audit.sample import Sample
-from rlvr_envs.episode import Episode
 from rlvr_envs.problem import spec_of, with_scoring
 from rlvr_envs.scoring import score
 from rlvr_verifiers.code.base import CodeVerifier
@@ -24,22 +24,23 @@ _ODD = (
     *("(" * 5_000 + "1" + ")" * 5_000, "[" * 5_000, "9" * 5_000, "<answer>" * 8_192),
 )
 _SECONDS_PER_REPLY = 1.0
+_ORACLE = methodcaller("oracle")
 
 
 def oracle(sample: Sample) -> Finding:
     for problem in sample.problems:
         for who, verdict in (
-            ("the oracle", sample.play(problem, Episode.oracle)),
+            ("the oracle", sample.play(problem, _ORACLE)),
             (
                 "the stored reference",
                 score(problem.to_row(), reply_giving(problem.answer, spec_of(problem).verifier, "boxed")),
             ),
         ):
-            if not verdict or verdict.reward != 1:
+            if not verdict or (verdict.reward != 1 and not sample.source.entry.has_tools):
                 return Finding("oracle", failure=f"{who} loses on {problem.id}: {verdict.feedback}")
     for answer_format in get_args(AnswerFormat):
         problem = replace(sample.source, answer_format=answer_format).problem(sample.settings.seed, 0)
-        if not (verdict := sample.play(problem, Episode.oracle)):
+        if not (verdict := sample.play(problem, _ORACLE)):
             return Finding("oracle", failure=f"the oracle loses in the {answer_format} format: {verdict.feedback}")
     return Finding("oracle")
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from time import perf_counter
 
 from rlvr_envs.audit.findings import Settings
-from rlvr_envs.episode import Episode
+from rlvr_envs.episode import AnyEpisode, begin
 from rlvr_envs.problem import Problem
+from rlvr_envs.scoring import score
 from rlvr_envs.source import Source
 from rlvr_verifiers.extraction import marked
 from rlvr_verifiers.verdict import Verdict
@@ -34,8 +35,8 @@ class Sample:
             if slow > 10 + self.settings.draws // 100:
                 return  # The speed check has failed already.
 
-    def play(self, problem: Problem, policy: Callable[[Episode], str]) -> Verdict:
-        episode = Episode(problem, self.source.entry.world_class())
+    def play(self, problem: Problem, policy: Callable[[AnyEpisode], str]) -> Verdict:
+        episode = begin(problem)
         while episode.verdict is None:
             episode.step(policy(episode))
         return episode.verdict
@@ -45,4 +46,6 @@ class Sample:
         return self.play(problem, lambda _: text)
 
     def wins(self, problem: Problem, answer: str) -> bool:
+        if self.source.entry.has_tools:  # Then the answer is a final state, not a move.
+            return score(problem, marked(answer, "tags")).correct
         return self.reply(problem, marked(answer, "tags")).correct

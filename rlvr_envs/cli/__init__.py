@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from rlvr_envs import registry
-from rlvr_envs.cli import audit, browse, datasets, doctor, evaluate, play
+from rlvr_envs.cli import audit, browse, datasets, doctor, evaluate, play, swe
 from rlvr_envs.terminal import printable
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import RlvrError, require_choice
@@ -23,6 +23,7 @@ app.command("generate")(datasets.generate_command)
 app.command("score")(datasets.score_command)
 app.command("eval")(evaluate.eval_command)
 app.command("audit")(audit.audit_command)
+app.command("swe-build")(swe.swe_build_command)
 app.command("doctor")(doctor.doctor_command)
 # The trainers sit above this package, so they add their command through an entry point.
 for _command in entry_points(group="rlvr_envs.commands"):

@@ -13,6 +13,7 @@ import typer
 from rlvr_envs.cli import options, output
 from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
+from rlvr_envs.episode import with_play
 from rlvr_envs.evaluation.engines import choose_engine, local_policy
 from rlvr_envs.evaluation.policy import Policy, Sampling
 from rlvr_envs.evaluation.results import RunFolder
@@ -22,6 +23,7 @@ from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.needs import require_for
 from rlvr_envs.problem import Problem, spec_of, with_scoring
 from rlvr_envs.selection import parse_levels, select_envs
+from rlvr_envs.tools.play import PLAY_SETTINGS, Play
 from rlvr_verifiers.errors import UsageError
 
 _PROBLEMS_PER_LEVEL = 20
@@ -50,6 +52,10 @@ def eval_command(
     knob: options.Knobs = None,
     answer_format: options.AnswerFormat = None,
     reward: Annotated[str | None, _option("Problems", "binary, or dense for partial credit.")] = None,
+    tools: Annotated[
+        str | None,
+        _option("Problems", "native: by the chat template; text: in the prompt. Default: native on a server."),
+    ] = None,
     question_column: options.QuestionColumn = None,
     answer_column: options.AnswerColumn = None,
     choices_column: options.ChoicesColumn = None,
@@ -100,7 +106,7 @@ def eval_command(
         question_column, answer_column, choices_column, verifier, verifier_options, skip_bad_rows
     )
     if data:
-        if knobs:
+        if knobs.keys() - set(PLAY_SETTINGS):
             raise UsageError("--knob shapes new problems, so it does not go with --data")
         reading = DataOptions.of(asdict(reading) | {"answer_format": answer_format, "split": split})
         loaded = stored_problems(data, reading, env_ids, levels)
@@ -113,7 +119,10 @@ def eval_command(
         problems = list(distinct_problems(sources, count or _PROBLEMS_PER_LEVEL * len(sources), seed))
     else:
         raise UsageError("name at least one env, or a dataset with --data")
-    problems = [with_scoring(problem, reward=reward) for problem in problems]
+    play = {name: knobs[name] for name in PLAY_SETTINGS if name in knobs}
+    play |= {"tools": tools or play.get("tools") or ("text" if base_url is None else "native")}
+    Play.of({"tools": play["tools"]})
+    problems = [with_scoring(with_play(problem, play), reward=reward) for problem in problems]
     require_for(problems)
 
     policy: Policy

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rlvr_envs.cli import options, output
-from rlvr_envs.episode import Episode
+from rlvr_envs.episode import begin
 from rlvr_envs.generation import sources_for
 from rlvr_envs.needs import require
 from rlvr_verifiers.code.base import CodeVerifier
@@ -23,9 +23,9 @@ def play_command(
     """Play one problem yourself."""
     seed = secrets.randbelow(10**6) if seed is None else seed
     [source] = sources_for([env], [difficulty], options.parse_knobs(knob), split=split, answer_format="plain")
-    episode = Episode(source.problem(seed, 0), source.entry.world_class())
+    episode = begin(source.problem(seed, 0))
     require([source.task])
-    is_code = isinstance(episode.spec.verifier, CodeVerifier)
+    is_code = episode.world is None and isinstance(episode.spec.verifier, CodeVerifier)
     multiline = episode.world is None and "\n" in episode.problem.answer
     hint = (
         "End your code with a closing fence or Ctrl-D. "

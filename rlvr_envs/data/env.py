@@ -13,10 +13,12 @@ from rlvr_envs.data.loading import LoadedProblems, load_some
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.env import ProblemEnv
+from rlvr_envs.episode import with_play
 from rlvr_envs.files import expanded
 from rlvr_envs.needs import require_for
-from rlvr_envs.problem import Problem, with_scoring
+from rlvr_envs.problem import Problem
 from rlvr_envs.registry import DATASET
+from rlvr_envs.tools.play import PLAY_SETTINGS, Play
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.sandbox.settings import SandboxName, using
 from rlvr_verifiers.spec import SCORING_CHOICES, RewardMode
@@ -54,6 +56,8 @@ class DatasetEnv(ProblemEnv):
         ):
             raise UsageError(f"shard must be (i, n) with i below n, not {shard!r}")
         self._offset, self._stride = shard
+        self._play = {name: options.pop(name) for name in PLAY_SETTINGS if name in options}
+        Play.of(self._play)
         reading = DataOptions.of(options)
         with using(sandbox):
             self._loaded: list[Problem] = [] if path is None else _shared(path, reading)
@@ -71,7 +75,10 @@ class DatasetEnv(ProblemEnv):
         if not self._loaded:
             raise UsageError(f"give {DATASET} a dataset: gym.make({DATASET!r}, path=...)")
         problems = self._problems if difficulty is None else self._at_level(difficulty)
-        return with_scoring(problems[(seed + self._offset + index * self._stride) % len(problems)], **self._settings)
+        return self._stored(problems[(seed + self._offset + index * self._stride) % len(problems)])
+
+    def _stored(self, problem: Problem) -> Problem:
+        return super()._stored(with_play(problem, self._play) if self._play else problem)
 
     def _at_level(self, difficulty: int) -> list[Problem]:
         require_choice(

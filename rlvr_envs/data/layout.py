@@ -13,7 +13,7 @@ from rlvr_envs.data.options import DataOptions
 ID_COLUMNS = ("id", "problem_id", "unique_id", "question_id", "uid")
 QUESTION_COLUMNS = ("question", "problem", "prompt", "question_stem", "query")
 _CONTEXTS = ("context", "passage", "body")
-_ANSWERS = (
+ANSWER_COLUMNS = (
     *("reward_model", "answer", "answer_key", "answerkey", "final_answer", "expected_answer", "correct_answer"),
     *("ground_truth", "gold", "correct", "solution"),
 )
@@ -67,7 +67,7 @@ def find_layout(columns: Collection[str], options: DataOptions) -> Layout | None
     def first(usual: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(key for key in usual if key in keys)[:1]
 
-    answer = _named(options.answer_column, keys, ".") or first(_ANSWERS)
+    answer = _named(options.answer_column, keys, ".") or first(ANSWER_COLUMNS)
     if answer == ("reward_model",):
         answer += ("ground_truth",)
     usual_question = first(("prompt",) * ("reward_model" in answer) + QUESTION_COLUMNS)

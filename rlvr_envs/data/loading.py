@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rlvr_envs.data.code.layout import find_code_layout
+from rlvr_envs.data.code.layout import find_code_layout, holds_code
 from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, why_no_layout
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
@@ -72,7 +72,9 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         if replace(options, split=None, skip_bad_rows=False) != DataOptions():
             raise UsageError(f"{source_name(source)} holds finished problems, whose verifier and answer format are set")
         problems += _stored(rows, refuse)
-    elif code_layout := find_code_layout(columns, options):
+    elif (code_layout := find_code_layout(columns, options)) and (
+        not find_layout(columns, options) or holds_code(code_layout, (row for _, row in rows))
+    ):
         from rlvr_envs.data.code.problems import code_problems
 
         problems += code_problems(rows, code_layout, source, options, refuse)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rlvr_envs.evaluation.loading import loading, require
-from rlvr_envs.evaluation.policy import Message, PolicyError, Reply, Tokens
+from rlvr_envs.evaluation.policy import Message, PolicyError, Reply, Tokens, Tools
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ class Chat:
         """The limit that the user asked for, if any, lowered to the model's own."""
         return min(max_context, self.max_context or max_context) if max_context else None
 
-    def context(self, messages: list[Message], previous: Reply | None = None) -> Context:
+    def context(self, messages: list[Message], previous: Reply | None = None, tools: Tools = None) -> Context:
         """The ids to sample from. Earlier ids are kept as they are, unless the template rewrites that text."""
-        text = self._render(messages)
+        text = self._render(messages, tools)
         if previous and (last := previous.tokens) and text.startswith(known := last.context_text + previous.text):
             # The template writes the end of the turn, whether or not the model did.
             written = last.sampled if previous.cut_off else last.sampled[:-1]
@@ -67,11 +67,14 @@ class Chat:
     def _encode(self, text: str, add_special_tokens: bool) -> list[int]:
         return list(self.tokenizer(text, add_special_tokens=add_special_tokens, verbose=False)["input_ids"])
 
-    def _render(self, messages: list[Message]) -> str:
+    def _render(self, messages: list[Message], tools: Tools = None) -> str:
+        if tools and "tools" not in str(self.tokenizer.chat_template):
+            raise PolicyError(f'the chat template of {self.model!r} does not show tools; use tools="text"')
         if not self.tokenizer.chat_template:
             return "".join(f"{message['content']}\n\n" for message in messages)
         try:
             settings = {"tokenize": False, "add_generation_prompt": True, **self.template_kwargs}
+            settings |= {"tools": tools} if tools else {}
             return str(self.tokenizer.apply_chat_template(messages, **settings))
         except Exception as error:
             raise PolicyError(f"the chat template of {self.model!r} failed: {error}") from error

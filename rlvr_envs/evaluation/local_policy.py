@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rlvr_envs.evaluation.chat import Chat, Context
-from rlvr_envs.evaluation.policy import Message, Policy, Reply, Sampling
+from rlvr_envs.evaluation.policy import Message, Policy, Reply, Sampling, Tools
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,10 @@ class LocalPolicy(Policy):
         self._in_flight: dict[int, Request] = {}
         self._overflowed: list[int] = []
 
-    def submit(self, key: int, messages: list[Message], seed: int, previous: Reply | None = None) -> None:
-        context, room = self.chat.context(messages, previous), self.sampling.max_tokens
+    def submit(
+        self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
+    ) -> None:
+        context, room = self.chat.context(messages, previous, tools), self.sampling.max_tokens
         if self.max_context is not None:
             room = min(room, self.max_context - len(context.ids))
         if room <= 0:

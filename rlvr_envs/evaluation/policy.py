@@ -4,9 +4,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any
 
+from rlvr_envs.tools.calls import calls_in
 from rlvr_verifiers.errors import RlvrError
 
-Message = dict[str, str]
+Message = dict[str, Any]
+Tools = list[dict[str, Any]] | None
+"""Schemas for the chat template, where the prompt leaves them to it."""
 
 
 class PolicyError(RlvrError):
@@ -42,13 +45,22 @@ class Reply:
     reasoning: str | None = None
     """Thinking that a server split off from the text."""
     tokens: Tokens | None = None
+    tool_calls: list[dict[str, Any]] = field(default_factory=list)
+    """Calls that a server split off from the text."""
 
     @property
     def whole(self) -> str:
         """The reply as the model wrote it."""
+        text = self.text + "".join(call.text() for call in calls_in({"tool_calls": self.tool_calls}, False))
         if self.reasoning is None:
-            return self.text
-        return f"<think>{self.reasoning}" + ("" if self.cut_off and not self.text else f"</think>{self.text}")
+            return text
+        return f"<think>{self.reasoning}" + ("" if self.cut_off and not text else f"</think>{text}")
+
+    @property
+    def message(self) -> Message:
+        return {"role": "assistant", "content": self.text} | (
+            {"tool_calls": self.tool_calls} if self.tool_calls else {}
+        )
 
 
 class Policy(ABC):
@@ -62,7 +74,9 @@ class Policy(ABC):
     """Whether the chat template is known to open `<think>` in the prompt."""
 
     @abstractmethod
-    def submit(self, key: int, messages: list[Message], seed: int, previous: Reply | None = None) -> None:
+    def submit(
+        self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
+    ) -> None:
         """`previous` is this policy's last reply in the conversation."""
 
     @abstractmethod

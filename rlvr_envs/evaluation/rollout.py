@@ -9,7 +9,7 @@ from typing import Any
 
 import gymnasium as gym
 
-from rlvr_envs.evaluation.policy import Message, Policy, Reply
+from rlvr_envs.evaluation.policy import Message, Policy, Reply, Tools
 from rlvr_envs.problem import Problem
 from rlvr_generators.identity import derive_seed
 
@@ -27,6 +27,7 @@ class Trajectory:
     reward: float = 0.0
     info: dict[str, Any] = field(default_factory=dict)
     out_of_context: bool = False
+    tools: Tools = None
 
     @property
     def cut_off(self) -> bool:
@@ -44,14 +45,16 @@ def rollouts(
     def ask(trajectory: Trajectory) -> None:
         turn_seed = derive_seed(seed, trajectory.problem.id, trajectory.sample, len(trajectory.replies))
         previous = trajectory.replies[-1] if trajectory.replies else None
-        policy.submit(trajectory.index, list(trajectory.messages), turn_seed, previous)
+        policy.submit(trajectory.index, list(trajectory.messages), turn_seed, previous, trajectory.tools)
 
     while True:
         for index, (problem, sample) in islice(waiting, policy.capacity - len(running)):
             env = gym.make(problem.env_id)
-            prompt, _ = env.reset(options={"problem": problem})
+            prompt, info = env.reset(options={"problem": problem})
             opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
             trajectory = Trajectory(index, problem, sample, [*opening, {"role": "user", "content": prompt}])
+            if problem.verifier.get("play", {}).get("tools") == "native":
+                trajectory.tools = info["tools"]
             running[index] = env, trajectory
             ask(trajectory)
         if not running:
@@ -94,12 +97,30 @@ def _take_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | No
     else:
         trajectory.replies.append(reply)
         trajectory.rewards.append(0.0)
-        trajectory.messages.append({"role": "assistant", "content": reply.text})
+        trajectory.messages.append(reply.message)
         step = env.step(reply.whole)
     observation, reward, terminated, truncated, trajectory.info = step
     trajectory.reward += float(reward)
     if trajectory.rewards:
         trajectory.rewards[-1] += float(reward)
+    for turn, credit in enumerate(trajectory.info.get("turn_credit", ())):
+        # Paid at the end, but earned in that turn.
+        trajectory.rewards[turn] += credit
+        trajectory.rewards[-1] -= credit
     if not (terminated or truncated):
-        trajectory.messages.append({"role": "user", "content": observation})
+        trajectory.messages += _answers(trajectory.info.get("messages"), observation, trajectory.replies[-1])
     return bool(terminated or truncated)
+
+
+def _answers(messages: list[Message] | None, observation: str, reply: Reply) -> list[Message]:
+    """A server takes tool messages only for the calls that it has split off itself."""
+    if messages and reply.tokens:
+        return messages
+    if messages and len(messages) == len(reply.tool_calls):
+        return [
+            message | {"tool_call_id": call["id"]} for message, call in zip(messages, reply.tool_calls, strict=True)
+        ]
+    ids = [call["id"] for call in reply.tool_calls]
+    return [{"role": "tool", "tool_call_id": each, "content": observation} for each in ids] or [
+        {"role": "user", "content": observation}
+    ]

@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from rlvr_envs.evaluation.policy import Message, Policy, PolicyError, Reply, Sampling
+from rlvr_envs.evaluation.policy import Message, Policy, PolicyError, Reply, Sampling, Tools
 
 _CONTEXT_FULL = re.compile(r"context[ _](length|size|window)|model's context|max(imum)?[-_ ]model[-_ ]len", re.I)
 _WORTH_RETRYING = {408, 409, 425, 429}
@@ -42,9 +42,11 @@ class ServerPolicy(Policy):
         self.results: SimpleQueue[tuple[int, Reply | Exception | None]] = SimpleQueue()
         self.closed = threading.Event()
 
-    def submit(self, key: int, messages: list[Message], seed: int, previous: Reply | None = None) -> None:
+    def submit(
+        self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
+    ) -> None:
         # Daemon threads, so that Ctrl-C does not wait for slow requests.
-        threading.Thread(target=self._work, args=(key, self._body(messages, seed)), daemon=True).start()
+        threading.Thread(target=self._work, args=(key, self._body(messages, seed, tools)), daemon=True).start()
 
     def collect(self) -> list[tuple[int, Reply | None]]:
         try:
@@ -62,10 +64,11 @@ class ServerPolicy(Policy):
         self.closed.set()
         self.client.close()
 
-    def _body(self, messages: list[Message], seed: int) -> dict[str, Any]:
+    def _body(self, messages: list[Message], seed: int, tools: Tools) -> dict[str, Any]:
         body = {
             "model": self.name,
             "messages": messages,
+            "tools": tools,
             "max_tokens": self.sampling.max_tokens,
             "temperature": self.sampling.temperature,
             "top_p": self.sampling.top_p,
@@ -112,13 +115,28 @@ class ServerPolicy(Policy):
             if not isinstance(text, str):
                 text = "".join(part["text"] for part in text if part["type"] == "text")
             reasoning = message.get("reasoning_content") or message.get("reasoning") or None
-            return Reply(text, cut_off=choice.get("finish_reason") == "length", reasoning=reasoning)
+            calls = [_well_formed(call, index) for index, call in enumerate(message.get("tool_calls") or ())]
+            return Reply(text, choice.get("finish_reason") == "length", reasoning, tool_calls=calls)
         except (ValueError, LookupError, TypeError, AttributeError):
             raise PolicyError(f"{self.shown_url} sent no chat completion: {self._excerpt(response)}") from None
 
     def _excerpt(self, response: httpx.Response) -> str:
         text = response.text.replace(self.server.api_key, "***") if self.server.api_key else response.text
         return " ".join(text[:300].split())
+
+
+def _well_formed(call: dict[str, Any], index: int) -> dict[str, Any]:
+    """It is sent back with the next request, and servers refuse arguments that are not JSON."""
+    name, arguments = str(call["function"]["name"]), call["function"].get("arguments") or "{}"
+    try:
+        json.loads(arguments)
+    except (ValueError, TypeError, RecursionError):
+        arguments = json.dumps({"not valid JSON": arguments} if isinstance(arguments, str) else arguments)
+    return {
+        "id": call.get("id") or f"call_{index}",
+        "type": "function",
+        "function": {"name": name, "arguments": arguments},
+    }
 
 
 def _endpoint(base_url: str) -> httpx.URL:

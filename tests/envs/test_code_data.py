@@ -44,11 +44,32 @@ def test_stdio_layouts(row):
     assert "Lua" in in_lua.prompt and score(in_lua, "print(io.read('n') + io.read('n'))")
 
 
+def test_examples_that_the_question_shows_earn_nothing():
+    row = {"question": "Add. Input:\n1 2\nOutput:\n3", "tests": CASES}
+    assert score(with_scoring(load_problems([row])[0], reward="dense"), "print(3)").reward == 0
+    with pytest.raises(RlvrError, match="shows every test"):
+        load_problems([row | {"tests": [["1 2", "3"]]}], check_references=True)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"ground_truth": "4", "test_cases": None},
+        {"solution": "4", "tests": "AMC"},
+        {"gold": 4, "query": "x", "context": "y"},
+    ],
+)
+def test_math_with_look_alike_columns_stays_math(extra):
+    assert score(load_problems([{"problem": "2 + 2?"} | extra])[0], "4")
+
+
 def test_apps_rows_that_call_a_function():
     tests = {"fn_name": "pair", "inputs": [[1], [2]], "outputs": [[[1, 1]], [[2, 2]]]}
     solution = "class Solution:\n    def pair(self, n) -> Tuple: return n, n"
     row = {"question": "Twice.", "input_output": json.dumps(tests), "solutions": json.dumps([solution])}
     [problem] = load_problems([row], check_references=True)
+    row |= {"starter_code": "def pair(n):\n\t"}
+    assert score(load_problems([row])[0], "    return [math.floor(n)] * 2")
     assert problem.answer == solution and not score(problem, "def pair(n): return [n]")
 
 

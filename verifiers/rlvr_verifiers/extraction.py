@@ -36,14 +36,7 @@ def reply_giving(answer: str, verifier: Verifier, answer_format: AnswerFormat) -
 
 def extract(spec: Spec, reply: str) -> str:
     """The answer as written. Raises `NoAnswer` or `OverLimit`."""
-    if not isinstance(reply, str):
-        raise TypeError(f"a reply must be text, not {type(reply).__name__}")
-    if len(reply) > MAX_REPLY_CHARACTERS:
-        raise OverLimit("characters in a reply", MAX_REPLY_CHARACTERS)
-    has_tags = "<" in reply  # One character is found far faster than a word.
-    _, closed, text = reply.rpartition("</think>") if has_tags else ("", "", reply)
-    if (has_tags and "<think>" in text) or (spec.thinking and not closed):
-        raise NoAnswer("No answer found: the thinking never ended.")
+    text = after_thinking(reply, spec.thinking)
     answer = spec.verifier.find_answer(text, unmarked=spec.answer_format == "plain")
     is_code = isinstance(spec.verifier, CodeVerifier)
     if not (answer and answer.strip()):
@@ -53,3 +46,16 @@ def extract(spec: Spec, reply: str) -> str:
     if len(answer) > MAX_ANSWER_CHARACTERS:
         raise OverLimit("characters in an answer", MAX_ANSWER_CHARACTERS)
     return answer
+
+
+def after_thinking(reply: str, thinking: bool) -> str:
+    """With `thinking`, the prompt has opened it."""
+    if not isinstance(reply, str):
+        raise TypeError(f"a reply must be text, not {type(reply).__name__}")
+    if len(reply) > MAX_REPLY_CHARACTERS:
+        raise OverLimit("characters in a reply", MAX_REPLY_CHARACTERS)
+    has_tags = "<" in reply  # One character is found far faster than a word.
+    _, closed, text = reply.rpartition("</think>") if has_tags else ("", "", reply)
+    if (has_tags and "<think>" in text) or (thinking and not closed):
+        raise NoAnswer("No answer found: the thinking never ended.")
+    return text

@@ -1,7 +1,7 @@
 """The verifier spec: everything that scoring needs, as versioned JSON."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -21,6 +21,7 @@ class _Stored(msgspec.Struct, forbid_unknown_fields=True):
     answer_format: AnswerFormat = "boxed"
     thinking: bool = False
     reward: RewardMode = "binary"
+    play: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Spec:
     answer_format: AnswerFormat = "boxed"
     thinking: bool = False
     reward: RewardMode = "binary"
+    play: Mapping[str, Any] = field(default_factory=dict)
+    """Settings of an episode with tools, where they are not the defaults."""
 
     def to_dict(self) -> dict[str, Any]:
         # An inherited kind would be read back as the parent class, and score by the parent's rules.
@@ -41,7 +44,7 @@ class Spec:
             "answer_format": self.answer_format,
             "thinking": self.thinking,
             "reward": self.reward,
-        }
+        } | ({"play": dict(self.play)} if self.play else {})
 
     @classmethod
     def read(cls, data: Mapping[str, Any] | str) -> "Spec":
@@ -60,4 +63,4 @@ class Spec:
             verifier.validate()
         except (msgspec.MsgspecError, ValueError) as error:
             raise SpecError(f"broken {stored.kind!r} spec: {error}") from error
-        return cls(verifier, stored.answer_format, stored.thinking, stored.reward)
+        return cls(verifier, stored.answer_format, stored.thinking, stored.reward, stored.play)

@@ -35,6 +35,13 @@ _BUILT_IN_MODULES = {
     "verilog": "code.verilog.verifier",
     "function_input": "code.behaviour",
     "unit_tests": "code.behaviour",
+    "lookup": "agents.lookups",
+    "sql_lookup": "agents.lookups",
+    "calls": "agents.calls",
+    "changes": "agents.records",
+    "itinerary": "agents.itinerary",
+    "package": "software.package",
+    "project": "software.project",
 }
 _kinds: dict[str, type["Verifier"]] = {}
 

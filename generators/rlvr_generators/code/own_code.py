@@ -1,10 +1,14 @@
 """Run source that a generator has written itself. Replies never come here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 
-def function_of(source: str) -> Callable[..., Any]:
-    namespace: dict[str, Any] = {}
+def names_of(source: str, known: Mapping[str, Any]) -> dict[str, Any]:
+    namespace = dict(known)
     exec(source, namespace)  # noqa: S102
-    return namespace["f"]  # type: ignore[no-any-return]
+    return namespace
+
+
+def function_of(source: str) -> Callable[..., Any]:
+    return names_of(source, {})["f"]  # type: ignore[no-any-return]

@@ -1,9 +1,12 @@
 """A circuit from its description."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple, Self
 
 from rlvr_generators.code.circuits import CLOCKED, COMBINATIONAL, Part
+from rlvr_generators.code.own_code import function_of
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import CodeTask, Draft
@@ -28,6 +31,7 @@ class _Reset(NamedTuple):
     condition: str
 
 
+_TRIAL_CYCLES = 60
 _RESETS = (
     _Reset("reset", "synchronous and active high", "", "reset"),
     _Reset("reset", "asynchronous and active high", " or posedge reset", "reset"),
@@ -66,7 +70,8 @@ class Verilog(CodeTask):
 
     def generate(self, rng: Rng) -> Draft:
         width = rng.between(3, 8)
-        signals, reset = self._signals(rng, width), rng.choice(_RESETS) if self.registers else None
+        signals = next(found for _ in self.attempts() if _all_vary(found := self._signals(rng, width), width))
+        reset = rng.choice(_RESETS) if self.registers else None
         used = {name for net in signals for name in net.sources}
         inputs = {"clk": 1, reset.port: 1} if reset else {}
         inputs |= {name: width if name in "abc" else 1 for name in "abcuv" if name in used}
@@ -79,7 +84,7 @@ class Verilog(CodeTask):
             question=_description(ports, signals, width, reset),
             identity=module,
             answer=module,
-            verifier=verifier.Verilog(module, cycles=400, seconds=5),
+            verifier=verifier.Verilog(module, cycles=400, soak=0, seconds=5),
             measure=self.parts + self.registers,
         )
 
@@ -104,6 +109,34 @@ class Verilog(CodeTask):
             signals.append(_Signal(name, part, fields))
             (words if part.is_word else bits).append(name)
         return signals
+
+
+def _all_vary(signals: list[_Signal], width: int) -> bool:
+    """A part can undo another, as in "is the smaller of a and b greater than a"."""
+    rng, ones = Rng(0), (1 << width) - 1
+    values = {net.name: 0 for net in signals}
+    pasts, changes = dict(values), dict(values)
+
+    def next_value(net: _Signal) -> int:
+        fields = net.fields
+        operands = (*(values.get(fields[role], 0) for role in "sxypq"), pasts[net.name])
+        value = _model(net.part.model)(*operands, fields["k"], fields["n"], fields["bits"], width, ones, ones // 2 + 1)
+        pasts[net.name] = (2 * pasts[net.name] + values[fields["p"]]) % 4
+        changes[net.name] += (value := int(value) & (ones if net.part.is_word else 1)) != values[net.name]
+        return value
+
+    for _ in range(_TRIAL_CYCLES):
+        values |= {name: rng.below(ones + 1 if name in "abc" else 2) for name in "abcuv"}
+        for net in signals:
+            if not net.part.is_clocked:
+                values[net.name] = next_value(net)
+        values |= {net.name: next_value(net) for net in signals if net.part.is_clocked}
+    return min(changes.values()) >= 4
+
+
+@cache
+def _model(expression: str) -> Callable[..., int]:
+    return function_of(f"f = lambda s, x, y, p, q, past, k, n, bits, w, ones, top: {expression}")
 
 
 def _description(ports: list[tuple[str, str, int]], signals: list[_Signal], width: int, reset: _Reset | None) -> str:

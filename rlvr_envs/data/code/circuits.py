@@ -12,7 +12,9 @@ _HEADER = re.compile(r"\bmodule\s+(\w+)[^;]*;")
 
 
 def verilog(row: Row, question: str) -> Exercise:
-    if "detail_description" in row and "canonical_solution" in row:
+    if "canonical_solution" in row and not row.keys() & {"reference", "ref"}:
+        if "detail_description" not in row:
+            raise DataError("add VerilogEval's detail_description to each row, or an entry_point if this is Python")
         header = text_of(row, "prompt").strip()
         reference = f"{header}\n{text_of(row, 'canonical_solution')}"
         question = f"{text_of(row, 'detail_description').strip()}\n\n{fenced(header, 'verilog')}"

@@ -75,13 +75,21 @@ def mbpp(row: Row, question: str) -> Exercise:
             "functions": functions,
             "tests": tests,
             "setup": "\n".join([*map(ast.unparse, imports), setup]).strip(),
-            "starter": headers[0] + "\n" if len(defined) == 1 else "",
+            "starter": _bare_header(*defined.values()) if len(defined) == 1 else "",
             # The test that the prompt shows earns nothing by itself.
             "weights": [0.0] + [1.0] * (len(tests) - 1) if len(tests) > 1 else [],
             "seconds": _SECONDS,
         },
         "\n".join(f"def {name}(*arguments, **keywords): pass" for name in functions),
     )
+
+
+def _bare_header(function: ast.FunctionDef) -> str:
+    """It runs before the reply's imports, so it may name nothing."""
+    for parameter in ast.walk(function.args):
+        if isinstance(parameter, ast.arg):
+            parameter.annotation = None
+    return "" if _used([function.args]) else f"def {function.name}({ast.unparse(function.args)}):\n"
 
 
 def _continued(starter: str, body: str) -> str:

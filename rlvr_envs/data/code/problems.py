@@ -30,7 +30,7 @@ _OPTIONS = {
     "mbpp": ("seconds", "memory_mb", "in_place"),
     "stdio": ("language", "tolerance", "seconds", "memory_mb"),
     "sql": ("databases", "ordered", "any_column_order", "max_steps"),
-    "verilog": ("cycles", "seconds"),
+    "verilog": ("cycles", "soak", "seconds"),
 }
 
 
@@ -101,6 +101,8 @@ def _problem(exercise: Exercise, own_id: str, settings: Mapping[str, Any], optio
 
 
 def _check(spec: Spec, exercise: Exercise) -> None:
+    if exercise.shows_every_test:
+        raise DataError("the question shows every test, so a reply that copies them passes")
     if exercise.answer and not (verdict := judge_answer(spec, exercise.answer)):
         raise DataError(f"the reference fails. {verdict.feedback}")
     if exercise.idle_reply and judge_answer(spec, exercise.idle_reply):

@@ -15,11 +15,20 @@ from rlvr_verifiers.reading.fences import fenced
 _INPUTS, _OUTPUTS = ("inputs", "input", "stdin"), ("outputs", "output", "expected_output", "stdout", "expected")
 _SECTIONS = {"input_format": "Input", "output_format": "Output", "note": "Note"}
 _CODE_CONTESTS_LANGUAGES = {"cpp": 2, "python": 3}
+_USUAL_IMPORTS = "import bisect, collections, functools, heapq, itertools, math, re, string\nfrom typing import *\n"
+_COMPARISON = """from math import inf, isclose, nan
+def agree(given, wanted):
+    if isinstance(wanted, list):
+        return isinstance(given, (list, tuple)) and len(given) == len(wanted) and all(map(agree, given, wanted))
+    if isinstance(wanted, dict) and isinstance(given, dict):
+        return agree(*(sorted([str(key), value] for key, value in each.items()) for each in (given, wanted)))
+    return given == wanted or isinstance(wanted, float) and isclose(given, wanted, rel_tol=1e-6, abs_tol=1e-6)"""
 
 
 def stdio(row: Row, question: str, language: str | None) -> Exercise:
     tables = [as_nested(row[column]) for column in CASE_COLUMNS if not is_empty(row.get(column))]
-    tables = tables or [{key: as_nested(row.get(key)) for key in ("inputs", "outputs")}]
+    if not tables and "inputs" in row:
+        tables = [{key: as_nested(row.get(key)) for key in ("inputs", "outputs")}]
     if not (cases := [case for table in tables for case in _cases(table)]):
         raise DataError("there are no tests")
     for column, title in _SECTIONS.items():
@@ -28,33 +37,42 @@ def stdio(row: Row, question: str, language: str | None) -> Exercise:
         return _called(row, question, str(name), cases)
     own = _own_language(row)
     language = language or own
+    inputs, outputs = ([_text(case[side]) for case in cases] for side in (0, 1))
+    # An example that the question shows earns nothing by itself.
+    shown = f" {' '.join(question.split())} "
+    weights = [
+        float(any(f" {' '.join(text.split())} " not in shown for text in case))
+        for case in zip(inputs, outputs, strict=True)
+    ]
     return Exercise(
         f"{question.strip()}\n\nWrite a program in {language_named(language).title or language} that reads standard "
         "input and prints the answer.",
         _solution(row, language, own),
         Stdio,
-        {"inputs": [_text(given) for given, _ in cases], "outputs": [_text(wanted) for _, wanted in cases]}
-        | {"language": language, "tolerance": 1e-6},
+        {"inputs": inputs, "outputs": outputs, "language": language, "tolerance": 1e-6}
+        | ({"weights": weights} if 0 < sum(weights) < len(weights) else {}),
         "",
+        shows_every_test=not any(weights),
     )
 
 
 def _called(row: Row, question: str, name: str, cases: list[tuple[Any, Any]]) -> Exercise:
-    """Where every result is a list of one, that list is APPS's wrapping."""
-    if all(isinstance(wanted, list) and len(wanted) == 1 for _, wanted in cases):
+    starter = text_of(row, "starter_code", required=False).rstrip()
+    # APPS wraps the results of plain functions in a list of one.
+    if "class Solution" not in starter and all(isinstance(wanted, list) and len(wanted) == 1 for _, wanted in cases):
         cases = [(given, wanted[0]) for given, wanted in cases]
     if not all(isinstance(given, list) for given, _ in cases):
         raise DataError("with fn_name, each input must be a list of arguments")
-    starter = text_of(row, "starter_code", required=False).rstrip() or f"def {name}(...):"
     return Exercise(
-        f"{question.strip()}\n\nWrite it in Python, starting like this:\n\n{fenced(starter, 'python')}",
+        f"{question.strip()}\n\nWrite it in Python, starting like this:\n\n"
+        + fenced(starter or f"def {name}(...):", "python"),
         _solution(row, "python", "python"),
         PythonTests,
         {
             "functions": [name],
-            "starter": "from typing import *",
-            "setup": "import json\nfrom math import inf, nan\nas_json = lambda value: json.loads(json.dumps(value))",
-            "tests": [f"assert as_json({name}(*{given!r})) == {wanted!r}" for given, wanted in cases],
+            "starter": _USUAL_IMPORTS + starter,
+            "setup": _COMPARISON,
+            "tests": [f"assert agree({name}(*{given!r}), {wanted!r})" for given, wanted in cases],
         },
         f"def {name}(*arguments): pass",
     )
@@ -73,6 +91,8 @@ def _cases(table: Any) -> list[tuple[Any, Any]]:
             if len(inputs) != len(outputs):
                 raise DataError(f"there are {len(inputs)} inputs but {len(outputs)} outputs")
             return list(zip(inputs, outputs, strict=True))
+    elif isinstance(table, str):
+        raise DataError("the tests are not valid JSON, or hold a number of over 4,300 digits")
     raise DataError("the tests must be lists of inputs and outputs, or a list of cases with an input and an output")
 
 

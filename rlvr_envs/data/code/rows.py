@@ -20,6 +20,7 @@ class Exercise:
     args: dict[str, Any]
     idle_reply: str
     """Valid code that does nothing."""
+    shows_every_test: bool = False
 
 
 def text_of(row: Row, *columns: str, required: bool = True) -> str:

@@ -51,6 +51,8 @@ def test_output_is_compared_word_by_word(printed, right):
     "code",
     [
         "import threading\nthreading.stack_size(1 << 27)\nthreading.Thread(target=lambda: print(8)).start()",
+        "import io, os\nprint(2 * int(io.BytesIO(os.read(0, os.fstat(0).st_size)).readline()))",
+        "class IO: out = open(1, 'w')\nIO.out.write('8')",
         "import atexit\natexit.register(print, 8)",
         "print(8)\nexit()\nprint(9)",
         "out = open(1, 'w')\nout.write('8')",
@@ -62,6 +64,20 @@ def test_output_is_compared_word_by_word(printed, right):
 )
 def test_a_warm_python_behaves_like_a_new_one(code):
     assert judge(doubling("python", 4), fenced(code, "python"))
+
+
+def test_reserved_memory_is_not_used_memory():
+    assert judge(doubling("javascript", 4, memory_mb=128), "```js\nconsole.log(8)\n```")
+
+
+def test_a_program_that_builds_no_executable_gets_a_verdict():
+    code = '__asm__(".section .interp,\\"a\\"\\n.byte 65\\n.text"); int main() {}'
+    assert "exception" in judge(doubling("c", 4), fenced(code, "c")).feedback
+
+
+def test_the_program_is_told_from_the_blocks_that_follow_it():
+    reply = "```\nprint(2 * int(input()))\n```\nThe key part:\n```python\n2 * n\n```\nOutput:\n```\n8\n```\n```"
+    assert judge(doubling("python", 4), reply)
 
 
 def test_a_case_cannot_leave_notes_or_leak_into_feedback():

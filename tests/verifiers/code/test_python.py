@@ -153,6 +153,7 @@ def test_broken_tests_raise(tests):
         f'~~~python\n{RIGHT}\ndef g():\n    """\n    ```\n    """\n~~~',
         f"```python\n{RIGHT}\nif __name__ == '__main__':\n    print(f(int(input())))\n```",
         "```python\n    return [n * n]\n```",
+        "```python\n    def f(n):\n        return [n * n]\n```\n```\n```",
         "```python\nm = n * n\nreturn [m]\n```",
     ],
 )

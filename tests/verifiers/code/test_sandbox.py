@@ -72,13 +72,18 @@ def test_named_packages_can_be_imported_but_not_changed(sandbox, work, tmp_path)
 def test_limits(sandbox, work):
     assert job("while True: pass", seconds=0.1).ending == "time"
     assert job("import time; time.sleep(60)", seconds=0.05).ending == "time"
-    assert "MemoryError" in job("bytearray(200 << 20)", memory=100 << 20).stderr
+    assert job("x = b'x' * (900 << 20)", memory=100 << 20).ending == "memory"
+    assert "MemoryError" in job("bytearray(9 << 30)", memory=100 << 20).stderr
     shared_out = "import time\nfor _ in range(4):\n    if os.fork() == 0: x = b'x' * (60 << 20); break\ntime.sleep(60)"
     assert job(shared_out, memory=100 << 20).ending == "memory"
     assert job(SLEEPERS.format(40) + "time.sleep(60)", processes=8).ending == "processes"
     threads = "import threading, time\n[threading.Thread(target=time.sleep, args=[60]).start() for _ in range(12)]"
     assert job(threads, processes=4).ending == "processes"
-    assert "too large" in job("open('f', 'wb').write(bytes(2 << 20))", file_bytes=1 << 20).stderr
+    assert "too large" in job("open('f', 'wb').write(bytes(2 << 20))", file_bytes=1 << 20, output_bytes=999).stderr
+    nameless = "import tempfile, time\nfiles = [tempfile.TemporaryFile() for _ in range(4)]\n"
+    assert (
+        job(nameless + "[f.write(bytes(1 << 19)) for f in files]; time.sleep(60)", file_bytes=1 << 20).ending == "files"
+    )
     many_files = "import time\n[open(str(n), 'wb').write(bytes(1 << 19)) for n in range(9)]\ntime.sleep(60)"
     assert job(many_files, file_bytes=1 << 20).ending == "files"
     assert job("while True: print('x' * 999)", output_bytes=1 << 20).ending == "output"
@@ -122,6 +127,16 @@ def test_stuck_work_is_killed_and_waiting_is_free(sandbox):
     assert [outcome.stdout for outcome in outcomes] == [b""] * 3 + [b"8\n"] * 300
 
 
+def test_waiting_for_a_core_is_free(work, fresh_python):
+    code = """import os
+from concurrent.futures import ThreadPoolExecutor
+from rlvr_verifiers.sandbox.running import *
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+busy = script("import time\\nwhile time.process_time() < 0.2: pass")
+print({outcome.ending for outcome in ThreadPoolExecutor(12).map(run, [busy] * 12, [Limits(0.3)] * 12)})"""
+    assert fresh_python("-c", code, RLVR_SANDBOX_WORKERS="12").stdout == "{'exit'}\n"
+
+
 def test_a_dead_worker_is_replaced_and_a_second_death_raises(sandbox, work):
     def die(pool, deaths):
         with pool.job(script("import time; time.sleep(0.2); print(8)"), Limits()) as running:
@@ -129,11 +144,11 @@ def test_a_dead_worker_is_replaced_and_a_second_death_raises(sandbox, work):
                 for pid in processes_in(running.worker.folder.path):
                     with suppress(ProcessLookupError):
                         os.kill(pid, signal.SIGKILL)
-            return running.communicate(b"").stdout
+            return running.finish().stdout
 
     once, twice = iter([True]), iter([True, True])
     assert in_sandbox(lambda pool: die(pool, once)) == b"8\n"
-    with pytest.raises(SandboxError, match="died twice"):
+    with pytest.raises(SandboxError, match="failed twice"):
         in_sandbox(lambda pool: die(pool, twice))
     close_pools()
     assert not processes_in(work) and not list(work.iterdir())
@@ -141,7 +156,7 @@ def test_a_dead_worker_is_replaced_and_a_second_death_raises(sandbox, work):
 
 def test_a_program_that_cannot_start_is_our_fault(sandbox):
     with pytest.raises(SandboxError, match="No such file"):
-        run(command(["./absent"], {}), Limits())
+        run(command(["/absent"], {}), Limits())
 
 
 def test_a_killed_scorer_leaves_no_process_and_its_folders_are_swept(sandbox, work, monkeypatch):
@@ -175,7 +190,7 @@ def test_workers_outlive_the_thread_that_started_them(sandbox):
         pool.submit(job, "").result()
     time.sleep(0.1)
     with pool_for(current()).job(script("print(8)"), Limits()) as running:
-        assert running.communicate(b"").stdout == b"8\n"
+        assert running.finish().stdout == b"8\n"
 
 
 FORBIDDING = """

@@ -72,6 +72,13 @@ def test_unknown_bits_of_the_reference_are_free_and_latches_show():
     assert not verdict("initial y = 0; always @* if (a == 48879) y = 1;", spec)
 
 
+def test_slow_counters_are_run_until_they_show():
+    header = "module TopModule(input clk, input reset, output reg late);"
+    body = "reg [12:0] n; always @(posedge clk) begin n <= reset ? 0 : n + 1; late <= !reset && n > 5000; end"
+    spec = Verilog(f"{header} {body} endmodule", starter=header, soak=6_000)
+    assert verdict(body, spec) and not verdict("initial late = 0;", spec)
+
+
 @pytest.mark.parametrize("body", ["(output y); oops endmodule", "(output y); endmodule", "(inout y); endmodule"])
 def test_a_broken_reference_raises(body):
     with pytest.raises(SpecError, match="reference"):

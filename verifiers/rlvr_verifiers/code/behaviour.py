@@ -13,7 +13,7 @@ from rlvr_verifiers.verdict import Wrong, quoted
 
 MAX_VALUE = 999
 _LIST = r"\[(?:-?\d{1,30}(?:,-?\d{1,30})*,?)?\]"
-_ASSERTION = re.compile(rf"assertf\(({_LIST})\)==({_LIST})(?:,[\"'].*)?")
+_ASSERTION = re.compile(rf"assert\(?f\(({_LIST})\)==({_LIST})\)?(?:,\(?f?[\"'].*)?")
 _ASSERT = re.compile(r"(?:^|(?<=[;:]))[ \t]{0,40}(assert\b[^;\n]*)", re.MULTILINE)
 _BREAK_IN_BRACKETS = re.compile(r"(?<=[\[(,])\s+|(?<=[\d\])])\s+(?=[\])])")
 _LAST_LIST = re.compile(r"\[[^][]*\]")
@@ -86,7 +86,7 @@ class UnitTests(CodeVerifier):
             raise Wrong(f"{missed} of {len(wrong)} faulty versions pass every assertion.", 1 - missed / len(wrong))
 
     def _assertions(self, code: str) -> list[tuple[list[int], list[int]]]:
-        statements = _ASSERT.findall(_BREAK_IN_BRACKETS.sub("", re.sub(r"#.*", "", code)))
+        statements = _ASSERT.findall(_BREAK_IN_BRACKETS.sub("", re.sub(r"#.*|\\\n", "", code)))
         if not 1 <= len(statements) <= self.max_tests:
             raise Wrong(f"Write from 1 to {self.max_tests} assertions, not {len(statements)}.")
         found = []

@@ -1,6 +1,6 @@
 """Python functions, judged by tests that run in another process."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -18,6 +18,7 @@ _FAILURES = {
     "passed": None,
     "wrong": failures.WRONG_VALUE,
     "object": Failure("wrong value (an object that is not plain data)"),
+    "large": Failure("over the limit of 16 MB in a result", is_limit=True),
     "argument": Failure("the test passes an object that is not plain data"),
 }
 _ENDED = Failure("the program ended early")
@@ -59,9 +60,14 @@ class PythonTests(CodeVerifier):
         failures.checked_limits(self.seconds, self.memory_mb)
 
     def run(self, code: str, dense: bool) -> None:
+        self.run_among({}, code, dense)
+
+    def run_among(self, files: Mapping[str, bytes], code: str, dense: bool) -> None:
+        """The code may import the files."""
+
         def work(pool: Pool) -> Wrong | None:
             try:
-                with closing(self._results(pool, code)) as results:
+                with closing(self._results(pool, files, code)) as results:
                     failures.tally(results, len(self.tests), self.weights, dense)
             except Wrong as wrong:
                 return wrong
@@ -70,7 +76,7 @@ class PythonTests(CodeVerifier):
         if wrong := in_sandbox(work):
             raise wrong
 
-    def _results(self, pool: Pool, code: str) -> Generator[Failure | None, None, None]:
+    def _results(self, pool: Pool, files: Mapping[str, bytes], code: str) -> Generator[Failure | None, None, None]:
         """After a crash or a time-out, new processes take up the remaining tests."""
         left, functions = list(self.tests), list(self.functions)
         seed = sha256(repr(left).encode()).hexdigest()
@@ -78,6 +84,7 @@ class PythonTests(CodeVerifier):
         patient = replace(self._limits, seconds=2 * self.seconds + 5)
         while left:
             answering = service("answer_calls", code=code, starter=self.starter, functions=functions)
+            answering["files"] = dict(files)
             asking = service(
                 "run_tests", setup=self.setup, tests=left, functions=functions, in_place=self.in_place, seed=seed
             )
@@ -88,6 +95,7 @@ class PythonTests(CodeVerifier):
                 while left and kind not in ("died", "ended"):
                     candidate.renew()
                     tester.renew()
+                    tester.send(b"")
                     kind, detail = tester.report()
                     left.pop(0)
                     yield self._failure(kind, detail, candidate, tester)

@@ -1,6 +1,7 @@
 """SQL queries, judged by their results on several databases."""
 
 import base64
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -65,11 +66,14 @@ class SQL(CodeVerifier):
     def expected(self) -> list[list[Row]]:
         """The rows of `query` on each database."""
         toolchain_named("sqlite")
-        return _expected(self.query, tuple(self.scripts), tuple(self.files), self.max_steps)
+        reads_the_clock = re.search(r"(?i)'now'|current_(?:date|time)", self.query)
+        return (_expected.__wrapped__ if reads_the_clock else _expected)(
+            self.query, tuple(self.scripts), tuple(self.files), self.max_steps
+        )
 
     def run(self, code: str, dense: bool) -> None:
         expected = self.expected()
-        results = map(self._failure, _tables(code, self.scripts, self.files, self.max_steps), expected)
+        results = map(self._failure, tables_of(code, self.scripts, self.files, self.max_steps), expected)
         failures.tally(results, len(expected), (), dense)
 
     def _failure(self, rows: list[Row], wanted: list[Row]) -> Failure | None:
@@ -89,12 +93,12 @@ class SQL(CodeVerifier):
 @lru_cache(maxsize=64)
 def _expected(query: str, scripts: tuple[str, ...], files: tuple[str, ...], max_steps: int) -> list[list[Row]]:
     try:
-        return _tables(query, scripts, files, max_steps)
+        return tables_of(query, scripts, files, max_steps)
     except Wrong as reason:
         raise SpecError(f"the reference query fails. {reason}") from None
 
 
-def _tables(sql: str, scripts: Sequence[str], files: Sequence[str], max_steps: int) -> list[list[Row]]:
+def tables_of(sql: str, scripts: Sequence[str], files: Sequence[str], max_steps: int) -> list[list[Row]]:
     try:
         databases = [*scripts, *map(base64.b64decode, files)]
     except ValueError as error:

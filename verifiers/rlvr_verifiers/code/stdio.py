@@ -43,6 +43,10 @@ class Stdio(CodeVerifier):
     def fence_tags(self) -> tuple[str, ...]:
         return self.language, *language_named(self.language).tags
 
+    @property
+    def sign_of_solution(self) -> str:
+        return r"\binput\(|(?i:stdin)|\bopen\(0|\bos\.read|\bmain ?\(|readFileSync|\bio\.(?:read|lines)"
+
     def validate(self) -> None:
         if len(self.inputs) != len(self.outputs):
             raise ValueError(f"there are {len(self.inputs)} inputs but {len(self.outputs)} outputs")
@@ -74,7 +78,7 @@ class Stdio(CodeVerifier):
             for name in reversed(_PYTHON_EXCEPTION.findall(outcome.stderr)):
                 if hasattr(builtins, name):
                     return failures.exception(name, limits)
-        return Failure(f"exception ({'exit status' if outcome.code > 0 else 'signal'} {abs(outcome.code)})")
+        return Failure(f"exception ({'an exit status other than 0' if outcome.code > 0 else 'a crash'})")
 
     def _matches(self, printed: bytes, wanted: bytes) -> bool:
         # First, so that a flood is not split into millions of words.

@@ -27,6 +27,8 @@ ICARUS = Language(
 _SQLITE = Language(source="main.py", run=(WARM_PYTHON,), sample="import sqlite3, zlib; print(42)")
 # Compilers run pipelines through dash, whose fork fails if a signal comes while it is held.
 _COMPILING = Limits(seconds=30, memory=4 << 30, processes=256, file_bytes=256 << 20, counts_first=False)
+_BUILT_BYTES = 60 << 20
+"""They count towards the limit on files when they run."""
 _PYTHON_CHECK = """import sys
 try: compile(sys.stdin.buffer.read(), "main.py", "exec")
 except Exception as error: print(f"{type(error).__name__}: {error}"); sys.exit(1)"""
@@ -77,7 +79,7 @@ class Toolchain:
 
     def _compile(self, pool: Pool, command: Sequence[str], files: Files) -> tuple[Outcome, Files | None]:
         with pool.job(running.command(self._resolved(command), files), _COMPILING, self.readable) as job:
-            return job.communicate(b""), job.worker.folder.files(Limits.file_bytes // 2)
+            return job.finish(), job.worker.folder.files(_BUILT_BYTES)
 
     def _resolved(self, command: Sequence[str]) -> list[str]:
         return [self.programs.get(command[0], command[0]), *command[1:]]
@@ -137,7 +139,7 @@ def _located(command: Sequence[str]) -> str:
 
 
 def _too_large() -> failures.Failure:
-    return failures.over_limit("files", replace(_COMPILING, file_bytes=Limits.file_bytes // 2))
+    return failures.over_limit("files", replace(_COMPILING, file_bytes=_BUILT_BYTES))
 
 
 def _first_error(output: str, programs: Mapping[str, str]) -> str:

@@ -41,7 +41,9 @@ def code_blocks(text: str) -> list[Block]:
             fence = ""
         else:
             body.append(line[min(indent, depth) :])
-    return [*blocks, Block(tag, "")] if fence else blocks or inline
+    blocks = [block for block in blocks if block.code.strip()]
+    # A bare fence at the very end is a stray, not the start of another answer.
+    return [*blocks, Block(tag, "")] if fence and (tag or "".join(body).strip()) else blocks or inline
 
 
 def _opens(opening: re.Match[str]) -> bool:

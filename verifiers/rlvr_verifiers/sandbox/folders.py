@@ -7,10 +7,12 @@ import stat
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from rlvr_verifiers.errors import SandboxError
+from rlvr_verifiers.sandbox.inside.usage import MAX_FILES
 
 _PREFIX = "rlvr-sandbox-"
 _SECONDS_TO_LOCK = 60
@@ -26,15 +28,16 @@ class Folder:
         with suppress(OSError):  # Some network file systems have no such locks; nothing is swept there.
             fcntl.flock(self.lock, fcntl.LOCK_SH)
 
-    def files(self, limit: int) -> dict[str, bytes] | None:
+    def files(self, limit: int, skip: Callable[[str], object] = lambda _: False) -> dict[str, bytes] | None:
         """The regular files that an ended job left, or None if they hold over `limit` bytes."""
-        found = {}
+        found: dict[str, bytes] = {}
         try:
             for path in self.path.rglob("*"):
-                if stat.S_ISREG((status := path.lstat()).st_mode):
-                    if (limit := limit - status.st_size) < 0:
+                name = str(path.relative_to(self.path))
+                if not skip(name) and stat.S_ISREG((status := path.lstat()).st_mode):
+                    if (limit := limit - status.st_size) < 0 or len(found) >= MAX_FILES:
                         return None
-                    found[str(path.relative_to(self.path))] = path.read_bytes()
+                    found[name] = path.read_bytes()
         except (OSError, RecursionError):
             return None
         return found

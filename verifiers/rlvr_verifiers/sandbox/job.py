@@ -5,10 +5,10 @@ import os
 import select
 import socket
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from rlvr_verifiers.errors import SandboxError
 from rlvr_verifiers.sandbox.inside import plain, wire
 from rlvr_verifiers.sandbox.worker import Worker, WorkerDied
 
@@ -30,8 +30,8 @@ class Limits:
 
     @property
     def wall_seconds(self) -> float:
-        """Loose, so that a busy machine fails no right answer."""
-        return 3 * self.seconds + 1
+        """Of sleeping or waiting for input."""
+        return 2 * self.seconds + 1
 
 
 @dataclass(frozen=True)
@@ -57,39 +57,33 @@ class Job:
         self._ended: tuple[int, str] | None = None
 
     def start(self, request: Mapping[str, Any]) -> None:
+        with open(self._stdin, "wb", closefd=False) as stdin:
+            stdin.write(request.get("stdin", b""))
+            stdin.seek(0)
         self._order(wire.START)
-        limits = {"memory": self._limits.memory, "file_bytes": self._limits.file_bytes}
+        largest_file = max(self._limits.file_bytes, self._limits.output_bytes + 1)
+        limits = {"memory": self._limits.memory, "file_bytes": largest_file, "stdin": None}
         try:
             wire.send(self._channel, marshal.dumps({**request, **limits}))
         except ConnectionError:
             raise WorkerDied("a job ended before it was given its code") from None
+        if "service" in request and request.get("files") and (first := self.report())[0] != "started":
+            raise self._cannot_start(first[1])
 
-    def communicate(self, stdin: bytes) -> Outcome:
-        """Feed it, and read its output until it ends."""
-        unsent, stdout, stderr = memoryview(stdin), bytearray(), bytearray()
-        os.set_blocking(self._stdin, False)
-        reading = {self._stdout: stdout, self._stderr: stderr}
-        while self._ended is None:
-            if self._stdin in self._open and not (unsent := self._feed(unsent)):
-                self._close(self._stdin)
-            events = [(descriptor, select.POLLIN) for descriptor in reading]
-            ready = self._wait(events + [(self._stdin, select.POLLOUT)] * bool(unsent))
-            if ready == [self.worker.control.fileno()]:
-                self._ended = self.worker.ending()
-            for descriptor in reading.keys() & ready:
-                if piece := os.read(descriptor, 1 << 16):
-                    reading[descriptor] += piece
-                else:
-                    del reading[descriptor]
-            del stderr[_KEPT_ERRORS:-_KEPT_ERRORS]
-            if len(stdout) > self._limits.output_bytes:
-                self._ended = self.stop().code, "output"
+    def finish(self) -> Outcome:
+        """Wait for it to end."""
+        self._wait([])
+        code, ending = self._ended = self.worker.ending()
         if fault := self._message():
-            raise SandboxError(f"cannot start a job in {self.worker.folder.path.parent}: {fault.decode()}")
-        return Outcome(self._ended[1], self._ended[0], bytes(stdout), stderr.decode(errors="replace"))
+            raise self._cannot_start(plain.loads(fault)[1])
+        printed, errors = (os.fstat(stream).st_size for stream in (self._stdout, self._stderr))
+        stdout = os.pread(self._stdout, min(printed, self._limits.output_bytes), 0)
+        ends = (os.pread(self._stderr, _KEPT_ERRORS, start) for start in (0, max(_KEPT_ERRORS, errors - _KEPT_ERRORS)))
+        ending = "output" if printed > self._limits.output_bytes else ending
+        return Outcome(ending, code, stdout, b"".join(ends).decode(errors="replace"))
 
     def report(self) -> tuple[str, Any]:
-        """The next report of a service, or ("ended", the outcome). Not for a job that runs a reply."""
+        """The next report of a service, or ("ended", the outcome). One that runs a reply may send anything."""
         if self._ended is None:
             self._wait([(self._channel, select.POLLIN)])
         message = self._message()
@@ -111,6 +105,14 @@ class Job:
         """Start its time limit afresh."""
         self._order(wire.RENEW)
 
+    def pause(self) -> None:
+        """Freeze it until it is renewed."""
+        self._order(wire.PAUSE)
+
+    def send(self, message: bytes) -> None:
+        with suppress(ConnectionError):  # Then it has ended, and its report says so.
+            wire.send(self._channel, message)
+
     def stop(self) -> Outcome:
         if self._ended is None:
             self._order(wire.STOP)
@@ -121,6 +123,9 @@ class Job:
         for descriptor in list(self._open):
             self._close(descriptor)
 
+    def _cannot_start(self, reason: object) -> WorkerDied:
+        return WorkerDied(f"cannot start a job in {self.worker.folder.path.parent}: {reason}")
+
     def _message(self) -> bytes:
         poll = select.poll()
         poll.register(self._channel, select.POLLIN)
@@ -129,21 +134,13 @@ class Job:
         except EOFError:
             return b""
 
-    def _feed(self, unsent: memoryview) -> memoryview:
-        try:
-            return unsent[os.write(self._stdin, unsent) :]
-        except BlockingIOError:
-            return unsent
-        except BrokenPipeError:
-            return unsent[:0]
-
     def _wait(self, events: list[tuple[int, int]]) -> list[int]:
         return self.worker.wait_for(events, self._limits.wall_seconds)
 
     def _order(self, verb: bytes) -> None:
         limits = self._limits
         values = limits.seconds, limits.wall_seconds, limits.memory, limits.processes, limits.file_bytes
-        self.worker.order(wire.ORDER.pack(verb, *values))
+        self.worker.order(wire.ORDER.pack(verb, *values, limits.output_bytes))
 
     def _close(self, descriptor: int) -> None:
         self._open.remove(descriptor)

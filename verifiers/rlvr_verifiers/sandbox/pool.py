@@ -129,7 +129,7 @@ def _first_that_works(settings: Settings) -> Pool:
         pool = Pool(kind, settings)
         try:
             with pool.job({"script": "", "files": {}}, Limits()) as job:
-                outcome = job.communicate(b"")
+                outcome = job.finish()
         except WorkerDied as reason:
             reasons.append(f"{kind}: {reason}")
             continue

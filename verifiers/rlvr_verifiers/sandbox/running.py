@@ -23,7 +23,7 @@ def in_sandbox(work: Callable[[Pool], T]) -> T:
         try:
             return work(pool)
         except WorkerDied as reason:
-            raise SandboxError(f"a {pool.kind} worker died twice: {reason}") from None
+            raise SandboxError(f"a {pool.kind} worker failed twice: {reason}") from None
 
 
 def script(source: str, files: Mapping[str, bytes] | None = None) -> dict[str, Any]:
@@ -43,8 +43,8 @@ def service(name: str, /, **arguments: Any) -> dict[str, Any]:
 
 def run(request: Mapping[str, Any], limits: Limits, stdin: bytes = b"", readable: tuple[str, ...] = ()) -> Outcome:
     def work(pool: Pool) -> Outcome:
-        with pool.job(request, limits, readable) as job:
-            return job.communicate(stdin)
+        with pool.job({**request, "stdin": stdin}, limits, readable) as job:
+            return job.finish()
 
     return in_sandbox(work)
 

@@ -36,6 +36,7 @@ def view_with(extra: Iterable[str], packages: Iterable[str]) -> View:
     hidden = {found.resolve() for root in roots for pattern in _PACKAGES for found in root.glob(pattern)}
     hidden = {path for path in hidden if any(map(path.is_relative_to, roots))}
     wanted = [INSIDE, *map(Path, packages)]
+    wanted += [path for path in present.values() if not hidden.isdisjoint(path.parents)]
     hidden -= set(wanted)
     links = [path for path in _outermost(present) if path != present[path] and not any(map(path.is_relative_to, roots))]
     return View(

@@ -138,7 +138,7 @@ class Worker:
             poll.register(descriptor, event)
         # In two halves, so that waking from a suspension is not taken for silence.
         for _ in range(2):
-            if ready := poll.poll(500 * (_SILENT_SECONDS + 10 * seconds)):
+            if ready := poll.poll(500 * (_SILENT_SECONDS + 2 * wire.PATIENCE * seconds)):
                 return [descriptor for descriptor, _ in ready]
         raise WorkerDied("it stopped answering")
 

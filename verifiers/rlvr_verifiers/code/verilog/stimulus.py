@@ -46,6 +46,13 @@ class Stimulus:
             runs.append(steps)
         return runs
 
+    def soak(self, cycles: int) -> list[Step]:
+        """After a reset, only the clock moves, with every enable on. Slow counters need it."""
+        if not (cycles and self._clocks):
+            return []
+        odds = [0.0 if re.search("load|clear", port.name) else 1.0 for port in self._inputs]
+        return [*self._reset(), self._change(odds), *[self._set_clocks(1), self._set_clocks(0)] * cycles]
+
     def _reset(self) -> Iterator[Step]:
         for _ in range(2):
             yield self._change([0.5] * len(self._inputs), 1.0)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -17,6 +18,7 @@ from rlvr_verifiers.sandbox.job import Limits
 from rlvr_verifiers.verdict import Wrong
 
 _OUTPUT_BYTES = 64 << 20
+_SHORT_SOAK = 1_100
 _SHAPE = bytes.maketrans(b"1xz", b"000")
 
 
@@ -24,7 +26,8 @@ _SHAPE = bytes.maketrans(b"1xz", b"000")
 class Verilog(CodeVerifier):
     """The reply's `module` must give the same outputs as the one in `reference`, wherever those are 0 or 1.
 
-    A reply that holds only the body goes on from `starter`.
+    A reply that holds only the body goes on from `starter`. After `cycles` of random inputs, a clocked circuit runs
+    undisturbed: for up to `soak` cycles, if that makes an output bit change which otherwise never does.
     """
 
     kind = "verilog"
@@ -33,6 +36,7 @@ class Verilog(CodeVerifier):
     module: str = "TopModule"
     starter: str = ""
     cycles: int = 1_000
+    soak: int = 100_000
     seconds: float = 20.0
 
     @property
@@ -52,13 +56,15 @@ class Verilog(CodeVerifier):
             raise ValueError(f"the reference has no module named {self.module!r}")
         if not 10 <= self.cycles <= 100_000:
             raise ValueError("cycles must be from 10 to 100,000")
+        if not 0 <= self.soak <= 1_000_000:
+            raise ValueError("soak must be from 0 to 1,000,000")
         failures.checked_limits(self.seconds, 1024)
 
     def run(self, code: str, dense: bool) -> None:
         limits = replace(failures.checked_limits(self.seconds, 1024), output_bytes=_OUTPUT_BYTES)
         if not re.search(self.sign_of_solution, without_comments(code := self._whole(code))):
             raise failures.compile_error(f"there is no module named {self.module}")
-        expected = _expected(self.reference, self.module, self.cycles, limits)
+        expected = _expected(self.reference, self.module, self.cycles, self.soak, limits)
         outcome, trace = testbench.simulate(code, self.module, expected.ports, expected.stimulus, limits)
         if failure := failures.limit_of(outcome, limits):
             raise failure.raised()
@@ -101,11 +107,26 @@ def _agree(wanted: bytes, given: bytes) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _expected(reference: str, module: str, cycles: int, limits: Limits) -> _Expected:
+def _expected(reference: str, module: str, cycles: int, soak: int, limits: Limits) -> _Expected:
+    short = _simulated(reference, module, cycles, min(soak, _SHORT_SOAK), limits)
+    if soak > _SHORT_SOAK and any(port.role == "clock" for port in short.ports) and (stuck := _stuck_bits(short.trace)):
+        # With a quarter of the time, so that a right reply which is slower than the reference still fits.
+        with suppress(SpecError):
+            long = _simulated(reference, module, cycles, soak, replace(limits, seconds=limits.seconds / 4))
+            return long if _stuck_bits(long.trace) < stuck else short
+    return short
+
+
+def _stuck_bits(trace: testbench.Trace) -> int:
+    return sum(len({*column} & {*b"01"}) == 1 for column in zip(*set(trace.splitlines()), strict=True))
+
+
+def _simulated(reference: str, module: str, cycles: int, soak: int, limits: Limits) -> _Expected:
     try:
         ports = ports_of(module, reference, testbench.compile_alone(reference, module))
         inputs = [port for port in ports if port.role != "output"]
         stimulus = Stimulus(inputs, reference, cycles)
+        stimulus.runs += filter(None, [stimulus.soak(soak)])
         steps = [step for run in (stimulus.warm_up, *stimulus.runs) for step in run]
         file = testbench.stimulus_file(inputs, steps)
         outcome, trace = testbench.simulate(reference, module, ports, file, limits)

@@ -3,6 +3,7 @@
 import builtins
 import re
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from types import CodeType
@@ -24,6 +25,7 @@ def answer_calls(code: str, starter: str, functions: list[str]) -> None:
         plain.report("compile", python.describe_syntax_error(error))
         return
     namespace = python.new_module("solution")
+    sys.path.append("")
     try:
         for program in programs:
             python.execute(program, namespace)
@@ -36,7 +38,8 @@ def answer_calls(code: str, starter: str, functions: list[str]) -> None:
     while True:
         name, arguments, keywords, in_place = plain.loads(wire.receive(wire.CHANNEL))
         try:
-            plain.report("value", (found[name](*arguments, **keywords), arguments if in_place else ()))
+            answer = plain.dumps(("value", (found[name](*arguments, **keywords), arguments if in_place else ())))
+            wire.send(wire.CHANNEL, answer if len(answer) <= _MAX_RESULT else plain.dumps(("large", "")))
         except plain.NotPlain:
             plain.report("object", "")
         except Exception as error:
@@ -60,6 +63,7 @@ def run_tests(setup: str, tests: list[str], functions: list[str], in_place: bool
     namespace |= {name: candidate.proxy(name) for name in functions}
     plain.report(*candidate.greeting())
     for test, program in zip(tests, programs, strict=True):
+        wire.receive(wire.CHANNEL)  # The scorer has restarted the clocks.
         _seed(setup + test, seed + test)
         plain.report(*candidate.run(program, namespace))
 
@@ -129,7 +133,7 @@ class _Candidate:
             case ("exception", str(name)):
                 self._raised = (kind := _exception_class(name)).__new__(kind)
                 raise self._raised
-        self._fault = "object" if answer == ("object", "") else "died"
+        self._fault = answer[0] if answer in (("object", ""), ("large", "")) else "died"
         raise RuntimeError
 
 
@@ -155,6 +159,10 @@ def _function(namespace: dict[str, Any], name: str) -> Any:
 
 def _programs(code: str, starter: str, functions: list[str]) -> list[CodeType]:
     """The code may be whole, or go on from the starter, with or without its indentation."""
+    if re.match(rf"(?: +(?:import|from) .*\n\n*)* +def +(?:{'|'.join(functions)})\b", code[:2_000]):
+        # A whole function, but indented; or a method without its class.
+        margin = len(code) - len(code.lstrip(" "))
+        code = f"class Solution:\n{code}" if "(self" in code else re.sub(rf"(?m)^ {{0,{margin}}}", "", code)
     readings = [[code]]
     if starter:
         head = starter.rstrip() + "\n"

@@ -29,6 +29,7 @@ def _decimal(parts: list[str]) -> object:
     return Decimal(parts[0])
 
 
+_TYPES = {kind.__name__: kind for kind in (bool, int, float, complex, str, bytes, list, tuple, set, frozenset, dict)}
 _BUILDERS: dict[str, Callable[[list[Any]], object]] = {
     "list": list,
     "tuple": tuple,
@@ -46,6 +47,7 @@ _BUILDERS: dict[str, Callable[[list[Any]], object]] = {
     "range": lambda parts: range(*parts),
     "complex": lambda parts: complex(*parts),
     "match": lambda _: _Match(),
+    "type": lambda parts: _TYPES[parts[0]],
     "Fraction": _fraction,
     "Decimal": _decimal,
 }
@@ -87,7 +89,9 @@ def _encode(value: Any) -> object:
         return ["range", value.start, value.stop, value.step]
     if isinstance(value, complex):
         return ["complex", value.real, value.imag]
-    if isinstance(value, re.Match):
+    if type(value) is type and value in _TYPES.values():
+        return ["type", value.__name__]
+    if isinstance(value, re.Match | _Match):
         return ["match"]
     module = type(value).__module__
     if module == "fractions":

@@ -1,6 +1,8 @@
 """Run Python source in this process, as a new interpreter would."""
 
 import atexit
+import gc
+import io
 import os
 import sys
 from contextlib import suppress
@@ -8,6 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 UNCOMPILABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_FILES = (io.TextIOWrapper, io.BufferedWriter)
 
 
 def compiled(source: str) -> CodeType:
@@ -61,8 +64,10 @@ def run_script(source: str) -> int:
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
-    for stream in (sys.stdout, sys.__stdout__, sys.__stderr__):
+    # Objects from before the fork are frozen, so these are the program's own.
+    for stream in (sys.__stdout__, *(each for each in gc.get_objects() if isinstance(each, _FILES)), sys.__stderr__):
         with suppress(Exception):
             stream.flush()  # type: ignore[union-attr]
-    namespace.clear()  # Flushes the files that it left open.
+    with suppress(Exception):
+        sys.stdout.flush()
     return status

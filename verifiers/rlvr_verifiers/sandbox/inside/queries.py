@@ -1,5 +1,6 @@
 """Run one SQL query on read-only databases."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from . import plain
@@ -40,6 +41,8 @@ def _fill(connection: "Connection", database: str | bytes) -> None:
         image[18:20] = b"\1\1"  # A database in memory cannot be in WAL mode.
         connection.deserialize(image)
     connection.execute("SELECT count(*) FROM sqlite_master")
+    with suppress(Exception):  # The first use of each looks like a change to the schema.
+        connection.execute("SELECT * FROM json_each('[]'), json_tree('[]')")
     connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON")
 
 

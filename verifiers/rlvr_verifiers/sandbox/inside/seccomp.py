@@ -6,6 +6,7 @@ import fcntl
 import os
 import struct
 from collections.abc import Iterable
+from contextlib import suppress
 
 from . import kernel
 from .syscalls import ARCHITECTURES, GUARDED, HARMLESS, IGNORED, numbers
@@ -49,9 +50,12 @@ def let_start(listener: int) -> None:
     question = bytearray(80)
     try:
         fcntl.ioctl(listener, _RECEIVE, question)
-        fcntl.ioctl(listener, _SEND, bytes(question[:8]) + struct.pack("qiI", 0, 0, 1))
+        while True:
+            with suppress(InterruptedError):
+                fcntl.ioctl(listener, _SEND, bytes(question[:8]) + struct.pack("qiI", 0, 0, 1))
+                return
     except (FileNotFoundError, InterruptedError):
-        pass  # The asker has died meanwhile.
+        pass  # The asker has died meanwhile, or will be heard again.
 
 
 def _program(machine: str, start: int, signals_are_scoped: bool) -> Code:

@@ -30,7 +30,8 @@ class Supervisor:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A namespace's first process gets only signals that it handles.
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
-        self._pid = 0
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        self._pid, self._streams = 0, list[int]()
         self._code: int | None = None
         self._listener: int | None = None
 
@@ -45,27 +46,26 @@ class Supervisor:
                 self._end()
             self._control.sendall(wire.REPORT.pack(self._code, wire.ENDINGS.index(ending)))
 
-    def _order(self) -> tuple[bytes, float, float, int, int, int]:
+    def _order(self) -> tuple[bytes, float, float, int, int, int, int]:
         return wire.ORDER.unpack(wire.read_exactly(self._control.fileno(), wire.ORDER.size))
 
     def _prepare(self) -> None:
-        (stdin, to_stdin), (from_stdout, stdout), (from_stderr, stderr) = os.pipe(), os.pipe(), os.pipe()
+        # Files, not pipes: programs ask their input's size, and output must not wait for a busy scorer.
+        streams = [_nameless_file() for _ in range(3)]
         ours, theirs = socket.socketpair()
         self._code, self._pid = None, os.fork()
         if self._pid == 0:
-            job.run(self._confinement, (stdin, stdout, stderr), theirs)
+            job.run(self._confinement, streams, theirs)
+        self._streams = streams
         theirs.close()
         with ours:
             greeting, listeners, _, _ = socket.recv_fds(ours, 1, 1)
             if not greeting:
-                raise OSError("a job could not be confined")
+                raise OSError(f"a job could not be confined: {os.pread(streams[2], 200, 0).decode().strip()}")
             self._listener = listeners[0] if listeners else None
-            ends = [to_stdin, from_stdout, from_stderr, ours.fileno()]
-            socket.send_fds(self._control, [wire.REPORT.pack(self._pid, 0)], ends)
-        for descriptor in (stdin, stdout, stderr, to_stdin, from_stdout, from_stderr):
-            os.close(descriptor)
+            socket.send_fds(self._control, [wire.REPORT.pack(self._pid, 0)], [*streams, ours.fileno()])
 
-    def _watch(self, cpu_seconds: float, wall_seconds: float, memory: int, processes: int, file_bytes: int) -> str:
+    def _watch(self, seconds: float, idle: float, memory: int, processes: int, file_bytes: int, output: int) -> str:
         events = select.poll()
         for descriptor in (self._control.fileno(), self._wakeups, self._listener):
             if descriptor is not None:
@@ -79,9 +79,12 @@ class Supervisor:
                     if self._reap():
                         return "exit"
                 elif descriptor != self._listener:
-                    if self._order()[0] == wire.STOP:
+                    if (verb := self._order()[0]) == wire.PAUSE:
+                        verb = self._pause()
+                    if verb == wire.STOP:
                         return "stopped"
                     cpu_before, waited = used.seconds, 0.0
+                    break  # The other events may be stale now.
                 elif event & select.POLLIN:
                     if tasks >= processes and (tasks := usage.of_processes(self._pid, False).tasks) >= processes:
                         return "processes"
@@ -91,17 +94,29 @@ class Supervisor:
                     events.unregister(descriptor)
             if (passed := time.monotonic() - last_tick) < _TICK:
                 continue
-            # A long gap means that the machine was overloaded or suspended, which is not the job's fault.
-            last_tick, waited = last_tick + passed, waited + min(passed, 10 * _TICK)
-            used = usage.of_processes(self._pid, alone)
-            if used.seconds - cpu_before > cpu_seconds or waited > wall_seconds:
+            before, used = used, usage.of_processes(self._pid, alone)
+            # Waiting for a core, or on a suspended machine, is not the job's fault.
+            share = 1 / wire.PATIENCE if used.is_runnable or used.seconds > before.seconds else 1
+            last_tick, waited = last_tick + passed, waited + share * min(passed, 10 * _TICK)
+            if used.seconds - cpu_before > seconds or waited > idle:
                 return "time"
+            if os.fstat(self._streams[1]).st_size > output:
+                return "output"
             if used.memory > memory and (usage.proportional_memory(self._pid) or used.memory) > memory:
                 return "memory"
             if used.tasks > processes:
                 return "processes"
-            if usage.files_exceed(self._folder, file_bytes):
+            if usage.files_exceed(self._folder, file_bytes - usage.deleted_bytes(used.pids, self._streams)):
                 return "files"
+
+    def _pause(self) -> bytes:
+        """Freezes the job until the next order."""
+        with suppress(ProcessLookupError):
+            os.killpg(self._pid, signal.SIGSTOP)
+        verb = self._order()[0]
+        with suppress(ProcessLookupError):
+            os.killpg(self._pid, signal.SIGCONT)
+        return verb
 
     def _reap(self) -> bool:
         """Collects orphans too. Says whether the job's first process has ended."""
@@ -121,9 +136,18 @@ class Supervisor:
                     pid, status = os.waitpid(-self._pid, 0)
                     if pid == self._pid:
                         self._code = os.waitstatus_to_exitcode(status)
-        if self._listener is not None:
-            os.close(self._listener)
-        self._pid, self._listener = 0, None
+        for descriptor in (self._listener, *self._streams):
+            if descriptor is not None:
+                os.close(descriptor)
+        self._pid, self._listener, self._streams = 0, None, []
+
+
+def _nameless_file() -> int:
+    with suppress(AttributeError, OSError):
+        return os.memfd_create("stream")
+    descriptor = os.open(name := f"{os.environ['TMPDIR']}.stream", os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
+    os.unlink(name)
+    return descriptor
 
 
 def main() -> None:

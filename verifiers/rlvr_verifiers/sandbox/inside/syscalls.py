@@ -23,7 +23,7 @@ HARMLESS = """
     execve:59:221 exit:60:93 exit_group:231:94 wait4:61:260 waitid:247:95 arch_prctl:158: futex:202:98
     set_tid_address:218:96 set_robust_list:273:99 rseq:334:293 epoll_create:213: epoll_create1:291:20
     epoll_ctl:233:21 epoll_wait:232: epoll_pwait:281:22 eventfd:284: eventfd2:290:19 sendto:44:206 recvfrom:45:207
-    sendmsg:46:211 recvmsg:47:212 shutdown:48:210 getsockname:51:204 getsockopt:55:209
+    sendmsg:46:211 recvmsg:47:212 shutdown:48:210 getsockname:51:204 getsockopt:55:209 close_range:436:436
 """
 """They act on the job itself, or on paths, which the sandbox guards."""
 

@@ -1,6 +1,7 @@
 """Measure what a job's processes and files use."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,18 +14,22 @@ class Usage(NamedTuple):
     memory: int = 0
     tasks: int = 0
     """Processes and threads."""
+    is_runnable: bool = False
+    pids: Sequence[int] = ()
 
 
 def of_processes(leader: int, alone: bool) -> Usage:
     """Nothing, where there is no /proc."""
     ticks = pages = tasks = 0
-    for pid in [leader] if alone else _group(leader):
+    pids, states = [leader] if alone else _group(leader), set()
+    for pid in pids:
         with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb", buffering=0) as file:
             fields = file.read().rpartition(b")")[2].split()
             ticks += sum(map(int, fields[11:15]))
+            states.add(fields[0])
             tasks += int(fields[17])
             pages += int(fields[21]) or _pages_of_threads(pid)
-    return Usage(ticks / _TICKS_PER_SECOND, pages * _PAGE, tasks)
+    return Usage(ticks / _TICKS_PER_SECOND, pages * _PAGE, tasks, b"R" in states, pids)
 
 
 def proportional_memory(leader: int) -> int | None:
@@ -40,6 +45,19 @@ def proportional_memory(leader: int) -> int | None:
             if os.path.exists(f"/proc/{pid}"):
                 return None
     return total << 10
+
+
+def deleted_bytes(pids: Sequence[int], streams: Sequence[int]) -> int:
+    """In files that are open but have no name."""
+    sizes = {}
+    for pid in pids:
+        with suppress(OSError):
+            for descriptor in os.listdir(f"/proc/{pid}/fd"):
+                if not (status := os.stat(f"/proc/{pid}/fd/{descriptor}")).st_nlink:
+                    sizes[status.st_dev, status.st_ino] = status.st_size
+    for status in map(os.fstat, streams):
+        sizes.pop((status.st_dev, status.st_ino), None)
+    return sum(sizes.values())
 
 
 def files_exceed(folder: str, limit: int) -> bool:
@@ -60,7 +78,7 @@ def files_exceed(folder: str, limit: int) -> bool:
             continue
         except OSError:
             return True
-    return False
+    return size > limit
 
 
 def _pages_of_threads(pid: int) -> int:

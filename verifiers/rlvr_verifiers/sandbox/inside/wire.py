@@ -3,13 +3,16 @@
 import os
 import struct
 
-ORDER = struct.Struct("=cddqqq")
-"""To a worker: what to do; CPU and wall seconds; bytes of memory, processes and bytes of files."""
-START, RENEW, STOP = b"s", b"r", b"x"
+ORDER = struct.Struct("=cddqqqq")
+"""To a worker: what to do; CPU and wall seconds; bytes of memory; processes; bytes of files and of output."""
+START, RENEW, PAUSE, STOP = b"s", b"r", b"p", b"x"
 
 REPORT = struct.Struct("=qB")
 """From a worker: a waiting job's id, or an ended job's exit code and its place in `ENDINGS`."""
 ENDINGS = ("exit", "stopped", "time", "memory", "processes", "files", "output")
+
+PATIENCE = 20
+"""Time in which a job is ready to run counts so many times less towards its wall time."""
 
 CHANNEL = 3
 """The descriptor on which a job talks to the scorer."""

@@ -1,0 +1,80 @@
+"""The settings of a gated reward, and one episode's account."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import isfinite
+from numbers import Real
+from typing import Any
+
+from rlvr_verifiers.errors import UsageError, require_choice
+
+OUTCOMES = ("unsubmitted", "empty", "failing", "passing")
+_MARGIN = 0.01
+"""Of the gap between failing and passing, which partial and step credit together never close."""
+
+
+@dataclass(frozen=True)
+class Gate:
+    gating: str = "gated"
+    outcome_rewards: Sequence[float] = (-0.5, -0.25, 0.0, 1.0)
+    threshold: float = 0.0
+    step_credit: float = 0.1
+    on_truncation: str = "grade"
+
+    def __post_init__(self) -> None:
+        require_choice("gating", self.gating, ("gated", "outcome", "sum"))
+        require_choice("on_truncation", self.on_truncation, ("grade", "unsubmitted"))
+        values = self.outcome_rewards
+        if not (isinstance(values, list | tuple) and len(values) == 4 and all(map(_is_number, values))):
+            raise UsageError(f"outcome_rewards must be four numbers, for {', '.join(OUTCOMES)}; not {values!r}")
+        if not all(low < high for low, high in pairwise(values)):
+            raise UsageError(f"outcome_rewards must rise, or they would reorder the outcomes: {values!r}")
+        if not (_is_number(self.threshold) and _is_number(self.step_credit) and self.step_credit >= 0):
+            raise UsageError("threshold and step_credit must be numbers, and step_credit at least 0")
+        for (low, high), (worse, better) in zip(pairwise(values), pairwise(OUTCOMES), strict=True):
+            if low + self.most_credit(low) >= high:
+                raise UsageError(
+                    f"a step_credit of {self.step_credit:g} could reorder outcomes, by lifting {worse} ({low:g}) "
+                    f"to {better} ({high:g}); lower it, or raise the threshold"
+                )
+
+    def most_credit(self, outcome_reward: float) -> float:
+        return self.step_credit if self.gating == "gated" and outcome_reward >= self.threshold else 0.0
+
+
+class Ledger:
+    def __init__(self, gate: Gate, milestones: Sequence[str]) -> None:
+        self.gate = gate
+        self.reached: dict[str, int | None] = dict.fromkeys(milestones)
+        """The turn, from 0, in which each milestone was first reached."""
+        self._paid: list[float] = []
+
+    def record_turn(self, valid_calls: int, milestones: Sequence[str]) -> float:
+        """Returns what is paid at once."""
+        for name in milestones:
+            if self.reached[name] is None:
+                self.reached[name] = len(self._paid)
+        self._paid.append(valid_calls * self.gate.step_credit if self.gate.gating == "sum" else 0.0)
+        return self._paid[-1]
+
+    def close(self, outcome: str, partial_credit: float = 0.0) -> tuple[float, dict[str, Any]]:
+        """What is still to be paid, and the account for `info`."""
+        value = float(self.gate.outcome_rewards[OUTCOMES.index(outcome)])
+        most, credits = self.gate.most_credit(value), [0.0] * len(self._paid)
+        for turn in self.reached.values():
+            if turn is not None:
+                credits[turn] += most / len(self.reached)
+        gap = self.gate.outcome_rewards[-1] - value
+        partial = min(partial_credit * gap, (1 - _MARGIN) * (gap - most)) if outcome == "failing" else 0.0
+        parts = {"outcome": value, "partial": partial, "steps": sum(credits), "calls": sum(self._paid)}
+        return value + partial + parts["steps"], {
+            "outcome": outcome,
+            "reward_parts": parts,
+            "turn_credit": credits,
+            "milestones": [{"name": name, "turn": turn} for name, turn in self.reached.items()],
+        }
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)

@@ -1,0 +1,1 @@
+"""Turn a real Python project into BugFix problems."""

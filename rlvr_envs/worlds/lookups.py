@@ -1,0 +1,99 @@
+"""Worlds in which a fact is to be found."""
+
+import json
+import re
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from rlvr_envs.tools.schema import Parameter, Tool, tool
+from rlvr_envs.worlds.planned import PlannedWorld
+from rlvr_verifiers.agents.lookups import Lookup
+from rlvr_verifiers.code.sql import tables_of
+from rlvr_verifiers.verdict import Wrong, quoted
+
+_HITS, _WORDS, _ROWS, _STEPS = 5, 30, 40, 5_000_000
+
+
+class LookupWorld(PlannedWorld[Lookup]):
+    """A milestone is reached by asking about each link of the trail in turn."""
+
+    def __init__(self, rules: Lookup) -> None:
+        super().__init__(rules)
+        self.milestones = [f"hop {number}" for number in range(1, len(rules.trail) + 1)]
+
+    def _note(self, asked: str, shown: str) -> None:
+        """Only a call that names one link and shows the next counts, so dumping everything earns nothing."""
+        links = [self.data["start"], *self.rules.trail]
+        for milestone, known, found in zip(self.milestones, links, links[1:], strict=False):
+            if known.casefold() in asked.casefold() and found in shown:
+                self.reach(milestone)
+
+
+class ChainWorld(LookupWorld):
+    def __init__(self, rules: Lookup) -> None:
+        super().__init__(rules)
+        self._asked = Counter[str]()
+
+    def generated_tools(self) -> list[Tool]:
+        return [
+            Tool(name, entry["description"], [Parameter(entry["parameter"], str)], partial(self._get, name))
+            for name, entry in self.data["tools"].items()
+        ]
+
+    def _get(self, name: str, /, **arguments: str) -> dict[str, Any]:
+        [key], entry = map(str.strip, arguments.values()), self.data["tools"][name]
+        if key not in entry["records"]:
+            raise Wrong(f"{name} knows no {entry['parameter']} {quoted(key)}.")
+        self._asked[f"{name} {key}"] += 1
+        if self._asked[f"{name} {key}"] <= entry["outages"].get(key, 0):
+            raise Wrong("The service is busy. Try again.")
+        self._note(key, json.dumps(entry["records"][key]))
+        return dict(entry["records"][key])
+
+
+class SearchWorld(LookupWorld):
+    @tool
+    def search(self, query: str) -> str:
+        """Find documents by keywords. Gives the five best, with their ids and titles.
+
+        query: Words to look for.
+        """
+        if not (words := re.findall(r"[^\W_]+", query)[:_WORDS]):
+            raise Wrong("The query has no words.")
+        # The index takes a few milliseconds to build, and then an episode holds no connection.
+        with closing(sqlite3.connect(":memory:")) as index:
+            index.execute("CREATE VIRTUAL TABLE documents USING fts5(title, body, tokenize = 'porter')")
+            index.executemany("INSERT INTO documents VALUES (?, ?)", self.data["documents"])
+            hits = index.execute(
+                "SELECT rowid, title FROM documents(?) ORDER BY bm25(documents, 4, 1), rowid LIMIT ?",
+                (" OR ".join(f'"{word}"' for word in words), _HITS),
+            ).fetchall()
+        return "\n".join(f"{number}: {title}" for number, title in hits) or "No documents match."
+
+    @tool
+    def read(self, document_id: int) -> str:
+        """Read a document.
+
+        document_id: As search gives it.
+        """
+        if not 1 <= document_id <= len(self.data["documents"]):
+            raise Wrong("There is no document with that id.")
+        title, body = self.data["documents"][document_id - 1]
+        self._note(title, body)
+        return f"{title}\n\n{body}"
+
+
+class LogWorld(LookupWorld):
+    @tool
+    def query(self, sql: str) -> str:
+        """Run one SQLite SELECT on the logs. Gives up to 40 rows.
+
+        sql: The query.
+        """
+        [rows] = tables_of(sql, [self.data["script"]], (), _STEPS)
+        shown = "\n".join(" | ".join("NULL" if cell is None else str(cell) for cell in row) for row in rows[:_ROWS])
+        self._note(sql, shown)
+        return (shown or "No rows.") + f"\n[... {len(rows) - _ROWS:,} rows cut ...]" * (len(rows) > _ROWS)

@@ -1,0 +1,1 @@
+"""Verifiers of tasks that are played through tools."""

@@ -1,0 +1,1 @@
+"""Changes to a repository, judged by its hidden tests."""
