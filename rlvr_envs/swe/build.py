@@ -119,6 +119,8 @@ class Builder:
             self._requires,
             self._seconds,
         )
+        if any(parsed(data) is None for path, data in rules.workspace().items() if path in hidden):
+            return "a failing test cannot be hidden"
         stored = Spec(rules).to_dict()
         stored["args"]["archive"] = self._archive  # One copy for all rows.
         # By the line's text, so that the same line in another release of the project is in the same split.
