@@ -16,6 +16,8 @@ CODE = rlvr_envs.list_envs("code")
 PUZZLES = [env_id for env_id in SINGLE_TURN if env_id not in CODE]
 """The single-turn envs that score in microseconds."""
 MULTI_TURN = rlvr_envs.list_envs(multi_turn=True)
+AGENTS = rlvr_envs.list_envs("agents")
+GAMES = [env_id for env_id in MULTI_TURN if env_id not in AGENTS]
 
 
 def tagged(answer):

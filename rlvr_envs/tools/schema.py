@@ -1,8 +1,11 @@
 """Typed Python functions as tools."""
 
+import ast
 import inspect
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +18,7 @@ from rlvr_verifiers.verdict import Wrong, quoted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 REQUIRED = inspect.Parameter.empty
+_LONGEST_LITERAL = 10_000
 
 
 def tool(function: Function) -> Function:
@@ -91,7 +95,17 @@ def _converted(value: Any, kind: Any, is_text: bool) -> Any:
     except msgspec.ValidationError:
         if not (is_text and isinstance(value, str)):
             raise
-        return msgspec.json.decode(value, type=kind, strict=False)
+        return msgspec.convert(_literal(value), kind, strict=False)
+
+
+def _literal(text: str) -> Any:
+    """JSON, or what Python prints, which some chat templates teach."""
+    with suppress(ValueError):
+        return json.loads(text)
+    try:
+        return ast.literal_eval(text.strip() if len(text) <= _LONGEST_LITERAL else "")
+    except (SyntaxError, TypeError, ValueError, MemoryError):
+        return text
 
 
 @lru_cache(maxsize=1024)

@@ -15,7 +15,8 @@ class TravelWorld(PlannedWorld[Itinerary], StateWorld[Itinerary]):
     def __init__(self, rules: Itinerary) -> None:
         super().__init__(rules)
         self.milestones = ["first trips seen", *(f"hotels of {city} seen" for city in rules.nights)]
-        self.max_turns = 8 + 4 * len(rules.nights) + len(rules.nights) ** 2
+        searches = {(trip[0], trip[2]) for trip in self.data["trips"].values()}
+        self.max_turns = 8 + 4 * len(rules.nights) + len(searches)
         self._bookings: dict[str, str | tuple[str, int, int]] = {}
 
     def final_answer(self) -> str | None:

@@ -104,9 +104,7 @@ class Workspace(StateWorld[Repository]):
                 )
                 raise Wrong(f"The old text occurs {count} times in the file. {advice}")
             new = text.replace(old, new)
-        elif path == "." or any(
-            f"{path}/".startswith(f"{file}/") != file.startswith(f"{path}/") for file in self._files
-        ):
+        elif path == "." or any(path.startswith(f"{file}/") or file.startswith(f"{path}/") for file in self._files):
             raise Wrong(f"{quoted(path)} is a folder, or lies under a file.")
         self._keep(self._files | {path: new.encode(errors="replace")})
         return "Edited."

@@ -5,7 +5,7 @@ import pytest
 from rlvr_envs import register
 from rlvr_envs.audit.findings import CHECKS, lower_bound
 from rlvr_generators.math.arithmetic import Arithmetic
-from tests.helpers import ALL, MULTI_TURN, PUZZLES, ROOT
+from tests.helpers import ALL, GAMES, PUZZLES, ROOT
 
 BROKEN = [
     ("WrongKey", "2", "oracle", "the oracle loses"),
@@ -42,7 +42,7 @@ def audit_broken(fresh_python):
 
 @pytest.mark.parametrize("env_id", ALL)
 def test_every_env_passes_the_quick_audit(rlvr, env_id):
-    levels, count = ("0-9", 10) if env_id in PUZZLES + MULTI_TURN else ("3,9", 2)  # Running code takes long.
+    levels, count = ("0-9", 10) if env_id in PUZZLES + GAMES else ("3,9", 2)  # Running code takes long.
     result = rlvr("audit", env_id, "--quick", "-d", levels)
     assert result.returncode == 0 and f"{count} of {count} levels pass" in result.stdout, result.stdout
 

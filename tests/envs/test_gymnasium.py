@@ -9,7 +9,7 @@ from gymnasium.utils.env_checker import check_env
 
 import rlvr_envs
 from rlvr_envs.spaces import AnyText
-from tests.helpers import ALL
+from tests.helpers import AGENTS, ALL
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*fork.*:DeprecationWarning")
 MODES = {
@@ -17,6 +17,11 @@ MODES = {
     "sync": {"vectorization_mode": "sync", "vector_kwargs": {"autoreset_mode": "SameStep"}},
     "async": {"vectorization_mode": "async", "vector_kwargs": {"autoreset_mode": "SameStep", "shared_memory": False}},
 }
+
+
+def best_reward(env_id):
+    """With the step credit, where there are milestones."""
+    return 1.1 if env_id in AGENTS and "FunctionCall" not in env_id else 1
 
 
 def win(env):
@@ -37,10 +42,11 @@ class TestEveryEnv:
         env = gym.wrappers.RecordEpisodeStatistics(gym.make(env_id, answer_format=answer_format, thinking=thinking))
         prompt, info = env.reset(seed=1)
         problem = env.unwrapped.problem
+        assert bool(info.pop("tools", None)) == (env_id in AGENTS)
         assert (prompt, info) == (problem.prompt, {"env_id": env_id, "problem_id": problem.id, "difficulty": 2})
         _, reward, terminated, truncated, info = win(env)
-        assert (reward, terminated, truncated) == (1, True, False)
-        assert (info["correct"], info["status"], info["episode"]["r"]) == (True, "correct", 1)
+        assert (reward, terminated, truncated) == (best_reward(env_id), True, False)
+        assert (info["correct"], info["status"], info["episode"]["r"]) == (True, "correct", reward)
 
     def test_pickles_in_mid_episode(self, env_id):
         env = gym.make(env_id)
@@ -62,11 +68,11 @@ class TestEveryEnv:
         envs = gym.wrappers.vector.RecordEpisodeStatistics(gym.make_vec(env_id, 2, difficulty=1, **MODES[mode]))
         prompts, _ = envs.reset(seed=0)
         assert prompts == tuple(problem.prompt for problem in envs.unwrapped.get_attr("problem"))
-        for _ in range(6):
+        for _ in range(14 if env_id in AGENTS else 6):
             _, rewards, terminated, _, info = envs.step(envs.unwrapped.call("oracle"))
-            assert list(rewards) == list(terminated)
-        assert envs.episode_count >= 4 and set(envs.return_queue) == {1}
-        assert info["final_info"]["correct"].all()
+            assert list(rewards) == [best_reward(env_id) * ended for ended in terminated]
+            assert not terminated.any() or list(info["final_info"]["correct"]) == list(terminated)
+        assert envs.episode_count >= 4 and set(envs.return_queue) == {best_reward(env_id)}
         envs.close()
 
     def test_plays_a_stored_row(self, env_id):
@@ -74,7 +80,7 @@ class TestEveryEnv:
         env = gym.make(env_id)
         prompt, info = env.reset(options={"problem": problem.to_row()})
         assert (prompt, info["difficulty"], env.unwrapped.problem) == (problem.prompt, 1, problem)
-        assert win(env)[1] == 1
+        assert win(env)[1] == best_reward(env_id)
 
 
 def test_neighbouring_vector_seeds_share_nothing():

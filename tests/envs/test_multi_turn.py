@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import rlvr_envs
 from tests.generators.prompt_solvers import STEPS, board
-from tests.helpers import MULTI_TURN, tagged
+from tests.helpers import GAMES, tagged
 
 
 def started(env_id, **settings):
@@ -36,7 +36,7 @@ def test_a_wall_stops_the_walker():
     assert env.unwrapped.oracle() == best
 
 
-@pytest.mark.parametrize("env_id", MULTI_TURN)
+@pytest.mark.parametrize("env_id", GAMES)
 def test_running_out_of_turns_is_truncation(env_id):
     env = started(env_id, max_turns=5)
     steps = [env.step("pass") for _ in range(5)]

@@ -10,7 +10,7 @@ import rlvr_envs
 from rlvr_envs.problem import with_scoring
 from tests.generators.observation_players import PLAYERS
 from tests.generators.prompt_solvers import SOLVERS, zebra_puzzle, zebra_solutions
-from tests.helpers import CODE, MULTI_TURN, PUZZLES, SINGLE_TURN, tagged
+from tests.helpers import CODE, GAMES, PUZZLES, SINGLE_TURN, tagged
 
 CHEAP_AT_ANY_LEVEL = ["Arithmetic", "Maze", "OrderStatistic", "RandomCalculation"]
 
@@ -51,7 +51,7 @@ def test_single_turn(env_id, settings):
 @pytest.mark.parametrize("level", range(5))
 @pytest.mark.parametrize(
     ("env_id", "knobs"),
-    [*[(env_id, {}) for env_id in MULTI_TURN], ("rlvr/MazeWalk-v0", {"fog": True, "sight": 1})],
+    [*[(env_id, {}) for env_id in GAMES], ("rlvr/MazeWalk-v0", {"fog": True, "sight": 1})],
     ids=str,
 )
 def test_multi_turn(env_id, knobs, level):
@@ -77,7 +77,7 @@ def test_no_zebra_clue_can_be_left_out():
 
 
 @pytest.mark.parametrize("answer_format", ["boxed", "tags", "plain"])
-@pytest.mark.parametrize("env_id", SINGLE_TURN + MULTI_TURN)
+@pytest.mark.parametrize("env_id", SINGLE_TURN + GAMES)
 def test_echoing_the_prompt_earns_nothing(env_id, answer_format):
     for problem in rlvr_envs.generate(
         env_id, 12 if env_id in CODE else 90, difficulty=range(3), answer_format=answer_format
@@ -99,7 +99,7 @@ def test_echoing_the_prompt_earns_nothing(env_id, answer_format):
         "First try:\n\n1 2\n\nBetter:\n\n```\n%s\n```",
     ],
 )
-@pytest.mark.parametrize("env_id", PUZZLES + MULTI_TURN)
+@pytest.mark.parametrize("env_id", PUZZLES + GAMES)
 def test_the_plain_format_finds_an_answer_that_ends_the_reply(env_id, template):
     for problem in rlvr_envs.generate(env_id, 30, difficulty=range(3), answer_format="plain"):
         assert rlvr_envs.score(problem, template % problem.answer), problem.answer
