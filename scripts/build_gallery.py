@@ -5,6 +5,7 @@ from pathlib import Path
 import rlvr_envs
 from rlvr_envs.describe import describe, facts, shown_value
 from rlvr_envs.registry import find
+from rlvr_verifiers.reading.fences import fenced
 
 PATH = Path(__file__).parent.parent / "docs" / "gallery.md"
 SAMPLE_LEVEL = 1
@@ -21,7 +22,7 @@ def section(env_id: str) -> str:
         values = [shown_value(value) for value in knob["by_level"]]
         presets = ", ".join(values) if len(set(values)) > 1 else values[0]
         lines.append(f"| `{knob['name']}` | {knob['description']} | `{knob['allowed']}` | `{presets}` |")
-    lines += ["", "```text", problem.prompt, "```", "", "Reference answer:", "", "```text", problem.answer, "```"]
+    lines += ["", fenced(problem.prompt, "text"), "", "Reference answer:", "", fenced(problem.answer, "text")]
     return "\n".join(lines)
 
 

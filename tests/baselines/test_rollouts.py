@@ -11,6 +11,7 @@ from rlvr_envs.evaluation.local_policy import LocalPolicy
 from rlvr_envs.evaluation.policy import Sampling
 from rlvr_envs.evaluation.rollout import rollouts
 from rlvr_envs.evaluation.transformers_policy import TransformersPolicy
+from rlvr_envs.tools.calls import Call
 from tests.baselines.helpers import episode, trainer_logprobs
 from tests.tiny_model import CHATML, END, NEWLINE, VOCABULARY, tiny_chat, tiny_model
 from tests.toy_tasks import Shout, ShoutWorld
@@ -145,3 +146,16 @@ def test_a_reply_does_not_depend_on_its_batch():
         return {one.index: one.replies[0].text for one in rollouts(policy, generate("toy/Shout-v0", 2), samples=3)}
 
     assert texts(1) == texts(6) and len(set(texts(6).values())) == 6
+
+
+def test_step_credit_falls_on_the_turn_that_earned_it_and_native_tools_reach_the_template():
+    [problem] = generate("Search", 1, difficulty=0, tools="native")
+    replies = [Call(*planned).text() for planned in problem.verifier["args"]["plan"]]
+    replies.append(Call("submit", {"answer": problem.answer}).text())
+    chat = tiny_chat("{{ tools | tojson }}" + CHATML)
+    policy = Scripted([[*chat.tokenizer.encode(reply), END] for reply in replies], chat)
+    [played] = rollouts(policy, [problem])
+    batch, context = Batch([[played]]), chat.tokenizer.decode(policy.contexts[-1])
+    assert played.rewards == pytest.approx([0, 0.1, 1]) and len(batch.sequences) == 1
+    assert batch.token_rewards[batch.token_rewards != 0].tolist() == pytest.approx([0.1, 1])
+    assert context.count('"document_id": {"type"') == 1 and context.count("<|im_start|>tool") == 2

@@ -93,6 +93,14 @@ def test_every_env_trains_from_python(tiny, tmp_path):
     assert all(f"accuracy/{env_id}/0" in row for env_id in envs)
 
 
+@pytest.mark.parametrize("algorithm", ["grpo", "ppo"])
+def test_both_trainers_run_on_a_software_and_a_tool_env(tiny, tmp_path, algorithm):
+    settings = {"env": ["BugFix", "ToolChain"], "difficulty": 0, "knobs": {"max_turns": 2}, "steps": 1, "eval_every": 0}
+    train(TOY_RUN, out=tmp_path, model=tiny, algorithm=algorithm, problems_per_step=2, group_size=2, **settings)
+    [row] = metrics(tmp_path)
+    assert (row["turns"], row["reward"], row["out_of_context"]) == (2, -0.5, 0)
+
+
 def test_overflows_are_counted(run):
     run("--json", env="mazewalk", difficulty=0, max_context=520, steps=1, eval_every=0)
     [row] = metrics("run")

@@ -22,7 +22,7 @@ def test_the_gallery_is_current():
     [
         pytest.param(page, id=page.name, marks=[pytest.mark.model] * (page.name == "training.md"))
         for page in PAGES
-        if "```python" in page.read_text()
+        if "```python" in page.read_text() and page.name != "gallery.md"
     ],
 )
 def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
