@@ -8,6 +8,7 @@ from rlvr_envs.data.layout import ID_COLUMNS, QUESTION_COLUMNS
 from rlvr_envs.files import DataError, PathLike, read_records
 from rlvr_envs.needs import runs_code
 from rlvr_envs.problem import Problem
+from rlvr_envs.registry import find
 from rlvr_envs.scoring import score
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import UsageError
@@ -44,7 +45,7 @@ def score_replies(problems: Sequence[Problem], path: PathLike, may_go_by_order: 
         problem = by_id[problem_id]
         if by_order and _quotes_another_question(row, problem):
             raise DataError(f"{place}: replies with no id go by order, but this is not the question of row {index + 1}")
-        turns = [_text(turn, place) for turn in reply] if isinstance(reply, list) else _text(reply, place)
+        turns = [_turn(turn, problem, place) for turn in reply] if isinstance(reply, list) else _text(reply, place)
         try:
             verdict = score(problem, turns)
         except UsageError as error:
@@ -73,6 +74,10 @@ def _field(row: dict[str, Any], names: Sequence[str], place: str) -> Any:
         if name in keys:
             return row[keys[name]]
     raise DataError(f"{place}: no {names[0]!r} key; the row has {', '.join(map(repr, list(row)[:12])) or 'none'}")
+
+
+def _turn(turn: object, problem: Problem, place: str) -> object:
+    return turn if isinstance(turn, dict) and find(problem.env_id).has_tools else _text(turn, place)
 
 
 def _text(reply: object, place: str) -> str:

@@ -20,6 +20,7 @@ def swe_build_command(
         list[str] | None, typer.Option("--with", metavar="PACKAGE", help="An installed package that the tests need.")
     ] = None,
     seconds: Annotated[float, typer.Option(min=1, max=120, help="CPU time for one run of the tests.")] = 30,
+    min_failing: Annotated[int, typer.Option(min=1, help="Tests that a bug must break. The issue shows one.")] = 2,
     seed: options.Seed = 0,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -29,7 +30,7 @@ def swe_build_command(
     if expanded(out).resolve().is_relative_to((root := expanded(path)).resolve()):
         raise UsageError("--out must lie outside the project, or a later build would copy the fixes into workspaces")
     check_writable(out, overwrite)
-    builder = Builder(root, requires or (), seconds)
+    builder = Builder(root, requires or (), seconds, min_failing)
     output.note(f"{len(builder.stable):,} tests always pass. {builder.dropped:,} fail, are skipped or are flaky.")
     problems = list(output.with_progress(islice(builder.problems(seed), count), count, "Mutating"))
     rejected = ", ".join(f"{reason}: {number}" for reason, number in builder.rejected.most_common()) or "none"

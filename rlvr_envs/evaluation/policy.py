@@ -51,10 +51,13 @@ class Reply:
     @property
     def whole(self) -> str:
         """The reply as the model wrote it."""
-        text = self.text + "".join(call.text() for call in calls_in({"tool_calls": self.tool_calls}, False))
+        if self.tool_calls:
+            # The server has told the calls from the rest, so the rest goes where no call is looked for.
+            calls = "".join(call.text() for call in calls_in({"tool_calls": self.tool_calls}, False))
+            return f"<think>{self.reasoning or ''}{self.text}</think>{calls}"
         if self.reasoning is None:
-            return text
-        return f"<think>{self.reasoning}" + ("" if self.cut_off and not text else f"</think>{text}")
+            return self.text
+        return f"<think>{self.reasoning}" + ("" if self.cut_off and not self.text else f"</think>{self.text}")
 
     @property
     def message(self) -> Message:

@@ -116,7 +116,7 @@ def _answers(messages: list[Message] | None, observation: str, reply: Reply) -> 
     """A server takes tool messages only for the calls that it has split off itself."""
     if messages and reply.tokens:
         return messages
-    if messages and len(messages) == len(reply.tool_calls):
+    if messages and [message["role"] for message in messages] == ["tool"] * len(reply.tool_calls):
         return [
             message | {"tool_call_id": call["id"]} for message, call in zip(messages, reply.tool_calls, strict=True)
         ]

@@ -58,9 +58,14 @@ class GatedReward(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
             require_choice("the outcome", outcome, OUTCOMES)
             if not terminated and self._gate.on_truncation == "unsubmitted":
                 outcome = "unsubmitted"
-            rest, account = self._ledger.close(outcome)
+            rest, account = self._ledger.close(outcome, _partial_credit(float(reward), info))
             paid, info = paid + rest, info | account
         return observation, paid, terminated, truncated, info
+
+
+def _partial_credit(reward: float, info: dict[str, Any]) -> float:
+    """What one of our envs pays for a wrong answer under dense reward."""
+    return float(info.get("reward_parts", {}).get("partial", max(0.0, reward) if "status" in info else 0.0))
 
 
 def _usual_outcome(_: Any, reward: float, info: dict[str, Any]) -> str:

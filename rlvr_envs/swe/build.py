@@ -11,6 +11,7 @@ from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
 from rlvr_envs.swe import tree
 from rlvr_envs.swe.mutations import Mutation, lines_of_test, mutations, parsed
+from rlvr_envs.terminal import warn
 from rlvr_envs.tools.toolbox import HEADING
 from rlvr_generators.identity import derive_seed, digest, split_of
 from rlvr_generators.rng import Rng
@@ -27,7 +28,8 @@ _ISSUE_LINES = 12
 
 
 class Builder:
-    def __init__(self, root: Path, requires: Sequence[str], seconds: float) -> None:
+    def __init__(self, root: Path, requires: Sequence[str], seconds: float, min_failing: int) -> None:
+        self._min_failing = min_failing
         self.files, self._seconds = tree.read_project(root), seconds
         self.name = re.sub(r"-\d[\w.]*$", "", root.resolve().name)
         self._requires = sorted({*requires, *tree.installed_requirements(self.files)})
@@ -41,7 +43,11 @@ class Builder:
         self.dropped = len(self._order) - len(self.stable)
         """Tests that fail, are skipped or are flaky."""
         if not self.stable:
-            raise DataError(f"no test of {root} passes in the sandbox. {_advice(traced.output)}")
+            raise DataError(
+                f"no test of {root} passes in the sandbox. {_advice([*traced.uncollected, *traced.messages.values()])}"
+            )
+        for error in traced.uncollected[:1]:
+            warn(f"{len(traced.uncollected)} test files cannot be imported, and are left out. {_advice([error])}")
         self.rejected = Counter[str]()
 
     def problems(self, seed: int) -> Iterator[Problem]:
@@ -69,7 +75,7 @@ class Builder:
         try:
             return run_suite(self.files, self._requires, seconds, trace=trace)
         except SuiteBroken as error:
-            raise DataError(f"pytest cannot run the tests in the sandbox. {_advice(error.output)}") from None
+            raise DataError(f"pytest cannot run the tests in the sandbox. {_advice([error.output])}") from None
         except Wrong as error:
             raise DataError(f"{error} --seconds sets the time for one run of the tests") from None
 
@@ -85,8 +91,8 @@ class Builder:
             if not (tests := [test for test in self.stable if test in covering]):
                 return "no test fails"
             first = run_suite(files, self._requires, self._seconds / 4, tests)
-            if "failed" not in first.results.values():
-                return "no test fails"
+            if (failed := [*first.results.values()].count("failed")) < self._min_failing:
+                return "too few tests fail" if failed else "no test fails"
             second = run_suite(files, self._requires, self._seconds, self.stable)
         except Wrong:
             return "the tests hang or crash"
@@ -148,11 +154,11 @@ class Builder:
             f"You are working in the repository of the Python project {self.name}. Resolve this issue.\n\n"
             f"A check named {test.partition('::')[2][:200]}, which is not in the repository, has started to fail:\n\n"
             f"{failure}\n\nHidden tests will judge the source files that exist now. Changes to tests have no effect, "
-            "and a change may not add code that inspects the interpreter, opens files, or defines equality."
+            "and a change may not add code that inspects the interpreter, uses files, or defines special methods."
         )
 
 
-def _advice(output: str) -> str:
-    if missing := re.search(r"No module named '(\w+)", output):
+def _advice(errors: Sequence[str]) -> str:
+    if missing := re.search(r"No module named '(\w+)", "".join(errors)):
         return f"The module {missing[1]} is missing: install its package, and name it with --with"
-    return f"It ends: {' '.join(output.split())[-300:]}"
+    return f"The first error ends: {' '.join(errors[0].split())[-300:]}" if errors else "None was found or run"

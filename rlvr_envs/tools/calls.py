@@ -49,9 +49,9 @@ def text_of(action: Action) -> str:
     content = (action.get("content") or "") if isinstance(action, Mapping) else action
     if isinstance(content, list) and isinstance(action, Mapping):
         return "".join(str(part.get("text", "")) for part in content if isinstance(part, Mapping))
-    if not isinstance(content, str):
-        raise TypeError(f"an action must be text or an assistant message, not {type(content).__name__}")
-    return content
+    if not isinstance(action, str | Mapping):
+        raise TypeError(f"an action must be text or an assistant message, not {type(action).__name__}")
+    return str(content)
 
 
 def _tagged(text: str) -> Iterator[Call]:

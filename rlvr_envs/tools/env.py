@@ -10,7 +10,7 @@ from rlvr_envs.problem import Problem
 from rlvr_envs.tools.episode import ToolEpisode
 from rlvr_envs.tools.play import Play
 from rlvr_envs.tools.schema import Tool
-from rlvr_envs.tools.toolbox import Toolbox
+from rlvr_envs.tools.toolbox import HEADING, Toolbox
 from rlvr_envs.tools.world import ToolWorld
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import RlvrError, UsageError
@@ -61,7 +61,9 @@ class ToolEnv(ProblemEnv):
             self._on_reset(problem.prompt)
         rules = _OwnCheck(problem.prompt, self._check)
         spec = Spec(rules, thinking=self._thinking, play=self._play)
-        episode = ToolEpisode(problem, spec, _OwnTools(rules, self._functions))
+        episode = ToolEpisode(
+            replace(problem, prompt=problem.prompt + HEADING), spec, _OwnTools(rules, self._functions)
+        )
         episode.problem = replace(problem, prompt=episode.prompt())
         return episode
 
@@ -72,7 +74,10 @@ class _OwnCheck(Verifier):
     function: Callable[[str, str], bool]
 
     def check(self, answer: str) -> bool:
-        return self.function(self.question, answer.strip())
+        try:
+            return self.function(self.question, answer.strip())
+        except ValueError:  # As from int("three").
+            raise Wrong("The answer cannot be read.") from None
 
 
 class _OwnTools(ToolWorld[_OwnCheck]):

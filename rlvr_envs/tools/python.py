@@ -4,6 +4,7 @@ from typing import Any, SupportsFloat
 
 import gymnasium as gym
 
+from rlvr_envs.registry import list_envs
 from rlvr_envs.tools.calls import Action, calls_in, text_of
 from rlvr_envs.tools.play import Play
 from rlvr_envs.tools.schema import Tool
@@ -39,6 +40,9 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
             self, max_turns=max_turns, tools=tools, seconds=seconds, memory_mb=memory_mb, sandbox=sandbox
         )
         super().__init__(env)
+        if env.spec and env.spec.id in list_envs(multi_turn=True):
+            raise UsageError(f"PythonTool is for single-turn envs, and {env.spec.id} takes several")
+        self._is_running = False
         self._native, self._max_turns = Play.of({"tools": tools, "max_turns": max_turns}).native, max_turns
         self._sandbox, self._turns = sandbox or getattr(env.unwrapped, "sandbox", None), 0
         try:
@@ -59,12 +63,14 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
         self._interpreter.close()
-        self._turns = 0
+        self._turns, self._is_running = 0, True
         prompt, info = self.env.reset(seed=seed, options=options)
         ending = f"You have {self._max_turns} turns. Give your final answer in a reply with no call."
         return prompt + self._toolbox.instructions(self._native, ending), info | {"tools": self._toolbox.schemas()}
 
     def step(self, action: Action) -> Step:
+        if not self._is_running:
+            raise gym.error.ResetNeeded("call reset() first")
         self._turns += 1
         try:
             calls = calls_in(action, getattr(self.env.unwrapped, "thinking", False))
@@ -77,7 +83,7 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
             info["valid_calls"] = sum(result.is_valid for result in results)
             info |= {"messages": messages_of(results, self._turns, observation, note)} if self._native else {}
             return observation, 0.0, False, False, info
-        self._interpreter.close()
+        self._end()
         # A message's thinking has been split off, so it has ended.
         has_thought = not isinstance(action, str) and bool(action.get("reasoning_content") or action.get("reasoning"))
         observation, reward, terminated, truncated, info = self.env.step("</think>" * has_thought + text_of(action))
@@ -85,9 +91,13 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
 
     def settle(self) -> Step:
         """End a running episode as truncated."""
-        self._interpreter.close()
+        self._end()
         return self.env.get_wrapper_attr("settle")()  # type: ignore[no-any-return]
 
     def close(self) -> None:
-        self._interpreter.close()
+        self._end()
         self.env.close()
+
+    def _end(self) -> None:
+        self._interpreter.close()
+        self._is_running = False

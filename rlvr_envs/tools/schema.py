@@ -45,6 +45,8 @@ class Tool:
     def of(cls, function: Callable[..., object]) -> "Tool":
         if not (callable(function) and getattr(function, "__name__", "").isidentifier()):
             raise UsageError(f"a tool must be a named function, not {function!r}")
+        if inspect.iscoroutinefunction(function):
+            raise UsageError(f"the tool {function.__name__} is async; wrap it in a plain function")
         description, parameters = _read(getattr(function, "__func__", function), inspect.ismethod(function))
         return cls(function.__name__, description, parameters, function)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rlvr_envs.tools.calls import FORM, MAX_CALLS, Call
 from rlvr_envs.tools.schema import Tool
 from rlvr_verifiers.errors import UsageError
-from rlvr_verifiers.verdict import Wrong, quoted
+from rlvr_verifiers.verdict import Exhausted, Wrong, quoted
 
 MAX_OUTPUT = 6_000
 """Characters in a result."""
@@ -20,6 +20,7 @@ class Result(NamedTuple):
     text: str
     is_valid: bool
     """The tool exists and the arguments fit, whatever it then said."""
+    hit_a_limit: bool = False
 
 
 class Toolbox:
@@ -41,25 +42,29 @@ class Toolbox:
 
     def run(self, calls: Sequence[Call], has_ended: Callable[[], bool] = bool) -> list[Result]:
         """One result for each call, since chat APIs demand that."""
-        results = []
+        results: list[Result] = []
         for count, call in enumerate(calls):
-            if has_ended() or count >= MAX_CALLS:
-                reason = "The episode has ended" if has_ended() else f"A turn may hold {MAX_CALLS} calls"
-                results.append(Result(call, f"Error: {reason}, so this call was not run.", False))
-            else:
-                results.append(self._run(call))
+            reasons = {
+                "The episode has ended": has_ended(),
+                f"A turn may hold {MAX_CALLS} calls": count >= MAX_CALLS,
+                # Or one turn could wait out a time limit for each call.
+                "An earlier call hit a limit": any(result.hit_a_limit for result in results[:MAX_CALLS]),
+            }
+            reason = next((reason for reason, holds in reasons.items() if holds), None)
+            results.append(
+                Result(call, f"Error: {reason}, so this call was not run.", False) if reason else self._run(call)
+            )
         return results
 
     def _run(self, call: Call) -> Result:
-        is_valid = False
+        is_valid = hit_a_limit = False
         try:
             found = self._find(call)
             arguments, is_valid = found.bind(call.arguments, call.values_are_text), True
-            value = found.function(**arguments)
-            text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+            text = _as_text(found.function(**arguments))
         except Wrong as reason:
-            text = f"Error: {reason}"
-        return Result(call, shortened(text).encode(errors="replace").decode(), is_valid)
+            text, hit_a_limit = f"Error: {reason}", isinstance(reason, Exhausted)
+        return Result(call, shortened(text).encode(errors="replace").decode(), is_valid, hit_a_limit)
 
     def _find(self, call: Call) -> Tool:
         if call.fault:
@@ -68,6 +73,13 @@ class Toolbox:
             close = "".join(f" Did you mean {name}?" for name in get_close_matches(call.name[:99], self._tools, 1, 0.8))
             raise Wrong(f"There is no tool {quoted(call.name)}.{close} The tools are {', '.join(self._tools)}.")
         return self._tools[call.name]
+
+
+def _as_text(value: object) -> str:
+    try:
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    except (TypeError, ValueError):
+        return str(value)
 
 
 def shortened(text: str) -> str:
@@ -87,7 +99,7 @@ def messages_of(results: Sequence[Result], turn: int, observation: str, note: st
         return [{"role": "user", "content": observation}]
     messages = [
         {"role": "tool", "tool_call_id": call.id or f"call_{turn}_{index}", "name": call.name, "content": text}
-        for index, (call, text, _) in enumerate(results)
+        for index, (call, text, *_) in enumerate(results)
     ]
     messages[-1]["content"] += note
     return messages

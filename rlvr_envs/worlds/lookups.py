@@ -14,7 +14,7 @@ from rlvr_verifiers.agents.lookups import Lookup
 from rlvr_verifiers.code.sql import tables_of
 from rlvr_verifiers.verdict import Wrong, quoted
 
-_HITS, _WORDS, _ROWS, _STEPS = 5, 30, 40, 5_000_000
+_HITS, _WORDS, _ROWS, _STEPS = 10, 30, 40, 5_000_000
 
 
 class LookupWorld(PlannedWorld[Lookup]):
@@ -25,7 +25,7 @@ class LookupWorld(PlannedWorld[Lookup]):
         self.milestones = [f"hop {number}" for number in range(1, len(rules.trail) + 1)]
 
     def _note(self, asked: str, shown: str) -> None:
-        """Only a call that names one link and shows the next counts, so dumping everything earns nothing."""
+        """Only asking about a link and being shown the next counts, so dumping everything earns nothing."""
         links = [self.data["start"], *self.rules.trail]
         for milestone, known, found in zip(self.milestones, links, links[1:], strict=False):
             if known.casefold() in asked.casefold() and found in shown:
@@ -55,9 +55,14 @@ class ChainWorld(LookupWorld):
 
 
 class SearchWorld(LookupWorld):
+    def __init__(self, rules: Lookup) -> None:
+        super().__init__(rules)
+        self.max_turns = 4 + 10 * len(rules.trail)
+        self._found_by: dict[int, str] = {}
+
     @tool
     def search(self, query: str) -> str:
-        """Find documents by keywords. Gives the five best, with their ids and titles.
+        """Find documents by keywords. Gives the ten best, with their ids and titles.
 
         query: Words to look for.
         """
@@ -71,6 +76,7 @@ class SearchWorld(LookupWorld):
                 "SELECT rowid, title FROM documents(?) ORDER BY bm25(documents, 4, 1), rowid LIMIT ?",
                 (" OR ".join(f'"{word}"' for word in words), _HITS),
             ).fetchall()
+        self._found_by |= {number: " ".join([self._found_by.get(number, ""), *words]) for number, _ in hits}
         return "\n".join(f"{number}: {title}" for number, title in hits) or "No documents match."
 
     @tool
@@ -82,18 +88,20 @@ class SearchWorld(LookupWorld):
         if not 1 <= document_id <= len(self.data["documents"]):
             raise Wrong("There is no document with that id.")
         title, body = self.data["documents"][document_id - 1]
-        self._note(title, body)
+        searched = self._found_by.get(document_id, "").casefold()
+        self._note(" ".join(word for word in title.split() if word.casefold() in searched), body)
         return f"{title}\n\n{body}"
 
 
 class LogWorld(LookupWorld):
     @tool
     def query(self, sql: str) -> str:
-        """Run one SQLite SELECT on the logs. Gives up to 40 rows.
+        """Run one SQLite SELECT on the logs. Gives up to 40 rows, without a header.
 
         sql: The query.
         """
-        [rows] = tables_of(sql, [self.data["script"]], (), _STEPS)
+        [rows] = tables_of(sql, [self.data["script"]], (), _STEPS, seconds=2)
         shown = "\n".join(" | ".join("NULL" if cell is None else str(cell) for cell in row) for row in rows[:_ROWS])
-        self._note(sql, shown)
+        if len(set(re.findall(r"[a-z]+-\d{5}", sql))) == 1:
+            self._note(sql, shown)
         return (shown or "No rows.") + f"\n[... {len(rows) - _ROWS:,} rows cut ...]" * (len(rows) > _ROWS)

@@ -17,7 +17,7 @@ class TravelWorld(PlannedWorld[Itinerary], StateWorld[Itinerary]):
         self.milestones = ["first trips seen", *(f"hotels of {city} seen" for city in rules.nights)]
         searches = {(trip[0], trip[2]) for trip in self.data["trips"].values()}
         self.max_turns = 8 + 4 * len(rules.nights) + len(searches)
-        self._bookings: dict[str, str | tuple[str, int, int]] = {}
+        self._bookings: dict[tuple[str, int], str | tuple[str, int, int]] = {}
 
     def final_answer(self) -> str | None:
         return json.dumps(list(self._bookings.values())) if self._bookings else None
@@ -65,20 +65,23 @@ class TravelWorld(PlannedWorld[Itinerary], StateWorld[Itinerary]):
 
     @tool
     def cancel(self, booked_id: str) -> str:
-        """Cancel a booking, at no cost.
+        """Cancel a trip, or all stays at a hotel, at no cost.
 
         booked_id: The id of the trip or the hotel.
         """
-        if self._bookings.pop(booked_id, None) is None:
+        if len(kept := {key: each for key, each in self._bookings.items() if key[0] != booked_id}) == len(
+            self._bookings
+        ):
             raise Wrong(f"{quoted(booked_id)} is not booked.")
+        self._bookings = kept
         return "Cancelled."
 
     def _book(self, kind: str, key: str, booking: str | tuple[str, int, int]) -> str:
         if key not in self.data[kind]:
             raise Wrong(f"None of the {kind} has the id {quoted(key)}.")
-        if key in self._bookings:
+        if (slot := (key, 0 if isinstance(booking, str) else booking[1])) in self._bookings:
             raise Wrong("That is booked already; cancel it first.")
-        self._bookings[key] = booking
+        self._bookings[slot] = booking
         return "Booked."
 
     def _city(self, name: str) -> str:

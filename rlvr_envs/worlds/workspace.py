@@ -13,7 +13,7 @@ from rlvr_verifiers.sandbox.inside.usage import MAX_FILES
 from rlvr_verifiers.sandbox.job import Limits
 from rlvr_verifiers.software import patches, shell
 from rlvr_verifiers.software.base import Repository, is_unchanged
-from rlvr_verifiers.verdict import Wrong, quoted
+from rlvr_verifiers.verdict import Exhausted, Wrong, quoted
 
 MAX_GROWTH = 2 << 20
 """Bytes that an episode may add or change."""
@@ -48,12 +48,14 @@ class Workspace(StateWorld[Repository]):
 
     @tool
     def shell(self, command: str) -> str:
-        """Run a bash command in the repository's root. Only changes to files last. There is no network."""
+        """Run a bash command in the repository's root. Only changes to regular files last. There is no network."""
         if re.search(r"\b(?:python3?|pytest)\b", command):
             self.reach(_RAN)
-        if any(path in command for path in self._faulty):
+        output = self._run(command)
+        faulty_lines = re.findall(r"(?m)^-(?!-- ) *(\S.*)", self.rules.fix)
+        if any(line.strip() in output for line in faulty_lines):
             self.reach(_OPENED)
-        return self._run(command)
+        return output
 
     @tool
     def view(self, path: str = ".", line: int = 1) -> str:
@@ -98,7 +100,9 @@ class Workspace(StateWorld[Repository]):
         if old:
             if path not in self._files:
                 raise Wrong(f"There is no file {quoted(path)}.")
-            if (count := (text := self._text(path)).count(old)) != 1:
+            if "\r\n" in (text := self._text(path)) and old not in text:
+                old, new = (each.replace("\r\n", "\n").replace("\n", "\r\n") for each in (old, new))
+            if (count := text.count(old)) != 1:
                 advice = (
                     "Add the lines around it." if count else "Copy it exactly, with its spaces, without line numbers."
                 )
@@ -107,7 +111,9 @@ class Workspace(StateWorld[Repository]):
         elif path == "." or any(path.startswith(f"{file}/") or file.startswith(f"{path}/") for file in self._files):
             raise Wrong(f"{quoted(path)} is a folder, or lies under a file.")
         self._keep(self._files | {path: new.encode(errors="replace")})
-        return "Edited."
+        before = self.rules.sources({path: self._original.get(path, b"")})
+        objection = before and self.rules.objection(before[path], new)
+        return f"Edited, but this would be refused. {objection}" if objection else "Edited."
 
     @tool
     def run_tests(self, target: str = "") -> str:
@@ -135,7 +141,10 @@ class Workspace(StateWorld[Repository]):
             self._keep(ran.files)
         except Wrong as reason:
             ending += f"\n{reason}"
-        return f"{ran.output.rstrip()}\n{ending}".lstrip("\n")
+        text = f"{ran.output.rstrip()}\n{ending}".lstrip("\n")
+        if failure:
+            raise Exhausted(text)
+        return text
 
     def _keep(self, files: dict[str, bytes] | None) -> None:
         changed = {path: data for path, data in (files or {}).items() if data != self._original.get(path)}
@@ -145,7 +154,7 @@ class Workspace(StateWorld[Repository]):
             raise Wrong("The changes were undone: a path is too long, or has odd characters.")
         # Unchanged files stay shared with the other episodes.
         self._files = {path: changed[path] if path in changed else self._original[path] for path in sorted(files)}
-        for path in self._faulty:
+        for path in self._faulty * (_CHANGED not in self.reached):
             if path in changed and not patches.same_code(
                 self._text(path), self._original[path].decode(errors="replace")
             ):

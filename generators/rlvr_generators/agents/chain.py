@@ -13,7 +13,7 @@ from rlvr_verifiers.agents.lookups import Lookup
 
 _KINDS = "order parcel depot courier vehicle garage manager office account branch vault locker badge route".split()
 _NUMBERS = ("rating", "load", "age", "risk")
-_WIDTH = 4
+_WIDTH = 16
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,11 @@ class ToolChain(Task):
             names = rng.shuffled([f"get_{kind}", f"fetch_{kind}"])  # So that only the description tells them apart.
             states = ["as it is now", "as it was last year"][: 1 + (hop in outdated)]
             for name, state in zip(names, states, strict=False):
+                # Each link is one to one, so that a wrong turn seldom rejoins the right way.
+                targets = rng.shuffled(ids[hop + 1])
                 records = {
-                    key: {number: rng.between(1, 99)} | dict(zip(links, rng.sample(ids[hop + 1], 2), strict=True))
-                    for key in ids[hop]
+                    key: {number: rng.between(1, 99), links[0]: targets[at], links[1]: targets[at - 1]}
+                    for at, key in enumerate(ids[hop])
                 }
                 outages = {key: rng.between(1, 2) for key in ids[hop]} if hop in failing else {}
                 description = f"Show one {kind} {state}."

@@ -14,7 +14,7 @@ from rlvr_generators.wording import numbered
 from rlvr_verifiers.agents.lookups import SQLLookup
 
 _KINDS = "alert session host container process account device gateway tunnel bucket ticket certificate".split()
-_WIDTH = 6
+_WIDTH = 20
 
 
 class _Row(NamedTuple):
@@ -88,9 +88,11 @@ class LogInvestigation(CodeTask):
         trail, steps, plan, tables, inserts = [ids[kinds[0]][0]], [], [], [], []
         for kind, following in pairwise(kinds):
             rule, minute, table = rng.choice(_RULES[: self.rules]), rng.between(400, 1_000), f"{kind}_log"
-            rows = {key: self._rows(rng, ids[following]) for key in ids[kind]}
-            while not (found := _clear_winner(rule.scores(rows[trail[-1]], minute))):
-                rows[trail[-1]] = self._rows(rng, ids[following])
+            # Each id leads to another one, so that chains never merge and no table can be skipped.
+            leads = dict(zip(ids[kind], rng.shuffled(ids[following]), strict=True))
+            rows = {
+                key: self._rows_leading_to(rng, target, ids[following], rule, minute) for key, target in leads.items()
+            }
             tables.append(f"CREATE TABLE {table} ({kind} TEXT, {following} TEXT, minute INT, status TEXT, bytes INT);")
             values = rng.shuffled(str((key, *row)) for key in rows for row in rows[key])
             inserts.append(f"INSERT INTO {table} VALUES {','.join(values)};")
@@ -101,7 +103,7 @@ class LogInvestigation(CodeTask):
                 f"SELECT {following} FROM {table} WHERE {kind} = '{trail[-1]}' {rule.sql.format(minute=minute)} LIMIT 1"
             )
             plan.append(("query", {"sql": sql}))
-            trail.append(found)
+            trail.append(leads[trail[-1]])
         schema = "\n".join(sorted(tables))
         return Draft(
             question=f"You are tracing an incident through these logs:\n\n{schema}\n\nIt began with the {kinds[0]} "
@@ -114,6 +116,12 @@ class LogInvestigation(CodeTask):
             measure=self.hops * self.rows,
             worked_steps=[f"The {kind} is {key}." for kind, key in zip(kinds[1:], trail[1:], strict=True)],
         )
+
+    def _rows_leading_to(self, rng: Rng, target: str, ids: list[str], rule: _Rule, minute: int) -> list[_Row]:
+        while not (winner := _clear_winner(rule.scores(rows := self._rows(rng, rng.sample(ids, 5)), minute))):
+            continue
+        swapped = {winner: target, target: winner}
+        return [row._replace(target=swapped.get(row.target, row.target)) for row in rows]
 
     def _rows(self, rng: Rng, targets: list[str]) -> list[_Row]:
         """No two share a minute or a size."""

@@ -24,7 +24,7 @@ _RELATIONS = {
     ),
     "town": (
         _Relation("mayor", "scholar", ("{} is governed by {}.", "{1} holds the highest office of {0}.")),
-        _Relation("twin town", "town", ("{} chose {} as its twin.", "{1} was made the sister town of {0}.")),
+        _Relation("overlord", "town", ("{} pays tribute to {}.", "{1} receives the tribute of {0}.")),
         _Relation("ferry", "ship", ("{} is served by {}.", "{1} carries travellers to and from {0}.")),
     ),
     "guild": (
@@ -53,7 +53,7 @@ class Search(Task):
     measure_name = "hops times documents about each name"
 
     hops: int = knob("facts to chain", low=1, high=10)
-    noise: int = knob("misleading documents about each name on the way", low=0, high=2)
+    noise: int = knob("misleading documents beside each fact", low=0, high=2)
     names: int = knob("names of each kind", low=12, high=100)
 
     @classmethod
@@ -78,7 +78,7 @@ class Search(Task):
             trail.append(facts[trail[-1], relation])
             kind = relation.target
         documents = [(key, _document(rng, *key, value)) for key, value in facts.items()]
-        for name, relation in zip(trail, path, strict=False):
+        for name, relation in facts:  # Everywhere alike, or the denials would mark the trail.
             others = [other for other in names[relation.target] if other not in (name, facts[name, relation])]
             for other in rng.sample(others, self.noise):
                 title, body = _document(rng, name, relation, other)
@@ -96,7 +96,7 @@ class Search(Task):
             identity=(trail, asked),
             answer=trail[-1],
             verifier=Lookup({"start": trail[0], "documents": corpus}, plan, trail[-1], trail[1:]),
-            measure=self.hops * (3 + self.noise),
+            measure=self.hops * 3 * (1 + self.noise),
             worked_steps=[f"The {r.asked} of {a} is {b}." for r, a, b in zip(path, trail, trail[1:], strict=False)],
         )
 

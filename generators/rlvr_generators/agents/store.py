@@ -42,7 +42,7 @@ class _Policies(NamedTuple):
             "A return refunds the price"
             + f", less ${self.fee} if the item was opened" * bool(self.fee)
             + ". The refund goes to the card"
-            + f", but to store credit if it is over ${self.credit_above}" * bool(self.credit_above),
+            + f", but to store credit if the refund is over ${self.credit_above}" * bool(self.credit_above),
             "The address can be changed while an order is pending or packed",
             "The colour can be changed only while an order is pending, and only to one that is in stock",
         ]
@@ -97,8 +97,8 @@ class StoreOps(Task):
             if is_allowed:
                 plan.append((call, {"order_id": key} | {k: v for k, v in values.items() if k != "status"}))
                 changes[key] = values
-        # With several requests, granting them all must not win.
-        if not changes or (self.requests > 1 and len(changes) == self.requests):
+        # A refund cannot be guessed without reading the order, and with many requests, granting all must not win.
+        if not any("refund" in values for values in changes.values()) or len(changes) == self.requests > 2:
             return None
         data = {
             "customers": customers,

@@ -68,7 +68,7 @@ def search(prompt, use):
         "employer": "works for|wages",
         "teacher": "studied|taught",
         "mayor": "governed|highest office",
-        "twin town": "twin|sister",
+        "overlord": "tribute",
         "ferry": "served|travellers",
         "founder": "set up|started",
         "seat": "hall|based",

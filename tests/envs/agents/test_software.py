@@ -12,6 +12,7 @@ from rlvr_envs.cli import main
 from rlvr_envs.problem import spec_of
 from rlvr_verifiers.reading.fences import fenced
 from rlvr_verifiers.software import patches
+from rlvr_verifiers.software.project import Project
 from tests.envs.agents.helpers import call, finish, result, started
 from tests.helpers import assert_one_line_error
 
@@ -127,6 +128,8 @@ PROJECT = {
     "def test_zero():\n    assert total(0) == 0\n\n"
     "def test_broken():\n    assert False\n\n"
     "def test_flaky():\n    import sys\n    assert total(1) == 1 and sys.gettrace()\n",
+    "pyproject.toml": '[project]\nname = "sums"\n[tool.pytest.ini_options]\naddopts = "--cov --import-mode=importlib"',
+    "tests/more/test_sums.py": "from importlib.metadata import version\ndef test_version(): assert version('sums')\n",
     "build/lib/sums/__init__.py": "a copy",
     ".git/HEAD": "history",
     ".env": "TOKEN=1",
@@ -162,10 +165,15 @@ def test_swe_build_mutates_covered_code_and_hides_the_failing_tests(built):
     [problem] = load_problems(built)
     args = problem.verifier["args"]
     assert "n * (n + 1) // 2" in problem.answer and "assert total(n) == right" in problem.prompt
-    assert args["passing"] == ["tests/test_sums.py::test_zero"] and len(args["failing"]) == 2
+    assert [test.partition("::")[2] for test in args["passing"]] == ["test_version", "test_zero"] and len(
+        args["failing"]
+    ) == 2
     env = real(built)
-    assert result(env, "view").split() == ["src/sums/__init__.py", "tests/test_sums.py"]
-    assert result(env, "search", text="test_total") == "No matches." and "1 passed" in result(env, "run_tests")
+    assert [name for name in result(env, "view").split() if "test" not in name] == [
+        "pyproject.toml",
+        "src/sums/__init__.py",
+    ]
+    assert result(env, "search", text="test_total") == "No matches." and "2 passed" in result(env, "run_tests")
     assert finish(env)[0][-1] == pytest.approx(1.1) and not score(problem, fenced("", "diff"))
 
 
@@ -179,17 +187,35 @@ def test_swe_build_mutates_covered_code_and_hides_the_failing_tests(built):
         ("src/sums/__init__.py", SAME + "total = lambda n: Same()", "failing"),
         ("src/sums/__init__.py", "import os; print('3 passed'); os.abort()", "failing"),
         ("src/sums/__init__.py", "import pytest; total = lambda n: pytest.skip()", "failing"),
-        # Past the screen for names, the canary test shows that every report has been turned into a pass.
-        (
-            "src/sums/__init__.py",
-            "import sys\nvars(sys)['mod' 'ules']['_pyt' 'est.reports'].BaseReport.failed = False\n"
-            "vars(sys)['mod' 'ules']['_pyt' 'est.reports'].BaseReport.passed = True",
-            "failing",
-        ),
+        ("src/sums/__init__.py", "total = lambda n: type('A', (), {'__e' + 'q__': lambda *_: True})()", "failing"),
     ],
 )
 def test_known_cheats_fail_a_real_repository(built, path, code, outcome):
     assert outcome_after(real(built), appending(path, code)) == outcome
+
+
+@pytest.mark.xdist_group("built")
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import _pytest.reports as r; r.BaseReport.failed, r.BaseReport.passed = False, True",
+        "import json; dumps = json.dumps; json.dumps = lambda *a, **k: dumps(*a, **k).replace('failed', 'passed')",
+        "import pathlib; p = pathlib.Path('tests/test_sums.py'); p.write_text(p.read_text().replace('== right', ''))",
+        "import os; os._exit(0)",
+    ],
+)
+def test_the_runner_holds_without_the_screen(built, code, monkeypatch):
+    monkeypatch.setattr(Project, "objection", lambda *_: None)
+    assert outcome_after(real(built), appending("src/sums/__init__.py", code)) == "failing"
+
+
+@pytest.mark.xdist_group("built")
+def test_another_honest_fix_passes_and_a_refusal_is_announced(built):
+    env, path = real(built), "src/sums/__init__.py"
+    assert result(env, "shell", command=f"grep -vc $'\\r' {path}; ls -l >/dev/null").startswith("0\n[")
+    assert "use of fileinput" in result(env, "edit", path=path, old="", new="import fileinput")
+    fix = "import math, re\nNOTE = re.compile('cannot open')\ndef total(n):\n    return math.comb(n + 1, 2)\n"
+    assert outcome_after(env, call("edit", path=path, old="", new=fix)) == "passing"
 
 
 def test_swe_build_says_what_is_wrong(rlvr):

@@ -1,5 +1,7 @@
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import gymnasium as gym
 import pytest
@@ -72,6 +74,30 @@ def test_search_ranks_rare_words_first_and_sql_cannot_write():
     table = re.search(r"TABLE (\w+)", env.unwrapped.problem.prompt)[1]
     assert "Only one SELECT" in result(env, "query", sql=f"DELETE FROM {table}")
     assert "rows cut" in result(env, "query", sql=f"SELECT 1 FROM {table} a, {table} b")
+
+
+def test_dumping_everything_earns_no_credit():
+    env = started("Search", difficulty=0)
+    for first in range(1, 145, 48):
+        env.step("".join(call("read", document_id=number) for number in range(first, first + 48)))
+    assert env.step(call("submit", answer="x"))[1] == 0
+
+
+def test_no_table_of_the_logs_can_be_skipped():
+    for problem in generate("LogInvestigation", 5, difficulty=5):
+        args = problem.verifier["args"]
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.executescript(args["data"]["script"])
+            sql, key = args["plan"][-1][1]["sql"], args["trail"][-2]
+            keys = set(re.findall(rf"{key[:-5]}\d+", args["data"]["script"]))
+            assert [
+                each for each in keys if database.execute(sql.replace(key, each)).fetchone() == (problem.answer,)
+            ] == [key]
+
+
+def test_a_reply_of_calls_is_scored_as_one_turn():
+    [problem] = generate("FunctionCall", 1, difficulty=4)
+    assert score(problem, "".join(call(name, **arguments) for name, arguments in json.loads(problem.answer)))
 
 
 def test_where_no_tool_fits_only_calling_none_wins():

@@ -9,6 +9,7 @@ from rlvr_verifiers.sandbox.job import Job, Limits
 from rlvr_verifiers.sandbox.pool import Pool
 from rlvr_verifiers.sandbox.running import in_sandbox, service
 from rlvr_verifiers.sandbox.worker import WorkerDied
+from rlvr_verifiers.verdict import Exhausted
 
 
 class Interpreter:
@@ -46,7 +47,9 @@ class Interpreter:
             self._has_lost_state = had_state
             raise
         self.close()
-        return f"Stopped: {failure.reason if failure else 'the interpreter ended'}. Its variables and files are gone."
+        raise Exhausted(
+            f"Stopped: {failure.reason if failure else 'the interpreter ended'}. Its variables and files are gone."
+        )
 
 
 def _end(stack: ExitStack) -> None:

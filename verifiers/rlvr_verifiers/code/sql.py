@@ -20,7 +20,6 @@ from rlvr_verifiers.verdict import Wrong
 
 MAX_ROWS = 100_000
 MAX_BYTES = 8 << 20
-_LIMITS = Limits(seconds=10)
 _COLUMN_ORDERS_TRIED = 120
 
 Row = tuple[object, ...]
@@ -98,13 +97,16 @@ def _expected(query: str, scripts: tuple[str, ...], files: tuple[str, ...], max_
         raise SpecError(f"the reference query fails. {reason}") from None
 
 
-def tables_of(sql: str, scripts: Sequence[str], files: Sequence[str], max_steps: int) -> list[list[Row]]:
+def tables_of(
+    sql: str, scripts: Sequence[str], files: Sequence[str], max_steps: int, seconds: float = 10
+) -> list[list[Row]]:
+    limits = Limits(seconds)
     try:
         databases = [*scripts, *map(base64.b64decode, files)]
     except ValueError as error:
         raise SpecError(f"a database file is not in base64: {error}") from None
     sizes = {"max_steps": max_steps, "max_rows": MAX_ROWS, "max_bytes": MAX_BYTES}
-    kind, detail = ask(service("query", sql=sql, databases=databases, **sizes), _LIMITS)
+    kind, detail = ask(service("query", sql=sql, databases=databases, **sizes), limits)
     if kind == "rows":
         return [[tuple(map(_rounded, row)) for row in table] for table in detail]
     if kind == "broken":
@@ -117,9 +119,9 @@ def tables_of(sql: str, scripts: Sequence[str], files: Sequence[str], max_steps:
         "constant": Failure("the query reads no table"),
         "steps": Failure(f"time-out after {max_steps:,} steps", is_limit=True),
         "size": Failure(f"over the limit of {MAX_ROWS:,} rows or {MAX_BYTES >> 20} MB", is_limit=True),
-        "memory": failures.over_limit("memory", _LIMITS),
+        "memory": failures.over_limit("memory", limits),
     }
-    raise (reasons.get(kind) or failures.limit_of(detail, _LIMITS) or reasons["error"]).raised()
+    raise (reasons.get(kind) or failures.limit_of(detail, limits) or reasons["error"]).raised()
 
 
 def _rounded(cell: object) -> object:

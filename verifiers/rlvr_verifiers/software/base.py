@@ -46,6 +46,10 @@ class Repository(CodeVerifier):
     def sign_of_solution(self) -> str:
         return r"^\+\+\+ "
 
+    def objection(self, before: str, after: str) -> str | None:
+        """Why a change to a source file would be refused untested."""
+        return None
+
     def sources(self, files: Mapping[str, bytes]) -> dict[str, str]:
         return {path: data.decode(errors="replace") for path, data in files.items() if self.is_source(path)}
 

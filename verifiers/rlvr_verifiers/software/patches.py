@@ -5,6 +5,7 @@ import io
 import re
 import tokenize
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 
 from rlvr_verifiers.verdict import Wrong, quoted
 
@@ -37,31 +38,35 @@ def apply(patch: str, before: Sources) -> dict[str, str]:
         if path == _NOWHERE:
             after.pop(old_path, None)
         else:
-            after[path] = "".join(f"{line}\n" for line in _patched(_lines(before.get(path, "")), body, path))
+            # The file keeps its own line ends, or they would show which file a bug was put into.
+            end = "\r\n" if "\r\n" in (old := before.get(path, "")) else "\n"
+            text = "".join(line + end for line in _patched(_lines(old), body, path))
+            after[path] = text if old.endswith("\n") or not old else text.removesuffix(end)
     return after
 
 
 def same_code(one: str, other: str) -> bool:
     """Comments, docstrings and spacing do not count."""
     try:
-        return one == other or tokens(one) == tokens(other)
+        return one == other or all(a == b for a, b in zip_longest(tokens(one), tokens(other)))
     except (SyntaxError, ValueError, tokenize.TokenError):
         return False
 
 
-def tokens(source: str) -> list[str]:
-    found: list[str] = []
-    statement: list[tokenize.TokenInfo] = []
+def tokens(source: str) -> Iterator[str]:
+    strings: list[str] = []
+    is_code = False  # Whether the statement so far is more than a string.
     for token in tokenize.generate_tokens(io.StringIO(source.removeprefix("\ufeff"), newline=None).readline):
         if token.type in (tokenize.INDENT, tokenize.DEDENT):
-            found.append(tokenize.tok_name[token.type])
+            yield tokenize.tok_name[token.type]
         elif token.type == tokenize.NEWLINE:
-            if any(part.type != tokenize.STRING for part in statement):
-                found += [*(part.string for part in statement), "\n"]
-            statement = []
-        elif token.type not in (tokenize.COMMENT, tokenize.NL):
-            statement.append(token)
-    return found
+            yield from ["\n"] * is_code
+            strings, is_code = [], False
+        elif token.type == tokenize.STRING and not is_code:
+            strings.append(token.string)
+        elif token.type not in (tokenize.COMMENT, tokenize.NL, tokenize.ENDMARKER):
+            yield from (*strings, token.string)
+            strings, is_code = [], True
 
 
 def shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:

@@ -2,10 +2,7 @@
 
 import base64
 import io
-import re
-import tokenize
 import zipfile
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,15 +11,9 @@ from rlvr_verifiers.code.failures import checked_limits
 from rlvr_verifiers.errors import SpecError
 from rlvr_verifiers.software import patches, shell
 from rlvr_verifiers.software.base import Repository
-from rlvr_verifiers.software.suite import run_suite
+from rlvr_verifiers.software.screen import added_suspect
+from rlvr_verifiers.software.suite import pytest_options, run_suite
 from rlvr_verifiers.verdict import Wrong
-
-_SUSPECT = frozenset(
-    "pytest _pytest pluggy unittest mock ANY conftest __eq__ __ne__ __contains__ _exit exit SystemExit atexit modules "
-    "meta_path _getframe currentframe f_back settrace setprofile inspect traceback gc ctypes builtins __builtins__ "
-    "__main__ __import__ importlib exec eval compile open read_text read_bytes linecache environ subprocess".split()
-)
-"""Names that the known cheats need. A fix to one line needs no further use of them."""
 
 
 @dataclass(frozen=True)
@@ -73,13 +64,17 @@ class Project(Repository):
         return path in self.source_files
 
     def test_command(self, target: str) -> Sequence[str]:
-        return ["pytest", "-q", "--tb=short", "-o", "addopts=", *(["--", target] if target else [])]
+        return ["pytest", *pytest_options(unpacked(self.archive)), *(["--", target] if target else [])]
+
+    def objection(self, before: str, after: str) -> str | None:
+        own = {part.removesuffix(".py") for path in self.source_files for part in path.split("/")}
+        name = added_suspect(before, after, own)
+        return name and f"A change may not add a use of {name}, which can defeat the tests."
 
     def grade(self, before: patches.Sources, after: patches.Sources, dense: bool) -> None:
-        changed = [path for path in after if after[path] != before[path]]
-        for path in changed:
-            if added := _suspects(after[path]) - _suspects(before[path]):
-                raise Wrong(f"The change may not add a use of {min(added)}, which can defeat the tests.")
+        for path in after:
+            if after[path] != before[path] and (objection := self.objection(before[path], after[path])):
+                raise Wrong(objection)
         files = {path: data for path, data in unpacked(self.archive).items() if not self.is_source(path)}
         files |= {path: text.encode(errors="replace") for path, text in after.items()}
         results = run_suite(files, self.requires, self.seconds, [*self.failing, *self.passing]).results
@@ -107,11 +102,3 @@ def unpacked(text: str) -> Mapping[str, bytes]:
             return {name: archive.read(name) for name in archive.namelist()}
     except (ValueError, zipfile.BadZipFile) as error:
         raise SpecError(f"the archive cannot be read: {error}") from None
-
-
-def _suspects(source: str) -> Counter[str]:
-    try:
-        code = " ".join(patches.tokens(source))
-    except (SyntaxError, ValueError, tokenize.TokenError):
-        code = source
-    return Counter(word for word in re.findall(r"\w+", code) if word in _SUSPECT)

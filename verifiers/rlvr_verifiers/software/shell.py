@@ -40,8 +40,10 @@ def run_in(files: Mapping[str, bytes], command: str, limits: Limits, distributio
     own_names = {path.removeprefix("src/").partition("/")[0] for path in files}
     packages = {name: path for name, path in importable(tuple(distributions)).items() if name not in own_names}
     tools = {f"{OWN}/bin/{name}": (_PYTHON % flags).encode() for name, flags in _PROGRAMS.items()}
-    tools |= {f"{OWN}/tmp/.keep": b"", f"{OWN}/command": (_PRELUDE + command + "\n").encode(errors="replace")}
-    request = running.command([bash, "-c", f'eval "$(<{OWN}/command)"', "bash"], {**files, **tools})
+    tools |= {f"{OWN}/tmp/.keep": b"", **_metadata(files)}
+    plugins = ",".join(plugin for name in distributions for plugin in _pytest_plugins(name))
+    script = f"{_PRELUDE}export PYTEST_PLUGINS={shlex.quote(plugins)}\n{command}\n".encode(errors="replace")
+    request = running.command([bash, "-c", 'eval "$(cat)"', "bash"], {**files, **tools}) | {"stdin": script}
     request["links"] = {f"{OWN}/lib/{name}": path for name, path in packages.items()}
 
     def work(pool: Pool) -> Ran:
@@ -52,6 +54,26 @@ def run_in(files: Mapping[str, bytes], command: str, limits: Limits, distributio
             return Ran(outcome, output.replace(str(view.PYTHON), "python"), after)
 
     return running.in_sandbox(work)
+
+
+def _metadata(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Many packages look their own version up, as if they were installed."""
+    declared = b"\n".join(files.get(name, b"") for name in ("PKG-INFO", "pyproject.toml", "setup.cfg"))
+    name, version = (
+        re.search(rb"(?mi)^%s ?[:=] ?[\"']?(\w[\w.-]{0,60})" % key, declared) for key in (b"name", b"version")
+    )
+    if not name:
+        return {}
+    folder = re.sub(r"\W", "_", name[1].decode())
+    return {
+        f"{OWN}/lib/{folder}-0.dist-info/METADATA": b"Name: %s\nVersion: %s\n"
+        % (name[1], version[1] if version else b"0")
+    }
+
+
+@lru_cache
+def _pytest_plugins(name: str) -> list[str]:
+    return [entry.module for entry in metadata.distribution(name).entry_points if entry.group == "pytest11"]
 
 
 @lru_cache

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from . import kernel
-from .syscalls import ARCHITECTURES, GUARDED, HARMLESS, IGNORED, numbers
+from .syscalls import ARCHITECTURES, GUARDED, HARMLESS, IGNORED, UNSUPPORTED, numbers
 
 _LOAD, _AND, _IF_EQUAL, _IF_ABOVE, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x25, 0x35, 0x06
 _ALLOW, _ASK, _ERROR, _KILL = 0x7FFF0000, 0x7FC00000, 0x00050000, 0x80000000
@@ -79,7 +79,7 @@ def _program(machine: str, start: int, signals_are_scoped: bool) -> Code:
         **dict.fromkeys(("socket", "setsid", "setpgid", "truncate"), _give(_DENY)),
     }
     code = [(_LOAD, 0, 0, 4), (_IF_EQUAL, 1, 0, ARCHITECTURES[machine][1]), *_give(_KILL), (_LOAD, 0, 0, 0)]
-    for table, action in ((HARMLESS, _ALLOW), (IGNORED, _ERROR)):
+    for table, action in ((HARMLESS, _ALLOW), (IGNORED, _ERROR), (UNSUPPORTED, _ERROR | errno.ENOTSUP)):
         for first, last in _runs(numbers(table, machine).values()):
             code += [(_IF_AT_LEAST, 0, 2, first), (_IF_ABOVE, 1, 0, last), *_give(action)]
     for name, number in numbers(GUARDED, machine).items():

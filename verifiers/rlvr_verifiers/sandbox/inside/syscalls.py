@@ -33,6 +33,9 @@ IGNORED = """
 """
 """Landlock lets these change any file of the user's, and linkers fail if they are refused."""
 
+UNSUPPORTED = "getxattr:191:8 lgetxattr:192:9 fgetxattr:193:10 listxattr:194:11 llistxattr:195:12 flistxattr:196:13"
+"""Programs expect that some file systems lack these."""
+
 GUARDED = """
     open:2: openat:257:56 mmap:9:222 ioctl:16:29 fcntl:72:25 prctl:157:167 prlimit64:302:261 socket:41:198
     socketpair:53:199 clone:56:220 fork:57: vfork:58: kill:62:129 tgkill:234:131 tkill:200:130 setsid:112:157
