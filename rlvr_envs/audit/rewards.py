@@ -66,7 +66,7 @@ def junk(sample: Sample) -> Finding:
     for problem, question in list(zip(sample.problems, sample.questions, strict=True))[:100]:
         dense = with_scoring(problem, reward="dense")
         for what, reply in (("prompt", problem.prompt), ("question", marked(question, "tags"))):
-            if score(dense, reply).reward:
+            if score(dense, reply).reward > 0:
                 return Finding("junk", failure=f"echoing the {what} earns reward on {problem.id}")
     return Finding("junk")
 

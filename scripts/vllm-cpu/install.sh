@@ -3,6 +3,9 @@
 # Needs Linux with AVX2, g++, libnuma's headers and tcmalloc. PYTHON picks the interpreter.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+# One build at a time.
+exec 9<scripts/vllm-cpu
+flock 9
 
 # The newest vLLM that takes this torch. Later ones need triton-cpu, which PyPI does not have.
 vllm=0.32.0

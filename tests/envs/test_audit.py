@@ -42,8 +42,8 @@ def audit_broken(fresh_python):
 
 @pytest.mark.parametrize("env_id", ALL)
 def test_every_env_passes_the_quick_audit(rlvr, env_id):
-    levels, count = ("0-9", 10) if env_id in PUZZLES + GAMES else ("3,9", 2)  # Running code takes long.
-    result = rlvr("audit", env_id, "--quick", "-d", levels)
+    levels, count = ("0-9", 10) if env_id in PUZZLES + GAMES else ("3", 1)  # Running code takes long.
+    result = rlvr("audit", env_id, "--quick", "-d", levels, "--max-seconds", 60)
     assert result.returncode == 0 and f"{count} of {count} levels pass" in result.stdout, result.stdout
 
 

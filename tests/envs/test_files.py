@@ -25,9 +25,10 @@ def test_rows_of_all_tasks_have_one_schema():
     assert len({tuple((key, type(value)) for key, value in row.items()) for row in rows}) == 1
 
 
-def test_format_version_1_still_opens_and_scores():
-    problems = load_problems(FIXTURES / "problems_v1.jsonl")
-    assert len(problems) == 14
+@pytest.mark.parametrize(("name", "count"), [("problems_v1.jsonl", 14), ("code_and_agents_v1.jsonl.gz", 16)])
+def test_format_version_1_still_opens_and_scores(name, count):
+    problems = load_problems(FIXTURES / name)
+    assert len(problems) == count
     assert all(score(problem, tagged(problem.answer)) and not score(problem, tagged("0")) for problem in problems)
 
 

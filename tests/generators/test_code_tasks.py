@@ -10,6 +10,7 @@ from rlvr_envs.source import Source
 from rlvr_generators.code.operations import OPERATIONS
 from rlvr_generators.code.pipeline import Step, apply, source
 from rlvr_generators.code.translation import whole_program
+from rlvr_generators.rng import Rng
 from rlvr_verifiers import Stdio
 from rlvr_verifiers.code.behaviour import FunctionInput, UnitTests
 from tests.generators.code_solvers import SOLVERS
@@ -46,6 +47,12 @@ def test_every_operation_means_the_same_in_every_language(language):
         assert (verdict := judge(spec, tagged(whole_program(source(steps), language)))), verdict.feedback
     [problem] = generate("Program", 1, difficulty=9, language=language)
     assert score(problem, tagged(problem.answer)) and f"```{language}" in problem.prompt
+
+
+def test_steps_that_undo_each_other_are_never_posed():
+    task, rng = Source(find("Program"), 1).task, Rng(0)
+    numbers = list(range(-50, 50, 7))
+    assert all(apply(task.pipeline(rng), numbers) != numbers for _ in range(4_000))
 
 
 def test_one_function_is_in_one_split_across_tasks_and_languages():

@@ -94,7 +94,7 @@ class PipelineTask(CodeTask):
                     steps, lists = [*steps, step], after
                 if len(steps) == self.steps:
                     break
-            if len(steps) == self.steps and _is_lean(steps, lists):
+            if len(steps) == self.steps and _is_lively(_probes(), lists) and _is_lean(steps, lists):
                 return tuple(steps)
         raise AssertionError
 
@@ -117,14 +117,14 @@ def _is_lively(before: list[list[int]], after: list[list[int]]) -> bool:
 
 
 def _is_lean(steps: list[Step], results: list[list[int]]) -> bool:
-    """No step is idle, and steps that commute stand in one fixed order, so that a function has one spelling."""
+    """No step or pair is idle, and steps that commute stand in one order, so that a function has one spelling."""
 
     def is_same(other: list[Step]) -> bool:
         return all(apply(other, numbers) == result for numbers, result in zip(_probes(), results, strict=True))
 
     for at, step in enumerate(steps):
         before, after = steps[:at], steps[at + 1 :]
-        if is_same(before + after):
+        if is_same(before + after) or (after and is_same(before + after[1:])):
             return False
         if after and after[0].operation.name < step.operation.name and is_same([*before, after[0], step, *after[1:]]):
             return False
