@@ -207,6 +207,17 @@ def test_settings_change_the_prompt_but_not_the_problem():
     assert score(plain.unwrapped.problem, ["?"]).reward == -0.5
 
 
+def test_a_forked_child_leaves_its_parents_interpreter_alone(fresh_python):
+    code = """import os, sys
+from rlvr_verifiers.code.interpreter import Interpreter, Limits
+python = Interpreter(Limits())
+python.run("open('f', 'w').write('kept')")
+if not os.fork():
+    sys.exit("restarted" not in python.run("1"))
+print(os.wait()[1], python.run("open('f').read()"))"""
+    assert fresh_python("-c", code).stdout == "0 'kept'\n"
+
+
 def test_python_keeps_its_state_through_an_episode_and_no_longer(tmp_path):
     configure_sandbox(folder=tmp_path, workers=1)
     try:

@@ -36,7 +36,7 @@ class Pool:
         self.kind, self._settings = kind, settings
         self.slots = threading.BoundedSemaphore(settings.workers)
         """One for each reply being scored, which may take two workers."""
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()  # Collecting an interpreter ends its job, in any thread at any time.
         self._idle: list[Worker] = []
         self._workers: set[Worker] = set()
         self._jobs: set[Job] = set()

@@ -51,7 +51,7 @@ class Worker:
         self.control, theirs = socket.socketpair()
         self.control.setblocking(True)  # Whatever the process's default time-out is.
         self._process: subprocess.Popen[bytes] | None = None
-        self._job_id = 0
+        self._job_id, self._is_ours = 0, True
         try:
             with theirs:
                 theirs.setblocking(True)
@@ -116,6 +116,8 @@ class Worker:
         return descriptors
 
     def order(self, message: bytes) -> None:
+        if not self._is_ours:
+            raise WorkerDied("it belongs to the process that forked this one")
         try:
             self.control.sendall(message)
         except ConnectionError:
@@ -143,6 +145,8 @@ class Worker:
         raise WorkerDied("it stopped answering")
 
     def close(self) -> None:
+        if not self._is_ours:
+            return
         with suppress(OSError):
             self.control.shutdown(socket.SHUT_RDWR)
         self.control.close()
@@ -159,6 +163,7 @@ class Worker:
         self.folder.remove()
 
     def forget(self) -> None:
+        self._is_ours = False
         self.control.close()
         os.close(self.folder.lock)
         if self._process:
