@@ -3,9 +3,11 @@
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -32,9 +34,8 @@ KINDS = {
 """How many in a thousand, the function's body, and what the feedback must say."""
 
 
-def plain():
-    # The fastest start there is: with site-packages, Python takes longer.
-    return subprocess.run([PYTHON, "-S", "-c", PROGRAM], input=b"2 3", capture_output=True).stdout
+def plain(*python):
+    return subprocess.run([*python, "-c", PROGRAM], input=b"2 3", capture_output=True).stdout
 
 
 def isolated():
@@ -50,9 +51,13 @@ def seconds_each(job, count, threads):
 
 def speed(threads):
     seconds_each(isolated, 50, threads)
-    rounds = [(seconds_each(plain, 100, threads), seconds_each(isolated, 400, threads)) for _ in range(5)]
-    theirs, ours = map(median, zip(*rounds, strict=True))
-    print(f"  {threads} at once: {ours * 1e3:.2f} ms a job, subprocess {theirs * 1e3:.2f} ms, {theirs / ours:.1f}x")
+    jobs = {isolated: 400, partial(plain, sys.executable): 100, partial(plain, PYTHON, "-S"): 100}
+    rounds = [[1e3 * seconds_each(job, count, threads) for job, count in jobs.items()] for _ in range(5)]
+    ours, usual, bare = map(median, zip(*rounds, strict=True))
+    print(
+        f"  {threads} at once: {ours:.2f} ms a job; subprocess {usual:.1f} ms, {usual / ours:.1f}x; "
+        f"with -S {bare:.1f} ms, {bare / ours:.1f}x"
+    )
 
 
 def judge(number):

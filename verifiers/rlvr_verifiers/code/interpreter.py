@@ -4,12 +4,13 @@ import weakref
 from contextlib import ExitStack, suppress
 
 from rlvr_verifiers.code import failures
-from rlvr_verifiers.sandbox.inside.plain import NotPlain
 from rlvr_verifiers.sandbox.job import Job, Limits
 from rlvr_verifiers.sandbox.pool import Pool
 from rlvr_verifiers.sandbox.running import in_sandbox, service
 from rlvr_verifiers.sandbox.worker import WorkerDied
 from rlvr_verifiers.verdict import Exhausted
+
+_MAX_OUTPUT = 1 << 16
 
 
 class Interpreter:
@@ -34,12 +35,11 @@ class Interpreter:
             job = self._job = self._job or self._stack.enter_context(pool.job(service("interpret"), self._limits))
             job.renew()
             job.send(code.encode(errors="replace"))
-            with suppress(NotPlain):
-                match job.report():
-                    case ("output", str(output)):
-                        job.pause()
-                        self._has_lost_state = False
-                        return notice + output
+            # Read as bytes: the code can write to the channel, and decoding its values could be made slow.
+            if (output := job.receive(_MAX_OUTPUT)).startswith(b">"):
+                job.pause()
+                self._has_lost_state = False
+                return notice + output[1:].decode(errors="replace").rstrip()
             failure = failures.limit_of(job.stop(), self._limits)
         except WorkerDied:
             had_state = self._job is not None

@@ -83,11 +83,15 @@ class Job:
         return Outcome(ending, code, stdout, b"".join(ends).decode(errors="replace"))
 
     def report(self) -> tuple[str, Any]:
-        """The next report of a service, or ("ended", the outcome). One that runs a reply may send anything."""
+        """The next report of a service, or ("ended", the outcome). Not for a job in which a reply's code has run."""
+        message = self.receive(wire.MAX_MESSAGE)
+        return plain.loads(message) if message else ("ended", self.stop())
+
+    def receive(self, limit: int) -> bytes:
+        """The next message, or nothing if the job has ended or does not keep to the protocol."""
         if self._ended is None:
             self._wait([(self._channel, select.POLLIN)])
-        message = self._message()
-        return plain.loads(message) if message else ("ended", self.stop())
+        return self._message(limit)
 
     def connect(self, other: "Job") -> None:
         """Hand this job the channel of the other."""
@@ -126,11 +130,11 @@ class Job:
     def _cannot_start(self, reason: object) -> WorkerDied:
         return WorkerDied(f"cannot start a job in {self.worker.folder.path.parent}: {reason}")
 
-    def _message(self) -> bytes:
+    def _message(self, limit: int = wire.MAX_MESSAGE) -> bytes:
         poll = select.poll()
         poll.register(self._channel, select.POLLIN)
         try:
-            return wire.receive(self._channel) if poll.poll(0) else b""
+            return wire.receive(self._channel, limit) if poll.poll(0) else b""
         except EOFError:
             return b""
 

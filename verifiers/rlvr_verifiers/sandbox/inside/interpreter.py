@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from . import plain, python, wire
+from . import python, wire
 
 _KEPT = 20_000
 """Bytes from each end of the output."""
@@ -27,7 +27,7 @@ def interpret() -> None:
         size = os.fstat(log).st_size
         output = os.pread(log, _KEPT, 0) + os.pread(log, _KEPT, max(_KEPT, size - _KEPT))
         os.ftruncate(log, 0)
-        plain.report("output", output.decode(errors="replace").rstrip())
+        wire.send(wire.CHANNEL, b">" + output)
 
 
 def _run(source: str, namespace: dict[str, Any]) -> None:
