@@ -8,6 +8,7 @@ import msgspec
 from rlvr_baselines.recipes import RECIPES
 from rlvr_envs.data.options import VERIFIERS
 from rlvr_envs.selection import parse_levels, select_envs
+from rlvr_envs.tools.play import PLAY_SETTINGS
 from rlvr_verifiers.errors import UsageError, require_choice
 
 
@@ -148,7 +149,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
                 raise UsageError(f"{field.name} is a setting for a dataset, but `data` names none")
         if self.hold_out and self.eval_data:
             raise UsageError("give hold_out or eval_data, not both")
-        if self.data and self.knobs:
+        if self.data and self.knobs.keys() - set(PLAY_SETTINGS):
             raise UsageError("knobs shape new problems, so they do not go with data")
         if self.family == "grpo" and self.group_size < 2 and (self.advantage == "group" or self.resample_rounds):
             raise UsageError("group_size must be at least 2, since episodes are compared within their group")

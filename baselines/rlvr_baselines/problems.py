@@ -7,10 +7,12 @@ from rlvr_baselines.config import Config
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
+from rlvr_envs.episode import with_play
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.needs import require, require_for
 from rlvr_envs.problem import Problem, with_scoring
 from rlvr_envs.terminal import warn
+from rlvr_envs.tools.play import PLAY_SETTINGS
 from rlvr_generators.identity import derive_seed, digest
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import GenerationError
@@ -52,7 +54,8 @@ class Problems(ABC):
 
     def _read(self, path: str, reading: DataOptions, env_ids: list[str], levels: list[int]) -> list[Problem]:
         require_for(problems := stored_problems(path, reading, env_ids, levels))
-        return [with_scoring(problem, reward=self.reward) for problem in problems]
+        play = {name: value for name, value in self.config.knobs.items() if name in PLAY_SETTINGS}
+        return [with_scoring(with_play(each, play) if play else each, reward=self.reward) for each in problems]
 
 
 def problems_for(config: Config) -> Problems:

@@ -94,8 +94,11 @@ def test_every_env_trains_from_python(tiny, tmp_path):
 
 
 @pytest.mark.parametrize("algorithm", ["grpo", "ppo"])
-def test_both_trainers_run_on_a_software_and_a_tool_env(tiny, tmp_path, algorithm):
-    settings = {"env": ["BugFix", "ToolChain"], "difficulty": 0, "knobs": {"max_turns": 2}, "steps": 1, "eval_every": 0}
+def test_both_trainers_run_on_a_software_and_a_tool_env(tiny, tmp_path, tmp_path_factory, algorithm):
+    envs, data = ["BugFix", "ToolChain"], tmp_path_factory.mktemp("data") / "agents.jsonl"
+    rlvr_envs.save_problems(rlvr_envs.generate(envs, 2, difficulty=0), data)
+    settings = {"env": envs, "difficulty": 0, "knobs": {"max_turns": 2}, "steps": 1, "eval_every": 0}
+    settings |= {"data": str(data), "critic_warmup_steps": 0} if algorithm == "ppo" else {}
     train(TOY_RUN, out=tmp_path, model=tiny, algorithm=algorithm, problems_per_step=2, group_size=2, **settings)
     [row] = metrics(tmp_path)
     assert (row["turns"], row["reward"], row["out_of_context"]) == (2, -0.5, 0)
