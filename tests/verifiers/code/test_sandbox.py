@@ -151,7 +151,8 @@ def test_a_dead_worker_is_replaced_and_a_second_death_raises(sandbox, work):
     with pytest.raises(SandboxError, match="failed twice"):
         in_sandbox(lambda pool: die(pool, twice))
     close_pools()
-    assert not processes_in(work) and not list(work.iterdir())
+    wait_until(lambda: not processes_in(work))  # A killed worker cannot wait for its job to be gone.
+    assert not list(work.iterdir())
 
 
 def test_a_program_that_cannot_start_is_our_fault(sandbox):
