@@ -51,12 +51,8 @@ def _judge(
         return sum(sample.wins(problem, answer(guess, problem)) for problem in problems)
 
     choosing, scoring = _halves(sample)
-    best = max(
-        candidates,
-        key=lambda guess: wins(
-            guess, choosing[: _CHOOSING_FROM if toolchain_of(sample.source.task) is None else _CHOOSING_FROM_CODE]
-        ),
-    )
+    choosing = choosing[: _CHOOSING_FROM_CODE if toolchain_of(sample.source.task) else _CHOOSING_FROM]
+    best = max(candidates, key=lambda guess: wins(guess, choosing))
     won = wins(best, scoring)
     rate = won / len(scoring)
     if sample.source.difficulty >= 2 and lower_bound(won, len(scoring)) > MAX_WIN_RATE:

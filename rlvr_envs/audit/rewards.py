@@ -36,7 +36,9 @@ def oracle(sample: Sample) -> Finding:
                 score(problem.to_row(), reply_giving(problem.answer, spec_of(problem).verifier, "boxed")),
             ),
         ):
-            if not verdict or (verdict.reward != 1 and not sample.source.entry.has_tools):
+            # Only a played episode with tools has a gated reward.
+            is_gated = who == "the oracle" and sample.source.entry.has_tools
+            if not verdict or (verdict.reward != 1 and not is_gated):
                 return Finding("oracle", failure=f"{who} loses on {problem.id}: {verdict.feedback}")
     for answer_format in get_args(AnswerFormat):
         problem = replace(sample.source, answer_format=answer_format).problem(sample.settings.seed, 0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from rlvr_generators.agents.packages import Function, Package, random_package, result_of
+from rlvr_generators.code.mutants import SWAPS
 from rlvr_generators.code.own_code import names_of
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
@@ -13,8 +14,6 @@ from rlvr_generators.task import CodeTask, Draft
 from rlvr_verifiers.software import package as verifiers
 from rlvr_verifiers.software.patches import diff
 
-_PAIRS = (("<", "<="), (">", ">="), ("==", "!="), ("+", "-"), ("//", "%"), ("and", "or"), ("min", "max"))
-_SWAPS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])} | {"*": "+"}
 _TOKEN = re.compile(r'f?"[^"]*"|[<>=!]=|//|(?<= )[-+*%<>](?= )|\w+')
 _POOL, _HIDDEN_EACH, _VISIBLE_EACH = 60, 5, 2
 _RULE = "Hidden tests will judge the package's source files. Changes to tests have no effect."
@@ -192,7 +191,7 @@ def _exposing(pool: list[_Example], right: Functions, package: Package) -> list[
 
 def _mutated(body: str, package: Package) -> Iterator[str]:
     one, other = (f'"{package.words[role]}"' for role in "ab")
-    swaps = _SWAPS | {one: other, other: one}
+    swaps = SWAPS | {one: other, other: one}
     for token in _TOKEN.finditer(body):
         others = [str(abs(int(token[0]) + by)) for by in (1, -1)] if token[0].isdigit() else [swaps.get(token[0])]
         yield from (body[: token.start()] + each + body[token.end() :] for each in dict.fromkeys(others) if each)

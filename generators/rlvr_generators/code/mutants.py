@@ -11,7 +11,8 @@ from rlvr_generators.rng import Rng
 
 _POOL = 120
 _PAIRS = (("<", "<="), (">", ">="), ("==", "!="), ("+", "-"), ("//", "%"), ("and", "or"), ("min", "max"))
-_SWAPS = {one: [other] for pair in _PAIRS for one, other in (pair, pair[::-1])} | {"*": ["+"]}
+SWAPS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])} | {"*": "+"}
+"""For an operator or function of Python, the slip that replaces it."""
 _TOKEN = re.compile(r"[<>=!]=|//|[-+*%<>]|\w+")
 
 
@@ -106,7 +107,9 @@ def _mutated(code: str) -> list[str]:
     for token in _TOKEN.finditer(code):
         if token[0].isdigit():
             others = [str(int(token[0]) + change) for change in (1, -1)]
+        elif token[0] in ("A", "B"):
+            others = [f"({token[0]}+1)", f"({token[0]}-1)"]
         else:
-            others = [f"({token[0]}+1)", f"({token[0]}-1)"] if token[0] in ("A", "B") else _SWAPS.get(token[0], [])
+            others = [SWAPS[token[0]]] if token[0] in SWAPS else []
         found += [code[: token.start()] + other + code[token.end() :] for other in others]
     return found
