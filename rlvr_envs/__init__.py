@@ -8,6 +8,7 @@ from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
+    from rlvr_envs.contamination.cleaning import decontaminate
     from rlvr_envs.data.loading import load_problems
     from rlvr_envs.gating.wrapper import GatedReward
     from rlvr_envs.generation import generate
@@ -36,6 +37,7 @@ __all__ = [
     "Verdict",
     "World",
     "__version__",
+    "decontaminate",
     "generate",
     "knob",
     "list_envs",
@@ -50,6 +52,7 @@ if not TYPE_CHECKING:
     __getattr__, __dir__ = lazy_exports(
         globals(),
         {
+            "rlvr_envs.contamination.cleaning": ["decontaminate"],
             "rlvr_envs.data.loading": ["load_problems"],
             "rlvr_envs.generation": ["generate"],
             "rlvr_envs.problem": ["Problem", "save_problems"],

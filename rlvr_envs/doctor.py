@@ -6,6 +6,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
+from rlvr_envs.extras import EXTRAS, install_advice
 from rlvr_envs.version import __version__
 from rlvr_verifiers.code.languages import languages
 from rlvr_verifiers.code.toolchains import toolchain_named
@@ -14,12 +15,6 @@ from rlvr_verifiers.sandbox.pool import NoSandboxError, pool_for
 from rlvr_verifiers.sandbox.settings import current
 
 FORMAT_VERSION = 1
-_EXTRAS = {
-    "data": ("datasets", "pyarrow"),
-    "swe": ("pytest",),
-    "train": ("accelerate", "filelock", "matplotlib", "peft", "torch", "transformers"),
-    "vllm": ("vllm",),
-}
 
 
 def examine() -> dict[str, Any]:
@@ -31,7 +26,7 @@ def examine() -> dict[str, Any]:
     in_use = _check("sandbox", settings.sandbox, lambda _: pool_for(settings).kind)
     for name in (*languages(), "sqlite", "icarus"):
         checks.append(_check("toolchain", name, _programs if in_use["works"] else _untried))
-    checks += [_check("extra", name, _extra) for name in _EXTRAS]
+    checks += [_check("extra", name, _extra) for name in EXTRAS]
     return {
         "format_version": FORMAT_VERSION,
         "rlvr_version": __version__,
@@ -62,6 +57,6 @@ def _untried(_: str) -> str:
 
 
 def _extra(name: str) -> str:
-    if missing := [module for module in _EXTRAS[name] if not find_spec(module)]:
-        raise SandboxError(f"{', '.join(missing)} missing; run `pip install 'rlvr-envs[{name}]'`")
+    if missing := [module for module in EXTRAS[name] if not find_spec(module)]:
+        raise SandboxError(f"{', '.join(missing)} missing; {install_advice(name)}")
     return ""

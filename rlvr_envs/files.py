@@ -2,21 +2,25 @@
 
 import codecs
 import gzip
+import hashlib
 import json
 import os
 import re
 import time
+import tomllib
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 from rlvr_verifiers.errors import RlvrError
 
 PathLike = str | os.PathLike[str]
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff\x1a]*")
-_OTHER_FORMATS = {".arrow", ".csv", ".parquet", ".tsv", ".xlsx"}
+OTHER_FORMATS = {".arrow", ".csv", ".parquet", ".tsv", ".xlsx"}
+MAX_CONFIG_BYTES = 1_000_000
 
 
 class DataError(RlvrError, ValueError):
@@ -83,19 +87,27 @@ def write_records(path: PathLike, records: Iterable[object], overwrite: bool = F
 
 
 def write_whole(path: PathLike, pieces: Iterable[str], overwrite: bool = False) -> None:
+    check_writable(path, overwrite)
+    with replacing(path, overwrite) as file:
+        file.writelines(piece.encode() for piece in pieces)
+
+
+@contextmanager
+def replacing(path: PathLike, overwrite: bool) -> Iterator[IO[bytes]]:
     """Write beside the target, then move into place. A name that ends in .gz is compressed."""
-    target = check_writable(path, overwrite)
+    target = check_target(path, overwrite)
     scratch = target.with_name(f".rlvr-{uuid.uuid4().hex}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with scratch.open("xb") as file:
-            packer = zlib.compressobj(wbits=31) if Path(path).suffix == ".gz" else None
-            for piece in pieces:
-                file.write(packer.compress(piece.encode()) if packer else piece.encode())
-            file.write(packer.flush() if packer else b"")
+            if Path(path).suffix.lower() == ".gz":
+                with gzip.GzipFile("", "wb", 6, file, mtime=0) as packer:
+                    yield cast(IO[bytes], packer)
+            else:
+                yield file
             file.flush()
             os.fsync(file.fileno())
-        check_writable(path, overwrite)  # It may have appeared meanwhile.
+        check_target(path, overwrite)  # It may have appeared meanwhile.
         scratch.replace(target)
     except OSError as error:
         raise DataError(f"cannot write {path}: {error.strerror or error}") from error
@@ -105,13 +117,18 @@ def write_whole(path: PathLike, pieces: Iterable[str], overwrite: bool = False) 
 
 
 def check_writable(path: PathLike, overwrite: bool, inputs: Iterable[PathLike] = ()) -> Path:
+    """For JSON and JSON Lines."""
+    if Path(path).suffix.lower() in OTHER_FORMATS:
+        raise DataError(f"cannot write {path}: the format is JSON Lines, so name it .jsonl or .jsonl.gz")
+    return check_target(path, overwrite, inputs)
+
+
+def check_target(path: PathLike, overwrite: bool, inputs: Iterable[PathLike] = ()) -> Path:
     """The command's own `inputs` are never replaced, even with `overwrite`."""
     given = expanded(path)
     for source in inputs:
         if expanded(source).resolve() == given.resolve():
             raise DataError(f"the results would replace {source}; choose another --out")
-    if given.suffix.lower() in _OTHER_FORMATS:
-        raise DataError(f"cannot write {path}: the format is JSON Lines, so name it .jsonl or .jsonl.gz")
     if given.exists() and not given.is_file():
         raise DataError(f"cannot write {path}: it is not a regular file")
     if given.exists() and not overwrite:
@@ -143,3 +160,21 @@ def decoded(data: bytes, path: PathLike, kind: str, errors: str = "strict") -> s
 
 def read_text(path: Path, kind: str) -> str:
     return decoded(read_bytes(path), path, kind)
+
+
+def read_config(path: Path, kind: str) -> dict[str, Any]:
+    """A TOML or JSON file."""
+    if path.is_file() and path.stat().st_size > MAX_CONFIG_BYTES:
+        raise DataError(f"{path} is over {MAX_CONFIG_BYTES:,} bytes, so it is not a {kind}")
+    text = read_text(path, "TOML").replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    is_json = text.lstrip().startswith("{")
+    try:
+        settings: dict[str, Any] = json.loads(text) if is_json else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+    return settings
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

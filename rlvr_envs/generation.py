@@ -48,7 +48,7 @@ def sources_for(
 ) -> list[Source]:
     """One source for each env and level. A knob goes to the envs that have it."""
     entries = {entry.env_id: entry for entry in map(find, env_ids)}
-    own_knobs = {env_id: {*knobs_of(entry.task_class()), *play_settings(entry)} for env_id, entry in entries.items()}
+    own_knobs = {env_id: knob_names(env_id) for env_id in entries}
     # A knob that nobody has goes to all, and the first of them refuses it.
     unknown = knobs.keys() - {name for names in own_knobs.values() for name in names}
     sources = [
@@ -61,6 +61,11 @@ def sources_for(
     if not sources:
         raise UsageError("give at least one env and one difficulty")
     return sources
+
+
+def knob_names(env_id: str) -> set[str]:
+    entry = find(env_id)
+    return {*knobs_of(entry.task_class()), *play_settings(entry)}
 
 
 def distinct_problems(sources: Sequence[Source], count: int, seed: int) -> Iterator[Problem]:

@@ -13,6 +13,8 @@ from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
 
 FORMAT_VERSION = 1
+PACKED_COLUMNS = ("rlvr_problem", "reward_model", "reward_spec", "label")
+"""Where the layouts of RL libraries hold the problem."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ class Problem:
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "Problem":
-        """Extra keys are ignored."""
+        """A row of any of our layouts. Extra keys are ignored."""
+        if text := packed_in(row):
+            row = _unpacked(text)
         # Rows that went through pandas hold NumPy values.
         values = {key: value.tolist() if hasattr(value, "tolist") else value for key, value in row.items()}
         if (version := values.get("format_version", FORMAT_VERSION)) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
@@ -57,9 +61,38 @@ class Problem:
             raise DataError(f"not a problem row: {error}") from None
 
 
-def as_problem(problem_or_row: Problem | Mapping[str, Any]) -> Problem:
+def packed(problem: Problem) -> str:
+    """The whole problem as one text, for libraries that pass a single label to the reward."""
+    return json.dumps({"format_version": FORMAT_VERSION} | vars(problem), separators=(",", ":"))
+
+
+def packed_in(row: Mapping[str, Any]) -> str | None:
+    for column in PACKED_COLUMNS:
+        value = row.get(column)
+        text = value.get("ground_truth") if isinstance(value, Mapping) else value
+        if is_packed(text):
+            return str(text)
+    return None
+
+
+def is_packed(text: object) -> bool:
+    return isinstance(text, str) and text.startswith("{") and '"format_version"' in text and '"env_id"' in text
+
+
+def _unpacked(text: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"the stored problem is not valid JSON: {error}") from None
+
+
+def as_problem(problem_or_row: Problem | Mapping[str, Any] | str) -> Problem:
     if isinstance(problem_or_row, Problem):
         return problem_or_row
+    if isinstance(problem_or_row, str):
+        if not is_packed(problem_or_row):
+            raise DataError(f"expected a Problem or a row from `rlvr generate`, not the text {problem_or_row!r:.60}")
+        return Problem.from_row(_unpacked(problem_or_row))
     if not hasattr(problem_or_row, "items"):
         raise DataError(f"expected a Problem or a row, not {type(problem_or_row).__name__}")
     return Problem.from_row(problem_or_row)

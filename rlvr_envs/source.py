@@ -35,6 +35,12 @@ def play_settings(entry: Entry) -> list[str]:
     return [name for name in PLAY_SETTINGS if entry.has_tools and name not in knobs_of(entry.task_class())]
 
 
+def question_of(prompt: str) -> str:
+    """One of our prompts without its closing instruction on the answer's format or the tools."""
+    start = max(prompt.rfind(opening) for opening in (HEADING, "\n\nPut your ", "\n\nEnd your reply with "))
+    return prompt[:start] if start > 0 else prompt
+
+
 @dataclass(frozen=True)
 class Drawn:
     """A draft, with the id and split that its identity gives it."""
@@ -87,17 +93,24 @@ class Source:
 
     def stream(self, seed: int, start: int = 0, excluded: Container[str] = ()) -> Iterator[Drawn]:
         """One instance of the split for each position, skipping positions whose id is excluded."""
-        draws = 0
+        fruitless = 0
         for index in count(start):
-            for drawn in islice(self.draws(seed, index), MAX_DRAWS - draws):
-                draws += 1
-                if drawn.split == self.split:
-                    if drawn.id not in excluded:
-                        draws = 0
-                        yield drawn
-                    break
-            if draws >= MAX_DRAWS:
-                raise GenerationError(f"{self} gave no new {self.split} problem in {MAX_DRAWS:,} draws")
+            drawn, draws = self.at(seed, index)
+            if (fruitless := fruitless + draws) > MAX_DRAWS:
+                raise self.used_up()
+            if drawn.id not in excluded:
+                fruitless = 0
+                yield drawn
+
+    def at(self, seed: int, index: int) -> tuple[Drawn, int]:
+        """The instance at one position of the stream, and the draws that it took."""
+        for draws, drawn in enumerate(islice(self.draws(seed, index), MAX_DRAWS), 1):
+            if drawn.split == self.split:
+                return drawn, draws
+        raise self.used_up()
+
+    def used_up(self) -> GenerationError:
+        return GenerationError(f"{self} gave no new {self.split} problem in {MAX_DRAWS:,} draws")
 
     def draws(self, seed: int, index: int) -> Iterator[Drawn]:
         """Instances of every split. Each position has a random source of its own."""

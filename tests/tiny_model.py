@@ -62,3 +62,16 @@ def plain_logprobs(model, ids, temperature=1.0):
     """Of `ids[1:]`, by the most ordinary route."""
     logits = model(torch.tensor([ids])).logits[0, :-1] / temperature
     return logits.log_softmax(-1)[range(len(ids) - 1), ids[1:]]
+
+
+def memorise(model, tokenizer, texts, epochs, learning_rate, batch_size=4):
+    """Fine-tunes on plain text."""
+    torch.manual_seed(0)
+    optimizer = torch.optim.AdamW(model.parameters(), learning_rate)
+    for _ in range(epochs):
+        for batch in torch.randperm(len(texts)).split(batch_size):
+            inputs = tokenizer([texts[index] for index in batch], padding=True, return_tensors="pt")
+            ids, mask = inputs["input_ids"], inputs["attention_mask"]
+            model(ids, attention_mask=mask, labels=ids.masked_fill(mask == 0, -100)).loss.backward()
+            optimizer.step()
+            optimizer.zero_grad()

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,11 +12,10 @@ import msgspec
 
 from rlvr_baselines.config import Config
 from rlvr_baselines.recipes import RECIPES
-from rlvr_envs.files import DataError, PathLike, expanded, read_text
+from rlvr_envs.files import DataError, PathLike, expanded, read_config
 from rlvr_verifiers.errors import UsageError, require_choice
 
 FORMAT_VERSION = 1
-MAX_FILE_BYTES = 1_000_000
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("configs").glob("*.toml"))}
 _FIELDS = {field.name: field for field in msgspec.structs.fields(Config)}
 
@@ -31,15 +29,7 @@ def read_settings(source: PathLike | Mapping[str, Any]) -> dict[str, Any]:
     path = SHIPPED[source] if isinstance(source, str) and source in SHIPPED else expanded(source)
     if not path.exists():
         raise UsageError(f"no config file {os.fspath(source)!r}; the shipped configs are {', '.join(SHIPPED)}")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise DataError(f"{path} is over {MAX_FILE_BYTES:,} bytes, so it is not a config")
-    text = read_text(path, "TOML").replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
-    is_json = text.lstrip().startswith("{")
-    try:
-        settings = json.loads(text) if is_json else tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise DataError(f"{path} is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
-    return _checked(settings, f"{path}: ")
+    return _checked(read_config(path, "config"), f"{path}: ")
 
 
 def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config:

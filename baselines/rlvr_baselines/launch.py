@@ -12,7 +12,7 @@ from rlvr_baselines.config import Config, about
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import Folder
 from rlvr_baselines.problems import problems_for
-from rlvr_envs.evaluation.loading import require
+from rlvr_envs.extras import require_extra
 from rlvr_envs.files import PathLike, new_run_path
 from rlvr_verifiers.errors import UsageError
 
@@ -42,7 +42,16 @@ def train(
         _check_unchanged(resolve(stored, {}), resolved)
     folder.check(resolved)
     problems = problems_for(resolved)
-    require("torch", "transformers", "accelerate", "matplotlib", "filelock", *["peft"] * bool(resolved.lora_rank))
+    require_extra(
+        "train",
+        "this",
+        "torch",
+        "transformers",
+        "accelerate",
+        "matplotlib",
+        "filelock",
+        *["peft"] * bool(resolved.lora_rank),
+    )
     for tracker in resolved.log_to:
         if find_spec(tracker) is None:
             raise UsageError(f"log_to needs {tracker}: run `pip install {tracker}`")

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from rlvr_envs import registry
-from rlvr_envs.cli import audit, browse, datasets, doctor, evaluate, play, swe
+from rlvr_envs.cli import audit, browse, contamination, doctor, evaluate, generate, play, score, swe
 from rlvr_envs.terminal import printable
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import RlvrError, require_choice
@@ -19,8 +19,11 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command("list")(browse.list_command)
 app.command("show")(browse.show_command)
 app.command("play")(play.play_command)
-app.command("generate")(datasets.generate_command)
-app.command("score")(datasets.score_command)
+app.command("generate")(generate.generate_command)
+app.command("check")(generate.check_command)
+app.command("decontaminate")(contamination.decontaminate_command)
+app.command("probe")(contamination.probe_command)
+app.command("score")(score.score_command)
 app.command("eval")(evaluate.eval_command)
 app.command("audit")(audit.audit_command)
 app.command("swe-build")(swe.swe_build_command)
@@ -55,7 +58,11 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = app(arguments or sys.argv[1:] or ["--help"], prog_name="rlvr", standalone_mode=False)
+        status = app(
+            _with_each_benchmark_flagged(arguments or sys.argv[1:] or ["--help"]),
+            prog_name="rlvr",
+            standalone_mode=False,
+        )
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has left, as `head` does. Python would complain again when it flushes at exit.
@@ -71,6 +78,15 @@ def main(arguments: list[str] | None = None) -> NoReturn:
             raise
         _fail(error.format_message(), 2)
     sys.exit(status or 0)
+
+
+def _with_each_benchmark_flagged(arguments: list[str]) -> list[str]:
+    """--against takes every word up to the next flag, as a shell pattern gives them. Typer has no such option."""
+    flagged: list[str] = []
+    for word in arguments:
+        follows_a_benchmark = flagged[-2:-1] == ["--against"] and not word.startswith("-")
+        flagged += ["--against", word] if follows_a_benchmark else [word]
+    return flagged
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from rlvr_envs.cli import options, output
+from rlvr_envs.cli.options import in_panel
 from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.episode import with_play
@@ -29,32 +30,28 @@ from rlvr_verifiers.errors import UsageError
 _PROBLEMS_PER_LEVEL = 20
 
 
-def _option(panel: str, help: str, *names: str, **limits: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel=panel, **limits)
-
-
 def eval_command(
     model: Annotated[str, typer.Option("--model", "-m", help="A model's name or folder, or its name on the server.")],
     envs: options.EnvNames = None,
     data: Annotated[
-        Path | None, _option("Problems", "Play a stored dataset, or your own. IDs and levels then filter it.")
+        Path | None, in_panel("Problems", "Play a stored dataset, or your own. IDs and levels then filter it.")
     ] = None,
     count: Annotated[
-        int | None, _option("Problems", "Problems in all. Default: 20 for each env and level.", "--count", "-n", min=1)
+        int | None, in_panel("Problems", "Problems in all. Default: 20 for each env and level.", "--count", "-n", min=1)
     ] = None,
     difficulty: Annotated[
-        str | None, _option("Problems", f"{options.LEVELS_HELP} Default: 2.", "--difficulty", "-d")
+        str | None, in_panel("Problems", f"{options.LEVELS_HELP} Default: 2.", "--difficulty", "-d")
     ] = None,
     split: Annotated[
-        str | None, _option("Problems", "train, validation or test. Default: test, or all of --data.")
+        str | None, in_panel("Problems", "train, validation or test. Default: test, or all of --data.")
     ] = None,
     seed: options.Seed = 0,
     knob: options.Knobs = None,
     answer_format: options.AnswerFormat = None,
-    reward: Annotated[str | None, _option("Problems", "binary, or dense for partial credit.")] = None,
+    reward: Annotated[str | None, in_panel("Problems", "binary, or dense for partial credit.")] = None,
     tools: Annotated[
         str | None,
-        _option("Problems", "native: by the chat template; text: in the prompt. Default: native on a server."),
+        in_panel("Problems", "native: by the chat template; text: in the prompt. Default: native on a server."),
     ] = None,
     question_column: options.QuestionColumn = None,
     answer_column: options.AnswerColumn = None,
@@ -62,32 +59,32 @@ def eval_command(
     verifier: options.VerifierKind = None,
     verifier_options: options.VerifierOptions = None,
     skip_bad_rows: options.SkipBadRows = False,
-    samples: Annotated[int, _option("Sampling", "Episodes for each problem.", min=1)] = 1,
-    max_tokens: Annotated[int, _option("Sampling", "Tokens in each reply.", min=1)] = 1024,
-    temperature: Annotated[float | None, _option("Sampling", "Default: 0 for one sample, else 1.", min=0)] = None,
-    top_p: Annotated[float, _option("Sampling", "Nucleus sampling.", min=0, max=1)] = 1.0,
-    top_k: Annotated[int | None, _option("Sampling", "Default: no limit.", min=1)] = None,
-    system_prompt: Annotated[str | None, _option("Sampling", "Default: none of ours.")] = None,
-    chat_template_kwargs: Annotated[str | None, _option("Sampling", "JSON, passed to the chat template.")] = None,
+    samples: Annotated[int, in_panel("Sampling", "Episodes for each problem.", min=1)] = 1,
+    max_tokens: Annotated[int, in_panel("Sampling", "Tokens in each reply.", min=1)] = 1024,
+    temperature: Annotated[float | None, in_panel("Sampling", "Default: 0 for one sample, else 1.", min=0)] = None,
+    top_p: Annotated[float, in_panel("Sampling", "Nucleus sampling.", min=0, max=1)] = 1.0,
+    top_k: Annotated[int | None, in_panel("Sampling", "Default: no limit.", min=1)] = None,
+    system_prompt: Annotated[str | None, in_panel("Sampling", "Default: none of ours.")] = None,
+    chat_template_kwargs: Annotated[str | None, in_panel("Sampling", "JSON, passed to the chat template.")] = None,
     thinking: Annotated[
         bool | None,
-        _option("Sampling", "A reply without </think> is no answer. Default: from a local model's template."),
+        in_panel("Sampling", "A reply without </think> is no answer. Default: from a local model's template."),
     ] = None,
-    engine: Annotated[str, _option("Local model", "vllm, transformers, or auto for vLLM where it can run.")] = "auto",
-    engine_args: Annotated[str | None, _option("Local model", "JSON, passed to vLLM's engine.")] = None,
+    engine: Annotated[str, in_panel("Local model", "vllm, transformers, or auto for vLLM where it can run.")] = "auto",
+    engine_args: Annotated[str | None, in_panel("Local model", "JSON, passed to vLLM's engine.")] = None,
     batch_size: Annotated[
-        int | None, _option("Local model", "Episodes at once. Default: 256 with vLLM, else 16.", min=1)
+        int | None, in_panel("Local model", "Episodes at once. Default: 256 with vLLM, else 16.", min=1)
     ] = None,
     max_context: Annotated[
-        int | None, _option("Local model", "Tokens in a whole conversation. Default: the model's limit.", min=2)
+        int | None, in_panel("Local model", "Tokens in a whole conversation. Default: the model's limit.", min=2)
     ] = None,
-    device: Annotated[str | None, _option("Local model", "Default: cuda if there is one, else cpu.")] = None,
-    base_url: Annotated[str | None, _option("Server", "An OpenAI-compatible server.")] = None,
-    api_key_env: Annotated[str, _option("Server", "The variable that holds the API key.")] = "OPENAI_API_KEY",
-    concurrency: Annotated[int, _option("Server", "Requests in flight.", min=1, max=4096)] = 16,
-    retries: Annotated[int, _option("Server", "Further tries after a passing failure.", min=0)] = 5,
-    timeout: Annotated[float, _option("Server", "Seconds to wait for a reply.", min=0.01)] = 600.0,
-    extra_body: Annotated[str | None, _option("Server", "JSON merged into requests; null drops a field.")] = None,
+    device: Annotated[str | None, in_panel("Local model", "Default: cuda if there is one, else cpu.")] = None,
+    base_url: Annotated[str | None, in_panel("Server", "An OpenAI-compatible server.")] = None,
+    api_key_env: Annotated[str, in_panel("Server", "The variable that holds the API key.")] = "OPENAI_API_KEY",
+    concurrency: Annotated[int, in_panel("Server", "Requests in flight.", min=1, max=4096)] = 16,
+    retries: Annotated[int, in_panel("Server", "Further tries after a passing failure.", min=0)] = 5,
+    timeout: Annotated[float, in_panel("Server", "Seconds to wait for a reply.", min=0.01)] = 600.0,
+    extra_body: Annotated[str | None, in_panel("Server", "JSON merged into requests; null drops a field.")] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="A folder. Default: a new one in runs/.")] = None,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,

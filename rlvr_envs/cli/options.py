@@ -29,8 +29,20 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace existing o
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
+def in_panel(panel: str, help: str, *names: str, **settings: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **settings)
+
+
+Against = Annotated[list[str] | None, in_panel("Decontamination", "Benchmarks to keep out.", metavar="FILE...")]
+AgainstColumn = Annotated[str | None, in_panel("Decontamination", "Holds their text. Default: from the layout.")]
+EmbeddingModel = Annotated[
+    str | None, in_panel("Decontamination", "Also drop paraphrases, as with sentence-transformers/all-MiniLM-L6-v2.")
+]
+Similarity = Annotated[float | None, in_panel("Decontamination", "The least cosine of a paraphrase. Default: 0.75.")]
+
+
 def _data_option(help: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Your own data", show_default=False)
+    return in_panel("Your own data", help, *names, metavar=metavar, show_default=False)
 
 
 QuestionColumn = Annotated[str | None, _data_option("Default: from the layout.")]

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from rich.console import Console
@@ -55,11 +56,22 @@ def print_summary(summary: Mapping[str, Any]) -> None:
     )
 
 
-def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
+@contextmanager
+def progress(description: str, is_shown: bool = True) -> Iterator[Callable[[int, int | None], None]]:
+    """Gives a function to call with how much is done, and of how much."""
     console = Console(stderr=True)
-    if not console.is_terminal:
-        yield from items
+    if not (is_shown and console.is_terminal):
+        yield lambda done, total: None
         return
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(items, total=total, description=description)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
+    with progress(description) as on_progress:
+        on_progress(0, total)
+        for done, item in enumerate(items, 1):
+            yield item
+            on_progress(done, total)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -16,6 +16,8 @@ _DELIMITERS = ",;\t|"
 _MAX_TITLE_LINES, _MAX_CELL_CHARACTERS = 50, 10_000_000
 _LOCAL_NUMBER = re.compile(r"-?(?:[0-9]+|[0-9]{1,3}(?:\s[0-9]{3})+|[0-9]{1,3}(?:\.[0-9]{3})+(?=,))(?:,[0-9]+)? ?%?")
 _DECIMAL_COMMA = re.compile(r",(?![0-9]{3}\b)|\A-?0,|[0-9]{4},|[.\s].*,")
+Lines = Callable[[], Iterator[str]]
+"""Starts from the top on each call."""
 
 
 def delimited_rows(
@@ -32,17 +34,15 @@ def delimited_rows(
     if "\0" in text:
         raise DataError(f"{path} is not text; the formats are JSON Lines, JSON, CSV, TSV and Parquet")
     lines = io.StringIO(text.replace("\ufeff", "").rstrip("\x1a"), newline=None).readlines()
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
     if not text.strip():
         return
-    top, delimiter, header = _find_header(lines, is_header)
+    top, delimiter, header = find_header(lines, is_header)
     if not is_header(header):
         yield f"{path}, line {top + 1}", dict.fromkeys(header, "")  # For the error that lists the columns.
         return
     keys = list(map(column_key, header))
-    rows = [(line, cells) for line, cells in _split(lines, top + 1, delimiter, path) if any(cells)]
-    # Files that were joined repeat their header.
-    rows = [(line, cells) for line, cells in rows if list(map(column_key, cells[: len(keys)])) != keys]
+    found = split_rows(lines.__iter__, top, delimiter, path)
+    rows = [(span.start, cells) for span, cells in found if is_data(keys, cells)]
     if delimiter == ";" and not has_lists:
         for column, name in enumerate(header):
             if _convert_decimal_commas([cells for _, cells in rows if cells[column:] and cells[column]], column):
@@ -51,17 +51,14 @@ def delimited_rows(
         raise DataError(f"{path}, line {top + 1}: two columns are named {twice[0]!r}")
     for line, cells in rows:
         place = f"{path}, line {line}"
-        if any(cells[len(header) :]):
-            advice = f"put quotes around a value that holds {delimiter!r}"
-            yield place, DataError(f"{place}: {len(cells)} values for {len(header)} columns; {advice}")
-        else:
-            yield place, {name: cell for name, cell in zip(header, [*cells, *[""] * len(header)], strict=False) if name}
+        yield place, named_cells(header, cells, delimiter, place)
 
 
-def _find_header(lines: list[str], is_header: Callable[[Collection[str]], bool]) -> tuple[int, str, list[str]]:
+def find_header(lines: Iterable[str], is_header: Callable[[Collection[str]], bool]) -> tuple[int, str, list[str]]:
     """The first line that names the columns wanted. Failing that, the widest, so that the error can list them."""
-    candidates = []
-    for top, line in enumerate(islice(lines, _MAX_TITLE_LINES)):
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
+    candidates, lines = [], list(islice(lines, _MAX_TITLE_LINES + 1))
+    for top, line in enumerate(lines[:_MAX_TITLE_LINES]):
         for delimiter in _DELIMITERS:
             cells = [
                 cell.strip()
@@ -78,23 +75,43 @@ def _find_header(lines: list[str], is_header: Callable[[Collection[str]], bool])
     return max(candidates, key=lambda found: (len(found[2]) > 1, -found[0], len(found[2])))
 
 
-def _split(lines: list[str], start: int, delimiter: str, path: PathLike) -> list[tuple[int, list[str]]]:
-    rows, line = [], start + 1
-    # Many programs write TSV with no quoting at all. Then every line is a whole row.
-    tabs = lines[start - 1].count("\t")
-    may_be_unquoted = delimiter == "\t" and all(text.count("\t") == tabs for text in lines[start:] if text.strip())
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+def split_rows(lines: Lines, top: int, delimiter: str, path: PathLike) -> Iterator[tuple[range, list[str]]]:
+    """The lines, from 1, and the cells of each row below the header."""
+    if delimiter == "\t" and _is_unquoted(lines, top):
+        for at, text in enumerate(islice(lines(), top + 1, None), top + 2):
+            yield range(at, at + 1), [cell.strip() for cell in text.split("\t")]
+        return
+    reader = csv.reader(islice(lines(), top + 1, None), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = top + 2
     try:
         for cells in reader:
-            rows.append((line, [cell.strip() for cell in cells]))
-            line = start + reader.line_num + 1
-        if not may_be_unquoted or len(rows) == len(lines) - start:
-            return rows
+            yield range(line, line := top + 2 + reader.line_num), [cell.strip() for cell in cells]
     except csv.Error as error:
-        if not may_be_unquoted:
-            # Never skipped, since nobody can tell where such a row ends.
-            raise DataError(f"{path}, line {line}: a quote is unclosed or out of place ({error})") from None
-    return [(at, [cell.strip() for cell in text.split("\t")]) for at, text in enumerate(lines[start:], start + 1)]
+        # Never skipped, since nobody can tell where such a row ends.
+        raise DataError(f"{path}, line {line}: a quote is unclosed or out of place ({error})") from None
+
+
+def _is_unquoted(lines: Lines, top: int) -> bool:
+    """Many programs write TSV with no quoting at all. Then every line is a whole row."""
+    if len({text.count("\t") for text in islice(lines(), top, None) if text.strip()}) > 1:
+        return False
+    reader = csv.reader(islice(lines(), top + 1, None), delimiter="\t", skipinitialspace=True, strict=True)
+    try:
+        return any(reader.line_num != count for count, _ in enumerate(reader, 1))
+    except csv.Error:
+        return True
+
+
+def named_cells(header: list[str], cells: list[str], delimiter: str, place: str) -> dict[str, Any] | DataError:
+    if any(cells[len(header) :]):
+        advice = f"put quotes around a value that holds {delimiter!r}"
+        return DataError(f"{place}: {len(cells)} values for {len(header)} columns; {advice}")
+    return {name: cell for name, cell in zip(header, [*cells, *[""] * len(header)], strict=False) if name}
+
+
+def is_data(header_keys: list[str], cells: list[str]) -> bool:
+    """Files that were joined repeat their header."""
+    return any(cells) and list(map(column_key, cells[: len(header_keys)])) != header_keys
 
 
 def _convert_decimal_commas(rows: list[list[str]], column: int) -> bool:

@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from rlvr_envs.data.options import DataOptions
+from rlvr_envs.problem import PACKED_COLUMNS
 
 ID_COLUMNS = ("id", "problem_id", "unique_id", "question_id", "uid")
 QUESTION_COLUMNS = ("question", "problem", "prompt", "question_stem", "query")
@@ -43,6 +44,11 @@ def question_key(text: str) -> str:
 
 def is_ours(columns: Collection[str]) -> bool:
     return len({"format_version", "env_id", "verifier"} & set(map(column_key, columns))) > 1
+
+
+def may_be_packed(columns: Collection[str]) -> bool:
+    keys = set(map(column_key, columns))
+    return "rlvr_problem" in keys or ("prompt" in keys and not keys.isdisjoint(PACKED_COLUMNS))
 
 
 @dataclass(frozen=True)

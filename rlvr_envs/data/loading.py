@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from rlvr_envs.data.code.layout import find_code_layout, holds_code
-from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, why_no_layout
+from rlvr_envs.data.folders import split_folder
+from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, may_be_packed, why_no_layout
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
 from rlvr_envs.files import DataError, PathLike
-from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.problem import Problem, packed_in, spec_of
 from rlvr_envs.registry import DATASET, find
 from rlvr_envs.terminal import warn
 from rlvr_verifiers.errors import SpecError, UsageError
@@ -34,7 +35,7 @@ def load_problems(
     skip_bad_rows: bool = False,
     check_references: bool = False,
 ) -> LoadedProblems:
-    """The problems of a JSON Lines, JSON, CSV, TSV or Parquet file, or of a Hugging Face Dataset, in order.
+    """The problems of a JSON Lines, JSON, CSV, TSV or Parquet file, a generated folder or a Hugging Face Dataset.
 
     Our own rows and the layouts of GSM8K, MATH, multiple choice, verl, HumanEval, MBPP, stdin/stdout tests, Spider
     and VerilogEval are recognised. Otherwise name the columns, and a `verifier`: math, number, text, choice, list or
@@ -58,8 +59,14 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         problems.skipped.append(message)
 
     def is_header(columns: Collection[str]) -> bool:
-        return is_ours(columns) or bool(find_code_layout(columns, options) or find_layout(columns, options))
+        return (
+            is_ours(columns)
+            or may_be_packed(columns)
+            or bool(find_code_layout(columns, options) or find_layout(columns, options))
+        )
 
+    if options.split and (part := split_folder(source, options.split)):
+        source = part
     found = read_rows(source, is_header, has_lists=options.verifier in ("list", "set"))
     rows = [(place, row) for place, row in found if not isinstance(row, DataError)]
     columns = dict.fromkeys(name for _, row in rows for name in row)
@@ -68,7 +75,8 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
     for _, row in found:
         if isinstance(row, DataError):
             refuse(str(row))
-    if is_ours(columns) and not (options.question_column or options.answer_column):
+    is_stored = is_ours(columns) or (may_be_packed(columns) and any(packed_in(unflattened(row)) for _, row in rows))
+    if is_stored and not (options.question_column or options.answer_column):
         if replace(options, split=None, skip_bad_rows=False) != DataOptions():
             raise UsageError(f"{source_name(source)} holds finished problems, whose verifier and answer format are set")
         problems += _stored(rows, refuse)
@@ -121,13 +129,19 @@ def stored_problems(
 
 def _stored(rows: Sequence[tuple[str, dict[str, Any]]], refuse: Callable[[str], None]) -> Iterator[Problem]:
     for place, row in rows:
-        values = by_column_key(row) | row
-        if isinstance(values.get("worked_steps"), str):
-            from rlvr_envs.data.cells import as_nested  # Only tables need it, and it loads the math verifier.
-
-            values["worked_steps"] = as_nested(values["worked_steps"])
         try:
-            spec_of(problem := Problem.from_row(values))
+            spec_of(problem := Problem.from_row(unflattened(row)))
             yield problem
         except (DataError, SpecError) as error:
             refuse(f"{place}: {error}")
+
+
+def unflattened(row: dict[str, Any]) -> dict[str, Any]:
+    """One of our rows as it was before a table turned its lists and objects into text."""
+    values = by_column_key(row) | row
+    for column in ("worked_steps", "reward_model", "reward_spec"):
+        if isinstance(values.get(column), str):
+            from rlvr_envs.data.cells import as_nested  # Only tables need it, and it loads the math verifier.
+
+            values[column] = as_nested(values[column])
+    return values

@@ -4,8 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from rlvr_envs.evaluation.loading import loading, require
+from rlvr_envs.evaluation.loading import loading
 from rlvr_envs.evaluation.policy import Message, PolicyError, Reply, Tokens, Tools
+from rlvr_envs.extras import require_extra
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Chat:
 
     @classmethod
     def load(cls, model: str, template_kwargs: dict[str, Any]) -> "Chat":
-        require("torch", "transformers")
+        require_extra("train", "this", "torch", "transformers")
         import transformers
 
         with loading(model):

@@ -5,21 +5,21 @@ from importlib.util import find_spec
 from typing import Any
 
 from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.evaluation.loading import require
 from rlvr_envs.evaluation.local_policy import LocalPolicy
 from rlvr_envs.evaluation.policy import PolicyError, Sampling
 from rlvr_envs.evaluation.vllm_policy import VllmPolicy, check_engine_args, vllm_device
+from rlvr_envs.extras import require_extra
 from rlvr_verifiers.errors import require_choice
 
 
 def choose_engine(wanted: str, device: str | None, engine_args: Mapping[str, Any]) -> tuple[str, str]:
     """The engine's name, and a line for the log."""
     require_choice("engine", wanted, ("auto", "vllm", "transformers"))
-    require("torch", "transformers")
+    require_extra("train", "this", "torch", "transformers")
     if wanted == "transformers":
         return wanted, "Sampling with transformers."
     if wanted == "vllm":
-        require("vllm", extra="vllm")
+        require_extra("vllm", "this")
     if not (obstacle := _obstacle_to_vllm(device)):
         check_engine_args(engine_args)
         return "vllm", "Sampling with vLLM."
@@ -36,8 +36,9 @@ def local_policy(
     device: str | None = None,
     max_context: int | None = None,
     engine_args: Mapping[str, Any] = {},
+    chat_class: type[Chat] = Chat,
 ) -> LocalPolicy:
-    chat = Chat.load(model, sampling.chat_template_kwargs)
+    chat = chat_class.load(model, sampling.chat_template_kwargs)
     max_context = chat.limit(max_context)
     if engine == "vllm":
         return VllmPolicy(chat, sampling, batch_size, max_context, engine_args)

@@ -1,16 +1,10 @@
-"""One-line errors for a package or model that cannot be loaded."""
+"""One-line errors for a model that cannot be loaded."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 
 from rlvr_envs.evaluation.policy import PolicyError
-
-
-def require(*packages: str, extra: str = "train") -> None:
-    if missing := [package for package in packages if find_spec(package) is None]:
-        raise PolicyError(f"this needs {', '.join(missing)}: run `pip install '.[{extra}]'` in the rlvr-envs checkout")
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Find rows that copy a benchmark, and measure what a model has memorised."""

@@ -1,0 +1,132 @@
+"""The benchmarks that data is compared with."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from rlvr_envs.contamination.items import Item, items_of
+from rlvr_envs.contamination.overlap import Match, OverlapIndex
+from rlvr_envs.contamination.paraphrases import ParaphraseIndex, load_embedder
+from rlvr_envs.contamination.texts import Text, TextReader
+from rlvr_envs.contamination.tokens import tokens_of
+from rlvr_envs.data.tables import DataSource, is_path
+from rlvr_envs.files import DataError
+from rlvr_envs.problem import Problem
+from rlvr_generators.identity import digest
+from rlvr_verifiers.errors import UsageError
+
+FORMAT_VERSION = 1
+SIMILARITY = 0.75
+_LONG_STEM = 15
+_EXCERPT = 300
+
+
+@dataclass
+class Benchmarks:
+    """Plain data, so that it can be sent to workers. Each builds the indexes that it needs."""
+
+    files: dict[str, list[tuple[str, Text]]]
+    embedding_model: str | None = None
+    similarity: float = SIMILARITY
+
+    @classmethod
+    def read(
+        cls, against: DataSource | Iterable[DataSource], column: str | None, model: str | None, similarity: float
+    ) -> "Benchmarks":
+        if not 0 < similarity <= 1:
+            raise UsageError(f"the similarity must be above 0 and at most 1, not {similarity!r}")
+        reader, files = TextReader(column, "--against-column"), {}
+        for number, source in enumerate(_sources(against), 1):
+            name = os.fspath(source) if is_path(source) else f"benchmark {number}"
+            prefix = "" if is_path(source) else f"{name}, "
+            pieces = reader.pieces(source, every_split=True)
+            files[name] = [(prefix + at, reader.text(prefix + at, row)) for at, row, _ in pieces if row is not None]
+            if not files[name]:
+                raise DataError(f"{name} holds no rows")
+        if not files:
+            raise UsageError("name at least one benchmark with --against")
+        return cls(files, model, similarity)
+
+    def describe(self) -> list[dict[str, Any]]:
+        return [
+            {"name": name, "rows": len(rows), "texts_sha256": digest([text for _, text in rows]).hex()}
+            for name, rows in self.files.items()
+        ]
+
+    def learn_boilerplate(self, sample: Sequence[Text]) -> None:
+        if texts := [text.whole for text in sample if not text.id]:
+            self._all.overlap.learn_boilerplate(texts)
+        elif self._foreign.items:
+            self._foreign.overlap.learn_boilerplate([text.whole for text in sample])
+
+    def match(self, texts: Sequence[Text]) -> list[Match | None]:
+        matches = [self._by_tokens(text) for text in texts]
+        for index, is_generated in ((self._foreign, True), (self._all, False)) if self.embedding_model else ():
+            left = [at for at, text in enumerate(texts) if not matches[at] and bool(text.id) == is_generated]
+            if left:
+                for at, match in zip(left, index.paraphrases.match([texts[at].whole for at in left]), strict=True):
+                    matches[at] = match
+        return matches
+
+    def _by_tokens(self, text: Text) -> Match | None:
+        if text.id in self._ids:
+            return self._ids[text.id]
+        index = self._foreign if text.id else self._all
+        return index.overlap.match(text.whole) if index.items else None
+
+    @cached_property
+    def embedder(self) -> Any:
+        return load_embedder(str(self.embedding_model))
+
+    @cached_property
+    def _ids(self) -> dict[str | None, Match]:
+        rows = (row for rows in self.files.values() for row in rows)
+        return {text.id: Match("id", 1.0, place, text.question) for place, text in rows if text.id}
+
+    @cached_property
+    def _foreign(self) -> "_Indexes":
+        return _Indexes(self, with_generated=False)
+
+    @cached_property
+    def _all(self) -> "_Indexes":
+        return _Indexes(self, with_generated=True) if self._ids else self._foreign
+
+
+@dataclass
+class _Indexes:
+    benchmarks: Benchmarks
+    with_generated: bool
+
+    @cached_property
+    def items(self) -> list[Item]:
+        items: list[Item] = []
+        for rows in self.benchmarks.files.values():
+            rows = [(place, text) for place, text in rows if self.with_generated or not text.id]
+            items += items_of([(place, text.whole, tuple(tokens_of(text.whole))) for place, text in rows])
+            # A long question is recognisable without its choices.
+            stems = [(place, text.question, tuple(tokens_of(text.question))) for place, text in rows if text.choices]
+            items += items_of([stem for stem in stems if len(stem[2]) >= _LONG_STEM])
+        return items
+
+    @cached_property
+    def overlap(self) -> OverlapIndex:
+        return OverlapIndex(self.items)
+
+    @cached_property
+    def paraphrases(self) -> ParaphraseIndex:
+        return ParaphraseIndex(self.items, self.benchmarks.embedder, self.benchmarks.similarity)
+
+
+def report_record(text: Text, match: Match, **where: object) -> dict[str, Any]:
+    found = {"method": match.method, "score": match.score, "match": match.place}
+    excerpts = {"text": text.whole[:_EXCERPT], "match_text": match.text[:_EXCERPT]}
+    return {"format_version": FORMAT_VERSION, **where, **found, **excerpts}
+
+
+def _sources(against: Any) -> list[DataSource]:
+    """One source or several, where a source may itself be a list of rows."""
+    if is_path(against) or not isinstance(against, list | tuple):
+        return [against]
+    return [against] if against and isinstance(against[0], Mapping | Problem) else list(against)

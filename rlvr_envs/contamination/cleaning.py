@@ -1,0 +1,160 @@
+"""`decontaminate`."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import compress, islice
+from pathlib import Path
+from typing import Any
+
+from rlvr_envs.contamination.benchmarks import SIMILARITY, Benchmarks, report_record
+from rlvr_envs.contamination.copying import check_format, copy_kept
+from rlvr_envs.contamination.overlap import Match
+from rlvr_envs.contamination.texts import Text, TextReader
+from rlvr_envs.data.streaming import BATCH_ROWS, Piece, RowFile
+from rlvr_envs.data.tables import DataSource, is_path, rows_in_memory, source_name
+from rlvr_envs.files import (
+    DataError,
+    PathLike,
+    check_target,
+    check_writable,
+    expanded,
+    json_line,
+    replacing,
+)
+from rlvr_verifiers.errors import UsageError
+
+
+@dataclass
+class Decontaminated:
+    rows: int = 0
+    """How many were read."""
+    by_method: Counter[str] = field(default_factory=Counter)
+    """How many were dropped."""
+    out: Path | None = None
+    report: Path | None = None
+    _kept: list[Any] = field(default_factory=list, repr=False)
+    _dropped: list[dict[str, Any]] = field(default_factory=list, repr=False)
+
+    @property
+    def kept(self) -> list[Any]:
+        """The rows that were kept. If they went to a file, this reads it."""
+        if self.out is None:
+            return self._kept
+        return [piece.row for piece in RowFile(self.out).pieces() if piece.row is not None]
+
+    @property
+    def dropped(self) -> list[dict[str, Any]]:
+        """For each dropped row: its number from 1, and its match, method and score."""
+        if self.report is None:
+            return self._dropped
+        with RowFile(self.report).opened() as file:
+            return list(map(json.loads, file))
+
+
+def decontaminate(
+    data: DataSource,
+    against: DataSource | Iterable[DataSource],
+    out: PathLike | None = None,
+    *,
+    report: PathLike | None = None,
+    text_column: str | None = None,
+    against_column: str | None = None,
+    embedding_model: str | None = None,
+    similarity: float = SIMILARITY,
+    skip_bad_rows: bool = False,
+    overwrite: bool = False,
+    on_progress: Callable[[int], None] | None = None,
+) -> Decontaminated:
+    """Drop the rows of `data` that copy a row of a benchmark. Each is a file, a Dataset or a list of rows.
+
+    With `out`, the data is streamed into that file, and the report goes beside it. Without, both stay in memory.
+    `embedding_model` also drops paraphrases, from a cosine `similarity` up.
+    """
+    reader = TextReader(text_column, "--text-column")
+    files = reader.files(data)
+    result = Decontaminated(out=None if out is None else expanded(out))
+    result.report = expanded(report) if report else result.out and report_beside(result.out)
+    inputs = [file.path for file in files] + _paths_in(against)
+    if result.out:
+        check_format(files, result.out)
+        check_target(result.out, overwrite, inputs)
+    if result.report:
+        check_writable(result.report, overwrite, inputs)
+        if result.out and result.out.resolve() == result.report.resolve():
+            raise UsageError("the report and the kept rows need a file each")
+    benchmarks = Benchmarks.read(against, against_column, embedding_model, similarity)
+
+    def text_of(piece: Piece) -> Text | Match:
+        assert piece.row is not None
+        try:
+            return reader.text(piece.place, piece.row)
+        except DataError as error:
+            if not skip_bad_rows:
+                raise
+            return Match("unreadable", 0.0, "", str(error))
+
+    def judge(pieces: Sequence[Piece]) -> list[bool]:
+        texts = {at: text_of(piece) for at, piece in enumerate(pieces) if piece.row is not None}
+        readable = [text for text in texts.values() if isinstance(text, Text)]
+        if not result.rows:
+            benchmarks.learn_boilerplate(readable)
+        matches = iter(benchmarks.match(readable))
+        keep = [True] * len(pieces)
+        for at, text in texts.items():
+            result.rows += 1
+            if match := next(matches) if isinstance(text, Text) else text:
+                keep[at] = False
+                result.by_method[match.method] += 1
+                shown = text if isinstance(text, Text) else Text("")
+                record(report_record(shown, match, row=result.rows, place=pieces[at].place))
+        if on_progress:
+            on_progress(result.rows)
+        return keep
+
+    def require_rows() -> None:
+        if result.rows == result.by_method["unreadable"]:
+            raise DataError(f"{source_name(data)} holds no rows that can be read")
+
+    with ExitStack() as stack:
+        report_file = result.report and stack.enter_context(replacing(result.report, overwrite))
+
+        def record(dropped: dict[str, Any]) -> None:
+            if report_file:
+                report_file.write(json_line(dropped).encode())
+            else:
+                result._dropped.append(dropped)
+
+        if result.out:
+            file = stack.enter_context(replacing(result.out, overwrite))
+            copy_kept(files, _batches(reader.pieces(data)), judge, file, result.out)
+        else:
+            result._kept = _kept_in_memory(data, reader, judge)
+        require_rows()
+    return result
+
+
+def report_beside(out: Path) -> Path:
+    return out.with_name(Path(out.name.removesuffix(".gz")).stem + ".dropped.jsonl")
+
+
+def _kept_in_memory(data: DataSource, reader: TextReader, judge: Callable[[Sequence[Piece]], list[bool]]) -> list[Any]:
+    if is_path(data) or not isinstance(data, list | tuple):
+        batches = _batches(reader.pieces(data))
+        return [piece.row for batch in batches for piece in compress(batch, judge(batch)) if piece.row is not None]
+    # The caller's own objects, so that Problems stay Problems.
+    batches = _batches(Piece(*row) for row in rows_in_memory(data))
+    return list(compress(data, (keep for batch in batches for keep in judge(batch))))
+
+
+def _batches(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
+    while batch := list(islice(pieces, BATCH_ROWS)):
+        yield batch
+
+
+def _paths_in(against: Any) -> list[Path]:
+    sources = against if isinstance(against, list | tuple) else [against]
+    reader = TextReader(None, "")
+    return [file.path for source in sources if is_path(source) for file in reader.files(source, every_split=True)]

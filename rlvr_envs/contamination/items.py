@@ -1,0 +1,102 @@
+"""Work out which part of each benchmark item is its own, and which is boilerplate that the file repeats."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, takewhile
+
+from rlvr_envs.contamination.tokens import Gram, grams, skeleton_of
+
+PHRASE = 8
+"""Tokens in an n-gram of overlap, and in a piece of boilerplate."""
+_SHORTEST_INSTRUCTION = 6
+_SHORTEST_GRID = 16
+
+
+@dataclass(frozen=True)
+class Item:
+    place: str
+    text: str
+    tokens: Gram
+    core: Gram
+    """Without any instruction that opens or closes many items."""
+    skeleton: Gram
+    """Of the core."""
+    own: tuple[bool, ...]
+    """For each token of the core, whether it is outside all boilerplate."""
+    telling: frozenset[str]
+    """Its words that few other items have."""
+    grid: Gram
+    """A grid or long list that it holds. With other numbers, that is another problem."""
+    is_template: bool
+    """Other items differ from it only in their numbers."""
+
+    @cached_property
+    def own_tokens(self) -> int:
+        return sum(self.own)
+
+    @property
+    def has_own_wording(self) -> bool:
+        """Otherwise it is a puzzle, where other numbers and names make another problem."""
+        longest = max((len(list(run)) for is_own, run in groupby(self.own) if is_own), default=0)
+        is_scattered = 3 * self.own_tokens < 2 * len(self.own) and longest < 0.7 * self.own_tokens
+        return self.own_tokens > 0 and not (self.grid or is_scattered)
+
+
+def items_of(found: Sequence[tuple[str, str, Gram]]) -> Iterator[Item]:
+    """From the place, text and tokens of each row of one file."""
+    distinct = list({tokens: (place, text, tokens) for place, text, tokens in reversed(found) if tokens}.values())[::-1]
+    repeated = 2 if len(distinct) < 10 else 3
+    texts, many = [tokens for _, _, tokens in distinct], max(repeated, len(distinct) // 4)
+    openings, closings = _shared_openings(texts, many), _shared_openings([tokens[::-1] for tokens in texts], many)
+    cores = [
+        tokens[opening : len(tokens) - closing] or tokens
+        for tokens, opening, closing in zip(texts, openings, closings, strict=True)
+    ]
+    skeletons = [tuple(skeleton_of(core)) for core in cores]
+    templates, grids = Counter(skeletons), Counter(map(_grid, cores))
+    phrases = Counter(phrase for skeleton in skeletons for phrase in set(grams(skeleton, PHRASE)))
+    words = Counter(word for skeleton in skeletons for word in set(skeleton))
+    for (place, text, tokens), core, skeleton in zip(distinct, cores, skeletons, strict=True):
+        own = [True] * len(core)
+        for start, phrase in enumerate(grams(skeleton, PHRASE)):
+            if phrases[phrase] >= repeated:
+                own[start : start + PHRASE] = [False] * PHRASE
+        telling = {word for word in skeleton if word.isalpha() and words[word] <= max(1, len(distinct) // 10)}
+        grid = _grid(core)
+        grid = core if grid and grids[grid] >= repeated else grid
+        is_template = templates[skeleton] >= repeated
+        yield Item(place, text, tokens, core, skeleton, tuple(own), frozenset(telling), grid, is_template)
+
+
+def _shared_openings(texts: Sequence[Gram], many: int) -> list[int]:
+    """For each text, the length of the longest opening that `many` of them have."""
+    order = sorted(range(len(texts)), key=texts.__getitem__)
+    lengths = [0] * len(texts)
+    ends = [
+        sum(takewhile(bool, map(str.__eq__, texts[first], texts[last])))
+        for first, last in zip(order, order[many - 1 :], strict=False)
+    ]
+    # In sorted order, what the two ends of a stretch share is shared by all between.
+    for length, stretch in groupby(enumerate(ends), key=lambda pair: pair[1]):
+        if length >= _SHORTEST_INSTRUCTION:
+            starts = [start for start, _ in stretch]
+            for index in order[starts[0] : starts[-1] + many]:
+                lengths[index] = max(lengths[index], length)
+    return lengths
+
+
+def _grid(tokens: Gram) -> Gram:
+    """From the first to the last long run of tokens with no word and no arithmetic."""
+    spans, start = [], 0
+    for is_cell, run in groupby(tokens, key=_may_be_a_cell):
+        cells = list(run)
+        if is_cell and len(cells) >= _SHORTEST_GRID and 3 * sum(map(str.isalpha, cells)) < len(cells):
+            spans.append((start, start + len(cells)))
+        start += len(cells)
+    return tokens[spans[0][0] : spans[-1][1]] if spans else ()
+
+
+def _may_be_a_cell(token: str) -> bool:
+    return token[0].isdigit() or (len(token) == 1 and token not in "+-*/=")

@@ -1,0 +1,35 @@
+"""Find the data files of a folder from `rlvr generate`, or of one split's folder within it."""
+
+import os
+import re
+from pathlib import Path
+
+from rlvr_envs.data.manifest import PART, UNFINISHED, read_manifest
+from rlvr_envs.files import DataError, PathLike, expanded
+
+
+def split_folders(source: object) -> list[Path]:
+    """None, unless `source` names a whole dataset."""
+    if not isinstance(source, str | os.PathLike) or not (manifest := read_manifest(expanded(source))):
+        return []
+    return [expanded(source) / name for name in manifest.splits]
+
+
+def split_folder(source: object, split: str) -> Path | None:
+    return next((folder for folder in split_folders(source) if folder.name == split), None)
+
+
+def data_files(path: PathLike) -> list[Path]:
+    """Of one split only, so that nobody trains on a test split by accident."""
+    folder, parts = expanded(path), split_folders(path)
+    if len(parts) > 1:
+        raise DataError(f"{path} holds several splits; choose one of {', '.join(map(str, parts))}")
+    folder = parts[0] if parts else folder
+    whole, name = folder.resolve().parent, folder.resolve().name
+    if (manifest := read_manifest(whole)) and name in manifest.splits:
+        return [folder / Path(file.path).name for file in manifest.splits[name].files]
+    if (folder / UNFINISHED).exists() or (whole / UNFINISHED).exists():
+        raise DataError(f"{path} is unfinished; run the same `rlvr generate` command again")
+    if files := sorted(file for file in folder.iterdir() if re.fullmatch(PART, file.name)):
+        return files
+    raise DataError(f"{path} is a folder, but not one from `rlvr generate`; name a file in it")
