@@ -138,7 +138,8 @@ def _likeness(item: Item, skeleton: list[str]) -> float:
     stretch = skeleton[max(0, offset - slack) : max(0, offset + len(item.core) + slack)]
     own = list(compress(item.skeleton, item.own))
     common = common_length(own, stretch)
-    if common < LIKENESS * len(own) or not _tells(item, stretch):
+    # With its numbers hidden, a bare formula is like many others, so it must keep its whole shape.
+    if common < (LIKENESS if _is_prose(item) else 1) * len(own) or not _tells(item, stretch):
         return 0.0
     return common / len(own) if len(own) - common <= _LONGEST_CHANGE or _has_small_changes(item, stretch) else 0.0
 

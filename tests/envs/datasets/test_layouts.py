@@ -1,0 +1,119 @@
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from rlvr_envs import RlvrError, generate, load_problems, score
+from rlvr_envs.episode import begin
+from rlvr_envs.export.layouts import COLUMNS, row_in
+from tests.helpers import ALL, FIXTURES, SINGLE_TURN, assert_one_line_error, read_lines, write_lines
+
+ENVS = ["sudoku", "arithmetic", "mazewalk", "storeops"]
+
+
+def oracle_turns(problem):
+    episode, turns = begin(problem), []
+    while episode.verdict is None:
+        turns.append(episode.oracle())
+        episode.step(turns[-1])
+    return turns
+
+
+@pytest.mark.parametrize("file_format", ["jsonl", "parquet"])
+@pytest.mark.parametrize("layout", COLUMNS)
+def test_every_layout_opens_in_datasets_and_can_be_scored(rlvr, tmp_path, layout, file_format):
+    import datasets
+
+    flags = ("--layout", layout, "--format", file_format, "--rows-per-file", 1)
+    assert rlvr("generate", *ENVS, "--train", 4, "--test", 1, *flags, "-o", "d").returncode == 0
+    problems = generate(ENVS, 4)
+    opened = datasets.load_dataset(str(tmp_path / "d"), cache_dir=str(tmp_path / "cache"))
+    assert {name: len(split) for name, split in opened.items()} == {"train": 4, "test": 1}
+    assert opened["train"].column_names == list(COLUMNS[layout])
+    assert load_problems("d/train") == load_problems(opened["train"]) == problems
+    assert score(opened["train"][1], f"\\boxed{{{problems[1].answer}}}")
+    opened["train"].to_pandas().to_csv("table.csv", index=False)
+    assert [problem.verifier for problem in load_problems("table.csv")] == [problem.verifier for problem in problems]
+
+    write_lines("replies.jsonl", [{"id": p.id, "reply": reply} for p in problems for reply in (oracle_turns(p), "No.")])
+    assert json.loads(rlvr("score", "d", "replies.jsonl", "--json").stdout)["overall"]["accuracy"] == 0.5
+    assert rlvr("check", "d", "--rebuild").returncode == 0
+
+
+def test_a_folder_of_several_splits_is_never_read_as_one(rlvr):
+    rlvr("generate", "maze", "--train", 4, "--test", 1, "--rows-per-file", 2, "-o", "d")
+    with pytest.raises(RlvrError, match="choose one of d/train, d/test"):
+        load_problems("d")
+    Path("d/train/part-00001.jsonl").unlink()
+    with pytest.raises(RlvrError, match=r"cannot read d/train/part-00001\.jsonl"):
+        load_problems("d/train")
+
+
+@pytest.mark.parametrize("env_id", ALL)
+def test_the_sft_transcript_wins_and_repeats(env_id):
+    others = [{"thinking": True}, {"answer_format": "plain"}] * (env_id in SINGLE_TURN)
+    for settings in ({}, *others):
+        [problem] = generate(env_id, 1, difficulty=1, **settings)
+        row = row_in("sft", problem)
+        turns = [message["content"] for message in row["messages"][1::2]]
+        assert row["messages"][-1]["role"] == "assistant" and score(problem, turns)
+    assert row == row_in("sft", problem)
+
+
+def test_sft_shows_the_worked_steps_before_the_answer():
+    [problem] = generate("arithmetic", 1)
+    system, _, reply = row_in("sft", problem, "Be brief.")["messages"]
+    assert reply["content"] == "\n".join(problem.worked_steps) + f"\n\n\\boxed{{{problem.answer}}}"
+    assert system == {"role": "system", "content": "Be brief."}
+
+
+def test_verl_rows_name_their_env_and_agent():
+    rows = [row_in("verl", problem) for problem in generate(["maze", "mazewalk"], 2)]
+    assert [(row["data_source"], row["agent_name"]) for row in rows] == [
+        ("rlvr/Maze-v0", "single_turn_agent"),
+        ("rlvr/MazeWalk-v0", "rlvr_agent"),
+    ]
+    assert json.loads(rows[0]["reward_model"]["ground_truth"])["verifier"]["kind"] == "maze"
+
+
+def with_rows(change):
+    """Changes the test split, and covers it up in the manifest."""
+    path, manifest = Path("d/test/part-00000.jsonl"), json.loads(Path("d/manifest.json").read_text())
+    write_lines(path, change(read_lines(path)))
+    split = manifest["splits"]["test"]
+    split["rows_sha256"] = split["files"][0]["sha256"] = hashlib.sha256(path.read_bytes()).hexdigest()
+    Path("d/manifest.json").write_text(json.dumps(manifest))
+
+
+@pytest.mark.parametrize(
+    ("damage", "failing"),
+    [
+        (lambda: Path("d/train/part-00000.jsonl").unlink(), {"checksums", "counts"}),
+        (lambda: Path("d/test/part-00000.jsonl").write_text('{"id": '), {"checksums", "counts"}),
+        (lambda: Path("d/test/part-00001.jsonl").write_text(""), {"checksums"}),
+        (lambda: with_rows(lambda rows: rows[1:]), {"counts", "rebuild"}),
+        (lambda: with_rows(lambda rows: [rows[0] | {"answer": "x"}, *rows[1:]]), {"references", "rebuild"}),
+        (lambda: with_rows(lambda rows: [rows[0] | {"prompt": "x"}, *rows[1:]]), {"rebuild"}),
+        (lambda: with_rows(lambda rows: read_lines("d/train/part-00000.jsonl")), {"splits", "rebuild"}),
+    ],
+)
+def test_check_finds_damage(rlvr, damage, failing):
+    rlvr("generate", "arithmetic", "--train", 3, "--test", 3, "-o", "d")
+    damage()
+    result = rlvr("check", "d", "--rebuild", "--json")
+    assert result.returncode == 1
+    assert {check["name"] for check in json.loads(result.stdout)["checks"] if check["failures"]} == failing
+
+
+def test_a_manifest_cannot_name_files_outside_its_folder(rlvr):
+    rlvr("generate", "arithmetic", "-n", 3, "-o", "d")
+    Path("d/manifest.json").write_text(Path("d/manifest.json").read_text().replace("train/part", "../part"))
+    assert_one_line_error(rlvr("check", "d"), "is damaged")
+
+
+def test_a_stored_dataset_of_format_1_still_checks_and_rebuilds(rlvr):
+    shutil.copytree(FIXTURES / "dataset_v1", "d")
+    assert rlvr("check", "d", "--rebuild").returncode == 0
+    assert len(load_problems("d/train")) == 4
