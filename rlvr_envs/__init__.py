@@ -1,5 +1,6 @@
 """Verifiable tasks for reinforcement learning on language models. Importing this registers every env id."""
 
+import sys
 from typing import TYPE_CHECKING
 
 from rlvr_envs.registry import list_envs, register, register_at_import
@@ -72,3 +73,7 @@ if not TYPE_CHECKING:
 
 # Last, since plugins import the names above.
 register_at_import()
+if "verifiers.v1" in sys.modules:  # Its commands find a taskset by importing a package of that name.
+    from rlvr_envs.adapters.verifiers import register as _offer_taskset
+
+    _offer_taskset()

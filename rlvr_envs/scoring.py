@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rlvr_envs.episode import begin
+from rlvr_envs.episode import AnyEpisode, begin
 from rlvr_envs.problem import Problem, as_problem, naming
-from rlvr_envs.registry import find
+from rlvr_envs.registry import Entry, find
+from rlvr_envs.result import Result
 from rlvr_envs.tools.toolbox import HEADING
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import SandboxName, using
@@ -15,35 +16,47 @@ from rlvr_verifiers.verdict import Verdict
 
 
 def score(
-    problem_or_row: Problem | Mapping[str, Any], reply: str | Sequence[Any], *, sandbox: SandboxName | None = None
+    problem_or_row: Problem | Mapping[str, Any] | str, reply: str | Sequence[Any], *, sandbox: SandboxName | None = None
 ) -> Verdict:
     """Judge a reply, or replay a list of replies turn by turn, ignoring any after the episode's end.
 
     For a multi-turn problem, one text is judged as the final state: the whole walk, the last guess, or a patch.
     A text with tool calls is played as one turn.
     """
-    problem = as_problem(problem_or_row)
     with using(sandbox):
-        if isinstance(reply, list | tuple):
-            return _replay(problem, reply)
-        if isinstance(reply, str) and HEADING in problem.prompt and "<tool_call>" in reply and _has_tools(problem):
-            return _replay(problem, [reply])
-        with naming(problem):
-            return judge_reply(Spec.read(problem.verifier), reply)  # type: ignore[arg-type]
+        judged = _judge(as_problem(problem_or_row), reply)
+        return judged if isinstance(judged, Verdict) else judged.settle()
 
 
-def _has_tools(problem: Problem) -> bool:
+def result_for(problem: Problem, reply: str | Sequence[Any]) -> Result:
+    """As `score`, with the turns and the parts of the reward."""
+    judged = _judge(problem, reply)
+    return Result.of_verdict(judged) if isinstance(judged, Verdict) else Result.of_episode(judged)
+
+
+def installed_entry(problem: Problem) -> Entry | None:
+    """A row of an env that is not installed can still be judged."""
     try:
-        return find(problem.env_id).has_tools
-    except UsageError:  # A row of an env that is not installed can still be judged.
-        return False
+        return find(problem.env_id)
+    except UsageError:
+        return None
 
 
-def _replay(problem: Problem, reply: Sequence[str]) -> Verdict:
+def _judge(problem: Problem, reply: str | Sequence[Any]) -> Verdict | AnyEpisode:
+    if isinstance(reply, list | tuple):
+        return _replay(problem, reply)
+    may_call = isinstance(reply, str) and HEADING in problem.prompt and "<tool_call>" in reply
+    if may_call and (entry := installed_entry(problem)) and entry.has_tools:
+        return _replay(problem, [reply])
+    with naming(problem):
+        return judge_reply(Spec.read(problem.verifier), reply)  # type: ignore[arg-type]
+
+
+def _replay(problem: Problem, reply: Sequence[Any]) -> AnyEpisode:
     if not find(problem.env_id).multi_turn and len(reply) > 1:
         raise UsageError(f"problem {problem.id} takes one reply, not a list of {len(reply)}")
     episode = begin(problem)
     for turn in reply:
         if episode.verdict is None:
             episode.step(turn)
-    return episode.settle()
+    return episode

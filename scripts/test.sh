@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the tests need, then runs them. With arguments, which go to pytest, the vLLM tests are left out.
+# Installs what the tests need, then runs them. With arguments, which go to pytest, only .venv-dev is used.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -7,11 +7,19 @@ scripts/install-toolchains.sh
 scripts/install-dev.sh
 # Several torch threads in each test process would only compete.
 export OMP_NUM_THREADS=1
-.venv-dev/bin/pytest --quiet --numprocesses auto --maxprocesses 8 --dist loadgroup -m "not vllm" "$@"
+.venv-dev/bin/pytest --quiet --numprocesses auto --maxprocesses 8 --dist loadgroup \
+  -m "not (vllm or verl or verifiers)" "$@"
+[ $# = 0 ] || exit 0
 
-if [ $# -gt 0 ]; then
-  exit
-elif [ "$(uname -sm)" = "Linux x86_64" ]; then
+scripts/install-libraries.sh
+library_tests() { ".venv-$1/bin/pytest" --quiet -m "$1" -p no:cacheprovider tests/adapters/test_{same_rewards,libraries}.py; }
+library_tests verifiers &
+verl_status=0
+library_tests verl || verl_status=$?
+wait $!
+[ $verl_status = 0 ]
+
+if [ "$(uname -sm)" = "Linux x86_64" ]; then
   # vLLM holds transformers back, so it has an environment of its own.
   scripts/vllm-cpu/install.sh
   scripts/vllm-cpu/run.sh pytest --quiet --numprocesses 2 --dist loadgroup tests/baselines/test_vllm.py

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from rlvr_envs import registry
-from rlvr_envs.cli import audit, browse, contamination, doctor, evaluate, generate, play, score, swe
+from rlvr_envs.cli import audit, browse, contamination, doctor, evaluate, generate, play, score, serve, swe
 from rlvr_envs.terminal import printable
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import RlvrError, require_choice
@@ -27,6 +27,7 @@ app.command("score")(score.score_command)
 app.command("eval")(evaluate.eval_command)
 app.command("audit")(audit.audit_command)
 app.command("swe-build")(swe.swe_build_command)
+app.command("serve")(serve.serve_command)
 app.command("doctor")(doctor.doctor_command)
 # The trainers sit above this package, so they add their command through an entry point.
 for _command in entry_points(group="rlvr_envs.commands"):

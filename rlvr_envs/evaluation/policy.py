@@ -71,7 +71,7 @@ class Policy(ABC):
 
     capacity: int
     """How many conversations to keep in flight."""
-    patience = 0.002
+    patience: float | None = 0.002
     """Seconds worth waiting for env steps, so that their next turns join the same batch."""
     opens_thinking = False
     """Whether the chat template is known to open `<think>` in the prompt."""

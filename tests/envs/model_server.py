@@ -10,6 +10,13 @@ def completion(content, finish_reason="stop", **extra):
     return 200, {"choices": [{"message": {"content": content, **extra}, "finish_reason": finish_reason}]}
 
 
+def as_stream(response):
+    """In one piece."""
+    choices = [choice | {"index": 0, "delta": choice.pop("message")} for choice in response.get("choices", ())]
+    chunk = {"id": "1", "object": "chat.completion.chunk", "created": 1, "model": "m", "choices": choices}
+    return f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
+
+
 @contextmanager
 def model_server(respond):
     """`respond(body)` gives a status and a JSON value, or None to drop the connection."""
@@ -21,8 +28,9 @@ def model_server(respond):
             if response := respond(body):
                 self.send_response(response[0])
                 self.send_header("Retry-After", "0")
+                self.send_header("Content-Type", "text/event-stream" if body.get("stream") else "application/json")
                 self.end_headers()
-                self.wfile.write(json.dumps(response[1]).encode())
+                self.wfile.write((as_stream if body.get("stream") else json.dumps)(response[1]).encode())
 
         def log_message(self, *_):
             pass

@@ -1,0 +1,55 @@
+"""Deal with chat templates, where a library hands over text that has been through one."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from rlvr_envs.evaluation.policy import PolicyError
+from rlvr_verifiers.errors import UsageError
+
+_END_TOKEN = re.compile(r"(?:<\|[\w-]{1,40}\|>|<\uff5c[^<>]{1,40}\uff5c>|</s>|<eos>|<pad>|<end_of_turn>|<turn\|>)\Z")
+_MARK = "rlvr-reply-mark"
+_TAIL_CHARACTERS = 60
+
+
+def opens_thinking(prompt: object) -> bool | None:
+    """None leaves the row's own setting."""
+    return (isinstance(prompt, str) and prompt.rstrip().endswith("<think>")) or None
+
+
+def without_end_tokens(text: str) -> str:
+    end = len(text.rstrip())
+    found = _END_TOKEN.search(text, max(0, end - 50), end)
+    if not found:
+        return text
+    while found:
+        end = found.start()
+        found = _END_TOKEN.search(text, max(0, end - 50), end)
+    return text[:end]
+
+
+def reply_within(query: str, prompt: str) -> str:
+    """A query is the prompt and the reply, decoded together. The prompt's own example must never be scored."""
+    if query.startswith(prompt):
+        return without_end_tokens(query[len(prompt) :])
+    # Decoding may change spaces or add a start token, and a long prompt loses its beginning.
+    tail = re.compile(r"\s*".join(map(re.escape, "".join(prompt.split())[-_TAIL_CHARACTERS:])))
+    ends = [found.end() for _, found in zip(tail.finditer(prompt), tail.finditer(query), strict=False)]
+    if not ends:
+        raise UsageError("a query does not hold the end of its prompt, so the reply cannot be told from it")
+    return without_end_tokens(query[ends[-1] :])
+
+
+def text_between_turns(tokenizer: Any, observation: str, has_ended: bool, settings: Mapping[str, Any] = {}) -> str:
+    """What the template puts between a reply and the next one. The earlier text is never rewritten."""
+    if not tokenizer.chat_template:
+        return f"\n\n{observation}\n\n"
+    roles = zip(("user", "assistant", "user"), ("Hi", _MARK, observation), strict=True)
+    messages = [{"role": role, "content": content} for role, content in roles]
+    text = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True, **settings)
+    _, found, rest = str(text).partition(_MARK)
+    if not found:
+        raise PolicyError("the chat template drops earlier replies, so it cannot play several turns")
+    first = tokenizer(rest, add_special_tokens=False)["input_ids"][0]
+    end_token = getattr(tokenizer.added_tokens_decoder.get(first), "content", "")
+    return rest.removeprefix(end_token) if has_ended else rest

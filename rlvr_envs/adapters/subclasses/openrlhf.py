@@ -1,0 +1,43 @@
+"""An agent for OpenRLHF."""
+
+import asyncio
+from typing import Any
+
+import torch
+from openrlhf.utils.agent import AgentExecutorBase, AgentInstanceBase, MultiTurnAgentExecutor
+
+from rlvr_envs.adapters._rewards import problem_in
+from rlvr_envs.adapters._templates import opens_thinking, text_between_turns, without_end_tokens
+from rlvr_envs.episode import begin
+from rlvr_envs.result import Result
+
+
+class AgentExecutor(AgentExecutorBase):
+    """OpenRLHF's own loop, given the chat template. An episode that runs out of tokens is judged as it stands."""
+
+    async def execute(
+        self,
+        prompt: str,
+        label: str,
+        sampling_params: Any,
+        max_length: int,
+        hf_tokenizer: Any,
+        llm_engine: Any,
+        images: Any = None,
+    ) -> dict[str, Any]:
+        episode = await asyncio.to_thread(begin, problem_in(label, opens_thinking(prompt)))
+
+        class Agent(AgentInstanceBase):
+            def __init__(self) -> None:
+                pass
+
+            async def step(self, states: dict[str, Any], **_: Any) -> dict[str, Any]:
+                observation = await asyncio.to_thread(episode.step, without_end_tokens(states["action_text"]))
+                done = episode.verdict is not None
+                feedback = "" if done else text_between_turns(hf_tokenizer, observation, has_ended=True)
+                return {"rewards": torch.tensor(episode.reward), "environment_feedback": feedback, "done": done}
+
+        loop = MultiTurnAgentExecutor(Agent)
+        output = await loop.execute(prompt, label, sampling_params, max_length, hf_tokenizer, llm_engine, images)
+        result = await asyncio.to_thread(Result.of_episode, episode)
+        return {**output, "reward": result.reward, "scores": float(result.correct), "extra_logs": result.metrics()}

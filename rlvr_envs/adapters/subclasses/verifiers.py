@@ -1,0 +1,100 @@
+"""A taskset and an env for Prime Intellect's verifiers."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import verifiers.v1 as vf
+
+from rlvr_envs.adapters._problems import problems_for
+from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
+from rlvr_envs.episode import begin
+from rlvr_envs.evaluation.policy import Reply
+from rlvr_envs.problem import packed
+from rlvr_envs.result import Result
+
+_RESULT = "rlvr_result"
+
+
+class RlvrTasksetConfig(vf.TasksetConfig):
+    envs: list[str] = []  # noqa: RUF012
+    """Env ids, short names or families."""
+    count: int | None = None
+    """Distinct problems. Without it, the taskset is endless."""
+    data: str | None = None
+    """A file or a generated folder, in place of envs."""
+    difficulty: int | str | None = None
+    split: str | None = None
+    seed: int = 0
+    settings: dict[str, Any] = {}  # noqa: RUF012
+    """Those of `gym.make`: knobs, answer_format, reward, thinking and gating."""
+
+
+class RlvrData(vf.TaskData):
+    rlvr_problem: str
+
+
+class RlvrTask(vf.Task[RlvrData, vf.State, vf.TaskConfig]):
+    @property
+    def key(self) -> str:
+        return str(self.data.id if self.data.idx is None else f"{self.data.id}-{self.data.idx}")
+
+    @vf.reward
+    async def reward(self, trace: Any) -> float:
+        """Under another env than ours, the replies are played again."""
+        if _RESULT in trace.info:
+            result = Result(**trace.info[_RESULT])
+        else:
+            attempt = attempt_at(problem_in(self.data.rlvr_problem), list(map(_as_written, trace.assistant_messages)))
+            [result] = await asyncio.to_thread(results_for, [attempt])
+        trace.record_metrics(result.metrics())
+        return result.reward
+
+    async def validate(self, runtime: Any) -> bool:
+        return await asyncio.to_thread(self._oracle_wins)
+
+    def _oracle_wins(self) -> bool:
+        episode = begin(problem_in(self.data.rlvr_problem))
+        while episode.verdict is None:
+            episode.step(episode.oracle())
+        return episode.verdict.correct
+
+
+class RlvrTaskset(vf.Taskset[RlvrTask, RlvrTasksetConfig]):
+    def __init__(self, config: RlvrTasksetConfig) -> None:
+        super().__init__(config)
+        self._problems = problems_for(
+            config.envs, config.count, config.data, config.difficulty, config.split, config.seed, config.settings
+        )
+        self.INFINITE = self._problems.is_endless
+
+    def load(self) -> Iterator[RlvrTask]:
+        for problem in self._problems:
+            name = f"{problem.env_id} {problem.id}"
+            data = RlvrData(id=problem.id, name=name, prompt=problem.prompt, rlvr_problem=packed(problem))
+            yield RlvrTask(data, self.config.task)
+
+
+class RlvrEnvConfig(vf.EnvConfig):
+    # The library's defaults are a shell for the model, on a remote service. These envs need only plain chat.
+    agent: vf.AgentConfig = vf.AgentConfig(harness={"id": "null"}, runtime={"type": "subprocess"})
+
+
+class RlvrEnv(vf.Env[RlvrEnvConfig]):
+    async def run(self, task: RlvrTask, agents: Any) -> None:
+        episode = await asyncio.to_thread(begin, problem_in(task.data.rlvr_problem))
+        async with agents.agent.interaction(task) as interaction:
+            segment = await interaction.turn()
+            while not segment.terminated:
+                replies = [message for message in segment.messages if isinstance(message, vf.AssistantMessage)]
+                observation = await asyncio.to_thread(episode.step, _as_written(replies[-1]) if replies else "")
+                if episode.verdict is not None:
+                    break
+                segment = await interaction.turn(observation)
+            interaction.trace.info[_RESULT] = asdict(await asyncio.to_thread(Result.of_episode, episode))
+
+
+def _as_written(message: Any) -> str:
+    calls = [{"name": call.name, "arguments": call.arguments} for call in message.tool_calls or ()]
+    return Reply(message.content or "", reasoning=message.reasoning_content, tool_calls=calls).whole

@@ -1,0 +1,72 @@
+"""An agent loop for verl."""
+
+import asyncio
+from typing import Any
+from uuid import uuid4
+
+from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
+from verl.utils.profiler import simple_timer
+
+from rlvr_envs.adapters._rewards import problem_in
+from rlvr_envs.adapters._templates import opens_thinking, text_between_turns, without_end_tokens
+from rlvr_envs.adapters.verl import scores_of
+from rlvr_envs.episode import begin
+from rlvr_envs.result import Result
+
+
+class AgentLoop(AgentLoopBase):
+    """Plays one row of any env. `response_length` covers all turns and observations."""
+
+    async def run(self, sampling_params: dict[str, Any], **row: Any) -> Any:
+        rollout, prompt = self.rollout_config, await self.ct_build_initial_tokens(list(row["raw_prompt"]))
+        problem = problem_in(row["reward_model"]["ground_truth"], opens_thinking(self.tokenizer.decode(prompt[-8:])))
+        episode, request_id = await asyncio.to_thread(begin, problem), uuid4().hex
+        ids: list[int] = []
+        mask: list[int] = []
+        logprobs: list[float] = []
+        timings: dict[str, Any] = {}
+        extra: dict[str, Any] = {}
+        while True:
+            with simple_timer("generate_sequences", timings):
+                output = await self.server_manager.generate(
+                    request_id=request_id, prompt_ids=prompt + ids, sampling_params=dict(sampling_params)
+                )
+            # The weights' version is reported as the oldest and the newest that an episode has seen.
+            extra = output.extra_fields | {key: value for key, value in extra.items() if key != "max_global_steps"}
+            sampled = list(output.token_ids[: rollout.response_length - len(ids)])
+            ids, mask = ids + sampled, mask + [1] * len(sampled)
+            logprobs += (output.log_probs or [])[: len(sampled)]
+            with simple_timer("tool_calls", timings):
+                observation = await asyncio.to_thread(episode.step, self._text(sampled))
+            if episode.verdict is not None or episode.turns == rollout.multi_turn.max_assistant_turns:
+                break
+            between = self._between_turns(sampled, observation)
+            if len(ids) + len(between) >= rollout.response_length:
+                break
+            ids, mask, logprobs = ids + between, mask + [0] * len(between), logprobs + [0.0] * len(between)
+        result = await asyncio.to_thread(Result.of_episode, episode)
+        return AgentLoopOutput(
+            prompt_ids=prompt,
+            response_ids=ids,
+            response_mask=mask,
+            response_logprobs=logprobs if output.log_probs else None,
+            multi_modal_data={},
+            reward_score=result.reward,
+            num_turns=2 * result.turns,
+            metrics=timings,
+            extra_fields=extra | {"reward_extra_info": scores_of(result), "turn_scores": [], "tool_rewards": []},
+        )
+
+    def _has_ended(self, sampled: list[int]) -> bool:
+        return bool(sampled) and not self.tokenizer.decode(sampled[-1:], skip_special_tokens=True)
+
+    def _text(self, sampled: list[int]) -> str:
+        """Special tokens stay, since </think> and <tool_call> are such in some models."""
+        written = sampled[:-1] if sampled[-1:] == [self.tokenizer.eos_token_id] else sampled
+        return without_end_tokens(self.tokenizer.decode(written, clean_up_tokenization_spaces=False))
+
+    def _between_turns(self, sampled: list[int], observation: str) -> list[int]:
+        """verl's own builder loses the line break after the end token, for a model that it does not know."""
+        settings = self.apply_chat_template_kwargs
+        text = text_between_turns(self.tokenizer, observation, self._has_ended(sampled), settings)
+        return list(self.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])

@@ -1,0 +1,105 @@
+"""TRL's `GRPOTrainer`: pass `dataset(...)` and `reward`, and `rollout` too for envs of several turns."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial, update_wrapper
+from typing import Any
+
+from rlvr_envs.adapters._problems import Levels, Problems, problems_for
+from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
+from rlvr_envs.adapters._trl_rollouts import PROBLEM, RESULT, play
+from rlvr_envs.data.tables import DataSource
+from rlvr_envs.evaluation.policy import Reply
+from rlvr_envs.export.layouts import row_in
+from rlvr_envs.extras import require_extra
+from rlvr_envs.result import Result
+from rlvr_envs.tools.calls import text_of
+from rlvr_verifiers.errors import UsageError
+
+__all__ = ["dataset", "remote_reward", "reward", "rollout"]
+Completion = str | Sequence[Mapping[str, Any]]
+
+
+def dataset(
+    envs: str | Iterable[str] | None = None,
+    count: int | None = None,
+    /,
+    *,
+    data: DataSource | None = None,
+    difficulty: Levels | None = None,
+    split: str | None = None,
+    seed: int = 0,
+    system_prompt: str | None = None,
+    **settings: Any,
+) -> Any:
+    """A `Dataset` of `count` distinct problems, or with no count an endless `IterableDataset`.
+
+    `data` reads a file or a generated folder instead. `settings` are those of `gym.make`. After a positional count,
+    `count=` is a knob like any other.
+    """
+    require_extra("data", "a dataset for TRL", "datasets")
+    import datasets
+
+    count = settings.pop("count", None) if count is None else count
+    problems = problems_for(envs, count, data, difficulty, split, seed, settings)
+    if problems.is_endless:
+        return datasets.IterableDataset.from_generator(partial(_rows, problems, system_prompt))
+    return datasets.Dataset.from_list(list(_rows(problems, system_prompt)))
+
+
+def reward(
+    completions: Sequence[Completion],
+    *,
+    log_metric: Callable[[str, float], object] | None = None,
+    url: str | None = None,
+    **columns: Any,
+) -> list[float]:
+    """One reward for each completion. Accuracy and the reward's parts are logged under rlvr/."""
+    if RESULT in columns:
+        results = [Result(**each) for each in columns[RESULT]]
+    else:
+        pairs = zip(_stored(columns), completions, strict=True)
+        results = results_for([attempt_at(problem_in(row), _turns(completion)) for row, completion in pairs], url)
+    for result in results if log_metric else ():
+        for name, value in result.metrics().items():
+            log_metric(f"rlvr/{name}", value)  # type: ignore[misc]
+    return [result.reward for result in results]
+
+
+def remote_reward(url: str) -> Callable[..., list[float]]:
+    """`reward`, scored by the `rlvr serve` at `url`."""
+    return update_wrapper(partial(reward, url=url), reward)
+
+
+def rollout(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dict[str, Any]:
+    """A `rollout_func` that plays whole episodes. `max_completion_length` covers all turns and observations."""
+    return play(prompts, trainer)
+
+
+def _rows(problems: Problems, system_prompt: str | None) -> Iterator[dict[str, Any]]:
+    for problem in problems:
+        row = row_in("trl", problem, system_prompt)
+        # A rollout function is given only the messages, and two problems may have the same text.
+        messages = [message | {PROBLEM: row[PROBLEM] * (message["role"] == "user")} for message in row["prompt"]]
+        yield row | {"prompt": messages}
+
+
+def _stored(columns: Mapping[str, Any]) -> Sequence[Any]:
+    if PROBLEM in columns:
+        return list(columns[PROBLEM])
+    if "verifier" not in columns:
+        raise UsageError("the dataset holds no problems; make it with trl.dataset(...) or `rlvr generate --layout trl`")
+    # TRL renames the prompt, which a verdict does not depend on.
+    names = ("id", "env_id", "difficulty", "split", "answer", "verifier")
+    return [{name: columns[name][at] for name in names} | {"prompt": ""} for at in range(len(columns["verifier"]))]
+
+
+def _turns(completion: Completion) -> list[str]:
+    if isinstance(completion, str):
+        return [completion]
+    return [_as_written(message) for message in completion if message.get("role", "assistant") == "assistant"]
+
+
+def _as_written(message: Mapping[str, Any]) -> str:
+    """TRL may have split the thinking and the tool calls off."""
+    reasoning = next((message[key] for key in ("reasoning_content", "thinking") if message.get(key) is not None), None)
+    return Reply(text_of(message), reasoning=reasoning, tool_calls=list(message.get("tool_calls") or ())).whole

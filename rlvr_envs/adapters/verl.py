@@ -1,0 +1,36 @@
+"""verl: `compute_score` for single-turn rows, and `AgentLoop`, named in `AGENT_CONFIG`, for the rest."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
+from rlvr_envs.result import Result
+from rlvr_verifiers.loading import lazy_exports
+
+if TYPE_CHECKING:
+    from rlvr_envs.adapters.subclasses.verl import AgentLoop
+else:
+    __getattr__, __dir__ = lazy_exports(globals(), {"rlvr_envs.adapters.subclasses.verl": ["AgentLoop"]})
+
+__all__ = ["AGENT_CONFIG", "AgentLoop", "compute_score"]
+AGENT_CONFIG = str(Path(__file__).with_name("verl_agents.yaml"))
+"""For actor_rollout_ref.rollout.agent.agent_loop_config_path."""
+
+
+def compute_score(
+    data_source: str,
+    solution_str: str,
+    ground_truth: str,
+    extra_info: Any = None,
+    *,
+    url: str | None = None,
+    thinking: bool | None = None,
+    **_: Any,
+) -> dict[str, float]:
+    """`url` and `thinking` can be set as verl's reward_kwargs."""
+    [result] = results_for([attempt_at(problem_in(ground_truth, thinking), [solution_str])], url)
+    return scores_of(result)
+
+
+def scores_of(result: Result) -> dict[str, float]:
+    return {"score": result.reward, **result.metrics()}

@@ -1,0 +1,1 @@
+"""`rlvr serve`: batches scored over HTTP, and episodes over a WebSocket."""

@@ -1,0 +1,74 @@
+"""Score requests side by side, so that none waits for another's slow replies."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from time import perf_counter
+from typing import Any, TypeVar
+
+from rlvr_envs.adapters._rewards import Attempt
+from rlvr_envs.needs import runs_code
+from rlvr_envs.result import Result
+from rlvr_envs.scoring import result_for
+from rlvr_envs.server.settings import Refusal, Settings
+from rlvr_verifiers.errors import SpecError, UsageError
+from rlvr_verifiers.sandbox.settings import current
+
+T = TypeVar("T")
+_QUICK_THREADS, _WAITING_THREADS, _SLICE_SECONDS = 4, 256, 0.01
+
+
+class Scorer:
+    """Replies that run code wait for the sandbox in threads of their own. The rest take turns in short slices."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._quick, self._waiting = ThreadPoolExecutor(_QUICK_THREADS), ThreadPoolExecutor(_WAITING_THREADS)
+
+    async def results(self, read: Callable[[], list[Attempt]], has_left: Callable[[], Awaitable[bool]]) -> list[Result]:
+        attempts, slow, quick = await _in(self._quick, self._sorted, read)
+        results: list[Any] = [None] * len(attempts)
+        slow_left, quick_left = iter(slow), iter(quick)
+
+        async def work(pool: ThreadPoolExecutor, indices: Iterator[int], seconds: float) -> None:
+            while await _in(pool, _score_some, attempts, results, indices, seconds):
+                if await has_left():
+                    raise Refusal(499, "the client has left")
+
+        # A request queues for no more than all sandbox workers at once, so another's reply is next in line.
+        workers = [work(self._waiting, slow_left, 0) for _ in range(min(len(slow), current().workers))]
+        tasks = list(map(asyncio.ensure_future, [work(self._quick, quick_left, _SLICE_SECONDS), *workers]))
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+        return results
+
+    def _sorted(self, read: Callable[[], list[Attempt]]) -> tuple[list[Attempt], list[int], list[int]]:
+        attempts = read()
+        slow: list[int] = []
+        quick: list[int] = []
+        for index, (problem, _) in enumerate(attempts):
+            try:
+                (slow if runs_code(self._settings.admit(problem)) else quick).append(index)
+            except SpecError as error:
+                raise Refusal(422, f"item {index}: {error}") from None
+        return attempts, slow, quick
+
+
+def _score_some(attempts: Sequence[Attempt], results: list[Any], indices: Iterator[int], seconds: float) -> bool:
+    """Says whether any may be left."""
+    deadline = perf_counter() + seconds
+    for index in indices:
+        try:
+            results[index] = result_for(*attempts[index])
+        except (SpecError, UsageError, TypeError) as error:
+            raise Refusal(422, f"item {index}: {error}") from None
+        if perf_counter() >= deadline:
+            return True
+    return False
+
+
+async def _in(pool: ThreadPoolExecutor, work: Callable[..., T], *arguments: Any) -> T:
+    return await asyncio.get_running_loop().run_in_executor(pool, work, *arguments)

@@ -1,0 +1,30 @@
+"""A real `rlvr serve` on a free loopback port."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+
+from tests.helpers import wait_until
+
+
+@contextmanager
+def serving(*arguments, **environment):
+    with TemporaryFile() as log:
+        command = [sys.executable, "-m", "rlvr_envs", "serve", "--port", "0", *map(str, arguments)]
+        process = subprocess.Popen(command, stderr=log, env=os.environ | environment)
+
+        def said():
+            return os.pread(log.fileno(), 100_000, 0).decode()
+
+        try:
+            wait_until(lambda: "/docs" in said() or process.poll() is not None)
+            assert process.poll() is None, said()
+            process.url = re.search(r"http://[\w.:]+", said())[0]
+            yield process
+            assert "Traceback" not in said(), said()
+        finally:
+            process.terminate()
+            process.wait()

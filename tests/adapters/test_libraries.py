@@ -1,0 +1,145 @@
+"""What only the real libraries can show. Each test runs in the environment that its mark names."""
+
+import asyncio
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from rlvr_envs import generate
+from rlvr_envs.adapters import openrlhf
+from tests.adapters import drivers
+from tests.adapters.cases import cases
+from tests.adapters.serving import serving
+from tests.helpers import ROOT, wait_until
+
+EXAMPLES = ROOT / "examples" / "adapters"
+TOKEN = "0123456789abcdef"
+
+
+def output_of(*command, **environment):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=os.environ | environment)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def launch_arguments(script, **environment):
+    """Runs the script, with a `python` that prints the trainer's arguments in place of starting it."""
+    stand_in = Path("bin/python").resolve()
+    stand_in.parent.mkdir(exist_ok=True)
+    stand_in.write_text(f'#!/bin/sh\n[ "$1" = -c ] && exec {shlex.quote(sys.executable)} "$@"\nprintf "%s\\n" "$@"\n')
+    stand_in.chmod(0o755)
+    path = os.pathsep.join([str(stand_in.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    return output_of(EXAMPLES / script, PATH=path, TRAIN="9", VALIDATION="9", WORKERS="1", **environment).splitlines()
+
+
+@pytest.mark.verl
+def test_verl_takes_the_settings_of_the_launch_scripts(rlvr, monkeypatch):
+    from verl.trainer.ppo.reward import get_custom_reward_fn
+    from verl.utils.config import validate_config
+    from verl.utils.dataset.rl_dataset import RLHFDataset
+
+    monkeypatch.setenv("RLVR_TOKEN", TOKEN)
+    for script, environment in (("verl_one_node.sh", {}), ("verl_ray_cluster.sh", {"NODES": "2", "DATA": "data"})):
+        config = drivers.verl_config(*launch_arguments(script, **environment)[2:])
+        validate_config(config, use_reference_policy=False, use_critic=False)
+    assert config.trainer.nnodes == 2 and config.ray_kwargs.ray_init.runtime_env.env_vars.RLVR_TOKEN == TOKEN
+    row = RLHFDataset(config.data.val_files, drivers.tokenizer(), config.data)[0]
+    truth = row["reward_model"]["ground_truth"]
+    reply = f"\\boxed{{{json.loads(truth)['answer']}}}"
+    assert (
+        get_custom_reward_fn(config)(data_source=row["data_source"], solution_str=reply, ground_truth=truth)["acc"] == 1
+    )
+
+
+@pytest.mark.verl
+def test_verl_and_openrlhf_judge_an_episode_that_they_cut_short(rlvr):
+    chosen = [number for number, case in enumerate(cases()) if "# Tools" in case.problem.prompt]
+    expected = [cases(1)[number].expected[0] for number in chosen]
+    output = drivers.verl_worker(
+        [cases()[at] for at in chosen], "actor_rollout_ref.rollout.multi_turn.max_assistant_turns=1"
+    )
+    assert output.batch["rm_scores"].sum(1).tolist() == pytest.approx(expected)
+    silent = cases()[chosen[-1]]
+    assert drivers.verl_worker([silent], "data.max_response_length=20").batch["rm_scores"].sum().item() == -0.5
+    room = len(drivers.tokenizer().encode(drivers.templated(silent.row("trl")["prompt"]))) + 20
+    [output] = drivers.openrlhf_outputs(openrlhf.AgentExecutor(), [silent], room)
+    assert (output["reward"], len(output["action_ranges"])) == (-0.5, 1)
+
+
+@pytest.mark.verl
+def test_openenv_plays_64_episodes_at_once_behind_a_token():
+    from openenv.core import GenericEnvClient
+
+    async def play(url, seed, everyone):
+        [problem] = generate("mazewalk", 1, difficulty=1, seed=seed)
+        async with GenericEnvClient(url) as env:
+            first = await env.reset(seed=seed)
+            await everyone.wait()
+            steps = [await env.step({"reply": f"\\boxed{{{move}}}"}) for move in problem.answer.split(", ")]
+            assert (await env.state())["step_count"] == len(steps)
+        assert first.observation["info"]["problem_id"] == problem.id
+        return steps[-1].reward
+
+    async def everyone_plays(url):
+        everyone = asyncio.Barrier(64)
+        return await asyncio.gather(*(play(url, seed // 8, everyone) for seed in range(64)))
+
+    with serving("mazewalk", "-d", 1, "--max-episodes", 64, RLVR_TOKEN=TOKEN) as server:
+        url = server.url.replace("//", f"//user:{TOKEN}@")
+        assert asyncio.run(everyone_plays(url)) == [1] * 64
+        wait_until(lambda: httpx.get(f"{server.url}/health").json()["open_episodes"] == 0)
+        assert "'correct':" in output_of(sys.executable, EXAMPLES / "openenv_episode.py", url)
+        assert drivers.openrlhf_route(cases(1)[:1], url) == [(1, 1)]
+        with pytest.raises(ConnectionError, match="403"):
+            asyncio.run(GenericEnvClient(server.url).connect())
+
+
+@pytest.mark.verl
+def test_the_other_examples(rlvr):
+    rlvr("generate", "mazewalk", "-n", 1, "--layout", "skyrl", "-o", "row.parquet")
+    assert "'acc':" in output_of(sys.executable, EXAMPLES / "skyrl_episode.py", "row.parquet")
+    source = (Path(__import__("openrlhf").__file__).parent / "cli" / "train_ppo_ray.py").read_text()
+    flags = [word for word in launch_arguments("openrlhf_flags.sh") if word.startswith("--")]
+    assert flags and all(f'"{flag}"' in source for flag in flags)
+    Path("data").rename("used")
+    assert Path(launch_arguments("slime_flags.sh")[4]).exists()
+
+
+@pytest.mark.verifiers
+def test_the_verifiers_example_gives_a_group_one_problem(rlvr):
+    [problem] = generate("arithmetic", 1, difficulty=1, split="test")
+    with drivers.chat_server(lambda messages: f"\\boxed{{{problem.answer}}}") as environment:
+        settings = environment | {"ENVS": '["arithmetic"]', "COUNT": "1"}
+        # The library's own single-turn env never calls ours, so the task scores the trace itself.
+        other_env = [
+            "--env.id",
+            "single-agent",
+            "--env.agent.harness.id",
+            "null",
+            "--env.agent.runtime.type",
+            "subprocess",
+        ]
+        output_of(EXAMPLES / "verifiers_eval.sh", "--no-rich", "-r", 2, *other_env, **settings)
+    assert [(trace["task"]["data"]["id"], trace["metrics"]["acc"]) for trace in drivers.traces()] == [
+        (problem.id, 1)
+    ] * 2
+
+
+@pytest.mark.verifiers
+def test_the_verifiers_taskset_is_endless_unless_counted():
+    from verifiers.v1.utils.loaders import load_taskset
+
+    from rlvr_envs.adapters import verifiers
+
+    verifiers.register()
+    endless, counted = (
+        load_taskset(verifiers.RlvrTasksetConfig(id="rlvr-envs", envs=["games"], count=n)) for n in (None, 3)
+    )
+    assert not endless.bounded and len(list(endless.take(5))) == 5 and len(list(counted)) == 3
+    assert all(asyncio.run(task.validate(None)) for task in counted)
