@@ -1,4 +1,4 @@
-"""100,000 replies from 64 clients through `rlvr serve`, with malformed requests among them, beside scoring in process."""
+"""100,000 replies from 64 clients through `rlvr serve`, with malformed requests, beside scoring in process."""
 
 import json
 import random

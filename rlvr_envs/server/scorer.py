@@ -22,13 +22,12 @@ class Scorer:
     """Replies that run code wait for the sandbox in threads of their own. The rest take turns in short slices."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._settings, self._sandbox_workers = settings, current().workers
         self._quick, self._waiting = ThreadPoolExecutor(_QUICK_THREADS), ThreadPoolExecutor(_WAITING_THREADS)
 
     async def results(self, read: Callable[[], list[Attempt]], has_left: Callable[[], Awaitable[bool]]) -> list[Result]:
-        attempts, slow, quick = await _in(self._quick, self._sorted, read)
-        results: list[Any] = [None] * len(attempts)
-        slow_left, quick_left = iter(slow), iter(quick)
+        attempts, results, slow, quick = await _in(self._quick, self._begin, read)
+        slow_left = iter(slow)
 
         async def work(pool: ThreadPoolExecutor, indices: Iterator[int], seconds: float) -> None:
             while await _in(pool, _score_some, attempts, results, indices, seconds):
@@ -36,8 +35,9 @@ class Scorer:
                     raise Refusal(499, "the client has left")
 
         # A request queues for no more than all sandbox workers at once, so another's reply is next in line.
-        workers = [work(self._waiting, slow_left, 0) for _ in range(min(len(slow), current().workers))]
-        tasks = list(map(asyncio.ensure_future, [work(self._quick, quick_left, _SLICE_SECONDS), *workers]))
+        jobs = [work(self._waiting, slow_left, 0) for _ in slow[: self._sandbox_workers]]
+        jobs += [work(self._quick, iter(quick), _SLICE_SECONDS)] if quick else []
+        tasks = list(map(asyncio.ensure_future, jobs))
         try:
             await asyncio.gather(*tasks)
         finally:
@@ -45,7 +45,8 @@ class Scorer:
                 task.cancel()
         return results
 
-    def _sorted(self, read: Callable[[], list[Attempt]]) -> tuple[list[Attempt], list[int], list[int]]:
+    def _begin(self, read: Callable[[], list[Attempt]]) -> tuple[list[Attempt], list[Any], list[int], list[int]]:
+        """Reads a request and scores its first slice, which is all of most. Gives the slow and the quick ones left."""
         attempts = read()
         slow: list[int] = []
         quick: list[int] = []
@@ -54,7 +55,9 @@ class Scorer:
                 (slow if runs_code(self._settings.admit(problem)) else quick).append(index)
             except SpecError as error:
                 raise Refusal(422, f"item {index}: {error}") from None
-        return attempts, slow, quick
+        results, quick_left = [None] * len(attempts), iter(quick)
+        _score_some(attempts, results, quick_left, _SLICE_SECONDS)
+        return attempts, results, slow, list(quick_left)
 
 
 def _score_some(attempts: Sequence[Attempt], results: list[Any], indices: Iterator[int], seconds: float) -> bool:
