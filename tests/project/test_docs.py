@@ -1,6 +1,7 @@
 import re
 import runpy
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +35,12 @@ def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
 def test_the_sample_config_is_valid():
     [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "training.md").read_text(), re.DOTALL)
     assert problems_for(resolve(read_settings(tomllib.loads(text)), {})).train(0).env_id == "rlvr/Sudoku-v0"
+
+
+def test_the_sample_recipe_gives_its_dataset(rlvr):
+    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "datasets.md").read_text(), re.DOTALL)
+    Path("recipe.toml").write_text(text)
+    assert rlvr("generate", "recipe.toml", "--out", "data").returncode == rlvr("check", "data").returncode == 0
 
 
 def test_the_tutorials_task_passes_the_audit(fresh_python, tmp_path):
