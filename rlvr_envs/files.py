@@ -162,10 +162,10 @@ def read_text(path: Path, kind: str) -> str:
     return decoded(read_bytes(path), path, kind)
 
 
-def read_config(path: Path, kind: str) -> dict[str, Any]:
+def read_config(path: Path, kind: str, max_bytes: int = MAX_CONFIG_BYTES) -> dict[str, Any]:
     """A TOML or JSON file."""
-    if path.is_file() and path.stat().st_size > MAX_CONFIG_BYTES:
-        raise DataError(f"{path} is over {MAX_CONFIG_BYTES:,} bytes, so it is not a {kind}")
+    if path.is_file() and path.stat().st_size > max_bytes:
+        raise DataError(f"{path} is over {max_bytes:,} bytes, so it is not a {kind}")
     text = read_text(path, "TOML").replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
     is_json = text.lstrip().startswith("{")
     try:

@@ -70,7 +70,9 @@ def memorise(model, tokenizer, texts, epochs, learning_rate, batch_size=4):
     optimizer = torch.optim.AdamW(model.parameters(), learning_rate)
     for _ in range(epochs):
         for batch in torch.randperm(len(texts)).split(batch_size):
-            inputs = tokenizer([texts[index] for index in batch], padding=True, return_tensors="pt")
+            inputs = tokenizer(
+                [texts[index] + tokenizer.eos_token for index in batch], padding=True, return_tensors="pt"
+            )
             ids, mask = inputs["input_ids"], inputs["attention_mask"]
             model(ids, attention_mask=mask, labels=ids.masked_fill(mask == 0, -100)).loss.backward()
             optimizer.step()

@@ -60,7 +60,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = app(
-            _with_each_benchmark_flagged(arguments or sys.argv[1:] or ["--help"]),
+            _with_each_value_flagged(arguments or sys.argv[1:] or ["--help"]),
             prog_name="rlvr",
             standalone_mode=False,
         )
@@ -81,12 +81,12 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     sys.exit(status or 0)
 
 
-def _with_each_benchmark_flagged(arguments: list[str]) -> list[str]:
-    """--against takes every word up to the next flag, as a shell pattern gives them. Typer has no such option."""
+def _with_each_value_flagged(arguments: list[str]) -> list[str]:
+    """Two flags take every word up to the next flag, as a shell pattern gives them. Typer has no such option."""
     flagged: list[str] = []
     for word in arguments:
-        follows_a_benchmark = flagged[-2:-1] == ["--against"] and not word.startswith("-")
-        flagged += ["--against", word] if follows_a_benchmark else [word]
+        is_another_value = flagged[-2:-1] in (["--against"], ["--hold-out"]) and not word.startswith("-")
+        flagged += [flagged[-2], word] if is_another_value else [word]
     return flagged
 
 

@@ -32,6 +32,7 @@ def decontaminate_command(
     against_column: options.AgainstColumn = None,
     embedding_model: options.EmbeddingModel = None,
     similarity: options.Similarity = None,
+    near_copies: Annotated[bool, typer.Option(help="Drop rows that differ only in names and numbers.")] = True,
     skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows", help="Drop and report unreadable rows.")] = False,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
@@ -49,6 +50,7 @@ def decontaminate_command(
             against_column=against_column,
             embedding_model=embedding_model,
             similarity=benchmarks.SIMILARITY if similarity is None else similarity,
+            near_copies=near_copies,
             skip_bad_rows=skip_bad_rows,
             overwrite=overwrite,
             on_progress=lambda rows: on_progress(rows, None),
@@ -61,6 +63,8 @@ def decontaminate_command(
     else:
         methods = [(f"  {method}", count) for method, count in sorted(result.by_method.items())]
         output.print_table(["", "count"], [(name, f"{count:,}") for name, count in (*counts.items(), *methods)])
+    if result.columns:
+        output.note(f"Compared: {', '.join(result.columns)}. For other columns, use --text-column.")
     output.note(f"The kept rows are in {out}, and the dropped ones are listed in {result.report}")
 
 
@@ -120,8 +124,14 @@ def probe_command(
 def _cuts(group: str, path: Path, column: str | None, count: int, percents: list[int]) -> list[probe.Cut]:
     reader = TextReader(column, "--text-column")
     texts = ((place, reader.text(place, row).question) for place, row, _ in reader.pieces(path) if row is not None)
-    rows = filter(None, (list(probe.cuts_of(group, place, text, percents)) for place, text in texts))
     # By hash, so that a sorted file is sampled fairly and every run takes the same rows.
-    if not (chosen := heapq.nsmallest(count, rows, key=lambda cuts: digest(cuts[0].start, cuts[0].rest))):
-        raise DataError(f"{path} holds no text of {probe.MIN_WORDS} words or more")
-    return [cut for cuts in chosen for cut in cuts]
+    rows = list(
+        {text: (place, text) for place, text in heapq.nsmallest(count, texts, key=lambda row: digest(row[1]))}.values()
+    )
+    if not (cuts := list(probe.cuts_of(group, rows, percents))):
+        raise DataError(f"{path} holds no text with {probe.MIN_WORDS} words or more of its own")
+    if short := len(rows) - len(cuts) // len(percents):
+        output.note(
+            f"Note: {short:,} rows of {path} have under {probe.MIN_WORDS} words of their own, and are left out."
+        )
+    return cuts

@@ -49,7 +49,8 @@ def generate_command(
         str | None, in_panel("Problems", f"{options.LEVELS_HELP} Default: 2.", "--difficulty", "-d")
     ] = None,
     hold_out: Annotated[
-        list[str] | None, in_panel("Problems", "Keep these for a split of their own: zebra, 7-9 or sudoku:7-9.")
+        list[str] | None,
+        in_panel("Problems", "Keep these for a split of their own: zebra, 7-9 or sudoku:7-9.", metavar="WHAT..."),
     ] = None,
     seed: Annotated[int | None, in_panel("Problems", "Default: 0.", min=0, max=2**63 - 1)] = None,
     salt: Annotated[str | None, in_panel("Problems", _SALT_HELP)] = None,
@@ -80,7 +81,8 @@ def generate_command(
 
     if envs and not recipe and envs[0].lower().endswith((".toml", ".json")):
         recipe, envs = Path(envs[0]), envs[1:]
-    settings = read_recipe(recipe) if recipe else {}
+    secret = None if salt is None else Salt.read(salt)
+    settings = read_recipe(recipe, secret) if recipe else {}
     out = None if out is None or str(out) == "-" else expanded(out)
     one_file_format = _one_file_format(out, file_format)
     sizes = {"train": train, "validation": validation, "test": test, "held_out": held_out}
@@ -116,11 +118,12 @@ def generate_command(
         require_extra("data", "Parquet", "pyarrow")
     position = _shard(shard) if shard else None
     with output.progress("Generating", is_shown=out is not None) as on_progress:
-        build = Build(resolved, None if salt is None else Salt.read(salt), Run(workers, ray, on_progress))
+        build = Build(resolved, secret, Run(workers, ray, on_progress))
         if out is None:
             to_stdout(build)
         elif (target := (OneFile if one_file_format else Folder)(build, out, overwrite)).is_done():
             output.note(f"{out} already holds this dataset.")
+            out = None
         elif not position:
             target.make()
         elif (left := target.make_shard(*position)) is not None:
@@ -200,6 +203,9 @@ def _report(build: Build, out: Path | None, as_json: bool) -> None:
     for name, split in build.splits.items():
         if out:
             output.note(f"Wrote {split.rows:,} {name} problems to {out}")
+            if name == "held_out":
+                for env_id, levels in split.counts.items():
+                    output.note(f"  {env_id}, at level {', '.join(levels)}")
         if too_long := split.left_out.get("too_long"):
             output.note(f"  {too_long:,} were over --max-prompt-tokens, and were replaced.")
         if matched := split.left_out.get("contaminated"):

@@ -30,15 +30,16 @@ class Benchmarks:
     files: dict[str, list[tuple[str, Text]]]
     embedding_model: str | None = None
     similarity: float = SIMILARITY
+    near_copies: bool = True
 
     @classmethod
     def read(
-        cls, against: DataSource | Iterable[DataSource], column: str | None, model: str | None, similarity: float
+        cls, sources: Sequence[DataSource], column: str | None, model: str | None, similarity: float
     ) -> "Benchmarks":
         if not 0 < similarity <= 1:
             raise UsageError(f"the similarity must be above 0 and at most 1, not {similarity!r}")
         reader, files = TextReader(column, "--against-column"), {}
-        for number, source in enumerate(_sources(against), 1):
+        for number, source in enumerate(sources, 1):
             name = os.fspath(source) if is_path(source) else f"benchmark {number}"
             prefix = "" if is_path(source) else f"{name}, "
             pieces = reader.pieces(source, every_split=True)
@@ -57,24 +58,22 @@ class Benchmarks:
 
     def learn_boilerplate(self, sample: Sequence[Text]) -> None:
         if texts := [text.whole for text in sample if not text.id]:
-            self._all.overlap.learn_boilerplate(texts)
-        elif self._foreign.items:
-            self._foreign.overlap.learn_boilerplate([text.whole for text in sample])
+            self._foreign.overlap.learn_boilerplate(texts)
 
     def match(self, texts: Sequence[Text]) -> list[Match | None]:
         matches = [self._by_tokens(text) for text in texts]
-        for index, is_generated in ((self._foreign, True), (self._all, False)) if self.embedding_model else ():
-            left = [at for at, text in enumerate(texts) if not matches[at] and bool(text.id) == is_generated]
-            if left:
-                for at, match in zip(left, index.paraphrases.match([texts[at].whole for at in left]), strict=True):
-                    matches[at] = match
+        if self.embedding_model and (left := [at for at, match in enumerate(matches) if not match]):
+            for at, match in zip(left, self._foreign.paraphrases.match([texts[at].whole for at in left]), strict=True):
+                matches[at] = match
         return matches
 
     def _by_tokens(self, text: Text) -> Match | None:
+        """A generated problem with other numbers is another problem, so only a whole copy of one counts."""
         if text.id in self._ids:
             return self._ids[text.id]
-        index = self._foreign if text.id else self._all
-        return index.overlap.match(text.whole) if index.items else None
+        if self._foreign.items and (match := self._foreign.overlap.match(text.whole, not text.id, self.near_copies)):
+            return match
+        return self._generated.overlap.match(text.whole, in_part=False) if self._ids and not text.id else None
 
     @cached_property
     def embedder(self) -> Any:
@@ -87,23 +86,23 @@ class Benchmarks:
 
     @cached_property
     def _foreign(self) -> "_Indexes":
-        return _Indexes(self, with_generated=False)
+        return _Indexes(self, is_generated=False)
 
     @cached_property
-    def _all(self) -> "_Indexes":
-        return _Indexes(self, with_generated=True) if self._ids else self._foreign
+    def _generated(self) -> "_Indexes":
+        return _Indexes(self, is_generated=True)
 
 
 @dataclass
 class _Indexes:
     benchmarks: Benchmarks
-    with_generated: bool
+    is_generated: bool
 
     @cached_property
     def items(self) -> list[Item]:
         items: list[Item] = []
         for rows in self.benchmarks.files.values():
-            rows = [(place, text) for place, text in rows if self.with_generated or not text.id]
+            rows = [(place, text) for place, text in rows if bool(text.id) == self.is_generated]
             items += items_of([(place, text.whole, tuple(tokens_of(text.whole))) for place, text in rows])
             # A long question is recognisable without its choices.
             stems = [(place, text.question, tuple(tokens_of(text.question))) for place, text in rows if text.choices]
@@ -125,8 +124,14 @@ def report_record(text: Text, match: Match, **where: object) -> dict[str, Any]:
     return {"format_version": FORMAT_VERSION, **where, **found, **excerpts}
 
 
-def _sources(against: Any) -> list[DataSource]:
+def sources_in(against: Any) -> list[DataSource]:
     """One source or several, where a source may itself be a list of rows."""
-    if is_path(against) or not isinstance(against, list | tuple):
+    if (
+        is_path(against)
+        or isinstance(against, Mapping)
+        or hasattr(against, "iterrows")
+        or not isinstance(against, Iterable)
+    ):
         return [against]
-    return [against] if against and isinstance(against[0], Mapping | Problem) else list(against)
+    items = sorted(against, key=str) if isinstance(against, set | frozenset) else list(against)
+    return [items] if items and isinstance(items[0], Mapping | Problem) else items

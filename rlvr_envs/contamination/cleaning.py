@@ -1,19 +1,21 @@
 """`decontaminate`."""
 
+import heapq
 import json
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import Any
 
-from rlvr_envs.contamination.benchmarks import SIMILARITY, Benchmarks, report_record
+from rlvr_envs.contamination.benchmarks import SIMILARITY, Benchmarks, report_record, sources_in
 from rlvr_envs.contamination.copying import check_format, copy_kept
 from rlvr_envs.contamination.overlap import Match
 from rlvr_envs.contamination.texts import Text, TextReader
-from rlvr_envs.data.streaming import BATCH_ROWS, Piece, RowFile
+from rlvr_envs.data.streaming import BATCH_ROWS, IsHeader, Piece, RowFile
 from rlvr_envs.data.tables import DataSource, is_path, rows_in_memory, source_name
 from rlvr_envs.files import (
     DataError,
@@ -24,7 +26,10 @@ from rlvr_envs.files import (
     json_line,
     replacing,
 )
+from rlvr_envs.terminal import warn
 from rlvr_verifiers.errors import UsageError
+
+_SAMPLE_ROWS, _SUSPICIOUS_COPIES = 2_000, 20
 
 
 @dataclass
@@ -33,8 +38,11 @@ class Decontaminated:
     """How many were read."""
     by_method: Counter[str] = field(default_factory=Counter)
     """How many were dropped."""
+    columns: list[str] = field(default_factory=list)
+    """Those that were compared. None for our own rows."""
     out: Path | None = None
     report: Path | None = None
+    _is_header: IsHeader = field(default=bool, repr=False)
     _kept: list[Any] = field(default_factory=list, repr=False)
     _dropped: list[dict[str, Any]] = field(default_factory=list, repr=False)
 
@@ -43,7 +51,7 @@ class Decontaminated:
         """The rows that were kept. If they went to a file, this reads it."""
         if self.out is None:
             return self._kept
-        return [piece.row for piece in RowFile(self.out).pieces() if piece.row is not None]
+        return [piece.row for piece in RowFile(self.out, self._is_header).pieces() if piece.row is not None]
 
     @property
     def dropped(self) -> list[dict[str, Any]]:
@@ -64,6 +72,7 @@ def decontaminate(
     against_column: str | None = None,
     embedding_model: str | None = None,
     similarity: float = SIMILARITY,
+    near_copies: bool = True,
     skip_bad_rows: bool = False,
     overwrite: bool = False,
     on_progress: Callable[[int], None] | None = None,
@@ -74,10 +83,14 @@ def decontaminate(
     `embedding_model` also drops paraphrases, from a cosine `similarity` up.
     """
     reader = TextReader(text_column, "--text-column")
-    files = reader.files(data)
-    result = Decontaminated(out=None if out is None else expanded(out))
+    files, sources = reader.files(data), sources_in(against)
+    if isinstance(data, Iterator) and out is None:
+        data = list(data)
+    result = Decontaminated(out=None if out is None else expanded(out), _is_header=reader.is_header)
     result.report = expanded(report) if report else result.out and report_beside(result.out)
-    inputs = [file.path for file in files] + _paths_in(against)
+    inputs = [file.path for file in files] + [
+        file.path for source in sources for file in reader.files(source, every_split=True)
+    ]
     if result.out:
         check_format(files, result.out)
         check_target(result.out, overwrite, inputs)
@@ -85,7 +98,13 @@ def decontaminate(
         check_writable(result.report, overwrite, inputs)
         if result.out and result.out.resolve() == result.report.resolve():
             raise UsageError("the report and the kept rows need a file each")
-    benchmarks = Benchmarks.read(against, against_column, embedding_model, similarity)
+    benchmarks = Benchmarks.read(sources, against_column, embedding_model, similarity)
+    benchmarks.near_copies, copies = near_copies, Counter[str]()
+    if isinstance(data, Iterator):  # It can be read only once.
+        data = chain(start := list(islice(data, _SAMPLE_ROWS)), data)
+        benchmarks.learn_boilerplate(_sample(reader, reader.pieces(start)))
+    else:
+        benchmarks.learn_boilerplate(_sample(reader, reader.pieces(data)))
 
     def text_of(piece: Piece) -> Text | Match:
         assert piece.row is not None
@@ -99,8 +118,6 @@ def decontaminate(
     def judge(pieces: Sequence[Piece]) -> list[bool]:
         texts = {at: text_of(piece) for at, piece in enumerate(pieces) if piece.row is not None}
         readable = [text for text in texts.values() if isinstance(text, Text)]
-        if not result.rows:
-            benchmarks.learn_boilerplate(readable)
         matches = iter(benchmarks.match(readable))
         keep = [True] * len(pieces)
         for at, text in texts.items():
@@ -108,6 +125,7 @@ def decontaminate(
             if match := next(matches) if isinstance(text, Text) else text:
                 keep[at] = False
                 result.by_method[match.method] += 1
+                copies[match.place] += match.method == "near_copy"
                 shown = text if isinstance(text, Text) else Text("")
                 record(report_record(shown, match, row=result.rows, place=pieces[at].place))
         if on_progress:
@@ -133,6 +151,10 @@ def decontaminate(
         else:
             result._kept = _kept_in_memory(data, reader, judge)
         require_rows()
+    result.columns = list(reader.columns)
+    for place, count in copies.most_common(1):
+        if count >= _SUSPICIOUS_COPIES:
+            warn(f"{count:,} rows are near-copies of {place}. If they are puzzles of one kind, pass --no-near-copies.")
     return result
 
 
@@ -154,7 +176,13 @@ def _batches(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
         yield batch
 
 
-def _paths_in(against: Any) -> list[Path]:
-    sources = against if isinstance(against, list | tuple) else [against]
-    reader = TextReader(None, "")
-    return [file.path for source in sources if is_path(source) for file in reader.files(source, every_split=True)]
+def _sample(reader: TextReader, pieces: Iterable[Piece]) -> list[Text]:
+    """By hash, so that the order of the rows does not matter."""
+
+    def texts() -> Iterator[Text]:
+        for place, row, _ in pieces:
+            with suppress(DataError):
+                if row is not None:
+                    yield reader.text(place, row)
+
+    return heapq.nsmallest(_SAMPLE_ROWS, texts(), key=lambda text: zlib.crc32(text.question.encode(errors="replace")))

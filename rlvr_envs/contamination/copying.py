@@ -45,8 +45,10 @@ def _suffix(path: Path) -> str:
 
 
 def _as_json(piece: Piece) -> bytes:
+    """A missing value of pandas is NaN, which JSON does not have."""
+    assert isinstance(piece.row, dict)
     try:
-        return json.dumps(piece.row).encode()
+        return json.dumps({key: None if value != value else value for key, value in piece.row.items()}).encode()
     except TypeError as error:
         raise DataError(f"{piece.place}: JSON cannot hold this row unchanged ({error})") from None
 

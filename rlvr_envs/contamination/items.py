@@ -1,5 +1,6 @@
 """Work out which part of each benchmark item is its own, and which is boilerplate that the file repeats."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ PHRASE = 8
 """Tokens in an n-gram of overlap, and in a piece of boilerplate."""
 _SHORTEST_INSTRUCTION = 6
 _SHORTEST_GRID = 16
+_CAPITALISED = re.compile(r"\b[^\W\da-z_][^\W\d_]*")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Item:
     """For each token of the core, whether it is outside all boilerplate."""
     telling: frozenset[str]
     """Its words that few other items have."""
+    names: frozenset[str]
+    """Those of them that it writes with a capital."""
     grid: Gram
     """A grid or long list that it holds. With other numbers, that is another problem."""
     is_template: bool
@@ -47,27 +51,37 @@ class Item:
 def items_of(found: Sequence[tuple[str, str, Gram]]) -> Iterator[Item]:
     """From the place, text and tokens of each row of one file."""
     distinct = list({tokens: (place, text, tokens) for place, text, tokens in reversed(found) if tokens}.values())[::-1]
-    repeated = 2 if len(distinct) < 10 else 3
-    texts, many = [tokens for _, _, tokens in distinct], max(repeated, len(distinct) // 4)
-    openings, closings = _shared_openings(texts, many), _shared_openings([tokens[::-1] for tokens in texts], many)
-    cores = [
-        tokens[opening : len(tokens) - closing] or tokens
-        for tokens, opening, closing in zip(texts, openings, closings, strict=True)
-    ]
-    skeletons = [tuple(skeleton_of(core)) for core in cores]
-    templates, grids = Counter(skeletons), Counter(map(_grid, cores))
-    phrases = Counter(phrase for skeleton in skeletons for phrase in set(grams(skeleton, PHRASE)))
-    words = Counter(word for skeleton in skeletons for word in set(skeleton))
-    for (place, text, tokens), core, skeleton in zip(distinct, cores, skeletons, strict=True):
-        own = [True] * len(core)
+    repeated = _repeated(len(distinct))
+    spans = own_spans([tokens for _, _, tokens in distinct])
+    cores = [tokens[span] or tokens for (_, _, tokens), span in zip(distinct, spans, strict=True)]
+    # A question that comes with several instructions counts once.
+    skeletons = {core: tuple(skeleton_of(core)) for core in cores}
+    templates, grids = Counter(skeletons.values()), Counter(map(_grid, skeletons))
+    phrases = Counter(phrase for skeleton in skeletons.values() for phrase in set(grams(skeleton, PHRASE)))
+    words = Counter(word for skeleton in skeletons.values() for word in set(skeleton))
+    for (place, text, tokens), core in zip(distinct, cores, strict=True):
+        skeleton, own = skeletons[core], [True] * len(core)
         for start, phrase in enumerate(grams(skeleton, PHRASE)):
             if phrases[phrase] >= repeated:
                 own[start : start + PHRASE] = [False] * PHRASE
-        telling = {word for word in skeleton if word.isalpha() and words[word] <= max(1, len(distinct) // 10)}
+        telling = {word for word in skeleton if word.isalpha() and words[word] <= max(1, len(skeletons) // 10)}
+        names = frozenset(word.casefold() for word in _CAPITALISED.findall(text)) & telling
         grid = _grid(core)
         grid = core if grid and grids[grid] >= repeated else grid
         is_template = templates[skeleton] >= repeated
-        yield Item(place, text, tokens, core, skeleton, tuple(own), frozenset(telling), grid, is_template)
+        yield Item(place, text, tokens, core, skeleton, tuple(own), frozenset(telling), names, grid, is_template)
+
+
+def own_spans(texts: Sequence[Gram]) -> list[slice]:
+    """For each text, what is left without an instruction that opens or closes many of them."""
+    many = max(_repeated(len(texts)), min(len(texts) // 4, 10), len(texts) // 10)
+    openings, closings = _shared_openings(texts, many), _shared_openings([text[::-1] for text in texts], many)
+    return [slice(start, len(text) - end) for text, start, end in zip(texts, openings, closings, strict=True)]
+
+
+def _repeated(items: int) -> int:
+    """How many must share a text to make it boilerplate."""
+    return 2 if items < 10 else 3
 
 
 def _shared_openings(texts: Sequence[Gram], many: int) -> list[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from rlvr_envs.contamination.items import own_spans
 from rlvr_envs.contamination.tokens import common_length
 from rlvr_envs.evaluation.chat import Chat
 from rlvr_envs.evaluation.local_policy import LocalPolicy
@@ -36,13 +37,16 @@ class Cut:
     rest: str
 
 
-def cuts_of(group: str, place: str, text: str, percents: Sequence[int]) -> Iterator[Cut]:
-    """After a whole word, so that the start is tokenised as it was within the full text."""
-    text = text.encode(errors="replace").decode().strip()
-    ends = [word.end() for word in _WORD.finditer(text)]
-    for percent in percents if len(ends) >= MIN_WORDS else ():
-        end = ends[min(max(1, len(ends) * percent // 100), len(ends) - 1) - 1]
-        yield Cut(group, place, percent, text[:end], text[end:])
+def cuts_of(group: str, rows: Sequence[tuple[str, str]], percents: Sequence[int]) -> Iterator[Cut]:
+    """Rules that many rows share could be learnt from any of them. They are shown, but never asked for."""
+    texts = [text.encode(errors="replace").decode() for _, text in rows]
+    spans = own_spans([tuple(_WORD.findall(text)) for text in texts])
+    for (place, _), text, span in zip(rows, texts, spans, strict=True):
+        # After a whole word, so that the start is tokenised as it was within the full text.
+        ends = [word.end() for word in _WORD.finditer(text)][span]
+        for percent in percents if len(ends) >= MIN_WORDS else ():
+            end = ends[min(max(1, len(ends) * percent // 100), len(ends) - 1) - 1]
+            yield Cut(group, place, percent, text[:end].lstrip(), text[end : ends[-1]])
 
 
 def continuations(policy: LocalPolicy, cuts: Sequence[Cut], max_tokens: int) -> Iterator[dict[str, Any]]:
@@ -69,7 +73,9 @@ def continuations(policy: LocalPolicy, cuts: Sequence[Cut], max_tokens: int) -> 
 def _compare(rest: list[str], continuation: str) -> dict[str, Any]:
     """The model is not told where to stop, so only as many words count as the true rest has."""
     written = _WORD.findall(continuation)[: len(rest)]
-    is_exact = "".join(written).startswith("".join(rest))
+    # The last word may run on into a line of markup, but not into a longer word or number.
+    tail = written[-1].removeprefix(rest[-1]) if written[:-1] == rest[:-1] and len(written) == len(rest) else None
+    is_exact = tail is not None and tail != written[-1] and not (rest[-1][-1].isalnum() and tail[:1].isalnum())
     common = common_length([word.casefold() for word in rest], [word.casefold() for word in written])
     return {"exact": is_exact, "rouge_l": 1.0 if is_exact else 2 * common / (len(rest) + len(written))}
 

@@ -1,5 +1,6 @@
 """The text of a row, in any layout that `load_problems` knows or in a named column."""
 
+import os
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -38,15 +39,17 @@ def text_of_problem(problem: Problem) -> Text:
 class TextReader:
     def __init__(self, column: str | None, flag: str) -> None:
         self._column, self._flag = column, flag
+        self.columns: dict[str, None] = {}
+        """Those that have been read, in order."""
 
     def files(self, source: DataSource, every_split: bool = False) -> list[RowFile]:
         """None for rows in memory."""
         if not is_path(source):
             return []
         paths = [expanded(source)]
-        if paths[0].is_dir():
+        if os.path.isdir(paths[0]):  # noqa: PTH112 - pathlib's raises on a name that is too long.
             paths = [file for part in (every_split and split_folders(source)) or paths for file in data_files(part)]
-        return [RowFile(path, self._is_header) for path in paths]
+        return [RowFile(path, self.is_header) for path in paths]
 
     def pieces(self, source: DataSource, every_split: bool = False) -> Iterator[Piece]:
         if is_path(source):
@@ -70,12 +73,13 @@ class TextReader:
             wanted = f"there is no column {self._column!r}" if self._column else "cannot tell which holds the text"
             raise DataError(f"{wanted}; the columns are {found}. Name one with {self._flag}")
         values = by_column_key(row)
+        self.columns |= dict.fromkeys((*question, *choices))
         if not (text := "\n\n".join(part for name in question for part in _strings(values[name]))):
             raise DataError(f"the column {question[-1]!r} is empty")
         # Sorted, since a copy may shuffle them.
         return Text(text, "\n".join(sorted(part for name in choices for part in _strings(as_nested(values[name])))))
 
-    def _is_header(self, columns: Collection[str]) -> bool:
+    def is_header(self, columns: Collection[str]) -> bool:
         ours, may_pack, question, _ = _columns(tuple(columns), self._column)
         return bool(question) or (not self._column and (ours or may_pack))
 

@@ -11,7 +11,7 @@ OPERATORS = frozenset("+-*/^=<>")
 
 _SYMBOLS = {
     **dict.fromkeys("×·⋅∗", "*"),  # noqa: RUF001
-    **dict.fromkeys("−–‐‑", "-"),  # noqa: RUF001
+    **dict.fromkeys("−–—‐‑", "-"),  # noqa: RUF001
     **dict.fromkeys("÷⁄∕", "/"),  # noqa: RUF001
     **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\xad", ""),
     "≤": "<=",
@@ -34,6 +34,7 @@ _SYMBOLS = {
 }
 _TRANSLATION = str.maketrans(_SYMBOLS)
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+")
+_SUBSCRIPTS = re.compile("[₀-₉]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _COMMANDS = {
     **dict.fromkeys("left right big bigl bigr bigg quad qquad displaystyle textstyle limits phantom".split(), ""),
@@ -46,6 +47,7 @@ _COMMANDS = {
     "cdot": "*",
     "ast": "*",
     "div": "/",
+    "over": "/",
     "lt": "<",
     "gt": ">",
     "ne": "!=",
@@ -62,15 +64,21 @@ _COMMANDS = {
     "bmod": "mod",
     "rightarrow": "to",
 }
-_BARE_FRACTION = re.compile(r"frac\s*([0-9a-z])\s*(?:([0-9a-z])|(?=[{\\]))|(frac\s*\{[^{}]{0,99}\})\s*(?=[0-9a-z])")
-_LATEX = re.compile(r"\\(?:begin|end)\s*\{[a-z*]{0,20}\}|\\([a-z]+)|\\.|(\}\s*\{)")
-_MARKUP = re.compile(r"</?(?:p|b|i|u|em|strong|br|div|span|li|ul|ol|sup|sub)\s?/?>|\*\*|^[ \t]*>+ ", re.MULTILINE)
+_BARE_FRACTION = re.compile(r"\\[dt]?frac\s*(?:([0-9a-z])\s*(?:([0-9a-z])|(?=[{\\]))|(\{[^{}]{0,99}\})\s*(?=[0-9a-z]))")
+_LATEX = re.compile(r"\\\\?(?:begin|end)\s*\{[a-z*]{0,20}\}|\\\\?([a-z]+)|\\.|(\}\s*\{)")
+_TAGS = "p|b|i|u|em|strong|br|div|span|li|ul|ol|sub|sup|math|tex|latex|code|pre|td|tr|h[1-6]|question|problem"
+_MARKUP = re.compile(
+    rf"</?(?:{_TAGS})(?: [a-z-]{{1,20}}=[^<>]{{1,200}})? ?/?>"
+    r"|\[/?(?:math|tex|latex)\]|<\|\w{1,40}\|>|\*\*|^[ \t]*>+ ",
+    re.MULTILINE,
+)
+_POWER = re.compile(r"(?<=[\w)}])\*\*(?=[\w({\\-])|(?<=[\w)}]) \*\* (?=[\w({\\-])|<sup>")
 _THOUSANDS = re.compile(r"(?<=\d)(?:\{,\}|,\\!|,|\\,)(?=\d{3}(?!\d))")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
 # The last line keeps what grids are drawn with, and leaves out the same characters as punctuation.
 _TOKEN = re.compile(
     rf"[a-z]+(?![^\W\d_{_UNSPACED}])|\d+(?:\.\d+)?|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+|[+*/^=<>\u2500-\u27bf\U0001f300-\U0001faff]"
-    r"|(?<![a-z]{2})-|-(?![a-z]{2})|(?<![\w)\]}$|!%\"'’”])[#._@](?=\s*[#._@]|\s+\d)"
+    r"|(?<=\d)!(?!=)|(?<![a-z]{2})-|-(?![a-z]{2})|(?<![\w)\]}$|!%\"'’”])[#._@](?=\s*[#._@]|\s+\d)"
 )
 _NUMBER_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand""".split()
@@ -82,12 +90,14 @@ def tokens_of(text: str) -> list[str]:
     if "&" in text:
         text = html.unescape(text)
     if not text.isascii():
-        text = _SUPERSCRIPTS.sub(r"^\g<0>", text).translate(_TRANSLATION)
+        text = _SUBSCRIPTS.sub(r" \g<0> ", _SUPERSCRIPTS.sub(r"^\g<0>", text)).translate(_TRANSLATION)
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_TRANSLATION)
     text = _THOUSANDS.sub("", text.lower())
+    if ">" in text or "**" in text or "[/" in text:
+        text = _MARKUP.sub(" ", _POWER.sub("^", text))
     if "\\" in text:
         text = _LATEX.sub(_plain, _BARE_FRACTION.sub(_braced, text))
-    return _TOKEN.findall(_MARKUP.sub(" ", text) if ">" in text or "**" in text else text)
+    return _TOKEN.findall(text)
 
 
 def skeleton_of(tokens: Sequence[str]) -> list[str]:
@@ -112,7 +122,7 @@ def common_length(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def _braced(found: re.Match[str]) -> str:
-    return f"{found[3]}/" if found[3] else f"frac {found[1]}/{found[2] or ''} "
+    return f" {found[3]}/" if found[3] else f" {found[1]}/{found[2] or ''} "
 
 
 def _plain(found: re.Match[str]) -> str:

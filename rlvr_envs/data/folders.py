@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from rlvr_envs.data.manifest import PART, UNFINISHED, read_manifest
-from rlvr_envs.files import DataError, PathLike, expanded
+from rlvr_envs.files import DataError, PathLike, checksum, expanded
 
 
 def split_folders(source: object) -> list[Path]:
@@ -16,7 +16,11 @@ def split_folders(source: object) -> list[Path]:
 
 
 def split_folder(source: object, split: str) -> Path | None:
-    return next((folder for folder in split_folders(source) if folder.name == split), None)
+    """None, unless `source` names a whole dataset."""
+    folders = {folder.name: folder for folder in split_folders(source)}
+    if folders and split not in folders:
+        raise DataError(f"{source} has no {split} split, only {', '.join(folders)}")
+    return folders.get(split)
 
 
 def data_files(path: PathLike) -> list[Path]:
@@ -27,9 +31,15 @@ def data_files(path: PathLike) -> list[Path]:
     folder = parts[0] if parts else folder
     whole, name = folder.resolve().parent, folder.resolve().name
     if (manifest := read_manifest(whole)) and name in manifest.splits:
-        return [folder / Path(file.path).name for file in manifest.splits[name].files]
+        return [_intact(folder / Path(file.path).name, file.sha256) for file in manifest.splits[name].files]
     if (folder / UNFINISHED).exists() or (whole / UNFINISHED).exists():
         raise DataError(f"{path} is unfinished; run the same `rlvr generate` command again")
     if files := sorted(file for file in folder.iterdir() if re.fullmatch(PART, file.name)):
         return files
     raise DataError(f"{path} is a folder, but not one from `rlvr generate`; name a file in it")
+
+
+def _intact(path: Path, sha256: str) -> Path:
+    if path.exists() and checksum(path) != sha256:
+        raise DataError(f"{path} has changed since it was generated; to read it anyway, name the file itself")
+    return path

@@ -66,7 +66,9 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         )
 
     if options.split and (part := split_folder(source, options.split)):
-        source = part
+        source, options = part, replace(options, split=None)
+    if options.split == "held_out":
+        raise UsageError("only a folder from `rlvr generate` has a held_out split")
     found = read_rows(source, is_header, has_lists=options.verifier in ("list", "set"))
     rows = [(place, row) for place, row in found if not isinstance(row, DataError)]
     columns = dict.fromkeys(name for _, row in rows for name in row)

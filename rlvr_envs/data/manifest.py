@@ -10,6 +10,7 @@ from rlvr_envs.files import DataError, read_config
 
 FORMAT_VERSION = 1
 MANIFEST, CARD, REPORT, UNFINISHED = "manifest.json", "README.md", "decontamination.jsonl", ".unfinished"
+MAX_FILES, MAX_BYTES = 100_000, 50_000_000
 PART = r"part-[0-9]{5,}\.(?:jsonl|parquet)"
 SPLIT_NAMES = ("train", "validation", "test", "held_out")
 _PATH = rf"\A(?:(?:{'|'.join(SPLIT_NAMES)})/{PART}|{REPORT})\Z"
@@ -63,7 +64,9 @@ class Manifest(msgspec.Struct):
 
 def read_manifest(folder: Path) -> Manifest | None:
     """None if the folder has none of ours."""
-    if not (path := folder / MANIFEST).is_file() or "canary" not in (stored := read_config(path, "manifest")):
+    if not (path := folder / MANIFEST).is_file() or "canary" not in (
+        stored := read_config(path, "manifest", MAX_BYTES)
+    ):
         return None
     if (version := stored.get("format_version")) != FORMAT_VERSION:
         raise DataError(f"{path}: this release reads format_version {FORMAT_VERSION}, not {version!r}; upgrade")

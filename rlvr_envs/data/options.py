@@ -27,7 +27,7 @@ class DataOptions:
     def __post_init__(self) -> None:
         require_choice("verifier", self.verifier, (*VERIFIERS, None))
         require_choice("answer_format", self.answer_format, (*SCORING_CHOICES["answer_format"], None))
-        require_choice("split", self.split, ("train", "validation", "test", None))
+        require_choice("split", self.split, ("train", "validation", "test", "held_out", None))
         require_choice("skip_bad_rows", self.skip_bad_rows, (True, False))
         require_choice("check_references", self.check_references, (True, False))
         if not isinstance(self.verifier_options or {}, Mapping):

@@ -93,7 +93,8 @@ class RowFile:
 
     def _has_a_record_a_line(self) -> bool:
         lines = list(islice(filter(None, map(_bare, self._lines())), 2))
-        return len(lines) == 2 and all(line.startswith("{") and len(line) > 1 for line in lines)
+        is_named_so = ".jsonl" in self.path.suffixes[-2:]  # Otherwise one line may be an object that holds the rows.
+        return len(lines) >= 2 - is_named_so and all(line.startswith("{") and len(line) > 1 for line in lines)
 
     def _json_lines(self) -> Iterator[Piece]:
         for number, line in enumerate(self._lines(), 1):
@@ -102,7 +103,8 @@ class RowFile:
                 yield Piece(place, None, "\ufeff")
                 line = line[1:]
             if not line.isascii() and _NOT_UTF_8.search(line):
-                raise DataError(f"{place}: not UTF-8 text; save the file as JSON Lines in UTF-8")
+                yield Piece(place, DataError(f"{place}: not UTF-8 text; save the file as JSON Lines in UTF-8"))
+                continue
             records = _records_in(_bare(line), place)
             if len(records) > 1:  # Joined files, of which the first lacked its last line end.
                 yield from (Piece(place, record, json.dumps(record) + "\n") for record in records)

@@ -29,6 +29,7 @@ from rlvr_envs.extras import require_extra
 from rlvr_envs.files import checksum, json_line, replacing
 from rlvr_envs.needs import require
 from rlvr_envs.version import __version__
+from rlvr_verifiers.errors import UsageError
 
 _PROGRESS_ROWS = 16
 
@@ -40,6 +41,10 @@ class Run:
     workers: int = 1
     ray: bool = False
     on_progress: Callable[[int, int], None] = field(default=lambda done, total: None)
+
+    def __post_init__(self) -> None:
+        if self.ray and self.workers > 1:
+            raise UsageError("--ray uses all the cluster's CPUs, so it does not go with --workers")
 
 
 class Build:
@@ -57,7 +62,7 @@ class Build:
             self.job.known_matches = known_matches
         elif recipe.against:
             self.job.benchmarks = Benchmarks.read(
-                recipe.against, recipe.against_column, recipe.embedding_model, recipe.similarity
+                list(recipe.against), recipe.against_column, recipe.embedding_model, recipe.similarity
             )
         self.splits: dict[str, Split] = {}
         """Filled in as each split's last row is taken."""

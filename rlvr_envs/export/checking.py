@@ -9,7 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from rlvr_envs.data.manifest import REPORT, UNFINISHED, Manifest, read_manifest
+import msgspec
+
+from rlvr_envs.data.manifest import CARD, REPORT, SPLIT_NAMES, UNFINISHED, Manifest, read_manifest
 from rlvr_envs.data.streaming import BATCH_ROWS, RowFile
 from rlvr_envs.export.building import Build, Run
 from rlvr_envs.export.recipe import resolve
@@ -18,12 +20,18 @@ from rlvr_envs.files import DataError, checksum, json_line, read_records
 from rlvr_envs.needs import runs_code
 from rlvr_envs.problem import Problem, spec_of
 from rlvr_envs.scoring import score
+from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.extraction import reply_giving
 from rlvr_verifiers.sandbox.settings import in_parallel
 
 FORMAT_VERSION = 1
 _FAULTS_SHOWN = 5
+
+
+class _Message(msgspec.Struct):
+    role: str
+    content: str
 
 
 @dataclass
@@ -56,9 +64,11 @@ class Checker:
         for file in self.manifest.files:
             checks[0].note(self._file_fault(file.path, file.sha256))
         listed = {self.folder / file.path for file in self.manifest.files}
+        found = (path for name in SPLIT_NAMES for path in (self.folder / name).glob("[!.]*"))
+        for stray in sorted(set(found) - listed):
+            checks[0].note(f"{stray} is not in the manifest")
+        checks[0].note(self._card_fault())
         for name in self.manifest.splits:
-            for stray in sorted(set((self.folder / name).glob("part-*")) - listed):
-                checks[0].note(f"{stray} is not in the manifest")
             try:
                 self._check_split(name, references, *checks[1:])
             except DataError as error:
@@ -69,13 +79,14 @@ class Checker:
         check, manifest = Check("rebuild"), self.manifest
         records = read_records(self.folder / REPORT) if manifest.decontamination else ()
         build = Build(resolve(manifest.recipe), salt, self.run, {str(row.get("id")): row for _, row in records})
+        by_another = f"; it was made by rlvr-envs {manifest.rlvr_version}" * (manifest.rlvr_version != __version__)
         with TemporaryDirectory(prefix="rlvr-") as scratch, build.feed(Path(scratch)) as feed:
             for name, lines in build.rows(feed, Path(scratch), None):
                 for _ in lines:
                     pass
                 stored = manifest.splits.get(name)
                 is_same = stored and stored.rows_sha256 == build.splits[name].rows_sha256
-                check.note(None if is_same else f"the recipe gives another {name} split")
+                check.note(None if is_same else f"the recipe gives another {name} split{by_another}")
         return check
 
     def require_salt(self, salt: Salt | None) -> None:
@@ -83,6 +94,15 @@ class Checker:
             if not self.manifest.salt_check:
                 raise UsageError("this dataset was made without a salt")
             raise UsageError("this is not the dataset's salt" if salt else "a rebuild needs the dataset's --salt")
+
+    def _card_fault(self) -> str | None:
+        """The card may be edited, but `datasets` finds the splits by its header."""
+        text = (self.folder / CARD).read_text(errors="replace") if (self.folder / CARD).is_file() else ""
+        if unnamed := [
+            file.path for split in self.manifest.splits.values() for file in split.files if file.path not in text
+        ]:
+            return f"{self.folder / CARD} is missing, or does not name {unnamed[0]}"
+        return None
 
     def _file_fault(self, name: str, sha256: str) -> str | None:
         if not (path := self.folder / name).is_file():
@@ -141,7 +161,11 @@ def _reference_fault(entry: tuple[str, dict[str, Any], Problem]) -> str | None:
     place, row, problem = entry
     spec = spec_of(problem)
     reference = "</think>" * spec.thinking + reply_giving(problem.answer, spec.verifier, "boxed")
-    turns = [message["content"] for message in row.get("messages", ()) if message["role"] == "assistant"]
+    try:
+        messages = msgspec.convert(row.get("messages", []), list[_Message])
+    except msgspec.ValidationError as error:
+        return f"{place}: the messages are damaged: {error}"
+    turns = [message.content for message in messages if message.role == "assistant"]
     for what, reply in (("reference", reference), ("transcript", turns)):
         if reply and not (verdict := score(problem, reply)):
             return f"{place}: the {what} of {problem.id} is not correct. {verdict.feedback}"

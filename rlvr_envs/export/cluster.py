@@ -14,6 +14,7 @@ import ray
 from rlvr_envs.export.chunks import Job
 from rlvr_envs.export.engines import Engine, Outcome, outcome_of
 from rlvr_envs.export.plan import Chunk
+from rlvr_envs.terminal import warn
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import RlvrError
 
@@ -25,6 +26,7 @@ _jobs: dict[str, Job] = {}
 
 class RayEngine(Engine):
     losses = (ray.exceptions.WorkerCrashedError, ray.exceptions.NodeDiedError, ray.exceptions.ObjectLostError)
+    failures = (ray.exceptions.RayError,)
 
     def __init__(self, job: Job) -> None:
         self._is_ours = not ray.is_initialized()
@@ -33,6 +35,8 @@ class RayEngine(Engine):
         self._name, self._job = uuid.uuid4().hex, ray.put(job.for_workers())
         variables = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         self._work = ray.remote(num_cpus=1, **({"runtime_env": {"env_vars": variables}} if variables else {}))(_work)
+        if not ray.cluster_resources().get("CPU"):
+            warn("The Ray cluster has no CPUs yet. Waiting for some.")
         self._cpus, self._counted_at = 1, float("-inf")
 
     @property
@@ -53,6 +57,7 @@ class RayEngine(Engine):
 
 
 def _connect() -> None:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")  # For a cluster that this call starts.
     try:
         with redirect_stdout(sys.stderr):
             ray.init(include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)

@@ -20,6 +20,8 @@ _CHUNKS_FOR_EACH_WORKER = 4
 class Engine(ABC):
     losses: tuple[type[BaseException], ...] = ()
     """What a future raises when its worker has died."""
+    failures: tuple[type[BaseException], ...] = ()
+    """What it raises when a worker cannot do the job at all."""
 
     @property
     def window(self) -> int:

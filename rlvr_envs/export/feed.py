@@ -85,6 +85,9 @@ class Feed:
                 self._lose(chunk)
                 self._upcoming.appendleft(chunk)
                 continue
+            except self._engine.failures as error:
+                last_line = str(error).strip().rpartition("\n")[2]
+                outcome = RlvrError(f"a worker failed; has every node this package and its plugins? {last_line}")
             if isinstance(outcome, RlvrError):
                 self._errors[chunk] = outcome
             else:

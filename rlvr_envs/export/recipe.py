@@ -11,8 +11,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rlvr_envs.contamination.benchmarks import SIMILARITY
-from rlvr_envs.data.manifest import SPLIT_NAMES
-from rlvr_envs.files import DataError, expanded, read_config
+from rlvr_envs.data.manifest import MANIFEST, MAX_BYTES, MAX_FILES, SPLIT_NAMES
+from rlvr_envs.export.salt import Salt
+from rlvr_envs.files import MAX_CONFIG_BYTES, DataError, expanded, read_config
 from rlvr_envs.generation import knob_names
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_verifiers.errors import UsageError, require_choice
@@ -71,10 +72,12 @@ class Recipe(Struct, forbid_unknown_fields=True, kw_only=True):
     similarity: float = SIMILARITY
 
 
-def read_recipe(path: Path) -> dict[str, Any]:
+def read_recipe(path: Path, salt: Salt | None) -> dict[str, Any]:
     """A TOML or JSON recipe, or the manifest of a dataset."""
-    settings = read_config(expanded(path), "recipe")
+    settings = read_config(expanded(path), "recipe", MAX_BYTES if path.name == MANIFEST else MAX_CONFIG_BYTES)
     if "canary" in settings and isinstance(settings.get("recipe"), dict):
+        if settings.get("salt_check") and not salt:
+            raise UsageError(f"the dataset of {path} has a salt; without --salt its test problems would be public")
         return dict(settings["recipe"])
     try:
         against = _converted(settings).against
@@ -106,6 +109,10 @@ def resolve(settings: Mapping[str, Any], flags: Mapping[str, Any] = {}) -> Recip
         raise UsageError("--embedding-model and --against-column need --against")
     if recipe.system_prompt is not None and recipe.layout == "rlvr":
         raise UsageError("the rlvr layout holds no messages, so it takes no system prompt; choose another --layout")
+    if re.search("[\ud800-\udfff]", recipe.system_prompt or ""):
+        raise UsageError("the system prompt is not UTF-8 text")
+    if sum(recipe.splits.values()) > MAX_FILES * recipe.rows_per_file:
+        raise UsageError(f"that would be over {MAX_FILES:,} files; raise --rows-per-file")
     return replace(
         recipe,
         splits=_sizes(recipe.splits, bool(held_out)),
@@ -158,11 +165,11 @@ def _known(knobs: dict[str, Any], env_ids: list[str]) -> dict[str, Any]:
 
 
 def _sizes(given: dict[str, int], holds_out: bool) -> dict[str, int]:
-    for name in given:
-        require_choice("a split", name, SPLIT_NAMES)
     sizes = ({"held_out": given.get("test", 0)} if holds_out else {}) | given
-    if bool(sizes.get("held_out")) != holds_out and not (holds_out and "held_out" in given):
-        raise UsageError("a held_out split needs a size (--held-out) and something to hold out (--hold-out)")
+    if sizes.get("held_out") and not holds_out:
+        raise UsageError("the held_out split has a size, but nothing is held out; see --hold-out")
+    if holds_out and not (sizes["held_out"] or "held_out" in given):
+        raise UsageError("what is held out needs a size: give --held-out or --test")
     if not any(sizes.values()):
         raise UsageError("give at least one split a size, as in --train 1000, or train = 1000 under [splits]")
     return {name: sizes[name] for name in SPLIT_NAMES if sizes.get(name)}
@@ -171,6 +178,10 @@ def _sizes(given: dict[str, int], holds_out: bool) -> dict[str, int]:
 def _converted(settings: Mapping[str, Any]) -> Recipe:
     if (version := settings.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise UsageError(f"this release reads recipes of format_version {FORMAT_VERSION}, not {version!r}")
+    if "salt" in settings:
+        raise UsageError("a salt must not be stored in a recipe; pass --salt")
+    for name in splits if isinstance(splits := settings.get("splits"), dict) else ():
+        require_choice("a split", name, SPLIT_NAMES)
     for field in msgspec.structs.fields(Recipe):
         kinds = [kind for kind in (field.type, *get_args(field.type)) if get_origin(kind) is Literal]
         if kinds and settings.get(field.name) is not None:

@@ -134,9 +134,10 @@ class Selector:
             return str(error)
         causes = f" ({' and '.join(filtered)})" if filtered else ""
         advice = "pass --shortfall move to take the rest from other levels" if can_move else "add other levels"
+        advice = "raise that limit, or leave the level out" if empty.left_out["too_long"] > empty.made else advice
         return (
             f"only {empty.made:,} of {empty.wanted:,} distinct problems found for the {empty.share.split} split: "
-            f"{error}{causes}; ask for fewer, or {advice}"
+            f"{error}{causes}; {'ask for fewer, or ' * bool(empty.made)}{advice}"
         )
 
 

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import json
 import re
 import shutil
 import sys
@@ -20,19 +21,21 @@ from rlvr_envs.export.card import card
 from rlvr_envs.export.feed import Feed
 from rlvr_envs.export.plan import planned_chunks
 from rlvr_envs.export.writing import write_rows
-from rlvr_envs.files import DataError, check_target, checksum, expanded, replacing, write_whole
+from rlvr_envs.files import DataError, check_target, checksum, expanded, read_config, replacing, write_whole
 from rlvr_generators.task import GenerationError
 
 
 class Target(ABC):
     def __init__(self, build: Build, path: Path, scratch: Path, overwrite: bool) -> None:
         self.build, self.path, self.scratch, self.overwrite = build, path, scratch, overwrite
+        self._claim_file = scratch / "command.json"
 
     def make(self) -> None:
         self._check()
         with self._resumable(), self._lock() as is_ours:
             if not is_ours:
                 raise DataError(f"another run is writing {self.path}")
+            self._claim()
             with self.build.feed(self.scratch) as feed:
                 self._write(feed)
             self._clean_up()
@@ -43,6 +46,7 @@ class Target(ABC):
         chunks = planned_chunks(self.build.job.shares)
         own = chunks[index::count]
         with self._resumable(), self.build.feed(self.scratch) as feed:
+            self._claim()
             for done, _ in enumerate(feed.fill(own), 1):
                 self.build.run.on_progress(done, len(own))
             if missing := sum(not feed.has(chunk) for chunk in chunks):
@@ -63,6 +67,17 @@ class Target(ABC):
     @abstractmethod
     def _write(self, feed: Feed) -> None: ...
 
+    def _claim(self) -> None:
+        """Unfinished work is never taken over by another command, such as one that forgot the salt."""
+        settings = msgspec.to_builtins(self.build.recipe) | {"salt": self.build.salt_check, "shortfall": None}
+        theirs = read_config(self._claim_file, "recipe") if self._claim_file.exists() else settings
+        if (others := [name for name in settings if settings[name] != theirs.get(name)]) and not self.overwrite:
+            raise DataError(
+                f"{self.path} has unfinished work from a command with another {', '.join(others)}; "
+                "run that one again, or pass --overwrite"
+            )
+        write_whole(self._claim_file, [json.dumps(settings)], overwrite=True)
+
     def _clean_up(self) -> None:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
@@ -81,6 +96,9 @@ class Target(ABC):
         try:
             self.scratch.mkdir(parents=True, exist_ok=True)
             yield
+        except GenerationError:
+            self._claim_file.unlink(missing_ok=True)  # It cannot finish, so a changed command may use its work.
+            raise
         except (OSError, DataError) as error:
             if not isinstance(cause := error.__cause__ or error, OSError):
                 raise
@@ -101,6 +119,7 @@ class Folder(Target):
         benchmarks, report = self.build.job.benchmarks, manifest.decontamination
         is_done = (
             manifest.recipe == msgspec.to_builtins(self.build.recipe)
+            and (self.path / CARD).exists()
             and manifest.salt_check == self.build.salt_check
             and (report and report.against) == (benchmarks and benchmarks.describe())
             and all(
@@ -119,6 +138,8 @@ class Folder(Target):
             raise DataError(
                 f"{self.path} is a file; a dataset needs a folder, or a name that ends in .jsonl or .parquet"
             )
+        if self.path.resolve().name in SPLIT_NAMES and read_manifest(self.path.resolve().parent):
+            raise DataError(f"{self.path} is the place of a split in another dataset; choose another --out")
         old = self._old_files()
         for name in self.build.recipe.against:
             if any(file.resolve().is_relative_to(expanded(name).resolve()) for file in old):
@@ -128,7 +149,7 @@ class Folder(Target):
         if not read_manifest(self.path):
             raise DataError(f"{old[0]} is in the way, and is not from a finished dataset; choose another --out")
         if not self.overwrite:
-            raise DataError(f"{self.path} holds another dataset; pass --overwrite to replace it")
+            raise DataError(f"{self.path} holds another dataset, or a damaged one; pass --overwrite to replace it")
 
     def _old_files(self) -> list[Path]:
         """The manifest comes first."""
@@ -159,20 +180,24 @@ class OneFile(Target):
         super().__init__(build, path, path.with_name(f".{path.name[:200]}{UNFINISHED}"), overwrite)
         self.report = report_beside(path) if build.recipe.against else None
 
+    def make(self) -> None:
+        is_new = not self.scratch.exists()
+        try:
+            super().make()
+        except GenerationError:
+            if is_new:  # Nobody would look for a hidden folder.
+                self._clean_up()
+            raise
+
     def _check(self) -> None:
         for path in filter(None, (self.path, self.report)):
             check_target(path, self.overwrite, self.build.recipe.against)
 
     def _write(self, feed: Feed) -> None:
         staged = [self.scratch / f"rows{self.path.suffix}", self.scratch / REPORT]
-        try:
-            with replacing(staged[1], overwrite=True) as report, replacing(staged[0], overwrite=True) as file:
-                for _, lines in self.build.rows(feed, self.scratch, report):
-                    write_rows(file, lines, self.build.recipe)
-        except GenerationError:
-            feed.close()
-            self._clean_up()
-            raise
+        with replacing(staged[1], overwrite=True) as report, replacing(staged[0], overwrite=True) as file:
+            for _, lines in self.build.rows(feed, self.scratch, report):
+                write_rows(file, lines, self.build.recipe)
         self._check()
         if self.report:
             staged[1].replace(self.report)

@@ -1,5 +1,7 @@
 import gzip
 import json
+import random
+import re
 import tracemalloc
 from pathlib import Path
 
@@ -41,6 +43,11 @@ def methods(texts, benchmark):
             "小明有30个苹果。他给了小红7个。他还剩下几个苹果呢",
             "near_copy",
         ),
+        ("Find the units digit of $18^6.$", "- Find the units digit of $18^6.$\n- Show your work.<|im_end|>", "ngram"),
+        (r"Find $\frac{x^2}{3} - 58_9$.", r'<span class="math">Find {x**2 \\over 3} — 58₉</span>', "exact"),
+        (ITEM + " [asy] " + "draw(A--B); label(A); " * 30 + "[/asy]", ITEM, "ngram"),
+        ("Add the fractions 1/2 and 1/3.", r"Add the fractions \(\frac12\) and \(\frac{1}3\).", "exact"),
+        ("Compute 5!", "Compute 5", None),
         ("What is 2 + 3?", "What is 2 * 3?", None),
         ("What is 2 + 3?", "What is 2 + 3 + 4?", None),
         (ITEM, "Rosa has 12 cats and gives 5 away. How much money does Rosa take home?", None),
@@ -101,6 +108,26 @@ def test_an_instruction_that_only_the_data_repeats_is_no_match():
     ) == [None] * 4 + ["exact"]
 
 
+def test_a_generated_problem_matches_only_whole_and_other_near_copies_are_optional(caplog):
+    problems = generate("countdown", 40)
+    benchmark = [{"text": problems[0].prompt}, {"text": ITEM}]
+    assert decontaminate(iter(problems), benchmark).kept == problems[1:]
+    rows = [{"text": problem.prompt} for problem in problems]
+    assert decontaminate(rows, benchmark, near_copies=False).kept == decontaminate(rows, problems[:1]).kept == rows[1:]
+    assert not decontaminate(rows, benchmark).kept and "--no-near-copies" in caplog.text
+
+
+def test_a_question_under_several_instructions_is_no_boilerplate(public_data):
+    found, rng = questions(public_data, "gsm8k_test")[:40], random.Random(0)
+    openings = [
+        "Please work through this problem with great care.",
+        "You are a tutor, and your pupil asks you this.",
+        "",
+    ]
+    copies = [re.sub(r"\d+", lambda _: str(rng.randrange(1000)), text) for text in found]
+    assert all(methods(copies, [f"{opening} {text}" for text in found for opening in openings]))
+
+
 def test_our_rows_compare_by_id_and_own_data_by_text(tmp_path):
     problems = generate("mastermind", 20, difficulty=0)  # Their prompts are much alike.
     reworded = generate("mastermind", 3, difficulty=0, answer_format="plain")
@@ -147,6 +174,7 @@ def test_kept_rows_are_copied_byte_for_byte(rlvr, name):
     result = rlvr("decontaminate", name, "--against", "bench.jsonl", "--out", f"clean-{name}", "--json")
     assert json.loads(result.stdout)["kept"] == 2 and Path(name).read_bytes() == given
     assert unpack(Path(f"clean-{name}").read_bytes()) == (top + "".join(map(line, OTHERS))).encode(encoding)
+    assert len(decontaminate(name, Path().glob("bench*"), f"again-{name}").kept) == 2
     report = read_lines(f"clean-{name[0]}.dropped.jsonl")
     assert [(row["row"], row["match"], row["score"]) for row in report] == [
         (n, "bench.jsonl, line 2", 1) for n in (1, 4)
@@ -177,7 +205,7 @@ def test_memory_does_not_grow_with_the_data(tmp_path):
         tracemalloc.stop()
         return most
 
-    assert peak(12_000) < 1.2 * peak(2_000)
+    assert peak(15_000) < 1.2 * peak(3_000)
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,9 @@ def test_a_folder_of_several_splits_is_never_read_as_one(rlvr):
     rlvr("generate", "maze", "--train", 4, "--test", 1, "--rows-per-file", 2, "-o", "d")
     with pytest.raises(RlvrError, match="choose one of d/train, d/test"):
         load_problems("d")
+    Path("d/train/part-00001.jsonl").write_text("")
+    with pytest.raises(RlvrError, match="has changed"):
+        load_problems("d", split="train")
     Path("d/train/part-00001.jsonl").unlink()
     with pytest.raises(RlvrError, match=r"cannot read d/train/part-00001\.jsonl"):
         load_problems("d/train")
@@ -93,6 +96,8 @@ def with_rows(change):
         (lambda: Path("d/train/part-00000.jsonl").unlink(), {"checksums", "counts"}),
         (lambda: Path("d/test/part-00000.jsonl").write_text('{"id": '), {"checksums", "counts"}),
         (lambda: Path("d/test/part-00001.jsonl").write_text(""), {"checksums"}),
+        (lambda: shutil.copytree("d/train", "d/validation"), {"checksums"}),
+        (lambda: Path("d/README.md").unlink(), {"checksums"}),
         (lambda: with_rows(lambda rows: rows[1:]), {"counts", "rebuild"}),
         (lambda: with_rows(lambda rows: [rows[0] | {"answer": "x"}, *rows[1:]]), {"references", "rebuild"}),
         (lambda: with_rows(lambda rows: [rows[0] | {"prompt": "x"}, *rows[1:]]), {"rebuild"}),

@@ -1,7 +1,8 @@
 import json
 import random
 
-from rlvr_envs.contamination.probe import cuts_of
+from rlvr_envs import generate
+from rlvr_envs.contamination.probe import _compare, cuts_of
 from tests.helpers import assert_one_line_error, read_lines, write_lines
 from tests.tiny_model import memorise, tiny_model, tiny_tokenizer
 
@@ -9,9 +10,20 @@ WORDS = "red fox owl sun map tin key jam elm fig hut ice".split()
 
 
 def test_a_text_is_cut_after_whole_words():
-    cuts = list(cuts_of("data", "", "one two  three\nfour five", [1, 40, 80, 99]))
+    cuts = list(cuts_of("data", [("", "one two  three\nfour five")], [1, 40, 80, 99]))
     assert [cut.start for cut in cuts] == ["one", "one two", "one two  three\nfour", "one two  three\nfour"]
     assert {cut.start + cut.rest for cut in cuts} == {"one two  three\nfour five"}
+
+
+def test_rules_that_rows_share_are_never_asked_for():
+    rows = [(each.id, each.prompt) for each in generate("graphcoloring", 20)]
+    rests = [cut.rest for cut in cuts_of("data", rows, [80])]
+    assert len(set(rests)) == len(rests) == 20 and not any("Put your" in rest for rest in rests)
+
+
+def test_an_exact_match_ends_where_the_rest_ends():
+    found = [_compare(["is", "5"], text)["exact"] for text in (" is 5", " is 5. So", " is 500 apples", " is", " was 5")]
+    assert found == [True, True, False, False, False]
 
 
 def test_it_tells_the_rows_that_a_model_was_tuned_on_from_fresh_ones(rlvr, tiny):

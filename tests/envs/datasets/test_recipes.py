@@ -104,11 +104,11 @@ def test_a_level_that_runs_out_is_named_or_made_up_for(rlvr):
 
 
 def test_held_out_tasks_and_levels_are_in_no_other_split(rlvr):
-    holding = ("--hold-out", "maze", "--hold-out", "arithmetic:3-4")
+    holding = ("--hold-out", "maze", "arithmetic:3-4")
     rlvr("generate", "maze", "arithmetic", "sat", "-d", "2-3", "--train", 30, "--test", 12, *holding, "-o", "d")
     assert counts("d/train").keys() == counts("d/test").keys() == {("Arithmetic", 2), ("SAT", 2), ("SAT", 3)}
     assert counts("d/held_out") == dict.fromkeys([("Maze", 2), ("Maze", 3), ("Arithmetic", 3), ("Arithmetic", 4)], 3)
-    assert {problem.split for problem in load_problems("d/held_out")} == {"test"}
+    assert {problem.split for problem in load_problems("d", split="held_out")} == {"test"}
     assert rlvr("check", "d", "--rebuild").returncode == 0
 
 
@@ -129,6 +129,9 @@ def test_a_salt_changes_only_the_test_splits_and_is_not_stored(rlvr, monkeypatch
     assert_one_line_error(rlvr(*command, "d", "--salt", "env:OTHER"), "--overwrite")
     assert_one_line_error(mistake := rlvr(*command, "e", "--salt", SECRET), "never the secret itself")
     assert SECRET not in mistake.stderr
+    assert_one_line_error(rlvr("generate", "d/manifest.json", "-o", "e"), "would be public")
+    rlvr(*command, "e", "--salt", "salt.txt", "--shard", "0/2")
+    assert_one_line_error(rlvr(*command, "e"), "unfinished work from a command with another salt")
 
 
 def test_long_prompts_are_measured_and_replaced(rlvr, tiny):
@@ -187,6 +190,8 @@ def test_only_our_own_files_are_ever_replaced(rlvr):
         ("envs = 'maze'\n[splits]\ntrain = 2.5", "expected int"),
         ("envs = 'maze'\nformat_version = 2", "format_version"),
         ("envs = 'maze'\nknobs = { mvoes = 3 }", "the knobs are moves"),
+        ("envs = 'maze'\n[splits]\ntrain = 2\nlayout = 'verl'", "not 'layout'"),
+        ("envs = 'maze'\nsalt = 'hush'", "--salt"),
         ("envs = maze", "not valid TOML"),
     ],
 )
@@ -203,6 +208,8 @@ def test_a_bad_recipe_is_one_line(rlvr, recipe, message):
         ("--train 2 -n 2", "not both"),
         ("--train 0", "at least one split"),
         ("--train 99999999999 -o d", "1000000000"),
+        ("--train 999999 --rows-per-file 1 -o d", "--rows-per-file"),
+        ("--layout trl --system-prompt \udcff", "not UTF-8"),
         ("--layout csv", "'verl'"),
         ("--format parquet -o a.jsonl", "does not go with"),
         ("--shard 2/2 -o d", "0 to N - 1"),

@@ -81,9 +81,10 @@ def test_a_kill_while_the_files_move_into_place_resumes(rlvr, monkeypatch):
 
 
 def test_the_last_shard_finishes_the_dataset(rlvr, expected):
-    rlvr(*COMMAND, "--seed", 9, "--shard", "1/3", "-o", "d")  # Another command's work is never used.
+    rlvr(*COMMAND, "--seed", 9, "--shard", "1/3", "-o", "d")
+    assert_one_line_error(rlvr(*COMMAND, "--shard", "2/3", "-o", "d"), "another seed")
     for shard in ("2/3", "0/3"):
-        assert "chunks left" in rlvr(*COMMAND, "--shard", shard, "-o", "d").stderr
+        assert "chunks left" in rlvr(*COMMAND, "--shard", shard, "-o", "d", "--overwrite").stderr
     assert rlvr(*COMMAND, "--shard", "1/3", "-o", "d").returncode == 0 and files_of("d") == expected
     assert "already holds" in rlvr(*COMMAND, "--shard", "0/3", "-o", "d").stderr
 
