@@ -53,7 +53,8 @@ class OverlapIndex:
 
     def learn_boilerplate(self, sample: Sequence[str]) -> None:
         """A benchmark of a few rows does not show its boilerplate, but the data that shares it does."""
-        suspects = {tuple(tokens_of(text)) for text in sample if (match := self.match(text)) and match.score < 1}
+        matches = ((text, self.match(text, near_copies=False)) for text in sample)
+        suspects = {tuple(tokens_of(text)) for text, match in matches if match and match.score < 1}
         counts = Counter(phrase for tokens in suspects for phrase in set(grams(tokens, PHRASE)))
         self._boilerplate = {phrase for phrase, count in counts.items() if count >= max(3, len(sample) // 100)}
 
