@@ -50,9 +50,13 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
+    # Prime Intellect's verifiers finds a taskset in the `__all__` of the package that its id names.
+    _taskset = ["RlvrEnv", "RlvrTaskset"] if "verifiers.v1" in sys.modules else []
+    __all__ += _taskset
     __getattr__, __dir__ = lazy_exports(
         globals(),
         {
+            "rlvr_envs.adapters.verifiers": _taskset,
             "rlvr_envs.contamination.cleaning": ["decontaminate"],
             "rlvr_envs.data.loading": ["load_problems"],
             "rlvr_envs.generation": ["generate"],
@@ -73,7 +77,3 @@ if not TYPE_CHECKING:
 
 # Last, since plugins import the names above.
 register_at_import()
-if "verifiers.v1" in sys.modules:  # Its commands find a taskset by importing a package of that name.
-    from rlvr_envs.adapters.verifiers import register as _offer_taskset
-
-    _offer_taskset()

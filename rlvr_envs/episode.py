@@ -3,7 +3,8 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from functools import cache
+from typing import Any, cast, get_args
 
 from rlvr_envs.problem import Problem, naming, spec_of
 from rlvr_envs.registry import find
@@ -11,17 +12,18 @@ from rlvr_envs.tools.episode import ToolEpisode
 from rlvr_envs.tools.play import Play
 from rlvr_envs.worlds.world import World
 from rlvr_verifiers.code.base import CodeVerifier
-from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.extraction import NoAnswer, extract, reply_giving
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.scoring import judge_answer, judge_reply
+from rlvr_verifiers.spec import Spec
 from rlvr_verifiers.verdict import Verdict, Wrong
+from rlvr_verifiers.verifier import Verifier
 
 
 class Episode:
-    def __init__(self, problem: Problem, world: type[World[Any]] | None) -> None:
-        self.problem = problem
-        self.spec = spec_of(problem)
+    def __init__(self, problem: Problem, spec: Spec, world: type[World[Any]] | None) -> None:
+        self.problem, self.spec = problem, spec
         self.world = world(self.spec.verifier) if world else None
         self.turns = 0
         self.verdict: Verdict | None = None
@@ -76,10 +78,20 @@ AnyEpisode = Episode | ToolEpisode
 
 def begin(problem: Problem) -> AnyEpisode:
     world = find(problem.env_id).world_class()
-    if world is None or issubclass(world, World):
-        return Episode(problem, world)
     spec = spec_of(problem)
+    if world and not isinstance(spec.verifier, _rules_of(cast(type, world))):
+        raise SpecError(f"problem {problem.id}: {problem.env_id} cannot be played by a {spec.verifier.kind!r} spec")
+    if world is None or issubclass(world, World):
+        return Episode(problem, spec, world)
     return ToolEpisode(problem, spec, world(spec.verifier))
+
+
+@cache
+def _rules_of(world: type) -> type:
+    """The class in `World[SecretCode]`."""
+    bases = (base for parent in world.__mro__ for base in vars(parent).get("__orig_bases__", ()))
+    named = (kind for base in bases for kind in get_args(base) if isinstance(kind, type) and issubclass(kind, Verifier))
+    return next(named, Verifier)
 
 
 def with_play(problem: Problem, settings: Mapping[str, Any]) -> Problem:

@@ -18,7 +18,7 @@ GRPOTrainer(
     model=arguments.model,
     train_dataset=trl.dataset(arguments.envs, difficulty=arguments.difficulty),
     reward_funcs=trl.reward,
-    rollout_func=trl.rollout,  # Single-turn envs can do without.
+    rollout_func=trl.rollout,  # Single-turn envs can do without, unless the model thinks.
     args=GRPOConfig(
         "runs/trl",
         max_steps=arguments.steps,

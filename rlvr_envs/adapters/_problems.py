@@ -50,6 +50,10 @@ def problems_for(
     """`settings` are those of `gym.make`: knobs, or for `data` the options of `load_problems`."""
     if (not envs) == (data is None):
         raise UsageError("give envs to generate problems from, or stored data; one of the two")
+    if envs and not isinstance(envs, Iterable):
+        raise UsageError(f"envs must be a name or a list of names, not {envs!r}")
+    if count == 0:
+        raise UsageError("count must be at least 1; leave it out for all of the data, or for no end")
     if settings.get("tools") == "native":
         raise UsageError('the adapters show tools in the prompt, so they need tools="text"')
     count, seed = None if count is None else whole_number("count", count), whole_number("seed", seed)
@@ -71,6 +75,8 @@ def problems_for(
     ]
     if not stored:
         raise UsageError(f"the data has no problem of difficulty {difficulty!r}")
+    if count and count > len(stored):
+        raise UsageError(f"the data has only {len(stored):,} problems, not {count:,}")
     return Problems([], stored, count, seed)
 
 

@@ -29,7 +29,10 @@ def attempt_at(problem: Problem, turns: Sequence[str]) -> Attempt:
 def results_for(attempts: Sequence[Attempt], url: str | None = None) -> list[Result]:
     for problem, reply in attempts:
         if isinstance(reply, list) and len(reply) == 1:
-            _warn_of_one_turn(problem.env_id)
+            _warn_once(
+                f"{problem.env_id} takes several turns, but is scored after one. See its adapter's multi-turn play."
+            )
+        note_opened_thinking(problem, reply if isinstance(reply, str) else "".join(reply[:1]))
     if url := url or os.environ.get("RLVR_SERVER_URL", "").strip():
         from rlvr_envs.server.client import client_for
 
@@ -38,6 +41,13 @@ def results_for(attempts: Sequence[Attempt], url: str | None = None) -> list[Res
     return list((in_parallel if is_slow else map)(lambda attempt: result_for(*attempt), attempts))
 
 
+def note_opened_thinking(problem: Problem, reply: str) -> None:
+    if not problem.verifier.get("thinking") and "</think>" in reply and "<think>" not in reply:
+        _warn_once(
+            "Replies close a <think> that the prompt opened. Make the data with thinking, or cut-off ones may score."
+        )
+
+
 @cache
-def _warn_of_one_turn(env_id: str) -> None:
-    warn(f"{env_id} takes several turns, but is being scored after one. See its adapter's multi-turn play.")
+def _warn_once(message: str) -> None:
+    warn(message)

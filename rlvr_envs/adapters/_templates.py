@@ -1,7 +1,7 @@
 """Deal with chat templates, where a library hands over text that has been through one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rlvr_envs.evaluation.policy import PolicyError
@@ -28,8 +28,16 @@ def without_end_tokens(text: str) -> str:
     return text[:end]
 
 
+def text_of_ids(tokenizer: Any, sampled: Sequence[int]) -> str:
+    """Special tokens stay, since </think> and <tool_call> are such in some models."""
+    written = sampled[:-1] if list(sampled[-1:]) == [tokenizer.eos_token_id] else sampled
+    return without_end_tokens(tokenizer.decode(written, skip_special_tokens=False, clean_up_tokenization_spaces=False))
+
+
 def reply_within(query: str, prompt: str) -> str:
     """A query is the prompt and the reply, decoded together. The prompt's own example must never be scored."""
+    if not prompt.strip():
+        raise UsageError("a prompt is empty, so the reply cannot be told from the rest of its query")
     if query.startswith(prompt):
         return without_end_tokens(query[len(prompt) :])
     # Decoding may change spaces or add a start token, and a long prompt loses its beginning.

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from rlvr_envs.adapters._rewards import Attempt, attempt_at, problem_in, results_for
 from rlvr_envs.adapters._templates import opens_thinking, reply_within
 from rlvr_envs.result import Result
-from rlvr_verifiers.errors import UsageError
+from rlvr_envs.terminal import warn
+from rlvr_verifiers.errors import RlvrError, UsageError
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
@@ -21,7 +22,11 @@ PATH = __file__
 def reward_func(queries: Sequence[str], prompts: Sequence[str], labels: Sequence[str], **_: Any) -> dict[str, Any]:
     import torch
 
-    columns = columns_of(results_for(attempts_in(queries, prompts, labels)))
+    try:
+        columns = columns_of(results_for(attempts_in(queries, prompts, labels)))
+    except RlvrError as error:
+        warn(f"No reward can be given: {error}")  # OpenRLHF hides the exception, and fails later on something else.
+        raise
     logs = {name: torch.tensor(values) for name, values in columns.pop("extra_logs").items()}
     return {name: torch.tensor(values) for name, values in columns.items()} | {"extra_logs": logs}
 

@@ -1,13 +1,15 @@
 """TRL's `GRPOTrainer`: pass `dataset(...)` and `reward`, and `rollout` too for envs of several turns."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial, update_wrapper
+from functools import partial
 from typing import Any
 
 from rlvr_envs.adapters._problems import Levels, Problems, problems_for
 from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
+from rlvr_envs.adapters._templates import text_of_ids
 from rlvr_envs.adapters._trl_rollouts import PROBLEM, RESULT, play
 from rlvr_envs.data.tables import DataSource
+from rlvr_envs.evaluation.chat import Chat
 from rlvr_envs.evaluation.policy import Reply
 from rlvr_envs.export.layouts import row_in
 from rlvr_envs.extras import require_extra
@@ -15,7 +17,7 @@ from rlvr_envs.result import Result
 from rlvr_envs.tools.calls import text_of
 from rlvr_verifiers.errors import UsageError
 
-__all__ = ["dataset", "remote_reward", "reward", "rollout"]
+__all__ = ["dataset", "reward", "reward_with", "rollout"]
 Completion = str | Sequence[Mapping[str, Any]]
 
 
@@ -46,33 +48,49 @@ def dataset(
     return datasets.Dataset.from_list(list(_rows(problems, system_prompt)))
 
 
-def reward(
-    completions: Sequence[Completion],
-    *,
-    log_metric: Callable[[str, float], object] | None = None,
-    url: str | None = None,
-    **columns: Any,
-) -> list[float]:
+def reward(completions: Sequence[Completion], **columns: Any) -> list[float]:
     """One reward for each completion. Accuracy and the reward's parts are logged under rlvr/."""
-    if RESULT in columns:
-        results = [Result(**each) for each in columns[RESULT]]
-    else:
-        pairs = zip(_stored(columns), completions, strict=True)
-        results = results_for([attempt_at(problem_in(row), _turns(completion)) for row, completion in pairs], url)
-    for result in results if log_metric else ():
-        for name, value in result.metrics().items():
-            log_metric(f"rlvr/{name}", value)  # type: ignore[misc]
-    return [result.reward for result in results]
+    return _rewards(map(_turns, completions), columns)
 
 
-def remote_reward(url: str) -> Callable[..., list[float]]:
-    """`reward`, scored by the `rlvr serve` at `url`."""
-    return update_wrapper(partial(reward, url=url), reward)
+def reward_with(
+    tokenizer: Any = None, *, url: str | None = None, chat_template_kwargs: Mapping[str, Any] | None = None
+) -> Callable[..., list[float]]:
+    """`reward`, scored by the `rlvr serve` at `url` if there is one.
+
+    With the `tokenizer` of a model that thinks, it sees whether the template opens `<think>`, and reads the sampled
+    ids itself, since TRL's text lacks special tokens.
+    """
+    ends = [tokenizer.eos_token_id] if tokenizer else []
+    chat = tokenizer and Chat("the trainer's model", tokenizer, ends, None, dict(chat_template_kwargs or {}))
+    thinking = (chat and chat.opens_thinking) or None
+
+    def reward(completions: Sequence[Completion], **columns: Any) -> list[float]:
+        if not tokenizer:
+            return _rewards(map(_turns, completions), columns, url)
+        texts = ([text_of_ids(tokenizer, ids)] for ids in columns["completion_ids"])
+        return _rewards(texts, columns, url, thinking)
+
+    return reward
 
 
 def rollout(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dict[str, Any]:
     """A `rollout_func` that plays whole episodes. `max_completion_length` covers all turns and observations."""
     return play(prompts, trainer)
+
+
+def _rewards(
+    turns: Iterable[list[str]], columns: Mapping[str, Any], url: str | None = None, thinking: bool | None = None
+) -> list[float]:
+    if RESULT in columns:
+        results = [Result(**each) for each in columns[RESULT]]
+    else:
+        pairs = zip(_stored(columns), turns, strict=True)
+        results = results_for([attempt_at(problem_in(row, thinking), texts) for row, texts in pairs], url)
+    if log_metric := columns.get("log_metric"):
+        for name, value in (metric for result in results for metric in result.metrics().items()):
+            log_metric(f"rlvr/{name}", value)
+    return [result.reward for result in results]
 
 
 def _rows(problems: Problems, system_prompt: str | None) -> Iterator[dict[str, Any]]:

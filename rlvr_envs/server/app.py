@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -58,6 +59,9 @@ def create_app(settings: Settings) -> FastAPI:
             except RlvrError as error:
                 status = 500 if isinstance(error, SandboxError) else getattr(error, "status", 422)
                 return _json({"error": str(error)[:2000]}, status)
+            except Exception as error:
+                logging.getLogger("rlvr").exception("A request failed")
+                return _json({"error": f"the server failed: {type(error).__name__}"}, 500)
             return _json(respond(results))
 
     kinds = [kind for request, response, _, _ in _ROUTES.values() for kind in (request, response)]

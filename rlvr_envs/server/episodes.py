@@ -32,7 +32,7 @@ class Episodes:
             await socket.close(_POLICY_VIOLATION)  # Before the handshake, this is HTTP 403.
             return
         # A client may leave at any point, and the server's word for that varies.
-        with suppress(WebSocketDisconnect, RuntimeError, OSError):
+        with suppress(WebSocketDisconnect, RuntimeError, OSError, TimeoutError):
             await socket.accept()
             if self.open >= (most := self._settings.max_episodes):
                 with suppress(TimeoutError):  # Clients read only after they have sent something.
@@ -59,7 +59,7 @@ class Episodes:
             if (response := await loop.run_in_executor(self._threads, _respond, session, data)) is None:
                 await socket.close()
                 return
-            await socket.send_text(response)
+            await asyncio.wait_for(socket.send_text(response), idle)  # A client may also stop reading.
 
 
 def _respond(session: Session, data: str | bytes) -> str | None:
@@ -85,5 +85,6 @@ def _error(code: str, message: Any) -> str:
 
 
 async def _end(socket: WebSocket, code: str, message: str) -> None:
-    await socket.send_text(_error(code, message))
-    await socket.close(_POLICY_VIOLATION, message)
+    async with asyncio.timeout(_SECONDS_TO_SPEAK):
+        await socket.send_text(_error(code, message))
+        await socket.close(_POLICY_VIOLATION, message)

@@ -19,7 +19,7 @@ _QUICK_THREADS, _WAITING_THREADS, _SLICE_SECONDS = 4, 256, 0.01
 
 
 class Scorer:
-    """Replies that run code wait for the sandbox in threads of their own. The rest take turns in short slices."""
+    """Replies that run code or play turns get threads of their own. The rest take turns in short slices."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._sandbox_workers = settings, current().workers
@@ -50,9 +50,10 @@ class Scorer:
         attempts = read()
         slow: list[int] = []
         quick: list[int] = []
-        for index, (problem, _) in enumerate(attempts):
+        for index, (problem, reply) in enumerate(attempts):
+            has_turns = isinstance(reply, list) or "<tool_call>" in reply
             try:
-                (slow if runs_code(self._settings.admit(problem)) else quick).append(index)
+                (slow if runs_code(self._settings.admit(problem)) or has_turns else quick).append(index)
             except SpecError as error:
                 raise Refusal(422, f"item {index}: {error}") from None
         results, quick_left = [None] * len(attempts), iter(quick)

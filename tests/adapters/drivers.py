@@ -37,7 +37,7 @@ def trl_reward(cases, url, reward=trl.reward):
 
 
 def trl_remote_reward(cases, url):
-    return trl_reward(cases, url, trl.remote_reward(url))
+    return trl_reward(cases, url, trl.reward_with(url=url))
 
 
 def scripted_trainer(rows, **settings):

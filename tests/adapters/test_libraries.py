@@ -73,6 +73,17 @@ def test_verl_and_openrlhf_judge_an_episode_that_they_cut_short(rlvr):
 
 
 @pytest.mark.verl
+def test_running_out_of_tokens_in_skyrl_avoids_no_penalty():
+    from rlvr_envs.adapters import skyrl
+
+    silent = cases()[-1]
+    env, whole = (skyrl.Env({}, silent.row("skyrl")) for _ in range(2))
+    assert sum(env.step(reply)["reward"] for reply in silent.replies[:2]) == -0.5 == silent.expected[0]
+    assert [whole.step(reply)["done"] for reply in silent.replies][-1]
+    assert env.get_metrics() | {"unfinished": 0, "turns": 4} == whole.get_metrics()
+
+
+@pytest.mark.verl
 def test_openenv_plays_64_episodes_at_once_behind_a_token():
     from openenv.core import GenericEnvClient
 
@@ -107,7 +118,6 @@ def test_the_other_examples(rlvr):
     source = (Path(__import__("openrlhf").__file__).parent / "cli" / "train_ppo_ray.py").read_text()
     flags = [word for word in launch_arguments("openrlhf_flags.sh") if word.startswith("--")]
     assert flags and all(f'"{flag}"' in source for flag in flags)
-    Path("data").rename("used")
     assert Path(launch_arguments("slime_flags.sh")[4]).exists()
 
 

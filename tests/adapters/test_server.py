@@ -98,6 +98,7 @@ def test_the_routes_are_described(http, url):
             422,
             "sandbox",
         ),
+        ({"items": [{"problem": SUM.to_row() | {"env_id": "mazewalk"}, "reply": ["up"]}]}, 422, "cannot be played"),
         ({"items": [RIGHT] * 99}, 413, "--max-body-mb"),
         (iter([b" " * 9000] * 9), 413, "--max-body-mb"),
     ],
@@ -141,13 +142,20 @@ def test_a_slow_reply_delays_no_other_request(http):
     [program] = generate("program", 1, difficulty=0)
     slow = {"problem": with_spec(program, seconds=60), "reply": "```python\nimport time\ntime.sleep(999)\n```"}
     right = {"problem": program.to_row(), "reply": f"```python\n{program.answer}\n```"}
-    with ThreadPoolExecutor() as pool, serving(RLVR_SANDBOX_WORKERS="2") as server:
+    with ThreadPoolExecutor(6) as pool, serving(RLVR_SANDBOX_WORKERS="2") as server:
         waiting = pool.submit(post, http, server.url, slow)
         for _ in range(5):
             assert [result["correct"] for result in post(http, server.url, RIGHT, right).json()["results"]] == [
                 True
             ] * 2
         assert not waiting.done()
+        [search] = generate("search", 1, difficulty=6, max_turns=9999)
+        turn = '<tool_call>{"name": "search", "arguments": {"query": "the overlord of"}}</tool_call>' * 64
+        replays = [
+            pool.submit(post, http, server.url, {"problem": search.to_row(), "reply": [turn] * 999}) for _ in range(5)
+        ]
+        assert all(post(http, server.url, RIGHT).is_success for _ in range(3))
+        assert not any(replay.done() for replay in replays)
         server.kill()
 
 

@@ -6,9 +6,11 @@ import pytest
 
 from rlvr_envs import RlvrError, generate, load_problems
 from rlvr_envs.adapters import trl
+from rlvr_envs.adapters._rewards import _warn_once
 from tests.adapters.cases import MODEL, cases
 from tests.adapters.drivers import scripted_trainer, trl_prompts
 from tests.helpers import ROOT, tagged
+from tests.tiny_model import CHATML, tiny_tokenizer
 
 pytestmark = pytest.mark.filterwarnings("ignore:You are using 'rollout_func'")
 
@@ -43,6 +45,22 @@ def test_a_completion_may_be_text_or_a_parsed_message():
     assert trl.reward(completions=completions, **columns) == [1, 1, 0, 0]
     with pytest.raises(RlvrError, match="holds no problems"):
         trl.reward(completions=completions, answer=["1"] * 4)
+
+
+@pytest.mark.parametrize("opening", ["", "<think>"])
+def test_with_the_tokenizer_thinking_that_is_cut_off_earns_nothing(opening):
+    tokenizer = tiny_tokenizer(CHATML + opening)
+    tokenizer.add_special_tokens({"additional_special_tokens": ["<think>", "</think>"]})
+    [problem], start = generate("arithmetic", 1), "" if opening else "<think>"
+    texts = [f"{start}Maybe {tagged(problem.answer)}, but", f"{start}Hmm.</think>{tagged(problem.answer)}<|im_end|>"]
+    columns = {"completion_ids": list(map(tokenizer.encode, texts)), "rlvr_problem": [problem.to_row()] * 2}
+    assert trl.reward_with(tokenizer)(completions=["", ""], **columns) == [0, 1]
+
+
+def test_an_opened_think_that_the_rows_do_not_expect_is_pointed_out(caplog):
+    _warn_once.cache_clear()
+    trl.reward(["Hmm.</think>7"], rlvr_problem=generate("arithmetic", 1))
+    assert "cut-off ones may score" in caplog.text
 
 
 @pytest.mark.model

@@ -5,10 +5,13 @@ from typing import Any
 
 from skyrl_gym.envs.base_text_env import BaseTextEnv
 
-from rlvr_envs.adapters._rewards import problem_in
+from rlvr_envs.adapters._rewards import note_opened_thinking, problem_in
 from rlvr_envs.adapters._templates import without_end_tokens
 from rlvr_envs.episode import begin
 from rlvr_envs.result import Result
+from rlvr_envs.tools.episode import ToolEpisode
+from rlvr_envs.tools.play import Play
+from rlvr_verifiers.verdict import Verdict
 
 
 class Env(BaseTextEnv):
@@ -25,18 +28,26 @@ class Env(BaseTextEnv):
         if episode.verdict is not None:
             raise RuntimeError("the episode has ended")
         self.turns += 1
+        note_opened_thinking(episode.problem, action)
         observation = episode.step(without_end_tokens(action))
         if episode.verdict is None and self.turns != self.max_turns:
-            self._paid += episode.reward
+            reward = episode.reward + (self._deposit() if self.turns == 1 else 0.0)
+            self._paid += reward
             messages = [{"role": "user", "content": observation}]
-            return {"observations": messages, "reward": episode.reward, "done": False, "metadata": {}}
-        was_running, result = episode.verdict is None, Result.of_episode(episode)
-        reward = result.reward - self._paid if was_running else episode.reward
-        metadata = {"correct": result.correct, "status": result.status, "feedback": result.feedback}
-        return {"observations": [], "reward": reward, "done": True, "metadata": metadata | result.metrics()}
+            return {"observations": messages, "reward": reward, "done": False, "metadata": {}}
+        result = Result.of_episode(episode)
+        metadata = {"correct": result.correct, "status": result.status, "feedback": result.feedback} | result.metrics()
+        return {"observations": [], "reward": result.reward - self._paid, "done": True, "metadata": metadata}
 
     def get_metrics(self) -> dict[str, float]:
         """SkyRL asks once the episode is over, or out of tokens."""
-        if self._episode.verdict is None:
-            return {"acc": 0.0, "turns": float(self.turns), "unfinished": 1.0}
-        return Result.of_episode(self._episode).metrics() | {"unfinished": 0.0}
+        if self._episode.verdict is not None:
+            return Result.of_episode(self._episode).metrics() | {"unfinished": 0.0}
+        parts = {"outcome": self._deposit(), "calls": self._paid - self._deposit()}
+        unfinished = Verdict(False, self._paid, "no_answer", None, "")
+        return Result.of_verdict(unfinished, self.turns, {"reward_parts": parts}).metrics() | {"unfinished": 1.0}
+
+    def _deposit(self) -> float:
+        """SkyRL never says that tokens ran out. So the penalty for not finishing comes first, and is paid back."""
+        has_gate = isinstance(self._episode, ToolEpisode)
+        return min(0.0, Play.of(self._episode.spec.play).gate.outcome_rewards[0]) if has_gate else 0.0

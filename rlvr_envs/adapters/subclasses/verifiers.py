@@ -8,7 +8,7 @@ from typing import Any
 import verifiers.v1 as vf
 
 from rlvr_envs.adapters._problems import problems_for
-from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
+from rlvr_envs.adapters._rewards import attempt_at, note_opened_thinking, problem_in, results_for
 from rlvr_envs.episode import begin
 from rlvr_envs.evaluation.policy import Reply
 from rlvr_envs.problem import packed
@@ -88,7 +88,8 @@ class RlvrEnv(vf.Env[RlvrEnvConfig]):
             segment = await interaction.turn()
             while not segment.terminated:
                 replies = [message for message in segment.messages if isinstance(message, vf.AssistantMessage)]
-                observation = await asyncio.to_thread(episode.step, _as_written(replies[-1]) if replies else "")
+                note_opened_thinking(episode.problem, reply := _as_written(replies[-1]) if replies else "")
+                observation = await asyncio.to_thread(episode.step, reply)
                 if episode.verdict is not None:
                     break
                 segment = await interaction.turn(observation)

@@ -8,7 +8,7 @@ from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutp
 from verl.utils.profiler import simple_timer
 
 from rlvr_envs.adapters._rewards import problem_in
-from rlvr_envs.adapters._templates import opens_thinking, text_between_turns, without_end_tokens
+from rlvr_envs.adapters._templates import opens_thinking, text_between_turns, text_of_ids
 from rlvr_envs.adapters.verl import scores_of
 from rlvr_envs.episode import begin
 from rlvr_envs.result import Result
@@ -17,7 +17,7 @@ from rlvr_envs.result import Result
 class AgentLoop(AgentLoopBase):
     """Plays one row of any env. `response_length` covers all turns and observations."""
 
-    async def run(self, sampling_params: dict[str, Any], **row: Any) -> Any:
+    async def run(self, sampling_params: dict[str, Any], priority: int = 0, **row: Any) -> Any:
         rollout, prompt = self.rollout_config, await self.ct_build_initial_tokens(list(row["raw_prompt"]))
         problem = problem_in(row["reward_model"]["ground_truth"], opens_thinking(self.tokenizer.decode(prompt[-8:])))
         episode, request_id = await asyncio.to_thread(begin, problem), uuid4().hex
@@ -29,7 +29,10 @@ class AgentLoop(AgentLoopBase):
         while True:
             with simple_timer("generate_sequences", timings):
                 output = await self.server_manager.generate(
-                    request_id=request_id, prompt_ids=prompt + ids, sampling_params=dict(sampling_params)
+                    request_id=request_id,
+                    prompt_ids=prompt + ids,
+                    sampling_params=dict(sampling_params),
+                    priority=int(priority),
                 )
             # The weights' version is reported as the oldest and the newest that an episode has seen.
             extra = output.extra_fields | {key: value for key, value in extra.items() if key != "max_global_steps"}
@@ -37,7 +40,7 @@ class AgentLoop(AgentLoopBase):
             ids, mask = ids + sampled, mask + [1] * len(sampled)
             logprobs += (output.log_probs or [])[: len(sampled)]
             with simple_timer("tool_calls", timings):
-                observation = await asyncio.to_thread(episode.step, self._text(sampled))
+                observation = await asyncio.to_thread(episode.step, text_of_ids(self.tokenizer, sampled))
             if episode.verdict is not None or episode.turns == rollout.multi_turn.max_assistant_turns:
                 break
             between = self._between_turns(sampled, observation)
@@ -50,6 +53,7 @@ class AgentLoop(AgentLoopBase):
             response_ids=ids,
             response_mask=mask,
             response_logprobs=logprobs if output.log_probs else None,
+            routed_experts=None if output.routed_experts is None else output.routed_experts[: len(prompt) + len(ids)],
             multi_modal_data={},
             reward_score=result.reward,
             num_turns=2 * result.turns,
@@ -59,11 +63,6 @@ class AgentLoop(AgentLoopBase):
 
     def _has_ended(self, sampled: list[int]) -> bool:
         return bool(sampled) and not self.tokenizer.decode(sampled[-1:], skip_special_tokens=True)
-
-    def _text(self, sampled: list[int]) -> str:
-        """Special tokens stay, since </think> and <tool_call> are such in some models."""
-        written = sampled[:-1] if sampled[-1:] == [self.tokenizer.eos_token_id] else sampled
-        return without_end_tokens(self.tokenizer.decode(written, clean_up_tokenization_spaces=False))
 
     def _between_turns(self, sampled: list[int], observation: str) -> list[int]:
         """verl's own builder loses the line break after the end token, for a model that it does not know."""
