@@ -29,6 +29,7 @@ INSTRUCTIONS = {
     "plain": "End your reply with your {}, like this:",
 }
 CODE_INSTRUCTION = "Put your code in a fenced block, like this:"
+WHOLE_REPLY_INSTRUCTION = "Put your text, and nothing else, in your reply."
 
 
 def play_settings(entry: Entry) -> list[str]:
@@ -120,7 +121,7 @@ class Source:
             draft = task.generate(rng)
             key = digest(task.split_namespace or name, draft.identity)
             # The prefix keeps spreadsheets from reading an id as a number.
-            yield Drawn(draft, "p" + digest(name, key.hex()).hex()[:23], split_of(key))
+            yield Drawn(draft, "p" + digest(name, key.hex()).hex()[:23], draft.split or split_of(key))
 
     def finish(self, drawn: Drawn) -> Problem:
         draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
@@ -130,12 +131,15 @@ class Source:
         example = reply_giving(self.task.example, draft.verifier, answer_format)
         gap = "\n" if "\n" in example else " "
         has_tools = self.entry.has_tools
+        ending = f"{instruction}{gap}{example}"
+        if answer_format == "plain" and draft.verifier.reads_whole_reply:
+            ending = WHOLE_REPLY_INSTRUCTION
         problem = Problem(
             id=drawn.id,
             env_id=self.entry.env_id,
             difficulty=int(self.difficulty),
             split=drawn.split,
-            prompt=draft.question + (HEADING if has_tools else f"\n\n{instruction}{gap}{example}"),
+            prompt=draft.question + (HEADING if has_tools else f"\n\n{ending}"),
             answer=str(draft.answer),
             verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward).to_dict(),
             worked_steps=tuple(draft.worked_steps),

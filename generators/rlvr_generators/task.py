@@ -27,6 +27,8 @@ class Draft:
     measure: float | None = None
     """How hard this instance is, by the task's `measure_name`."""
     worked_steps: Sequence[str] = ()
+    split: str | None = None
+    """Only for a problem made of other tasks' instances: the split that they are all in."""
 
 
 class Task(ABC):

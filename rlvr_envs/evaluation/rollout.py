@@ -1,7 +1,7 @@
 """The rollout loop: whole episodes, many at a time."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from itertools import islice
@@ -35,9 +35,15 @@ class Trajectory:
 
 
 def rollouts(
-    policy: Policy, problems: Iterable[Problem], *, samples: int = 1, seed: int = 0, system_prompt: str | None = None
+    policy: Policy,
+    problems: Iterable[Problem],
+    *,
+    samples: int = 1,
+    seed: int = 0,
+    system_prompt: str | None = None,
+    wrap: Callable[[gym.Env[Any, Any], int], gym.Env[Any, Any]] = lambda env, index: env,
 ) -> Iterator[Trajectory]:
-    """Play each problem `samples` times, and yield the episodes as they end."""
+    """Play each problem `samples` times, and yield the episodes as they end. `wrap` also gets the episode's index."""
     waiting = enumerate((problem, sample) for problem in problems for sample in range(samples))
     running: dict[int, tuple[gym.Env[str, str], Trajectory]] = {}
     stepping: dict[int, Future[bool]] = {}
@@ -49,7 +55,7 @@ def rollouts(
 
     while True:
         for index, (problem, sample) in islice(waiting, policy.capacity - len(running)):
-            env = gym.make(problem.env_id)
+            env = wrap(gym.make(problem.env_id), index)
             prompt, info = env.reset(options={"problem": problem})
             opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
             trajectory = Trajectory(index, problem, sample, [*opening, {"role": "user", "content": prompt}])

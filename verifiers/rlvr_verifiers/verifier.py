@@ -54,6 +54,8 @@ class Verifier(ABC):
     kind: ClassVar[str]
     """The name stored in specs. Setting it registers the class."""
     version: ClassVar[int] = 1
+    reads_whole_reply: ClassVar[bool] = False
+    """Whether, in the plain format, all of the reply is the answer."""
 
     def __init_subclass__(cls) -> None:
         if "kind" not in vars(cls):
