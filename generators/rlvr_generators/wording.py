@@ -20,6 +20,15 @@ def listed(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
 
 
+def spaced(items: Iterable[object]) -> str:
+    return " ".join(map(str, items))
+
+
+def joined(items: Iterable[object], word: str = "and") -> str:
+    *others, last = items
+    return f"{listed(others)} {word} {last}" if others else str(last)
+
+
 def numbered(lines: Iterable[str]) -> str:
     return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
 

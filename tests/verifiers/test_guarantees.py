@@ -100,6 +100,7 @@ def test_a_reply_is_never_run_outside_the_sandbox(tmp_path):
 def test_the_source_uses_no_evaluator_and_no_signals():
     """Except inside the sandbox, to end its workers, and on a generator's own code."""
     allowed = {"inside/python.py": {"exec"}, "code/own_code.py": {"exec"}, "sandbox/worker.py": {"signal"}}
+    allowed |= {"export/engines.py": {"signal"}}  # A dataset's workers leave Ctrl-C to their parent.
     allowed |= {f"inside/{name}.py": {"signal"} for name in ("confinement", "job", "supervisor")}
     for folder in ("rlvr_envs", "generators", "verifiers"):
         for path in (ROOT / folder).rglob("*.py"):

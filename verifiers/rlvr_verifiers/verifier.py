@@ -29,6 +29,28 @@ _BUILT_IN_MODULES = {
     "maze_walk": "rules.maze",
     "sat": "rules.sat",
     "sokoban": "rules.sokoban",
+    "cells": "general.cells",
+    "any_cell": "general.cells",
+    "arrow_maze": "rules.arrows",
+    "crossword": "rules.crossword",
+    "magic_square": "rules.magic_square",
+    "queens": "rules.queens",
+    "chess_move": "rules.chess_move",
+    "meeting": "rules.meeting",
+    "knapsack": "rules.optima",
+    "car_painting": "rules.optima",
+    "route": "rules.routes",
+    "hamiltonian": "rules.routes",
+    "hanoi": "rules.stacks",
+    "blocksworld": "rules.stacks",
+    "stack_permutation": "rules.stacks",
+    "sliding": "rules.tiles",
+    "shifting": "rules.tiles",
+    "twiddle": "rules.tiles",
+    "characters": "general.characters",
+    "name": "general.text",
+    "instructions": "instructions.verifier",
+    "cited": "rules.citation",
     "python_tests": "code.python_tests",
     "stdio": "code.stdio",
     "sql": "code.sql",
@@ -58,6 +80,7 @@ class Verifier(ABC):
     """Whether, in the plain format, all of the reply is the answer."""
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         if "kind" not in vars(cls):
             return
         known = _kinds.get(cls.kind)

@@ -21,6 +21,8 @@ class Grid(Verifier):
     rows: Sequence[Sequence[int | str]]
     givens: Sequence[int] = ()
     """The cells shown in the puzzle, counted from 0 along the rows."""
+    choices: int | None = None
+    """How many values a cell could take, so that partial credit can discount luck. Unset: those of the first column."""
 
     @cached_property
     def cells(self) -> list[str]:
@@ -31,6 +33,8 @@ class Grid(Verifier):
             raise ValueError("the rows must be equally long and not empty")
         if not all(0 <= cell < len(self.cells) for cell in self.givens):
             raise ValueError("a given cell lies outside the grid")
+        if self.choices is not None and self.choices < 1:
+            raise ValueError("choices must be positive")
 
     def find_unmarked(self, text: str) -> str:
         known = {*self.cells, *ROW_NAMES, "_"}
@@ -41,10 +45,12 @@ class Grid(Verifier):
         given = [cell for row in read_grid(answer, height, width, set(self.cells)) for cell in row]
         if given == self.cells:
             return True
+        if "..." in given:
+            raise Wrong("The grid is not written out in full.")
         for cell in self.givens:
             if given[cell] != self.cells[cell]:
                 raise Wrong(f"The given entry at row {cell // width + 1}, column {cell % width + 1} was changed.")
         open_cells = len(given) - len(self.givens)
         right = sum(one == other for one, other in zip(given, self.cells, strict=True)) - len(self.givens)
-        choices = len(set(self.cells[::width]))
+        choices = self.choices or len(set(self.cells[::width]))
         raise Wrong("At least one entry breaks the puzzle's rules.", above_chance(right, open_cells, 1 / choices))

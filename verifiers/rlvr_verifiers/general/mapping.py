@@ -8,7 +8,7 @@ from rlvr_verifiers.reading.words import pair_up, read_words, single_word
 from rlvr_verifiers.verdict import Wrong, above_chance
 from rlvr_verifiers.verifier import Verifier
 
-_FILLERS = frozenset({"is", "a", "an", "and"})
+_FILLERS = frozenset({"is", "a", "an", "and", "the", "has", "holds"})
 
 
 @dataclass(frozen=True)

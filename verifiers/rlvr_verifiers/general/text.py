@@ -78,3 +78,13 @@ class SetOf(ListOf):
         if set(self._read(answer)) != set(self._expected):
             raise Wrong("An item is missing or does not belong.")
         return True
+
+
+@dataclass(frozen=True)
+class Name(Text):
+    """One word, with or without "the"."""
+
+    kind = "name"
+
+    def check(self, answer: str) -> bool:
+        return read_words(answer) in ([self.value.casefold()], ["the", self.value.casefold()])

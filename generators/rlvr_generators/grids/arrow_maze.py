@@ -1,0 +1,63 @@
+"""Arrow mazes."""
+
+from dataclasses import dataclass
+
+from rlvr_generators.grids.lattice import lattice
+from rlvr_generators.grids.marking import WHOLE_GRID
+from rlvr_generators.knobs import knob
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.wording import drawn
+from rlvr_verifiers.rules.arrows import DIRECTIONS, Rays
+
+
+@dataclass(frozen=True)
+class ArrowMaze(TabledTask):
+    """Fill the blanks with arrows so that the rays from each number total it. Any such filling is accepted."""
+
+    default_format = "tags"
+    example = "3 E ...\nS SE ...\n..."
+    measure_name = "blanks"
+    levels = ((3, 45), (4, 40), (4, 10), (5, 10), (6, 10), (7, 5), (8, 5), (9, 0), (11, 0), (13, 0))
+
+    size: int = knob("rows and columns", low=3, high=20)
+    given_percent: int = knob("of the arrows", low=0, high=70)
+
+    def generate(self, rng: Rng) -> Draft:
+        grid, numbers, arrows = lattice(self.size), dict[int, int](), dict[int, str]()
+        tips: dict[tuple[int, str], int] = {}
+
+        def extended(source: int, name: str) -> bool:
+            cell = grid.moved(tips[source, name], *DIRECTIONS[name])
+            if fits := bool(cell) and cell not in numbers and cell not in arrows:
+                arrows[cell], tips[source, name] = name, cell
+                numbers[source] += 1
+            return fits
+
+        for source in rng.shuffled(grid.cells):
+            if source not in arrows:
+                numbers[source] = 0
+                for name in DIRECTIONS:
+                    tips[source, name] = source
+                    all(extended(source, name) for _ in range(rng.below(self.size // 2 + 2)))
+        for cell in [cell for cell, count in numbers.items() if not count]:  # A ray takes it over, if one can.
+            del numbers[cell]
+            near = (ray for ray, tip in tips.items() if tip in grid.around[cell] and numbers.get(ray[0]))
+            if not any(extended(*ray) for ray in near if grid.moved(tips[ray], *DIRECTIONS[ray[1]]) == cell):
+                numbers[cell] = 0
+        given = rng.sample(sorted(arrows), len(arrows) * self.given_percent // 100)
+        rows = grid.table({cell: str(n) for cell, n in numbers.items()} | {cell: arrows[cell] for cell in given}, "_")
+        return Draft(
+            question=(
+                "Replace each _ with an arrow: N, NE, E, SE, S, SW, W or NW, where N points up and E points right. "
+                "From each number, a ray runs in each of the eight directions, over the unbroken line of arrows "
+                "that start beside the number and point that way; it may be empty. The lengths of a number's rays "
+                "must add up to the number, and every arrow must lie on a ray. Any valid filling is accepted.\n\n"
+                f"{drawn(rows)}\n\n{WHOLE_GRID} Keep the numbers in it."
+            ),
+            identity=rows,
+            answer=grid.drawn({**numbers, **arrows}),
+            verifier=Rays(rows),
+            measure=len(arrows) - len(given),
+        )

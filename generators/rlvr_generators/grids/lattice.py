@@ -1,0 +1,91 @@
+"""The cells of a rectangular grid: lines, neighbours, connected parts and printing.
+
+Cells are numbered along the rows from 1, so that each is also its own variable in `Rules`.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from rlvr_generators.uniqueness import Clause, Rules
+from rlvr_generators.wording import drawn
+
+COORDINATES = "(2, 3) means row 2 from the top and column 3 from the left."
+SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
+CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+
+
+class Lattice:
+    def __init__(self, height: int, width: int) -> None:
+        self.height, self.width = height, width
+        self.cells = range(1, height * width + 1)
+        self.rows = [list(self.cells[start : start + width]) for start in range(0, height * width, width)]
+        self.columns = [list(self.cells[start::width]) for start in range(width)]
+        self.lines = self.rows + self.columns
+        self.sides = {cell: self._near(cell, SIDES) for cell in self.cells}
+        self.around = {cell: self._near(cell, SIDES + CORNERS) for cell in self.cells}
+        self._not_first, self._not_last = (~sum(1 << cell for cell in self.columns[end]) for end in (0, -1))
+
+    def place(self, cell: int) -> tuple[int, int]:
+        """The row and column, from 1."""
+        return (cell - 1) // self.width + 1, (cell - 1) % self.width + 1
+
+    def places(self, cells: Iterable[int]) -> list[tuple[int, int]]:
+        return [self.place(cell) for cell in sorted(cells)]
+
+    def moved(self, cell: int, down: int, right: int) -> int:
+        """0 if that is off the grid."""
+        row, column = self.place(cell)
+        inside = 0 < row + down <= self.height and 0 < column + right <= self.width
+        return cell + down * self.width + right if inside else 0
+
+    def table(self, symbols: Mapping[int, Any], blank: Any = ".") -> list[list[Any]]:
+        return [[symbols.get(cell, blank) for cell in row] for row in self.rows]
+
+    def drawn(self, symbols: Mapping[int, Any], blank: Any = ".") -> str:
+        return drawn(self.table(symbols, blank))
+
+    def border(self, cells: Collection[int]) -> list[int]:
+        return sorted({near for cell in cells for near in self.sides[cell] if near not in cells})
+
+    def is_connected(self, cells: Iterable[int]) -> bool:
+        mask = sum([1 << cell for cell in cells])
+        return self._first_part(mask) == mask
+
+    def parts(self, cells: Iterable[int]) -> list[list[int]]:
+        """The groups that are connected side to side."""
+        mask, parts = sum([1 << cell for cell in cells]), []
+        while mask:
+            mask ^= (part := self._first_part(mask))
+            parts.append([cell for cell in self.cells if part >> cell & 1])
+        return parts
+
+    def keep_connected(self, rules: Rules, sign: int) -> None:
+        """The true cells, or for -1 the false ones, form one group."""
+
+        def objections(solution: Sequence[int]) -> list[Clause]:
+            parts = self.parts(abs(literal) for literal in solution[: len(self.cells)] if literal * sign > 0)
+            largest = max(parts, key=len, default=[])
+            return [
+                [-sign * part[0], -sign * largest[0], *(sign * cell for cell in self.border(part))]
+                for part in parts
+                if part is not largest
+            ]
+
+        rules.objections = objections
+
+    def _near(self, cell: int, steps: Iterable[tuple[int, int]]) -> list[int]:
+        return [near for step in steps if (near := self.moved(cell, *step))]
+
+    def _first_part(self, mask: int) -> int:
+        part, grown = 0, mask & -mask
+        while grown != part:
+            part = grown
+            sideways = (part & self._not_last) << 1 | (part & self._not_first) >> 1
+            grown = (part | sideways | part << self.width | part >> self.width) & mask
+        return part
+
+
+@cache
+def lattice(height: int, width: int | None = None) -> Lattice:
+    return Lattice(height, width or height)

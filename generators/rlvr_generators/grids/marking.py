@@ -1,0 +1,61 @@
+"""Puzzles whose answer is a set of cells."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Sequence
+from typing import ClassVar
+
+from rlvr_generators.grids.lattice import COORDINATES, Lattice
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.wording import listed
+from rlvr_verifiers.general.cells import Cells
+
+WHOLE_GRID = "Answer with the whole grid: one row per line, with spaces between the entries."
+CELL_LIST = "(row, column), (row, column), ..."
+
+
+class MarkingTask(TabledTask):
+    default_format = "tags"
+    example = CELL_LIST
+    partial_credit: ClassVar[str | None] = "the right cells minus the wrong ones, as a share of those to find"
+
+    marked: ClassVar[str]
+    """What the cells of the answer are, as in "holds a star"."""
+
+    @abstractmethod
+    def attempt(self, rng: Rng) -> Draft:
+        """One puzzle, however many of its cells have to be revealed."""
+
+    def generate(self, rng: Rng) -> Draft:
+        for _ in self.attempts():
+            draft = self.attempt(rng)
+            assert isinstance(draft.verifier, Cells)
+            if 6 * len(draft.verifier.givens) <= len(draft.verifier.cells):
+                break
+        return draft
+
+    def draft(
+        self, grid: Lattice, puzzle: str, identity: object, cells: Collection[int], hints: Sequence[int], measure: float
+    ) -> Draft:
+        """`hints` are the cells that must be revealed for the solution to be the only one."""
+        places, given = grid.places(cells), grid.places(hints)
+        known = f"Each of these cells {self.marked}: {listed(given)}.\n\n" if hints else ""
+        if self.example == CELL_LIST:
+            request, answer = f"Answer with every cell that {self.marked}.", listed(places)
+        else:
+            request = f"{WHOLE_GRID} Write 1 for a cell that {self.marked}, and 0 for any other."
+            answer = grid.drawn(dict.fromkeys(cells, 1), 0)
+        coordinates = f" {COORDINATES}" if hints or self.example == CELL_LIST else ""
+        return Draft(
+            question=f"{puzzle}\n\n{known}{request}{coordinates}",
+            identity=(identity, given),
+            answer=answer,
+            verifier=Cells(grid.height, grid.width, places, given),
+            measure=measure,
+        )
+
+
+class ShadingTask(MarkingTask):
+    example = "0 1 ...\n1 1 ...\n..."
+    marked = "is shaded"

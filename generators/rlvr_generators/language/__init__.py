@@ -1,0 +1,1 @@
+"""Tasks on words, brackets, tables and long texts."""

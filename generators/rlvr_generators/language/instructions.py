@@ -1,0 +1,161 @@
+"""Writing under checkable instructions, of IFEval's 25 kinds, as in Tülu 3."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rlvr_generators.knobs import knob
+from rlvr_generators.language.composing import LANGUAGES, composed
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.vocabulary import THINGS, WORDS
+from rlvr_generators.wording import numbered, ordinal, spaced, wording_rng
+from rlvr_verifiers.instructions.kinds import CHECKS, VERDICTS
+from rlvr_verifiers.instructions.verifier import COPIED_WORDS, FEWEST_DIFFERENT_WORDS, FollowsInstructions
+
+_IDS = {name.partition(":")[2]: name for name in CHECKS}
+_ENDINGS = ("That is all for today.", "Thank you for reading.", "What would you do?", "So the story goes.")
+_COMMON = ("and", "is", "it", "to", "in", "for", "this", "very", "but", "they", "you", "can", "as", "or")
+# At most one kind of each group is asked for.
+_CLASHES = (
+    {"english_capital", "english_lowercase", "capital_word_frequency"},
+    {"english_capital", "english_lowercase", "constrained_response", "response_language"},
+    {"english_capital", "english_lowercase", "multiple_sections"},
+    {"number_paragraphs", "nth_paragraph_first_word", "two_responses", "multiple_sections", "json_format"},
+    {"json_format", "quotation", "repeat_prompt"},
+    *({"json_format", other} for other in ("number_bullet_lists", "end_checker", "number_sentences", "postscript")),
+    *(
+        {"response_language", other}
+        for other in ("repeat_prompt", "letter_frequency", "end_checker", "forbidden_words")
+    ),
+    *({"response_language", other} for other in ("number_placeholders", "number_highlighted_sections", "existence")),
+    {"repeat_prompt", "nth_paragraph_first_word"},
+)
+_NEED_A_DETECTOR = ("response_language", "english_capital", "english_lowercase")
+
+
+@dataclass(frozen=True)
+class Instructions(TabledTask):
+    """Write a text under instructions of IFEval's 25 kinds. A text that meets them all is known to exist."""
+
+    default_format = "tags"
+    measure_name = "instructions"
+    partial_credit = "the share of the instructions that are met"
+    levels = tuple((count,) for count in range(1, 11))
+
+    instructions: int = knob("instructions", low=1, high=12)
+
+    def generate(self, rng: Rng) -> Draft:
+        for _ in self.attempts():
+            topic, kinds = rng.choice(THINGS), set[str]()
+            for kind in rng.shuffled(_IDS):
+                if len(kinds) < self.instructions and not any(kind in group and kinds & group for group in _CLASHES):
+                    kinds.add(kind)
+            request = f'Write a short text that uses the word "{topic}".'
+            every = _instructions(rng, topic, request)
+            asked = {kind: every[kind][0] for kind in sorted(kinds)}
+            text = composed(rng, topic, asked)
+            # The detector is left out, so that its version cannot change a problem.
+            met = (kind in _NEED_A_DETECTOR or CHECKS[_IDS[kind]](text, **each) for kind, each in asked.items())
+            if len(kinds) == self.instructions and all(met):
+                break
+        order = wording_rng(identity := (topic, asked)).shuffled(asked)
+        question = (
+            f"{request} Follow every instruction.\n\n{numbered(every[kind][1] for kind in order)}\n\n"
+            f"Use at least {FEWEST_DIFFERENT_WORDS} different words of two or more letters, and let none be over a "
+            f"fifth of all the words. Do not copy {COPIED_WORDS} words in a row from here, unless told to."
+        )
+        return Draft(
+            question=question,
+            identity=identity,
+            answer=text,
+            verifier=FollowsInstructions([(_IDS[kind], asked[kind]) for kind in order], topic, question),
+            measure=self.instructions,
+        )
+
+
+def _instructions(rng: Rng, topic: str, request: str) -> dict[str, tuple[dict[str, Any], str]]:
+    """Random arguments for every kind, and their wording."""
+    *keywords, repeated, first = rng.sample([word for word in WORDS if word not in topic and topic not in word], 4)
+    banned, language, ending = sorted(rng.sample(_COMMON, 3)), rng.choice(list(LANGUAGES)), rng.choice(_ENDINGS)
+    few, parts, marks, places = (rng.between(2, 5) for _ in range(4))
+    nth, times, marker = rng.between(1, parts), rng.between(2, 6), rng.choice(("P.S.", "P.P.S"))
+    heading = rng.choice(("Section", "Part", "SECTION"))
+
+    def bound(less_than: int, at_least: int) -> tuple[str, int]:
+        return ("less than", less_than) if rng.chance(0.4) else ("at least", at_least)
+
+    words, sentences = (
+        bound(10 * rng.between(7, 15), 10 * rng.between(5, 20)),
+        bound(rng.between(7, 12), rng.between(6, 15)),
+    )
+    capitals, letters = bound(rng.between(1, 3), rng.between(3, 8)), bound(rng.between(1, 4), rng.between(6, 12))
+    letter = rng.choice("bkmpvw" if letters[0] == "less than" else "bgkpvw")
+    return {
+        "existence": ({"keywords": sorted(keywords)}, 'Include "{}" and "{}".'.format(*sorted(keywords))),
+        "frequency": (
+            {"keyword": repeated, "relation": "at least", "frequency": times},
+            f'Use "{repeated}" at least {times} times.',
+        ),
+        "forbidden_words": ({"forbidden_words": banned}, 'Never use the words "{}", "{}" or "{}".'.format(*banned)),
+        "letter_frequency": (
+            {"letter": letter, "let_relation": letters[0], "let_frequency": letters[1]},
+            f'The number of times that the letter "{letter}" appears, in either case, must be {spaced(letters)}.',
+        ),
+        "response_language": (
+            {"language": language},
+            f"Write in {LANGUAGES[language]}, apart from any words given here.",
+        ),
+        "number_sentences": (
+            {"relation": sentences[0], "num_sentences": sentences[1]},
+            f"Write {spaced(sentences)} sentences. Only . ! or ? ends one.",
+        ),
+        "number_paragraphs": (
+            {"num_paragraphs": parts},
+            f"Write exactly {parts} paragraphs, with a line of *** between each and the next.",
+        ),
+        "number_words": (
+            {"relation": words[0], "num_words": words[1]},
+            f"Write {spaced(words)} words. Each run of letters or digits counts as one.",
+        ),
+        "nth_paragraph_first_word": (
+            {"num_paragraphs": parts, "nth_paragraph": nth, "first_word": first},
+            f"Write exactly {parts} paragraphs, with a blank line between each and the next and nowhere else. Start "
+            f'the {ordinal(nth)} with the word "{first}".',
+        ),
+        "number_placeholders": (
+            {"num_placeholders": places},
+            f"Include at least {places} placeholders in square brackets, such as [name].",
+        ),
+        "postscript": ({"postscript_marker": marker}, f'Add a postscript that starts with "{marker}".'),
+        "number_bullet_lists": (
+            {"num_bullets": few},
+            f'Include exactly {few} bullet points, each a line that starts with "* ". Start no other line with - or '
+            "a single *.",
+        ),
+        "constrained_response": ({}, 'Include exactly as written one of "{}", "{}" and "{}"'.format(*VERDICTS)),
+        "number_highlighted_sections": (
+            {"num_highlights": marks},
+            f"Highlight at least {marks} phrases with asterisks, *like this*.",
+        ),
+        "multiple_sections": (
+            {"section_spliter": heading, "num_sections": parts},
+            f'Write at least {parts} sections, headed "{heading} 1", "{heading} 2" and so on.',
+        ),
+        "json_format": ({}, "Make the whole text valid JSON."),
+        "title": ({}, "Include a title in double angle brackets, <<like this>>."),
+        "two_responses": ({}, "Give two different versions, with a line of ****** between them."),
+        "repeat_prompt": (
+            {"prompt_to_repeat": request},
+            "Begin by repeating the first sentence of this request exactly.",
+        ),
+        "end_checker": ({"end_phrase": ending}, f'End with "{ending}" Only a closing quotation mark may follow it.'),
+        "quotation": ({}, 'Wrap the whole text in straight double quotation marks (").'),
+        "capital_word_frequency": (
+            {"capital_relation": capitals[0], "capital_frequency": capitals[1]},
+            f'The number of words wholly in capitals, counting those like "I" and "A", must be {spaced(capitals)}.',
+        ),
+        "english_capital": ({}, "Write in English, with only capital letters, even in any words given here."),
+        "english_lowercase": ({}, "Write in English, with only lower-case letters, even in any words given here."),
+        "no_comma": ({}, "Use no commas."),
+    }

@@ -1,0 +1,78 @@
+"""Infer a function on grids."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+from operator import itemgetter
+
+from rlvr_generators.grids.marking import WHOLE_GRID
+from rlvr_generators.logic.induction import InductionTask, State, Step
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.wording import drawn
+from rlvr_verifiers.general.grid import Grid
+
+_SIZE = 4
+_LAST = _SIZE - 1
+
+
+def _taking_from(source: Callable[[int, int], tuple[int, int]]) -> Step:
+    places = (source(row, column) for row, column in product(range(_SIZE), repeat=2))
+    return itemgetter(*(row % _SIZE * _SIZE + column % _SIZE for row, column in places))  # type: ignore[return-value]
+
+
+def _recoloring(*digits: int) -> Step:
+    return lambda grid: tuple([digits[digit] for digit in grid])
+
+
+def _rows(grid: State) -> list[State]:
+    return [grid[start : start + _SIZE] for start in range(0, len(grid), _SIZE)]
+
+
+_STEPS: dict[str, Step] = {
+    "rotate a quarter turn clockwise": _taking_from(lambda r, c: (_LAST - c, r)),
+    "mirror left to right": _taking_from(lambda r, c: (r, _LAST - c)),
+    "mirror top to bottom": _taking_from(lambda r, c: (_LAST - r, c)),
+    "transpose, so that row 1 becomes column 1": _taking_from(lambda r, c: (c, r)),
+    "move the top row to the bottom": _taking_from(lambda r, c: (r + 1, c)),
+    "move the left column to the far right": _taking_from(lambda r, c: (r, c + 1)),
+    "swap the top two rows": _taking_from(lambda r, c: (r ^ (r < 2), c)),
+    "swap the two outer columns": _taking_from(lambda r, c: (r, c if 0 < c < _LAST else _LAST - c)),
+    "reverse the top row": _taking_from(lambda r, c: (r, c if r else _LAST - c)),
+    "overwrite the bottom row with a copy of the top row": _taking_from(lambda r, c: (r % _LAST, c)),
+    "turn every 1 into 2, and every 2 into 1": _recoloring(0, 2, 1, 3),
+    "add 1 to every digit, where 3 becomes 0": _recoloring(1, 2, 3, 0),
+    "turn every 3 into 0": _recoloring(0, 1, 2, 0),
+    "in each row, move the 0s to the right end": lambda g: tuple(
+        [d for r in _rows(g) for d in sorted(r, key=(0).__eq__)]
+    ),
+}
+
+
+@dataclass(frozen=True)
+class GridInduction(InductionTask):
+    """Infer a composed transformation of grids, from examples that determine its output."""
+
+    default_format = "tags"
+    example = "0 1 ...\n2 3 ...\n..."
+    partial_credit = "the share of right cells, above chance"
+    levels = ((1, 4), (1, 10), (2, 5), (2, 9), (2, 14), (3, 7), (3, 10), (3, 14), (4, 8), (4, 11))
+
+    def steps(self) -> dict[str, Step]:
+        return _STEPS
+
+    def random_input(self, rng: Rng) -> State:
+        return tuple(rng.below(4) for _ in range(_SIZE**2))
+
+    def generate(self, rng: Rng) -> Draft:
+        intro, (*examples, (asked, output)), rule = self.puzzle(rng)
+        shown = "\n\n".join(f"Input:\n{drawn(_rows(one))}\nOutput:\n{drawn(_rows(other))}" for one, other in examples)
+        grid = drawn(_rows(asked))
+        return Draft(
+            question=f"{intro}\n\n{shown}\n\nWhat does the rule make of this grid?\n{grid}\n\n{WHOLE_GRID}",
+            identity=(sorted(examples), asked, output),
+            answer=drawn(_rows(output)),
+            verifier=Grid(_rows(output), choices=4),
+            measure=self.bits,
+            worked_steps=[f"Step {number} can be: {name}." for number, name in enumerate(rule, 1)],
+        )

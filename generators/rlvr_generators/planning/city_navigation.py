@@ -1,0 +1,69 @@
+"""City navigation, from prose."""
+
+from dataclasses import dataclass
+
+from rlvr_generators.knobs import knob
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.planning.graphs import banded_network, shortest_routes
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.vocabulary import invented_words
+from rlvr_generators.wording import listed, spaced, wording_rng
+from rlvr_verifiers.rules.routes import ShortestRoute
+
+_KINDS = ("bakery", "bank", "cinema", "clinic", "library", "museum", "park", "school")
+_STREETS = (
+    "A street of {2} m joins {0} and {1}.",
+    "From {0}, a street runs {2} m to {1}.",
+    "{0} lies {2} m down a street from {1}.",
+)
+
+
+@dataclass(frozen=True)
+class CityNavigation(TabledTask):
+    """Find the shortest way to the nearest landmark of a kind, from prose. Any shortest way is accepted."""
+
+    example = "Name, Name, ..."
+    measure_name = "streets on the way"
+    levels = ((5, 1), (6, 2), (9, 3), (13, 4), (18, 5), (25, 6), (35, 8), (50, 10), (70, 13), (100, 17))
+
+    landmarks: int = knob("landmarks", low=4, high=300)
+    streets: int = knob("streets on a shortest way", low=1, high=40)
+
+    def validate(self) -> None:
+        if self.streets > self.landmarks - 2:
+            raise ValueError(f"streets must be at most {self.landmarks - 2}")
+
+    def generate(self, rng: Rng) -> Draft:
+        for _ in self.attempts():
+            network = banded_network(rng, self.landmarks, 60)
+            links = sorted((*pair, 10 * length) for pair, length in network.items())
+            start = rng.choice(list(network)[: 1 + len(network) // 6])[0]
+            routes = shortest_routes([*links, *((b, a, length) for a, b, length in links)], start)
+            if ends := [end for end in list(routes)[:-1] if len(routes[end][1]) == self.streets + 1]:
+                break
+        length, route = routes[end := rng.choice(ends)]
+        # The rivals are only a little further.
+        rivals = [other for other in routes if other != end and routes[other][0] >= length][: 2 + self.landmarks // 5]
+        goals = sorted([end, *rng.sample(rivals, 1 + len(rivals) // 2)])
+        identity = (links, start, goals)
+        words = wording_rng(identity)
+        names = ["", *map(str.capitalize, invented_words(words, self.landmarks))]
+        wanted, *others = words.sample(_KINDS, max(2, min(len(_KINDS), self.landmarks // 3)))
+        kinds = (f"{names[v]} is a {wanted if v in goals else words.choice(others)}." for v in sorted(routes))
+        streets = (words.choice(_STREETS).format(names[a], names[b], m) for a, b, m in words.shuffled(links))
+        keys = [name.lower() for name in names]
+        return Draft(
+            question=(
+                f"A town has these landmarks. {spaced(kinds)}\n\nEvery street can be walked both ways. "
+                f"{spaced(streets)}\n\nYou are at {names[start]}. What is the shortest way, in metres, to any "
+                f"{wanted}? Answer with the landmarks along it in order, from {names[start]} to the {wanted}."
+            ),
+            identity=identity,
+            answer=listed(names[stop] for stop in route),
+            verifier=ShortestRoute(
+                [(keys[a], keys[b], m) for a, b, m in links], True, keys[start], [keys[goal] for goal in goals], length
+            ),
+            measure=self.streets,
+            worked_steps=[f"The shortest way to {names[stop]} is {routes[stop][0]} m." for stop in route[1:]],
+        )

@@ -1,0 +1,134 @@
+"""Puzzles that rearrange a square of tiles, made by playing backwards from the goal."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import reduce
+from itertools import product
+from typing import Any, ClassVar
+
+from rlvr_generators.grids.lattice import COORDINATES, lattice
+from rlvr_generators.knobs import knob
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.wording import listed
+from rlvr_verifiers.reading.moves import STEPS
+from rlvr_verifiers.rules.tiles import Rearranges, Shifts, Slides, Turns
+from rlvr_verifiers.verdict import Wrong
+
+
+@dataclass(frozen=True)
+class TilesTask(TabledTask):
+    rules: ClassVar[type[Rearranges[Any]]]
+    lowest_tile: ClassVar[int] = 1
+
+    size: int = knob("rows and columns", low=3, high=8)
+    moves: int = knob("moves in the scramble, and so in one solution", low=1, high=500)
+
+    @abstractmethod
+    def options(self) -> list[tuple[list[Any], str]]:
+        """For each move, the moves that undo it, and its text."""
+
+    @abstractmethod
+    def wording(self) -> tuple[str, str]:
+        """The rules, and how to write the answer."""
+
+    def gap(self, one: int, other: int) -> int:
+        return abs(one - other)
+
+    def generate(self, rng: Rng) -> Draft:
+        goal = rng.shuffled(range(self.lowest_tile, self.lowest_tile + self.size**2))
+        rules, options = self.rules(goal, goal), self.options()
+        tiles, seen, plan = goal, {tuple(goal)}, list[str]()
+
+        def earlier_positions() -> Iterator[tuple[list[int], str]]:
+            for undoing, text in rng.shuffled(options):
+                with suppress(Wrong):
+                    yield reduce(rules.after, undoing, list(tiles)), text
+
+        for _ in range(self.moves):
+            new = (step for step in earlier_positions() if tuple(step[0]) not in seen)
+            # A walk that has boxed itself in goes through a known position.
+            tiles, text = next(new, None) or next(step for step in earlier_positions() if step[0] != goal)
+            seen.add(tuple(tiles))
+            plan.insert(0, text)
+        grid, (puzzle, request) = lattice(self.size), self.wording()
+        start, end = (grid.drawn({cell: t for cell, t in enumerate(each, 1) if t}, "_") for each in (tiles, goal))
+        homes = {tile: grid.place(cell) for cell, tile in enumerate(goal, 1)}
+        return Draft(
+            question=f"{puzzle}\n\nStart:\n{start}\n\nGoal:\n{end}\n\n{request} The plan need not be the shortest.",
+            identity=(tiles, goal),
+            answer=listed(plan),
+            verifier=self.rules(tiles, goal),
+            measure=sum(sum(map(self.gap, grid.place(cell), homes[t])) for cell, t in enumerate(tiles, 1) if t),
+        )
+
+
+@dataclass(frozen=True)
+class SlidingPuzzle(TilesTask):
+    """Slide tiles through the gap to reach a goal, as in the 8- and 15-puzzle. Any plan that works is accepted."""
+
+    example = "U, L, ..."
+    measure_name = "moves that any plan needs, at least"
+    levels = ((3, 2), (3, 4), (3, 7), (3, 11), (4, 16), (4, 26), (4, 44), (4, 120), (5, 130), (6, 220))
+    rules = Slides
+    lowest_tile = 0
+
+    def options(self) -> list[tuple[list[Any], str]]:
+        names = {step: name for name, step in STEPS.items()}
+        return [([names[-down, -right]], name[0].upper()) for name, (down, right) in STEPS.items()]
+
+    def wording(self) -> tuple[str, str]:
+        return (
+            "Turn the start into the goal. The _ is a gap. A move takes the gap one cell up (U), down (D), left (L) "
+            "or right (R), swapping it with the tile there. It may not leave the board.",
+            "Answer with the gap's moves in order, separated by commas.",
+        )
+
+
+@dataclass(frozen=True)
+class ShiftPuzzle(TilesTask):
+    """Shift rows and columns round in a ring to reach a goal. Any plan that works is accepted."""
+
+    example = "L2, U1, ..."
+    measure_name = "steps between the tiles and their homes"
+    levels = ((3, 1), (3, 2), (4, 3), (4, 4), (4, 6), (4, 9), (5, 10), (5, 16), (5, 40), (6, 60))
+    rules = Shifts
+
+    def options(self) -> list[tuple[list[Any], str]]:
+        lines = product(zip("lrud", "rldu", strict=True), range(1, self.size + 1))
+        return [([(back, line)], f"{way.upper()}{line}") for (way, back), line in lines]
+
+    def wording(self) -> tuple[str, str]:
+        return (
+            "Turn the start into the goal. A move shifts one row or column by one cell, and the tile that falls off "
+            "comes back in at the other end. L2 shifts row 2 left and R2 shifts it right. U3 shifts column 3 up and "
+            "D3 shifts it down. Rows count from 1 at the top, and columns from 1 at the left.",
+            "Answer with the moves in order, separated by commas.",
+        )
+
+    def gap(self, one: int, other: int) -> int:
+        return min(abs(one - other), self.size - abs(one - other))
+
+
+@dataclass(frozen=True)
+class Twiddle(TilesTask):
+    """Rotate 2 by 2 blocks to reach a goal. Any plan that works is accepted."""
+
+    example = "(row, column), (row, column), ..."
+    measure_name = "steps between the tiles and their homes"
+    levels = ((3, 1), (3, 2), (4, 3), (4, 4), (4, 6), (4, 9), (4, 14), (5, 18), (5, 36), (6, 60))
+    rules = Turns
+
+    def options(self) -> list[tuple[list[Any], str]]:
+        return [([place] * 3, str(place)) for place in product(range(1, self.size), repeat=2)]
+
+    def wording(self) -> tuple[str, str]:
+        return (
+            "Turn the start into the goal. A move rotates a block of 2 by 2 tiles a quarter turn clockwise, so that "
+            "its top left tile goes to its top right. The block must lie wholly on the board, and is named by its top "
+            f"left cell. {COORDINATES}",
+            "Answer with the blocks in order, once for each quarter turn.",
+        )

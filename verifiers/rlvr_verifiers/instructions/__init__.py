@@ -1,0 +1,1 @@
+"""Checks of IFEval's 25 kinds of instruction."""

@@ -1,0 +1,84 @@
+"""The `instructions` kind."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, get_type_hints
+
+import msgspec
+
+from rlvr_verifiers.instructions import counting
+from rlvr_verifiers.instructions.kinds import CHECKS
+from rlvr_verifiers.verdict import Wrong, quoted
+from rlvr_verifiers.verifier import Verifier
+
+FEWEST_DIFFERENT_WORDS, COPIED_WORDS = 15, 8
+Constraint = tuple[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class FollowsInstructions(Verifier):
+    kind = "instructions"
+    reads_whole_reply = True
+
+    constraints: Sequence[Constraint]
+    """IFEval's id of each kind, and its arguments."""
+    topic: str | None = None
+    """If set, the text must name it, and be neither thin nor a copy of `wording`."""
+    wording: str = ""
+
+    def validate(self) -> None:
+        if not self.constraints:
+            raise ValueError("there must be an instruction")
+        for name, arguments in self.constraints:
+            if name not in CHECKS:
+                raise ValueError(f"{name[:60]!r} is not one of IFEval's kinds of instruction")
+            if arguments.keys() != (types := _argument_types(name)).keys():
+                raise ValueError(f"{name} takes the arguments {sorted(types)}, not {sorted(arguments)}")
+            for argument, value in arguments.items():
+                if msgspec.convert(value, types[argument]) in ("", []):
+                    raise ValueError(f"{argument} of {name} is empty")
+
+    def find_answer(self, text: str, unmarked: bool) -> str | None:
+        # A reply to somebody's own prompt may hold a box as part of its text.
+        return text if unmarked and self.topic is None else super().find_answer(text, unmarked)
+
+    def find_unmarked(self, text: str) -> str:
+        return text
+
+    def followed(self, answer: str) -> list[bool]:
+        text = answer.strip().replace("\r\n", "\n")
+        return [CHECKS[name](text, **arguments) for name, arguments in self.constraints]
+
+    def check(self, answer: str) -> bool:
+        if self.topic is not None:
+            self._require_substance(answer, self.topic)
+        followed = self.followed(answer)
+        if not all(followed):
+            number = followed.index(False)
+            raise Wrong(
+                f"Instruction {number + 1} ({self.constraints[number][0]}) is broken.", sum(followed) / len(followed)
+            )
+        return True
+
+    def _require_substance(self, answer: str, topic: str) -> None:
+        words = counting.words(answer.lower())
+        counts = Counter(word for word in words if word.isalpha() and len(word) > 1)
+        if len(counts) < FEWEST_DIFFERENT_WORDS or 5 * max(counts.values()) > len(words):
+            raise Wrong("The text has too few different words, or repeats one too often.")
+        if topic not in answer.lower():
+            raise Wrong(f"The text does not mention {quoted(topic)}.")
+        given = [value for _, arguments in self.constraints for value in arguments.values() if isinstance(value, str)]
+        allowed = set().union(*(_runs(counting.words(text.lower())) for text in given))
+        if (_runs(words) & _runs(counting.words(self.wording.lower()))) - allowed:
+            raise Wrong("The text copies the instructions.")
+
+
+def _runs(words: list[str]) -> set[tuple[str, ...]]:
+    return set(zip(*(words[start:] for start in range(COPIED_WORDS)), strict=False))
+
+
+@cache
+def _argument_types(name: str) -> dict[str, Any]:
+    return {key: kind for key, kind in get_type_hints(CHECKS[name]).items() if key not in ("text", "return")}
