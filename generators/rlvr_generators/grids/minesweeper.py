@@ -16,8 +16,10 @@ class Minesweeper(MarkingTask):
 
     marked = "must be a mine"
     measure_name = "certain mines"
-    levels = ((3, 20, 80), (4, 25, 70), (5, 25, 62), (6, 27, 62), (7, 27, 62), (8, 28, 62), (10, 28, 60))
-    levels += ((12, 28, 60), (14, 28, 60), (16, 28, 60))
+    levels = (
+        *[(3, 20, 80), (4, 25, 70), (5, 25, 62), (6, 27, 62), (7, 27, 62)],
+        *[(8, 28, 62), (10, 28, 60), (12, 28, 60), (14, 28, 60), (16, 28, 60)],
+    )
 
     size: int = knob("rows and columns", low=3, high=24)
     mine_percent: int = knob("of the cells", low=15, high=40)

@@ -19,8 +19,10 @@ class NQueens(TabledTask):
     default_format = "tags"
     example = CELL_LIST
     measure_name = "queens to place"
-    levels = ((5, 3, 30), (6, 2, 30), (7, 2, 40), (8, 2, 45), (9, 2, 50), (10, 2, 55), (12, 2, 60), (15, 3, 65))
-    levels += ((19, 3, 72), (24, 3, 78))
+    levels = (
+        *[(5, 3, 30), (6, 2, 30), (7, 2, 40), (8, 2, 45), (9, 2, 50)],
+        *[(10, 2, 55), (12, 2, 60), (15, 3, 65), (19, 3, 72), (24, 3, 78)],
+    )
 
     size: int = knob("rows and columns", low=4, high=32)
     given: int = knob("queens already placed", low=0, high=31)

@@ -20,8 +20,10 @@ class Survo(TabledTask):
     example = "5 2 ...\n1 6 ...\n..."
     measure_name = "blanks"
     partial_credit = "the share of blanks filled rightly, above chance"
-    levels = ((2, 3, 30), (3, 3, 45), (3, 3, 67), (3, 4, 59), (3, 4, 75), (4, 4, 62), (4, 5, 60), (4, 5, 65))
-    levels += ((5, 5, 56), (5, 6, 54))
+    levels = (
+        *[(2, 3, 30), (3, 3, 45), (3, 3, 67), (3, 4, 59), (3, 4, 75)],
+        *[(4, 4, 62), (4, 5, 60), (4, 5, 65), (5, 5, 56), (5, 6, 54)],
+    )
 
     rows: int = knob("rows", low=2, high=6)
     columns: int = knob("columns", low=2, high=6)

@@ -20,8 +20,10 @@ class BuggyTable(TabledTask):
 
     example = "12345"
     measure_name = "cells times faults"
-    levels = ((3, 3, 1), (4, 3, 1), (4, 3, 2), (5, 4, 2), (6, 4, 3), (8, 5, 3), (10, 5, 4), (13, 6, 5), (17, 7, 6))
-    levels += ((24, 8, 7),)
+    levels = (
+        *[(3, 3, 1), (4, 3, 1), (4, 3, 2), (5, 4, 2), (6, 4, 3)],
+        *[(8, 5, 3), (10, 5, 4), (13, 6, 5), (17, 7, 6), (24, 8, 7)],
+    )
 
     rows: int = knob("rows", low=3, high=100)
     columns: int = knob("columns", low=3, high=12)

@@ -108,8 +108,10 @@ class CipherKnownText(TabledTask):
     example = "..."
     measure_name = "bits in the settings"
     partial_credit = "the share of the letters that is right from the start, less the first"
-    levels = ((4, 1, 1, False), (6, 2, 1, False), (8, 3, 1, False), (10, 3, 3, False), (12, 4, 4, False))
-    levels += ((14, 4, 3, True), (18, 5, 4, True), (22, 6, 6, True), (28, 8, 8, True), (36, 11, 10, True))
+    levels = (
+        *[(4, 1, 1, False), (6, 2, 1, False), (8, 3, 1, False), (10, 3, 3, False), (12, 4, 4, False)],
+        *[(14, 4, 3, True), (18, 5, 4, True), (22, 6, 6, True), (28, 8, 8, True), (36, 11, 10, True)],
+    )
 
     letters: int = knob("letters in the message", low=4, high=500)
     period: int = knob("numbers in the key, at most", low=1, high=16)

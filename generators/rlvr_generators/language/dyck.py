@@ -60,7 +60,7 @@ class Dyck(TabledTask):
 class DyckErrors(TabledTask):
     """Find the first bracket that breaks the nesting."""
 
-    example = "N"
+    example = "12345"
     measure_name = "brackets in the sequence"
     levels = tuple((pairs,) for pairs in (4, 7, 11, 15, 21, 30, 44, 65, 100, 160))
 
@@ -87,7 +87,7 @@ class DyckErrors(TabledTask):
 class DyckTrace(TabledTask):
     """Find the first wrong step in a trace of a stack of brackets, or say that there is none."""
 
-    example = "N"
+    example = "12345"
     measure_name = "steps"
     levels = tuple((steps,) for steps in (6, 10, 15, 20, 27, 36, 50, 70, 100, 140))
 

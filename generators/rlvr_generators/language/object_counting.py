@@ -27,8 +27,10 @@ class ObjectCounting(TabledTask):
 
     example = "12345"
     measure_name = "sentences"
-    levels = ((1, 3, 1), (2, 5, 1), (2, 8, 1), (2, 12, 2), (3, 18, 2), (3, 27, 2), (4, 42, 2), (4, 65, 3), (5, 100, 3))
-    levels += ((6, 170, 3),)
+    levels = (
+        *[(1, 3, 1), (2, 5, 1), (2, 8, 1), (2, 12, 2), (3, 18, 2)],
+        *[(3, 27, 2), (4, 42, 2), (4, 65, 3), (5, 100, 3), (6, 170, 3)],
+    )
 
     people: int = knob("people", low=1, high=12)
     sentences: int = knob("sentences", low=2, high=2_000)

@@ -63,7 +63,7 @@ class WordSorting(SortingTask):
 class WordSortingTrace(SortingTask):
     """Find the first wrong step of an insertion sort under a changed alphabet, or say that there is none."""
 
-    example = "N"
+    example = "12345"
     measure_name = "steps"
     levels = ((4, 1), (8, 2), (14, 3), (17, 4), (21, 6), (27, 8), (35, 11), (46, 15), (60, 20), (80, 26))
 

@@ -38,8 +38,10 @@ class Entailment(TabledTask):
     example = "true, unknown, ..."
     measure_name = "premises"
     partial_credit = "the share of the verdicts that is right from the start"
-    levels = ((2, 4, 4, 1), (2, 5, 6, 2), (3, 5, 8, 3), (3, 6, 11, 3), (3, 8, 15, 4), (4, 9, 20, 4), (4, 11, 26, 5))
-    levels += ((5, 13, 33, 5), (6, 16, 42, 6), (7, 20, 56, 7))
+    levels = (
+        *[(2, 4, 4, 1), (2, 5, 6, 2), (3, 5, 8, 3), (3, 6, 11, 3), (3, 8, 15, 4)],
+        *[(4, 9, 20, 4), (4, 11, 26, 5), (5, 13, 33, 5), (6, 16, 42, 6), (7, 20, 56, 7)],
+    )
 
     people: int = knob("people", low=2, high=10)
     traits: int = knob("traits", low=4, high=len(_TRAITS))

@@ -18,7 +18,7 @@ _LAST = _SIZE - 1
 
 def _taking_from(source: Callable[[int, int], tuple[int, int]]) -> Step:
     places = (source(row, column) for row, column in product(range(_SIZE), repeat=2))
-    return itemgetter(*(row % _SIZE * _SIZE + column % _SIZE for row, column in places))  # type: ignore[return-value]
+    return itemgetter(*(row % _SIZE * _SIZE + column % _SIZE for row, column in places))
 
 
 def _recoloring(*digits: int) -> Step:

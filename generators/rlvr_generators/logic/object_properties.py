@@ -11,8 +11,8 @@ from rlvr_generators.task import Draft
 from rlvr_generators.wording import joined, listed, numbered, spaced
 from rlvr_verifiers.general.number import Number
 
-_VALUES = (("small", "medium", "large"), ("red", "green", "blue", "white"), ("glass", "metal", "wooden"))
-_VALUES += (("cubes", "balls", "rings", "cones"),)
+_VALUES = [row.split() for row in ("small medium large", "red green blue white", "glass metal wooden")]
+_VALUES.append(["cubes", "balls", "rings", "cones"])
 Kind = tuple[str, ...]
 
 

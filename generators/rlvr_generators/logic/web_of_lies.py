@@ -22,8 +22,10 @@ class WebOfLies(TabledTask):
     example = "Name: honest, Name: liar, ..."
     measure_name = "people named inside the statements"
     partial_credit = "the share of right roles, above chance"
-    levels = ((5, 2, 2), (6, 3, 2), (8, 4, 2), (10, 4, 3), (14, 5, 3), (19, 5, 3), (25, 6, 4), (34, 6, 4), (46, 7, 4))
-    levels += ((60, 8, 5),)
+    levels = (
+        *[(5, 2, 2), (6, 3, 2), (8, 4, 2), (10, 4, 3), (14, 5, 3)],
+        *[(19, 5, 3), (25, 6, 4), (34, 6, 4), (46, 7, 4), (60, 8, 5)],
+    )
 
     people: int = knob("people", low=3, high=len(PEOPLE))
     asked: int = knob("people whose role is asked for", low=1, high=20)

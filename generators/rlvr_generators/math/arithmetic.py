@@ -32,7 +32,7 @@ class Arithmetic(Task):
         return cls(operations, digits, operators="+-" if level < 2 else "+-*" if level < 3 else "+-*/")
 
     def generate(self, rng: Rng) -> Draft:
-        trees = (self._tree(rng, self.operations) for _ in self.attempts())
+        trees = (self.tree(rng, self.operations) for _ in self.attempts())
         tree = next(tree for tree in trees if str(tree.value) != self.example)
         return Draft(
             question=f"What is {expression.written(tree)}?",
@@ -43,19 +43,19 @@ class Arithmetic(Task):
             worked_steps=expression.worked_steps(tree),
         )
 
-    def _tree(self, rng: Rng, operations: int) -> Expression:
+    def tree(self, rng: Rng, operations: int) -> Expression:
         if not operations:
             lowest = 10 ** (self.digits - 1) if self.digits > 1 else 0
             return expression.integer(rng.between(lowest, 10**self.digits - 1))
         symbol = rng.choice(self.operators)
         if symbol == "/":
-            left = self._tree(rng, operations - 1)
+            left = self.tree(rng, operations - 1)
             value = int(left.value)
             if divisors := [number for number in range(2, 100) if value % number == 0]:
                 return expression.combine(left, "/", expression.integer(rng.choice(divisors)))
-            return expression.combine(left, rng.choice("+-*"), self._tree(rng, 0))
+            return expression.combine(left, rng.choice("+-*"), self.tree(rng, 0))
         on_left = rng.below(operations)
-        return expression.combine(self._tree(rng, on_left), symbol, self._tree(rng, operations - 1 - on_left))
+        return expression.combine(self.tree(rng, on_left), symbol, self.tree(rng, operations - 1 - on_left))
 
 
 def _digit_steps(step: Operation) -> int:

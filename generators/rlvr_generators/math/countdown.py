@@ -45,9 +45,9 @@ class Countdown(Task):
         lowest = 10 ** (self.target_digits - 1)
         for _ in self.attempts(5_000):
             numbers = [rng.between(1, self.largest) for _ in range(self.numbers)]
-            tree = _random_tree(rng, numbers)
+            tree = random_tree(rng, numbers)
             target = int(tree.value)
-            if lowest <= target < 10 * lowest and not (self.needs_product and _is_signed_sum(numbers, target)):
+            if lowest <= target < 10 * lowest and not (self.needs_product and is_signed_sum(numbers, target)):
                 break
         return Draft(
             question=(
@@ -63,7 +63,7 @@ class Countdown(Task):
         )
 
 
-def _random_tree(rng: Rng, numbers: list[int]) -> Expression:
+def random_tree(rng: Rng, numbers: list[int]) -> Expression:
     """Every result along the way is a positive integer."""
     parts: list[Expression] = [expression.integer(number) for number in numbers]
     while len(parts) > 1:
@@ -75,7 +75,7 @@ def _random_tree(rng: Rng, numbers: list[int]) -> Expression:
     return parts[0]
 
 
-def _is_signed_sum(numbers: list[int], target: int) -> bool:
+def is_signed_sum(numbers: list[int], target: int) -> bool:
     subset_sums = 1  # Bit n is set if some subset sums to n.
     for number in numbers:
         subset_sums |= subset_sums << number

@@ -19,8 +19,10 @@ class CarPainting(TabledTask):
 
     example = "2, 1, 3, ..."
     measure_name = "cars times reach"
-    levels = ((7, 3, 1), (8, 3, 1), (9, 3, 2), (12, 4, 2), (15, 4, 2), (19, 4, 2), (18, 4, 3), (24, 5, 3), (32, 5, 3))
-    levels += ((44, 6, 3),)
+    levels = (
+        *[(7, 3, 1), (8, 3, 1), (9, 3, 2), (12, 4, 2), (15, 4, 2)],
+        *[(19, 4, 2), (18, 4, 3), (24, 5, 3), (32, 5, 3), (44, 6, 3)],
+    )
 
     cars: int = knob("cars in the line", low=4, high=100)
     colors: int = knob("colors to draw from", low=2, high=len(_COLORS))

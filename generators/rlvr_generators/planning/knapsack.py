@@ -18,8 +18,10 @@ class Knapsack(TabledTask):
 
     example = "1, 4, ..."
     measure_name = "cells in the table of dynamic programming"
-    levels = ((4, 9, False), (5, 15, False), (8, 25, True), (10, 40, True), (12, 60, True), (15, 90, True))
-    levels += ((19, 140, True), (24, 220, True), (31, 350, True), (40, 600, True))
+    levels = (
+        *[(4, 9, False), (5, 15, False), (8, 25, True), (10, 40, True), (12, 60, True)],
+        *[(15, 90, True), (19, 140, True), (24, 220, True), (31, 350, True), (40, 600, True)],
+    )
 
     items: int = knob("items", low=3, high=100)
     heaviest: int = knob("largest possible weight", low=5, high=2_000)

@@ -51,8 +51,8 @@ class MateInOne(TabledTask):
             measure=len(moves) * self.pieces,
         )
 
-    def _position(self, rng: Rng) -> Board | None:
-        """Build a mate around a check, take the checking move back, and add pieces that leave it a mate."""
+    def _position(self, rng: Rng) -> Board:
+        """Choose a checking move, add pieces until it mates, and then more that leave it so. Empty on failure."""
         king = min(rng.below(64), rng.below(64), key=lambda square: len(chess.rays("k", square)))
         piece, stock = rng.choice("QRRBBNN"), list(_ARMY + _ARMY.lower())
         stock.remove(piece)
@@ -60,7 +60,7 @@ class MateInOne(TabledTask):
         move = rng.choice(rng.choice(chess.rays(piece, target))), target
         board = {king: "k", move[0]: piece}
         if len(board := board | {rng.below(64): "K"}) < 3 or (escapes := _escapes(board, move)) is None:
-            return None
+            return {}
         for _ in range(12 * self.pieces):
             if len(board) == self.pieces:
                 break
@@ -77,7 +77,7 @@ class MateInOne(TabledTask):
                 if left is not None and len(left) < max(1, len(escapes)):
                     board[square], escapes = extra, left
                     stock.remove(extra)
-        return board if len(board) == self.pieces and not escapes else None
+        return board if len(board) == self.pieces and not escapes else {}
 
 
 def _escapes(board: Board, move: Move) -> list[Move] | None:

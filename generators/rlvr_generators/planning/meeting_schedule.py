@@ -21,8 +21,10 @@ class MeetingSchedule(TabledTask):
 
     example = "N minutes at HH:MM, HH:MM"
     measure_name = "entries in the calendars"
-    levels = ((1, 3, 0), (2, 3, 0), (3, 3, 1), (3, 4, 2), (4, 4, 3), (5, 5, 4), (6, 6, 6), (8, 6, 8), (11, 6, 11))
-    levels += ((15, 6, 15),)
+    levels = (
+        *[(1, 3, 0), (2, 3, 0), (3, 3, 1), (3, 4, 2), (4, 4, 3)],
+        *[(5, 5, 4), (6, 6, 6), (8, 6, 8), (11, 6, 11), (15, 6, 15)],
+    )
 
     people: int = knob("people", low=1, high=30)
     entries: int = knob("entries in each calendar, as far as they fit", low=2, high=8)

@@ -11,6 +11,7 @@ from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.rules.sokoban import PushBoxes
 
+LEGEND = "# wall, . floor, T target, B box, P you, Q you on a target"
 _LEVELS = [
     *[(6, 1, 1), (6, 1, 2), (7, 2, 4), (7, 2, 6), (8, 3, 8)],
     *[(8, 4, 10), (9, 5, 14), (10, 6, 20), (12, 8, 30), (14, 10, 44)],
@@ -58,7 +59,7 @@ class Sokoban(Task):
         return Draft(
             question=(
                 "Solve this Sokoban puzzle: after your last move, every box must stand on a target.\n"
-                "# wall, . floor, T target, B box, P you, Q you on a target.\n"
+                f"{LEGEND}.\n"
                 "A move takes you one cell up (U), down (D), left (L) or right (R). Walking into a box pushes it "
                 "one cell on. You cannot pull. A plan fails if you walk into a wall, or push a box into a wall "
                 f"or another box.\n\n{drawn(rows)}\n\n"

@@ -18,8 +18,10 @@ class TicTacToe(TabledTask):
 
     example = "(row, column)"
     measure_name = "free cells"
-    levels = ((3, 3, 4, False), (4, 3, 5, False), (5, 4, 6, False), (5, 4, 7, True), (5, 4, 8, True), (6, 4, 9, True))
-    levels += ((6, 4, 10, True), (6, 4, 11, True), (6, 4, 12, True), (6, 4, 14, True))
+    levels = (
+        *[(3, 3, 4, False), (4, 3, 5, False), (5, 4, 6, False), (5, 4, 7, True), (5, 4, 8, True)],
+        *[(6, 4, 9, True), (6, 4, 10, True), (6, 4, 11, True), (6, 4, 12, True), (6, 4, 14, True)],
+    )
 
     size: int = knob("rows and columns", low=3, high=7)
     line: int = knob("marks in a winning line", low=3, high=5)

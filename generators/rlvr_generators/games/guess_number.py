@@ -1,0 +1,37 @@
+"""Guess a number."""
+
+from dataclasses import dataclass
+from math import log2
+
+from rlvr_generators.knobs import knob
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_verifiers.rules.guessing import SecretNumber
+
+
+@dataclass(frozen=True)
+class GuessNumber(TabledTask):
+    """Find a secret number from "higher" and "lower". Halving the range always wins, and little else does."""
+
+    example = "0"
+    measure_name = "bits in the secret"
+    levels = tuple((turns,) for turns in (2, 3, 5, 7, 9, 12, 15, 19, 24, 30))
+
+    turns: int = knob("guesses that halving needs, and that are allowed", low=2, high=60)
+
+    def generate(self, rng: Rng) -> Draft:
+        count = rng.between(3 * 2 ** (self.turns - 2), 2**self.turns - 1)
+        low = rng.between(1, 999 + count)
+        high, secret = low + count - 1, low + rng.below(count)
+        return Draft(
+            question=(
+                f"Guess my secret number within {self.turns} turns. It is a whole number from {low} to {high}, both "
+                "included. After each guess I say whether the secret is higher or lower. Make one guess a turn. An "
+                "invalid guess still costs a turn."
+            ),
+            identity=(low, high, secret),
+            answer=str(secret),
+            verifier=SecretNumber(low, high, secret, self.turns),
+            measure=log2(count),
+        )

@@ -1,0 +1,75 @@
+"""Minesweeper, played in turns."""
+
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from rlvr_generators.grids.lattice import COORDINATES, lattice
+from rlvr_generators.knobs import knob
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.wording import listed
+from rlvr_verifiers.reading.cells import Place
+from rlvr_verifiers.rules.minefield import Minefield, around
+
+
+@dataclass(frozen=True)
+class MinesweeperGame(TabledTask):
+    """Open every safe cell of a minefield. Some cell can always be proved safe, so no guess is needed."""
+
+    example = "(row, column), ..."
+    measure_name = "safe cells that start hidden"
+    partial_credit = "the share of the safe cells that were opened, unless a mine was"
+    levels = ((5, 3), (5, 5), (6, 7), (7, 9), (8, 12), (9, 14), (10, 17), (12, 23), (14, 30), (16, 38))
+
+    size: int = knob("rows and columns", low=4, high=24)
+    mines: int = knob("mines", low=2, high=90)
+
+    def validate(self) -> None:
+        if self.mines > self.size**2 // 5:
+            raise ValueError(f"mines must be at most {self.size**2 // 5} for size {self.size}")
+
+    def generate(self, rng: Rng) -> Draft:
+        grid = lattice(self.size)
+        for _ in self.attempts(5_000):
+            first = rng.choice(grid.cells)
+            mines = rng.sample([c for c in grid.cells if c != first and c not in grid.around[first]], self.mines)
+            field = Minefield(self.size, grid.places(mines), grid.place(first), 1)
+            opened = field.opened([])
+            if (hidden := len(field.counts) - len(opened)) > 2 and (order := _deduced(field, opened)):
+                break
+        first_zero = min(place for place in opened if not field.counts[place])
+        return Draft(
+            question=(
+                f"Play Minesweeper, with {self.mines} mines. A ? is hidden. A number is an open cell, and counts the "
+                "mines among the up to eight cells around it. Each turn, name one or more cells to open; everything "
+                "around a 0 opens too. You lose by opening a mine, and win by opening every other cell within "
+                f"{hidden} turns. You never need to guess. An invalid move still costs a turn. {COORDINATES}\n\n"
+                f"{field.view(opened)}"
+            ),
+            identity=(self.size, field.mines, first_zero),
+            answer=listed(order),
+            verifier=replace(field, first=first_zero, max_turns=hidden),
+            measure=hidden,
+        )
+
+
+def _deduced(field: Minefield, start: set[Place]) -> list[Place]:
+    """The hidden safe cells, in an order in which one or two numbers prove each. Empty if that gets stuck."""
+    known, order = set(start), list[Place]()
+    flagged: set[Place] = set()
+    active = sorted(start)
+    while len(start) + len(order) < len(field.counts):
+        clues = {}
+        for place in active:
+            if unknown := frozenset(near for near in around(place, field.size) if near not in known):
+                clues[place] = unknown, field.counts[place] - len(flagged.intersection(around(place, field.size)))
+        found = {cell for cells, left in clues.values() if left in (0, len(cells)) for cell in cells}
+        for (one, more), (other, fewer) in () if found else permutations(clues.values(), 2):
+            if more - fewer == len(one - other):
+                found |= one ^ other
+        if not found:
+            return []
+        safe = sorted(cell for cell in found if cell in field.counts)
+        known, flagged, order, active = known | found, flagged | found.difference(safe), order + safe, [*clues, *safe]
+    return order

@@ -1,0 +1,34 @@
+"""Sokoban, played in turns."""
+
+from dataclasses import dataclass, replace
+
+from rlvr_generators.planning.sokoban import LEGEND, Sokoban
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.wording import drawn
+from rlvr_verifiers.rules.sokoban import PushBoxes, PushesInTurns
+
+
+@dataclass(frozen=True)
+class SokobanGame(Sokoban):
+    """Push every box onto a target, some moves a turn, seeing the board after each."""
+
+    example = "U L ..."
+    partial_credit = "the share of boxes brought onto targets"
+    split_namespace = "rlvr/Sokoban"
+
+    def generate(self, rng: Rng) -> Draft:
+        puzzle = super().generate(rng)
+        assert isinstance(puzzle.verifier, PushBoxes)
+        rows, turns = puzzle.verifier.rows, 8 + 2 * self.pushes
+        return replace(
+            puzzle,
+            question=(
+                f"Play Sokoban: get every box onto a target within {turns} turns.\n{LEGEND}, O box on a target.\n"
+                "A move takes you one cell up (U), down (D), left (L) or right (R). Walking into a box pushes it one "
+                "cell on. You cannot pull. Each turn, give one or more moves. To go back to the start first, put the "
+                "word restart before them. If a move walks into a wall, or pushes a box into a wall or another box, "
+                f"the turn is spent and nothing changes.\n\n{drawn(rows)}"
+            ),
+            verifier=PushesInTurns(rows, turns, puzzle.answer),
+        )

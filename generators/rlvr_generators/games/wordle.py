@@ -1,0 +1,56 @@
+"""Wordle."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from math import log2
+
+from rlvr_generators.knobs import knob
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.vocabulary import WORDS
+from rlvr_generators.wording import listed
+from rlvr_verifiers.rules.guessing import SecretWord, marks
+
+_FIVE_LETTERS = [word for word in WORDS if len(word) == 5]
+_marks = cache(marks)
+
+
+@dataclass(frozen=True)
+class Wordle(TabledTask):
+    """Find a secret word of a list from marks on each guess. The turns suffice for every secret."""
+
+    example = "WORD"
+    measure_name = "bits in the secret"
+    levels = tuple((words,) for words in (4, 8, 16, 24, 36, 56, 90, 140, 210, 320))
+
+    words: int = knob("words in the list", low=3, high=len(_FIVE_LETTERS))
+
+    def generate(self, rng: Rng) -> Draft:
+        words = sorted(rng.sample(_FIVE_LETTERS, self.words))
+        secret, turns = rng.choice(words), _turns_needed(words)
+        return Draft(
+            question=(
+                f"Guess my secret word within {turns} turns. It is in this list, and so must each guess be:\n\n"
+                f"{listed(words)}\n\nI mark each letter of a guess: G if it is in the right place, Y if it is "
+                "elsewhere "
+                "in the secret, and - otherwise. Each letter of the secret is matched at most once: first for G, then "
+                "for Y from the left. Make one guess a turn. An invalid guess still costs a turn."
+            ),
+            identity=(words, secret),
+            answer=secret,
+            verifier=SecretWord(words, secret, turns),
+            measure=log2(self.words),
+        )
+
+
+def _turns_needed(words: list[str]) -> int:
+    """In the worst case, by a player who tries a few words and takes the one that tells the most apart."""
+    if len(words) <= 2:
+        return len(words)
+    guess = max(words[:: 1 + len(words) // 5], key=lambda guess: len({_marks(guess, word) for word in words}))
+    groups = defaultdict(list)
+    for word in words:
+        groups[_marks(guess, word)].append(word)
+    return 1 + max(map(_turns_needed, groups.values()))

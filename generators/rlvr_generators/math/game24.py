@@ -1,0 +1,71 @@
+"""The 24 game."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import log2
+
+from rlvr_generators.knobs import knob
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.math import expression
+from rlvr_generators.math.countdown import is_signed_sum, random_tree
+from rlvr_generators.math.expression import Expression
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.wording import listed
+from rlvr_verifiers.rules.countdown import MakesTarget
+
+_TARGET = 24
+
+
+@dataclass(frozen=True)
+class Game24(TabledTask):
+    """Combine all the given numbers into 24. Any such expression is accepted."""
+
+    example = "(a + b) * c"
+    measure_name = "bits in the numbers"
+    split_namespace = "rlvr/Countdown"
+    levels = (
+        *[(4, 13, False), (4, 20, False), (4, 40, True), (5, 60, True), (5, 150, True)],
+        *[(5, 300, True), (6, 200, True), (6, 500, True), (7, 400, True), (8, 400, True)],
+    )
+
+    numbers: int = knob("how many numbers", low=3, high=10)
+    largest: int = knob("largest possible number", low=9, high=5_000)
+    needs_product: bool = knob("adding and subtracting alone never reach 24")
+
+    def generate(self, rng: Rng) -> Draft:
+        for _ in self.attempts():
+            tree = self._tree(rng)
+            numbers = sorted(int(leaf.value) for leaf in expression.operands(tree))
+            if not (self.needs_product and is_signed_sum(numbers, _TARGET)):
+                break
+        return Draft(
+            question=(
+                f"Write an expression that equals {_TARGET}, using each of these numbers exactly once: "
+                f"{listed(numbers)}.\nUse only + - * / and brackets. The numbers may come in any order, and results "
+                "along the way may be fractions or negative."
+            ),
+            identity=(numbers, _TARGET),
+            answer=expression.written(tree),
+            verifier=MakesTarget(numbers, _TARGET),
+            measure=sum(map(log2, numbers)),
+            worked_steps=expression.worked_steps(tree),
+        )
+
+    def _tree(self, rng: Rng) -> Expression:
+        """Draws halves until two of them fit together."""
+        on_left = rng.between(max(1, self.numbers // 2 - 1), self.numbers // 2)
+        halves: tuple[dict[Fraction | int, Expression], ...] = ({}, {})
+        while True:
+            for side, count in enumerate((on_left, self.numbers - on_left)):
+                tree = random_tree(rng, [rng.between(1, self.largest) for _ in range(count)])
+                value = int(tree.value)
+                halves[side][value] = tree
+                # What the other half must be, the sign, and whether it comes first.
+                ways = [(_TARGET - value, "+", False), (value - _TARGET, "-", False), (value + _TARGET, "-", True)]
+                ways += [(value * _TARGET, "/", True), (0 if value % _TARGET else value // _TARGET, "/", False)]
+                ways += [(0 if _TARGET % value else _TARGET // value, "*", False)]
+                if fitting := [way for way in ways if way[0] in halves[1 - side]]:
+                    needed, sign, first = rng.choice(fitting)
+                    other = halves[1 - side][needed]
+                    return expression.combine(other, sign, tree) if first else expression.combine(tree, sign, other)

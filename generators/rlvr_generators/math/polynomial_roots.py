@@ -1,0 +1,55 @@
+"""Real roots of polynomials."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import isqrt
+
+from rlvr_generators.knobs import knob
+from rlvr_generators.levels import TabledTask
+from rlvr_generators.math.polynomials import nonzero, times, written
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft
+from rlvr_generators.wording import listed
+from rlvr_verifiers.math.verifier import Math
+
+
+@dataclass(frozen=True)
+class PolynomialRoots(TabledTask):
+    """Give every real root of a polynomial exactly: rational ones, and those of quadratic factors."""
+
+    example = "a, b, ..."
+    measure_name = "bits in the coefficients"
+    levels = (
+        *[(2, 0, 25, 1), (2, 0, 20, 4), (3, 0, 9, 2), (2, 1, 8, 2), (3, 1, 8, 2)],
+        *[(4, 1, 8, 3), (5, 1, 9, 3), (6, 1, 10, 4), (5, 2, 12, 4), (7, 2, 12, 5)],
+    )
+
+    linear: int = knob("linear factors", low=1, high=12)
+    quadratic: int = knob("quadratic factors with no rational root", low=0, high=3)
+    largest: int = knob("largest numerator of a root", low=3, high=99)
+    denominator: int = knob("largest denominator of a root", low=1, high=9)
+
+    def generate(self, rng: Rng) -> Draft:
+        rational = sorted(
+            Fraction(nonzero(rng, self.largest), rng.between(1, self.denominator)) for _ in range(self.linear)
+        )
+        factors, roots = [[-root.numerator, root.denominator] for root in rational], list(map(str, rational))
+        while len(factors) < self.linear + self.quadratic:
+            b, c = rng.between(-9, 9), nonzero(rng, 12)
+            if (square := b * b - 4 * c) < 0 or isqrt(square) ** 2 != square:
+                factors.append([c, b, 1])
+                roots += [f"\\frac{{{-b} {sign} \\sqrt{{{square}}}}}{{2}}" for sign in "-+" if square > 0]
+        polynomial, answer = [1], listed(dict.fromkeys(roots))
+        for factor in factors:
+            polynomial = times(polynomial, factor)
+        return Draft(
+            question=(
+                f"Find all the real solutions of $${written(polynomial)} = 0$$\nGive each once, exactly, separated by "
+                "commas. Use fractions and square roots where needed."
+            ),
+            identity=polynomial,
+            answer=answer,
+            verifier=Math(answer, rounding=None),
+            measure=sum(abs(factor).bit_length() for factor in polynomial),
+            worked_steps=[f"{written(factor)} is a factor." for factor in factors],
+        )

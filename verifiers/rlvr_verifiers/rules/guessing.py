@@ -1,0 +1,72 @@
+"""Games in which a secret number or word is guessed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rlvr_verifiers.reading.numbers import last_number, read_integer
+from rlvr_verifiers.reading.words import read_words
+from rlvr_verifiers.verdict import Wrong, quoted
+from rlvr_verifiers.verifier import Verifier
+
+
+@dataclass(frozen=True)
+class SecretNumber(Verifier):
+    kind = "guess_number"
+    many_answers = False
+
+    low: int
+    high: int
+    secret: int
+    max_turns: int
+
+    def validate(self) -> None:
+        if not self.low <= self.secret <= self.high or self.max_turns < 1:
+            raise ValueError("the secret must lie in the range, and a turn must be allowed")
+
+    def find_unmarked(self, text: str) -> str:
+        return last_number(text)
+
+    def read_guess(self, answer: str) -> int:
+        if not self.low <= (guess := read_integer(answer)) <= self.high:
+            raise Wrong(f"{quoted(answer)} is outside the range.")
+        return guess
+
+    def check(self, answer: str) -> bool:
+        if self.read_guess(answer) != self.secret:
+            raise Wrong("The number was not found.")
+        return True
+
+
+@dataclass(frozen=True)
+class SecretWord(Verifier):
+    kind = "wordle"
+    many_answers = False
+
+    words: Sequence[str]
+    secret: str
+    max_turns: int
+
+    def validate(self) -> None:
+        if self.secret not in self.words or len(set(map(len, self.words))) != 1 or self.max_turns < 1:
+            raise ValueError("the secret must be among words of one length, and a turn must be allowed")
+
+    def read_guess(self, answer: str) -> str:
+        if (guess := "".join(read_words(answer))) not in self.words:
+            raise Wrong(f"{quoted(answer)} is not in the list.")
+        return guess
+
+    def check(self, answer: str) -> bool:
+        if self.read_guess(answer) != self.secret:
+            raise Wrong("The word was not found.")
+        return True
+
+
+def marks(guess: str, secret: str) -> str:
+    """For each letter of the guess: G in its place, Y elsewhere in the secret, or - for neither."""
+    unmatched = [wanted for letter, wanted in zip(guess, secret, strict=True) if letter != wanted]
+    result = ""
+    for letter, wanted in zip(guess, secret, strict=True):
+        result += "G" if letter == wanted else "Y" if letter in unmatched else "-"
+        if result[-1] == "Y":
+            unmatched.remove(letter)
+    return result
