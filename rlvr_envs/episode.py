@@ -25,6 +25,8 @@ class Episode:
     def __init__(self, problem: Problem, spec: Spec, world: type[World[Any]] | None) -> None:
         self.problem, self.spec = problem, spec
         self.world = world(self.spec.verifier) if world else None
+        if self.world:
+            self.world.reference = problem.answer
         self.turns = 0
         self.verdict: Verdict | None = None
         """Set once the episode has ended."""
@@ -67,8 +69,9 @@ class Episode:
         return self.world.oracle() if self.world else self.problem.answer
 
     def oracle(self) -> str:
-        if not (action := self.winning_action()) and isinstance(self.spec.verifier, CodeVerifier):
-            raise UsageError(f"problem {self.problem.id} has no reference program")
+        if not (action := self.winning_action()):
+            what = "program" if isinstance(self.spec.verifier, CodeVerifier) else "answer"
+            raise UsageError(f"problem {self.problem.id} has no reference {what}")
         reply = reply_giving(action, self.spec.verifier, self.spec.answer_format)
         return f"</think>\n{reply}" if self.spec.thinking else reply
 

@@ -27,7 +27,7 @@ def score_replies(problems: Sequence[Problem], path: PathLike, may_go_by_order: 
                 f"the id {problem.id} occurs with two different verifier specs; score each dataset on its own"
             )
     rows = list(read_records(path))
-    id_keys = ID_COLUMNS + ("task_id",) * any(str(row.get("task_id")) in by_id for _, row in rows)
+    id_keys = (*ID_COLUMNS, *(key for key in ("task_id", "key") if any(str(row.get(key)) in by_id for _, row in rows)))
     has_ids = any(key.strip().casefold() in id_keys for _, row in rows for key in row)
     by_order = may_go_by_order and not has_ids and len(rows) == len(problems)
     if rows and not has_ids and not by_order:

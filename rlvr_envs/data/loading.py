@@ -6,6 +6,7 @@ from typing import Any
 
 from rlvr_envs.data.code.layout import find_code_layout, holds_code
 from rlvr_envs.data.folders import split_folder
+from rlvr_envs.data.instructions import has_instructions, instruction_problems
 from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, may_be_packed, why_no_layout
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
@@ -37,9 +38,9 @@ def load_problems(
 ) -> LoadedProblems:
     """The problems of a JSON Lines, JSON, CSV, TSV or Parquet file, a generated folder or a Hugging Face Dataset.
 
-    Our own rows and the layouts of GSM8K, MATH, multiple choice, verl, HumanEval, MBPP, stdin/stdout tests, Spider
-    and VerilogEval are recognised. Otherwise name the columns, and a `verifier`: math, number, text, choice, list or
-    set. `split` keeps one part of an 80/10/10 split. With `check_references`, a row of code is bad unless its
+    Our own rows and the layouts of GSM8K, MATH, multiple choice, verl, IFEval, HumanEval, MBPP, stdin/stdout tests,
+    Spider and VerilogEval are recognised. Otherwise name the columns, and a `verifier`: math, number, text, choice,
+    list or set. `split` keeps one part of an 80/10/10 split. With `check_references`, a row of code is bad unless its
     reference passes and a reply that does nothing fails.
     A bad row is an error that names its line. With `skip_bad_rows`, it is listed in the result's `skipped` instead.
     """
@@ -62,6 +63,7 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         return (
             is_ours(columns)
             or may_be_packed(columns)
+            or has_instructions(columns, options)
             or bool(find_code_layout(columns, options) or find_layout(columns, options))
         )
 
@@ -82,6 +84,8 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         if replace(options, split=None, skip_bad_rows=False) != DataOptions():
             raise UsageError(f"{source_name(source)} holds finished problems, whose verifier and answer format are set")
         problems += _stored(rows, refuse)
+    elif has_instructions(columns, options):
+        problems += instruction_problems(rows, options, refuse)
     elif (code_layout := find_code_layout(columns, options)) and (
         not find_layout(columns, options) or holds_code(code_layout, (row for _, row in rows))
     ):

@@ -33,4 +33,4 @@ class SokobanWorld(World[PushesInTurns]):
         return "Nothing has changed."
 
     def oracle(self) -> str:
-        return "restart " * bool(self.moves) + self.rules.plan
+        return "restart " * bool(self.moves) + self.reference

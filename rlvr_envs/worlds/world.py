@@ -11,6 +11,9 @@ Rules = TypeVar("Rules", bound=Verifier)
 class World(ABC, Generic[Rules]):
     """One episode's changing state. It starts from the problem's verifier alone, so stored rows can be played."""
 
+    reference = ""
+    """The problem's stored answer, for an oracle that cannot work one out."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.done = False

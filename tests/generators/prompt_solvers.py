@@ -33,6 +33,8 @@ def lines(rows):
 def value_of(node):
     if isinstance(node, ast.Constant):
         return Fraction(node.value)
+    if isinstance(node, ast.UnaryOp):
+        return -value_of(node.operand)
     return OPERATORS[type(node.op)](value_of(node.left), value_of(node.right))
 
 
@@ -215,7 +217,7 @@ def maze(prompt):
 
 def sokoban(prompt):
     cells = board(prompt)
-    targets = find(cells, "TQ")
+    targets = find(cells, "TQO")
 
     def after(state, move):
         player, boxes = moved(state[0], move), state[1]
@@ -224,7 +226,7 @@ def sokoban(prompt):
         beyond = moved(player, move)
         return cells[beyond] != "#" and beyond not in boxes and (player, boxes - {player} | {beyond})
 
-    return " ".join(breadth_first((only(find(cells, "PQ")), find(cells, "B")), after, lambda s: s[1] == targets))
+    return " ".join(breadth_first((only(find(cells, "PQ")), find(cells, "BO")), after, lambda s: s[1] == targets))
 
 
 SOLVERS = {

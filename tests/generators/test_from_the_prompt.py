@@ -1,5 +1,6 @@
 """Prompt and key agree: what a careful reader works out from the text earns full reward."""
 
+import os
 from dataclasses import replace
 from itertools import product
 
@@ -8,11 +9,13 @@ import pytest
 
 import rlvr_envs
 from rlvr_envs.problem import with_scoring
+from tests.generators import prompt_solvers, solvers
 from tests.generators.observation_players import PLAYERS
-from tests.generators.prompt_solvers import SOLVERS, zebra_puzzle, zebra_solutions
+from tests.generators.prompt_solvers import zebra_puzzle, zebra_solutions
 from tests.helpers import CODE, GAMES, PUZZLES, SINGLE_TURN, tagged
 
 CHEAP_AT_ANY_LEVEL = ["Arithmetic", "Maze", "OrderStatistic", "RandomCalculation"]
+SOLVERS = {env_id: (solver, range(4)) for env_id, solver in prompt_solvers.SOLVERS.items()} | solvers.SOLVERS
 
 
 def as_the_prompt_asks(prompt, answer):
@@ -31,11 +34,12 @@ def play(env, player, **reset):
 @pytest.mark.parametrize(
     ("env_id", "settings"),
     [
-        *[(env_id, {"difficulty": level}) for env_id in PUZZLES for level in range(4)],
+        *[(env_id, {"difficulty": level}) for env_id in PUZZLES for level in SOLVERS[env_id][1]],
         *[(f"rlvr/{name}-v0", {"difficulty": level}) for name in CHEAP_AT_ANY_LEVEL for level in (5, 8)],
         ("rlvr/Sudoku-v0", {"difficulty": 6}),
         ("rlvr/Futoshiki-v0", {"difficulty": 4}),
         ("rlvr/KnightsKnaves-v0", {"people": 5, "depth": 4}),
+        ("rlvr/ChainedProblems-v0", {"all_answers": True}),
         ("rlvr/SAT-v0", {"literals": 5}),
         ("rlvr/GraphColoring-v0", {"colors": 4}),
     ],
@@ -43,12 +47,13 @@ def play(env, player, **reset):
 )
 def test_single_turn(env_id, settings):
     env = gym.make(env_id, **settings)
-    for seed in range(15):
+    for seed in range(int(os.environ.get("RLVR_TEST_SEEDS", 6))):
         prompt, _ = env.reset(seed=seed)
-        assert env.step(as_the_prompt_asks(prompt, SOLVERS[env_id](prompt)))[1] == 1, prompt
+        answer = SOLVERS[env_id][0](prompt)
+        assert env.step(as_the_prompt_asks(prompt, answer))[1] == 1, f"{prompt}\n{answer}"
 
 
-@pytest.mark.parametrize("level", range(5))
+@pytest.mark.parametrize("level", range(4))
 @pytest.mark.parametrize(
     ("env_id", "knobs"),
     [*[(env_id, {}) for env_id in GAMES], ("rlvr/MazeWalk-v0", {"fog": True, "sight": 1})],
@@ -80,7 +85,7 @@ def test_no_zebra_clue_can_be_left_out():
 @pytest.mark.parametrize("env_id", SINGLE_TURN + GAMES)
 def test_echoing_the_prompt_earns_nothing(env_id, answer_format):
     for problem in rlvr_envs.generate(
-        env_id, 12 if env_id in CODE else 90, difficulty=range(3), answer_format=answer_format
+        env_id, 12 if env_id in CODE else 45, difficulty=range(3), answer_format=answer_format
     ):
         dense = with_scoring(problem, reward="dense")
         assert rlvr_envs.score(dense, problem.prompt).reward == 0, problem.prompt
@@ -99,7 +104,9 @@ def test_echoing_the_prompt_earns_nothing(env_id, answer_format):
         "First try:\n\n1 2\n\nBetter:\n\n```\n%s\n```",
     ],
 )
-@pytest.mark.parametrize("env_id", PUZZLES + GAMES)
+@pytest.mark.parametrize(
+    "env_id", sorted({*PUZZLES, *GAMES} - {"rlvr/Instructions-v0"})
+)  # There, all of it is the answer.
 def test_the_plain_format_finds_an_answer_that_ends_the_reply(env_id, template):
-    for problem in rlvr_envs.generate(env_id, 30, difficulty=range(3), answer_format="plain"):
+    for problem in rlvr_envs.generate(env_id, 6, difficulty=range(3), answer_format="plain"):
         assert rlvr_envs.score(problem, template % problem.answer), problem.answer

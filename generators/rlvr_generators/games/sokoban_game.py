@@ -30,5 +30,5 @@ class SokobanGame(Sokoban):
                 "word restart before them. If a move walks into a wall, or pushes a box into a wall or another box, "
                 f"the turn is spent and nothing changes.\n\n{drawn(rows)}"
             ),
-            verifier=PushesInTurns(rows, turns, puzzle.answer),
+            verifier=PushesInTurns(rows, turns),
         )

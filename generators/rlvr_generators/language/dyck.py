@@ -35,7 +35,7 @@ class Dyck(TabledTask):
     """Close the brackets that a sequence leaves open."""
 
     default_format = "tags"
-    example = "] ) ..."
+    example = "bracket bracket ..."
     measure_name = "brackets in the sequence"
     partial_credit = "the share of the brackets that is right from the start, less the first"
     levels = ((2, 3), (3, 3), (4, 4), (7, 5), (11, 6), (17, 8), (27, 11), (44, 15), (75, 20), (130, 28))

@@ -35,7 +35,7 @@ class Statement(NamedTuple):
 class Entailment(TabledTask):
     """Say of several first-order claims whether the premises make each true, false or undetermined."""
 
-    example = "true, unknown, ..."
+    example = "verdict, verdict, ..."
     measure_name = "premises"
     partial_credit = "the share of the verdicts that is right from the start"
     levels = (

@@ -19,17 +19,9 @@ class SpatialRing(TabledTask):
     example = "thing"
     measure_name = "objects plus moves"
     levels = (
-        (6, 2, 1),
-        (8, 3, 1),
-        (13, 3, 1),
-        (14, 4, 2),
-        (17, 6, 3),
-        (21, 8, 4),
-        (27, 11, 5),
-        (36, 15, 7),
-        (50, 20, 9),
+        *[(6, 2, 1), (8, 3, 1), (13, 3, 1), (14, 4, 2), (17, 6, 3)],
+        *[(21, 8, 4), (27, 11, 5), (36, 15, 7), (50, 20, 9), (75, 30, 12)],
     )
-    levels += ((75, 30, 12),)
 
     objects: int = knob("objects in the ring", low=4, high=len(THINGS))
     moves: int = knob("moves of the walk", low=1, high=200)

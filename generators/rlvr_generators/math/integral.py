@@ -1,5 +1,7 @@
 """Integration. Each term starts from its antiderivative, and is multiplied out so that it does not show it."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
@@ -36,7 +38,7 @@ def _parts(rng: Rng, degree: int) -> Term:
 def _logarithm(rng: Rng, degree: int) -> Term:
     scaled = random_polynomial(rng, degree - 1, 4)
     rest = [0, *(power * factor for power, factor in enumerate(scaled, 1))]
-    return f"({written(derivative(rest))}) \\ln|x|", f"({written(rest)}) \\ln|x| - ({written([0, *scaled])})"
+    return f"({written(derivative(rest))}) \\ln(x)", f"({written(rest)}) \\ln(x) - ({written([0, *scaled])})"
 
 
 def _waves(rng: Rng, degree: int) -> Term:
@@ -82,16 +84,22 @@ class Integral(TabledTask):
             raise ValueError(f"terms must be at most techniques ({self.techniques})")
 
     def generate(self, rng: Rng) -> Draft:
-        terms = [technique(rng, self.degree) for technique in rng.sample(_TECHNIQUES[: self.techniques], self.terms)]
-        integrand, whole = (" + ".join(parts).replace("+ -", "- ") for parts in zip(*terms, strict=True))
+        chosen = sorted(rng.sample(_TECHNIQUES[: self.techniques], self.terms), key=_TECHNIQUES.index)
+        terms = [technique(rng, self.degree) for technique in chosen]
+        integrand, whole = (_sum(parts) for parts in zip(*terms, strict=True))
         return Draft(
             question=(
-                "Find an antiderivative of this function of x. A constant of integration may be left out.\n\n"
+                "Find an antiderivative of this function, for x > 0. A constant of integration may be left out.\n\n"
                 f"$${integrand}$$"
             ),
-            identity=sorted(term for term, _ in terms),
+            identity=integrand,
             answer=whole,
             verifier=FunctionOfX(whole, antiderivative=True),
             measure=self.terms * self.degree,
             worked_steps=[f"{term} integrates to {part}." for term, part in terms],
         )
+
+
+def _sum(terms: Iterable[str]) -> str:
+    """Without brackets round a lone factor."""
+    return re.sub(r"(?<![a-z])\((-?[0-9]+)\) ", r"\1 ", " + ".join(terms)).replace("+ -", "- ")

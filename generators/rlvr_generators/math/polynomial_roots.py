@@ -39,7 +39,7 @@ class PolynomialRoots(TabledTask):
             if (square := b * b - 4 * c) < 0 or isqrt(square) ** 2 != square:
                 factors.append([c, b, 1])
                 roots += [f"\\frac{{{-b} {sign} \\sqrt{{{square}}}}}{{2}}" for sign in "-+" if square > 0]
-        polynomial, answer = [1], listed(dict.fromkeys(roots))
+        polynomial, answer = [1], listed(sorted(set(roots), key=lambda root: (len(root), root)))
         for factor in factors:
             polynomial = times(polynomial, factor)
         return Draft(

@@ -22,7 +22,7 @@ _WITH_STEPS = {"floor", "ceil", "min", "max"}
 class FunctionOfX(Verifier):
     """Compared at points between -2 and 2 that depend on the answer, so that none can be fitted to them.
 
-    An antiderivative is differentiated instead: its difference quotients must equal the reference's.
+    An antiderivative is differentiated instead, between 0 and 4: its difference quotients must equal the reference's.
     """
 
     kind = "function_of_x"
@@ -57,9 +57,10 @@ class FunctionOfX(Verifier):
         def agrees(x: Fraction) -> bool:
             return evaluator.settle(lambda: evaluator.equal(value(expected, x), value(given, x)))
 
+        lowest = 0 if self.antiderivative else -2
         try:
-            # No point is a whole number or a half, where the references may have poles.
-            return all(agrees(part - 2 + Fraction(10 + (salt >> 8 * part) % 190, 211)) for part in range(_POINTS))
+            # No point is near a whole number, where the references may have poles.
+            return all(agrees(lowest + n + Fraction(10 + (salt >> 8 * n) % 190, 211)) for n in range(_POINTS))
         except Undefined:
             raise Wrong("The answer is not a formula that has a value wherever it should.") from None
 

@@ -9,7 +9,7 @@ from rlvr_verifiers.reading.words import split_words
 from rlvr_verifiers.verdict import Wrong
 from rlvr_verifiers.verifier import Verifier
 
-_TIME = re.compile(r"(?<![0-9])([0-9]{1,2}) ?\{?:\}? ?([0-9]{2})(?![0-9])")
+_TIME = re.compile(r"(?<![0-9])([0-9]{1,2})(?::| : |\{:\})([0-9]{2})(?![0-9])")
 _FILLERS = frozenset({"minutes", "min", "at", "and", "or", "starting", "start", "starts", "times", "length"})
 
 

@@ -63,8 +63,6 @@ class PushesInTurns(PushBoxes):
     kind = "sokoban_game"
 
     max_turns: int
-    plan: str
-    """One that works from the start, for the oracle."""
 
     def validate(self) -> None:
         super().validate()
