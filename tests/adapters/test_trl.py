@@ -16,7 +16,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:You are using 'rollout_func'")
 
 
 def test_a_dataset_is_finite_endless_or_stored(rlvr):
-    finite = trl.dataset("grids", 6, difficulty="1-2", split="test", blanks=5)
+    finite = trl.dataset(["futoshiki", "sudoku"], 6, difficulty="1-2", split="test", blanks=5)
     assert load_problems(finite) == generate(["futoshiki", "sudoku"], 6, difficulty=[1, 2], split="test", blanks=5)
     endless = trl.dataset("arithmetic", difficulty=0, split="test")  # The level has about 130.
     assert len(rows := list(islice(endless, 300))) == 300 and rows[:5] == list(islice(endless, 5))

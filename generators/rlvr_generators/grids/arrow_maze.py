@@ -52,7 +52,7 @@ class ArrowMaze(TabledTask):
             question=(
                 "Replace each _ with an arrow: N, NE, E, SE, S, SW, W or NW, where N points up and E points right. "
                 "From each number, a ray runs in each of the eight directions, over the unbroken line of arrows "
-                "that start beside the number and point that way; it may be empty. The lengths of a number's rays "
+                "that begins beside the number and points that way; it may be empty. The lengths of a number's rays "
                 "must add up to the number, and every arrow must lie on a ray. Any valid filling is accepted.\n\n"
                 f"{drawn(rows)}\n\n{WHOLE_GRID} Keep the numbers in it."
             ),

@@ -58,9 +58,8 @@ class Calcudoku(TabledTask):
             question=(
                 "Solve this Calcudoku. Replace each _ so that every row and every column holds each number from 1 "
                 f"to {size} exactly once, and the cells of each cage give its result. A difference or ratio takes "
-                f"the larger number first. A cage may repeat a number. {COORDINATES}\n\n{shape.drawn(puzzle)}\n\n"
-                + "\n".join(lines)
-                + f"\n\n{WHOLE_GRID}"
+                "the larger number first. A cage may repeat a number, and a given cell may lie in none. "
+                f"{COORDINATES}\n\n{shape.drawn(puzzle)}\n\n" + "\n".join(lines) + f"\n\n{WHOLE_GRID}"
             ),
             identity=(puzzle, cages),
             answer=shape.drawn(solution),

@@ -18,7 +18,7 @@ class LightUp(MarkingTask):
 
     marked = "holds a bulb"
     measure_name = "bulbs to place"
-    levels = ((3, 35), (4, 30), (5, 28), (6, 28), (7, 28), (8, 27), (9, 27), (10, 27), (12, 27), (14, 27))
+    levels = ((4, 30), *((size, 27) for size in (5, 6, 7, 8, 9, 10, 11, 13, 15)))
 
     size: int = knob("rows and columns", low=3, high=20)
     wall_percent: int = knob("of the cells", low=15, high=45)

@@ -40,7 +40,7 @@ class MarkingTask(TabledTask):
     ) -> Draft:
         """`hints` are the cells that must be revealed for the solution to be the only one."""
         places, given = grid.places(cells), grid.places(hints)
-        known = f"Each of these cells {self.marked}: {listed(given)}.\n\n" if hints else ""
+        known = f"Every cell listed here {self.marked}: {listed(given)}.\n\n" if hints else ""
         if self.example == CELL_LIST:
             request, answer = f"Answer with every cell that {self.marked}.", listed(places)
         else:

@@ -18,7 +18,7 @@ class Norinori(ShadingTask):
     """Shade two cells of each region so that the shaded cells form dominoes. It has exactly one solution."""
 
     measure_name = "bits of choice in the regions"
-    levels = ((3, 4), (4, 4), (5, 5), (5, 6), (6, 6), (6, 7), (7, 8), (8, 9), (10, 10), (12, 12))
+    levels = ((4, 4), (4, 5), (5, 5), (5, 6), (6, 6), (6, 7), (7, 8), (8, 9), (10, 10), (12, 12))
 
     rows: int = knob("rows", low=3, high=16)
     columns: int = knob("columns", low=3, high=16)
@@ -36,7 +36,7 @@ class Norinori(ShadingTask):
                     break
         puzzle = (
             "Solve this Norinori. Shade exactly two cells of each region, so that every shaded cell shares a side "
-            f"with exactly one other shaded cell. The two may lie in different regions. {LEGEND}\n\n{picture}"
+            f"with exactly one other shaded cell. Touching cells may lie in different regions. {LEGEND}\n\n{picture}"
         )
         return self.draft(grid, puzzle, picture, shaded, [], choice_bits(regions, 2))
 

@@ -9,7 +9,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed, numbered
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 
 Table = list[list[int | None]]
 
@@ -60,7 +60,7 @@ class BuggyTable(TabledTask):
             ),
             identity=(table, faults, summed, tested, floor),
             answer=str(sum(terms)),
-            verifier=Number(sum(terms)),
+            verifier=Labelled(sum(terms)),
             measure=len(grid.cells) * self.faults,
             worked_steps=[
                 f"Row {n} was: {listed(value or 'empty' for value in row)}." for n, row in enumerate(table, 1)
@@ -73,7 +73,7 @@ def _damage(rng: Rng, table: Table, names: str) -> str:
     amount, kind = rng.between(1, len(names) - 1), rng.below(4)
     if kind == 0:
         table[first - 1 :] = [row[amount:] + row[:amount] for row in table[first - 1 :]]
-        return f"In row {first} and all below it, the first {amount} of the cells moved to the end of the row."
+        return f"In row {first} and all below it, the cells shifted left by {amount}, wrapping round to the right."
     if kind == 1:
         for row in table[:first]:
             row[one], row[other] = row[other], row[one]

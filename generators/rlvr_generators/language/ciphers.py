@@ -51,7 +51,7 @@ class CipherKnownKey(TabledTask):
             texts.append(text)
         return Draft(
             question=(
-                f"A message of {self.letters} letters, with no spaces, was encrypted by these steps in order. "
+                f"A message of {self.letters} letters, not always whole words, was encrypted by these steps in order. "
                 f"{_NUMBERING}\n\n{numbered(methods)}\n\nThe result is {texts[-1]}. What was the message?"
             ),
             identity=(texts[0], methods),
@@ -67,7 +67,7 @@ def _substitution(rng: Rng, text: str) -> tuple[str, str]:
     return rng.choice(
         [
             (f"Add {shift} to each letter.", _substituted(text, 1, [shift])),
-            (f"Subtract each letter from {shift}.", _substituted(text, -1, [shift])),
+            (f"Replace each letter by {shift} minus that letter.", _substituted(text, -1, [shift])),
             (f"Multiply each letter by {factor}, and add {shift}.", _substituted(text, factor, [shift])),
             (
                 f"Write {key} under the text again and again, and add to each letter the one under it.",
@@ -141,7 +141,8 @@ class CipherKnownText(TabledTask):
         ]
         return Draft(
             question=(
-                f"A cipher works by these steps in order. {_NUMBERING}\n\n{numbered(steps)}\n\n"
+                "A cipher works on letters, not always whole words, by these steps in order. "
+                f"{_NUMBERING}\n\n{numbered(steps)}\n\n"
                 f"It turns {plain[0]} into {sample}. With the same secrets, which text does it turn into {secret}?"
             ),
             identity=(plain, sample, secret),

@@ -8,7 +8,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import numbered, spaced
 from rlvr_verifiers.general.characters import Characters
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 
 # No braces, since unbalanced ones cannot stand in a box.
 _CLOSERS = {"(": ")", "[": "]", "<": ">"}
@@ -78,7 +78,7 @@ class DyckErrors(TabledTask):
             ),
             identity=brackets,
             answer=str(fault + 1),
-            verifier=Number(fault + 1),
+            verifier=Labelled(fault + 1, words=("position", "bracket", "the")),
             measure=len(brackets),
         )
 
@@ -114,6 +114,6 @@ class DyckTrace(TabledTask):
             ),
             identity=lines,
             answer=str(fault),
-            verifier=Number(fault),
+            verifier=Labelled(fault, words=("step", "the")),
             measure=self.steps,
         )

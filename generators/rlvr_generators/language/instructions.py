@@ -29,6 +29,7 @@ _CLASHES = (
         for other in ("repeat_prompt", "letter_frequency", "end_checker", "forbidden_words")
     ),
     *({"response_language", other} for other in ("number_placeholders", "number_highlighted_sections", "existence")),
+    *({"repeat_prompt", case} for case in ("english_capital", "english_lowercase")),
     {"repeat_prompt", "nth_paragraph_first_word"},
 )
 _NEED_A_DETECTOR = ("response_language", "english_capital", "english_lowercase")
@@ -61,7 +62,8 @@ class Instructions(TabledTask):
                 break
         order = wording_rng(identity := (topic, asked)).shuffled(asked)
         question = (
-            f"{request} Follow every instruction.\n\n{numbered(every[kind][1] for kind in order)}\n\n"
+            f"{request} Follow every instruction; each applies to the text as a "
+            f"whole.\n\n{numbered(every[kind][1] for kind in order)}\n\n"
             f"Use at least {FEWEST_DIFFERENT_WORDS} different words of two or more letters, and let none be over a "
             f"fifth of all the words. Do not copy {COPIED_WORDS} words in a row from here, unless told to."
         )
@@ -108,7 +110,7 @@ def _instructions(rng: Rng, topic: str, request: str) -> dict[str, tuple[dict[st
         ),
         "number_sentences": (
             {"relation": sentences[0], "num_sentences": sentences[1]},
-            f"Write {spaced(sentences)} sentences. Only . ! or ? ends one.",
+            f"Write {_amount(sentences)} sentences. Only . ! or ? ends one.",
         ),
         "number_paragraphs": (
             {"num_paragraphs": parts},
@@ -116,7 +118,7 @@ def _instructions(rng: Rng, topic: str, request: str) -> dict[str, tuple[dict[st
         ),
         "number_words": (
             {"relation": words[0], "num_words": words[1]},
-            f"Write {spaced(words)} words. Each run of letters or digits counts as one.",
+            f"Write {_amount(words)} words. Each run of letters or digits counts as one.",
         ),
         "nth_paragraph_first_word": (
             {"num_paragraphs": parts, "nth_paragraph": nth, "first_word": first},
@@ -159,3 +161,7 @@ def _instructions(rng: Rng, topic: str, request: str) -> dict[str, tuple[dict[st
         "english_lowercase": ({}, "Write in English, with only lower-case letters, even in any words given here."),
         "no_comma": ({}, "Use no commas."),
     }
+
+
+def _amount(bound: tuple[str, int]) -> str:
+    return spaced(bound).replace("less", "fewer")

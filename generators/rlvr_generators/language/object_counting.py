@@ -9,7 +9,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import joined, spaced
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 
 _KINDS = {
     "animals": "goats rabbits horses ducks frogs donkeys parrots turtles".split(),
@@ -73,7 +73,7 @@ class ObjectCounting(TabledTask):
             ),
             identity=(events, wanted),
             answer=str(sum(parts.values())),
-            verifier=Number(sum(parts.values())),
+            verifier=Labelled(sum(parts.values()), words=f"{spaced(wanted)} and items objects".split()),
             measure=self.sentences,
             worked_steps=[f"Of {thing}, {names[0]} ends with {count}." for thing, count in parts.items()],
         )

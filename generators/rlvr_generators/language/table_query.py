@@ -8,7 +8,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed, numbered
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 
 Row = dict[str, Any]
 _LABELS = {"region": ("north", "south", "east", "west"), "product": ("lamp", "rope", "tent", "vase", "drum")}
@@ -53,7 +53,7 @@ class TableQuery(TabledTask):
             ),
             identity=(text, steps, question),
             answer=str(value),
-            verifier=Number(value),
+            verifier=Labelled(value),
             measure=self.rows * self.steps,
             worked_steps=working,
         )
@@ -79,7 +79,7 @@ def _step(rng: Rng, rows: list[Row]) -> tuple[str, list[Row]]:
         return text, [row for row in rows if row not in gone]
     groups = {name: [row[number] for row in rows if row[label] == name] for name in _LABELS[label]}
     if kind == 4:
-        text = f"Drop every row that has the lowest {number} of its {label}."
+        text = f"Drop every row that has the lowest {number} of its {label}, even if it is the only one."
         return text, [row for row in rows if row[number] > min(groups[row[label]])]
     text = f"Where a row's {number} is over the mean {number} of its {label}, double its {other}."
     over = [row[number] * len(groups[row[label]]) > sum(groups[row[label]]) for row in rows]

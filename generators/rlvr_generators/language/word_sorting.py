@@ -10,7 +10,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import listed, numbered, spaced
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 from rlvr_verifiers.general.text import ListOf
 
 
@@ -85,6 +85,6 @@ class WordSortingTrace(SortingTask):
             ),
             identity=(rule, words[0], lines),
             answer=str(fault),
-            verifier=Number(fault),
+            verifier=Labelled(fault, words=("step", "the")),
             measure=len(lines),
         )

@@ -11,7 +11,7 @@ from rlvr_generators.parts import split_of_part
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import numbered
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class FindError(TabledTask):
             ),
             identity=(instance, lines),
             answer=str(fault),
-            verifier=Number(fault),
+            verifier=Labelled(fault, words=("step", "the")),
             measure=self.steps * self.digits,
             split=split_of_part(source, instance),
         )

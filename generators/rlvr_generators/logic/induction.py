@@ -41,7 +41,7 @@ class InductionTask(TabledTask):
             rivals = [rival for rival in rivals if all(_run(steps, rival, one) == other for one, other in pairs[1:-1])]
             if all(len(rival) == self.depth and _run(steps, rival, inputs[-1]) == pairs[-1][1] for rival in rivals):
                 break
-        intro = f"A hidden rule applies {self.depth} of these steps in turn" + ", and may repeat one" * (self.depth > 1)
+        intro = f"A hidden rule applies {self.depth} of these steps" + " in turn, and may repeat one" * (self.depth > 1)
         return f"{intro}:\n" + "\n".join(f"- {name}" for name in steps), pairs, rule
 
     @property

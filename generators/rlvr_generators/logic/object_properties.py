@@ -9,7 +9,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import joined, listed, numbered, spaced
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 
 _VALUES = [row.split() for row in ("small medium large", "red green blue white", "glass metal wooden")]
 _VALUES.append(["cubes", "balls", "rings", "cones"])
@@ -47,7 +47,7 @@ class ObjectProperties(TabledTask):
             ),
             identity=(list(start.items()), edits, name),
             answer=str(total),
-            verifier=Number(total),
+            verifier=Labelled(total, words=[*name.split(), "objects"]),
             measure=self.groups * self.edits,
             worked_steps=steps,
         )

@@ -13,11 +13,10 @@ from rlvr_generators.parts import parts_in_one_split
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered
-from rlvr_verifiers.general.number import Number
-from rlvr_verifiers.general.numbers import Numbers
+from rlvr_verifiers.general.numbers import Labelled, Numbers
 
-# A whole number that stands alone, and is neither an index nor an exponent.
-_KEY = re.compile(r"(?<![\w^-])(?<![ab]\()[0-9]+(?![\w^])")
+# A number that the answer depends on: a recurrence's first term, or else any that stands alone.
+_FIRST_TERM, _KEY = re.compile(r"(?<=^Let a\(1\) = )-?[0-9]+"), re.compile(r"(?<![\w^])[0-9]+(?![\w^])")
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,9 @@ class ChainedProblems(TabledTask):
             parts, split = parts_in_one_split(
                 rng, [rng.choice(kinds).at_level(self.part_level) for _ in range(self.problems)]
             )
-            keys = [list(_KEY.finditer(part.question)) for part in parts[1:]]
+            keys = [
+                list(_FIRST_TERM.finditer(part.question)) or list(_KEY.finditer(part.question)) for part in parts[1:]
+            ]
             if all(keys):
                 break
         lines = [parts[0].question]
@@ -55,7 +56,7 @@ class ChainedProblems(TabledTask):
             question=f"Solve these problems in order. Each has its own m.\n\n{numbered(lines)}\n\n{request}",
             identity=(lines, self.all_answers),
             answer=listed(answers) if self.all_answers else answers[-1],
-            verifier=Numbers(answers) if self.all_answers else Number(answers[-1]),
+            verifier=Numbers(answers) if self.all_answers else Labelled(answers[-1]),
             measure=self.problems * (self.part_level + 1),
             worked_steps=[f"The answer to problem {number} is {answer}." for number, answer in enumerate(answers, 1)],
             split=split,

@@ -68,9 +68,7 @@ def _strings(rng: Rng, size: int) -> Posed | None:
             if not (ending + letter).endswith(forbidden):
                 endings[ending[-1:] + letter] += count
         steps.append(f"Of length {done} there are {endings.total()}.")
-    question = (
-        f"How many strings of length {length} over the letters {letters} contain none of {joined(banned)} as a run?"
-    )
+    question = f"How many strings of length {length} over the letters {letters} do not contain {joined(banned, 'or')} as a substring?"
     return Posed(question, endings.total(), steps[:-1]) if endings.total() > length else None
 
 
@@ -90,6 +88,7 @@ class Counting(FormsTask):
     measure_name = "size, which sets the constraints"
     levels = tuple((size,) for size in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15))
     forms = _FORMS
+    nouns = ("paths", "solutions", "committees", "integers", "strings", "ways")
 
     size: int = knob("grows the ranges, and the number of constraints", low=1, high=24)
     form: str = form_knob(_FORMS)

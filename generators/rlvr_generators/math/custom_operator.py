@@ -8,7 +8,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.math.polynomials import combination
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 
 _SYMBOLS = "⊕⊗△◇★□"
 _MODULUS = 97
@@ -56,7 +56,7 @@ class CustomOperator(TabledTask):
             ),
             identity=([line for line in lines if line[2] in text + "".join(each[5:] for each in lines)], text),
             answer=str(value),
-            verifier=Number(value),
+            verifier=Labelled(value),
             measure=self.operations,
             worked_steps=steps,
         )

@@ -9,8 +9,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
-from rlvr_verifiers.general.number import Number
-from rlvr_verifiers.general.numbers import Numbers
+from rlvr_verifiers.general.numbers import Labelled, Numbers
 
 Exact = int | Fraction
 
@@ -33,6 +32,8 @@ def form_knob(forms: Iterable[str]) -> Any:
 class FormsTask(TabledTask):
     example = "12345"
     forms: ClassVar[dict[str, Form]]
+    nouns: ClassVar[Sequence[str]] = ()
+    """What may follow the number."""
     request: ClassVar[str] = ""
 
     size: int
@@ -45,10 +46,10 @@ class FormsTask(TabledTask):
         several = isinstance(value, Sequence)
         values = list(map(str, value)) if isinstance(value, Sequence) else [str(value)]
         return Draft(
-            question=question + self.request,
+            question=question + (" Give them exactly, separated by commas." if several else self.request),
             identity=question,
             answer=listed(values),
-            verifier=Numbers(values) if several else Number(values[0]),
+            verifier=Numbers(values) if several else Labelled(values[0], words=self.nouns),
             measure=self.size,
             worked_steps=steps,
         )

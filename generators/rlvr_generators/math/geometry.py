@@ -63,7 +63,9 @@ def _crossing(rng: Rng, size: int) -> Posed | None:
     b, (c, d) = others.pop(rng.below(3)), others
     equations = [[q[1] - p[1], p[0] - q[0], p[0] * q[1] - q[0] * p[1]] for p, q in ((a, b), (c, d))]
     rows, determinant = reduced(equations)
-    question = f"Where does the line through {a} and {b} meet the line through {c} and {d}? Give x and then y."
+    question = (
+        f"Where does the line through {a} and {b} meet the line through {c} and {d}? Its coordinates are x and then y."
+    )
     steps = [f"One line is ({x})x + ({y})y = {total}." for x, y, total in equations]
     return Posed(question, [row[-1] for row in rows], steps) if determinant else None
 
@@ -71,7 +73,7 @@ def _crossing(rng: Rng, size: int) -> Posed | None:
 def _circumcentre(rng: Rng, size: int) -> Posed | None:
     (x, y), *others = points = _points(rng, size, 3)
     rows, determinant = reduced([[2 * (u - x), 2 * (v - y), u * u + v * v - x * x - y * y] for u, v in others])
-    question = f"Where is the centre of the circle through {joined(points)}? Give x and then y."
+    question = f"Where is the centre of the circle through {joined(points)}? Its coordinates are x and then y."
     return Posed(question, [row[-1] for row in rows]) if determinant else None
 
 
@@ -83,7 +85,9 @@ def _reflections(rng: Rng, size: int) -> Posed:
         x, y = 2 * (u + along * (s - u)) - x, 2 * (v + along * (t - v)) - y
         steps.append(f"It moves to ({x}, {y}).")
     mirrors = ", then ".join(f"in the line through {one} and {other}" for one, other in lines)
-    return Posed(f"Reflect the point {start} {mirrors}. Where does it end? Give x and then y.", [x, y], steps[:-1])
+    return Posed(
+        f"Reflect the point {start} {mirrors}. Where does it end? Its coordinates are x and then y.", [x, y], steps[:-1]
+    )
 
 
 _FORMS: dict[str, Form] = {
@@ -102,7 +106,8 @@ class Geometry(FormsTask):
     measure_name = "size, which sets the points and coordinates"
     levels = tuple((size,) for size in (1, 2, 3, 4, 5, 7, 9, 12, 16, 21))
     forms = _FORMS
-    request = " Use exact integers or fractions."
+    nouns = ("points", "square", "units")
+    request = " Give the exact value."
 
     size: int = knob("grows the coordinates, and the number of points or lines", low=1, high=40)
     form: str = form_knob(_FORMS)

@@ -23,9 +23,7 @@ def _inverse(rng: Rng, size: int) -> Posed | None:
     matrix = _matrix(rng, size)
     rows, determinant = reduced([row + unit for row, unit in zip(matrix, identity_matrix(len(matrix)), strict=True)])
     row = rng.below(len(matrix))
-    question = (
-        f"What is row {row + 1} of the inverse of the matrix with the rows {matrix}? Give its exact entries in order."
-    )
+    question = f"What is row {row + 1} of the inverse of the matrix with the rows {matrix}? List its entries in order."
     return Posed(question, rows[row][len(matrix) :], [f"The determinant is {determinant}."]) if determinant else None
 
 
@@ -37,7 +35,7 @@ def _product(rng: Rng, size: int) -> Posed:
     first, *steps, last = ([entry for (entry,) in vector] for vector in vectors)
     question = (
         f"A has the rows {one}, B has the rows {other}, and v is the column vector {first}. What is {spaced(word)} v? "
-        "Give its entries in order."
+        "List its entries in order."
     )
     return Posed(question, last, [f"So far the vector is {step}." for step in steps])
 
@@ -51,7 +49,7 @@ def _eigenvalues(rng: Rng, size: int) -> Posed | None:
         for row in matrix:
             row[other] -= sign * row[one]
     question = (
-        f"The eigenvalues of the matrix with the rows {matrix} are integers. Give them from the smallest up, each as "
+        f"The eigenvalues of the matrix with the rows {matrix} are integers. List them from the smallest up, each as "
         "often as it is a root of the characteristic polynomial."
     )
     return Posed(question, values) if sorted(row[index] for index, row in enumerate(matrix)) != values else None

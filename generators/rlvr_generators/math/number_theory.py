@@ -44,9 +44,7 @@ def _congruence(rng: Rng, bits: int) -> Posed | None:
     factor, remainder = rng.between(2, modulus), rng.between(1, modulus - 1)
     if gcd(factor, modulus) > 1:
         return None
-    question = (
-        f"What is the smallest positive integer x for which {factor}x leaves {remainder} when divided by {modulus}?"
-    )
+    question = f"What is the smallest positive integer x for which {factor}x leaves remainder {remainder} when divided by {modulus}?"
     inverse = pow(factor, -1, modulus)
     return Posed(question, inverse * remainder % modulus, [f"The inverse of {factor} is {inverse}."])
 
@@ -57,7 +55,7 @@ def _remainders(rng: Rng, bits: int) -> Posed | None:
         return None
     leaves = joined(f"{value % modulus} when divided by {modulus}" for modulus in moduli)
     steps = [f"It leaves {value % lcm(*moduli[:n])} when divided by {lcm(*moduli[:n])}." for n in range(2, len(moduli))]
-    return Posed(f"What is the smallest positive integer that leaves {leaves}?", value, steps)
+    return Posed(f"What is the smallest positive integer that leaves remainder {leaves}?", value, steps)
 
 
 def _divisors(rng: Rng, bits: int) -> Posed:
@@ -89,6 +87,7 @@ class NumberTheory(FormsTask):
     measure_name = "bits in the numbers"
     levels = tuple((bits,) for bits in (4, 6, 8, 10, 12, 15, 18, 22, 27, 33))
     forms = _FORMS
+    nouns = ("integers",)
 
     size: int = knob("bits in a typical number", low=4, high=64)
     form: str = form_knob(_FORMS)

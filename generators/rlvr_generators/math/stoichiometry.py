@@ -57,7 +57,8 @@ class Stoichiometry(TabledTask):
             elements.update(*map(_atoms, left))
         return Draft(
             question=(
-                "Each reaction below is unbalanced, has a vessel of its own, and goes as written until a reactant runs "
+                "Each reaction below must first be balanced. It has a vessel of its own, and goes on until a "
+                "reactant runs "
                 f"out.\n\n{numbered(lines)}\n\nAtomic masses: "
                 f"{listed(f'{e} {_MASSES[e]}' for e in sorted(elements))}.\n\n"
                 "What mass is collected in all? Give it in g, to within 0.2%."

@@ -10,7 +10,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import spaced
-from rlvr_verifiers.general.number import Number
+from rlvr_verifiers.general.numbers import Labelled
 
 _GOODS = ("apples", "books", "coins", "marbles", "shells", "stamps")
 
@@ -65,7 +65,7 @@ class WordProblem(TabledTask):
             question=f"{story}\n\nWhat is {names[self.steps - 1]}?",
             identity=facts[: self.steps],
             answer=str(values[self.steps - 1]),
-            verifier=Number(values[self.steps - 1]),
+            verifier=Labelled(values[self.steps - 1], words=_GOODS),
             measure=self.steps,
             worked_steps=[f"T{name[1:]} is {value}." for name, value in zip(names, values[: self.steps], strict=False)],
         )

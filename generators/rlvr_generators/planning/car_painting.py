@@ -37,7 +37,8 @@ class CarPainting(TabledTask):
         return Draft(
             question=(
                 "Cars wait to be painted, and car n is now in place n. Put them in a new order, in which no car is "
-                f"more than {self.reach} away from its present place. A color change happens between any two "
+                f"more than {self.reach} place{'s' * (self.reach > 1)} from where it is now. A color change "
+                "happens between any two "
                 "neighbouring cars of different colors. Make as few changes as possible. Any best order is accepted."
                 f"\n\n{listed(f'{car} {_COLORS[color]}' for car, color in enumerate(colors, 1))}\n\n"
                 "Answer with the cars' numbers in the new order."

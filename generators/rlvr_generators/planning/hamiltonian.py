@@ -38,6 +38,8 @@ class HamiltonianPath(TabledTask):
                 f"A graph has vertices 1 to {self.vertices}. Its edges run both ways. Find {goal}. It may start "
                 f"anywhere, and any such route is accepted.\n\nEdges: {listed(f'{a}-{b}' for a, b in edges)}\n\n"
                 "Answer with the vertices in order, separated by commas."
+                + " The start need not be repeated."
+                * self.closed
             ),
             identity=edges,
             answer=listed(order),

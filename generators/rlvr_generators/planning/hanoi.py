@@ -44,7 +44,7 @@ class Hanoi(TabledTask):
                 f"Disks of sizes 1 to {self.disks} rest on three pegs, listed from bottom to top. A move takes the "
                 "top disk of one peg to another, and never puts it on a smaller disk. Turn the start into the goal."
                 f"\n\nStart:\n{_drawn(start)}\n\nGoal:\n{_drawn(goal)}\n\n"
-                "Answer with the moves in order, each as its two pegs. The plan need not be the shortest."
+                "Answer with the moves in order, each from one peg to another. The plan need not be the shortest."
             ),
             identity=(start, goal),
             answer=listed(" to ".join(move.upper()) for move in plan),

@@ -92,7 +92,8 @@ def _spellings(board: Board, moves: list[Move]) -> set[str]:
     spellings = set()
     for source, target in moves:
         piece, start, end = board[source].lower(), chess.name(source), chess.name(target)
-        openings = {start, piece + start, piece, piece + start[0], piece + start[1]}
+        openings = {start, piece + start, piece, piece + start[0]}
+        openings |= set() if piece == "b" else {piece + start[1]}  # B2c3 would read as b2c3.
         openings |= {start[0] if target in board else ""} if piece == "p" else set()
         spellings |= {opening + end for opening in openings}
     return spellings

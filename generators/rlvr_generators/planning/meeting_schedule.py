@@ -19,7 +19,7 @@ Span = tuple[int, int]
 class MeetingSchedule(TabledTask):
     """Find the longest meeting that fits everyone's calendar and habits, and every time at which it can start."""
 
-    example = "N minutes at HH:MM, HH:MM"
+    example = "N minutes at HH:MM, ..."
     measure_name = "entries in the calendars"
     levels = (
         *[(1, 3, 0), (2, 3, 0), (3, 3, 1), (3, 4, 2), (4, 4, 3)],
@@ -50,7 +50,8 @@ class MeetingSchedule(TabledTask):
         lines = (f"{name} {text}" for name, (text, _) in zip(rng.sample(PEOPLE, self.people), calendars, strict=True))
         return Draft(
             question=(
-                f"These people need to meet once, without a pause, between {_time(_OPENS)} and {_time(_CLOSES)} "
+                f"Everyone listed below must attend one meeting, without a pause, between {_time(_OPENS)} and "
+                f"{_time(_CLOSES)} "
                 "office time. The meeting may start just as someone becomes free, and end just as someone becomes "
                 "busy. Times are office time unless stated otherwise.\n\n" + "\n".join(lines) + "\n\n"
                 "How many minutes can the meeting last at most? Give that, and every office time at which a meeting "

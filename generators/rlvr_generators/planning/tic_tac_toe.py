@@ -14,13 +14,13 @@ from rlvr_verifiers.general.cells import AnyCell
 
 @dataclass(frozen=True)
 class TicTacToe(TabledTask):
-    """Find a best move in a line-making game, where few moves are best. Any of them is accepted."""
+    """Find the best move in a line-making game, where exactly one move is best."""
 
     example = "(row, column)"
     measure_name = "free cells"
     levels = (
-        *[(3, 3, 4, False), (4, 3, 5, False), (5, 4, 6, False), (5, 4, 7, True), (5, 4, 8, True)],
-        *[(6, 4, 9, True), (6, 4, 10, True), (6, 4, 11, True), (6, 4, 12, True), (6, 4, 14, True)],
+        *[(4, 4, 4, False), (5, 4, 5, False), (5, 4, 6, False), (6, 4, 7, True), (6, 4, 8, True)],
+        *[(6, 4, 9, True), (6, 4, 10, True), (6, 4, 11, True), (6, 4, 12, True), (6, 4, 13, True)],
     )
 
     size: int = knob("rows and columns", low=3, high=7)
@@ -39,7 +39,7 @@ class TicTacToe(TabledTask):
                 own, other = position
                 free = [cell for cell in grid.cells if not (own | other) >> cell & 1]
                 best = _Game(_lines(grid, self.line), own, other).best_moves(free)
-                if 0 < len(best) <= 1 + (self.quiet or self.size < 5):
+                if len(best) == 1:
                     break
         mover, waiter = "OX" if (len(grid.cells) - self.free) % 2 else "XO"
         picture = grid.drawn({cell: mover if own >> cell & 1 else waiter for cell in grid.cells if cell not in free})
@@ -48,8 +48,8 @@ class TicTacToe(TabledTask):
                 f"X and O take turns marking a free cell, shown as a dot. The first to have {self.line} marks side by "
                 "side in a row, column or diagonal wins. A full board with no such line is a draw.\n\n"
                 f"{picture}\n\nIt is {mover}'s turn. Which move gives {mover} the best result if both then play "
-                "perfectly? A win is better than a draw, and a draw than a loss, however many moves each takes. Any "
-                f"best move is accepted. {COORDINATES}"
+                "perfectly? A win is better than a draw, and a draw than a loss, however many moves each takes. "
+                f"{COORDINATES}"
             ),
             identity=(picture, self.line),
             answer=str(grid.place(best[0])),
@@ -90,10 +90,10 @@ class _Game:
         self.known: dict[tuple[frozenset[int], frozenset[int], int], bool] = {}
 
     def best_moves(self, free: list[int]) -> list[int]:
-        """Empty if all lose. It stops at three."""
+        """Empty if all lose. It stops at two."""
         for result in (1, 0):
             good = (cell for cell in free if self._move_reaches(self.own, self.other, 1 << cell, result))
-            if best := list(islice(good, 3)):
+            if best := list(islice(good, 2)):
                 return best
         return []
 

@@ -27,7 +27,7 @@ from tests.generators.solvers.shared import (
 
 
 def marks(prompt, cells, can_mark=lambda cell: True):
-    known = pairs("".join(re.findall(r"Each of these cells.*", prompt)))
+    known = pairs("".join(re.findall(r"Every cell listed here.*", prompt)))
     return {cell: [1] if cell in known else [0, 1] if can_mark(cell) else [0] for cell in cells}
 
 

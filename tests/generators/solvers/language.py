@@ -73,7 +73,7 @@ def cipher_known_key(prompt):
     for line in items(prompt):
         numbers, places = ints(line), range(len(text))
         if "under" in line or "each letter" in line:
-            factor = -1 if "Subtract" in line else numbers[0] if "Multiply" in line else 1
+            factor = -1 if "minus" in line else numbers[0] if "Multiply" in line else 1
             key = numbers[-1:] or codes(line.split()[1])
             text = [(at, [(factor * x + key[n % len(key)]) % 26 for x in xs]) for n, (at, xs) in enumerate(text)]
             continue
@@ -140,7 +140,7 @@ def buggy_table(prompt):
         added = 0
         for line in faults:
             numbers, named = ints(line), re.findall(r"\b[A-Z]\b", line)
-            if "moved" in line and row >= numbers[0]:
+            if "shifted" in line and row >= numbers[0]:
                 column = columns[columns.index(column) - numbers[1]]
             elif "swapped" in line and row <= numbers[1] and column in named:
                 column = named[column == named[0]]
@@ -166,7 +166,7 @@ def table_query(prompt):
         r"Rank the rows by (\w+) .* first (\d+)\.": (
             r"DELETE FROM t WHERE id IN (SELECT id FROM t ORDER BY -\1, id LIMIT \2)"
         ),
-        r"Drop .* lowest (\w+) of its (\w+)\.": (
+        r"Drop .* lowest (\w+) of its (\w+),.*": (
             r"DELETE FROM t WHERE (\2, \1) IN (SELECT \2, MIN(\1) FROM t GROUP BY \2)"
         ),
         r"Where a row's (\w+) .* its (\w+), double its (\w+)\.": (

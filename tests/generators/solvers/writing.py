@@ -41,7 +41,7 @@ def instructions(prompt):
     count = max(5, rule("at least .* sentences")[0][0], rule("at least .* words. Each")[0][0] // 5)
     sentences = [stock[n % len(stock)] for n in range(count)]
     sentences[0] += " " + " ".join(extras)
-    stop = "" if rule("less than .* sentences")[0][0] else "."
+    stop = "" if rule("fewer than .* sentences")[0][0] else "."
     blocks = max(1, rule("paragraphs|sections")[0][0], 2 * asked("two different"))
     parts = [" ".join(sentence + stop for sentence in sentences[n::blocks]) for n in range(blocks)]
     parts[-1] += (

@@ -1,4 +1,4 @@
-"""The answer is several numbers in order, or a number with a unit."""
+"""The answer is several numbers in order, or one with a label or a unit."""
 
 import re
 from collections.abc import Sequence
@@ -14,13 +14,14 @@ from rlvr_verifiers.verifier import Verifier
 
 _GAP = r"(?:[\s,;&|\[\]()]|\band\b|\bkN\b)*+"
 _ITEM = re.compile(
-    rf"{_GAP}(?:(?P<label>[A-Za-z][\w{{}} ]{{0,8}}+)(?:[=:≈]|\\approx)\s*+)?"
+    rf"{_GAP}(?:(?P<label>\\?[A-Za-z][\w{{}} ]{{0,12}}+)(?:[=:≈]|\\approx)\s*+)?"
     r"(?P<number>(?:[-+] ?)?(?:\\[dt]?frac ?\{-?[0-9]++\} ?\{-?[0-9]++\}|\\[dt]?frac ?[0-9]{2}"
     rf"|[0-9]++(?:\.[0-9]++)?(?: ?/ ?[0-9]++)?))(?![.0-9\\]){_GAP}"
 )
 _NAMES_FIRST = re.compile(r"\A\([a-z, ]++\) ?=")
 _UNIT_STARTS = re.compile(r"(?<=[0-9}])\s*+(?=[a-zA-Z])(?![eE][-+0-9]|x ?10)")
 _UNIT_DECORATION = re.compile(r"\\cdot|[\s^{}()·*]")
+_LABEL = re.compile(r"[a-zA-Z]|[^\x00-\x7f]")
 _RAISED = str.maketrans("⁻¹²³", "-123")
 
 
@@ -62,6 +63,25 @@ class Numbers(Verifier):
 
 
 @dataclass(frozen=True)
+class Labelled(Number):
+    """As in "a(9) = 27", or with `words` around it, as in "step 6" and "40 books"."""
+
+    kind = "labelled_number"
+
+    words: Sequence[str] = ()
+
+    def check(self, answer: str) -> bool:
+        label, _, rest = without_markup(answer).partition("=")
+        pieces = (rest if rest and _LABEL.search(label.replace("frac", "")) else answer).split()
+        if self.words and re.search("[a-zA-Z]{2}", answer):
+            pieces = without_markup(" ".join(pieces)).split()
+            pieces = [
+                re.sub(r"(?<=[0-9])(st|nd|rd|th)\Z", "", each) for each in pieces if each.casefold() not in self.words
+            ]
+        return super().check(" ".join(pieces))
+
+
+@dataclass(frozen=True)
 class Quantity(Number):
     """The unit may be left out, but no other may be given."""
 
@@ -75,6 +95,9 @@ class Quantity(Number):
 
     def check(self, answer: str) -> bool:
         number, *unit = _UNIT_STARTS.split(without_markup(answer.replace("\\,", " ")), maxsplit=1)
-        if unit and _UNIT_DECORATION.sub("", unit[0]).translate(_RAISED) not in self.units:
+        if (
+            unit
+            and _UNIT_DECORATION.sub("", re.sub(r" of +[\w{}()]++\Z", "", unit[0])).translate(_RAISED) not in self.units
+        ):
             raise Wrong(f"{quoted(unit[0])} is not the unit that was asked for.")
         return super().check(number)

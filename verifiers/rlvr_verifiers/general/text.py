@@ -63,7 +63,7 @@ class ListOf(Verifier):
 
     def _read(self, answer: str) -> list[str]:
         if not any(" " in item for item in self._expected):
-            return read_words(answer)
+            return [word for word in read_words(answer) if word != "and" or word in self._expected]
         parts = _ITEM_BREAK.split(without_markup(answer))
         return [" ".join(words) for part in parts if (words := read_words(part))]
 

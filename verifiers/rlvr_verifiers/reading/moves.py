@@ -9,10 +9,14 @@ from rlvr_verifiers.verdict import Wrong, quoted
 STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _BY_LETTER = {name[0]: name for name in STEPS}
 _LETTERS = re.compile(r"[udlr]++")
+_ARROWS = dict(zip("↑↓←→", STEPS, strict=True)) | {f"\\{name}arrow": name for name in STEPS}
+_ARROW = re.compile("|".join(map(re.escape, _ARROWS)))
 _FILLERS = frozenset({"move", "go", "then", "and"})
 
 
 def read_moves(answer: str) -> list[str]:
+    if not read_words(_ARROW.sub(" ", answer)):  # Among words, an arrow only separates them.
+        return [_ARROWS[arrow] for arrow in _ARROW.findall(answer)]
     moves: list[str] = []
     for word in read_words(answer):
         if word in STEPS:

@@ -74,7 +74,7 @@ class Shifts(Rearranges[Shift]):
         return closing_words(text, lambda word: word in STEPS or bool(re.fullmatch("[udlr]?[0-9]*|row|column", word)))
 
     def read(self, answer: str) -> list[Shift]:
-        text, moves, at = " ".join(read_words(answer)), [], 0
+        text, moves, at = " ".join(read_words(answer.replace("_", ""))), [], 0
         while at < len(text):
             if not (found := _SHIFT.match(text, at)):
                 raise Wrong(f"{quoted(text[at:])} does not start with a letter and a number, such as L2.")

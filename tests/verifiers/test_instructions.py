@@ -1,0 +1,106 @@
+"""IFEval's kinds of instruction, its file, and the rules against thin replies."""
+
+import json
+
+import pytest
+
+import rlvr_envs
+from rlvr_envs.problem import spec_of
+from rlvr_verifiers.instructions.kinds import CHECKS
+from rlvr_verifiers.instructions.verifier import FollowsInstructions
+from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS
+from tests.helpers import judge, read_lines, tagged, write_lines
+
+ENGLISH, GERMAN = "the weather is very nice today and we are going out", "das Wetter ist heute schön und wir gehen aus"
+# By the last part of its id: a kind's arguments, a text that meets it, and one that does not.
+KINDS = {
+    "existence": ({"keywords": ["cat", "dog"]}, "Cats and dogs", "A cat"),
+    "frequency": ({"keyword": "go", "relation": "at least", "frequency": 2}, "Go, go", "Go"),
+    "forbidden_words": ({"forbidden_words": ["rock"]}, "A rocket", "A Rock."),
+    "letter_frequency": ({"letter": "#", "let_relation": "less than", "let_frequency": 2}, "#a", "#a #b"),
+    "response_language": ({"language": "de"}, GERMAN, ENGLISH),
+    "number_sentences": ({"relation": "less than", "num_sentences": 3}, "Dr. Li paid 3.50. Why?", "No! No. No"),
+    "number_paragraphs": ({"num_paragraphs": 2}, "a\n***\nb", "a\n***\n***\nb"),
+    "number_words": ({"relation": "at least", "num_words": 3}, "a b c", "a - b"),
+    "nth_paragraph_first_word": (
+        {"num_paragraphs": 2, "nth_paragraph": 2, "first_word": "so"},
+        'a\r\n\r\n"So, b',
+        "so\n\nb",
+    ),
+    "number_placeholders": ({"num_placeholders": 2}, "[a] [b]", "[a] [b"),
+    "postscript": ({"postscript_marker": "P.P.S"}, "a\np. p. s. b", "a\nP.S. b"),
+    "number_bullet_lists": ({"num_bullets": 2}, "**a**\n* b\n- c", "* a\n* b\n* c"),
+    "constrained_response": ({}, "My answer is maybe.", "Maybe."),
+    "number_highlighted_sections": ({"num_highlights": 2}, "*a* **b**", "*a* * *"),
+    "multiple_sections": ({"section_spliter": "Part", "num_sections": 2}, "Part 1 a Part 2", "Part 1 a Part B"),
+    "json_format": ({}, '```json\n{"a": 1}\n```', "{'a': 1}"),
+    "title": ({}, "<<A>>", "<< >>"),
+    "two_responses": ({}, "a******b", "a******a"),
+    "repeat_prompt": ({"prompt_to_repeat": "Say hi."}, "say hi. Hi", "Hi. Say hi."),
+    "end_checker": ({"end_phrase": "Bye."}, '"So. Bye."', "Bye. So."),
+    "quotation": ({}, '"a"', '"a" b'),
+    "capital_word_frequency": ({"capital_relation": "at least", "capital_frequency": 2}, "I AM", "WELL-KNOWN Fact"),
+    "english_capital": ({}, ENGLISH.upper(), GERMAN.upper()),
+    "english_lowercase": ({}, ENGLISH, ENGLISH.capitalize()),
+    "no_comma": ({}, "a; b", "a, b"),
+}
+PROSE = "The old lamp stood by the window for many years and nobody in that quiet house ever thought to light it again"
+ROW = {"key": 7, "prompt": "Say hi.", "instruction_id_list": ["punctuation:no_comma"], "kwargs": [{}]}
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_each_kind(name):
+    arguments, good, bad = KINDS[name.partition(":")[2]]
+    verifier = FollowsInstructions([(name, arguments)])
+    assert judge(verifier, good, answer_format="plain")
+    assert name in judge(verifier, bad, answer_format="plain").feedback
+
+
+@pytest.mark.parametrize("piece", ["[", "*", "<<", "\n", " ", ". ", "a-", "!"])
+def test_floods_are_settled(piece):
+    verifier = FollowsInstructions([(name, KINDS[name.partition(":")[2]][0]) for name in CHECKS])
+    assert not judge(verifier, f"a{piece * (MAX_ANSWER_CHARACTERS // len(piece) - 2)}a", answer_format="plain")
+
+
+def test_ifevals_strict_counts_are_near_the_reference_checkers(public_data, rlvr):
+    problems, replies = rlvr_envs.load_problems(public_data / "ifeval.jsonl"), public_data / "ifeval_replies.jsonl"
+    pairs = zip(problems, read_lines(replies), strict=True)
+    followed = [spec_of(problem).verifier.followed(row["response"]) for problem, row in pairs]
+    assert sum(map(sum, followed)) / sum(map(len, followed)) == pytest.approx(314 / 381, abs=0.015)
+    scored = json.loads(rlvr("score", public_data / "ifeval.jsonl", replies, "--json").stdout)
+    assert scored["overall"]["accuracy"] == pytest.approx(182 / 242, abs=0.015)
+
+
+def test_rows_may_list_unused_arguments_and_bad_ones_are_named(tmp_path):
+    write_lines(path := tmp_path / "rows.jsonl", [ROW | {"kwargs": [{"num_words": None}]}])
+    [problem] = rlvr_envs.load_problems(path)
+    assert (problem.id, problem.prompt) == ("7", "Say hi.") and not rlvr_envs.score(problem, r"Hi, \boxed{there}")
+    for change, message in (
+        ({"instruction_id_list": ["x"]}, "not one of"),
+        ({"kwargs": [{"n": 1}]}, "takes the"),
+        ({"kwargs": []}, "one length"),
+    ):
+        write_lines(path, [ROW, ROW | change])
+        with pytest.raises(rlvr_envs.RlvrError, match=f"line 2.*{message}"):
+            rlvr_envs.load_problems(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "feedback"),
+    [
+        ("lamp", "too few"),
+        ("lamp " + " ".join("abcdefghijklmnopqrst"), "too few"),
+        (PROSE + " lamp" * 9, "too often"),
+        (PROSE.replace("lamp", "vase"), "mention"),
+        (f"{PROSE}. Use no commas at all in any of it.", "copies"),
+    ],
+)
+def test_a_generated_problem_needs_a_real_text(text, feedback):
+    verifier = FollowsInstructions([("punctuation:no_comma", {})], "lamp", "Use no commas at all in any of it.")
+    verdict = judge(verifier, tagged(text), reward="dense")
+    assert judge(verifier, tagged(PROSE)) and verdict.reward == 0 and feedback in verdict.feedback
+
+
+def test_every_kind_is_generated():
+    problems = rlvr_envs.generate("Instructions", 150, difficulty=5)
+    assert {name for problem in problems for name, _ in problem.verifier["args"]["constraints"]} == set(CHECKS)
