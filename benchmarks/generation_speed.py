@@ -110,6 +110,29 @@ CHEAP_TASKS = [
         {"min_num_vertices": 10, "max_num_vertices": 10, "edge_probability": 0.4},
     ),
 ]
+# Alike in kind and size, but not in every rule. They get as many problems as the search tasks.
+SIMILAR_TASKS = [
+    Pair("NQueens", {"size": 8, "given": 4}, "n_queens", {"n": 8, "min_remove": 4, "max_remove": 4}),
+    Pair("Kakurasu", {"rows": 5, "columns": 5}, "kakurasu", {"min_rows": 5, "min_cols": 5, "p_ones": 0.5}),
+    Pair("Survo", {"rows": 3, "columns": 3, "blank_percent": 55}, "survo", {"max_board_size": 4, "min_empty": 5}),
+    Pair("Cryptarithm", {"addends": 2, "digits": 4, "unknowns": 10}, "cryptarithm", {"max_words": 2}),
+    Pair("Game24", {"numbers": 4, "largest": 20, "needs_product": False}, "puzzle24", {"max_value": 10}),
+    Pair("Hanoi", {"disks": 6, "most_moves": 63}, "tower_of_hanoi", {"min_disks": 6, "max_disks": 6, "max_pegs": 3}),
+    Pair("ShortestPath", {"vertices": 25, "hops": 7}, "shortest_path", {"max_rows": 6, "max_cols": 6}),
+    Pair("WordSorting", {"words": 8}, "word_sorting", {"min_words": 8, "max_words": 8}),
+    Pair("CipherKnownKey", {"letters": 40, "steps": 1}, "caesar_cipher", {"min_words": 6, "max_words": 10}),
+    Pair("PolynomialRoots", {"linear": 3}, "polynomial_equations", {"min_degree": 3}),
+    Pair("Integral", {"terms": 1, "degree": 3, "techniques": 6}, "intermediate_integration", {}),
+    Pair("NumberTheory", {"size": 8, "form": "common"}, "gcd", {}),
+    Pair("ListFunction", {"depth": 1, "library": 14}, "list_functions", {}),
+    Pair(
+        "LongContext",
+        {"passages": 20, "hops": 1},
+        "needle_haystack",
+        {"min_num_statements": 80, "max_num_statements": 80},
+    ),
+    Pair("ObjectCounting", {"sentences": 8}, "leg_counting", {}),
+]
 
 
 def race(pair: Pair, count: int, rounds: int) -> tuple[float, float, list[Problem], list[dict[str, Any]]]:
@@ -136,13 +159,16 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100, help="problems a round; the cheap tasks get ten times that")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--graded", type=int, default=100, help="problems of each suite whose hardness is measured")
+    parser.add_argument("envs", nargs="*", help="by default, all")
     args = parser.parse_args()
     print(f"rlvr-envs {rlvr_envs.__version__}, reasoning-gym {version('reasoning-gym')}\n")
     print("| task | ours /s | theirs /s | ratio | hardness | ours | theirs |")
     print("| --- | ---: | ---: | ---: | --- | ---: | ---: |")
     ratios = []
-    for pair in SEARCH_TASKS + CHEAP_TASKS:
-        ours, theirs, problems, items = race(pair, args.count * (1 if pair.hardness else 10), args.rounds)
+    for pair in SEARCH_TASKS + CHEAP_TASKS + SIMILAR_TASKS:
+        if args.envs and pair.env not in args.envs:
+            continue
+        ours, theirs, problems, items = race(pair, args.count * (10 if pair in CHEAP_TASKS else 1), args.rounds)
         grades = ["", ""]
         if pair.ours and pair.theirs:
             ratios.append(ours / theirs)
@@ -152,9 +178,9 @@ def main() -> None:
             ]
         cells = [pair.env, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}", pair.hardness, *grades]
         print(f"| {' | '.join(cells)} |", flush=True)
-    print(
-        f"\nSearch tasks: geometric mean {geometric_mean(ratios):.1f} (target 10), lowest {min(ratios):.1f} (target 3)"
-    )
+    if ratios:
+        mean, lowest = geometric_mean(ratios), min(ratios)
+        print(f"\nSearch tasks: geometric mean {mean:.1f} (target 10), lowest {lowest:.1f} (target 3)")
 
 
 if __name__ == "__main__":

@@ -57,7 +57,8 @@ def junk(sample: Sample) -> Finding:
         replies = [f"<think>{right}", f"<think>{right}</think>", f"{right}<think>", f"{right} <answer>?</answer>"]
         # As a program, a tower of powers would only wait out the time limit.
         skipped = (problem.answer.casefold(), _TOWER if isinstance(spec_of(problem).verifier, CodeVerifier) else None)
-        replies += [marked(text, "tags") for text in (*_JUNK, *_ODD) if text.casefold() not in skipped]
+        # Brackets round a right answer do not make it junk.
+        replies += [marked(text, "tags") for text in (*_JUNK, *_ODD) if text.casefold().strip("()") not in skipped]
         for reply in (*replies, *_JUNK):
             started = process_time()
             verdict = score(problem, reply)

@@ -141,7 +141,7 @@ CASES = [
     ),
     (
         ChessMove(["d1h5", "qh5", "qd1h5"]),
-        ["d1h5", "d1 to h5", "1. Qxh5#", r"Qd1-h5\#"],
+        ["d1h5", "d1 to h5", r"d1 \to h5", "1. Qxh5#", r"Qd1-h5\#"],
         {"Qh4": NOT_RIGHT, "Qh5 Qh4": NOT_RIGHT},
     ),
     (
@@ -166,6 +166,7 @@ CASES = [
             "x = 1/2, y = -3",
             r"y=-3,\ x=\frac12",
             "(x, y) = (0.5, -3)",
+            "[1/2, -3]^T",
             r"\begin{pmatrix} \frac{1}{2} \\ -3 \end{pmatrix}",
         ],
         {
@@ -176,10 +177,21 @@ CASES = [
             "1/2, -3, ok": "number",
         },
     ),
-    (Numbers(["10/3", "2"], ["A", "B"], 0.01), [r"R_{A} \approx 3.33 kN, R_B = 2"], {"3.3, 2": NOT_RIGHT}),
+    (
+        Numbers(["10/3", "2"], ["A", "B"], 0.01),
+        [r"R_{A} \approx 3.33 kN, R_B = 2", r"B_y = 2kN, A_y = 10/3 \approx 3.33"],
+        {"3.3, 2": NOT_RIGHT},
+    ),
     (
         Quantity("1250", relative_tolerance=0.001, units=["kg/m3", "kgm-3"]),
-        ["1250", "1.251e3 kg/m^3", r"1.25 \times 10^{3}\,\mathrm{kg\cdot m^{-3}}", "1,250 kg/m³"],
+        [
+            "1250",
+            "1.251e3 kg/m^3",
+            r"1.25 \times 10^{3}\,\mathrm{kg\cdot m^{-3}}",
+            "1,250 kg/m³",
+            "1.25×10³ kg⋅m⁻³",
+            r"\frac{2501}{2} \frac{\text{kg}}{\text{m}^{3}}",
+        ],
         {"1250 g/m^3": "unit", "1252 kg/m^3": "not the right number"},
     ),
     (
@@ -195,7 +207,7 @@ CASES = [
     ),
     (
         FunctionOfX("\\sin(x)^{2} + \\ln|x - 2|", antiderivative=True),
-        [r"-\frac{\cos 2x}{2} + \ln(x-2) + C", r"7 - \cos^2 x + \log|2-x|"],
+        [r"-\frac{\cos 2x}{2} + \ln(x-2) + C_1", r"7 - \cos^2 x + \log|2-x|"],
         {r"\sin(2x) + \frac{1}{x-2}": NOT_RIGHT, r"\sin^2 x + \ln|x-2| + Cx": NOT_RIGHT},
     ),
     (Characters(")>]"), [") > ]", "`)>]`", r") \rangle ]"], {")>": "not right", ")>]]": "not right"}),

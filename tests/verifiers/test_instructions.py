@@ -93,6 +93,7 @@ def test_rows_may_list_unused_arguments_and_bad_ones_are_named(tmp_path):
         (PROSE + " lamp" * 9, "too often"),
         (PROSE.replace("lamp", "vase"), "mention"),
         (f"{PROSE}. Use no commas at all in any of it.", "copies"),
+        ("lamp " + " ".join(f"zx{a}q{a}" for a in "abcdefghijklmnopqr"), "language"),
     ],
 )
 def test_a_generated_problem_needs_a_real_text(text, feedback):

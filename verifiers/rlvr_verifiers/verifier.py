@@ -60,6 +60,7 @@ _BUILT_IN_MODULES = {
     "wordle": "rules.guessing",
     "minefield": "rules.minefield",
     "sokoban_game": "rules.sokoban",
+    "labelled_number": "general.numbers",
     "python_tests": "code.python_tests",
     "stdio": "code.stdio",
     "sql": "code.sql",

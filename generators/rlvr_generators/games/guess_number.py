@@ -16,7 +16,7 @@ class GuessNumber(TabledTask):
 
     example = "0"
     measure_name = "bits in the secret"
-    levels = tuple((turns,) for turns in (2, 3, 5, 7, 9, 12, 15, 19, 24, 30))
+    levels = tuple((turns,) for turns in (2, 4, 7, 9, 11, 14, 17, 21, 25, 30))
 
     turns: int = knob("guesses that halving needs, and that are allowed", low=2, high=60)
 

@@ -23,7 +23,7 @@ class Wordle(TabledTask):
 
     example = "WORD"
     measure_name = "bits in the secret"
-    levels = tuple((words,) for words in (4, 8, 16, 24, 36, 56, 90, 140, 210, 320))
+    levels = tuple((words,) for words in (4, 12, 40, 55, 75, 100, 135, 180, 240, 320))
 
     words: int = knob("words in the list", low=3, high=len(_FIVE_LETTERS))
 

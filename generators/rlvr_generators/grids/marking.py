@@ -36,7 +36,14 @@ class MarkingTask(TabledTask):
         return draft
 
     def draft(
-        self, grid: Lattice, puzzle: str, identity: object, cells: Collection[int], hints: Sequence[int], measure: float
+        self,
+        grid: Lattice,
+        puzzle: str,
+        identity: object,
+        cells: Collection[int],
+        hints: Sequence[int],
+        measure: float,
+        closed: int = 0,
     ) -> Draft:
         """`hints` are the cells that must be revealed for the solution to be the only one."""
         places, given = grid.places(cells), grid.places(hints)
@@ -51,7 +58,7 @@ class MarkingTask(TabledTask):
             question=f"{puzzle}\n\n{known}{request}{coordinates}",
             identity=(identity, given),
             answer=answer,
-            verifier=Cells(grid.height, grid.width, places, given),
+            verifier=Cells(grid.height, grid.width, places, given, closed),
             measure=measure,
         )
 

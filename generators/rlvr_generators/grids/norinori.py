@@ -38,7 +38,7 @@ class Norinori(ShadingTask):
             "Solve this Norinori. Shade exactly two cells of each region, so that every shaded cell shares a side "
             f"with exactly one other shaded cell. Touching cells may lie in different regions. {LEGEND}\n\n{picture}"
         )
-        return self.draft(grid, puzzle, picture, shaded, [], choice_bits(regions, 2))
+        return self.draft(grid, puzzle, picture, shaded, [], choice_bits(regions, 2), picture.count("#"))
 
 
 @cache

@@ -43,7 +43,7 @@ class Nurikabe(ShadingTask):
             "shaded cells must form one group, connected through their sides, and must not fill any 2 by 2 "
             f"square.\n\n{grid.drawn(clues)}"
         )
-        return self.draft(grid, puzzle, grid.table(clues), sea, hints, sum(clues.values()) - len(clues))
+        return self.draft(grid, puzzle, grid.table(clues), sea, hints, sum(clues.values()) - len(clues), len(clues))
 
     def _sea(self, rng: Rng, grid: Lattice) -> set[int]:
         """Raise an island in each 2 by 2 square of sea. Empty after a dead end."""

@@ -37,12 +37,14 @@ class BuggyTable(TabledTask):
                 table[row - 1][column - 1] = None
             summed, tested = rng.sample(range(self.columns), 2)
             floor = rng.between(20, 60)
-            terms = [value for row in table if (value := row[summed]) and (row[tested] or 0) > floor]
-            if len(terms) >= 2:
+            damaged = [list(row) for row in table]
+            faults = [_damage(rng, damaged, names) for _ in range(self.faults - 1)]
+            terms, unrepaired = (
+                [value for row in each if (value := row[summed]) and (row[tested] or 0) > floor]
+                for each in (table, damaged)
+            )
+            if len(terms) >= 2 and not (faults and sum(terms) == sum(unrepaired)):
                 break
-        damaged, faults = [list(row) for row in table], []
-        for _ in range(self.faults - 1):
-            faults.append(_damage(rng, damaged, names))
         empty = [(r, c) for r, row in enumerate(damaged, 1) for c, value in enumerate(row, 1) if value is None]
         by_rows = rng.chance(0.5)
         values = [value for line in (damaged if by_rows else zip(*damaged, strict=True)) for value in line if value]

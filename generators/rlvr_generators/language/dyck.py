@@ -62,13 +62,15 @@ class DyckErrors(TabledTask):
 
     example = "12345"
     measure_name = "brackets in the sequence"
-    levels = tuple((pairs,) for pairs in (4, 7, 11, 15, 21, 30, 44, 65, 100, 160))
+    levels = tuple((pairs,) for pairs in (5, 8, 14, 19, 26, 36, 50, 72, 105, 160))
 
     pairs: int = knob("pairs of brackets, before the fault is put in", low=3, high=2_000)
 
     def generate(self, rng: Rng) -> Draft:
         walk = _walk(rng, 2 * self.pairs, 0)
-        fault, brackets = rng.between(1, len(walk) - 1), [bracket for bracket, _ in walk]
+        brackets = [bracket for bracket, _ in walk]
+        # Straight after an opening bracket, a fault shows without a stack.
+        fault = rng.choice([at for at in range(1, len(walk)) if brackets[at - 1] not in _CLOSERS] or [len(walk) - 1])
         fitting = _CLOSERS.get(walk[fault - 1][1][-1:])
         brackets[fault] = rng.choice([closer for closer in _CLOSERS.values() if closer != fitting])
         return Draft(
@@ -94,7 +96,7 @@ class DyckTrace(TabledTask):
     steps: int = knob("steps in the trace", low=4, high=500)
 
     def generate(self, rng: Rng) -> Draft:
-        walk, fault = _walk(rng, self.steps, self.steps % 2 + 2 * (self.steps // 12)), rng.between(0, self.steps)
+        walk, fault = _walk(rng, self.steps, self.steps % 2 + 2 + 2 * (self.steps // 12)), rng.between(0, self.steps)
         lines, stack = [], ""
         for number, (bracket, _) in enumerate(walk, 1):
             if bracket not in _CLOSERS:  # After a slip the sequence follows the slip, so that no later step shows it.
@@ -103,7 +105,8 @@ class DyckTrace(TabledTask):
             if number == fault:
                 at, other = rng.below(len(stack) or 1), rng.choice(list(_CLOSERS))
                 slips = {stack[:at] + piece + stack[at + cut :] for piece in ("", other) for cut in (0, 1)}
-                stack = rng.choice(sorted(slips - {stack}))
+                subtle = {stack[:at] + each + stack[at + 1 :] for each in _CLOSERS if stack}  # They keep its height.
+                stack = rng.choice(sorted((subtle if subtle and rng.chance(0.95) else slips) - {stack}))
             lines.append(f"Read {bracket} and the stack is: {spaced(stack) or 'empty'}")
         return Draft(
             question=(

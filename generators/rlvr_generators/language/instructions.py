@@ -32,6 +32,7 @@ _CLASHES = (
     *({"repeat_prompt", case} for case in ("english_capital", "english_lowercase")),
     {"repeat_prompt", "nth_paragraph_first_word"},
 )
+_WITH_OWN_WORDS = ("existence", "frequency", "nth_paragraph_first_word")
 _NEED_A_DETECTOR = ("response_language", "english_capital", "english_lowercase")
 
 
@@ -41,14 +42,15 @@ class Instructions(TabledTask):
 
     default_format = "tags"
     measure_name = "instructions"
-    partial_credit = "the share of the instructions that are met"
+    partial_credit = "the share of the instructions that are met, above a half"
     levels = tuple((count,) for count in range(1, 11))
 
     instructions: int = knob("instructions", low=1, high=12)
 
     def generate(self, rng: Rng) -> Draft:
         for _ in self.attempts():
-            topic, kinds = rng.choice(THINGS), set[str]()
+            # One instruction names a word of its own, so that no stock text meets them all.
+            topic, kinds = rng.choice(THINGS), set(rng.sample(_WITH_OWN_WORDS, self.instructions > 1))
             for kind in rng.shuffled(_IDS):
                 if len(kinds) < self.instructions and not any(kind in group and kinds & group for group in _CLASHES):
                     kinds.add(kind)
@@ -64,6 +66,7 @@ class Instructions(TabledTask):
         question = (
             f"{request} Follow every instruction; each applies to the text as a "
             f"whole.\n\n{numbered(every[kind][1] for kind in order)}\n\n"
+            f"{'Write in English. ' * ('response_language' not in asked)}"
             f"Use at least {FEWEST_DIFFERENT_WORDS} different words of two or more letters, and let none be over a "
             f"fifth of all the words. Do not copy {COPIED_WORDS} words in a row from here, unless told to."
         )

@@ -27,7 +27,7 @@ class LongContext(TabledTask):
     example = "Name; N, N, ..."
     measure_name = "passages times hops"
     partial_credit = "half the F1 of the cited passages"
-    levels = ((2, 1), (4, 2), (8, 2), (16, 3), (30, 4), (55, 5), (100, 6), (180, 8), (320, 10), (600, 12))
+    levels = ((2, 1), (6, 2), (18, 2), (26, 3), (38, 4), (60, 5), (100, 6), (180, 8), (320, 10), (600, 12))
 
     passages: int = knob("passages of four sentences; about 50 tokens each", low=2, high=10_000)
     hops: int = knob("facts in the chain", low=1, high=50)
@@ -60,7 +60,8 @@ class LongContext(TabledTask):
         return Draft(
             question=(
                 f"Read these passages. Nobody has more than one {joined(_RELATIONS, 'or')}.\n\n{document}\n\n"
-                f"Who is {wanted}{names[0]}? Answer with the name, and then the numbers of the passages that show it."
+                f"Who is {wanted}{names[0]}? Answer with the name, and then the numbers of the passages that show "
+                "it. Only the name has to be right."
             ),
             identity=identity,
             answer=f"{names[self.hops]}; {listed(cited)}",

@@ -68,11 +68,12 @@ class GridInduction(InductionTask):
         intro, (*examples, (asked, output)), rule = self.puzzle(rng)
         shown = "\n\n".join(f"Input:\n{drawn(_rows(one))}\nOutput:\n{drawn(_rows(other))}" for one, other in examples)
         grid = drawn(_rows(asked))
+        kept = sum(map(int.__eq__, asked, output))  # A copy of the input earns no credit.
         return Draft(
             question=f"{intro}\n\n{shown}\n\nWhat does the rule make of this grid?\n{grid}\n\n{WHOLE_GRID}",
             identity=(sorted(examples), asked, output),
             answer=drawn(_rows(output)),
-            verifier=Grid(_rows(output), choices=4),
+            verifier=Grid(_rows(output), choices=len(asked) // max(4, kept)),
             measure=self.bits,
             worked_steps=[f"Step {number} can be: {name}." for number, name in enumerate(rule, 1)],
         )

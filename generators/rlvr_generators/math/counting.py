@@ -68,7 +68,10 @@ def _strings(rng: Rng, size: int) -> Posed | None:
             if not (ending + letter).endswith(forbidden):
                 endings[ending[-1:] + letter] += count
         steps.append(f"Of length {done} there are {endings.total()}.")
-    question = f"How many strings of length {length} over the letters {letters} do not contain {joined(banned, 'or')} as a substring?"
+    question = (
+        f"How many strings of length {length} over the letters {letters} "
+        f"do not contain {joined(banned, 'or')} as a substring?"
+    )
     return Posed(question, endings.total(), steps[:-1]) if endings.total() > length else None
 
 

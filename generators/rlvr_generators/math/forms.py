@@ -32,6 +32,8 @@ def form_knob(forms: Iterable[str]) -> Any:
 class FormsTask(TabledTask):
     example = "12345"
     forms: ClassVar[dict[str, Form]]
+    names: ClassVar[Sequence[str]] = ()
+    """Of the values, where there are several."""
     nouns: ClassVar[Sequence[str]] = ()
     """What may follow the number."""
     request: ClassVar[str] = ""
@@ -49,7 +51,7 @@ class FormsTask(TabledTask):
             question=question + (" Give them exactly, separated by commas." if several else self.request),
             identity=question,
             answer=listed(values),
-            verifier=Numbers(values) if several else Labelled(values[0], words=self.nouns),
+            verifier=Numbers(values, self.names) if several else Labelled(values[0], words=self.nouns),
             measure=self.size,
             worked_steps=steps,
         )

@@ -106,6 +106,7 @@ class Geometry(FormsTask):
     measure_name = "size, which sets the points and coordinates"
     levels = tuple((size,) for size in (1, 2, 3, 4, 5, 7, 9, 12, 16, 21))
     forms = _FORMS
+    names = ("x", "y")
     nouns = ("points", "square", "units")
     request = " Give the exact value."
 

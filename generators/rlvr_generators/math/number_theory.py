@@ -44,7 +44,10 @@ def _congruence(rng: Rng, bits: int) -> Posed | None:
     factor, remainder = rng.between(2, modulus), rng.between(1, modulus - 1)
     if gcd(factor, modulus) > 1:
         return None
-    question = f"What is the smallest positive integer x for which {factor}x leaves remainder {remainder} when divided by {modulus}?"
+    question = (
+        f"What is the smallest positive integer x for which "
+        f"{factor}x leaves remainder {remainder} when divided by {modulus}?"
+    )
     inverse = pow(factor, -1, modulus)
     return Posed(question, inverse * remainder % modulus, [f"The inverse of {factor} is {inverse}."])
 

@@ -39,7 +39,8 @@ class PolynomialRoots(TabledTask):
             if (square := b * b - 4 * c) < 0 or isqrt(square) ** 2 != square:
                 factors.append([c, b, 1])
                 roots += [f"\\frac{{{-b} {sign} \\sqrt{{{square}}}}}{{2}}" for sign in "-+" if square > 0]
-        polynomial, answer = [1], listed(sorted(set(roots), key=lambda root: (len(root), root)))
+        roots = sorted(sorted(set(roots)), key=len)
+        polynomial, answer = [1], listed(roots)
         for factor in factors:
             polynomial = times(polynomial, factor)
         return Draft(

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import TabledTask
-from rlvr_generators.planning.graphs import with_random_edges
+from rlvr_generators.planning.graphs import Edge, with_random_edges
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
@@ -24,13 +24,16 @@ class HamiltonianPath(TabledTask):
     closed: ClassVar[bool] = False
 
     vertices: int = knob("vertices", low=5, high=500)
-    extra_percent: int = knob("further edges for every 100 vertices", low=0, high=300)
+    extra_percent: int = knob("further edges for every 100 vertices", low=0, high=150)
 
     def generate(self, rng: Rng) -> Draft:
-        order = rng.shuffled(range(1, self.vertices + 1))
-        planted = list(pairwise(order + order[: self.closed]))
         extra = -(-self.vertices * self.extra_percent // 100)
-        edges = with_random_edges(rng, self.vertices, planted, len(planted) + extra)
+        for _ in self.attempts():
+            order = rng.shuffled(range(1, self.vertices + 1))
+            planted = list(pairwise(order + order[: self.closed]))
+            edges = with_random_edges(rng, self.vertices, planted, len(planted) + extra)
+            if self.vertices < 9 or not self._greedy_succeeds(edges):
+                break
         goal = "a cycle that visits every vertex exactly once and returns to its start"
         goal = goal if self.closed else "a path that visits every vertex exactly once"
         return Draft(
@@ -46,6 +49,17 @@ class HamiltonianPath(TabledTask):
             verifier=VisitsAll(self.vertices, edges, self.closed),
             measure=len(edges) - len(planted),
         )
+
+    def _greedy_succeeds(self, edges: list[Edge]) -> bool:
+        """From a vertex of the lowest degree, always on to the lowest new neighbour."""
+        near: dict[int, list[int]] = {vertex: [] for vertex in range(1, self.vertices + 1)}
+        for one, other in edges:
+            near[one].append(other)
+            near[other].append(one)
+        path = [min(near, key=lambda vertex: len(near[vertex]))]
+        while options := [vertex for vertex in near[path[-1]] if vertex not in path]:
+            path.append(min(options))
+        return len(path) == self.vertices and (not self.closed or path[0] in near[path[-1]])
 
 
 @dataclass(frozen=True)

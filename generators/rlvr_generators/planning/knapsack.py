@@ -1,5 +1,6 @@
 """The 0/1 knapsack."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,8 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed, numbered, wording_rng
 from rlvr_verifiers.rules.optima import BestLoad
+
+_MERITS: tuple[Callable[[int, int], float], ...] = (lambda w, v: v, lambda w, v: v / w, lambda w, v: v - w)
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Knapsack(TabledTask):
 
     items: int = knob("items", low=3, high=100)
     heaviest: int = knob("largest possible weight", low=5, high=2_000)
-    hard: bool = knob("taking items by value per weight, or by value, falls short")
+    hard: bool = knob("taking items greedily, by any of three measures, falls short")
 
     def generate(self, rng: Rng) -> Draft:
         for _ in self.attempts():
@@ -37,7 +40,7 @@ class Knapsack(TabledTask):
             items = wording_rng(identity).shuffled(identity[0])
             chosen = _best(items, capacity)
             best = sum(items[number - 1][1] for number in chosen)
-            if not self.hard or best > max(_greedy(items, capacity, power) for power in (0, 1)):
+            if not self.hard or best > max(_greedy(items, capacity, merit) for merit in _MERITS):
                 break
         lines = (f"weight {weight}, value {value}" for weight, value in items)
         return Draft(
@@ -67,9 +70,9 @@ def _best(items: list[tuple[int, int]], capacity: int) -> list[int]:
     return chosen[::-1]
 
 
-def _greedy(items: list[tuple[int, int]], room: int, power: int) -> int:
+def _greedy(items: list[tuple[int, int]], room: int, merit: Callable[[int, int], float]) -> int:
     total = 0
-    for weight, value in sorted(items, key=lambda item: (-item[1] / item[0] ** power, item)):
+    for weight, value in sorted(items, key=lambda item: (-merit(*item), item)):
         if weight <= room:
             room, total = room - weight, total + value
     return total

@@ -11,25 +11,27 @@ from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.rules.chess_move import ChessMove
 
-_ARMY = "QRRBBNNPPPPPPPP"
+_ARMY = "QRRBBNNPPPPPPP"  # One pawn short, so that two bishops may stand on one color.
 
 
 @dataclass(frozen=True)
 class MateInOne(TabledTask):
-    """Find a move that checkmates, in a composed position. Any mating move is accepted."""
+    """Find the one move that checkmates, among several checks, in a composed position."""
 
     example = "a1a2"
     measure_name = "White's legal moves times the pieces"
-    levels = tuple((count,) for count in (5, 7, 9, 11, 13, 16, 19, 22, 25, 29))
+    levels = ((5, 0), (7, 1), (10, 4), (12, 4), (14, 5), (16, 5), (18, 5), (21, 5), (24, 5), (27, 5))
 
-    pieces: int = knob("pieces on the board, with the kings", low=4, high=30)
+    pieces: int = knob("pieces on the board, with the kings", low=4, high=28)
+    decoys: int = knob("checks that do not mate, at least", low=0, high=7)
 
     def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts():
+        for _ in self.attempts(3_000):
             if board := self._position(rng):
                 moves = list(chess.legal_moves(board, "K"))
-                mates = sorted(move for move in moves if chess.is_mate(chess.after(board, move)))
-                if len(mates) <= 2 and (mates[0] != (0, 8)):  # That move is the example.
+                checks = [move for move in moves if chess.in_check(chess.after(board, move), "k")]
+                mates = [move for move in checks if chess.is_mate(chess.after(board, move))]
+                if len(mates) == 1 and len(checks) > self.decoys and mates != [(0, 8)]:  # That move is the example.
                     break
         right, wrong = (_spellings(board, some) for some in (mates, [move for move in moves if move not in mates]))
         ranks = ([rank + 1, *(board.get(8 * rank + file, ".") for file in range(8))] for rank in range(7, -1, -1))
@@ -42,8 +44,7 @@ class MateInOne(TabledTask):
                 "White moves, and checkmates at once. K is a king, Q a queen, R a rook, B a bishop, N a knight and P "
                 "a pawn. On the board, capitals are White's, whose pawns move up. There is no castling and no en "
                 f"passant.\n\n{drawn([*ranks, ' abcdefgh'])}\n\nWhite: {white}\nBlack: {black}\n\n"
-                "Answer with the move, as the square that it leaves and the square that it reaches. Any mating move "
-                "is accepted."
+                "Answer with the move, as the square that it leaves and the square that it reaches."
             ),
             identity=sorted(board.items()),
             answer="".join(map(chess.name, mates[0])),
@@ -64,8 +65,10 @@ class MateInOne(TabledTask):
         for _ in range(12 * self.pieces):
             if len(board) == self.pieces:
                 break
-            extra = rng.choice(stock)
-            if not escapes:
+            extra = min(rng.choice(stock), rng.choice(stock), key=lambda each: each not in "QRBN")
+            if not escapes and extra in "QRBN":  # One move from a check.
+                square = rng.choice(rng.choice(chess.rays(extra, rng.choice(rng.choice(chess.rays(extra, king))))))
+            elif not escapes:
                 square = rng.below(64)
             elif extra.islower():
                 square = rng.choice(escapes)[1]

@@ -1,5 +1,6 @@
 """Meeting scheduling."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -38,16 +39,13 @@ class MeetingSchedule(TabledTask):
             gaps = [(start, start + length) for start in starts]
             habits = [rng.choice(("zone", "break", "skip")) if n < self.habits else "" for n in range(self.people)]
             calendars = [self._calendar(rng, habit, gaps) for habit in habits]
-            busy = sorted(span for _, spans in calendars for span in spans)
-            ends = accumulate((end for _, end in busy), max, initial=_OPENS)
-            free = [
-                (min(start, _CLOSES) - end, end) for end, (start, _) in zip(ends, [*busy, (_CLOSES, 0)], strict=True)
-            ]
-            if all(spans for _, spans in calendars):
+            free, (longest, starts) = _free(span for _, spans, _ in calendars for span in spans)
+            at_face_value = _free(span for _, _, spans in calendars for span in spans)[1]
+            if all(spans for _, spans, _ in calendars) and not (self.habits and at_face_value == (longest, starts)):
                 break
-        longest = max(free)[0]
-        starts = [start for minutes, start in free if minutes == longest]
-        lines = (f"{name} {text}" for name, (text, _) in zip(rng.sample(PEOPLE, self.people), calendars, strict=True))
+        lines = (
+            f"{name} {text}" for name, (text, _, _) in zip(rng.sample(PEOPLE, self.people), calendars, strict=True)
+        )
         return Draft(
             question=(
                 f"Everyone listed below must attend one meeting, without a pause, between {_time(_OPENS)} and "
@@ -57,15 +55,15 @@ class MeetingSchedule(TabledTask):
                 "How many minutes can the meeting last at most? Give that, and every office time at which a meeting "
                 "of that length can start."
             ),
-            identity=sorted(text for text, _ in calendars),
+            identity=sorted(text for text, _, _ in calendars),
             answer=f"{longest} minutes at {listed(map(_time, starts))}",
             verifier=Meeting(longest, starts),
-            measure=sum(text.count("-") for text, _ in calendars),
+            measure=sum(text.count("-") for text, _, _ in calendars),
             worked_steps=[f"All are free from {_time(start)} to {_time(start + n)}." for n, start in free if n > 0],
         )
 
-    def _calendar(self, rng: Rng, habit: str, gaps: list[Span]) -> tuple[str, list[Span]]:
-        """Its text, and when its owner cannot meet."""
+    def _calendar(self, rng: Rng, habit: str, gaps: list[Span]) -> tuple[str, list[Span], list[Span]]:
+        """Its text, when its owner cannot meet, and the times as written."""
         offset = 30 * rng.choice((-8, -6, -4, -2, 2, 3, 4, 7)) if habit == "zone" else 0
         pause = 5 * rng.between(1, 4) if habit == "break" else 0
         skipped = 5 * rng.between(4, 7) if habit == "skip" else 0
@@ -85,7 +83,17 @@ class MeetingSchedule(TabledTask):
             "break": f", and stays busy for {pause} minutes after each entry.",
             "skip": f", but will skip any entry of {skipped} minutes or less.",
         }[habit]
-        return text, [(start, end + pause) for start, end in entries if end - start > skipped]
+        written = [(start + offset, end + offset) for start, end in entries]
+        return text, [(start, end + pause) for start, end in entries if end - start > skipped], written
+
+
+def _free(spans: Iterable[Span]) -> tuple[list[Span], tuple[int, list[int]]]:
+    """Each gap's length and start; and the longest length, with its starts."""
+    busy = sorted(spans)
+    ends = accumulate((end for _, end in busy), max, initial=_OPENS)
+    free = [(min(start, _CLOSES) - end, end) for end, (start, _) in zip(ends, [*busy, (_CLOSES, 0)], strict=True)]
+    longest = max(free)[0]
+    return free, (longest, [start for minutes, start in free if minutes == longest])
 
 
 def _time(minutes: int) -> str:

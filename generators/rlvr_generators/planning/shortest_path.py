@@ -32,7 +32,10 @@ class ShortestPath(TabledTask):
             links = [(one, other, length) for (one, other), length in network.items()]
             links += [(other, one, rng.between(1, 20)) for one, other in network if rng.chance(0.4)]
             routes = shortest_routes(links, start := rng.choice(links[: 1 + len(links) // 8])[0])
-            if ends := [end for end, (_, route) in routes.items() if len(route) == self.hops + 1]:
+            fewest = shortest_routes(((one, other, 1) for one, other, _ in links), start)
+            ends = [end for end, (_, route) in routes.items() if len(route) == self.hops + 1]
+            # On a longer path, some dearer route has fewer edges.
+            if ends := [end for end in ends if self.hops < 4 or fewest[end][0] < self.hops]:
                 break
         links.sort()
         length, route = routes[end := rng.choice(ends)]

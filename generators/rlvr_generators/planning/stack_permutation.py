@@ -7,7 +7,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
-from rlvr_generators.wording import listed
+from rlvr_generators.wording import listed, wording_rng
 from rlvr_verifiers.rules.stacks import StackOperations
 
 
@@ -17,17 +17,17 @@ class StackPermutation(TabledTask):
 
     example = "push, pop, ..."
     measure_name = "operations"
-    levels = tuple((count,) for count in (5, 6, 7, 9, 12, 17, 25, 38, 60, 100))
+    levels = tuple((count,) for count in (8, 9, 10, 13, 17, 23, 32, 46, 68, 100))
 
     items: int = knob("numbers in the queue", low=3, high=500)
 
     def generate(self, rng: Rng) -> Draft:
-        queue = rng.shuffled(range(1, self.items + 1))
         # By the cycle lemma, this makes every legal sequence equally likely.
         steps = rng.shuffled([1] * self.items + [-1] * (self.items + 1))
         heights = list(accumulate(steps))
         lowest = heights.index(min(heights))
         plan = ["push" if step > 0 else "pop" for step in steps[lowest + 1 :] + steps[:lowest]]
+        queue = wording_rng(plan).shuffled(range(1, self.items + 1))
         waiting, stack, output = iter(queue), list[int](), list[int]()
         for operation in plan:
             if operation == "push":
@@ -41,7 +41,7 @@ class StackPermutation(TabledTask):
                 f"Queue: {listed(queue)}\nWanted output: {listed(output)}\n\n"
                 f"Answer with the {len(plan)} operations that give this output, in order, each as push or pop."
             ),
-            identity=(queue, output),
+            identity=plan,
             answer=listed(plan),
             verifier=StackOperations(queue, output),
             measure=len(plan),

@@ -17,16 +17,16 @@ class TicTacToe(TabledTask):
     """Find the best move in a line-making game, where exactly one move is best."""
 
     example = "(row, column)"
-    measure_name = "free cells"
+    measure_name = "free cells, doubled in a quiet position"
     levels = (
-        *[(4, 4, 4, False), (5, 4, 5, False), (5, 4, 6, False), (6, 4, 7, True), (6, 4, 8, True)],
-        *[(6, 4, 9, True), (6, 4, 10, True), (6, 4, 11, True), (6, 4, 12, True), (6, 4, 13, True)],
+        *[(4, 4, 4, False), (5, 4, 7, False), (6, 4, 11, False), (6, 4, 13, False), (6, 4, 7, True)],
+        *[(6, 4, 8, True), (6, 4, 9, True), (6, 4, 10, True), (6, 4, 11, True), (6, 4, 12, True)],
     )
 
     size: int = knob("rows and columns", low=3, high=7)
     line: int = knob("marks in a winning line", low=3, high=5)
     free: int = knob("free cells", low=3, high=14)
-    quiet: bool = knob("neither side can win in one move")
+    quiet: bool = knob("neither side can win in one move, and the cell on most open lines is not best")
 
     def validate(self) -> None:
         if self.line > self.size or self.free >= self.size**2:
@@ -38,8 +38,9 @@ class TicTacToe(TabledTask):
             if position := self._position(rng, grid):
                 own, other = position
                 free = [cell for cell in grid.cells if not (own | other) >> cell & 1]
-                best = _Game(_lines(grid, self.line), own, other).best_moves(free)
-                if len(best) == 1:
+                game = _Game(_lines(grid, self.line), own, other)
+                obvious = max(free, key=lambda cell: sum(need >> cell & 1 for need in (*game.own, *game.other)))
+                if len(best := game.best_moves(free)) == 1 and not (self.quiet and best == [obvious]):
                     break
         mover, waiter = "OX" if (len(grid.cells) - self.free) % 2 else "XO"
         picture = grid.drawn({cell: mover if own >> cell & 1 else waiter for cell in grid.cells if cell not in free})
@@ -54,7 +55,7 @@ class TicTacToe(TabledTask):
             identity=(picture, self.line),
             answer=str(grid.place(best[0])),
             verifier=AnyCell(self.size, self.size, grid.places(best)),
-            measure=self.free,
+            measure=self.free * (1 + self.quiet),
         )
 
     def _position(self, rng: Rng, grid: Lattice) -> tuple[int, int] | None:

@@ -22,7 +22,7 @@ from rlvr_verifiers.verdict import Wrong
 @dataclass(frozen=True)
 class TilesTask(TabledTask):
     rules: ClassVar[type[Rearranges[Any]]]
-    lowest_tile: ClassVar[int] = 1
+    has_gap: ClassVar[bool] = False
 
     size: int = knob("rows and columns", low=3, high=8)
     moves: int = knob("moves in the scramble, and so in one solution", low=1, high=500)
@@ -39,7 +39,11 @@ class TilesTask(TabledTask):
         return abs(one - other)
 
     def generate(self, rng: Rng) -> Draft:
-        goal = rng.shuffled(range(self.lowest_tile, self.lowest_tile + self.size**2))
+        # A goal in order, so that no puzzle is another with its tiles renamed.
+        goal = list(range(1, self.size**2 + 1))
+        if self.has_gap:
+            goal.pop()
+            goal.insert(rng.below(self.size**2), 0)
         rules, options = self.rules(goal, goal), self.options()
         tiles, seen, plan = goal, {tuple(goal)}, list[str]()
 
@@ -72,9 +76,9 @@ class SlidingPuzzle(TilesTask):
 
     example = "U, L, ..."
     measure_name = "moves that any plan needs, at least"
-    levels = ((3, 2), (3, 4), (3, 7), (3, 11), (4, 16), (4, 26), (4, 44), (4, 120), (5, 130), (6, 220))
+    levels = ((6, 4), (3, 10), (4, 11), (4, 15), (4, 22), (4, 34), (4, 60), (4, 160), (5, 130), (6, 220))
     rules = Slides
-    lowest_tile = 0
+    has_gap = True
 
     def options(self) -> list[tuple[list[Any], str]]:
         names = {step: name for name, step in STEPS.items()}
@@ -94,7 +98,7 @@ class ShiftPuzzle(TilesTask):
 
     example = "L2, U1, ..."
     measure_name = "steps between the tiles and their homes"
-    levels = ((3, 1), (3, 2), (4, 3), (4, 4), (4, 6), (4, 9), (5, 10), (5, 16), (5, 40), (6, 60))
+    levels = ((4, 3), (4, 4), (4, 6), (5, 6), (5, 8), (5, 11), (5, 17), (5, 40), (6, 50), (7, 80))
     rules = Shifts
 
     def options(self) -> list[tuple[list[Any], str]]:
@@ -119,7 +123,7 @@ class Twiddle(TilesTask):
 
     example = "(row, column), (row, column), ..."
     measure_name = "steps between the tiles and their homes"
-    levels = ((3, 1), (3, 2), (4, 3), (4, 4), (4, 6), (4, 9), (4, 14), (5, 18), (5, 36), (6, 60))
+    levels = ((5, 3), (4, 5), (4, 7), (5, 7), (5, 10), (5, 14), (5, 20), (5, 36), (6, 48), (7, 80))
     rules = Turns
 
     def options(self) -> list[tuple[list[Any], str]]:

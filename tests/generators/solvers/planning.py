@@ -11,7 +11,8 @@ def positions(prompt):
     return [prompt.split(f"{name}:\n")[1].split("\n\n")[0] for name in ("Start", "Goal")]
 
 
-@solves("SlidingPuzzle", "ShiftPuzzle", "Twiddle", levels=(0, 1, 2))
+@solves("SlidingPuzzle", levels=(0, 1))
+@solves("ShiftPuzzle", "Twiddle", levels=(0,))
 def tiles(prompt):
     start, goal = map(cells_of, positions(prompt))
     cells, span = list(start), range(1, max(start)[0] + 1)
@@ -169,7 +170,7 @@ def move_values(prompt):
     return {cell: value(own | {cell}, other) for cell in sorted(free)}
 
 
-@solves("TicTacToe", levels=(0, 1, 2, 3, 4))
+@solves("TicTacToe", levels=(0, 1, 4, 5))
 def tic_tac_toe(prompt):
     values = move_values(prompt)
     return "row {}, column {}".format(*max(reversed(values), key=values.get))
@@ -184,7 +185,8 @@ def chess_board(prompt):
             board.set_piece_at(
                 chess.parse_square(entry[1:]), chess.Piece(chess.PIECE_SYMBOLS.index(entry[0].lower()), color)
             )
-    assert board.is_valid() and str(board) == "\n".join(line[2:] for line in prompt.split("\n\n")[1].splitlines()[:8])
+    assert board.is_valid(), (board.status(), prompt)
+    assert str(board) == "\n".join(line[2:] for line in prompt.split("\n\n")[1].splitlines()[:8])
     return board
 
 

@@ -17,6 +17,8 @@ class Cells(Verifier):
     cells: Sequence[Place]
     givens: Sequence[Place] = ()
     """Those that the puzzle reveals. An answer may leave them out, and they earn no credit."""
+    closed: int = 0
+    """How many cells plainly cannot be marked."""
 
     @property
     def many_answers(self) -> bool:
@@ -36,8 +38,8 @@ class Cells(Verifier):
         wanted = set(self.cells).difference(self.givens)
         if given != wanted:
             # Measured from the better of marking nothing and marking everything.
-            lazy = min(len(wanted), self.height * self.width - len(self.cells)) or 1
-            raise Wrong("A cell is missing or does not belong.", 1 - len(given ^ wanted) / lazy)
+            lazy = min(len(wanted), self.height * self.width - len(self.cells) - self.closed)
+            raise Wrong("A cell is missing or does not belong.", 1 - len(given ^ wanted) / max(1, lazy))
         return True
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -12,17 +13,19 @@ from rlvr_verifiers.reading.unmarked import last_line
 from rlvr_verifiers.verdict import Wrong, quoted
 from rlvr_verifiers.verifier import Verifier
 
-_GAP = r"(?:[\s,;&|\[\]()]|\band\b|\bkN\b)*+"
+_GAP = r"(?:[\s,;&|\[\]()]|\band\b|kN\b|\\[{}]|\^\{?(?:T|\\top)\}?)*+"
 _ITEM = re.compile(
     rf"{_GAP}(?:(?P<label>\\?[A-Za-z][\w{{}} ]{{0,12}}+)(?:[=:≈]|\\approx)\s*+)?"
     r"(?P<number>(?:[-+] ?)?(?:\\[dt]?frac ?\{-?[0-9]++\} ?\{-?[0-9]++\}|\\[dt]?frac ?[0-9]{2}"
-    rf"|[0-9]++(?:\.[0-9]++)?(?: ?/ ?[0-9]++)?))(?![.0-9\\]){_GAP}"
+    rf"|[0-9]++(?:\.[0-9]++)?(?: ?/ ?[0-9]++)?))(?![.0-9]|\\[dt]?frac){_GAP}"
+    rf"(?:(?:[=≈]|\\approx) *+(?P<rounded>-?[0-9]++\.[0-9]++){_GAP})?"
 )
 _NAMES_FIRST = re.compile(r"\A\([a-z, ]++\) ?=")
 _UNIT_STARTS = re.compile(r"(?<=[0-9}])\s*+(?=[a-zA-Z])(?![eE][-+0-9]|x ?10)")
-_UNIT_DECORATION = re.compile(r"\\cdot|[\s^{}()·*]")
+_UNIT_DECORATION = re.compile(r"\\cdot|[\s^{}()·⋅*]")
 _LABEL = re.compile(r"[a-zA-Z]|[^\x00-\x7f]")
-_RAISED = str.maketrans("⁻¹²³", "-123")
+_RAISED, _LOWERED = re.compile("[⁻⁰¹²³⁴-⁹]+"), str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_UNIT_FRACTION = re.compile(r"\\d?frac\{( *+[a-zA-Z](?:[^{}]|\{[^{}]*+\}){0,40}+)\}\{((?:[^{}]|\{[^{}]*+\}){1,40}+)\}")
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,15 @@ class Numbers(Verifier):
         while at < len(text):
             if not (item := _ITEM.match(text, at)):
                 raise Wrong(f"{quoted(text[at:])} does not start with a number.")
-            items.append((re.sub("[_{} ]", "", item["label"] or "").casefold(), item["number"]))
+            if item["rounded"] and abs(read_number(item["rounded"]) - read_number(item["number"])) > 0.05:
+                raise Wrong("The answer gives two different numbers for one value.")
+            # R_A and A_y both name the reaction at A.
+            items.append((re.sub(r"[_{} ]|\AR|(?<=[AB_{])y", "", item["label"] or "").casefold(), item["number"]))
             at = item.end()
         if len(items) != len(self.values):
             raise Wrong(f"Give exactly {len(self.values)} numbers.")
         if self.names and any(label for label, _ in items):
-            items = [item for name in self.names for item in items if item[0].removeprefix("r") == name.casefold()]
+            items = [item for name in self.names for item in items if item[0] == name.casefold()]
             if len({label[-1] for label, _ in items}) != len(self.names) or len(items) != len(self.names):
                 raise Wrong(f"Give one value for each of {', '.join(self.names)}.")
         errors = (abs(read_number(text) - Fraction(value)) for (_, text), value in zip(items, self.values, strict=True))
@@ -94,10 +100,11 @@ class Quantity(Number):
         return last_line(text)
 
     def check(self, answer: str) -> bool:
-        number, *unit = _UNIT_STARTS.split(without_markup(answer.replace("\\,", " ")), maxsplit=1)
-        if (
-            unit
-            and _UNIT_DECORATION.sub("", re.sub(r" of +[\w{}()]++\Z", "", unit[0])).translate(_RAISED) not in self.units
-        ):
+        text = _RAISED.sub(lambda power: f"^{{{power[0].translate(_LOWERED)}}}", answer.replace("\\,", " "))
+        number, *unit = _UNIT_STARTS.split(_UNIT_FRACTION.sub(r"\1/\2", without_markup(text)), maxsplit=1)
+        if unit and _UNIT_DECORATION.sub("", re.sub(r" of +[\w{}()]++\Z", "", unit[0])) not in self.units:
             raise Wrong(f"{quoted(unit[0])} is not the unit that was asked for.")
+        with suppress(Wrong):  # Unlike in Number, a fraction may be inexact too.
+            if self._tolerates(abs(read_number(number) - self.exact)):
+                return True
         return super().check(number)

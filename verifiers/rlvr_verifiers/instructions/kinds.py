@@ -9,6 +9,7 @@ from rlvr_verifiers.instructions import counting
 
 Relation = Literal["less than", "at least"]
 VERDICTS = ("My answer is yes.", "My answer is no.", "My answer is maybe.")
+LANGUAGE = "language:response_language"
 CHECKS: dict[str, Callable[..., bool]] = {}
 
 
@@ -40,7 +41,7 @@ def _repeats_letter(text: str, letter: str, let_relation: Relation, let_frequenc
     return _fits(text.lower().count(letter.lower()), let_relation, let_frequency)
 
 
-@_kind("language:response_language")
+@_kind(LANGUAGE)
 def _is_in_language(text: str, language: str) -> bool:
     import py3langid  # Its model takes a second to load.
 

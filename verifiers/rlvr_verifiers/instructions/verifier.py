@@ -9,8 +9,8 @@ from typing import Any, get_type_hints
 import msgspec
 
 from rlvr_verifiers.instructions import counting
-from rlvr_verifiers.instructions.kinds import CHECKS
-from rlvr_verifiers.verdict import Wrong, quoted
+from rlvr_verifiers.instructions.kinds import CHECKS, LANGUAGE
+from rlvr_verifiers.verdict import Wrong, above_chance, quoted
 from rlvr_verifiers.verifier import Verifier
 
 FEWEST_DIFFERENT_WORDS, COPIED_WORDS = 15, 8
@@ -25,7 +25,7 @@ class FollowsInstructions(Verifier):
     constraints: Sequence[Constraint]
     """IFEval's id of each kind, and its arguments."""
     topic: str | None = None
-    """If set, the text must name it, and be neither thin nor a copy of `wording`."""
+    """If set, the text must name it, and be in a real language, and neither thin nor a copy of `wording`."""
     wording: str = ""
 
     def validate(self) -> None:
@@ -58,7 +58,8 @@ class FollowsInstructions(Verifier):
         if not all(followed):
             number = followed.index(False)
             raise Wrong(
-                f"Instruction {number + 1} ({self.constraints[number][0]}) is broken.", sum(followed) / len(followed)
+                f"Instruction {number + 1} ({self.constraints[number][0]}) is broken.",
+                above_chance(sum(followed), len(followed), 0.5),
             )
         return True
 
@@ -73,6 +74,9 @@ class FollowsInstructions(Verifier):
         allowed = set().union(*(_runs(counting.words(text.lower())) for text in given))
         if (_runs(words) & _runs(counting.words(self.wording.lower()))) - allowed:
             raise Wrong("The text copies the instructions.")
+        language = dict(self.constraints).get(LANGUAGE, {"language": "en"})
+        if not CHECKS[LANGUAGE](answer, **language):
+            raise Wrong("The text is not in the language that was asked for.")
 
 
 def _runs(words: list[str]) -> set[tuple[str, ...]]:

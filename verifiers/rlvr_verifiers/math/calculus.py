@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.math.arithmetic import Undefined, Value
 from rlvr_verifiers.math.evaluation import Evaluator
 from rlvr_verifiers.math.formulas import Unreadable
@@ -14,7 +15,7 @@ from rlvr_verifiers.verdict import Wrong
 from rlvr_verifiers.verifier import Verifier
 
 _POINTS, _STEP = 4, Fraction(1, 100_003)
-_CONSTANTS = {"C", "c", "K"}
+_CONSTANTS = "CcK"
 _WITH_STEPS = {"floor", "ceil", "min", "max"}
 
 
@@ -40,12 +41,15 @@ class FunctionOfX(Verifier):
         given = _formula(answer.rpartition("=")[2])
         if isinstance(given, Unreadable):
             raise Wrong(str(given))
-        if set(variables(given)) - {"x", *(_CONSTANTS if self.antiderivative else ())}:
+        if any(name != "x" and not (self.antiderivative and name[0] in _CONSTANTS) for name in variables(given)):
             raise Wrong("The answer must be a function of x alone.")
         if any(node.kind == "call" or node.name in _WITH_STEPS for node in walk(given)):
             raise Wrong("Use only powers, roots, logarithms and trigonometric functions.")
         if isinstance(expected := _formula(self.reference), Unreadable):
             raise SpecError(f"unreadable reference: {expected}")
+        # Enough copies of the function would make a finite difference that passes for its derivative.
+        if len(list(walk(given))) > (most := 5 * len(list(walk(expected))) + 100):
+            raise OverLimit("parts in this formula", most)
         evaluator, salt = Evaluator(natural_log=True), zlib.crc32(answer.encode(errors="replace"))
 
         def value(node: Node, x: Fraction) -> Value:
@@ -57,8 +61,14 @@ class FunctionOfX(Verifier):
         def agrees(x: Fraction) -> bool:
             return evaluator.settle(lambda: evaluator.equal(value(expected, x), value(given, x)))
 
+        def is_real(x: Fraction) -> bool:
+            return not evaluator.settle(lambda: evaluator.value(given, lambda name: x if name == "x" else 1)).imag
+
         lowest = 0 if self.antiderivative else -2
         try:
+            # ln(x - 3) is real only beyond 3, and is taken. ln(-x - 3) never is.
+            if self.antiderivative and not any(is_real(n + Fraction(1, 2)) for n in range(9)):
+                raise Undefined
             # No point is near a whole number, where the references may have poles.
             return all(agrees(lowest + n + Fraction(10 + (salt >> 8 * n) % 190, 211)) for n in range(_POINTS))
         except Undefined:

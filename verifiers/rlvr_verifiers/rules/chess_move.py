@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.verifier import Verifier
 
-_DECORATION = re.compile(r"(?<![\s\S])[0-9]{1,3}\.|\bto\b|\\#|[-\sx×+#!>→,]")
+_DECORATION = re.compile(r"(?<![\s\S])[0-9]{1,3}\.|\\?\bto\b|\\rightarrow|\\times|\\#|[-\sx×+#!>→,]")
 
 
 @dataclass(frozen=True)

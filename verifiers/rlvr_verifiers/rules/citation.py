@@ -12,7 +12,9 @@ _FILLERS = frozenset({"passage", "passages", "from", "and"})
 
 @dataclass(frozen=True)
 class Cited(Verifier):
-    """The word alone decides. A wrong one earns half the F1 of its citations as partial credit."""
+    """The word alone decides. A wrong one earns half the F1 of its citations as partial credit,
+    unless it cites over twice as many passages as are needed.
+    """
 
     kind = "cited"
     many_answers = False
@@ -30,5 +32,6 @@ class Cited(Verifier):
             raise Wrong("Give one name, and then only the numbers of passages.")
         if words[0] != self.value.casefold():
             cited, needed = set(words[1:]), set(map(str, self.passages))
-            raise Wrong("That is not the right name.", len(cited & needed) / (len(cited) + len(needed)))
+            credit = len(cited & needed) / (len(cited) + len(needed))
+            raise Wrong("That is not the right name.", credit if len(cited) <= 2 * len(needed) else 0)
         return True
