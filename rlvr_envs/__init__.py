@@ -10,6 +10,7 @@ from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
     from rlvr_envs.contamination.cleaning import decontaminate
+    from rlvr_envs.curricula.curriculum import Curriculum
     from rlvr_envs.data.loading import load_problems
     from rlvr_envs.gating.wrapper import GatedReward
     from rlvr_envs.generation import generate
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from rlvr_verifiers.verdict import Verdict
 
 __all__ = [
+    "Curriculum",
     "Draft",
     "GatedReward",
     "Problem",
@@ -58,6 +60,7 @@ if not TYPE_CHECKING:
         {
             "rlvr_envs.adapters.verifiers": _taskset,
             "rlvr_envs.contamination.cleaning": ["decontaminate"],
+            "rlvr_envs.curricula.curriculum": ["Curriculum"],
             "rlvr_envs.data.loading": ["load_problems"],
             "rlvr_envs.generation": ["generate"],
             "rlvr_envs.problem": ["Problem", "save_problems"],

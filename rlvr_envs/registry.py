@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     WorldClass = type[World[Any]] | type[ToolWorld[Any]]
 
 DATASET = "rlvr/Dataset-v0"
+MIXTURE = "rlvr/Mixture-v0"
 _ENV_ID = re.compile(r"(?:[\w-]+/)?[\w.-]+-v\d+")
 
 
@@ -99,6 +100,8 @@ def find(name: str) -> Entry:
     """By id, or by a short form such as "sudoku", which means the newest version."""
     if failed_plugins:
         raise failed_plugins[0]
+    if name == MIXTURE:
+        raise UsageError(f"{MIXTURE} is only for gym.make; here, name the envs themselves")
     env_id = name if name in _entries or name in _promised else _complete(name)
     if target := _promised.get(env_id):
         plugins.import_plugin(target)
@@ -116,6 +119,7 @@ def register_at_import() -> None:
             register(f"rlvr/{name}", path, family=family, world=catalogue.WORLDS.get(name))
     _entries[DATASET] = Entry(DATASET, "data", "", None)
     _tell_gymnasium(DATASET, "rlvr_envs.data.env:DatasetEnv", "rlvr_envs.data.env:DatasetVectorEnv")
+    _tell_gymnasium(MIXTURE, "rlvr_envs.curricula.env:MixtureEnv", "rlvr_envs.curricula.env:MixtureVectorEnv")
     targets = plugins.listed_modules()
     for name, target in plugins.entry_points().items():
         if not _ENV_ID.fullmatch(name):

@@ -13,7 +13,7 @@ from rlvr_baselines.launch import train
 from rlvr_baselines.recipes import RECIPES
 from rlvr_envs.cli import options, output
 
-_TABLES = ("chat_template_kwargs", "engine_args", "verifier_options")
+_TABLES = ("chat_template_kwargs", "curriculum_options", "engine_args", "verifier_options", "wrappers")
 
 
 def train_command(

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from rlvr_baselines.recipes import RECIPES
+from rlvr_envs.curricula.settings import TUNING
 from rlvr_envs.data.options import VERIFIERS
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_envs.tools.play import PLAY_SETTINGS
@@ -22,7 +23,7 @@ def _section(name: str, *, free: bool = False) -> Any:
 
 
 _task, _sampling, _update, _grpo, _ppo = map(_section, ("Task", "Sampling", "Updates", "GRPO", "PPO"))
-_data = _section("Your own data")
+_data, _teaching = _section("Your own data"), _section("Curriculum and wrappers")
 _memory, _output = _section("Memory and speed", free=True), _section("Output", free=True)
 
 
@@ -48,6 +49,14 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     verifier: Annotated[str, _data(f"{', '.join(VERIFIERS)}. Empty: math, or choice with options.")] = ""
     verifier_options: Annotated[dict[str, Any], _data("Passed to the verifier.")] = {}
     skip_bad_rows: Annotated[bool, _data("Count unreadable rows, and go on without them.")] = False
+
+    curriculum: Annotated[
+        Literal["fixed", "scheduled", "adaptive"], _teaching("How levels are chosen from `difficulty`.")
+    ] = "fixed"
+    curriculum_options: Annotated[dict[str, Any], _teaching("The envs' `weights`, and the rules' settings.")] = {}
+    wrappers: Annotated[dict[str, dict[str, Any]], _teaching("Each wrapper's name, with a table of its settings.")] = {}
+    hint_retries: Annotated[int, _teaching("Replay an all-wrong group with hints up to this tier.", ge=0, le=3)] = 0
+    hint_warmup_steps: Annotated[int, _teaching("First steps, in which no group is replayed.", ge=0)] = 0
 
     problems_per_step: Annotated[int, _sampling("Over all processes.", ge=1, le=10**6)] = 16
     group_size: Annotated[int, _sampling("Episodes for each problem.", ge=1, le=10**4)] = 8
@@ -99,6 +108,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
         float, _grpo("Over this last share of max_tokens, a penalty grows from 0 to 1.", ge=0, le=1)
     ] = 0.0
     mask_cut_off: Annotated[bool, _grpo("Leave episodes that were cut off out of the loss.")] = False
+    known_false_positives: Annotated[float, _grpo("Correct for this share of wrong episodes being paid.", ge=0)] = 0.0
+    known_false_negatives: Annotated[float, _grpo("Correct for this share of right ones going unpaid.", ge=0)] = 0.0
 
     gamma: Annotated[float, _ppo("The discount for each sampled token.", ge=0, le=1)] = 1.0
     gae_lambda: Annotated[float, _ppo("1 trusts the rewards alone, and 0 the next value.", ge=0, le=1)] = 1.0
@@ -133,7 +144,18 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def levels(self) -> list[int]:
         """Empty for every level of a dataset."""
-        return parse_levels(self.difficulty) if self.difficulty else [] if self.data else [2]
+        if self.difficulty:
+            return parse_levels(self.difficulty)
+        return [] if self.data else [2] if self.curriculum == "fixed" else list(range(10))
+
+    @property
+    def has_curriculum(self) -> bool:
+        """Without one, envs and levels take turns."""
+        return self.curriculum != "fixed" or bool(self.curriculum_options)
+
+    @property
+    def corrects_noise(self) -> bool:
+        return bool(self.known_false_positives or self.known_false_negatives)
 
     def check(self) -> None:
         """Refuse settings that do not go together."""
@@ -167,6 +189,24 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
                 f"steps ({self.steps}) must exceed critic_warmup_steps ({self.critic_warmup_steps}), "
                 "or the policy never learns"
             )
+        self._check_teaching()
+
+    def _check_teaching(self) -> None:
+        for name in self.curriculum_options:
+            require_choice("a key of curriculum_options", name, ("weights", *TUNING))
+        if not isinstance(self.curriculum_options.get("weights", {}), dict | str):
+            raise UsageError("the weights of a run must be 'domain' or a table, such as {math = 2, sudoku = 1}")
+        if self.has_curriculum and self.data:
+            raise UsageError("a curriculum draws new problems, so it does not go with data")
+        if self.reward == "random" and (self.wrappers or self.hint_retries):
+            raise UsageError("with wrappers or hint_retries, use the wrapper `random` in place of reward = 'random'")
+        if self.hint_retries and (clash := sorted(self.wrappers.keys() & {"hints", "self_verification"})):
+            raise UsageError(f"hint_retries does not go with the wrapper {clash[0]}")
+        if self.known_false_positives + self.known_false_negatives >= 1:
+            raise UsageError("known_false_positives and known_false_negatives must add up to less than 1")
+        is_paid_1_or_0 = "noisy" in self.wrappers or (self.reward == "binary" and "retry" not in self.wrappers)
+        if self.corrects_noise and (not is_paid_1_or_0 or "calibration" in self.wrappers):
+            raise UsageError("correcting for noise needs a verdict that pays 1 or 0, as under the wrapper `noisy`")
 
 
 def about(field: msgspec.structs.FieldInfo) -> dict[str, Any]:

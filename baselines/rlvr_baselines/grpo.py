@@ -12,6 +12,7 @@ from rlvr_baselines.network import Scores
 from rlvr_baselines.objective import clipped_loss, report, sampler_weights, sum_within, token_weights
 from rlvr_baselines.run import Run
 from rlvr_envs.evaluation.rollout import Trajectory
+from rlvr_envs.wrappers.base import paid_as_right
 
 
 def train(run: Run) -> None:
@@ -42,7 +43,11 @@ def learn(config: Config, learner: Learner, batch: Batch) -> None:
     rewards = batch.floats(
         [[episode.reward - overlong(config, episode) for episode in group] for group in batch.groups]
     )
-    advantages = group_advantages(config, rewards).flatten()
+    if config.corrects_noise:
+        verdicts = batch.floats([[paid_as_right(episode.info) for episode in group] for group in batch.groups])
+        advantages = group_advantages(config, *denoised(config, rewards, verdicts)).flatten()
+    else:
+        advantages = group_advantages(config, rewards).flatten()
     masked = batch.floats([config.mask_cut_off and episode.cut_off for episode in batch.episodes]).bool()
     # Without a KL term, an episode with no advantage has no gradient, so it needs no forward pass either.
     useful = ~masked & ((advantages != 0) | (config.kl_coef > 0))
@@ -84,8 +89,17 @@ def overlong(config: Config, episode: Trajectory) -> float:
     return max(0.0, 1 - (config.max_tokens - longest) / (config.overlong_share * config.max_tokens))
 
 
-def group_advantages(config: Config, rewards: Tensor) -> Tensor:
-    """`rewards` has a row for each group."""
+def denoised(config: Config, rewards: Tensor, verdicts: Tensor) -> tuple[Tensor, Tensor]:
+    """Unbiased estimates of the true rewards, and of the variance that the noise gives to each of them."""
+    paid_wrongly, missed = config.known_false_positives, config.known_false_negatives
+    signal = 1 - paid_wrongly - missed
+    right = (verdicts - paid_wrongly) / signal
+    variance = (right * missed * (1 - missed) + (1 - right) * paid_wrongly * (1 - paid_wrongly)) / signal**2
+    return rewards + (right - verdicts), variance
+
+
+def group_advantages(config: Config, rewards: Tensor, noise: Tensor | None = None) -> Tensor:
+    """`rewards` has a row for each group. Their `noise` is taken out of the spread, or it would undo `denoised`."""
     if config.advantage == "signed":
         advantages = 2 * rewards - 1
     else:
@@ -94,6 +108,11 @@ def group_advantages(config: Config, rewards: Tensor) -> Tensor:
         advantages = offsets - offsets.mean(1, keepdim=True)
     if config.advantage_scale != "none":
         spread = rewards.std(1, keepdim=True) if config.advantage_scale == "group" else rewards.std()
+        if noise is not None:
+            size = rewards.shape[1] if config.advantage_scale == "group" else rewards.numel()
+            added = noise.mean(1, keepdim=True) if config.advantage_scale == "group" else noise.mean()
+            # The estimate can fall below 0. True verdicts that differ at all have a variance of at least 1 / size.
+            spread = (spread**2 - added).clamp(min=1 / size).sqrt()
         advantages = advantages / (spread + 1e-4)
     return advantages * torch.where(advantages > 0, config.positive_weight, config.negative_weight)
 

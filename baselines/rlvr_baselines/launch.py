@@ -12,6 +12,7 @@ from rlvr_baselines.config import Config, about
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import Folder
 from rlvr_baselines.problems import problems_for
+from rlvr_baselines.wrapping import check_wrappers
 from rlvr_envs.extras import require_extra
 from rlvr_envs.files import PathLike, new_run_path
 from rlvr_verifiers.errors import UsageError
@@ -42,6 +43,8 @@ def train(
         _check_unchanged(resolve(stored, {}), resolved)
     folder.check(resolved)
     problems = problems_for(resolved)
+    if resolved.wrappers:
+        check_wrappers(resolved, problems.examples())
     require_extra(
         "train",
         "this",

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from rlvr_baselines.config import Config
+from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
@@ -25,6 +26,7 @@ class Problems(ABC):
     """How many positions it takes to meet every env and level."""
     fingerprint = ""
     """Of what the settings alone do not fix."""
+    curriculum: Curriculum | None = None
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -43,7 +45,11 @@ class Problems(ABC):
 
     @abstractmethod
     def train(self, position: int) -> Problem:
-        """The stream is endless, so one position is all the state that it has."""
+        """The stream is endless, so one position is all the state that it has, beside a curriculum's."""
+
+    @abstractmethod
+    def examples(self) -> list[Problem]:
+        """One of each env."""
 
     def validation(self) -> list[Problem]:
         """The same for every seed, so that runs can be compared."""
@@ -70,8 +76,24 @@ class _Generated(Problems):
         )
         require(source.task for source in self.sources)
         self.kinds = len(self.sources)
+        if config.has_curriculum:
+            self.curriculum = Curriculum(
+                config.env_ids,
+                config.curriculum,
+                difficulty=config.levels,
+                seed=config.seed,
+                answer_format=self.reading.answer_format,
+                reward=self.reward,
+                knobs=config.knobs,
+                **config.curriculum_options,
+            )
+
+    def examples(self) -> list[Problem]:
+        return [source.problem(0, 0) for source in self.sources if source.difficulty == min(self.config.levels)]
 
     def train(self, position: int) -> Problem:
+        if self.curriculum:
+            return self.curriculum.problem(position)
         index, turn = divmod(position, len(self.sources))
         return self.sources[turn].problem(self.config.seed, index)
 
@@ -108,6 +130,9 @@ class _Stored(Problems):
         if self.config.shuffle and passes != self._pass:
             self._pass, self._order = passes, Rng(derive_seed("shuffle", self.config.seed, passes)).shuffled(self.rows)
         return self._order[index]
+
+    def examples(self) -> list[Problem]:
+        return list({problem.env_id: problem for problem in self.rows}.values())
 
     def _leave_out_seen(self) -> None:
         seen = {question_key(problem.prompt) for problem in self.rows}

@@ -11,6 +11,7 @@ from rlvr_baselines.config import Config
 from rlvr_baselines.curve import draw_curve
 from rlvr_baselines.folder import METRICS, SAMPLES, Folder
 from rlvr_baselines.trackers import TRACKERS
+from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.evaluation.results import transcript
 from rlvr_envs.evaluation.rollout import Trajectory
 from rlvr_envs.terminal import printable
@@ -27,11 +28,21 @@ def episode_metrics(episodes: list[Trajectory]) -> dict[str, float]:
         "cut_off": sum(episode.cut_off for episode in episodes),
         "out_of_context": sum(episode.out_of_context for episode in episodes),
     }
+    for name in ("well_formed", "length_budget", "brier", "confidence"):  # From wrappers.
+        if values := [episode.info[name] for episode in episodes if name in episode.info]:
+            metrics[name] = fmean(values)
     by_level: dict[str, list[bool]] = {}
     for episode in episodes:
         level = f"accuracy/{episode.problem.env_id}/{episode.problem.difficulty}"
         by_level.setdefault(level, []).append(episode.info["correct"])
     return metrics | {level: fmean(found) for level, found in by_level.items() if len(by_level) > 1}
+
+
+def curriculum_metrics(curriculum: Curriculum) -> dict[str, float]:
+    """As they stand for the next step."""
+    tops = {f"top_level/{env_id}": levels[-1] for env_id, levels in curriculum.levels.items()}
+    weights = {f"weight/{env_id}": weight for env_id, weight in curriculum.weights.items() if len(tops) > 1}
+    return {"top_level": fmean(tops.values()), **tops, **weights}
 
 
 class Reporter:
@@ -60,6 +71,7 @@ class Reporter:
             for episode in ranked[:: max(1, len(ranked) - 1)]:  # The worst and the best.
                 self.folder.append(SAMPLES, {"step": step} | transcript(episode))
             status = f"accuracy {metrics['accuracy']:.1%}, reward {metrics['reward']:.3f}"
+            status += f", top level {metrics['top_level']:.3g}" if "top_level" in metrics else ""
             self.bar.update(self.task, completed=step, status=status)
             if not self.console.is_terminal:
                 self.note(f"Step {step}/{self.config.steps}: {status}")

@@ -19,7 +19,7 @@ from rlvr_baselines.folder import FORMAT_VERSION, Folder
 from rlvr_baselines.learner import Learner
 from rlvr_baselines.problems import Problems
 from rlvr_baselines.ranks import Ranks
-from rlvr_baselines.reporter import Reporter, episode_metrics
+from rlvr_baselines.reporter import Reporter, curriculum_metrics, episode_metrics
 from rlvr_baselines.sampler import Sampler, sampling_of, start_vllm
 from rlvr_baselines.tally import Tally
 from rlvr_envs.evaluation.chat import Chat
@@ -38,6 +38,7 @@ class Progress(msgspec.Struct):
     step: int = 0
     position: int = 0
     data_fingerprint: str = ""
+    curriculum: dict[str, Any] | None = None
 
 
 class Run:
@@ -59,7 +60,7 @@ class Run:
         if not self.done and self.validation:
             self._record(0, self._evaluate())
         for step in range(self.done + 1, config.steps + 1):
-            self._sampled = []
+            self._sampled, self.sampler.steps_done = [], step - 1
             self.learner.begin_step(step)
             yield step
             metrics, last = self._step_metrics(step), step == config.steps
@@ -71,11 +72,17 @@ class Run:
 
     def sample(self) -> list[Group]:
         with self.tally.timing("sampling_seconds"):
-            groups = self.sampler.groups()
+            groups = unaided = self.sampler.groups()
+            if self.config.hint_retries and self.sampler.steps_done >= self.config.hint_warmup_steps:
+                groups, replays = self.sampler.with_hints(unaided)
+                rescued = sum(group is not first for group, first in zip(groups, unaided, strict=True))
+                if self.learner.ranks.is_first:
+                    self.tally.total("hint_replays", replays)
+                    self.tally.total("groups_rescued", rescued)
         for episode in (episode for group in groups for episode in group):
             if not isfinite(episode.reward):
                 raise TrainingError(f"{episode.problem.env_id} paid {episode.reward} on problem {episode.problem.id}")
-        self._sampled += groups
+        self._sampled += unaided
         return groups
 
     @contextmanager
@@ -117,6 +124,8 @@ class Run:
             )
         groups = len(self._sampled)
         skipped = groups - round(metrics.pop("groups_trained", 0))
+        if curriculum := self.sampler.problems.curriculum:
+            metrics |= curriculum_metrics(curriculum)
         return episode_metrics(episodes) | {"groups": groups, "groups_skipped": skipped} | metrics
 
     def _evaluate(self) -> dict[str, float]:
@@ -133,7 +142,9 @@ class Run:
             with self.folder.writing(f"checkpoints/step-{step}") as path:
                 self.learner.save(path)
                 self.sampler.policy.chat.tokenizer.save_pretrained(path)
-                progress = Progress(FORMAT_VERSION, step, self.sampler.position, self.sampler.problems.fingerprint)
+                problems = self.sampler.problems
+                curriculum = problems.curriculum.state_dict() if problems.curriculum else None
+                progress = Progress(FORMAT_VERSION, step, self.sampler.position, problems.fingerprint, curriculum)
                 (path / "progress.json").write_bytes(msgspec.json.encode(progress))
             self.folder.prune(self.config.keep_checkpoints)
         self.learner.ranks.wait()
@@ -155,6 +166,8 @@ def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run
             folder.check(config)
         checkpoint = folder.last_checkpoint()
         progress = _read_progress(checkpoint, config, problems) if checkpoint else Progress()
+        if checkpoint and problems.curriculum:
+            problems.curriculum.load_state_dict(progress.curriculum or {})
         vllm = stack.enter_context(closing(start_vllm(config, chat, ranks))) if engine == "vllm" else None
         with vllm.building_plain_models() if vllm else nullcontext():
             actor = Actor(config, sampling_of(config), ranks.device, checkpoint)

@@ -11,12 +11,15 @@ from rlvr_baselines.batch import Group
 from rlvr_baselines.config import Config
 from rlvr_baselines.problems import Problems
 from rlvr_baselines.ranks import Ranks
+from rlvr_baselines.wrapping import Wrappers, for_validation, wrapped
 from rlvr_envs.evaluation.chat import Chat
 from rlvr_envs.evaluation.policy import Sampling
 from rlvr_envs.evaluation.rollout import Trajectory, rollouts
 from rlvr_envs.evaluation.transformers_policy import TransformersPolicy
 from rlvr_envs.evaluation.vllm_policy import VllmPolicy
 from rlvr_envs.problem import Problem, with_scoring
+from rlvr_envs.wrappers.base import Env, paid_as_right
+from rlvr_envs.wrappers.hints import hint_steps
 from rlvr_generators.identity import derive_seed
 from rlvr_generators.rng import Rng
 
@@ -56,6 +59,7 @@ class Sampler:
         )
         self.position = 0
         """Problems drawn so far. With the seed, it fixes all that is random in sampling."""
+        self.steps_done = 0
         self._awake = False
 
     def groups(self) -> list[Group]:
@@ -63,16 +67,41 @@ class Sampler:
         config, start = self.config, self.position
         self.position += config.problems_per_step
         problems = [self.problems.train(position) for position in self.ranks.share(range(start, self.position))]
-        episodes = self._play(problems, config.group_size, self.sampling, derive_seed(config.seed, start))
+        seed = derive_seed(config.seed, start)
+        episodes = self._play(problems, config.problems_per_step, config.group_size, seed, config.wrappers)
         if config.reward == "random":
             coin = Rng(derive_seed(config.seed, start, "random rewards"))
             for episode in episodes:
                 episode.reward = float(coin.chance(0.5))
                 episode.rewards = [0.0] * (len(episode.replies) - 1) + [episode.reward] * bool(episode.replies)
-        return [episodes[first : first + config.group_size] for first in range(0, len(episodes), config.group_size)]
+        groups = self._grouped(episodes)
+        if curriculum := self.problems.curriculum:
+            # Every process has every episode, so their curricula stay alike.
+            for group in groups:
+                verdicts = [episode.info["correct"] and episode.info.get("attempts", 1) == 1 for episode in group]
+                curriculum.update(group[0].problem, verdicts)
+        return groups
+
+    def with_hints(self, groups: list[Group]) -> tuple[list[Group], int]:
+        """Replay all-wrong groups with ever longer hints, and count the replays. One with a right episode is kept."""
+        config, groups, replays = self.config, list(groups), 0
+        for tier in range(1, config.hint_retries + 1):
+            stuck = [
+                at
+                for at, group in enumerate(groups)
+                if _all_wrong(group) and hint_steps(group[0].problem, tier) != hint_steps(group[0].problem, tier - 1)
+            ]
+            problems = self.ranks.share([groups[at][0].problem for at in stuck])
+            seed, wrappers = derive_seed(config.seed, self.position, "hint", tier), {"hints": {"tier": tier}}
+            episodes = self._play(problems, len(stuck), config.group_size, seed, config.wrappers | wrappers)
+            for at, group in zip(stuck, self._grouped(episodes), strict=True):
+                groups[at] = groups[at] if _all_wrong(group) else group
+            replays += len(stuck)
+        return groups, replays
 
     def greedy(self, problems: Sequence[Problem]) -> list[Trajectory]:
-        return self._play(self.ranks.share(problems), 1, replace(self.sampling, temperature=0.0), 0)
+        wrappers = for_validation(self.config.wrappers)
+        return self._play(self.ranks.share(problems), len(problems), 1, 0, wrappers, greedy=True)
 
     def wake(self) -> None:
         if self.vllm and not self._awake:
@@ -85,11 +114,33 @@ class Sampler:
         if self.vllm:
             self.vllm.sleep()
 
-    def _play(self, problems: Sequence[Problem], samples: int, sampling: Sampling, seed: int) -> list[Trajectory]:
+    def _grouped(self, episodes: list[Trajectory]) -> list[Group]:
+        size = self.config.group_size
+        return [episodes[first : first + size] for first in range(0, len(episodes), size)]
+
+    def _count_tokens(self, text: str) -> int:
+        return len(self.policy.chat.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])
+
+    def _play(
+        self, problems: Sequence[Problem], total: int, samples: int, seed: int, wrappers: Wrappers, greedy: bool = False
+    ) -> list[Trajectory]:
+        """`problems` are this process's share of the `total`."""
+        places = self.ranks.share(range(total))
+
+        def wrap(env: Env, index: int) -> Env:
+            episode = places[0] * samples + index
+            return wrapped(env, wrappers, seed, episode, self.steps_done, self._count_tokens)
+
         self.wake()
-        self.policy.sampling = sampling
+        self.policy.sampling = replace(self.sampling, temperature=0.0) if greedy else self.sampling
         problems = [with_scoring(problem, thinking=self.policy.opens_thinking) for problem in problems]
         system_prompt = self.config.system_prompt or None
         with torch.no_grad() if self.vllm else self.actor.network.autocast():
-            played = list(rollouts(self.policy, problems, samples=samples, seed=seed, system_prompt=system_prompt))
+            played = list(
+                rollouts(self.policy, problems, samples=samples, seed=seed, system_prompt=system_prompt, wrap=wrap)
+            )
         return self.ranks.gather(sorted(played, key=lambda episode: episode.index))
+
+
+def _all_wrong(group: Group) -> bool:
+    return not any(paid_as_right(episode.info) for episode in group)

@@ -1,0 +1,1 @@
+"""Mixtures of envs, and rules that choose their levels."""

@@ -1,0 +1,111 @@
+"""What a curriculum draws from, spelled out so that a later release cannot change a saved one."""
+
+import json
+from collections.abc import Iterable, Mapping
+from math import isfinite
+from numbers import Real
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from rlvr_envs.registry import find
+from rlvr_envs.selection import parse_levels, select_envs
+from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+from rlvr_verifiers.spec import AnswerFormat, RewardMode
+
+RULES = ("fixed", "scheduled", "adaptive")
+TUNING = ("top_levels", "pass_accuracy", "min_groups", "groups_per_level", "domain_target", "domain_temperature")
+Weights = Mapping[str, float] | Iterable[float] | Literal["domain"] | None
+Levels = int | str | Iterable[int] | None
+_GROUPS = ("all", "single-turn", "multi-turn")
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    levels: Annotated[dict[str, Annotated[list[int], Meta(min_length=1)]], Meta(min_length=1)]
+    """For each env, from easy to hard."""
+    rule: Literal["fixed", "scheduled", "adaptive"]
+    weights: dict[str, Annotated[float, Meta(ge=0)]] | Literal["domain"]
+    seed: Annotated[int, Meta(ge=0)] = 0
+    split: str = "train"
+    answer_format: AnswerFormat | None = None
+    reward: RewardMode = "binary"
+    thinking: bool = False
+    knobs: dict[str, Any] = {}
+    top_levels: Annotated[int, Meta(ge=1)] = 4
+    pass_accuracy: Annotated[float, Meta(gt=0, le=1)] = 0.9
+    min_groups: Annotated[int, Meta(ge=1)] = 8
+    groups_per_level: Annotated[int, Meta(ge=1)] = 256
+    domain_target: Annotated[float, Meta(ge=-1e6, le=1e6)] = 1.0
+    domain_temperature: Annotated[float, Meta(gt=0)] = 0.3
+
+    def __post_init__(self) -> None:
+        if self.weights != "domain" and (self.weights.keys() != self.levels.keys() or not any(self.weights.values())):
+            raise ValueError("weights must cover every env, and one must be above 0")
+
+
+def settings_for(
+    envs: str | Iterable[str], rule: str, difficulty: Levels, weights: Weights, given: Mapping[str, Any]
+) -> Settings:
+    """Whatever in `given` is not a setting is a knob."""
+    require_choice("the curriculum", rule, RULES)
+    names = [envs] if isinstance(envs, str) else list(envs) if isinstance(envs, Iterable) else []
+    if not names:
+        raise UsageError("give the envs to draw from, as in envs=['math', 'sudoku']")
+    env_ids = list(dict.fromkeys(env_id for name in names for env_id in _members(name)))
+    own = {name: value for name, value in given.items() if name in (*TUNING, *_DRAWING) and value is not None}
+    knobs = {name: value for name, value in given.items() if name not in (*TUNING, *_DRAWING)}
+    levels = _levels(2 if difficulty is None and rule == "fixed" else difficulty)
+    settings = own | {
+        "levels": {env_id: levels or list(range(find(env_id).task_class().max_level + 1)) for env_id in env_ids},
+        "rule": rule,
+        "weights": _weights(weights, names, env_ids),
+    }
+    try:
+        plain = json.loads(json.dumps([settings, knobs], default=lambda number: number.item()))
+        converted = msgspec.convert(plain[0], Settings)
+    except (msgspec.ValidationError, AttributeError) as error:
+        raise UsageError(f"a bad setting of the curriculum: {error}") from None
+    return msgspec.structs.replace(converted, knobs=converted.knobs | plain[1])
+
+
+_DRAWING = ("seed", "split", "answer_format", "reward", "thinking", "knobs")
+
+
+def _members(name: str) -> list[str]:
+    """A group such as "all" means the envs that need only text."""
+    members = select_envs([name], to_score=True)
+    return [env_id for env_id in members if name not in _GROUPS or find(env_id).family != "vision"]
+
+
+def _levels(difficulty: Levels) -> list[int]:
+    if difficulty is None:
+        return []
+    if isinstance(difficulty, str):
+        return sorted(parse_levels(difficulty))
+    levels = list(difficulty) if isinstance(difficulty, Iterable) else [difficulty]
+    if not levels:
+        raise UsageError("give at least one difficulty")
+    return sorted({whole_number("difficulty", level) for level in levels})
+
+
+def _weights(weights: Weights, names: list[str], env_ids: list[str]) -> dict[str, float] | str:
+    if isinstance(weights, str) or not isinstance(weights, Iterable | None):
+        if weights != "domain":
+            raise UsageError(f"weights must be 'domain', a list or a table of numbers, not {weights!r}")
+        return "domain"
+    if weights is None or isinstance(weights, Mapping):
+        pairs = list((weights or {}).items())
+    elif len(values := list(weights)) == len(names):
+        pairs = list(zip(names, values, strict=True))
+    else:
+        raise UsageError(f"give one weight for each of the {len(names)} names in envs, not {len(values)}")
+    shares: dict[str, float] = {}
+    for name, weight in pairs:
+        if not (isinstance(weight, Real) and isfinite(weight) and float(weight) >= 0):
+            raise UsageError(f"the weight of {name} must be a number from 0 up, not {weight!r}")
+        if not (members := [env_id for env_id in _members(name) if env_id in env_ids]):
+            raise UsageError(f"{name} has a weight, but is not among the envs")
+        for env_id in members:
+            shares[env_id] = shares.get(env_id, 0.0) + float(weight) / len(members)
+    return {env_id: shares.get(env_id, 1.0) for env_id in env_ids}

@@ -1,0 +1,54 @@
+"""Whether a reply keeps to the form that was asked for. This is stricter than what the verifiers read."""
+
+import re
+from collections.abc import Mapping
+
+from rlvr_envs.tools.calls import Action, calls_in, text_of
+from rlvr_envs.wrappers.calibration import split_confidence
+from rlvr_verifiers.code.base import CodeVerifier
+from rlvr_verifiers.extraction import NoAnswer, after_thinking, extract
+from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.reading.marks import last_mark
+from rlvr_verifiers.spec import Spec
+
+_OPENINGS = {"boxed": "\\boxed", "tags": "<answer>"}
+_WORD = re.compile(r"\w")
+
+
+def answers_in_form(reply: str, spec: Spec) -> bool:
+    """One answer after the thinking, in the mark that the prompt shows, with no words after it."""
+    reply, _ = split_confidence(reply, spec.thinking)
+    try:
+        extract(spec, reply)
+        if spec.answer_format == "plain" or isinstance(spec.verifier, CodeVerifier):
+            return True
+        text = after_thinking(reply, spec.thinking)
+        mark = last_mark(text)
+        return (
+            mark is not None
+            and text.startswith(_OPENINGS[spec.answer_format], mark.start)
+            and not last_mark(text[: mark.start])
+            and not _WORD.search(text, mark.end)
+        )
+    except (NoAnswer, OverLimit):
+        return False
+
+
+def calls_in_form(action: Action, thinking: bool) -> bool:
+    if isinstance(action, str):
+        action, _ = split_confidence(action, thinking)
+    try:
+        calls = calls_in(action, thinking)
+    except (NoAnswer, OverLimit):
+        return False
+    return bool(calls) and not any(call.fault for call in calls)
+
+
+def thinks_once(action: Action, opened: bool) -> bool:
+    """With `opened`, the chat template has written the opening tag."""
+    if isinstance(action, Mapping) and (reasoning := action.get("reasoning_content") or action.get("reasoning")):
+        return bool(str(reasoning).strip())
+    text = text_of(action).lstrip()
+    thought, closed, rest = text.removeprefix("<think>").partition("</think>")
+    is_whole = (opened or text.startswith("<think>")) and bool(closed and thought.strip())
+    return is_whole and "<think>" not in thought + rest and "</think>" not in rest

@@ -1,0 +1,145 @@
+"""Rewards for a reply's form. They only add to a right episode and only take from a wrong one.
+
+So no weight, partial credit or stack of them can lift a wrong episode above a right one.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+from rlvr_envs.problem import spec_of
+from rlvr_envs.tools.calls import calls_in, text_of
+from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper, followed_by, number, paid_as_right, positive
+from rlvr_envs.wrappers.form import answers_in_form, calls_in_form, thinks_once
+from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+
+_BUDGET_WORDS = {"limit": "at most", "shorter": "as few as you can, and at most", "exact": "about"}
+
+
+class _Shaping(Wrapper):
+    layer = 4
+    part: ClassVar[str]
+
+    def __init__(self, env: Env, weight: float, on_wrong: bool, **settings: Any) -> None:
+        require_choice("on_wrong", on_wrong, (True, False))
+        self.weight, self.on_wrong = number("weight", weight), on_wrong
+        super().__init__(env, weight=weight, on_wrong=on_wrong, **settings)
+
+    def _merit(self) -> tuple[float, Info]:
+        """From 0 to 1, for the whole episode."""
+        raise NotImplementedError
+
+    def _paying(self, step: Step) -> Step:
+        observation, reward, terminated, truncated, info = step
+        if not (terminated or truncated):
+            return step
+        merit, notes = self._merit()
+        extra = self.weight * (merit if paid_as_right(info) else (merit - 1) * self.on_wrong)
+        if parts := info.get("reward_parts"):
+            notes["reward_parts"] = parts | {self.part: parts.get(self.part, 0.0) + extra}
+        return observation, float(reward) + extra, terminated, truncated, info | notes
+
+
+class FormatReward(_Shaping):
+    """For keeping to the prompt's format in every turn. With `think`, each reply must also open with its thinking."""
+
+    part = "format"
+
+    def __init__(self, env: Env, weight: float = 0.1, on_wrong: bool = True, think: bool = False) -> None:
+        require_choice("think", think, (True, False))
+        super().__init__(env, weight, on_wrong, think=think)
+        self.think = think
+        self._turns: list[bool] = []
+        self._has_tools = False
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        self._turns, self._has_tools = [], "tools" in info
+        if self.think and not self.thinking:
+            observation = followed_by(observation, "Begin each reply with your thinking, between <think> and </think>.")
+        return observation, info
+
+    def step(self, action: Any) -> Step:
+        step = self.env.step(action)
+        in_form = (
+            calls_in_form(action, self.thinking) if self._has_tools else answers_in_form(action, spec_of(self.problem))
+        )
+        self._turns.append(in_form and (not self.think or thinks_once(action, self.thinking)))
+        return self._paying(step)
+
+    def oracle(self) -> str:
+        reply: str = self.env.get_wrapper_attr("oracle")()
+        if not self.think:
+            return reply
+        return f"I know this.{reply}" if self.thinking else f"<think>I know this.</think>\n{reply}"
+
+    def _merit(self) -> tuple[float, Info]:
+        well_formed = bool(self._turns) and all(self._turns)
+        return float(well_formed), {"well_formed": well_formed}
+
+
+class LengthReward(_Shaping):
+    """For the length of all of an episode's replies, thinking included: in characters, or in tokens by `count_tokens`.
+
+    The budget moves in a line to `final_budget` over `shrink_steps`. Set `training_step`, or episodes are counted.
+    """
+
+    part = "length"
+
+    def __init__(
+        self,
+        env: Env,
+        budget: int,
+        kind: str = "limit",
+        weight: float = 0.5,
+        on_wrong: bool = False,
+        final_budget: int | None = None,
+        shrink_steps: int | None = None,
+        announce: bool = True,
+        count_tokens: Callable[[str], int] | None = None,
+        training_step: int | None = None,
+    ) -> None:
+        require_choice("kind", kind, _BUDGET_WORDS)
+        require_choice("announce", announce, (True, False))
+        if (final_budget is None) != (shrink_steps is None):
+            raise UsageError("give final_budget and shrink_steps together")
+        if not (count_tokens is None or callable(count_tokens)):
+            raise UsageError(f"count_tokens must be a function of a text, not {count_tokens!r}")
+        self._first = positive("budget", budget)
+        self._last = positive("final_budget", budget if final_budget is None else final_budget)
+        self._steps = positive("shrink_steps", 1 if shrink_steps is None else shrink_steps)
+        schedule = {"final_budget": final_budget, "shrink_steps": shrink_steps, "training_step": training_step}
+        super().__init__(
+            env, weight, on_wrong, budget=budget, kind=kind, announce=announce, count_tokens=count_tokens, **schedule
+        )
+        self.kind, self.announce, self.count_tokens, self.training_step = kind, announce, count_tokens, training_step
+        self._budget, self._length, self._episodes = self._first, 0, 0
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        done = self._episodes if self.training_step is None else whole_number("training_step", self.training_step)
+        self._budget = round(self._first + (self._last - self._first) * min(1.0, done / self._steps))
+        self._length = 0
+        if self.announce:
+            unit = "tokens" if self.count_tokens else "characters"
+            observation = followed_by(observation, f"Use {_BUDGET_WORDS[self.kind]} {self._budget} {unit} in all.")
+        return observation, info | {"length_budget": self._budget}
+
+    def step(self, action: Any) -> Step:
+        step = self.env.step(action)
+        self._length += (self.count_tokens or len)(_all_written(action))
+        return self._paying(step)
+
+    def _merit(self) -> tuple[float, Info]:
+        self._episodes += 1
+        used = self._length / self._budget
+        shortfall = {"limit": used - 1, "shorter": used, "exact": abs(used - 1)}[self.kind]
+        return min(1.0, max(0.0, 1 - shortfall)), {"length": self._length, "length_budget": self._budget}
+
+
+def _all_written(action: Any) -> str:
+    """A message holds its thinking and its calls apart from its text."""
+    if not isinstance(action, Mapping):
+        return str(action)
+    calls = calls_in(action, False) if action.get("tool_calls") else []
+    reasoning = action.get("reasoning_content") or action.get("reasoning") or ""
+    return "".join([str(reasoning), text_of(action), *(call.text() for call in calls)])
