@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.loading import load_some
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.tables import DataSource
@@ -17,6 +18,7 @@ from rlvr_envs.tools.play import PLAY_SETTINGS
 from rlvr_verifiers.errors import UsageError, whole_number
 
 Levels = int | str | Iterable[int]
+_TOOLS_AS_TEXT = 'the adapters show tools in the prompt, so they need tools="text"'
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def problems_for(
     if count == 0:
         raise UsageError("count must be at least 1; leave it out for all of the data, or for no end")
     if settings.get("tools") == "native":
-        raise UsageError('the adapters show tools in the prompt, so they need tools="text"')
+        raise UsageError(_TOOLS_AS_TEXT)
     count, seed = None if count is None else whole_number("count", count), whole_number("seed", seed)
     rest = {name: value for name, value in settings.items() if value is not None}
     scoring: dict[str, Any] = {name: rest.pop(name) for name in ("reward", "thinking") if name in rest}
@@ -78,6 +80,14 @@ def problems_for(
     if count and count > len(stored):
         raise UsageError(f"the data has only {len(stored):,} problems, not {count:,}")
     return Problems([], stored, count, seed)
+
+
+def require_text(curriculum: Curriculum) -> None:
+    if curriculum.settings.knobs.get("tools") == "native":
+        raise UsageError(_TOOLS_AS_TEXT)
+    for env_id, source in curriculum.sources.items():
+        if source.entry.family == "vision":
+            raise UsageError(f"the adapters show only text, so they cannot play {env_id}")
 
 
 def _with_tools_as_text(problem: Problem, play: Mapping[str, Any]) -> Problem:

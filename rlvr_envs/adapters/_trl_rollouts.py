@@ -13,7 +13,7 @@ from rlvr_envs.result import Result
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.verdict import Verdict
 
-PROBLEM, RESULT = "rlvr_problem", "rlvr_result"
+PROBLEM, RESULT, POSITION = "rlvr_problem", "rlvr_result", "rlvr_position"
 
 
 def play(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dict[str, Any]:

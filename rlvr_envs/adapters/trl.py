@@ -2,23 +2,27 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import count as counting
 from typing import Any
 
-from rlvr_envs.adapters._problems import Levels, Problems, problems_for
+from rlvr_envs.adapters._problems import Levels, problems_for, require_text
 from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
 from rlvr_envs.adapters._templates import text_of_ids
-from rlvr_envs.adapters._trl_rollouts import PROBLEM, RESULT, play
+from rlvr_envs.adapters._trl_rollouts import POSITION, PROBLEM, RESULT, play
+from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.evaluation.chat import Chat
 from rlvr_envs.evaluation.policy import Reply
 from rlvr_envs.export.layouts import row_in
 from rlvr_envs.extras import require_extra
+from rlvr_envs.problem import Problem
 from rlvr_envs.result import Result
 from rlvr_envs.tools.calls import text_of
 from rlvr_verifiers.errors import UsageError
 
-__all__ = ["dataset", "reward", "reward_with", "rollout"]
+__all__ = ["dataset", "reward", "reward_with", "rollout", "with_curriculum"]
 Completion = str | Sequence[Mapping[str, Any]]
+_REPORT = "rlvr_report"
 
 
 def dataset(
@@ -79,6 +83,36 @@ def rollout(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dic
     return play(prompts, trainer)
 
 
+def with_curriculum(
+    curriculum: Curriculum, *, reward: Callable[..., list[float]] = reward, system_prompt: str | None = None
+) -> dict[str, Any]:
+    """`train_dataset`, `reward_funcs` and `callbacks` for `GRPOTrainer`. `reward` may come from `reward_with`."""
+    require_extra("data", "a dataset for TRL", "datasets")
+    import datasets
+
+    from rlvr_envs.adapters.subclasses.trl import CurriculumCallback
+
+    if curriculum.shared_path:
+        raise UsageError("TRL's processes keep their curricula alike by themselves, so load it without shared=True")
+    require_text(curriculum)
+    callback, scoring = CurriculumCallback(curriculum), reward
+
+    def rows() -> Iterator[dict[str, Any]]:
+        # From 0, since a resumed trainer skips the rows that it has seen.
+        for position, row in enumerate(_rows(map(curriculum.problem, counting()), system_prompt)):
+            yield row | {POSITION: position}
+
+    def reporting(completions: Sequence[Completion], **columns: Any) -> list[float]:
+        return scoring(completions, **columns, **{_REPORT: callback.report})
+
+    reporting.__name__ = "reward"  # TRL logs under this name.
+    return {
+        "train_dataset": datasets.IterableDataset.from_generator(rows),
+        "reward_funcs": [reporting],
+        "callbacks": [callback],
+    }
+
+
 def _rewards(
     turns: Iterable[list[str]], columns: Mapping[str, Any], url: str | None = None, thinking: bool | None = None
 ) -> list[float]:
@@ -90,10 +124,12 @@ def _rewards(
     if log_metric := columns.get("log_metric"):
         for name, value in (metric for result in results for metric in result.metrics().items()):
             log_metric(f"rlvr/{name}", value)
+    if report := columns.get(_REPORT):
+        report(results, columns)
     return [result.reward for result in results]
 
 
-def _rows(problems: Problems, system_prompt: str | None) -> Iterator[dict[str, Any]]:
+def _rows(problems: Iterable[Problem], system_prompt: str | None) -> Iterator[dict[str, Any]]:
     for problem in problems:
         row = row_in("trl", problem, system_prompt)
         # A rollout function is given only the messages, and two problems may have the same text.

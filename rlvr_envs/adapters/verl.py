@@ -9,10 +9,17 @@ from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
     from rlvr_envs.adapters.subclasses.verl import AgentLoop
+    from rlvr_envs.adapters.subclasses.verl_dataset import CurriculumDataset
 else:
-    __getattr__, __dir__ = lazy_exports(globals(), {"rlvr_envs.adapters.subclasses.verl": ["AgentLoop"]})
+    __getattr__, __dir__ = lazy_exports(
+        globals(),
+        {
+            "rlvr_envs.adapters.subclasses.verl": ["AgentLoop"],
+            "rlvr_envs.adapters.subclasses.verl_dataset": ["CurriculumDataset"],
+        },
+    )
 
-__all__ = ["AGENT_CONFIG", "AgentLoop", "compute_score"]
+__all__ = ["AGENT_CONFIG", "AgentLoop", "CurriculumDataset", "compute_score"]
 AGENT_CONFIG = str(Path(__file__).with_name("verl_agents.yaml"))
 """For actor_rollout_ref.rollout.agent.agent_loop_config_path."""
 

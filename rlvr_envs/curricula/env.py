@@ -43,6 +43,12 @@ class MixtureEnv(ProblemEnv):
             warn("This worker has a curriculum of its own. To share one, pass Curriculum.load(path, shared=True).")
         self._counts = False
 
+    def report(self, correct: bool) -> None:
+        """Tell the curriculum how the episode ended, if it drew the problem. `step` does this by itself."""
+        if self._counts:
+            self._counts = False
+            self.curriculum.update(self.problem, correct)
+
     def _first_seed(self) -> int:
         return secrets.randbits(63)
 
@@ -60,8 +66,8 @@ class MixtureEnv(ProblemEnv):
 
     def _outcome(self, observation: str) -> Step:
         step = *_, info = super()._outcome(observation)
-        if self._counts and "correct" in info:
-            self.curriculum.update(self.problem, info["correct"])
+        if "correct" in info:
+            self.report(info["correct"])
         return step
 
 

@@ -18,6 +18,7 @@ RULES = ("fixed", "scheduled", "adaptive")
 TUNING = ("top_levels", "pass_accuracy", "min_groups", "groups_per_level", "domain_target", "domain_temperature")
 Weights = Mapping[str, float] | Iterable[float] | Literal["domain"] | None
 Levels = int | str | Iterable[int] | None
+_DRAWING = ("seed", "split", "answer_format", "reward", "thinking", "knobs")
 _GROUPS = ("all", "single-turn", "multi-turn")
 
 
@@ -67,9 +68,6 @@ def settings_for(
     except (msgspec.ValidationError, AttributeError) as error:
         raise UsageError(f"a bad setting of the curriculum: {error}") from None
     return msgspec.structs.replace(converted, knobs=converted.knobs | plain[1])
-
-
-_DRAWING = ("seed", "split", "answer_format", "reward", "thinking", "knobs")
 
 
 def _members(name: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rlvr_generators.rng import Rng
 
-_PIECE = re.compile(r"[0-9]+|[^\W\d_]+|[-+*<>&|^]")
+_PIECE = re.compile(r"[0-9]+|[^\W\d_]+|(?:(?<=[\w)])|(?<=[\w)] ))[-+*<>&|^](?= ?[\w(])")
 _KINDS = [
     names.split()
     for names in (
@@ -19,6 +19,7 @@ _KINDS = [
         "& | ^",
     )
 ]
+_IN_A_KIND = {name for kind in _KINDS for name in kind}
 
 
 def near_misses(answer: str, question: str, rng: Rng, count: int) -> Iterator[str]:
@@ -27,7 +28,9 @@ def near_misses(answer: str, question: str, rng: Rng, count: int) -> Iterator[st
     for _ in range(count if pieces else 0):
         piece = rng.choice(pieces)
         peers = [other for other in pieces if other[0] != piece[0] and _shape(other[0]) == _shape(piece[0])]
-        if peers and rng.chance(0.5):
+        # Where nothing else occurs twice, a repeat would stand out.
+        repeats = sum(other[0] == piece[0] for other in pieces) > 1
+        if peers and (rng.chance(0.5) or not (repeats or piece[0].lower() in _IN_A_KIND)):
             first, second = sorted([piece, rng.choice(peers)], key=re.Match.start)
             between = answer[first.end() : second.start()]
             yield answer[: first.start()] + second[0] + between + first[0] + answer[second.end() :]

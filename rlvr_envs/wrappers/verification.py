@@ -89,6 +89,8 @@ class SelfVerification(Wrapper):
         verdict = episode.settle()
         info = info | {"correct": verdict.correct, "status": verdict.status, "feedback": verdict.feedback}
         info["attempt_correct"] = episode.problem.answer == "correct"
+        if self.env.has_wrapper_attr("report"):  # A mixture, which is never stepped and so would never climb.
+            self.env.get_wrapper_attr("report")(verdict.correct)
         feedback = rewritten(observation, lambda _: verdict.feedback)
         return feedback, verdict.reward, not episode.truncated, episode.truncated, info
 

@@ -1,18 +1,21 @@
 """What only the real libraries can show. Each test runs in the environment that its mark names."""
 
 import asyncio
+import gc
 import json
 import os
 import shlex
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
-from rlvr_envs import generate
-from rlvr_envs.adapters import openrlhf
+from rlvr_envs import Curriculum, RlvrError, generate
+from rlvr_envs.adapters import openrlhf, verl
 from tests.adapters import drivers
 from tests.adapters.cases import cases
 from tests.adapters.serving import serving
@@ -153,3 +156,63 @@ def test_the_verifiers_taskset_is_endless_unless_counted():
     )
     assert not endless.bounded and len(list(endless.take(5))) == 5 and len(list(counted)) == 3
     assert all(asyncio.run(task.validate(None)) for task in counted)
+
+
+@pytest.mark.verl
+@pytest.mark.parametrize("workers", [0, 2])
+def test_verl_follows_a_curriculum_through_a_loader_that_draws_ahead(rlvr, workers):
+    from torchdata.stateful_dataloader import StatefulDataLoader
+    from verl import DataProto
+    from verl.experimental.agent_loop.agent_loop import AgentLoopWorker
+    from verl.trainer.ppo.utils import create_rl_dataset, create_rl_sampler
+    from verl.utils.dataset.rl_dataset import collate_fn
+    from verl.workers.rollout.replica import TokenOutput
+
+    path, tokenizer, answers = Path("curriculum.json").resolve(), drivers.tokenizer(), {}
+    start = Curriculum("arithmetic", "adaptive", min_groups=2, top_levels=1)
+    start.save(path)
+    rlvr("generate", "arithmetic", "-n", 3, "--layout", "verl", "-o", "validation.parquet")
+    config = drivers.verl_config(
+        *(f"actor_rollout_ref.model.path={drivers.MODEL}", "actor_rollout_ref.rollout.name=vllm"),
+        *(f"data.train_files={path}", "data.val_files=validation.parquet", "actor_rollout_ref.rollout.n=2"),
+        *("data.custom_cls.path=pkg://rlvr_envs.adapters.verl", "data.custom_cls.name=CurriculumDataset"),
+        f"actor_rollout_ref.rollout.agent.agent_loop_config_path={verl.AGENT_CONFIG}",
+    )
+
+    def new_loader():
+        rows = create_rl_dataset(config.data.train_files, config.data, tokenizer, None)
+        sampler = create_rl_sampler(config.data, rows)
+        return StatefulDataLoader(rows, 2, sampler=sampler, num_workers=workers, collate_fn=collate_fn)
+
+    async def generate_right(prompt_ids, **_):
+        [answer] = (answer for prompt, answer in answers.items() if prompt in tokenizer.decode(prompt_ids))
+        return TokenOutput(token_ids=tokenizer.encode(f"\\boxed{{{answer}}}"))
+
+    async def train(loader):
+        worker, levels = AgentLoopWorker(config, SimpleNamespace(generate=generate_right), None, None), []
+        for batch in islice(loader, 10):
+            problems = [json.loads(each["ground_truth"]) for each in batch["reward_model"]]
+            answers.update((problem["prompt"], problem["answer"]) for problem in problems)
+            output = await worker.generate_sequences(DataProto.from_single_dict(batch).repeat(2))
+            assert output.batch["rm_scores"].sum() == 4
+            levels += [problem["difficulty"] for problem in problems]
+        return levels
+
+    levels = asyncio.run(train(loader := new_loader()))
+    reached = Curriculum.load(path)
+    [[top]] = reached.levels.values()
+    assert reached.state_dict()["state"]["groups"] == 20
+    assert top > 0 and all(levels.count(level) >= 2 for level in range(top))  # None was skipped.
+    assert workers or levels == sorted([*range(10)] * 2)
+    saved = loader.state_dict()
+    del loader
+    gc.collect()  # Its workers would go on drawing.
+    start.save(path, overwrite=True)
+    resumed = new_loader()
+    resumed.load_state_dict(saved)
+    assert next(iter(resumed))["extra_info"][0]["difficulty"] >= max(1, min(levels[-4:]))
+    validation = create_rl_dataset(config.data.val_files, config.data, tokenizer, None)
+    assert len(validation) == 3 and "from_curriculum" not in validation[0]["extra_info"]
+    config.data.max_prompt_length = 5
+    with pytest.raises(RlvrError, match="max_prompt_length"):
+        create_rl_dataset(config.data.train_files, config.data, tokenizer, None)[0]

@@ -1,6 +1,7 @@
 """An agent loop for verl."""
 
 import asyncio
+from functools import cache
 from typing import Any
 from uuid import uuid4
 
@@ -9,9 +10,21 @@ from verl.utils.profiler import simple_timer
 
 from rlvr_envs.adapters._rewards import problem_in
 from rlvr_envs.adapters._templates import opens_thinking, text_between_turns, text_of_ids
+from rlvr_envs.adapters.subclasses.verl_dataset import FROM_CURRICULUM, curriculum_file
 from rlvr_envs.adapters.verl import scores_of
+from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.episode import begin
+from rlvr_envs.problem import Problem
 from rlvr_envs.result import Result
+
+
+@cache
+def _curriculum_at(path: str) -> Curriculum:
+    return Curriculum.load(path, shared=True)
+
+
+def _report(path: str, problem: Problem, correct: bool, group_size: int) -> None:
+    _curriculum_at(path).update(problem, correct, group_size=group_size)
 
 
 class AgentLoop(AgentLoopBase):
@@ -48,6 +61,10 @@ class AgentLoop(AgentLoopBase):
                 break
             ids, mask, logprobs = ids + between, mask + [0] * len(between), logprobs + [0.0] * len(between)
         result = await asyncio.to_thread(Result.of_episode, episode)
+        if (row.get("extra_info") or {}).get(FROM_CURRICULUM) and (
+            path := curriculum_file(self.data_config.train_files)
+        ):
+            await asyncio.to_thread(_report, path, problem, result.correct, rollout.n)
         return AgentLoopOutput(
             prompt_ids=prompt,
             response_ids=ids,
