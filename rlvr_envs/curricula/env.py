@@ -64,8 +64,8 @@ class MixtureEnv(ProblemEnv):
         self._counts = False
         return super()._stored(with_play(problem, source.play) if source.play else problem)
 
-    def _outcome(self, observation: str) -> Step:
-        step = *_, info = super()._outcome(observation)
+    def _outcome(self, text: str) -> Step:
+        step = *_, info = super()._outcome(text)
         if "correct" in info:
             self.report(info["correct"])
         return step

@@ -15,11 +15,18 @@ from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
 RULES = ("fixed", "scheduled", "adaptive")
-TUNING = ("top_levels", "pass_accuracy", "min_groups", "groups_per_level", "domain_target", "domain_temperature")
+TUNING = {
+    "top_levels": ("scheduled", "adaptive"),
+    "pass_accuracy": ("adaptive",),
+    "min_groups": ("adaptive",),
+    "groups_per_level": ("scheduled",),
+    "domain_target": ("domain",),
+    "domain_temperature": ("domain",),
+}
+"""The rules' settings, and the rules that read each."""
 Weights = Mapping[str, float] | Iterable[float] | Literal["domain"] | None
 Levels = int | str | Iterable[int] | None
 _DRAWING = ("seed", "split", "answer_format", "reward", "thinking", "knobs")
-_GROUPS = ("all", "single-turn", "multi-turn")
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -53,7 +60,7 @@ def settings_for(
     names = [envs] if isinstance(envs, str) else list(envs) if isinstance(envs, Iterable) else []
     if not names:
         raise UsageError("give the envs to draw from, as in envs=['math', 'sudoku']")
-    env_ids = list(dict.fromkeys(env_id for name in names for env_id in _members(name)))
+    env_ids = select_envs(names, to_score=True)
     own = {name: value for name, value in given.items() if name in (*TUNING, *_DRAWING) and value is not None}
     knobs = {name: value for name, value in given.items() if name not in (*TUNING, *_DRAWING)}
     levels = _levels(2 if difficulty is None and rule == "fixed" else difficulty)
@@ -62,18 +69,16 @@ def settings_for(
         "rule": rule,
         "weights": _weights(weights, names, env_ids),
     }
+    for name in (name for name in own if name in TUNING):
+        if rule not in TUNING[name] and settings["weights"] not in TUNING[name]:
+            needed = "weights='domain'" if "domain" in TUNING[name] else f"the {' or '.join(TUNING[name])} curriculum"
+            raise UsageError(f"{name} is a setting of {needed}")
     try:
         plain = json.loads(json.dumps([settings, knobs], default=lambda number: number.item()))
         converted = msgspec.convert(plain[0], Settings)
     except (msgspec.ValidationError, AttributeError) as error:
         raise UsageError(f"a bad setting of the curriculum: {error}") from None
     return msgspec.structs.replace(converted, knobs=converted.knobs | plain[1])
-
-
-def _members(name: str) -> list[str]:
-    """A group such as "all" means the envs that need only text."""
-    members = select_envs([name], to_score=True)
-    return [env_id for env_id in members if name not in _GROUPS or find(env_id).family != "vision"]
 
 
 def _levels(difficulty: Levels) -> list[int]:
@@ -102,7 +107,7 @@ def _weights(weights: Weights, names: list[str], env_ids: list[str]) -> dict[str
     for name, weight in pairs:
         if not (isinstance(weight, Real) and isfinite(weight) and float(weight) >= 0):
             raise UsageError(f"the weight of {name} must be a number from 0 up, not {weight!r}")
-        if not (members := [env_id for env_id in _members(name) if env_id in env_ids]):
+        if not (members := [env_id for env_id in select_envs([name]) if env_id in env_ids]):
             raise UsageError(f"{name} has a weight, but is not among the envs")
         for env_id in members:
             shares[env_id] = shares.get(env_id, 0.0) + float(weight) / len(members)

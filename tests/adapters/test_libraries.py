@@ -176,6 +176,7 @@ def test_verl_follows_a_curriculum_through_a_loader_that_draws_ahead(rlvr, worke
         *(f"actor_rollout_ref.model.path={drivers.MODEL}", "actor_rollout_ref.rollout.name=vllm"),
         *(f"data.train_files={path}", "data.val_files=validation.parquet", "actor_rollout_ref.rollout.n=2"),
         *("data.custom_cls.path=pkg://rlvr_envs.adapters.verl", "data.custom_cls.name=CurriculumDataset"),
+        "+data.system_prompt=Concentrate",
         f"actor_rollout_ref.rollout.agent.agent_loop_config_path={verl.AGENT_CONFIG}",
     )
 
@@ -192,6 +193,7 @@ def test_verl_follows_a_curriculum_through_a_loader_that_draws_ahead(rlvr, worke
         worker, levels = AgentLoopWorker(config, SimpleNamespace(generate=generate_right), None, None), []
         for batch in islice(loader, 10):
             problems = [json.loads(each["ground_truth"]) for each in batch["reward_model"]]
+            assert batch["raw_prompt"][0][0] == {"role": "system", "content": "Concentrate"}
             answers.update((problem["prompt"], problem["answer"]) for problem in problems)
             output = await worker.generate_sequences(DataProto.from_single_dict(batch).repeat(2))
             assert output.batch["rm_scores"].sum() == 4

@@ -90,7 +90,8 @@ def test_domain_sampling_is_the_softmax_of_what_is_left_to_learn():
 @given(st.lists(st.booleans(), max_size=30), st.integers(0, 30), st.sampled_from(["adaptive", "scheduled"]))
 def test_a_restored_curriculum_goes_on_as_an_unbroken_one(verdicts, stop, rule):
     def new():
-        return Curriculum([SUMS, ORDER], rule, difficulty="0-3", weights="domain", min_groups=2, groups_per_level=5)
+        pace = {"min_groups": 2} if rule == "adaptive" else {"groups_per_level": 5}
+        return Curriculum([SUMS, ORDER], rule, difficulty="0-3", weights="domain", **pace)
 
     unbroken, broken = new(), new()
     for at, verdict in enumerate(verdicts):
@@ -150,7 +151,9 @@ def test_a_shared_file_loses_no_update_and_repeats_no_position(tmp_path):
         ({"envs": SUMS, "weights": [float("nan")]}, "from 0 up"),
         ({"envs": SUMS, "weights": {"maze": 1}}, "not among"),
         ({"envs": SUMS, "weights": "even"}, "'domain'"),
-        ({"envs": SUMS, "pass_accuracy": 90}, "pass_accuracy"),
+        ({"envs": SUMS, "curriculum": "adaptive", "pass_accuracy": 90}, "<= 1.0.*pass_accuracy"),
+        ({"envs": SUMS, "min_groups": 3}, "the adaptive curriculum"),
+        ({"envs": SUMS, "domain_target": 3}, "weights='domain'"),
         ({"envs": SUMS, "min_group": 3}, "min_group"),
         ({"envs": SUMS, "difficulty": "0-999"}, "difficulty"),
         ({"envs": SUMS, "split": "dev"}, "'test'"),
@@ -210,10 +213,12 @@ def test_a_curriculum_hears_of_first_attempts_and_of_verifications():
 
 
 def test_vector_envs_share_one_curriculum():
-    envs = gym.make_vec(MIXTURE, 8, envs=[ORDER], curriculum="adaptive")
-    assert len(set(envs.reset(seed=0)[0])) == 8
-    envs.step(envs.call("oracle"))
-    assert envs.curriculum.levels == {ORDER: [0, 1]}
+    bare, given = gym.make_vec(MIXTURE, 8, envs=[ORDER], curriculum="adaptive"), Curriculum(ORDER, "adaptive")
+    wrapped = gym.make_vec(MIXTURE, 8, "sync", {"autoreset_mode": "SameStep"}, [Retry], curriculum=given)
+    for envs, curriculum in ((bare, bare.curriculum), (wrapped, given)):
+        assert len(set(envs.reset(seed=0)[0])) == 8
+        envs.step(envs.call("oracle"))
+        assert curriculum.levels == {ORDER: [0, 1]}
 
 
 def test_worker_processes_share_one_through_its_file(tmp_path):

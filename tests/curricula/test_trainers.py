@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import tomllib
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -10,7 +12,9 @@ import pytest
 import torch
 
 from rlvr_baselines import grpo, train
+from rlvr_baselines.problems import problems_for
 from rlvr_baselines.sampler import Sampler
+from rlvr_baselines.wrapping import check_wrappers
 from rlvr_envs import Curriculum, RlvrError
 from rlvr_envs.adapters import trl
 from tests.baselines.helpers import (
@@ -149,6 +153,14 @@ def test_a_bad_config_is_one_line_and_writes_nothing(rlvr, text, message):
     Path("bad.toml").write_text(text)
     assert_one_line_error(rlvr("train", "-c", "bad.toml", "--env", "mazewalk", "-m", "absent", "--out", "run"), message)
     assert not Path("run").exists()
+
+
+@pytest.mark.parametrize("page", ["curricula.md", "wrappers.md"])
+def test_a_pages_config_is_valid(page):
+    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    settings = config(**tomllib.loads(text))
+    check_wrappers(settings, problems_for(settings).examples())
+    assert settings.has_curriculum or settings.wrappers
 
 
 def test_trl_climbs_levels_and_resumes_them(tiny):
