@@ -33,6 +33,7 @@ TASKS = {
         "ToolChain-v0": "chain:ToolChain",
         "TravelPlan-v0": "travel:TravelPlan",
     },
+    "vision": {"ShapeGrounding-v0": "shapes:ShapeGrounding", "VisualMaze-v0": "visual_maze:VisualMaze"},
     "games": {"Mastermind-v0": "mastermind:Mastermind", "MazeWalk-v0": "maze_walk:MazeWalk"},
 }
 
