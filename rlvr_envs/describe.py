@@ -26,6 +26,7 @@ def describe(entry: Entry) -> dict[str, Any]:
         "needs": ["sandbox", toolchain] if (toolchain := toolchain_of(presets[0])) else [],
         "has_tools": entry.has_tools,
         "answers_in_code": isinstance(presets[0], CodeTask) and presets[0].answers_in_code,
+        "image_size": task.image_size,
         "measure": task.measure_name,
         "partial_credit": task.partial_credit,
         "knobs": [
@@ -47,6 +48,7 @@ def facts(description: dict[str, Any]) -> list[str]:
         f"{'Multi' if description['multi_turn'] else 'Single'}-turn, levels 0 to {description['max_level']}, "
         f"{answers}.",
         *[f"Needs: {', '.join(description['needs'])}."] * bool(description["needs"]),
+        *([f"Shows an image of {size[1]}x{size[0]} pixels."] if (size := description["image_size"]) else []),
         f"Difficulty measure: {description['measure']}.",
         f"Dense reward: {description['partial_credit'] or 'the same as binary'}.",
     ]

@@ -8,36 +8,45 @@ from typing import Any
 import gymnasium as gym
 
 from rlvr_envs.episode import AnyEpisode, begin, with_play
+from rlvr_envs.images import Pixels, Size, pixels_of, size_of
 from rlvr_envs.needs import require
 from rlvr_envs.problem import Problem, as_problem, with_scoring
 from rlvr_envs.registry import find
 from rlvr_envs.source import Source
-from rlvr_envs.spaces import AnyText
+from rlvr_envs.spaces import AnyText, observation_space
 from rlvr_envs.terminal import printable
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.sandbox.settings import SANDBOXES, SandboxName, using
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
-Step = tuple[str, float, bool, bool, dict[str, Any]]
+Step = tuple[Any, float, bool, bool, dict[str, Any]]
 
 
-class ProblemEnv(gym.Env[str, str], ABC):
-    """Observations and actions are text. The reward comes at the end of the episode."""
+class ProblemEnv(gym.Env[Any, str], ABC):
+    """Observations and actions are text. The reward comes at the end of the episode.
 
-    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
+    With an `image_size`, each observation is a dict of `text` and `image`.
+    """
 
-    def __init__(self, render_mode: str | None, sandbox: SandboxName | None, **settings: Any) -> None:
+    metadata = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self, render_mode: str | None, sandbox: SandboxName | None, image_size: Size | None = None, **settings: Any
+    ) -> None:
         require_choice("sandbox", sandbox, (*SANDBOXES, None))
-        self.sandbox = sandbox
+        self.sandbox, self.image_size = sandbox, image_size
+        if image_size is None:
+            self.metadata = self.metadata | {"render_modes": ["ansi", "human"]}
         require_choice("render_mode", render_mode, (*self.metadata["render_modes"], None))
         self.render_mode = render_mode
-        self.observation_space, self.action_space = AnyText(), AnyText()
+        self.observation_space, self.action_space = observation_space(image_size), AnyText()
         # Settings left unset follow a stored problem's own.
         self._settings = {name: value for name, value in settings.items() if value is not None}
         self._seed: int | None = None
         self._index = 0
         self._episode: AnyEpisode | None = None
         self._transcript: list[str] = []
+        self._pixels: Pixels | None = None
 
     @property
     def problem(self) -> Problem:
@@ -57,16 +66,16 @@ class ProblemEnv(gym.Env[str, str], ABC):
         """A full reply that is a winning next action."""
         return self._started().oracle()
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """`options` may hold a `difficulty` for this episode, or a stored `problem` to play."""
         super().reset(seed=seed)
         if seed is not None or self._seed is None:
             self._seed, self._index = self._first_seed() if seed is None else seed, 0
         problem = self._next_problem(self._seed, options or {})
-        self._episode = self._begin(problem)
+        self._pixels, self._episode = self._pixels_of(problem), self._begin(problem)
         self._transcript = []
         self._record(self.problem.prompt)
-        return self.problem.prompt, self.identity | self._episode.info
+        return self._observed(self.problem.prompt), self.identity | self._episode.info
 
     def step(self, action: Any) -> Step:
         """The action is a reply's text. An env with tools also takes an assistant message."""
@@ -83,8 +92,10 @@ class ProblemEnv(gym.Env[str, str], ABC):
         self._record(feedback)
         return self._outcome(feedback)
 
-    def render(self) -> str | None:
-        """The episode so far."""
+    def render(self) -> Any:
+        """The episode so far as text, or for "rgb_array" the problem's image."""
+        if self.render_mode == "rgb_array":
+            return self._observed(self.problem.prompt)["image"]
         return "\n\n".join(self._transcript) if self.render_mode == "ansi" else None
 
     @abstractmethod
@@ -112,6 +123,19 @@ class ProblemEnv(gym.Env[str, str], ABC):
             raise UsageError("give the reset option 'problem' or 'difficulty', not both")
         return self._stored(as_problem(options["problem"]))
 
+    def _pixels_of(self, problem: Problem) -> Pixels | None:
+        if (size := size_of(problem.image) if problem.image else None) != self.image_size:
+            has, shows = (
+                f"an image of {each[1]}x{each[0]}" if each else "no image" for each in (size, self.image_size)
+            )
+            raise UsageError(
+                f"problem {problem.id} has {has}, but this env shows {shows}; play it whole, in {problem.env_id}"
+            )
+        return pixels_of(problem.image) if problem.image else None
+
+    def _observed(self, text: str) -> Any:
+        return text if self._pixels is None else {"text": text, "image": self._pixels.copy()}
+
     def _started(self) -> AnyEpisode:
         if self._episode is None:
             raise gym.error.ResetNeeded("call reset() first")
@@ -123,8 +147,8 @@ class ProblemEnv(gym.Env[str, str], ABC):
             raise gym.error.ResetNeeded("the episode has ended; call reset()")
         return episode
 
-    def _outcome(self, observation: str) -> Step:
-        episode = self._started()
+    def _outcome(self, text: str) -> Step:
+        episode, observation = self._started(), self._observed(text)
         info = self.identity | episode.info
         if (verdict := episode.verdict) is None:
             return observation, episode.reward, False, False, info
@@ -151,8 +175,12 @@ class TaskEnv(ProblemEnv):
         render_mode: str | None = "ansi",
         **knobs: Any,
     ) -> None:
-        super().__init__(render_mode, sandbox, answer_format=answer_format, reward=reward, thinking=thinking)
-        self._source = Source(find(env_id), difficulty, split, knobs=knobs, **self._settings)
+        entry = find(env_id)
+        image_size = entry.task_class().image_size
+        super().__init__(
+            render_mode, sandbox, image_size, answer_format=answer_format, reward=reward, thinking=thinking
+        )
+        self._source = Source(entry, difficulty, split, knobs=knobs, **self._settings)
         with using(sandbox):
             require([self._source.task])
 

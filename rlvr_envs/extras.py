@@ -11,6 +11,7 @@ EXTRAS = {
     "serve": ("fastapi", "uvicorn", "websockets"),
     "swe": ("pytest",),
     "train": ("accelerate", "filelock", "matplotlib", "peft", "torch", "transformers"),
+    "vision": ("PIL",),
     "vllm": ("vllm",),
 }
 

@@ -9,10 +9,12 @@ from typing import Any
 import msgspec
 
 from rlvr_envs.files import DataError, PathLike, write_records
+from rlvr_envs.images import size_of
 from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION, IMAGE_FORMAT_VERSION = 1, 2
+"""Only a row with an image has version 2, so that a reader of version 1 refuses it and does not lose the image."""
 PACKED_COLUMNS = ("rlvr_problem", "reward_model", "reward_spec", "label")
 """Where the layouts of RL libraries hold the problem."""
 
@@ -29,10 +31,12 @@ class Problem:
     answer: str
     verifier: dict[str, Any] = field(hash=False)
     worked_steps: tuple[str, ...] = ()
+    image: str = field(default="", repr=False)
+    """What the prompt refers to, as a PNG in a data URL. Empty for a problem that is all text."""
 
     def to_row(self) -> dict[str, Any]:
         """The spec becomes JSON text, so that rows of all tasks fit one table schema."""
-        row = {"format_version": FORMAT_VERSION} | {item.name: getattr(self, item.name) for item in fields(self)}
+        row = _header(self) | {item.name: getattr(self, item.name) for item in fields(self)}
         return row | {
             "verifier": json.dumps(self.verifier, separators=(",", ":")),
             "worked_steps": list(self.worked_steps),
@@ -45,8 +49,9 @@ class Problem:
             row = _unpacked(text)
         # Rows that went through pandas hold NumPy values.
         values = {key: value.tolist() if hasattr(value, "tolist") else value for key, value in row.items()}
-        if (version := values.get("format_version", FORMAT_VERSION)) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
-            raise DataError(f"this release reads format_version {FORMAT_VERSION}, not {version!r}; upgrade rlvr-envs")
+        if (version := values.get("format_version", FORMAT_VERSION)) not in (1, "1", 2, "2"):
+            raise DataError(f"this release reads format_version 1 and 2, not {version!r}; upgrade rlvr-envs")
+        values["image"] = _image_in(values, is_required=int(version) == IMAGE_FORMAT_VERSION)
         values["worked_steps"] = values.get("worked_steps") or ()
         if type(values.get("answer")) in (int, float):
             values["answer"] = str(values["answer"])
@@ -63,7 +68,23 @@ class Problem:
 
 def packed(problem: Problem) -> str:
     """The whole problem as one text, for libraries that pass a single label to the reward."""
-    return json.dumps({"format_version": FORMAT_VERSION} | vars(problem), separators=(",", ":"))
+    values = {name: value for name, value in vars(problem).items() if value or name != "image"}
+    return json.dumps(_header(problem) | values, separators=(",", ":"))
+
+
+def _header(problem: Problem) -> dict[str, Any]:
+    return {"format_version": IMAGE_FORMAT_VERSION if problem.image else FORMAT_VERSION}
+
+
+def _image_in(values: Mapping[str, Any], is_required: bool) -> str:
+    """In a row without one, tables leave an empty cell, None or NaN."""
+    image = values["image"].strip() if isinstance(values.get("image"), str) else ""
+    if is_required and not image:
+        raise DataError("the row has lost its image: format_version 2 needs a data URL in the 'image' column")
+    if not (is_required or image.startswith("data:")):
+        return ""
+    size_of(image)
+    return image
 
 
 def packed_in(row: Mapping[str, Any]) -> str | None:

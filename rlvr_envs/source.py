@@ -7,6 +7,7 @@ from itertools import count, islice
 from typing import Any
 
 from rlvr_envs.episode import with_play
+from rlvr_envs.images import url_of
 from rlvr_envs.problem import Problem
 from rlvr_envs.registry import Entry
 from rlvr_envs.tools.play import PLAY_SETTINGS, Play
@@ -143,8 +144,17 @@ class Source:
             answer=str(draft.answer),
             verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward).to_dict(),
             worked_steps=tuple(draft.worked_steps),
+            image=self._image(draft),
         )
         return with_play(problem, self.play) if has_tools else problem
+
+    def _image(self, draft: Draft) -> str:
+        image, size = draft.image, self.task.image_size
+        if image is None and size is None:
+            return ""
+        if size is None or image is None or (image.shape, image.dtype.name) != ((*size, 3), "uint8"):
+            raise GenerationError(f"{self}: a draft's image must be uint8 RGB of the task's image_size, here {size}")
+        return url_of(image)
 
     @cached_property
     def _settings_key(self) -> str:

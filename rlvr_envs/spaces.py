@@ -1,8 +1,9 @@
-"""A Gymnasium space for text."""
+"""Gymnasium spaces for text, and for text with an image."""
 
 from typing import Any
 
 import gymnasium as gym
+import numpy as np
 
 
 class AnyText(gym.Space[str]):
@@ -30,3 +31,13 @@ class AnyText(gym.Space[str]):
 
     def __repr__(self) -> str:
         return "AnyText()"
+
+
+def observation_space(image_size: tuple[int, int] | None) -> gym.Space[Any]:
+    if image_size is None:
+        return AnyText()
+    return gym.spaces.Dict({"text": AnyText(), "image": gym.spaces.Box(0, 255, (*image_size, 3), np.uint8)})
+
+
+def text_in(observation: str | dict[str, Any]) -> str:
+    return observation if isinstance(observation, str) else str(observation["text"])

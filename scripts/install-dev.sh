@@ -5,4 +5,4 @@ cd "$(dirname "$0")/.."
 . scripts/installing.sh
 
 # Users get loose bounds. The tests pin torch, so that they do not move with its releases.
-install_into .venv-dev "torch==$torch" --editable '.[data,paraphrase,ray,serve,train,dev]'
+install_into .venv-dev "torch==$torch" --editable '.[data,paraphrase,ray,serve,train,vision,dev]'

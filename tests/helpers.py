@@ -13,7 +13,8 @@ FIXTURES = ROOT / "tests" / "fixtures"
 ALL = rlvr_envs.list_envs()
 SINGLE_TURN = rlvr_envs.list_envs(multi_turn=False)
 CODE = rlvr_envs.list_envs("code")
-PUZZLES = [env_id for env_id in SINGLE_TURN if env_id not in CODE]
+VISION = rlvr_envs.list_envs("vision")
+PUZZLES = [env_id for env_id in SINGLE_TURN if env_id not in CODE + VISION]
 """The single-turn envs that score in microseconds."""
 MULTI_TURN = rlvr_envs.list_envs(multi_turn=True)
 AGENTS = rlvr_envs.list_envs("agents")

@@ -16,6 +16,7 @@ from rlvr_baselines.network import Network
 from rlvr_envs.evaluation.loading import loading
 from rlvr_envs.evaluation.policy import Sampling
 from rlvr_envs.evaluation.transformers_policy import load_model
+from rlvr_envs.evaluation.vision import Vision
 
 
 def compute_dtype(config: Config, device: Any) -> Any:
@@ -26,20 +27,27 @@ def compute_dtype(config: Config, device: Any) -> Any:
 class Actor:
     """Trained weights stay in fp32, since bf16 would round small updates away. Dropout stays off."""
 
-    def __init__(self, config: Config, sampling: Sampling, device: Any, checkpoint: Path | None = None) -> None:
-        dtype = compute_dtype(config, device)
+    def __init__(
+        self,
+        config: Config,
+        sampling: Sampling,
+        device: Any,
+        checkpoint: Path | None = None,
+        vision: Vision | None = None,
+    ) -> None:
+        dtype, images = compute_dtype(config, device), vision is not None
         self._peft: Any = None
         if config.lora_rank:
-            self.model = load_model(config.model, device, dtype)
+            self.model = load_model(config.model, device, dtype, images)
             self._peft = _with_lora(self.model, config, checkpoint)
         else:
-            self.model = load_model(str(checkpoint or config.model), device, torch.float32)
-        self.network = Network(self.model, sampling, dtype, config.logit_chunk_tokens)
+            self.model = load_model(str(checkpoint or config.model), device, torch.float32, images)
+        self.network = Network(self.model, sampling, dtype, config.logit_chunk_tokens, vision)
         self.longest_shared = self.network.longest_shared()
         self._reference = self.network
         if config.kl_coef and not config.lora_rank:
-            frozen = load_model(config.model, device, torch.float32).requires_grad_(False)
-            self._reference = Network(frozen, sampling, dtype, config.logit_chunk_tokens)
+            frozen = load_model(config.model, device, torch.float32, images).requires_grad_(False)
+            self._reference = Network(frozen, sampling, dtype, config.logit_chunk_tokens, vision)
         if config.gradient_checkpointing:
             with loading(config.model, " with gradient checkpointing"):
                 # The method is being renamed.

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from rlvr_envs.evaluation.policy import Pictures
 from rlvr_envs.evaluation.rollout import Trajectory
 from rlvr_generators.rng import Rng
 
@@ -23,6 +24,7 @@ class Sequence:
     """For each of `ids[1:]`, whether the policy sampled it."""
     start: int
     """The place of its first sampled token among the batch's."""
+    pictures: Pictures | None = None
 
 
 class Batch:
@@ -34,8 +36,8 @@ class Batch:
         self.sequences: list[Sequence] = []
         owners, counts, start = [], [], 0
         for index, episode in enumerate(self.episodes):
-            for ids, mask in _sequences(episode):
-                self.sequences.append(Sequence(ids, np.array(mask[1:], dtype=bool), start))
+            for ids, mask, pictures in _sequences(episode):
+                self.sequences.append(Sequence(ids, np.array(mask[1:], dtype=bool), start, pictures))
                 owners.append(index)
                 counts.append(sum(mask))
                 start += counts[-1]
@@ -68,17 +70,18 @@ class Batch:
         return torch.tensor(values, dtype=torch.long, device=self.device)
 
 
-def _sequences(episode: Trajectory) -> Iterator[tuple[list[int], list[bool]]]:
+def _sequences(episode: Trajectory) -> Iterator[tuple[list[int], list[bool], Pictures | None]]:
     """One for the episode, or more where the chat template rewrote earlier turns."""
     ids: list[int] = []
     mask: list[bool] = []
+    pictures = None
     for reply in episode.replies:
         assert reply.tokens is not None
         context, sampled = reply.tokens.context, reply.tokens.sampled
         if context[: len(ids)] != ids:
-            yield ids, mask
+            yield ids, mask, pictures
             mask = []
-        ids = context + sampled
+        ids, pictures = context + sampled, reply.tokens.pictures
         mask = mask + [False] * (len(context) - len(mask)) + [True] * len(sampled)
     if ids:
-        yield ids, mask
+        yield ids, mask, pictures

@@ -11,8 +11,9 @@ from torch.utils.checkpoint import checkpoint
 from rlvr_baselines.batch import Sequence, Tensor
 from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.packing import MicroBatch, micro_batches
-from rlvr_envs.evaluation.distribution import outside_nucleus, tempered
+from rlvr_envs.evaluation.distribution import outside_nucleus, tempered, without
 from rlvr_envs.evaluation.policy import Sampling
+from rlvr_envs.evaluation.vision import Vision, placeholder_ids
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,11 @@ class Scores:
 
 
 class Network:
-    def __init__(self, model: Any, sampling: Sampling, dtype: Any, chunk_tokens: int) -> None:
+    def __init__(
+        self, model: Any, sampling: Sampling, dtype: Any, chunk_tokens: int, vision: Vision | None = None
+    ) -> None:
         self.model, self.sampling, self.dtype, self.chunk_tokens = model, sampling, dtype, chunk_tokens
-        self.config = model.config.get_text_config()
+        self.config, self.vision = model.config.get_text_config(), vision
 
     def autocast(self) -> Any:
         return torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
@@ -36,9 +39,10 @@ class Network:
     def score(self, micro: MicroBatch) -> Scores:
         hidden = self._hidden(micro)[micro.rows]
         chunks = list(zip(hidden.split(self.chunk_tokens), micro.targets.split(self.chunk_tokens), strict=True))
+        banned = placeholder_ids(self.model.config) if micro.pictures else []
         # The backward pass computes a chunk's logits again. Only the last, which it needs first, are kept.
-        scored = [checkpoint(self._score_chunk, *chunk, use_reentrant=False) for chunk in chunks[:-1]]
-        logprobs, entropy = map(torch.cat, zip(*scored, self._score_chunk(*chunks[-1]), strict=True))
+        scored = [checkpoint(self._score_chunk, *chunk, banned, use_reentrant=False) for chunk in chunks[:-1]]
+        logprobs, entropy = map(torch.cat, zip(*scored, self._score_chunk(*chunks[-1], banned), strict=True))
         return Scores(logprobs[micro.prediction_of], entropy[micro.prediction_of], hidden[micro.prediction_of])
 
     def longest_shared(self) -> float:
@@ -69,8 +73,12 @@ class Network:
 
     def _hidden(self, micro: MicroBatch) -> Tensor:
         tree = {"attention_mask": micro.attention_mask(self.dtype), "position_ids": micro.positions[None]}
+        inputs = tree if micro.forked else {}
+        if micro.pictures:
+            assert self.vision
+            inputs = self.vision.inputs([(micro.pictures, len(micro.ids))], len(micro.ids), self.model)
         with self.autocast():
-            output = self.model.base_model(input_ids=micro.ids[None], use_cache=False, **(tree if micro.forked else {}))
+            output = self.model.base_model(input_ids=micro.ids[None], use_cache=False, **inputs)
         return output.last_hidden_state[0]
 
     def _logits(self, hidden: Tensor) -> Tensor:
@@ -83,8 +91,8 @@ class Network:
             logits = torch.tanh(logits / cap) * cap
         return logits
 
-    def _score_chunk(self, hidden: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
-        logits = tempered(self._logits(hidden), self.sampling)
+    def _score_chunk(self, hidden: Tensor, targets: Tensor, banned: list[int]) -> tuple[Tensor, Tensor]:
+        logits = without(tempered(self._logits(hidden), self.sampling), banned)
         logprobs = logits.log_softmax(-1)
         with torch.no_grad():
             entropy = -torch.linalg.vecdot(logprobs.exp(), logprobs)

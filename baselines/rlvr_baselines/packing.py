@@ -13,6 +13,7 @@ import numpy as np
 import torch
 
 from rlvr_baselines.batch import Sequence, Tensor
+from rlvr_envs.evaluation.policy import Pictures
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class MicroBatch:
     """For each sampled token, its index in `rows`."""
     places: Tensor
     """For each sampled token, its place among the batch's."""
+    pictures: Pictures | None
 
     def attention_mask(self, dtype: Any) -> Tensor | None:
         """None for a single chain, which can use the faster causal kernel."""
@@ -42,17 +44,22 @@ class MicroBatch:
 def micro_batches(
     sequences: list[Sequence], budget: int, longest_shared: float, device: Any, rank: int = 0, ranks: int = 1
 ) -> Iterator[MicroBatch]:
-    """This rank's share. A sequence over `budget` or `longest_shared` tokens goes alone."""
+    """This rank's share. A sequence over `budget` or `longest_shared` tokens goes alone.
+
+    So does one with an image: equal ids may stand for different pixels, and models number their positions themselves.
+    """
     ordered = sorted(sequences, key=lambda sequence: sequence.ids[:-1])
     inputs = [np.array(sequence.ids[:-1]) for sequence in ordered]  # The last token predicts nothing.
     shared = [_common_length(*pair) for pair in pairwise([np.empty(0), *inputs])]
+    shared = [0 if sequence.pictures else common for sequence, common in zip(ordered, shared, strict=True)]
     costs = np.array([len(ids) - common for ids, common in zip(inputs, shared, strict=True)], dtype=int)
     owners = (costs.cumsum() - costs // 2 - 1) * ranks // max(1, costs.sum())
     members: list[tuple[Sequence, int]] = []
     size = 0
     for index in np.flatnonzero(owners == rank):
         sequence = ordered[index]
-        apart = members and max(len(sequence.ids), len(members[-1][0].ids)) > longest_shared
+        pair = (sequence, members[-1][0]) if members else ()
+        apart = any(each.pictures or len(each.ids) > longest_shared for each in pair)
         if members and (apart or size + costs[index] > budget):
             yield _laid_out(members, device)
             members, size = [], 0
@@ -95,4 +102,5 @@ def _laid_out(members: list[tuple[Sequence, int]], device: Any) -> MicroBatch:
         targets=tensor(targets),
         prediction_of=tensor(prediction_of),
         places=tensor(np.concatenate(places)),
+        pictures=members[0][0].pictures,
     )

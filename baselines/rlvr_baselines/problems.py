@@ -11,6 +11,7 @@ from rlvr_envs.episode import with_play
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.needs import require, require_for
 from rlvr_envs.problem import Problem, with_scoring
+from rlvr_envs.selection import shows_images
 from rlvr_envs.terminal import warn
 from rlvr_envs.tools.play import PLAY_SETTINGS
 from rlvr_generators.identity import derive_seed, digest
@@ -48,6 +49,11 @@ class Problems(ABC):
     def validation(self) -> list[Problem]:
         """The same for every seed, so that runs can be compared."""
         return (self._given_validation or self._held_out())[: self.config.eval_problems]
+
+    @property
+    def has_images(self) -> bool:
+        stored = (*getattr(self, "rows", ()), *self._given_validation)
+        return any(map(shows_images, self.config.env_ids)) or any(problem.image for problem in stored)
 
     def _held_out(self) -> list[Problem]:
         return []
@@ -94,7 +100,7 @@ class _Stored(Problems):
         super().__init__(config)
         reading = replace(self.reading, split="train" if config.hold_out else None)
         self.rows = self._read(config.data, reading, config.env_ids, config.levels)
-        self.fingerprint = digest([(problem.prompt, problem.answer) for problem in self.rows]).hex()
+        self.fingerprint = digest([(problem.prompt + problem.image, problem.answer) for problem in self.rows]).hex()
         self._pass, self._order = -1, self.rows
         if tests := sum(problem.split == "test" for problem in self.rows):
             warn(f"{config.data} holds {tests:,} problems of the test split, which this run will train on.")
@@ -110,8 +116,8 @@ class _Stored(Problems):
         return self._order[index]
 
     def _leave_out_seen(self) -> None:
-        seen = {question_key(problem.prompt) for problem in self.rows}
-        unseen = [each for each in self._given_validation if question_key(each.prompt) not in seen]
+        seen = {(question_key(problem.prompt), problem.image) for problem in self.rows}
+        unseen = [each for each in self._given_validation if (question_key(each.prompt), each.image) not in seen]
         if repeats := len(self._given_validation) - len(unseen):
             if not unseen:
                 raise UsageError(f"every question of {self.config.eval_data} is also in {self.config.data}")

@@ -95,7 +95,7 @@ class Run:
                 actor.save(path)
         with self.folder.writing("final") as path:
             actor.save_merged(path)
-            self.sampler.policy.chat.tokenizer.save_pretrained(path)
+            self.sampler.policy.chat.save(path)
         results = {
             "format_version": FORMAT_VERSION,
             "rlvr_version": __version__,
@@ -132,7 +132,7 @@ class Run:
         if self.reporter:
             with self.folder.writing(f"checkpoints/step-{step}") as path:
                 self.learner.save(path)
-                self.sampler.policy.chat.tokenizer.save_pretrained(path)
+                self.sampler.policy.chat.save(path)
                 progress = Progress(FORMAT_VERSION, step, self.sampler.position, self.sampler.problems.fingerprint)
                 (path / "progress.json").write_bytes(msgspec.json.encode(progress))
             self.folder.prune(self.config.keep_checkpoints)
@@ -143,8 +143,8 @@ class Run:
 def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run]:
     """Nothing in the folder changes until the model has loaded and the engine has taken its weights."""
     ranks = Ranks()
-    engine, reason = choose_engine(config.engine, ranks.device.type, config.engine_args)
-    chat = Chat.load(config.model, config.chat_template_kwargs)
+    engine, reason = choose_engine(config.engine, ranks.device.type, config.engine_args, problems.has_images)
+    chat = Chat.load(config.model, config.chat_template_kwargs, problems.has_images)
     _check_prompts_fit(config, problems, chat)
     with ExitStack() as stack:
         if transformers.logging.is_progress_bar_enabled():
@@ -157,7 +157,7 @@ def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run
         progress = _read_progress(checkpoint, config, problems) if checkpoint else Progress()
         vllm = stack.enter_context(closing(start_vllm(config, chat, ranks))) if engine == "vllm" else None
         with vllm.building_plain_models() if vllm else nullcontext():
-            actor = Actor(config, sampling_of(config), ranks.device, checkpoint)
+            actor = Actor(config, sampling_of(config), ranks.device, checkpoint, chat.vision)
         sampler, learner = (
             Sampler(config, problems, chat, actor, ranks, vllm),
             Learner(config, actor, ranks, Tally(ranks)),

@@ -2,13 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.spec import AnswerFormat
 from rlvr_verifiers.verifier import Verifier
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class GenerationError(RlvrError, ValueError):
@@ -29,6 +33,8 @@ class Draft:
     worked_steps: Sequence[str] = ()
     split: str | None = None
     """Only for a problem made of other tasks' instances: the split that they are all in."""
+    image: "NDArray[np.uint8] | None" = field(default=None, compare=False, repr=False)
+    """RGB pixels, of the task's `image_size`."""
 
 
 class Task(ABC):
@@ -45,6 +51,8 @@ class Task(ABC):
     max_level: ClassVar[int] = 9
     split_namespace: ClassVar[str | None] = None
     """Shared by tasks that pose the same instances. The default is the env's name."""
+    image_size: ClassVar[tuple[int, int] | None] = None
+    """Height and width, if each problem shows an image."""
 
     @classmethod
     @abstractmethod

@@ -9,6 +9,7 @@ from rlvr_envs.data.loading import load_some
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.episode import with_play
+from rlvr_envs.export.layouts import no_place_for_images
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.problem import Problem, with_scoring
 from rlvr_envs.selection import parse_levels, select_envs
@@ -25,6 +26,11 @@ class Problems:
     stored: Sequence[Problem]
     count: int | None
     seed: int
+
+    def __post_init__(self) -> None:
+        pictured = [source.entry.env_id for source in self.sources if source.task.image_size]
+        if pictured := pictured + [problem.env_id for problem in self.stored if problem.image]:
+            raise no_place_for_images(pictured[0], "this adapter")
 
     @property
     def is_endless(self) -> bool:

@@ -42,7 +42,7 @@ def variety(sample: Sample, drawn: list[Drawn]) -> Finding:
 def splits(sample: Sample, drawn: list[Drawn], seen: dict[bytes, tuple[str, str]]) -> Finding:
     """`seen` carries over from level to level."""
     for problem in (*sample.problems, *map(sample.source.finish, drawn)):
-        content = digest(problem.prompt, problem.verifier)
+        content = digest(problem.prompt, problem.image, problem.verifier)
         known_id, known_split = seen.setdefault(content, (problem.id, problem.split))
         if known_id != problem.id:
             return Finding(

@@ -12,7 +12,8 @@ from rlvr_envs.audit.findings import CHECKS, FULL_DRAWS, QUICK_DRAWS, LevelRepor
 from rlvr_envs.audit.run import audit
 from rlvr_envs.cli import options, output
 from rlvr_envs.generation import sources_for
-from rlvr_envs.needs import require
+from rlvr_envs.needs import require, runnable
+from rlvr_envs.registry import list_envs
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_envs.version import __version__
 
@@ -31,7 +32,7 @@ def audit_command(
     as_json: options.AsJson = False,
 ) -> None:
     """Check that envs pay for right answers only. Needs no model, and covers all envs by default."""
-    env_ids, levels = select_envs(envs or ["all"], to_score=True), parse_levels(difficulty)
+    env_ids, levels = select_envs(envs, to_score=True) if envs else runnable(list_envs()), parse_levels(difficulty)
     knobs = options.parse_knobs(knob)
     # Built here, since a level or knob out of range is the user's mistake and not a finding.
     sources = sources_for(env_ids, levels, knobs)

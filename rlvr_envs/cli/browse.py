@@ -1,14 +1,18 @@
 """`rlvr list` and `rlvr show`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rlvr_envs.cli import options, output
 from rlvr_envs.describe import describe, facts, shown_value
+from rlvr_envs.files import replacing
 from rlvr_envs.generation import sources_for
+from rlvr_envs.images import png_in
 from rlvr_envs.registry import find, list_envs
 from rlvr_generators.knobs import knob_values
+from rlvr_verifiers.errors import UsageError
 
 
 def list_command(
@@ -36,11 +40,18 @@ def show_command(
     seed: options.Seed = 0,
     knob: options.Knobs = None,
     answer_format: options.AnswerFormat = None,
+    image: Annotated[Path | None, typer.Option(help="Save the problem's image as this PNG file.")] = None,
+    overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Show an env's knobs and a sample problem."""
     [source] = sources_for([env], [difficulty], options.parse_knobs(knob), split=split, answer_format=answer_format)
     description, values, problem = describe(source.entry), knob_values(source.task), source.problem(seed, 0)
+    if image:
+        if not problem.image:
+            raise UsageError(f"{problem.env_id} shows no image, so --image has nothing to save")
+        with replacing(image, overwrite) as file:
+            file.write(png_in(problem.image))
     if as_json:
         output.print_json(description | {"values": values, "sample": problem.to_row()})
         return
@@ -50,4 +61,6 @@ def show_command(
         [[k["name"], shown_value(values[k["name"]]), k["allowed"], k["description"]] for k in description["knobs"]],
         left=4,
     )
+    if problem.image:
+        output.say("\n--- image ---\n" + (f"Saved as {image}" if image else "To see it, add --image picture.png"))
     output.say(f"\n--- prompt ---\n{problem.prompt}\n\n--- reference answer ---\n{problem.answer}")

@@ -131,8 +131,9 @@ def eval_command(
         policy = ServerPolicy(model, sampling, Server(base_url, api_key, concurrency, retries, timeout, body))
     else:
         vllm_args = options.parse_json_object("--engine-args", engine_args)
-        engine, reason = choose_engine(engine, device, vllm_args)
-        policy = local_policy(engine, model, sampling, batch_size, device, max_context, vllm_args)
+        images = any(problem.image for problem in problems)
+        engine, reason = choose_engine(engine, device, vllm_args, images)
+        policy = local_policy(engine, model, sampling, batch_size, device, max_context, vllm_args, images=images)
         output.note(reason)
     if thinking is None and policy.opens_thinking:
         thinking = True

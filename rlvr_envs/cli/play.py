@@ -1,6 +1,10 @@
 """`rlvr play`."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -8,6 +12,7 @@ import typer
 from rlvr_envs.cli import options, output
 from rlvr_envs.episode import begin
 from rlvr_envs.generation import sources_for
+from rlvr_envs.images import png_in
 from rlvr_envs.needs import require
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import UsageError
@@ -33,12 +38,24 @@ def play_command(
         else "End your answer with an empty line. " * multiline
     )
     output.note(f"{source}, seed {seed}. {hint}Ctrl-D quits.\n")
-    output.say(episode.problem.prompt)
-    while episode.verdict is None:
-        output.say(episode.step(_read_reply(multiline, is_code)))
+    with _on_show(episode.problem.image):
+        output.say(episode.problem.prompt)
+        while episode.verdict is None:
+            output.say(episode.step(_read_reply(multiline, is_code)))
     if not episode.verdict:
         output.say(f"One right answer:\n{episode.problem.answer}")
     output.say(f"Reward: {episode.verdict.reward:g}")
+
+
+@contextmanager
+def _on_show(image: str) -> Iterator[None]:
+    if not image:
+        yield
+        return
+    with TemporaryDirectory(prefix="rlvr-") as folder:
+        (path := Path(folder, "picture.png")).write_bytes(png_in(image))
+        output.say(f"Open the picture: {path.as_uri()}\n")
+        yield
 
 
 def _read_reply(multiline: bool, is_code: bool) -> str:

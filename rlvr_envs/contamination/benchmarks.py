@@ -11,9 +11,11 @@ from rlvr_envs.contamination.overlap import Match, OverlapIndex
 from rlvr_envs.contamination.paraphrases import ParaphraseIndex, load_embedder
 from rlvr_envs.contamination.texts import Text, TextReader
 from rlvr_envs.contamination.tokens import tokens_of
+from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.tables import DataSource, is_path
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
+from rlvr_envs.source import question_of
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 
@@ -52,7 +54,7 @@ class Benchmarks:
 
     def describe(self) -> list[dict[str, Any]]:
         return [
-            {"name": name, "rows": len(rows), "texts_sha256": digest([text for _, text in rows]).hex()}
+            {"name": name, "rows": len(rows), "texts_sha256": digest([_hashed(text) for _, text in rows]).hex()}
             for name, rows in self.files.items()
         ]
 
@@ -65,7 +67,16 @@ class Benchmarks:
         if self.embedding_model and (left := [at for at, match in enumerate(matches) if not match]):
             for at, match in zip(left, self._foreign.paraphrases.match([texts[at].whole for at in left]), strict=True):
                 matches[at] = match
-        return matches
+        return [self._by_image(*pair) if pair[0].image else pair[1] for pair in zip(texts, matches, strict=True)]
+
+    def _by_image(self, text: Text, by_text: Match | None) -> Match | None:
+        """The same words about another image are another problem."""
+        if by_text and (by_text.method == "id" or self._images.get(by_text.place) == text.image):
+            return by_text
+        if twin := self._by_words_and_image.get(_words_and_image(text)):
+            return twin
+        # The words of a generated problem say nothing without its image.
+        return by_text if by_text and not text.id and by_text.place not in self._images else None
 
     def _by_tokens(self, text: Text) -> Match | None:
         """A generated problem with other numbers is another problem, so only a whole copy of one counts."""
@@ -83,6 +94,15 @@ class Benchmarks:
     def _ids(self) -> dict[str | None, Match]:
         rows = (row for rows in self.files.values() for row in rows)
         return {text.id: Match("id", 1.0, place, text.question) for place, text in rows if text.id}
+
+    @cached_property
+    def _images(self) -> dict[str, str]:
+        return {place: text.image for rows in self.files.values() for place, text in rows if text.image}
+
+    @cached_property
+    def _by_words_and_image(self) -> dict[tuple[str, str], Match]:
+        rows = ((place, text) for rows in self.files.values() for place, text in rows if text.image)
+        return {_words_and_image(text): Match("exact", 1.0, at, text.question) for at, text in rows}
 
     @cached_property
     def _foreign(self) -> "_Indexes":
@@ -103,6 +123,7 @@ class _Indexes:
         items: list[Item] = []
         for rows in self.benchmarks.files.values():
             rows = [(place, text) for place, text in rows if bool(text.id) == self.is_generated]
+            rows = [(place, text) for place, text in rows if not (text.id and text.image)]
             items += items_of([(place, text.whole, tuple(tokens_of(text.whole))) for place, text in rows])
             # A long question is recognisable without its choices.
             stems = [(place, text.question, tuple(tokens_of(text.question))) for place, text in rows if text.choices]
@@ -116,6 +137,15 @@ class _Indexes:
     @cached_property
     def paraphrases(self) -> ParaphraseIndex:
         return ParaphraseIndex(self.items, self.benchmarks.embedder, self.benchmarks.similarity)
+
+
+def _words_and_image(text: Text) -> tuple[str, str]:
+    return question_key(question_of(text.whole)), text.image
+
+
+def _hashed(text: Text) -> tuple[str | None, ...]:
+    """Without an empty image, so that the hashes in stored manifests hold."""
+    return text if text.image else text[:3]
 
 
 def report_record(text: Text, match: Match, **where: object) -> dict[str, Any]:

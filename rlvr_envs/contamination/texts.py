@@ -1,5 +1,6 @@
 """The text of a row, in any layout that `load_problems` knows or in a named column."""
 
+import hashlib
 import os
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
@@ -26,6 +27,8 @@ class Text(NamedTuple):
     choices: str = ""
     id: str | None = None
     """Only a generated problem has one that means the same in every file."""
+    image: str = ""
+    """A hash of the row's image, if it has one."""
 
     @property
     def whole(self) -> str:
@@ -33,7 +36,19 @@ class Text(NamedTuple):
 
 
 def text_of_problem(problem: Problem) -> Text:
-    return Text(question_of(problem.prompt), id=None if problem.env_id == DATASET else problem.id)
+    stable_id = None if problem.env_id == DATASET else problem.id
+    return Text(question_of(problem.prompt), id=stable_id, image=_image_hash(problem.image))
+
+
+def _image_hash(cell: Any) -> str:
+    """Of whatever stands for an image in a row: a URL, a path, bytes, a PIL image, or a list of them."""
+    if isinstance(cell, Mapping):
+        return _image_hash(cell.get("bytes") or cell.get("path"))
+    if isinstance(cell, list | tuple):
+        return "".join(map(_image_hash, cell))
+    data = cell.tobytes() if hasattr(cell, "getpixel") else cell
+    data = data.strip().encode(errors="replace") if isinstance(data, str) else data
+    return hashlib.sha256(data).hexdigest() if isinstance(data, bytes) and data else ""
 
 
 class TextReader:
@@ -77,7 +92,8 @@ class TextReader:
         if not (text := "\n\n".join(part for name in question for part in _strings(values[name]))):
             raise DataError(f"the column {question[-1]!r} is empty")
         # Sorted, since a copy may shuffle them.
-        return Text(text, "\n".join(sorted(part for name in choices for part in _strings(as_nested(values[name])))))
+        options = "\n".join(sorted(part for name in choices for part in _strings(as_nested(values[name]))))
+        return Text(text, options, image=_image_hash([values.get("image"), values.get("images")]))
 
     def is_header(self, columns: Collection[str]) -> bool:
         ours, may_pack, question, _ = _columns(tuple(columns), self._column)

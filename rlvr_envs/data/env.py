@@ -15,12 +15,13 @@ from rlvr_envs.data.tables import DataSource
 from rlvr_envs.env import ProblemEnv
 from rlvr_envs.episode import with_play
 from rlvr_envs.files import expanded
+from rlvr_envs.images import size_of
 from rlvr_envs.needs import require_for
 from rlvr_envs.problem import Problem
 from rlvr_envs.registry import DATASET
 from rlvr_envs.tools.play import PLAY_SETTINGS, Play
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
-from rlvr_verifiers.sandbox.settings import SandboxName, using
+from rlvr_verifiers.sandbox.settings import SANDBOXES, SandboxName, using
 from rlvr_verifiers.spec import SCORING_CHOICES, RewardMode
 
 _in_use: WeakValueDictionary[str, LoadedProblems] = WeakValueDictionary()
@@ -46,9 +47,10 @@ class DatasetEnv(ProblemEnv):
         render_mode: str | None = "ansi",
         **options: Any,
     ) -> None:
-        super().__init__(render_mode, sandbox, reward=reward, thinking=thinking)
-        for name, value in self._settings.items():
-            require_choice(name, value, SCORING_CHOICES[name])
+        require_choice("sandbox", sandbox, (*SANDBOXES, None))
+        for name, value in (("reward", reward), ("thinking", thinking)):
+            if value is not None:
+                require_choice(name, value, SCORING_CHOICES[name])
         if not (
             isinstance(shard, tuple | list)
             and len(shard) == 2
@@ -63,6 +65,13 @@ class DatasetEnv(ProblemEnv):
             self._loaded: list[Problem] = [] if path is None else _shared(path, reading)
             require_for(self._loaded)
         self._problems = self._loaded if difficulty is None else self._at_level(difficulty)
+        sizes = {size_of(problem.image) if problem.image else None for problem in self._problems}
+        if len(sizes) > 1:
+            raise UsageError(
+                f"{DATASET} has one observation space, so all its rows need an image of one size, or none; "
+                "generate the vision envs into a dataset of their own"
+            )
+        super().__init__(render_mode, sandbox, next(iter(sizes), None), reward=reward, thinking=thinking)
 
     @property
     def problems(self) -> list[Problem]:

@@ -9,6 +9,13 @@ def tempered(logits: Any, sampling: Sampling) -> Any:
     return logits.float() if sampling.temperature in (0, 1) else logits.float() / sampling.temperature
 
 
+def without(logits: Any, ids: list[int]) -> Any:
+    """They get a finite logit, since an infinite one would make the entropy NaN."""
+    import torch
+
+    return logits.index_fill(-1, torch.tensor(ids, device=logits.device), -1e30) if ids else logits
+
+
 def outside_nucleus(logits: Any, sampling: Sampling) -> Any | None:
     """Which tokens top-k and then top-p leave out, as in vLLM. None if neither applies."""
     logits, outside = logits.detach(), None

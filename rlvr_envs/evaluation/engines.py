@@ -12,19 +12,21 @@ from rlvr_envs.extras import require_extra
 from rlvr_verifiers.errors import require_choice
 
 
-def choose_engine(wanted: str, device: str | None, engine_args: Mapping[str, Any]) -> tuple[str, str]:
+def choose_engine(
+    wanted: str, device: str | None, engine_args: Mapping[str, Any], images: bool = False
+) -> tuple[str, str]:
     """The engine's name, and a line for the log."""
     require_choice("engine", wanted, ("auto", "vllm", "transformers"))
     require_extra("train", "this", "torch", "transformers")
     if wanted == "transformers":
         return wanted, "Sampling with transformers."
-    if wanted == "vllm":
+    if wanted == "vllm" and not images:
         require_extra("vllm", "this")
-    if not (obstacle := _obstacle_to_vllm(device)):
+    if not (obstacle := "the vllm engine here takes no images" if images else _obstacle_to_vllm(device)):
         check_engine_args(engine_args)
         return "vllm", "Sampling with vLLM."
     if wanted == "vllm":
-        raise PolicyError(obstacle)
+        raise PolicyError(obstacle + "; use --engine transformers, or --base-url with `vllm serve`" * images)
     return "transformers", f"Sampling with transformers, because {obstacle}."
 
 
@@ -37,8 +39,9 @@ def local_policy(
     max_context: int | None = None,
     engine_args: Mapping[str, Any] = {},
     chat_class: type[Chat] = Chat,
+    images: bool = False,
 ) -> LocalPolicy:
-    chat = chat_class.load(model, sampling.chat_template_kwargs)
+    chat = chat_class.load(model, sampling.chat_template_kwargs, images)
     max_context = chat.limit(max_context)
     if engine == "vllm":
         return VllmPolicy(chat, sampling, batch_size, max_context, engine_args)
@@ -47,7 +50,7 @@ def local_policy(
     from rlvr_envs.evaluation.transformers_policy import TransformersPolicy, load_model
 
     device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-    weights = load_model(model, device, torch.float32 if device == "cpu" else "auto")
+    weights = load_model(model, device, torch.float32 if device == "cpu" else "auto", images)
     return TransformersPolicy(weights, chat, sampling, batch_size, max_context)
 
 

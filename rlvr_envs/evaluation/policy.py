@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlvr_envs.tools.calls import calls_in
 from rlvr_verifiers.errors import RlvrError
@@ -26,6 +26,24 @@ class Sampling:
     chat_template_kwargs: dict[str, Any] = field(default_factory=dict)
 
 
+def user_message(text: str, image: str = "") -> Message:
+    """In the form of OpenAI's API. The image is a data URL."""
+    parts = [{"type": "image_url", "image_url": {"url": image}}, {"type": "text", "text": text}]
+    return {"role": "user", "content": parts if image else text}
+
+
+def images_in(messages: list[Message]) -> tuple[str, ...]:
+    parts = (part for message in messages if isinstance(message["content"], list) for part in message["content"])
+    return tuple(part["image_url"]["url"] for part in parts if part["type"] == "image_url")
+
+
+class Pictures(NamedTuple):
+    """What a processor needs to make a context's pixel inputs. It is far smaller than they are."""
+
+    text: str
+    urls: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Tokens:
     """What a local model saw and wrote in one turn."""
@@ -36,6 +54,7 @@ class Tokens:
     logprobs: list[float]
     """Of the sampled ids, after temperature, top-k and top-p."""
     context_text: str
+    pictures: Pictures | None = None
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ from typing import Any
 
 import gymnasium as gym
 
-from rlvr_envs.evaluation.policy import Message, Policy, Reply, Tools
+from rlvr_envs.evaluation.policy import Message, Policy, Reply, Tools, user_message
+from rlvr_envs.images import url_of
 from rlvr_envs.problem import Problem
+from rlvr_envs.spaces import text_in
 from rlvr_generators.identity import derive_seed
 
 
@@ -58,7 +60,8 @@ def rollouts(
             env = wrap(gym.make(problem.env_id), index)
             prompt, info = env.reset(options={"problem": problem})
             opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
-            trajectory = Trajectory(index, problem, sample, [*opening, {"role": "user", "content": prompt}])
+            image = "" if isinstance(prompt, str) else url_of(prompt["image"])
+            trajectory = Trajectory(index, problem, sample, [*opening, user_message(text_in(prompt), image)])
             if problem.verifier.get("play", {}).get("tools") == "native":
                 trajectory.tools = info["tools"]
             running[index] = env, trajectory
@@ -114,7 +117,7 @@ def _take_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | No
         trajectory.rewards[turn] += credit
         trajectory.rewards[-1] -= credit
     if not (terminated or truncated):
-        trajectory.messages += _answers(trajectory.info.get("messages"), observation, trajectory.replies[-1])
+        trajectory.messages += _answers(trajectory.info.get("messages"), text_in(observation), trajectory.replies[-1])
     return bool(terminated or truncated)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from rlvr_envs.evaluation.policy import Message, Policy, PolicyError, Reply, Sampling, Tools
+from rlvr_envs.evaluation.policy import Message, Policy, PolicyError, Reply, Sampling, Tools, images_in
 
 _CONTEXT_FULL = re.compile(r"context[ _](length|size|window)|model's context|max(imum)?[-_ ]model[-_ ]len", re.I)
 _WORTH_RETRYING = {408, 409, 425, 429}
@@ -99,6 +99,8 @@ class ServerPolicy(Policy):
                 if response.status_code in (400, 413, 422) and _CONTEXT_FULL.search(response.text):
                     return None
                 failure = f"HTTP {response.status_code}: {self._excerpt(response)}"
+                if response.status_code in (400, 415, 422) and images_in(body.get("messages", [])):
+                    failure += " (the request holds an image, so it needs a vision-language model)"
                 if not (response.is_server_error or response.status_code in _WORTH_RETRYING):
                     break
                 if (asked := response.headers.get("Retry-After", "")).isdecimal():

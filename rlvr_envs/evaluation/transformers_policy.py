@@ -6,17 +6,24 @@ from typing import Any
 import torch
 import transformers
 
-from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.evaluation.distribution import outside_nucleus, tempered
+from rlvr_envs.evaluation.chat import Chat, Context
+from rlvr_envs.evaluation.distribution import outside_nucleus, tempered, without
 from rlvr_envs.evaluation.loading import loading
 from rlvr_envs.evaluation.local_policy import LocalPolicy, Request
 from rlvr_envs.evaluation.policy import PolicyError, Sampling
+from rlvr_envs.evaluation.vision import placeholder_ids
+from rlvr_envs.images import size_of
 
 
-def load_model(name: str, device: Any, dtype: Any) -> Any:
+def load_model(name: str, device: Any, dtype: Any, images: bool = False) -> Any:
+    """Without `images`, only the language model is loaded, if the model has a class for that."""
     with loading(name, f" on {device}"):
-        model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=dtype, trust_remote_code=False)
-        return model.to(device).eval()
+        kind = type(transformers.AutoConfig.from_pretrained(name, trust_remote_code=False))
+        is_whole = kind in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING and (
+            images or kind not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        )
+        auto = transformers.AutoModelForImageTextToText if is_whole else transformers.AutoModelForCausalLM
+        return auto.from_pretrained(name, dtype=dtype, trust_remote_code=False).to(device).eval()
 
 
 class TransformersPolicy(LocalPolicy):
@@ -33,22 +40,25 @@ class TransformersPolicy(LocalPolicy):
         return where | super().describe()
 
     def _work(self) -> list[tuple[int, list[int], list[float]]]:
-        # A prompt near the end of the context must not shorten the other replies, so it runs apart.
-        room = next(iter(self._in_flight.values())).room
-        requests = [request for request in self._in_flight.values() if request.room == room]
-        drawer = _Drawer(requests, self.sampling, self.model.device)
-        rows = self._generate([request.context.ids for request in requests], room, drawer)
+        first = next(iter(self._in_flight.values()))
+        requests = [request for request in self._in_flight.values() if _batch_key(request) == _batch_key(first)]
+        banned = placeholder_ids(self.model.config) if first.context.pictures else []
+        drawer = _Drawer(requests, self.sampling, self.model.device, banned)
+        rows = self._generate([request.context for request in requests], first.room, drawer)
         replies = []
         for request, ids, logprobs in zip(requests, rows, torch.stack(drawer.logprobs, 1).tolist(), strict=True):
             length = next((index + 1 for index, token in enumerate(ids) if token in self.chat.end_ids), len(ids))
             replies.append((request.key, ids[:length], logprobs[:length]))
         return replies
 
-    def _generate(self, prompts: list[list[int]], room: int, drawer: "_Drawer") -> list[list[int]]:
+    def _generate(self, contexts: list[Context], room: int, drawer: "_Drawer") -> list[list[int]]:
+        prompts = [context.ids for context in contexts]
         width, end_ids = max(map(len, prompts)), self.chat.end_ids
         padding = end_ids[0] if end_ids else 0
         ids = [[padding] * (width - len(prompt)) + prompt for prompt in prompts]
         mask = [[0] * (width - len(prompt)) + [1] * len(prompt) for prompt in prompts]
+        shown = [(context.pictures, len(context.ids)) for context in contexts if context.pictures]
+        pixels = self.chat.vision.inputs(shown, width, self.model) if self.chat.vision else {}
         # A checkpoint's own sampling defaults would apply without being recorded.
         defaults, self.model.generation_config = self.model.generation_config, transformers.GenerationConfig()
         try:
@@ -60,6 +70,7 @@ class TransformersPolicy(LocalPolicy):
                 pad_token_id=padding,
                 logits_processor=transformers.LogitsProcessorList([drawer]),
                 use_cache=True,
+                **pixels,
             )
         except torch.cuda.OutOfMemoryError as error:
             raise PolicyError("out of GPU memory; sample fewer replies at once, or lower --max-tokens") from error
@@ -68,16 +79,22 @@ class TransformersPolicy(LocalPolicy):
         return list(output[:, width:].tolist())
 
 
+def _batch_key(request: Request) -> object:
+    """A prompt near the end of the context must not shorten other replies, and only images of one size stack."""
+    pictures = request.context.pictures
+    return request.room, pictures and list(map(size_of, pictures.urls))
+
+
 class _Drawer:
     """Draws each row's token from its own seed, so that no reply depends on the rest of its batch."""
 
-    def __init__(self, requests: Sequence[Request], sampling: Sampling, device: Any) -> None:
-        self.sampling = sampling
+    def __init__(self, requests: Sequence[Request], sampling: Sampling, device: Any, banned: list[int]) -> None:
+        self.sampling, self.banned = sampling, banned
         self.generators = [torch.Generator(device).manual_seed(request.seed) for request in requests]
         self.logprobs: list[Any] = []
 
     def __call__(self, _ids: Any, logits: Any) -> Any:
-        logits = tempered(logits, self.sampling)
+        logits = without(tempered(logits, self.sampling), self.banned)
         if (outside := outside_nucleus(logits, self.sampling)) is not None:
             logits = logits.masked_fill(outside, float("-inf"))
         logprobs = logits.log_softmax(-1)

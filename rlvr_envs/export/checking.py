@@ -82,10 +82,12 @@ class Checker:
         by_another = f"; it was made by rlvr-envs {manifest.rlvr_version}" * (manifest.rlvr_version != __version__)
         with TemporaryDirectory(prefix="rlvr-") as scratch, build.feed(Path(scratch)) as feed:
             for name, lines in build.rows(feed, Path(scratch), None):
-                for _ in lines:
-                    pass
+                # Rows from before there were images have no such column.
+                older = hashlib.sha256()
+                for line in lines:
+                    older.update(line.replace(b', "image": ""}', b"}"))
                 stored = manifest.splits.get(name)
-                is_same = stored and stored.rows_sha256 == build.splits[name].rows_sha256
+                is_same = stored and stored.rows_sha256 in (build.splits[name].rows_sha256, older.hexdigest())
                 check.note(None if is_same else f"the recipe gives another {name} split{by_another}")
         return check
 

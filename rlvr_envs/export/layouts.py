@@ -8,6 +8,7 @@ from rlvr_envs.problem import Problem, packed
 from rlvr_envs.registry import find
 from rlvr_generators.identity import derive_seed
 from rlvr_generators.task import GenerationError
+from rlvr_verifiers.errors import UsageError
 
 VERL_AGENT, SKYRL_ENV = "rlvr_agent", "rlvr"
 Row = dict[str, Any]
@@ -17,7 +18,7 @@ _NAMES = {"id": str, "env_id": str, "difficulty": int}
 _EXTRA_INFO = {"index": int, "id": str, "difficulty": int, "split": str}
 COLUMNS: dict[str, dict[str, Any]] = {
     "rlvr": {"format_version": int, **_NAMES, **dict.fromkeys(("split", "prompt", "answer", "verifier"), str)}
-    | {"worked_steps": [str]},
+    | {"worked_steps": [str], "image": str},
     "trl": {"prompt": _MESSAGES, **_NAMES, "answer": str, "rlvr_problem": str},
     "verl": {"data_source": str, "prompt": _MESSAGES, "ability": str}
     | {"reward_model": {"style": str, "ground_truth": str}, "extra_info": _EXTRA_INFO, "agent_name": str},
@@ -28,6 +29,12 @@ COLUMNS: dict[str, dict[str, Any]] = {
 }
 
 
+def no_place_for_images(env_id: str, where: str) -> UsageError:
+    return UsageError(
+        f"{env_id} shows an image, which {where} cannot carry; use the rlvr layout, `rlvr eval` or `rlvr train`"
+    )
+
+
 def opening_messages(problem: Problem, system_prompt: str | None = None) -> list[Row]:
     system = [] if system_prompt is None else [{"role": "system", "content": system_prompt}]
     return [*system, {"role": "user", "content": problem.prompt}]
@@ -36,6 +43,8 @@ def opening_messages(problem: Problem, system_prompt: str | None = None) -> list
 def row_in(layout: Layout, problem: Problem, system_prompt: str | None = None) -> Row:
     if layout == "rlvr":
         return problem.to_row()
+    if problem.image:
+        raise no_place_for_images(problem.env_id, f"the {layout} layout")
     prompt, whole = opening_messages(problem, system_prompt), packed(problem)
     names = {"id": problem.id, "env_id": problem.env_id, "difficulty": problem.difficulty}
     if layout == "trl":

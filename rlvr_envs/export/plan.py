@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
+from rlvr_envs.export.layouts import no_place_for_images
 from rlvr_envs.export.recipe import Part, Recipe
 from rlvr_envs.export.salt import Salt
 from rlvr_envs.generation import sources_for
@@ -94,6 +95,11 @@ def _sources(recipe: Recipe, part: Part) -> list[Source]:
     sources = sources_for(part.envs, part.levels, part.knobs, **settings)
     if recipe.layout != "rlvr" and any(source.play.get("tools") == "native" for source in sources):
         raise UsageError(f'the {recipe.layout} layout has no place for tool schemas, so it needs tools="text"')
+    for env_id in (source.entry.env_id for source in sources if source.task.image_size):
+        if recipe.layout != "rlvr":
+            raise no_place_for_images(env_id, f"the {recipe.layout} layout")
+        if recipe.tokenizer:
+            raise UsageError(f"--tokenizer counts only text, so it cannot measure {env_id}, which shows an image")
     return sources
 
 

@@ -13,6 +13,7 @@ from rlvr_envs.problem import as_problem
 from rlvr_envs.registry import DATASET, find
 from rlvr_envs.server.bodies import converted
 from rlvr_envs.server.settings import Refusal, Settings
+from rlvr_envs.spaces import text_in
 from rlvr_envs.tools.play import PLAY_SETTINGS
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 
@@ -56,11 +57,15 @@ class Session:
             if not stored:
                 raise UsageError("this server has no dataset; start it with --data, or give a stored problem=")
             options["problem"] = stored[(next(self._rows) if seed is None else seed) % len(stored)]
+        if "problem" in options and options["problem"].image:
+            env_id = find(options["problem"].env_id).env_id  # Its own env has the space for the image.
         env = self._env_for(env_id, given)
         prompt, info = env.reset(seed=seed, options=options)
         self._env, self._made_from, self._is_running = env, (env_id, given), True
         self._state = {"episode_id": episode_id, "step_count": 0, **env.identity}
-        return {"observation": {"text": prompt, "truncated": False, "info": info}, "reward": None, "done": False}
+        observation = {"text": text_in(prompt), "truncated": False, "info": info}
+        observation |= {"image": env.problem.image} if env.problem.image else {}
+        return {"observation": observation, "reward": None, "done": False}
 
     def _env_for(self, env_id: str, given: dict[str, Any]) -> ProblemEnv:
         """Only settings that shape a problem get through: never a path or the sandbox."""
@@ -85,5 +90,5 @@ class Session:
         )
         self._is_running = not (terminated or truncated)
         self._state = self._state | {"step_count": self._state["step_count"] + 1}
-        observation = {"text": text, "truncated": truncated, "info": info}
+        observation = {"text": text_in(text), "truncated": truncated, "info": info}
         return {"observation": observation, "reward": reward, "done": not self._is_running}

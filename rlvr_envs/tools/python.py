@@ -40,6 +40,8 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
             self, max_turns=max_turns, tools=tools, seconds=seconds, memory_mb=memory_mb, sandbox=sandbox
         )
         super().__init__(env)
+        if getattr(env.unwrapped, "image_size", None):
+            raise UsageError("PythonTool takes an env whose observations are text, and this one shows an image")
         if env.spec and env.spec.id in list_envs(multi_turn=True):
             raise UsageError(f"PythonTool is for single-turn envs, and {env.spec.id} takes several")
         self._is_running = False

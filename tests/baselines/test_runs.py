@@ -26,7 +26,7 @@ from tests.baselines.helpers import (
     two_processes,
     weights,
 )
-from tests.helpers import FIXTURES, assert_one_line_error, read_lines
+from tests.helpers import FIXTURES, VISION, assert_one_line_error, read_lines
 from tests.tiny_model import CHATML, save_tiny_model
 
 pytestmark = pytest.mark.usefixtures("toys")
@@ -83,7 +83,7 @@ def test_what_a_run_leaves(run, tiny, rlvr):
 
 
 def test_every_env_trains_from_python(tiny, tmp_path):
-    envs = rlvr_envs.list_envs()
+    envs = [env_id for env_id in rlvr_envs.list_envs() if env_id not in VISION]
     settings = {"env": envs, "difficulty": 0, "problems_per_step": len(envs), "steps": 1, "eval_every": 0}
     results = train(
         TOY_RUN, out=tmp_path, model=tiny, algorithm="w-reinforce", group_size=1, max_context=900, **settings

@@ -64,7 +64,7 @@ def test_a_row_may_hold_numpy_values():
     [
         ([1], "expected a JSON object"),
         ({"question": "?"}, "not a problem row"),
-        (ROWS[1] | {"format_version": 2}, "upgrade"),
+        (ROWS[1] | {"format_version": 3}, "upgrade"),
         (ROWS[1] | {"verifier": "{"}, "not valid JSON"),
         (ROWS[1] | {"verifier": {"kind": "number", "version": 1, "args": {"value": ""}}}, ROWS[1]["id"]),
     ],

@@ -5,11 +5,11 @@ import pickle
 import gymnasium as gym
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import rlvr_envs
-from rlvr_envs.spaces import AnyText
-from tests.helpers import AGENTS, ALL
+from rlvr_envs.spaces import AnyText, text_in
+from tests.helpers import AGENTS, ALL, VISION
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*fork.*:DeprecationWarning")
 MODES = {
@@ -43,7 +43,10 @@ class TestEveryEnv:
         prompt, info = env.reset(seed=1)
         problem = env.unwrapped.problem
         assert bool(info.pop("tools", None)) == (env_id in AGENTS)
-        assert (prompt, info) == (problem.prompt, {"env_id": env_id, "problem_id": problem.id, "difficulty": 2})
+        assert (text_in(prompt), info) == (
+            problem.prompt,
+            {"env_id": env_id, "problem_id": problem.id, "difficulty": 2},
+        )
         _, reward, terminated, truncated, info = win(env)
         assert (reward, terminated, truncated) == (best_reward(env_id), True, False)
         assert (info["correct"], info["status"], info["episode"]["r"]) == (True, "correct", reward)
@@ -54,19 +57,20 @@ class TestEveryEnv:
         if env_id in rlvr_envs.list_envs(multi_turn=True):
             env.step("a wasted turn")
         twin = pickle.loads(pickle.dumps(env))
-        assert win(twin) == win(env)
-        assert twin.reset() == env.reset()
+        assert data_equivalence(win(twin), win(env), exact=True)
+        assert data_equivalence(twin.reset(), env.reset(), exact=True)
 
     def test_renders_as_text(self, env_id):
         env = gym.make(env_id, render_mode="ansi")
         prompt, _ = env.reset(seed=0)
         observation = env.step("my reply")[0]
-        assert env.render() == f"{prompt}\n\n> my reply\n\n{observation}"
+        assert env.render() == f"{text_in(prompt)}\n\n> my reply\n\n{text_in(observation)}"
 
     @pytest.mark.parametrize("mode", MODES)
     def test_vectorizes_with_no_wasted_step(self, env_id, mode):
         envs = gym.wrappers.vector.RecordEpisodeStatistics(gym.make_vec(env_id, 2, difficulty=1, **MODES[mode]))
         prompts, _ = envs.reset(seed=0)
+        prompts = prompts["text"] if env_id in VISION else prompts
         assert prompts == tuple(problem.prompt for problem in envs.unwrapped.get_attr("problem"))
         for _ in range(14 if env_id in AGENTS else 6):
             _, rewards, terminated, _, info = envs.step(envs.unwrapped.call("oracle"))
@@ -79,7 +83,7 @@ class TestEveryEnv:
         [problem] = rlvr_envs.generate(env_id, 1, difficulty=1, split="test")
         env = gym.make(env_id)
         prompt, info = env.reset(options={"problem": problem.to_row()})
-        assert (prompt, info["difficulty"], env.unwrapped.problem) == (problem.prompt, 1, problem)
+        assert (text_in(prompt), info["difficulty"], env.unwrapped.problem) == (problem.prompt, 1, problem)
         assert win(env)[1] == best_reward(env_id)
 
 

@@ -22,6 +22,7 @@ _BUILT_IN_MODULES = {
     "set": "general.text",
     "grid": "general.grid",
     "mapping": "general.mapping",
+    "box": "rules.box",
     "coloring": "rules.coloring",
     "countdown": "rules.countdown",
     "mastermind": "rules.mastermind",

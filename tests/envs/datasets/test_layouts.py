@@ -8,7 +8,7 @@ import pytest
 from rlvr_envs import RlvrError, generate, load_problems, score
 from rlvr_envs.episode import begin
 from rlvr_envs.export.layouts import COLUMNS, row_in
-from tests.helpers import ALL, FIXTURES, SINGLE_TURN, assert_one_line_error, read_lines, write_lines
+from tests.helpers import ALL, FIXTURES, SINGLE_TURN, VISION, assert_one_line_error, read_lines, write_lines
 
 ENVS = ["sudoku", "arithmetic", "mazewalk", "storeops"]
 
@@ -54,7 +54,7 @@ def test_a_folder_of_several_splits_is_never_read_as_one(rlvr):
         load_problems("d/train")
 
 
-@pytest.mark.parametrize("env_id", ALL)
+@pytest.mark.parametrize("env_id", [env_id for env_id in ALL if env_id not in VISION])
 def test_the_sft_transcript_wins_and_repeats(env_id):
     others = [{"thinking": True}, {"answer_format": "plain"}] * (env_id in SINGLE_TURN)
     for settings in ({}, *others):
