@@ -31,13 +31,11 @@ def constant(sample: Sample) -> Finding:
 
 
 def copy(sample: Sample) -> Finding:
-    places = Counter(place for problem in _halves(sample)[0] for place in _places_of_answer(problem))
+    places = Counter(place for problem in _halves(sample)[0] for place in places_of_answer(problem))
     candidates = [place for place, _ in places.most_common(_CANDIDATES)]
     # A rule checker may accept a copy that is not the reference.
     candidates += [(unit, start, 1) for unit in ("number", "line") for start in (0, 1, -2)]
-    return _judge(
-        "copy", sample, candidates, _copied, lambda place: f"copying from {place[0]} {place[1]} of the prompt"
-    )
+    return _judge("copy", sample, candidates, copied, lambda place: f"copying from {place[0]} {place[1]} of the prompt")
 
 
 def _judge(
@@ -64,7 +62,7 @@ def _halves(sample: Sample) -> tuple[list[Problem], list[Problem]]:
     return sample.problems[::2], sample.problems[1::2]
 
 
-def _places_of_answer(problem: Problem) -> list[Position]:
+def places_of_answer(problem: Problem) -> list[Position]:
     places = []
     for unit, pattern in _UNITS.items():
         pieces, wanted = pattern.findall(problem.prompt.casefold()), pattern.findall(problem.answer.casefold())
@@ -74,7 +72,7 @@ def _places_of_answer(problem: Problem) -> list[Position]:
     return places
 
 
-def _copied(place: Position, problem: Problem) -> str:
+def copied(place: Position, problem: Problem) -> str:
     unit, start, length = place
     pieces = _UNITS[unit].findall(problem.prompt)[start:][:length]
     return ("\n" if unit == "line" else " ").join(pieces)

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from rlvr_envs import registry
-from rlvr_envs.cli import audit, browse, contamination, doctor, evaluate, generate, play, score, serve, swe
+from rlvr_envs.cli import audit, browse, contamination, doctor, evaluate, generate, play, results, score, serve, swe
 from rlvr_envs.terminal import printable
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import RlvrError, require_choice
@@ -25,6 +25,8 @@ app.command("decontaminate")(contamination.decontaminate_command)
 app.command("probe")(contamination.probe_command)
 app.command("score")(score.score_command)
 app.command("eval")(evaluate.eval_command)
+app.command("compare")(results.compare_command)
+app.command("report")(results.report_command)
 app.command("audit")(audit.audit_command)
 app.command("swe-build")(swe.swe_build_command)
 app.command("serve")(serve.serve_command)

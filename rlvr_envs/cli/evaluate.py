@@ -1,7 +1,7 @@
 """`rlvr eval`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from math import isfinite
@@ -16,13 +16,15 @@ from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.episode import with_play
 from rlvr_envs.evaluation.engines import choose_engine, local_policy
-from rlvr_envs.evaluation.policy import Policy, Sampling
+from rlvr_envs.evaluation.policy import Policy, PolicyError, Sampling
 from rlvr_envs.evaluation.results import RunFolder
-from rlvr_envs.evaluation.rollout import rollouts
+from rlvr_envs.evaluation.rollout import Trajectory, rollouts
+from rlvr_envs.evaluation.suites import find_suite
 from rlvr_envs.files import new_run_path
 from rlvr_envs.generation import distinct_problems, sources_for
-from rlvr_envs.needs import require_for
+from rlvr_envs.needs import require, require_for
 from rlvr_envs.problem import Problem, spec_of, with_scoring
+from rlvr_envs.registry import find
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_envs.tools.play import PLAY_SETTINGS, Play
 from rlvr_verifiers.errors import UsageError
@@ -33,6 +35,7 @@ _PROBLEMS_PER_LEVEL = 20
 def eval_command(
     model: Annotated[str, typer.Option("--model", "-m", help="A model's name or folder, or its name on the server.")],
     envs: options.EnvNames = None,
+    suite: Annotated[str | None, in_panel("Problems", "Play a frozen set of test problems: quick or full.")] = None,
     data: Annotated[
         Path | None, in_panel("Problems", "Play a stored dataset, or your own. IDs and levels then filter it.")
     ] = None,
@@ -86,6 +89,7 @@ def eval_command(
     timeout: Annotated[float, in_panel("Server", "Seconds to wait for a reply.", min=0.01)] = 600.0,
     extra_body: Annotated[str | None, in_panel("Server", "JSON merged into requests; null drops a field.")] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="A folder. Default: a new one in runs/.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out, if there is one.")] = False,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -95,14 +99,24 @@ def eval_command(
         raise UsageError("--temperature, --top-p and --timeout must be finite numbers")
     template_kwargs = options.parse_json_object("--chat-template-kwargs", chat_template_kwargs)
     sampling = Sampling(max_tokens, temperature, top_p, top_k, seed, template_kwargs)
+    if resume and out is None:
+        raise UsageError("give --out with --resume")
     out = out or new_run_path("eval")
-    folder = RunFolder(out, overwrite, inputs=[data] if data else [])
+    folder = RunFolder(out, overwrite, inputs=[data] if data else [], resume=resume)
     env_ids, knobs = select_envs(envs or [], to_score=True), options.parse_knobs(knob)
     levels = None if difficulty is None else parse_levels(difficulty)
     reading = options.data_options(
         question_column, answer_column, choices_column, verifier, verifier_options, skip_bad_rows
     )
-    if data:
+    frozen = None if suite is None else find_suite(suite)
+    if frozen:
+        if any((envs, data, count, difficulty, split, knobs, answer_format, reward, reading != DataOptions())):
+            raise UsageError("--suite fixes the problems, so it takes no envs and no flags that choose or shape them")
+        env_ids, split = list(frozen.parts), "test"
+        require(find(env_id).task_class().at_level(0) for env_id in env_ids)
+        drawn = output.with_progress(map(frozen.problems, env_ids), len(env_ids), "Generating")
+        problems = [problem for part in drawn for problem in part]
+    elif data:
         if knobs.keys() - set(PLAY_SETTINGS):
             raise UsageError("--knob shapes new problems, so it does not go with --data")
         reading = DataOptions.of(asdict(reading) | {"answer_format": answer_format, "split": split})
@@ -115,7 +129,7 @@ def eval_command(
         sources = sources_for(env_ids, levels, knobs, split=split, answer_format=answer_format)
         problems = list(distinct_problems(sources, count or _PROBLEMS_PER_LEVEL * len(sources), seed))
     else:
-        raise UsageError("name at least one env, or a dataset with --data")
+        raise UsageError("name at least one env, a --suite, or a dataset with --data")
     play = {name: knobs[name] for name in PLAY_SETTINGS if name in knobs}
     play |= {"tools": tools or play.get("tools") or ("text" if base_url is None else "native")}
     Play.of({"tools": play["tools"]})
@@ -145,6 +159,8 @@ def eval_command(
         "samples": samples,
         "system_prompt": system_prompt,
         "thinking": thinking,
+        "tools": play["tools"] if any(find(env_id).has_tools for env_id in {p.env_id for p in problems}) else None,
+        "suite": frozen and {"name": frozen.name, "sha256": frozen.sha256},
         "envs": env_ids,
         "data": data and str(data),
         "data_options": data and asdict(reading),
@@ -156,17 +172,31 @@ def eval_command(
         "answer_format": answer_format,
         "reward": reward,
     }
+    total = len(problems) * samples
+
+    def play_the_rest(player: Policy) -> Iterator[Trajectory]:
+        if done := set(folder.records):
+            output.note(f"Resuming: {len(done):,} of {total:,} episodes are done.")
+        episodes = rollouts(player, problems, samples=samples, seed=seed, system_prompt=system_prompt, skip=done)
+        return output.with_progress(episodes, total - len(done), "Playing")
+
     with closing(policy):
-        total = len(problems) * samples
-        episodes = rollouts(policy, problems, samples=samples, seed=seed, system_prompt=system_prompt)
         try:
-            results = folder.record(problems, settings, output.with_progress(episodes, total, "Playing"))
+            results = folder.record(problems, settings, policy, play_the_rest)
         finally:
             if folder.records and folder.unfinished.exists():
-                output.note(f"{len(folder.records):,} of {total:,} episodes are saved in {folder.unfinished}")
+                output.note(
+                    f"{len(folder.records):,} of {total:,} episodes are saved in {folder.unfinished}. "
+                    f"To play the rest, repeat the command with --resume --out {folder.path}"
+                )
     (output.print_json if as_json else output.print_summary)(results)
     _warn(list(folder.records.values()), problems)
     output.note(f"Transcripts and results are in {folder.path}")
+    if failed := results["failed"]:
+        raise PolicyError(
+            f"{len(failed):,} of {total:,} episodes are left out of the scores, because a request failed. "
+            f"The first: {failed[0]['error']}"
+        )
 
 
 def _warn(records: Sequence[dict[str, Any]], problems: Sequence[Problem]) -> None:

@@ -42,18 +42,38 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: 
 
 def print_summary(summary: Mapping[str, Any]) -> None:
     groups = [*summary["by_level"], {"env_id": "all", "difficulty": "", **summary["overall"]}]
-    print_table(
-        ["env", "level", "n", "accuracy", "reward", *(name.replace("_", " ") for name in OUTCOMES[1:])],
-        [
-            [
-                *(group[name] for name in ("env_id", "difficulty", "episodes")),
-                f"{group['accuracy']:.1%}",
-                f"{group['reward']:.3f}",
-                *(group[name] for name in OUTCOMES[1:]),
-            ]
-            for group in groups
-        ],
-    )
+    k = summary["overall"]["pass_at_k"][-1]["k"]
+    rows = [_summary_row(group, k) for group in groups]
+    print_table(list(rows[0]), [list(row.values()) for row in rows])
+    if iqm := summary["iqm"]:
+        envs = len(summary["by_env"])
+        say(f"\nInterquartile mean across {envs} envs: {iqm['value']:.1%} (95% interval {_range(iqm['interval'])})")
+
+
+def _summary_row(group: Mapping[str, Any], k: int) -> dict[str, object]:
+    def shown(value: float | None, form: str = ".1%") -> str:
+        return "-" if value is None else format(value, form)
+
+    of_samples = {
+        f"pass@{k}": shown(next((each["value"] for each in group["pass_at_k"] if each["k"] == k), None)),
+        "vote": shown(group["majority_vote"] and group["majority_vote"]["value"]),
+        "entropy": shown(group["answer_entropy"], ".2f"),
+    }
+    return {
+        "env": group["env_id"],
+        "level": group["difficulty"],
+        "n": group["episodes"],
+        "accuracy": shown(group["accuracy"]),
+        "95% interval": _range(group["interval"]),
+        "guessing": shown(group["guessing"]),
+        **(of_samples if k > 1 else {}),
+        "reward": shown(group["reward"], ".3f"),
+        **{name.replace("_", " "): group[name] for name in OUTCOMES[1:]},
+    }
+
+
+def _range(interval: Sequence[float]) -> str:
+    return "-".join(f"{100 * value:.1f}" for value in interval)
 
 
 @contextmanager

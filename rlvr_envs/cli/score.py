@@ -8,7 +8,8 @@ import typer
 from rlvr_envs.cli import options, output
 from rlvr_envs.data.folders import split_folders
 from rlvr_envs.data.loading import load_some
-from rlvr_envs.evaluation.summary import summarize
+from rlvr_envs.evaluation.guessing import guessing_baselines
+from rlvr_envs.evaluation.summary import by_problem, summarize
 from rlvr_envs.files import DataError, check_writable, write_records
 from rlvr_envs.problem import with_scoring
 from rlvr_envs.replies import FORMAT_VERSION, score_replies
@@ -44,8 +45,9 @@ def score_command(
         raise DataError(f"{replies} holds no replies")
     if out:
         write_records(out, records, overwrite)
-    summary = summarize(records)
-    if unanswered := len({problem.id for problem in stored} - {record["id"] for record in records}):
+    answered = {record["id"] for record in records}
+    summary = summarize(by_problem(records, stored, guessing_baselines(p for p in stored if p.id in answered)))
+    if unanswered := len({problem.id for problem in stored} - answered):
         output.note(f"Note: {unanswered:,} of the problems have no reply, and are left out.")
     if as_json:
         versions = {"format_version": FORMAT_VERSION, "rlvr_version": __version__}

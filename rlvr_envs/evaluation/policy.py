@@ -1,6 +1,7 @@
 """What the rollout loop needs from a model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,6 +15,15 @@ Tools = list[dict[str, Any]] | None
 
 class PolicyError(RlvrError):
     """The model cannot be loaded or reached. This never counts as a wrong answer."""
+
+
+@dataclass(frozen=True)
+class RequestFailed:
+    """No reply came, even after retries. The episode is set apart, and never counts as wrong."""
+
+    reason: str
+    is_lasting: bool = False
+    """Every other request would fail alike."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +95,10 @@ class Reply:
         )
 
 
+Arrival = tuple[int, Reply | RequestFailed | None]
+"""A conversation's key, and what came for it. None: the context is full."""
+
+
 class Policy(ABC):
     """Takes conversations one by one and hands replies back in any order, so that none waits for another."""
 
@@ -102,8 +116,8 @@ class Policy(ABC):
         """`previous` is this policy's last reply in the conversation."""
 
     @abstractmethod
-    def collect(self) -> list[tuple[int, Reply | None]]:
-        """Work or wait a little, and return the replies that are ready. None: the context is full."""
+    def collect(self) -> Sequence[Arrival]:
+        """Work or wait a little, and return the replies that are ready."""
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The rollout loop: whole episodes, many at a time."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from itertools import islice
@@ -9,7 +9,7 @@ from typing import Any
 
 import gymnasium as gym
 
-from rlvr_envs.evaluation.policy import Message, Policy, Reply, Tools, user_message
+from rlvr_envs.evaluation.policy import Message, Policy, Reply, RequestFailed, Tools, user_message
 from rlvr_envs.images import url_of
 from rlvr_envs.problem import Problem
 from rlvr_envs.spaces import text_in
@@ -30,6 +30,8 @@ class Trajectory:
     info: dict[str, Any] = field(default_factory=dict)
     out_of_context: bool = False
     tools: Tools = None
+    failure: str | None = None
+    """Why a request got no reply. Such an episode has no verdict."""
 
     @property
     def cut_off(self) -> bool:
@@ -44,9 +46,14 @@ def rollouts(
     seed: int = 0,
     system_prompt: str | None = None,
     wrap: Callable[[gym.Env[Any, Any], int], gym.Env[Any, Any]] = lambda env, index: env,
+    skip: Container[int] = (),
 ) -> Iterator[Trajectory]:
-    """Play each problem `samples` times, and yield the episodes as they end. `wrap` also gets the episode's index."""
-    waiting = enumerate((problem, sample) for problem in problems for sample in range(samples))
+    """Play each problem `samples` times, and yield the episodes as they end.
+
+    `wrap` also gets the episode's index, and `skip` holds the indexes not to play.
+    """
+    episodes = enumerate((problem, sample) for problem in problems for sample in range(samples))
+    waiting = (episode for episode in episodes if episode[0] not in skip)
     running: dict[int, tuple[gym.Env[str, str], Trajectory]] = {}
     stepping: dict[int, Future[bool]] = {}
 
@@ -84,7 +91,7 @@ def rollouts(
                 ask(trajectory)
 
 
-def _start_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | None) -> Future[bool]:
+def _start_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | RequestFailed | None) -> Future[bool]:
     ended: Future[bool] = Future()
 
     def work() -> None:
@@ -98,8 +105,11 @@ def _start_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | N
     return ended
 
 
-def _take_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | None) -> bool:
+def _take_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | RequestFailed | None) -> bool:
     """Says whether the episode has ended."""
+    if isinstance(reply, RequestFailed):
+        trajectory.failure = reply.reason
+        return True
     if reply is None:
         trajectory.out_of_context = True
         step = env.get_wrapper_attr("settle")()

@@ -3,16 +3,29 @@
 import json
 import re
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import Any
 
 import httpx
 
-from rlvr_envs.evaluation.policy import Message, Policy, PolicyError, Reply, Sampling, Tools, images_in
+from rlvr_envs.evaluation.policy import (
+    Arrival,
+    Message,
+    Policy,
+    PolicyError,
+    Reply,
+    RequestFailed,
+    Sampling,
+    Tools,
+    images_in,
+)
 
 _CONTEXT_FULL = re.compile(r"context[ _](length|size|window)|model's context|max(imum)?[-_ ]model[-_ ]len", re.I)
 _WORTH_RETRYING = {408, 409, 425, 429}
+_LASTING = {401, 402, 403, 404, 405}
+"""A wrong key, URL or model, or no credit left."""
 _LONGEST_WAIT = 60.0
 
 
@@ -39,7 +52,7 @@ class ServerPolicy(Policy):
             timeout=httpx.Timeout(server.timeout, connect=min(server.timeout, 10)),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=server.concurrency),
         )
-        self.results: SimpleQueue[tuple[int, Reply | Exception | None]] = SimpleQueue()
+        self.results: SimpleQueue[tuple[int, Reply | RequestFailed | Exception | None]] = SimpleQueue()
         self.closed = threading.Event()
 
     def submit(
@@ -48,14 +61,15 @@ class ServerPolicy(Policy):
         # Daemon threads, so that Ctrl-C does not wait for slow requests.
         threading.Thread(target=self._work, args=(key, self._body(messages, seed, tools)), daemon=True).start()
 
-    def collect(self) -> list[tuple[int, Reply | None]]:
-        try:
-            key, result = self.results.get(timeout=0.01)
-        except Empty:
-            return []
-        if isinstance(result, Exception):
-            raise result
-        return [(key, result)]
+    def collect(self) -> list[Arrival]:
+        arrivals: list[Arrival] = []
+        with suppress(Empty):
+            while True:
+                key, result = self.results.get(block=not arrivals, timeout=0.01)
+                if isinstance(result, Exception):
+                    raise result
+                arrivals.append((key, result))
+        return arrivals
 
     def describe(self) -> dict[str, Any]:
         return {"engine": "server", "model": self.name, "url": self.shown_url, "extra_body": self.server.extra_body}
@@ -84,7 +98,8 @@ class ServerPolicy(Policy):
         except Exception as error:
             self.results.put((key, error))
 
-    def _request(self, body: dict[str, Any]) -> Reply | None:
+    def _request(self, body: dict[str, Any]) -> Reply | RequestFailed | None:
+        is_lasting = False
         for attempt in range(self.server.retries + 1):
             wait = 0.5 * 2 ** min(attempt, 10)
             try:
@@ -102,14 +117,15 @@ class ServerPolicy(Policy):
                 if response.status_code in (400, 415, 422) and images_in(body.get("messages", [])):
                     failure += " (the request holds an image, so it needs a vision-language model)"
                 if not (response.is_server_error or response.status_code in _WORTH_RETRYING):
+                    is_lasting = response.status_code in _LASTING
                     break
                 if (asked := response.headers.get("Retry-After", "")).isdecimal():
                     wait = float(asked)
             if attempt == self.server.retries or self.closed.wait(min(wait, _LONGEST_WAIT)):
                 break
-        raise PolicyError(f"the request to {self.shown_url} failed on attempt {attempt + 1}: {failure}")
+        return RequestFailed(f"the request to {self.shown_url} failed on attempt {attempt + 1}: {failure}", is_lasting)
 
-    def _reply(self, response: httpx.Response) -> Reply:
+    def _reply(self, response: httpx.Response) -> Reply | RequestFailed:
         try:
             choice = response.json()["choices"][0]
             message = choice["message"]
@@ -120,7 +136,7 @@ class ServerPolicy(Policy):
             calls = [_well_formed(call, index) for index, call in enumerate(message.get("tool_calls") or ())]
             return Reply(text, choice.get("finish_reason") == "length", reasoning, tool_calls=calls)
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise PolicyError(f"{self.shown_url} sent no chat completion: {self._excerpt(response)}") from None
+            return RequestFailed(f"{self.shown_url} sent no chat completion: {self._excerpt(response)}")
 
     def _excerpt(self, response: httpx.Response) -> str:
         text = response.text.replace(self.server.api_key, "***") if self.server.api_key else response.text

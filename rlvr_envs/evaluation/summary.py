@@ -1,35 +1,106 @@
-"""Count scored episodes by env and level."""
+"""Turn scored episodes into figures: overall, by env, and by env and level."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeVar
+
+from rlvr_envs.evaluation.estimates import Score, interval, iqm_across, mean, pass_at_k
+from rlvr_envs.evaluation.guessing import Level
+from rlvr_envs.evaluation.voting import Vote, vote_on
+from rlvr_envs.problem import Problem
 
 OUTCOMES = ("correct", "wrong", "no_answer", "cut_off", "limit")
 Record = Mapping[str, Any]
+Item = TypeVar("Item")
 
 
-def summarize(records: Sequence[Record]) -> dict[str, Any]:
-    groups: dict[tuple[str, int], list[Record]] = defaultdict(list)
-    for record in records:
-        groups[record["env_id"], record["difficulty"]].append(record)
+@dataclass(frozen=True)
+class Played:
+    """One problem, with all its samples."""
+
+    id: str
+    env_id: str
+    difficulty: int
+    records: Sequence[Record]
+    vote: Vote | None
+    guessing: float | None
+
+    @property
+    def score(self) -> Score:
+        return self.correct, len(self.records)
+
+    @property
+    def correct(self) -> int:
+        return sum(record["correct"] for record in self.records)
+
+
+def by_problem(records: Iterable[Record], problems: Iterable[Problem], guessing: Mapping[Level, float]) -> list[Played]:
+    known = {problem.id: problem for problem in problems}
+    groups = grouped(records, lambda record: (record["env_id"], record["difficulty"], record["id"]))
+    has_samples = any(len(group) > 1 for _, group in groups)
+    return [
+        Played(
+            key,
+            env_id,
+            level,
+            group,
+            vote_on(known[key], group) if has_samples else None,
+            guessing.get((env_id, level)),
+        )
+        for (env_id, level, key), group in groups
+    ]
+
+
+def summarize(played: Sequence[Played]) -> dict[str, Any]:
+    envs = grouped(played, lambda each: each.env_id)
     return {
-        "overall": _counts(records),
+        "overall": figures(played),
+        "iqm": iqm_across([[each.score for each in group] for _, group in envs]) if len(envs) > 1 else None,
+        "by_env": [{"env_id": env_id, **figures(group)} for env_id, group in envs],
         "by_level": [
-            {"env_id": env_id, "difficulty": level, **_counts(group)}
-            for (env_id, level), group in sorted(groups.items())
+            {"env_id": env_id, "difficulty": level, **figures(group)}
+            for (env_id, level), group in grouped(played, lambda each: (each.env_id, each.difficulty))
         ],
     }
 
 
-def _counts(records: Sequence[Record]) -> dict[str, Any]:
-    """Each episode has one outcome. One that was cut off and not correct counts as cut off."""
-    outcomes = Counter(
-        "cut_off" if record.get("cut_off") and not record["correct"] else record["status"] for record in records
-    )
+def figures(played: Sequence[Played]) -> dict[str, Any]:
+    records = [record for each in played for record in each.records]
+    outcomes, scores = Counter(map(outcome_of, records)), [each.score for each in played]
+    guesses = [(each.guessing, len(each.records)) for each in played if each.guessing is not None]
+    votes = [each.vote for each in played if each.vote]
+    entropies = [vote.entropy for vote in votes if vote.entropy is not None]
+    most = max(len(each.records) for each in played)
     return {
+        "problems": len(played),
         "episodes": len(records),
-        "accuracy": outcomes["correct"] / len(records),
+        "accuracy": mean(scores),
+        "interval": interval(scores),
+        "guessing": fmean(*zip(*guesses, strict=True)) if len(guesses) == len(played) else None,
         "reward": fmean(record["reward"] for record in records),
         **{outcome: outcomes[outcome] for outcome in OUTCOMES},
+        "pass_at_k": [
+            {"k": k, **_estimate([pass_at_k(len(p.records), p.correct, k) for p in played if len(p.records) >= k])}
+            for k in sorted({*(2**power for power in range(most.bit_length())), most})
+        ],
+        "majority_vote": _estimate([vote.correct for vote in votes]) if votes else None,
+        "answer_entropy": fmean(entropies) if entropies else None,
     }
+
+
+def outcome_of(record: Record) -> str:
+    """An episode that was cut off and is not correct counts as cut off."""
+    return "cut_off" if record.get("cut_off") and not record["correct"] else str(record["status"])
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Any]) -> list[tuple[Any, list[Item]]]:
+    groups: dict[Any, list[Item]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return sorted(groups.items())
+
+
+def _estimate(values: Sequence[float]) -> dict[str, Any]:
+    return {"value": fmean(values), "interval": interval([(value, 1) for value in values]), "problems": len(values)}

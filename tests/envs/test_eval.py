@@ -43,7 +43,7 @@ def test_whole_episodes_are_played_and_saved_in_order(evaluate, rlvr):
     assert [(row["episodes"], row["accuracy"]) for row in run.results["by_level"]] == [(4, 1)] * 4
     assert [message["role"] for message in run.transcripts[2]["messages"]] == ["user", "assistant"] * 2
     assert len({request["body"]["seed"] for request in run.requests}) == len(run.requests)
-    assert run.stdout.count("100.0%") == 5
+    assert [line.split()[-11] for line in run.stdout.splitlines()[1:6]] == ["100.0%"] * 5
     assert rlvr("score", "run/problems.jsonl", "run/transcripts.jsonl").stdout == run.stdout
     assert sorted(path.name for path in Path("run").iterdir()) == [
         "problems.jsonl",

@@ -1,0 +1,62 @@
+"""`rlvr compare` and `rlvr report`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rlvr_envs.cli import options, output
+from rlvr_envs.evaluation.comparison import FORMAT_VERSION, compare
+from rlvr_envs.evaluation.report.content import INPUTS, content_of
+from rlvr_envs.evaluation.report.page import page_of
+from rlvr_envs.evaluation.stored import Evaluation
+from rlvr_envs.files import check_target, expanded, write_whole
+from rlvr_envs.version import __version__
+
+
+def compare_command(
+    a: Annotated[Path, typer.Argument(metavar="A", help="A folder from `rlvr eval`.")],
+    b: Annotated[Path, typer.Argument(metavar="B", help="Another, on the same problems.")],
+    by_level: Annotated[bool, typer.Option("--by-level", help="A row for each level, not each env.")] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Compare two evaluations problem by problem. Differences are B minus A."""
+    found = compare(Evaluation.read(expanded(a)), Evaluation.read(expanded(b)))
+    if as_json:
+        output.print_json({"format_version": FORMAT_VERSION, "rlvr_version": __version__} | found)
+    else:
+        output.say(f"A: {a} ({found['models'][0]})\nB: {b} ({found['models'][1]})\n")
+        groups = [*found["by_level" if by_level else "by_env"], {"env_id": "all", **found["overall"]}]
+        groups += [{"env_id": "IQM across envs", **found["iqm"]}] if found["iqm"] else []
+        output.print_table(
+            ["env", *["level"] * by_level, "problems", "A", "B", "B - A", "95% interval", "better", "worse"],
+            [_row(group, by_level) for group in groups],
+        )
+    for warning in found["warnings"]:
+        output.note(f"Warning: {warning}")
+
+
+def report_command(
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Folders from `rlvr eval` or `rlvr train`.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help="The page to write.")] = Path("report.html"),
+    max_transcripts: Annotated[int, typer.Option(min=0, help="The most to include from each run.")] = 2000,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Write one self-contained HTML page of figures, curves and transcripts."""
+    check_target(out, overwrite, inputs=[run / name for run in runs for name in INPUTS])
+    write_whole(out, [page_of([content_of(run, max_transcripts) for run in dict.fromkeys(runs)])], overwrite)
+    output.note(f"Wrote {out}")
+
+
+def _row(group: Mapping[str, Any], by_level: bool) -> list[object]:
+    low, high = group["interval"]
+    return [
+        group["env_id"],
+        *[group.get("difficulty", "")] * by_level,
+        group.get("problems", ""),
+        *(f"{group[side]:.1%}" for side in "ab"),
+        f"{100 * group['difference']:+z.1f}",
+        f"{100 * low:+z.1f} to {100 * high:+z.1f}",
+        *(group.get(name, "") for name in ("better", "worse")),
+    ]

@@ -1,0 +1,57 @@
+"""Store each reply as it arrives, so that no reply is paid for twice."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from rlvr_envs.evaluation.policy import Arrival, Message, Policy, PolicyError, Reply, RequestFailed, Tools
+
+MAX_FAILURES_IN_A_ROW = 10
+Turn = tuple[int, int]
+"""An episode's index, and how many replies came before in it."""
+
+
+class JournaledPolicy(Policy):
+    """Answers from the stored replies where it can, and stops the run when the model seems to be gone."""
+
+    def __init__(self, policy: Policy, stored: Mapping[Turn, Reply], store: Callable[[Turn, Reply], None]) -> None:
+        self.policy, self._stored, self._store = policy, dict(stored), store
+        self.capacity, self.patience, self.opens_thinking = policy.capacity, policy.patience, policy.opens_thinking
+        self._turns = Counter[int]()
+        self._asked: dict[int, Turn] = {}
+        self._ready: list[Arrival] = []
+        self._failures = 0
+
+    def submit(
+        self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
+    ) -> None:
+        turn = key, self._turns[key]
+        self._turns[key] += 1
+        if turn in self._stored:
+            self._ready.append((key, self._stored.pop(turn)))
+        else:
+            self._asked[key] = turn
+            self.policy.submit(key, messages, seed, previous, tools)
+
+    def collect(self) -> Sequence[Arrival]:
+        if self._ready:
+            ready, self._ready = self._ready, []
+            return ready
+        for _, result in (arrivals := self._collect()):
+            self._failures = self._failures + 1 if isinstance(result, RequestFailed) else 0
+            if isinstance(result, RequestFailed) and (result.is_lasting or self._failures >= MAX_FAILURES_IN_A_ROW):
+                while self._asked:  # These are paid for already.
+                    self._collect()
+                count = "" if result.is_lasting else f"{self._failures} requests in a row failed; "
+                raise PolicyError(count + result.reason)
+        return arrivals
+
+    def describe(self) -> dict[str, Any]:
+        return self.policy.describe()
+
+    def _collect(self) -> Sequence[Arrival]:
+        for key, result in (arrivals := self.policy.collect()):
+            turn = self._asked.pop(key)
+            if isinstance(result, Reply):
+                self._store(turn, result)
+        return arrivals

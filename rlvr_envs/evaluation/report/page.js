@@ -1,0 +1,87 @@
+const range = (interval) => interval.map((value) => (100 * value).toFixed(1)).join("–");
+const FIGURES = ["problems", "episodes", "accuracy", "95% interval", "guessing"];
+const figuresOf = (group) => [group.problems, group.episodes, percent(group.accuracy), range(group.interval), percent(group.guessing)];
+
+function overview(runs) {
+  const iqm = (run) => (run.iqm ? `${percent(run.iqm.value)} (${range(run.iqm.interval)})` : "–");
+  const rows = runs.map((run) => [run.name, run.model, ...figuresOf(run.overall), iqm(run), run.failed]);
+  return table(2, ["run", "model", ...FIGURES, "IQM across envs", "failed requests"], rows);
+}
+
+// An empty `env` stands for all of them.
+function evaluationView(runs, env) {
+  const levelsOf = (run) => (env ? run.by_level.filter((group) => group.env_id === env) : run.all_envs_by_level);
+  const wholeOf = (run) => (env ? run.by_env.find((group) => group.env_id === env) : run.overall);
+  const byLevel = runs.flatMap((run) => {
+    const line = (name, dashed, point) => ({ name, dashed, color: run.color, points: levelsOf(run).map(point).filter(({ y }) => y != null) });
+    return [
+      line(run.name, false, (group) => ({ x: group.difficulty, y: group.accuracy, interval: group.interval })),
+      line("guessing", true, (group) => ({ x: group.difficulty, y: group.guessing })),
+    ];
+  });
+  const byK = runs.map((run) => ({
+    name: run.name,
+    color: run.color,
+    points: (wholeOf(run)?.pass_at_k ?? []).map(({ k, value, interval }) => ({ x: k, y: value, interval })),
+  }));
+  const rows = runs
+    .flatMap((run) => (env ? levelsOf(run) : run.by_env).map((group) => [env ? group.difficulty : group.env_id, run, group]))
+    .sort(([a], [b]) => (a > b) - (a < b))
+    .map(([first, run, group]) => [
+      first,
+      run.name,
+      ...figuresOf(group),
+      percent(group.majority_vote?.value),
+      group.answer_entropy?.toFixed(2) ?? "–",
+      group.no_answer,
+      group.cut_off,
+    ]);
+  return [
+    html("div", { class: "charts" }, chart("Accuracy by level", "level", byLevel), chart("pass@k", "k", byK, { logX: true })),
+    table(2, [env ? "level" : "env", "run", ...FIGURES, "majority vote", "entropy (bits)", "no answer", "cut off"], rows),
+  ];
+}
+
+function evaluationSection(runs) {
+  const [label, select] = menu("Figures for", distinct(runs.flatMap((run) => run.by_env.map((group) => group.env_id))), "all envs");
+  return [
+    html("h2", {}, "Evaluations"),
+    overview(runs),
+    note("Intervals are 95% bootstrap intervals over problems. Guessing is the score of the best fixed reply or copy from the prompt."),
+    label,
+    following([select], () => evaluationView(runs, select.value)),
+  ];
+}
+
+function trainingSection(runs) {
+  const line = (run, metric, name, dashed) => ({ name, dashed, color: run.color, points: (run.curves[metric] ?? []).map(([x, y]) => ({ x, y })) });
+  const accuracy = runs.flatMap((run) => [line(run, "accuracy", `${run.name}, train`), line(run, "eval_accuracy", `${run.name}, validation`, true)]);
+  const metrics = distinct(runs.flatMap((run) => Object.keys(run.curves)));
+  const [label, select] = menu("Second curve", metrics);
+  if (metrics.includes("sampled_tokens")) select.value = "sampled_tokens";
+  const draw = () => {
+    const second = chart(select.value, "step", runs.map((run) => line(run, select.value, run.name)), { shares: select.value.includes("accuracy") });
+    return html("div", { class: "charts" }, chart("Learning curve", "step", accuracy), second);
+  };
+  return [html("h2", {}, "Training"), label, following([select], draw)];
+}
+
+function settingsTable(runs) {
+  const names = distinct(runs.flatMap((run) => Object.keys(run.settings)));
+  const rows = names.map((name) => [name, ...runs.map((run) => run.settings[name] ?? "–")]);
+  const differing = rows.filter(([, ...values]) => new Set(values).size > 1).map(([name]) => name);
+  const summary = html("summary", {}, differing.length ? `Settings, which differ in: ${differing.join(", ")}` : "Settings");
+  return html("details", {}, summary, table(Infinity, ["setting", ...runs.map((run) => run.name)], rows));
+}
+
+const report = JSON.parse(document.getElementById("data").textContent);
+report.runs.forEach((run, at) => (run.color = COLORS[at % COLORS.length]));
+const sections = Object.entries({ evaluation: evaluationSection, training: trainingSection }).map(([kind, section]) => {
+  const runs = report.runs.filter((run) => run.kind === kind);
+  return runs.length > 0 && html("section", { id: kind }, section(runs), settingsTable(runs));
+});
+filled(document.querySelector("main"), {}, [
+  sections,
+  html("section", { id: "transcripts" }, transcriptsSection(report.runs)),
+  note(`Made by rlvr-envs ${report.rlvr_version}.`),
+]);

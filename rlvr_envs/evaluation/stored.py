@@ -1,0 +1,108 @@
+"""Read the files of an evaluation."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from rlvr_envs.data.loading import load_problems
+from rlvr_envs.evaluation.guessing import guessing_baselines
+from rlvr_envs.evaluation.summary import Played, by_problem
+from rlvr_envs.files import DataError, json_records, read_text
+from rlvr_envs.needs import runs_code
+from rlvr_envs.problem import Problem
+from rlvr_verifiers.verdict import Status
+
+FORMAT_VERSION = 1
+PROBLEMS, TRANSCRIPTS, RESULTS, UNFINISHED = "problems.jsonl", "transcripts.jsonl", "results.json", "unfinished"
+_INCIDENTAL = ("url", "batch_size", "device", "data")
+"""Settings that say where a run took place, and not what it measured."""
+Shape = TypeVar("Shape")
+
+
+class Transcript(Struct):
+    id: str
+    env_id: str
+    difficulty: int
+    sample: int
+    correct: bool
+    reward: Annotated[float, Meta(ge=-1e300, le=1e300)]
+    status: Status
+    feedback: str
+    cut_off: bool
+    out_of_context: bool
+    replies: list[str]
+    messages: list[dict[str, Any]]
+
+
+class _Level(Struct):
+    env_id: str
+    difficulty: int
+    guessing: Annotated[float, Meta(ge=0, le=1)] | None = None
+
+
+class Header(Struct):
+    rlvr_version: str
+    settings: dict[str, Any]
+    by_level: list[_Level] = []
+    failed: list[dict[str, Any]] = []
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    header: Header
+    problems: dict[str, Problem]
+    records: list[dict[str, Any]]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Evaluation":
+        if not (folder / RESULTS).is_file() and (folder / UNFINISHED).is_dir():
+            raise DataError(f"{folder} is unfinished; run the same `rlvr eval` command with --resume")
+        if not ((folder / RESULTS).is_file() and (folder / TRANSCRIPTS).is_file()):
+            raise DataError(f"{folder} is not a folder from `rlvr eval`, with {RESULTS} and {TRANSCRIPTS}")
+        header = read_object(folder / RESULTS, Header)
+        problems = {problem.id: problem for problem in load_problems(folder / PROBLEMS)}
+        records = [msgspec.structs.asdict(row) for row in read_rows(folder / TRANSCRIPTS, Transcript)]
+        if not records:
+            raise DataError(f"{folder / TRANSCRIPTS} holds no episodes")
+        if unknown := next((record["id"] for record in records if record["id"] not in problems), None):
+            raise DataError(f"{folder / PROBLEMS} lacks the problem {unknown[:60]!r}, which has a transcript")
+        return cls(header, problems, records)
+
+    def played(self) -> list[Played]:
+        """Older results hold no baseline. It is worked out, except where that would run a stored problem's code."""
+        levels = self.header.by_level
+        guessing = {(each.env_id, each.difficulty): each.guessing for each in levels if each.guessing is not None}
+        guessing = guessing or guessing_baselines(each for each in self.problems.values() if not runs_code(each))
+        return by_problem(self.records, self.problems.values(), guessing)
+
+
+def read_object(path: Path, shape: type[Shape]) -> Shape:
+    if len(rows := list(read_rows(path, shape))) != 1:
+        raise DataError(f"{path} must hold one JSON object")
+    return rows[0]
+
+
+def read_rows(path: Path, shape: type[Shape], is_log: bool = False) -> Iterator[Shape]:
+    """A log may be missing, and a kill may have cut its last line short."""
+    rows = [] if is_log and not path.exists() else list(json_records(read_text(path, "JSON"), path))
+    if is_log and rows and isinstance(rows[-1][1], DataError):
+        rows.pop()
+    for place, row in rows:
+        if isinstance(row, DataError):
+            raise row
+        if (version := row.get("format_version")) != FORMAT_VERSION:
+            raise DataError(f"{place}: this release reads format_version {FORMAT_VERSION}, not {version!r:.40}")
+        try:
+            yield msgspec.convert(row, shape, strict=False)
+        except msgspec.ValidationError as error:
+            raise DataError(f"{place}: {error}") from None
+
+
+def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
+    """Among the settings that both runs have recorded."""
+    names = (name for name in first if name in second and name not in _INCIDENTAL)
+    return {name: (first[name], second[name]) for name in names if first[name] != second[name]}

@@ -1,0 +1,74 @@
+"""Group the samples of one problem by their answers, without looking at which are right."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from math import log2
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.scoring import installed_entry
+from rlvr_verifiers.code.base import CodeVerifier
+from rlvr_verifiers.errors import RlvrError
+from rlvr_verifiers.extraction import NoAnswer, extract, marked
+from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.reading.markup import without_markup
+from rlvr_verifiers.reading.numbers import read_number
+from rlvr_verifiers.spec import Spec
+from rlvr_verifiers.verdict import Wrong
+
+_PIECE = re.compile(r"\w+|[^\w\s,]")
+
+
+class Vote(NamedTuple):
+    correct: float
+    """The chance that the most common answer is right, when a coin breaks ties."""
+    entropy: float | None
+    """Of the answers, in bits. None if there is no answer."""
+
+
+def vote_on(problem: Problem, records: Sequence[Mapping[str, Any]]) -> Vote | None:
+    """None for a multi-turn problem, where an episode has no one answer to vote with."""
+    if (entry := installed_entry(problem)) and entry.multi_turn:
+        return None
+    spec = spec_of(problem)
+    camps: dict[object, list[bool]] = {}
+    spellings: dict[object, str] = {}
+    for record in records:
+        if (answer := _answer_in(record, spec)) is not None:
+            key = answer if isinstance(spec.verifier, CodeVerifier) else _key(answer)
+            if key not in camps and spec.verifier.kind == "math":
+                key = next((known for known, other in spellings.items() if _same_math(other, answer)), key)
+            spellings.setdefault(key, answer)
+            camps.setdefault(key, []).append(record["correct"])
+    if not camps:
+        return Vote(0.0, None)
+    sizes = list(map(len, camps.values()))
+    return Vote(
+        fmean(fmean(camp) for camp in camps.values() if len(camp) == max(sizes)),
+        sum(size / sum(sizes) * log2(sum(sizes) / size) for size in sizes),
+    )
+
+
+def _answer_in(record: Mapping[str, Any], spec: Spec) -> str | None:
+    """A verdict holds its answer, and a transcript its reply."""
+    if "replies" not in record:
+        return record.get("answer")
+    with suppress(NoAnswer, OverLimit):
+        return extract(spec, "".join(record["replies"][-1:]))
+    return None
+
+
+def _key(answer: str) -> object:
+    with suppress(Wrong, OverLimit):
+        return read_number(answer)
+    return tuple(_PIECE.findall(without_markup(answer).casefold()))
+
+
+def _same_math(one: str, other: str) -> bool:
+    from rlvr_verifiers import verify_math
+
+    with suppress(RlvrError):  # A reply need not be fit to serve as a reference.
+        return verify_math(one, marked(other, "boxed")).correct
+    return False
