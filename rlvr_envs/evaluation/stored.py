@@ -88,13 +88,14 @@ def read_object(path: Path, shape: type[Shape]) -> Shape:
 
 def read_rows(path: Path, shape: type[Shape], is_log: bool = False) -> Iterator[Shape]:
     """A log may be missing, and a kill may have cut its last line short."""
-    rows = [] if is_log and not path.exists() else list(json_records(read_text(path, "JSON"), path))
-    if is_log and rows and isinstance(rows[-1][1], DataError):
+    text = "" if is_log and not path.exists() else read_text(path, "JSON")
+    rows = list(json_records(text, path))
+    if is_log and rows and isinstance(rows[-1][1], DataError) and not text.endswith("\n"):
         rows.pop()
     for place, row in rows:
         if isinstance(row, DataError):
             raise row
-        if (version := row.get("format_version")) != FORMAT_VERSION:
+        if (version := row.get("format_version")) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
             raise DataError(f"{place}: this release reads format_version {FORMAT_VERSION}, not {version!r:.40}")
         try:
             yield msgspec.convert(row, shape, strict=False)

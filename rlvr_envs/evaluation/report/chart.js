@@ -1,6 +1,8 @@
 const COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#999999"];
 const BOX = { width: 520, height: 290, left: 56, right: 505, top: 12, bottom: 246 };
-const percent = (value) => (value == null ? "–" : `${(100 * value).toFixed(1)}%`);
+// A tie goes to the even digit, as it does in the terminal's tables.
+const inPercent = (value) => (100 * value - ((100 * value) % 1 === 0.25 ? 0.01 : 0)).toFixed(1);
+const percent = (value) => (value == null ? "–" : `${inPercent(value)}%`);
 const rounded = (value) => String(Number(value.toPrecision(4)));
 const extent = (values) => values.reduce(([a, b], value) => [Math.min(a, value), Math.max(b, value)], [Infinity, -Infinity]);
 

@@ -51,10 +51,10 @@ def _evaluation(folder: Path) -> tuple[dict[str, Any], Sequence[Mapping[str, Any
 
 
 def _training(folder: Path) -> tuple[dict[str, Any], Sequence[Mapping[str, Any]]]:
-    curves: dict[str, list[tuple[int, float]]] = {}
+    curves: dict[str, list[tuple[float, float]]] = {}
     for row in read_rows(folder / _METRICS, dict[str, Any], is_log=True):
-        if type(step := row.pop("step", None)) is not int:
-            raise DataError(f"{folder / _METRICS} has a row without a whole number as its step")
+        if not (isinstance(step := row.pop("step", None), int | float) and isfinite(step)):
+            raise DataError(f"{folder / _METRICS} has a row without a number as its step")
         for name, value in row.items():
             if name != "format_version" and isinstance(value, int | float) and isfinite(value):
                 curves.setdefault(name, []).append((step, value))

@@ -1,4 +1,4 @@
-const range = (interval) => interval.map((value) => (100 * value).toFixed(1)).join("–");
+const range = (interval) => interval.map(inPercent).join("–");
 const FIGURES = ["problems", "episodes", "accuracy", "95% interval", "guessing"];
 const figuresOf = (group) => [group.problems, group.episodes, percent(group.accuracy), range(group.interval), percent(group.guessing)];
 

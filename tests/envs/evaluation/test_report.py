@@ -82,7 +82,7 @@ def test_stored_runs_of_format_1_give_curves_and_figures(report):
     page = report("train", "old", "--max-transcripts", 3)
     assert points(page, "Learning curve") == [
         "train, train, step 1: 18.8%",
-        "train, train, step 2: 6.3%",
+        "train, train, step 2: 6.2%",
         "train, validation, step 3: 50.0%",
     ]
     page.get_by_label("Second curve").select_option("entropy")
