@@ -88,6 +88,7 @@ def eval_command(
     retries: Annotated[int, in_panel("Server", "Further tries after a passing failure.", min=0)] = 5,
     timeout: Annotated[float, in_panel("Server", "Seconds to wait for a reply.", min=0.01)] = 600.0,
     extra_body: Annotated[str | None, in_panel("Server", "JSON merged into requests; null drops a field.")] = None,
+    image_check: Annotated[bool, in_panel("Server", "Stop if an image adds no prompt tokens.")] = True,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="A folder. Default: a new one in runs/.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --out, if there is one.")] = False,
     overwrite: options.Overwrite = False,
@@ -142,7 +143,9 @@ def eval_command(
 
         body = options.parse_json_object("--extra-body", extra_body)
         api_key = os.environ.get(api_key_env, "").strip()
-        policy = ServerPolicy(model, sampling, Server(base_url, api_key, concurrency, retries, timeout, body))
+        policy = ServerPolicy(
+            model, sampling, Server(base_url, api_key, concurrency, retries, timeout, body, image_check)
+        )
     else:
         vllm_args = options.parse_json_object("--engine-args", engine_args)
         images = any(problem.image for problem in problems)

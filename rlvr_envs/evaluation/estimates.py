@@ -28,11 +28,7 @@ def mean(scores: Sequence[Score]) -> float:
 
 def interval(scores: Sequence[Score], lowest: float = 0.0) -> Interval:
     """A percentile bootstrap, for values from `lowest` to 1."""
-    if len(values := {total / weight for total, weight in scores}) > 1:
-        return _percentiles(_means(scores, _generator()))
-    # Resampling would claim certainty. This is the largest share of other problems that could have gone unseen.
-    value, unseen = values.pop(), 1 - _TAIL ** (1 / len(scores))
-    return value - unseen * (value - lowest), value + unseen * (1 - value)
+    return _percentiles(_means(scores, _generator()), len(scores), lowest)
 
 
 def _generator() -> np.random.RandomState:
@@ -52,9 +48,13 @@ def _means(scores: Sequence[Score], generator: np.random.RandomState) -> Values:
     return np.asarray(totals / weights)
 
 
-def _percentiles(values: Values) -> Interval:
+def _percentiles(values: Values, problems: int, lowest: float = 0.0) -> Interval:
     low, high = np.quantile(values, [_TAIL, 1 - _TAIL]).tolist()
-    return low, high
+    if high - low > 1e-12:
+        return low, high
+    # Resampling would claim certainty. This is the largest share of other problems that could have gone unseen.
+    unseen = 1 - _TAIL ** (1 / problems)
+    return low - unseen * (low - lowest), high + unseen * (1 - high)
 
 
 def interquartile_mean(values: Any) -> Any:
@@ -69,7 +69,9 @@ def iqm_across(envs: Sequence[Sequence[Score]]) -> dict[str, Any]:
     generator = _generator()
     return {
         "value": float(interquartile_mean([mean(scores) for scores in envs])),
-        "interval": _percentiles(interquartile_mean([_means(scores, generator) for scores in envs])),
+        "interval": _percentiles(
+            interquartile_mean([_means(scores, generator) for scores in envs]), sum(map(len, envs))
+        ),
     }
 
 
@@ -79,4 +81,9 @@ def iqm_difference(envs: Sequence[Sequence[tuple[float, float]]]) -> dict[str, A
     means = np.array([_sums(pairs, generator) / len(pairs) for pairs in envs])
     first, second = interquartile_mean([np.mean(pairs, axis=0) for pairs in envs]).tolist()
     a, b = (interquartile_mean(means[:, side]) for side in (0, 1))
-    return {"a": first, "b": second, "difference": second - first, "interval": _percentiles(b - a)}
+    return {
+        "a": first,
+        "b": second,
+        "difference": second - first,
+        "interval": _percentiles(b - a, sum(map(len, envs)), lowest=-1),
+    }

@@ -38,6 +38,7 @@ class Server:
     timeout: float = 600.0
     extra_body: dict[str, Any] = field(default_factory=dict)
     """Merged into each request. A null value removes the field."""
+    image_check: bool = True
 
 
 class ServerPolicy(Policy):
@@ -54,6 +55,8 @@ class ServerPolicy(Policy):
         )
         self.results: SimpleQueue[tuple[int, Reply | RequestFailed | Exception | None]] = SimpleQueue()
         self.closed = threading.Event()
+        self._checking = threading.Lock()
+        self._is_blind: bool | None = None if server.image_check else False
 
     def submit(
         self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
@@ -103,12 +106,16 @@ class ServerPolicy(Policy):
         for attempt in range(self.server.retries + 1):
             wait = 0.5 * 2 ** min(attempt, 10)
             try:
-                response = self.client.post(
-                    self.url, content=json.dumps(body), headers={"Content-Type": "application/json"}
-                )
+                response = self._post(body)
             except httpx.RequestError as error:
                 failure = f"{type(error).__name__}: {error}"
             else:
+                if response.is_success and self._ignored_the_image(body, response):
+                    return RequestFailed(
+                        f"{self.shown_url} counts as many prompt tokens without the image as with it, so {self.name!r} "
+                        "does not see it; use a vision-language model, or --no-image-check if it is one",
+                        is_lasting=True,
+                    )
                 if response.is_success:
                     return self._reply(response)
                 if response.status_code in (400, 413, 422) and _CONTEXT_FULL.search(response.text):
@@ -124,6 +131,22 @@ class ServerPolicy(Policy):
             if attempt == self.server.retries or self.closed.wait(min(wait, _LONGEST_WAIT)):
                 break
         return RequestFailed(f"the request to {self.shown_url} failed on attempt {attempt + 1}: {failure}", is_lasting)
+
+    def _post(self, body: dict[str, Any]) -> httpx.Response:
+        return self.client.post(self.url, content=json.dumps(body), headers={"Content-Type": "application/json"})
+
+    def _ignored_the_image(self, body: dict[str, Any], response: httpx.Response) -> bool:
+        """Some servers drop it for a text model, without a word. One short request without the image shows that."""
+        if not (images_in(body.get("messages", [])) and (tokens := _prompt_tokens(response))):
+            return False
+        with self._checking:
+            if self._is_blind is None:
+                self._is_blind = False
+                short = {name: 1 for name in ("max_tokens", "max_completion_tokens") if name in body}
+                with suppress(httpx.RequestError):
+                    other = self._post(body | short | {"messages": list(map(_without_images, body["messages"]))})
+                    self._is_blind = _prompt_tokens(other) == tokens
+            return self._is_blind
 
     def _reply(self, response: httpx.Response) -> Reply | RequestFailed:
         try:
@@ -141,6 +164,18 @@ class ServerPolicy(Policy):
     def _excerpt(self, response: httpx.Response) -> str:
         text = response.text.replace(self.server.api_key, "***") if self.server.api_key else response.text
         return " ".join(text[:300].split())
+
+
+def _prompt_tokens(response: httpx.Response) -> object:
+    with suppress(ValueError, LookupError, TypeError):
+        return response.json()["usage"]["prompt_tokens"]
+    return None
+
+
+def _without_images(message: Message) -> Message:
+    if not isinstance(parts := message["content"], list):
+        return message
+    return message | {"content": [part for part in parts if part["type"] != "image_url"]}
 
 
 def _well_formed(call: dict[str, Any], index: int) -> dict[str, Any]:

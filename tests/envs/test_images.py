@@ -180,3 +180,18 @@ def test_a_server_that_takes_no_images_gives_a_clear_error(rlvr):
     with model_server(lambda body: (400, {"error": "m is not a multimodal model"})) as server:
         result = rlvr("eval", "visualmaze", "-n", 1, "-m", "m", "--base-url", server.url)
     assert_one_line_error(result, "needs a vision-language model")
+
+
+@pytest.mark.parametrize(("image_tokens", "flags", "requests"), [(64, [], 4), (0, ["--no-image-check"], 3), (0, [], 0)])
+def test_a_server_that_drops_the_image_is_found_out(rlvr, image_tokens, flags, requests):
+    def respond(body):
+        usage = {"prompt_tokens": 90 + image_tokens * (len(body["messages"][0]["content"]) - 1)}
+        return 200, completion("up")[1] | {"usage": usage}
+
+    with model_server(respond) as server:
+        result = rlvr("eval", "visualmaze", "-n", 3, "-m", "m", "--base-url", server.url, "-o", "run", *flags)
+    if requests:
+        assert (result.returncode, len(server.requests)) == (0, requests)
+    else:
+        assert_one_line_error(result, "does not see it")
+        assert not list(Path("run").iterdir())

@@ -46,6 +46,7 @@ def test_intervals_cover_the_truth_although_samples_go_together():
 def test_a_perfect_score_is_not_certain():
     assert interval([(1, 1)] * 20) == pytest.approx((0.8316, 1), abs=1e-4)  # Clopper and Pearson's.
     assert interval([(0, 4)] * 20) == pytest.approx((0, 0.1684), abs=1e-4)
+    assert iqm_across([[(0, 1)] * 10] * 2)["interval"] == pytest.approx((0, 0.1684), abs=1e-4)
 
 
 def test_the_iqm_ignores_the_best_and_the_worst_env():
