@@ -127,6 +127,7 @@ TASKS = {
         "WordSorting-v0": "word_sorting:WordSorting",
         "WordSortingTrace-v0": "word_sorting:WordSortingTrace",
     },
+    "vision": {"ShapeGrounding-v0": "shapes:ShapeGrounding", "VisualMaze-v0": "visual_maze:VisualMaze"},
 }
 
 WORLDS = {

@@ -1,8 +1,9 @@
 """What the rollout loop needs from a model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlvr_envs.tools.calls import calls_in
 from rlvr_verifiers.errors import RlvrError
@@ -17,6 +18,15 @@ class PolicyError(RlvrError):
 
 
 @dataclass(frozen=True)
+class RequestFailed:
+    """No reply came, even after retries. The episode is set apart, and never counts as wrong."""
+
+    reason: str
+    is_lasting: bool = False
+    """Every other request would fail alike."""
+
+
+@dataclass(frozen=True)
 class Sampling:
     max_tokens: int = 1024
     temperature: float = 0.0
@@ -24,6 +34,24 @@ class Sampling:
     top_k: int | None = None
     seed: int = 0
     chat_template_kwargs: dict[str, Any] = field(default_factory=dict)
+
+
+def user_message(text: str, image: str = "") -> Message:
+    """In the form of OpenAI's API. The image is a data URL."""
+    parts = [{"type": "image_url", "image_url": {"url": image}}, {"type": "text", "text": text}]
+    return {"role": "user", "content": parts if image else text}
+
+
+def images_in(messages: list[Message]) -> tuple[str, ...]:
+    parts = (part for message in messages if isinstance(message["content"], list) for part in message["content"])
+    return tuple(part["image_url"]["url"] for part in parts if part["type"] == "image_url")
+
+
+class Pictures(NamedTuple):
+    """What a processor needs to make a context's pixel inputs. It is far smaller than they are."""
+
+    text: str
+    urls: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -36,6 +64,7 @@ class Tokens:
     logprobs: list[float]
     """Of the sampled ids, after temperature, top-k and top-p."""
     context_text: str
+    pictures: Pictures | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +95,10 @@ class Reply:
         )
 
 
+Arrival = tuple[int, Reply | RequestFailed | None]
+"""A conversation's key, and what came for it. None: the context is full."""
+
+
 class Policy(ABC):
     """Takes conversations one by one and hands replies back in any order, so that none waits for another."""
 
@@ -83,8 +116,8 @@ class Policy(ABC):
         """`previous` is this policy's last reply in the conversation."""
 
     @abstractmethod
-    def collect(self) -> list[tuple[int, Reply | None]]:
-        """Work or wait a little, and return the replies that are ready. None: the context is full."""
+    def collect(self) -> Sequence[Arrival]:
+        """Work or wait a little, and return the replies that are ready."""
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:

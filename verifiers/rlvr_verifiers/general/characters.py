@@ -14,7 +14,7 @@ _SPELLINGS = {"\\rangle": ">", "\\langle": "<", "⟩": ">", "⟨": "<", "&gt;": 
 
 @dataclass(frozen=True)
 class Characters(Verifier):
-    """Partial credit goes to the right prefix."""
+    """Partial credit goes to the right prefix of an answer of the right length."""
 
     kind = "characters"
     many_answers = False
@@ -32,5 +32,5 @@ class Characters(Verifier):
         if given != expected:
             right = sum(1 for _ in takewhile(bool, map(str.__eq__, given, expected)))
             # The first is left out, since it is easily guessed.
-            raise Wrong("The characters are not right.", (right - 1) / max(len(given), len(expected)))
+            raise Wrong("The characters are not right.", (right - 1) / len(expected) * (len(given) == len(expected)))
         return True
