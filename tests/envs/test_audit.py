@@ -3,9 +3,11 @@ import json
 import pytest
 
 from rlvr_envs import register
-from rlvr_envs.audit.findings import CHECKS, lower_bound
+from rlvr_envs.audit import stability
+from rlvr_envs.audit.findings import CHECKS, Settings, lower_bound
+from rlvr_envs.audit.run import audit
 from rlvr_generators.math.arithmetic import Arithmetic
-from tests.helpers import ALL, GAMES, PUZZLES, ROOT
+from tests.helpers import AGENTS, ALL, CODE, ROOT
 
 BROKEN = [
     ("WrongKey", "2", "oracle", "the oracle loses"),
@@ -41,10 +43,11 @@ def audit_broken(fresh_python):
 
 
 @pytest.mark.parametrize("env_id", ALL)
-def test_every_env_passes_the_quick_audit(rlvr, env_id):
-    levels, count = ("0-9", 10) if env_id in PUZZLES + GAMES else ("3", 1)  # Running code takes long.
-    result = rlvr("audit", env_id, "--quick", "-d", levels, "--max-seconds", 60)
-    assert result.returncode == 0 and f"{count} of {count} levels pass" in result.stdout, result.stdout
+def test_every_env_passes_a_brief_audit(env_id, monkeypatch):
+    # The golden hashes already show that another process gets the same problems.
+    monkeypatch.setattr(stability, "stable", lambda *_: {})
+    levels, draws = ((3,), 20) if env_id in CODE + AGENTS else ((3, 4), 40)  # Running code takes long.
+    assert [report.failures for report in audit(env_id, Settings(levels, draws, max_seconds=60))] == [[]] * len(levels)
 
 
 def test_the_task_that_the_broken_ones_vary_passes_in_full(audit_broken):

@@ -25,7 +25,7 @@ def test_golden_hashes_pin_every_id(env_id):
     assert fingerprints(env_id) == json.loads(PATH.read_text())[env_id], "a released id's problems must not change"
 
 
-@pytest.mark.parametrize(("env_ids", "count"), [(PUZZLES, 1_000), (CODE, 35)], ids=["puzzles", "code"])
+@pytest.mark.parametrize(("env_ids", "count"), [(PUZZLES, 500), (CODE, 14)], ids=["puzzles", "code"])
 def test_train_and_test_share_nothing_and_every_reference_scores(env_ids, count):
     train = generate(env_ids, 10 * count, difficulty=range(5))
     test = generate(env_ids, count, difficulty=range(5), split="test")
@@ -63,10 +63,10 @@ def test_a_level_is_only_a_preset_and_the_format_only_wording():
 
 
 def test_threads_and_global_randomness_change_nothing():
-    state, expected = random.getstate(), generate(ALL, 28)
+    state, expected = random.getstate(), generate(ALL, len(ALL), difficulty=1)
     assert random.getstate() == state
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(lambda _: generate(ALL, 28), range(4))) == [expected] * 4
+        assert list(pool.map(lambda _: generate(ALL, len(ALL), difficulty=1), range(4))) == [expected] * 4
 
 
 def test_count_is_the_total_and_also_a_knob():

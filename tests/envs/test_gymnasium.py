@@ -9,7 +9,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import rlvr_envs
 from rlvr_envs.spaces import AnyText, text_in
-from tests.helpers import AGENTS, ALL, VISION
+from tests.helpers import AGENTS, ALL, PUZZLES, VISION
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*fork.*:DeprecationWarning")
 MODES = {
@@ -66,25 +66,29 @@ class TestEveryEnv:
         observation = env.step("my reply")[0]
         assert env.render() == f"{text_in(prompt)}\n\n> my reply\n\n{text_in(observation)}"
 
-    @pytest.mark.parametrize("mode", MODES)
-    def test_vectorizes_with_no_wasted_step(self, env_id, mode):
-        envs = gym.wrappers.vector.RecordEpisodeStatistics(gym.make_vec(env_id, 2, difficulty=1, **MODES[mode]))
-        prompts, _ = envs.reset(seed=0)
-        prompts = prompts["text"] if env_id in VISION else prompts
-        assert prompts == tuple(problem.prompt for problem in envs.unwrapped.get_attr("problem"))
-        for _ in range(14 if env_id in AGENTS else 6):
-            _, rewards, terminated, _, info = envs.step(envs.unwrapped.call("oracle"))
-            assert list(rewards) == [best_reward(env_id) * ended for ended in terminated]
-            assert not terminated.any() or list(info["final_info"]["correct"]) == list(terminated)
-        assert envs.episode_count >= 4 and set(envs.return_queue) == {best_reward(env_id)}
-        envs.close()
-
     def test_plays_a_stored_row(self, env_id):
         [problem] = rlvr_envs.generate(env_id, 1, difficulty=1, split="test")
         env = gym.make(env_id)
         prompt, info = env.reset(options={"problem": problem.to_row()})
         assert (text_in(prompt), info["difficulty"], env.unwrapped.problem) == (problem.prompt, 1, problem)
         assert win(env)[1] == best_reward(env_id)
+
+
+# Explicit modes fork, which is slow, and one class plays all the puzzles.
+@pytest.mark.parametrize(
+    ("env_id", "mode"), [(each, mode) for each in ALL for mode in MODES if mode == "bare" or each not in PUZZLES[3:]]
+)
+def test_vectorizes_with_no_wasted_step(env_id, mode):
+    envs = gym.wrappers.vector.RecordEpisodeStatistics(gym.make_vec(env_id, 2, difficulty=1, **MODES[mode]))
+    prompts, _ = envs.reset(seed=0)
+    prompts = prompts["text"] if env_id in VISION else prompts
+    assert prompts == tuple(problem.prompt for problem in envs.unwrapped.get_attr("problem"))
+    for _ in range(14 if env_id in AGENTS else 6):
+        _, rewards, terminated, _, info = envs.step(envs.unwrapped.call("oracle"))
+        assert list(rewards) == [best_reward(env_id) * ended for ended in terminated]
+        assert not terminated.any() or list(info["final_info"]["correct"]) == list(terminated)
+    assert envs.episode_count >= 4 and set(envs.return_queue) == {best_reward(env_id)}
+    envs.close()
 
 
 def test_neighbouring_vector_seeds_share_nothing():

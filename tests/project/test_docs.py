@@ -7,7 +7,7 @@ import pytest
 
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.problems import problems_for
-from tests.helpers import ROOT
+from tests.helpers import AGENTS, ALL, CODE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -15,7 +15,14 @@ PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 def test_the_gallery_is_current():
     script = runpy.run_path(str(ROOT / "scripts" / "build_gallery.py"))
-    assert script["PATH"].read_text(encoding="utf-8") == script["gallery"](), "run scripts/build_gallery.py"
+    for path, text in script["pages"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run scripts/build_gallery.py"
+
+
+def test_the_readme_and_the_audit_table_cover_every_env():
+    assert f"{len(ALL)} envs" in (ROOT / "README.md").read_text()
+    rows = re.findall(r"^\| (\w+) \| 10/10 ", (ROOT / "docs" / "audit.md").read_text(), re.MULTILINE)
+    assert {f"rlvr/{name}-v0" for name in rows} >= set(ALL) - {*CODE, *AGENTS}
 
 
 @pytest.mark.parametrize(
@@ -23,7 +30,7 @@ def test_the_gallery_is_current():
     [
         pytest.param(page, id=page.name, marks=[pytest.mark.model] * (page.name == "training.md"))
         for page in PAGES
-        if "```python" in page.read_text() and page.name != "gallery.md"
+        if "```python" in page.read_text()
     ],
 )
 def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):

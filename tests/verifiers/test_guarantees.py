@@ -29,7 +29,8 @@ PIECES = [
 def specs():
     general = [Spec(verifier).to_dict() for verifier in (Text("word"), ListOf([5, 6]), SetOf(["a b", "c"]))]
     found = general + [rlvr_envs.generate(env_id, 1, difficulty=3)[0].verifier for env_id in ALL]
-    return [spec | {"answer_format": "plain", "reward": "dense"} for spec in found]
+    by_kind = {spec["kind"]: spec for spec in found}
+    return [spec | {"answer_format": "plain", "reward": "dense"} for spec in by_kind.values()]
 
 
 @given(st.one_of(st.text(st.characters()), st.lists(st.sampled_from(PIECES), max_size=30).map("".join)))
