@@ -7,6 +7,7 @@ import gymnasium as gym
 
 from rlvr_baselines.config import Config
 from rlvr_envs.problem import Problem
+from rlvr_envs.terminal import warn
 from rlvr_envs.wrappers.base import Env, takes_one_turn
 from rlvr_envs.wrappers.stack import wrap
 from rlvr_generators.identity import derive_seed
@@ -42,6 +43,10 @@ def check_wrappers(config: Config, examples: list[Problem]) -> None:
         if taken := [key for key in _SET_BY_THE_RUN if key in settings]:
             raise UsageError(f"the run itself sets {taken[0]} for the wrapper {name}")
     wrapped(gym.make(examples[0].env_id), config.wrappers, 0, 0, 0, len).close()
+    if (config.hint_retries or "hints" in config.wrappers) and (
+        bare := {each.env_id for each in examples} - {each.env_id for each in examples if each.worked_steps}
+    ):
+        warn(f"No hints can be given for {', '.join(sorted(bare))}: there are no worked steps.")
     for problem in examples if "self_verification" in config.wrappers else ():
         if not takes_one_turn(problem):
             raise UsageError(f"self_verification needs single-turn envs, but {problem.env_id} takes several turns")

@@ -62,7 +62,7 @@ def _summary_row(group: Mapping[str, Any], k: int) -> dict[str, object]:
     return {
         "env": group["env_id"],
         "level": group["difficulty"],
-        "n": group["episodes"],
+        "episodes": group["episodes"],
         "accuracy": shown(group["accuracy"]),
         "95% interval": _range(group["interval"]),
         "guessing": shown(group["guessing"]),

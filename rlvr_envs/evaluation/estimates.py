@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import comb
+from math import comb, sqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 RESAMPLES = 10_000
-_TAIL = 0.025
+_TAIL, _NORMAL_QUANTILE = 0.025, 1.96
 
 Score = tuple[float, float]
 """One problem's total, and what it is out of."""
@@ -28,7 +28,17 @@ def mean(scores: Sequence[Score]) -> float:
 
 def interval(scores: Sequence[Score], lowest: float = 0.0) -> Interval:
     """A percentile bootstrap, for values from `lowest` to 1."""
-    return _percentiles(_means(scores, _generator()), len(scores), lowest)
+    low, high = _percentiles(_means(scores, _generator()), len(scores), lowest)
+    if lowest == 0 and set(scores) == {(0, 1), (1, 1)}:  # On few such scores, the bootstrap is too narrow.
+        least, most = _wilson(mean(scores), len(scores))
+        return min(low, least), max(high, most)
+    return low, high
+
+
+def _wilson(share: float, problems: int) -> Interval:
+    spread = _NORMAL_QUANTILE**2 / problems
+    margin = sqrt(spread * share * (1 - share) + spread**2 / 4)
+    return (share + spread / 2 - margin) / (1 + spread), (share + spread / 2 + margin) / (1 + spread)
 
 
 def _generator() -> np.random.RandomState:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
+from time import monotonic
 from typing import Any
 
 from rlvr_envs.evaluation.policy import Arrival, Message, Policy, PolicyError, Reply, RequestFailed, Tools
@@ -40,11 +42,16 @@ class JournaledPolicy(Policy):
         for _, result in (arrivals := self._collect()):
             self._failures = self._failures + 1 if isinstance(result, RequestFailed) else 0
             if isinstance(result, RequestFailed) and (result.is_lasting or self._failures >= MAX_FAILURES_IN_A_ROW):
-                while self._asked:  # These are paid for already.
-                    self._collect()
+                self.drain()
                 count = "" if result.is_lasting else f"{self._failures} requests in a row failed; "
                 raise PolicyError(count + result.reason)
         return arrivals
+
+    def drain(self, seconds: float = inf) -> None:
+        """Wait for the replies in flight, which are paid for already."""
+        deadline = monotonic() + seconds
+        while self._asked and monotonic() < deadline:
+            self._collect()
 
     def describe(self) -> dict[str, Any]:
         return self.policy.describe()

@@ -29,10 +29,12 @@ from rlvr_envs.evaluation.stored import (
 from rlvr_envs.evaluation.summary import by_problem, summarize
 from rlvr_envs.files import DataError, check_writable, expanded, json_line, write_records, write_whole
 from rlvr_envs.problem import Problem, save_problems
+from rlvr_envs.terminal import warn
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import UsageError
 
 _SETTINGS, _REPLIES = "settings.json", "replies.jsonl"
+_SECONDS_FOR_REPLIES_IN_FLIGHT = 600
 
 
 class _Paid(msgspec.Struct):
@@ -79,14 +81,20 @@ class RunFolder:
         else:
             self._remove_unfinished()
         failed: dict[int, dict[str, Any]] = {}
+        journal = JournaledPolicy(policy, self._replies, self._store_reply)
         try:
             self._begin(problems, header)
-            for trajectory in play(JournaledPolicy(policy, self._replies, self._store_reply)):
+            for trajectory in play(journal):
                 if trajectory.failure:
                     failed[trajectory.index] = _names(trajectory) | {"error": trajectory.failure}
                 else:
                     self.records[trajectory.index] = transcript(trajectory)
                     self._append(TRANSCRIPTS, self.records[trajectory.index])
+        except KeyboardInterrupt:
+            if settings.get("engine") == "server":
+                warn("Waiting for the replies in flight. Press Ctrl-C again to give them up.")
+                journal.drain(_SECONDS_FOR_REPLIES_IN_FLIGHT)
+            raise
         finally:
             if not (self.records or self._replies or self._has_paid):
                 self._remove_unfinished()

@@ -12,13 +12,20 @@ from rlvr_envs.scoring import installed_entry
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.extraction import NoAnswer, extract, marked
+from rlvr_verifiers.general.cells import Cells
 from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.reading.cells import read_marked
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.numbers import read_number
+from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.spec import Spec
 from rlvr_verifiers.verdict import Wrong
+from rlvr_verifiers.verifier import Verifier
 
 _PIECE = re.compile(r"\w+|[^\w\s,]")
+_UNORDERED = {"set": 1, "knapsack": 1, "mapping": 2, "cryptarithm": 2}
+"""Kinds whose answers come in any order, and the words in each item."""
+_FILLERS = ("is", "an", "and", "the", "has")
 
 
 class Vote(NamedTuple):
@@ -37,7 +44,7 @@ def vote_on(problem: Problem, records: Sequence[Mapping[str, Any]]) -> Vote | No
     spellings: dict[object, str] = {}
     for record in records:
         if (answer := _answer_in(record, spec)) is not None:
-            key = answer if isinstance(spec.verifier, CodeVerifier) else _key(answer)
+            key = answer if isinstance(spec.verifier, CodeVerifier) else _key(answer, spec.verifier)
             if key not in camps and spec.verifier.kind == "math":
                 key = next((known for known, other in spellings.items() if _same_math(other, answer)), key)
             spellings.setdefault(key, answer)
@@ -60,8 +67,14 @@ def _answer_in(record: Mapping[str, Any], spec: Spec) -> str | None:
     return None
 
 
-def _key(answer: str) -> object:
+def _key(answer: str, verifier: Verifier) -> object:
+    if (kind := verifier.kind) in _UNORDERED:
+        words = [word for word in read_words(answer) if word not in _FILLERS and (word, kind) != ("a", "mapping")]
+        size = _UNORDERED[kind]
+        return frozenset(tuple(words[start : start + size]) for start in range(0, len(words), size))
     with suppress(Wrong, OverLimit):
+        if isinstance(verifier, Cells):
+            return frozenset(read_marked(answer, verifier.height, verifier.width))
         return read_number(answer)
     return tuple(_PIECE.findall(without_markup(answer).casefold()))
 

@@ -7,7 +7,7 @@ import gymnasium as gym
 
 from rlvr_envs.gating.gate import OUTCOMES, Gate, Ledger
 from rlvr_envs.tools.play import GATE_SETTINGS
-from rlvr_verifiers.errors import require_choice
+from rlvr_verifiers.errors import UsageError, require_choice
 
 Step = tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]
 Judge = Callable[[Any, float, dict[str, Any]], Any]
@@ -30,6 +30,8 @@ class GatedReward(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
     ) -> None:
         for name in settings:
             require_choice("a setting of GatedReward", name, GATE_SETTINGS)
+        if env.has_wrapper_attr("layer") and env.get_wrapper_attr("layer") is not None:
+            raise UsageError("GatedReward must go inside the wrappers of rlvr_envs.wrappers, or their rewards are lost")
         gym.utils.RecordConstructorArgs.__init__(self, milestones=milestones, outcome=outcome, **settings)
         gym.Wrapper.__init__(self, env)
         self._gate, self._milestones, self._outcome = Gate(**settings), milestones, outcome or _usual_outcome

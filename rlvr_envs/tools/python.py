@@ -85,10 +85,11 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
             info["valid_calls"] = sum(result.is_valid for result in results)
             info |= {"messages": messages_of(results, self._turns, observation, note)} if self._native else {}
             return observation, 0.0, False, False, info
-        self._end()
         # A message's thinking has been split off, so it has ended.
         has_thought = not isinstance(action, str) and bool(action.get("reasoning_content") or action.get("reasoning"))
         observation, reward, terminated, truncated, info = self.env.step("</think>" * has_thought + text_of(action))
+        if terminated or truncated:  # Retry may ask for another answer.
+            self._end()
         return observation, reward, terminated and not calls, truncated or (terminated and bool(calls)), info
 
     def settle(self) -> Step:

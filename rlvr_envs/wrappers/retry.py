@@ -27,6 +27,8 @@ class Retry(Wrapper):
         step = observation, reward, terminated, truncated, info = self.env.step(action)
         if not takes_one_turn(self.problem):
             return observation, reward, terminated, truncated, info | {"attempts": 1}
+        if not (terminated or truncated):  # As after a call to PythonTool.
+            return step
         if info["correct"]:
             paid = float(reward) * self.discount ** len(self._failed)
             return observation, paid, True, False, info | {"attempts": len(self._failed) + 1}

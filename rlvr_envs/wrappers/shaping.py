@@ -8,7 +8,17 @@ from typing import Any, ClassVar
 
 from rlvr_envs.problem import spec_of
 from rlvr_envs.tools.calls import calls_in, text_of
-from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper, followed_by, number, paid_as_right, positive
+from rlvr_envs.wrappers.base import (
+    Env,
+    Info,
+    Step,
+    Wrapper,
+    followed_by,
+    number,
+    paid_as_right,
+    positive,
+    takes_one_turn,
+)
 from rlvr_envs.wrappers.form import answers_in_form, calls_in_form, thinks_once
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 
@@ -60,9 +70,9 @@ class FormatReward(_Shaping):
 
     def step(self, action: Any) -> Step:
         step = self.env.step(action)
-        in_form = (
-            calls_in_form(action, self.thinking) if self._has_tools else answers_in_form(action, spec_of(self.problem))
-        )
+        # With PythonTool, a single-turn problem is answered in a reply with no call.
+        is_answer = not self._has_tools or (takes_one_turn(self.problem) and "valid_calls" not in step[4])
+        in_form = answers_in_form(action, spec_of(self.problem)) if is_answer else calls_in_form(action, self.thinking)
         self._turns.append(in_form and (not self.think or thinks_once(action, self.thinking)))
         return self._paying(step)
 

@@ -1,8 +1,9 @@
 """Judge an attempt at the problem, in place of solving it."""
 
+import re
 import secrets
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import gymnasium as gym
@@ -22,6 +23,14 @@ from rlvr_verifiers.spec import Spec
 
 _TRIES = 20
 _QUESTION = "Do not answer that. Here is an attempt at it:\n\n{}\n\nIs its final answer correct or incorrect?"
+
+
+@dataclass(frozen=True)
+class _Judgement(Text):
+    kind = "judgement"
+
+    def find_unmarked(self, text: str) -> str:
+        return "".join(re.findall(r"(?i)\b(?:not |in)?correct\b", text)[-1:]).lower().replace("not ", "in")
 
 
 class SelfVerification(Wrapper):
@@ -69,7 +78,7 @@ class SelfVerification(Wrapper):
         def asking(prompt: str) -> str:
             return f"{question_of(prompt)}\n\n{_QUESTION.format(shown)}\n\n{instruction}"
 
-        judging = Spec(Text(truth), spec.answer_format, spec.thinking)
+        judging = Spec(_Judgement(truth), spec.answer_format, spec.thinking)
         posed = replace(
             problem, prompt=asking(problem.prompt), answer=truth, verifier=judging.to_dict(), worked_steps=()
         )

@@ -17,9 +17,9 @@ _CHAINS = (
     ("\\arctan(<u>)", "\\frac{<du>}{1 + (<u>)^{2}}"),
     ("\\ln((<u>)^{2} + <c>)", "\\frac{2 (<u>) (<du>)}{(<u>)^{2} + <c>}"),
     ("\\sqrt{(<u>)^{2} + <c>}", "\\frac{(<u>) (<du>)}{\\sqrt{(<u>)^{2} + <c>}}"),
-    ("(<u>)^{3}", "3 (<u>)^{2} (<du>)"),
 )
-_EXPONENTIAL = ("e^{<u>}", "e^{<u>} (<du>)")
+# Only of a polynomial, which keeps values small enough to compare.
+_STEEP = (("e^{<u>}", "e^{<u>} (<du>)"), ("(<u>)^{3}", "3 (<u>)^{2} (<du>)"))
 _JOINS = (
     ("<u> + <c> (<v>)", "<du> + <c> (<dv>)"),
     ("(<u>) (<v>)", "(<du>) (<v>) + (<u>) (<dv>)"),
@@ -32,10 +32,10 @@ class Derivative(TabledTask):
     """Differentiate a function built by sums, products, quotients and chains. Any equal form is accepted."""
 
     measure_name = "rules to apply, beyond the power rule"
-    levels = ((0, 3), (1, 1), (2, 2), (3, 2), (4, 2), (5, 2), (6, 2), (8, 2), (10, 2), (13, 2))
+    levels = ((0, 3), (1, 1), (2, 2), (3, 2), (4, 2), (5, 2), (6, 2), (7, 2), (9, 2), (11, 2))
 
-    rules: int = knob("sums, products, quotients and chains", low=0, high=14)
-    degree: int = knob("of the polynomials inside, at most", low=1, high=4)
+    rules: int = knob("sums, products, quotients and chains", low=0, high=12)
+    degree: int = knob("of the polynomials inside, at most", low=1, high=3)
 
     def generate(self, rng: Rng) -> Draft:
         steps: list[str] = []
@@ -60,7 +60,7 @@ class Derivative(TabledTask):
             parts = dict(zip(("u", "du"), self._built(rng, on_left, steps), strict=True), c=str(rng.between(2, 9)))
             if joins:
                 parts |= zip(("v", "dv"), self._built(rng, rules - 1 - on_left, steps), strict=True)
-            rule = rng.choice(_JOINS if joins else (*_CHAINS, *[_EXPONENTIAL] * (rules == 1)))
+            rule = rng.choice(_JOINS if joins else (*_CHAINS, *_STEEP * (rules == 1)))
             function, derivative = (re.sub(r"<(\w+)>", lambda name: parts[name[1]], form) for form in rule)
             pair = function, derivative.replace("+ -", "- ")
         steps.append(f"The derivative of {pair[0]} is {pair[1]}.")

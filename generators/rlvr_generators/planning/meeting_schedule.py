@@ -59,7 +59,12 @@ class MeetingSchedule(TabledTask):
             answer=f"{longest} minutes at {listed(map(_time, starts))}",
             verifier=Meeting(longest, starts),
             measure=sum(text.count("-") for text, _, _ in calendars),
-            worked_steps=[f"All are free from {_time(start)} to {_time(start + n)}." for n, start in free if n > 0],
+            worked_steps=[
+                f"All are free from {_time(start)} to {_time(start + n)}."
+                for n, start in sorted(free)
+                if 0 < n < longest
+            ]
+            + [f"The longest gap has {longest} minutes, from {listed(map(_time, starts))}."],
         )
 
     def _calendar(self, rng: Rng, habit: str, gaps: list[Span]) -> tuple[str, list[Span], list[Span]]:

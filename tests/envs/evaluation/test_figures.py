@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from itertools import combinations
 from statistics import fmean
 
@@ -96,3 +97,16 @@ def test_the_figures_of_several_samples_are_shown(rlvr):
     header, *_, last = rlvr("score", "problems.jsonl", "replies.jsonl").stdout.splitlines()
     assert header.split()[3:10] == ["accuracy", "95%", "interval", "guessing", "pass@4", "vote", "entropy"]
     assert last.split()[2:8] == ["50.0%", "25.0-75.0", "0.0%", "100.0%", "50.0%", "0.81"]
+
+
+def test_a_success_never_lowers_a_bound():
+    lows, highs = zip(*(interval([(1, 1)] * right + [(0, 1)] * (20 - right)) for right in range(21)), strict=True)
+    assert (list(lows), list(highs)) == (sorted(lows), sorted(highs))
+
+
+@pytest.mark.parametrize("env_id", ["WebOfLies", "RuleChaining", "StarBattle"])
+def test_the_order_of_a_set_does_not_split_its_vote(env_id):
+    [problem] = generate(env_id, 1)
+    reordered = ", ".join(reversed(re.split(r", (?![0-9])", problem.answer)))
+    assert reordered != problem.answer
+    assert vote_on(problem, [{"answer": each, "correct": True} for each in (problem.answer, reordered)]).entropy == 0

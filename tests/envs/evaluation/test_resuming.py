@@ -120,3 +120,34 @@ def test_results_of_format_1_resume_for_nothing(evaluate):
     before = json.loads(Path("run/results.json").read_text())["overall"]
     run = evaluate(perfect, "arithmetic", "-d", 0, "-n", 3, "--samples", 2, "--resume")
     assert run.requests == [] and run.results["overall"].items() > before.items()
+
+
+def test_ctrl_c_keeps_the_replies_in_flight(evaluate, tmp_path):
+    released, log = threading.Event(), tmp_path / "log"
+    with model_server(lambda body: released.wait(60) and perfect(body)) as server, log.open("w") as errors:
+        words = [
+            "eval",
+            "arithmetic",
+            "-n",
+            "5",
+            "-m",
+            "m",
+            "--base-url",
+            server.url,
+            "-o",
+            "run",
+            "--concurrency",
+            "3",
+        ]
+        process = subprocess.Popen([sys.executable, "-m", "rlvr_envs", *words], stderr=errors, preexec_fn=heed_ctrl_c)
+        wait_until(lambda: len(server.requests) == 3)
+        process.send_signal(signal.SIGINT)
+        wait_until(lambda: "in flight" in log.read_text())
+        released.set()
+        assert process.wait() != 0
+    assert len(evaluate(perfect, "arithmetic", "-n", 5, "--resume").requests) == 2
+
+
+def heed_ctrl_c():
+    """A shell's background jobs ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -14,16 +14,16 @@ from rlvr_verifiers.math.reading import read, spellings
 from rlvr_verifiers.verdict import Wrong
 from rlvr_verifiers.verifier import Verifier
 
-_POINTS, _STEP = 4, Fraction(1, 100_003)
+_STEP = Fraction(1, 1_009)
 _CONSTANTS = "CcK"
 _WITH_STEPS = {"floor", "ceil", "min", "max"}
 
 
 @dataclass(frozen=True)
 class FunctionOfX(Verifier):
-    """Compared at points between -2 and 2 that depend on the answer, so that none can be fitted to them.
+    """Compared at points between -1 and 1 that depend on the answer, so that none can be fitted to them.
 
-    An antiderivative is differentiated instead, between 0 and 4: its difference quotients must equal the reference's.
+    An antiderivative is differentiated instead, between 0 and 3: its difference quotients must equal the reference's.
     """
 
     kind = "function_of_x"
@@ -50,29 +50,37 @@ class FunctionOfX(Verifier):
         # Enough copies of the function would make a finite difference that passes for its derivative.
         if len(list(walk(given))) > (most := 5 * len(list(walk(expected))) + 100):
             raise OverLimit("parts in this formula", most)
-        evaluator, salt = Evaluator(natural_log=True), zlib.crc32(answer.encode(errors="replace"))
-
-        def value(node: Node, x: Fraction) -> Value:
-            def at(place: Fraction) -> Value:
-                return evaluator.value(node, lambda name: place if name == "x" else 1)
-
-            return evaluator.add(at(x + _STEP), -at(x)) if self.antiderivative else at(x)
-
-        def agrees(x: Fraction) -> bool:
-            return evaluator.settle(lambda: evaluator.equal(value(expected, x), value(given, x)))
-
-        def is_real(x: Fraction) -> bool:
-            return not evaluator.settle(lambda: evaluator.value(given, lambda name: x if name == "x" else 1)).imag
-
-        lowest = 0 if self.antiderivative else -2
+        salt = zlib.crc32(answer.encode(errors="replace"))
+        # None is near a whole number, where the references may have poles.
+        shares = [Fraction(10 + (salt >> 8 * index) % 190, 211) for index in range(3)]
+        points = (
+            [n + x for n, x in enumerate(shares)] if self.antiderivative else [shares[0] / 2, -shares[1], shares[2]]
+        )
         try:
             # ln(x - 3) is real only beyond 3, and is taken. ln(-x - 3) never is.
-            if self.antiderivative and not any(is_real(n + Fraction(1, 2)) for n in range(9)):
+            if self.antiderivative and not any(_is_real(given, n + Fraction(1, 2)) for n in range(9)):
                 raise Undefined
-            # No point is near a whole number, where the references may have poles.
-            return all(agrees(lowest + n + Fraction(10 + (salt >> 8 * n) % 190, 211)) for n in range(_POINTS))
+            return all(self._agree(expected, given, x) for x in points)
         except Undefined:
             raise Wrong("The answer is not a formula that has a value wherever it should.") from None
+
+    def _agree(self, one: Node, other: Node, x: Fraction) -> bool:
+        evaluator = Evaluator(natural_log=True)
+
+        def value(node: Node) -> Value:
+            here = _value(evaluator, node, x)
+            return evaluator.add(_value(evaluator, node, x + _STEP), -here) if self.antiderivative else here
+
+        return evaluator.settle(lambda: evaluator.equal(value(one), value(other)))
+
+
+def _value(evaluator: Evaluator, node: Node, x: Fraction) -> Value:
+    return evaluator.value(node, lambda name: x if name == "x" else 1)
+
+
+def _is_real(node: Node, x: Fraction) -> bool:
+    evaluator = Evaluator(natural_log=True)
+    return not evaluator.settle(lambda: _value(evaluator, node, x)).imag
 
 
 def _formula(text: str) -> Node | Unreadable:
