@@ -27,7 +27,7 @@ _QUESTION = "Do not answer that. Here is an attempt at it:\n\n{}\n\nIs its final
 
 @dataclass(frozen=True)
 class _Judgement(Text):
-    kind = "judgement"
+    kind = "rlvr.judgement"
 
     def find_unmarked(self, text: str) -> str:
         return "".join(re.findall(r"(?i)\b(?:not |in)?correct\b", text)[-1:]).lower().replace("not ", "in")
