@@ -94,6 +94,6 @@ def test_a_pages_commands_run(page, rlvr, tiny, tmp_path, monkeypatch):
                 words += ["--max-tokens", "3"] * (words[1] == "eval")
                 words += ["--overwrite"] * (words[1] in ("generate", "train"))
                 if words[1:3] == ["score", "data"]:
-                    write_lines("replies.jsonl", [{"id": load_problems("data")[0].id, "reply": "4"}])
+                    write_lines("replies.jsonl", [{"id": load_problems("data/test")[0].id, "reply": "4"}])
                 result = rlvr(*words[1:])
                 assert result.returncode == 0, f"{command}\n{result.stderr}"
