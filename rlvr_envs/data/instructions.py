@@ -1,10 +1,10 @@
 """Read IFEval's layout: a prompt, the ids of its instructions, and their arguments."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rlvr_envs.data.cells import as_nested, is_empty, question_text
-from rlvr_envs.data.layout import ID_COLUMNS, by_column_key, column_key, question_key
+from rlvr_envs.data.layout import ID_COLUMNS, by_column_key, question_key
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
@@ -13,11 +13,6 @@ from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.instructions.verifier import FollowsInstructions
 from rlvr_verifiers.spec import Spec
-
-
-def has_instructions(columns: Collection[str], options: DataOptions) -> bool:
-    named = options.verifier or options.answer_column or options.choices_column
-    return not named and {"prompt", "instruction_id_list", "kwargs"} <= set(map(column_key, columns))
 
 
 def instruction_problems(

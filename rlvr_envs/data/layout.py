@@ -46,6 +46,11 @@ def is_ours(columns: Collection[str]) -> bool:
     return len({"format_version", "env_id", "verifier"} & set(map(column_key, columns))) > 1
 
 
+def has_instructions(columns: Collection[str], options: DataOptions) -> bool:
+    named = options.verifier or options.answer_column or options.choices_column
+    return not named and {"prompt", "instruction_id_list", "kwargs"} <= set(map(column_key, columns))
+
+
 def may_be_packed(columns: Collection[str]) -> bool:
     keys = set(map(column_key, columns))
     return "rlvr_problem" in keys or ("prompt" in keys and not keys.isdisjoint(PACKED_COLUMNS))

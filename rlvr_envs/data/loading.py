@@ -6,8 +6,7 @@ from typing import Any
 
 from rlvr_envs.data.code.layout import find_code_layout, holds_code
 from rlvr_envs.data.folders import split_folder
-from rlvr_envs.data.instructions import has_instructions, instruction_problems
-from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, may_be_packed, why_no_layout
+from rlvr_envs.data.layout import by_column_key, find_layout, has_instructions, is_ours, may_be_packed, why_no_layout
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
 from rlvr_envs.files import DataError, PathLike
@@ -85,6 +84,8 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
             raise UsageError(f"{source_name(source)} holds finished problems, whose verifier and answer format are set")
         problems += _stored(rows, refuse)
     elif has_instructions(columns, options):
+        from rlvr_envs.data.instructions import instruction_problems
+
         problems += instruction_problems(rows, options, refuse)
     elif (code_layout := find_code_layout(columns, options)) and (
         not find_layout(columns, options) or holds_code(code_layout, (row for _, row in rows))

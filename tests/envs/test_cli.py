@@ -10,7 +10,8 @@ from tests.helpers import ALL, MULTI_TURN, assert_one_line_error, read_lines, ta
 
 
 def test_list(rlvr):
-    assert all(env_id in rlvr("list").stdout for env_id in ALL)
+    listing = rlvr("list").stdout
+    assert all(env_id in listing for env_id in ALL)
     assert [env["env_id"] for env in json.loads(rlvr("list", "--multi-turn", "--json").stdout)] == MULTI_TURN
 
 
@@ -39,7 +40,8 @@ def test_play_shows_the_answer_only_after_a_loss(rlvr, monkeypatch):
 def test_generate_spreads_the_count_over_envs_and_levels(rlvr):
     arguments = (
         "generate",
-        "grids",
+        "futoshiki",
+        "sudoku",
         "rlvr/Maze-v0",
         "--count",
         30,

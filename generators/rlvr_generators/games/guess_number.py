@@ -18,20 +18,22 @@ class GuessNumber(TabledTask):
     measure_name = "bits in the secret"
     levels = tuple((turns,) for turns in (2, 4, 7, 9, 11, 14, 17, 21, 25, 30))
 
-    turns: int = knob("guesses that halving needs, and that are allowed", low=2, high=60)
+    turns: int = knob("guesses that halving needs", low=2, high=60)
+    max_turns: int | None = knob("turns allowed; unset, just those", low=1, high=10_000, default=None)
 
     def generate(self, rng: Rng) -> Draft:
         count = rng.between(3 * 2 ** (self.turns - 2), 2**self.turns - 1)
         low = rng.between(1, 999 + count)
         high, secret = low + count - 1, low + rng.below(count)
+        turns = self.max_turns or self.turns
         return Draft(
             question=(
-                f"Guess my secret number within {self.turns} turns. It is a whole number from {low} to {high}, both "
+                f"Guess my secret number within {turns} turns. It is a whole number from {low} to {high}, both "
                 "included. After each guess I say whether the secret is higher or lower. Make one guess a turn. An "
                 "invalid guess still costs a turn."
             ),
             identity=(low, high, secret),
             answer=str(secret),
-            verifier=SecretNumber(low, high, secret, self.turns),
+            verifier=SecretNumber(low, high, secret, turns),
             measure=log2(count),
         )

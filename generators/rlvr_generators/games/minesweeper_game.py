@@ -24,6 +24,9 @@ class MinesweeperGame(TabledTask):
 
     size: int = knob("rows and columns", low=4, high=24)
     mines: int = knob("mines", low=2, high=90)
+    max_turns: int | None = knob(
+        "turns allowed; unset, one for each hidden safe cell", low=1, high=10_000, default=None
+    )
 
     def validate(self) -> None:
         if self.mines > self.size**2 // 5:
@@ -39,17 +42,18 @@ class MinesweeperGame(TabledTask):
             if (hidden := len(field.counts) - len(opened)) > 2 and (order := _deduced(field, opened)):
                 break
         first_zero = min(place for place in opened if not field.counts[place])
+        turns = self.max_turns or hidden
         return Draft(
             question=(
                 f"Play Minesweeper, with {self.mines} mines. A ? is hidden. A number is an open cell, and counts the "
                 "mines among the up to eight cells around it. Each turn, name one or more cells to open; everything "
                 "around a 0 opens too. You lose by opening a mine, and win by opening every other cell within "
-                f"{hidden} turns. You never need to guess. An invalid move still costs a turn. {COORDINATES}\n\n"
+                f"{turns} turns. You never need to guess. An invalid move still costs a turn. {COORDINATES}\n\n"
                 f"{field.view(opened)}"
             ),
             identity=(self.size, field.mines, first_zero),
             answer=listed(order),
-            verifier=replace(field, first=first_zero, max_turns=hidden),
+            verifier=replace(field, first=first_zero, max_turns=turns),
             measure=hidden,
         )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from rlvr_generators.knobs import knob
 from rlvr_generators.planning.sokoban import LEGEND, Sokoban
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
@@ -17,10 +18,12 @@ class SokobanGame(Sokoban):
     partial_credit = "the share of boxes brought onto targets"
     split_namespace = "rlvr/Sokoban"
 
+    max_turns: int | None = knob("turns allowed; unset, 8, and 2 for each push", low=1, high=10_000, default=None)
+
     def generate(self, rng: Rng) -> Draft:
         puzzle = super().generate(rng)
         assert isinstance(puzzle.verifier, PushBoxes)
-        rows, turns = puzzle.verifier.rows, 8 + 2 * self.pushes
+        rows, turns = puzzle.verifier.rows, self.max_turns or 8 + 2 * self.pushes
         return replace(
             puzzle,
             question=(

@@ -26,10 +26,11 @@ class Wordle(TabledTask):
     levels = tuple((words,) for words in (4, 12, 40, 55, 75, 100, 135, 180, 240, 320))
 
     words: int = knob("words in the list", low=3, high=len(_FIVE_LETTERS))
+    max_turns: int | None = knob("turns allowed; unset, enough for every secret", low=1, high=10_000, default=None)
 
     def generate(self, rng: Rng) -> Draft:
         words = sorted(rng.sample(_FIVE_LETTERS, self.words))
-        secret, turns = rng.choice(words), _turns_needed(words)
+        secret, turns = rng.choice(words), self.max_turns or _turns_needed(words)
         return Draft(
             question=(
                 f"Guess my secret word within {turns} turns. It is in this list, and so must each guess be:\n\n"

@@ -9,7 +9,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import WORDS
-from rlvr_generators.wording import listed, numbered, spaced
+from rlvr_generators.wording import listed, numbered, ordinal, spaced
 from rlvr_verifiers.general.numbers import Labelled
 from rlvr_verifiers.general.text import ListOf
 
@@ -56,6 +56,7 @@ class WordSorting(SortingTask):
             answer=listed(ordered),
             verifier=ListOf(ordered),
             measure=self.words,
+            worked_steps=[f"The {ordinal(place)} word is {word}." for place, word in enumerate(ordered, 1)],
         )
 
 

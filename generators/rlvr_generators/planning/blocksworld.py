@@ -41,6 +41,7 @@ class Blocksworld(TabledTask):
             answer=listed(moves),
             verifier=MovesBlocks(_supports(start), _supports(goal), len(plan)),
             measure=len(plan),
+            worked_steps=[f"Put {move}." for move in moves],
         )
 
     def _stacks(self, rng: Rng) -> list[str]:

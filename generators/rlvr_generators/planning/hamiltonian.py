@@ -48,6 +48,7 @@ class HamiltonianPath(TabledTask):
             answer=listed(order),
             verifier=VisitsAll(self.vertices, edges, self.closed),
             measure=len(edges) - len(planted),
+            worked_steps=[f"Go from {one} to {other}." for one, other in planted],
         )
 
     def _greedy_succeeds(self, edges: list[Edge]) -> bool:

@@ -50,6 +50,7 @@ class Hanoi(TabledTask):
             answer=listed(" to ".join(move.upper()) for move in plan),
             verifier=MovesDisks(start, goal),
             measure=len(plan),
+            worked_steps=[f"Move a disk from {move[0]} to {move[1]}." for move in map(str.upper, plan)],
         )
 
 

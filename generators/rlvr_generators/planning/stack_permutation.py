@@ -1,7 +1,7 @@
 """Stack permutations."""
 
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import TabledTask
@@ -45,4 +45,5 @@ class StackPermutation(TabledTask):
             answer=listed(plan),
             verifier=StackOperations(queue, output),
             measure=len(plan),
+            worked_steps=[f"Now {operation} {len(list(run))} of them." for operation, run in groupby(plan)],
         )

@@ -67,6 +67,7 @@ class TilesTask(TabledTask):
             answer=listed(plan),
             verifier=self.rules(tiles, goal),
             measure=sum(sum(map(self.gap, grid.place(cell), homes[t])) for cell, t in enumerate(tiles, 1) if t),
+            worked_steps=[f"Play {move}." for move in plan],
         )
 
 
