@@ -25,8 +25,7 @@ class Rules:
         for group in exactly_one:
             self._solver.add_clause(group)
             self._solver.add_atmost(group, 1)
-        for clause in clauses:
-            self._solver.add_clause(clause)
+        self.add(clauses)
 
     def __enter__(self) -> Self:
         return self

@@ -49,18 +49,24 @@ class Countdown(Task):
             target = int(tree.value)
             if lowest <= target < 10 * lowest and not (self.needs_product and is_signed_sum(numbers, target)):
                 break
-        return Draft(
-            question=(
-                f"Write an expression that equals {target}, using each of these numbers exactly once: "
-                f"{listed(numbers)}.\nUse only + - * / and brackets. The numbers may come in any order, "
-                "and results along the way may be fractions or negative."
-            ),
-            identity=(sorted(numbers), target),
-            answer=expression.written(tree),
-            verifier=MakesTarget(sorted(numbers), target),
-            measure=self.numbers + self.target_digits,
-            worked_steps=expression.worked_steps(tree),
-        )
+        return posed(numbers, tree, measure=self.numbers + self.target_digits)
+
+
+def posed(numbers: list[int], tree: Expression, measure: float) -> Draft:
+    """The problem of making the tree's value from its numbers."""
+    target = int(tree.value)
+    return Draft(
+        question=(
+            f"Write an expression that equals {target}, using each of these numbers exactly once: "
+            f"{listed(numbers)}.\nUse only + - * / and brackets. The numbers may come in any order, "
+            "and results along the way may be fractions or negative."
+        ),
+        identity=(sorted(numbers), target),
+        answer=expression.written(tree),
+        verifier=MakesTarget(sorted(numbers), target),
+        measure=measure,
+        worked_steps=expression.worked_steps(tree),
+    )
 
 
 def random_tree(rng: Rng, numbers: list[int]) -> Expression:

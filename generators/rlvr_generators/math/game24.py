@@ -7,12 +7,10 @@ from math import log2
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import TabledTask
 from rlvr_generators.math import expression
-from rlvr_generators.math.countdown import is_signed_sum, random_tree
+from rlvr_generators.math.countdown import is_signed_sum, posed, random_tree
 from rlvr_generators.math.expression import Expression
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
-from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.countdown import MakesTarget
 
 _TARGET = 24
 
@@ -39,18 +37,7 @@ class Game24(TabledTask):
             numbers = sorted(int(leaf.value) for leaf in expression.operands(tree))
             if not (self.needs_product and is_signed_sum(numbers, _TARGET)):
                 break
-        return Draft(
-            question=(
-                f"Write an expression that equals {_TARGET}, using each of these numbers exactly once: "
-                f"{listed(numbers)}.\nUse only + - * / and brackets. The numbers may come in any order, and results "
-                "along the way may be fractions or negative."
-            ),
-            identity=(numbers, _TARGET),
-            answer=expression.written(tree),
-            verifier=MakesTarget(numbers, _TARGET),
-            measure=sum(map(log2, numbers)),
-            worked_steps=expression.worked_steps(tree),
-        )
+        return posed(numbers, tree, measure=sum(map(log2, numbers)))
 
     def _tree(self, rng: Rng) -> Expression:
         """Draws halves until two of them fit together."""
