@@ -32,7 +32,8 @@ def expanded(path: PathLike) -> Path:
 
 
 def new_run_path(kind: str) -> Path:
-    return Path("runs", f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
+    # Neither the second nor the process id tells runs apart: a sweep starts several at once, and containers share ids.
+    return Path("runs", f"{kind}-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}")
 
 
 def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
