@@ -62,27 +62,40 @@ class DyckErrors(TabledTask):
 
     example = "12345"
     measure_name = "brackets in the sequence"
-    levels = tuple((pairs,) for pairs in (5, 8, 14, 19, 26, 36, 50, 72, 105, 160))
+    levels = tuple((pairs,) for pairs in (5, 10, 22, 28, 36, 46, 60, 80, 110, 160))
 
     pairs: int = knob("pairs of brackets, before the fault is put in", low=3, high=2_000)
 
     def generate(self, rng: Rng) -> Draft:
-        walk = _walk(rng, 2 * self.pairs, 0)
-        brackets = [bracket for bracket, _ in walk]
-        # Straight after an opening bracket, a fault shows without a stack.
-        fault = rng.choice([at for at in range(1, len(walk)) if brackets[at - 1] not in _CLOSERS] or [len(walk) - 1])
-        fitting = _CLOSERS.get(walk[fault - 1][1][-1:])
-        brackets[fault] = rng.choice([closer for closer in _CLOSERS.values() if closer != fitting])
+        for _ in self.attempts():
+            walk = _walk(rng, 2 * self.pairs, 0)
+            if len(faults := _hidden_faults(walk, gap=min(4, self.pairs // 4))) > self.pairs // 3:
+                break
+        brackets, fault = [bracket for bracket, _ in walk], rng.choice(list(faults))
+        brackets[fault] = rng.choice(faults[fault])
         return Draft(
             question=(
-                f"{_RULES}\n\n{spaced(brackets)}\n\nReading from the left, which is the first closing bracket that has "
-                "nothing to close or does not match? Answer with its position, counting all brackets from 1."
+                f"{_RULES}\n\n{spaced(brackets)}\n\nReading from the left, which is the first closing bracket that "
+                "does not match? Answer with its position, counting all brackets from 1."
             ),
             identity=brackets,
             answer=str(fault + 1),
             verifier=Labelled(fault + 1, words=("position", "bracket", "the")),
             measure=len(brackets),
         )
+
+
+def _hidden_faults(walk: list[tuple[str, str]], gap: int) -> dict[int, list[str]]:
+    """By place, wrong closers that take a stack to spot.
+
+    At least `gap` brackets hide the latest open one, and one of the wrong kind is open too, so counts show nothing.
+    """
+    faults, opened = {}, list[int]()
+    for at, (bracket, stack) in enumerate(walk[:-1]):
+        opened = [*opened, at] if bracket in _CLOSERS else opened[:-1]
+        if stack and at - opened[-1] >= gap and (others := sorted(set(stack) - {stack[-1]})):
+            faults[at + 1] = [_CLOSERS[other] for other in others]
+    return faults
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class LongContext(TabledTask):
     example = "Name; N, N, ..."
     measure_name = "passages times hops"
     partial_credit = "half the F1 of the cited passages"
-    levels = ((2, 1), (6, 2), (18, 2), (26, 3), (38, 4), (60, 5), (100, 6), (180, 8), (320, 10), (600, 12))
+    levels = ((2, 1), (6, 2), (24, 2), (32, 3), (44, 4), (64, 5), (100, 6), (180, 8), (320, 10), (600, 12))
 
     passages: int = knob("passages of four sentences; about 50 tokens each", low=2, high=10_000)
     hops: int = knob("facts in the chain", low=1, high=50)

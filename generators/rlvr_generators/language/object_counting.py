@@ -58,7 +58,9 @@ class ObjectCounting(TabledTask):
             parts = {
                 thing: count for (person, thing), count in owned.items() if not person and thing in counted and count
             }
-            if len(parts) >= min(2, self.sentences // 3) and sum(parts.values()) not in (0, 12345):
+            bought = sum(n for verb, who, n, thing, _ in events if (verb, who) == ("buys", 0) and thing in counted)
+            too_easy = (0, 12345, bought) if self.sentences >= 4 * self.people else (0, 12345)
+            if len(parts) >= min(2, self.sentences // 3) and sum(parts.values()) not in too_easy:
                 break
         names = rng.sample(PEOPLE, self.people)
         forms = {"almost": "{0} thinks of buying {1} {2}, but does not.", "gives": "{0} gives {1} {2} to {3}."}

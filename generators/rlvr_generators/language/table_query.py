@@ -1,5 +1,6 @@
 """Multi-step questions on a table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
 
 Row = dict[str, Any]
+Step = Callable[[list[Row]], list[Row]]
 _LABELS = {"region": ("north", "south", "east", "west"), "product": ("lamp", "rope", "tent", "vase", "drum")}
 _NUMBERS = {"price": 99, "units": 40, "days": 30}
 
@@ -36,14 +38,16 @@ class TableQuery(TabledTask):
             ]
             rows, steps, working = table, [], []
             for _ in range(self.steps):
-                options = (_step(rng, rows) for _ in self.attempts())
-                text, rows = next(
-                    step for step in options if step[1] != rows and len(step[1]) >= max(2, len(rows) // 2)
-                )
+                for _ in self.attempts():
+                    text, step = _step(rng, rows)
+                    if (after := step(rows)) != rows and len(after) >= max(2, len(rows) // 2):
+                        break
+                rows = after
                 steps.append(text)
                 working.append(f"The rows left have the ids {listed(row['id'] for row in rows)}.")
-            question, value = _question(rng, rows)
-            if str(value) != self.example:
+            question, result_of = _question(rng)
+            skimmed = [table, step(table)] if self.steps > 1 else [table]  # With no step, and with the last alone.
+            if (value := result_of(rows)) not in (int(self.example), *map(result_of, skimmed)):
                 break
         text = "\n".join(",".join(map(str, line)) for line in (table[0], *(row.values() for row in table)))
         return Draft(
@@ -59,40 +63,51 @@ class TableQuery(TabledTask):
         )
 
 
-def _step(rng: Rng, rows: list[Row]) -> tuple[str, list[Row]]:
+def _step(rng: Rng, rows: list[Row]) -> tuple[str, Step]:
     label, (number, other), model = rng.choice(list(_LABELS)), rng.sample(list(_NUMBERS), 2), rng.choice(rows)
     value, bound, count = model[label], model[number], rng.between(1, 1 + len(rows) // 4)
-    kind = rng.below(6)
-    if kind == 0:
-        return f"Drop the rows whose {label} is {value}.", [row for row in rows if row[label] != value]
-    if kind == 1:
-        text = f"Keep the rows whose {number} is at least {bound} or whose {label} is not {value}."
-        return text, [row for row in rows if row[number] >= bound or row[label] != value]
-    if kind == 2:
-        text = f"Where the {label} is {value}, add the row's {other} to its {number}."
-        return text, [row | {number: row[number] + row[other]} if row[label] == value else row for row in rows]
-    if kind == 3:
+
+    def without_highest(rows: list[Row]) -> list[Row]:
         gone = sorted(rows, key=lambda row: -row[number])[:count]
-        text = (
-            f"Rank the rows by {number} from the highest, with the lower id first in a tie, and drop the first {count}."
-        )
-        return text, [row for row in rows if row not in gone]
-    groups = {name: [row[number] for row in rows if row[label] == name] for name in _LABELS[label]}
-    if kind == 4:
-        text = f"Drop every row that has the lowest {number} of its {label}, even if it is the only one."
-        return text, [row for row in rows if row[number] > min(groups[row[label]])]
-    text = f"Where a row's {number} is over the mean {number} of its {label}, double its {other}."
-    over = [row[number] * len(groups[row[label]]) > sum(groups[row[label]]) for row in rows]
-    return text, [row | {other: row[other] * (1 + doubled)} for row, doubled in zip(rows, over, strict=True)]
+        return [row for row in rows if row not in gone]
+
+    def without_lowest(rows: list[Row]) -> list[Row]:
+        groups = _groups(rows, label, number)
+        return [row for row in rows if row[number] > min(groups[row[label]])]
+
+    def doubled_over_mean(rows: list[Row]) -> list[Row]:
+        groups = _groups(rows, label, number)
+        over = [row[number] * len(groups[row[label]]) > sum(groups[row[label]]) for row in rows]
+        return [row | {other: row[other] * (1 + doubled)} for row, doubled in zip(rows, over, strict=True)]
+
+    steps: dict[str, Step] = {
+        f"Drop the rows whose {label} is {value}.": lambda rows: [row for row in rows if row[label] != value],
+        f"Keep the rows whose {number} is at least {bound} or whose {label} is not {value}.": lambda rows: [
+            row for row in rows if row[number] >= bound or row[label] != value
+        ],
+        f"Where the {label} is {value}, add the row's {other} to its {number}.": lambda rows: [
+            row | {number: row[number] + row[other]} if row[label] == value else row for row in rows
+        ],
+        f"Rank the rows by {number} from the highest, with the lower id first in a tie, and drop the first {count}.": (
+            without_highest
+        ),
+        f"Drop every row that has the lowest {number} of its {label}, even if it is the only one.": without_lowest,
+        f"Where a row's {number} is over the mean {number} of its {label}, double its {other}.": doubled_over_mean,
+    }
+    return rng.choice(list(steps.items()))
 
 
-def _question(rng: Rng, rows: list[Row]) -> tuple[str, int]:
+def _question(rng: Rng) -> tuple[str, Callable[[list[Row]], int]]:
     label, (number, other) = rng.choice(list(_LABELS)), rng.sample(list(_NUMBERS), 2)
-    totals = [sum(row[number] for row in rows if row[label] == name) for name in _LABELS[label]]
-    return rng.choice(
-        [
-            (f"what is the sum of {number}?", sum(totals)),
-            (f"what is the sum of {number} times {other}?", sum(row[number] * row[other] for row in rows)),
-            (f"add up {number} within each {label}. What is the largest of those totals?", max(totals)),
-        ]
-    )
+    questions: dict[str, Callable[[list[Row]], int]] = {
+        f"what is the sum of {number}?": lambda rows: sum(row[number] for row in rows),
+        f"what is the sum of {number} times {other}?": lambda rows: sum(row[number] * row[other] for row in rows),
+        f"add up {number} within each {label}. What is the largest of those totals?": lambda rows: max(
+            map(sum, _groups(rows, label, number).values())
+        ),
+    }
+    return rng.choice(list(questions.items()))
+
+
+def _groups(rows: list[Row], label: str, number: str) -> dict[str, list[int]]:
+    return {name: [row[number] for row in rows if row[label] == name] for name in _LABELS[label]}

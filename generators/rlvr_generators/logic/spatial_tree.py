@@ -18,7 +18,7 @@ class SpatialTree(TabledTask):
 
     example = "thing"
     measure_name = "objects plus moves"
-    levels = ((7, 2), (9, 3), (18, 4), (21, 5), (24, 7), (29, 10), (36, 14), (46, 19), (62, 26), (85, 36))
+    levels = ((7, 2), (12, 3), (24, 4), (27, 5), (30, 7), (34, 10), (40, 14), (48, 19), (62, 26), (85, 36))
 
     objects: int = knob("objects in the tree", low=4, high=len(THINGS))
     moves: int = knob("moves of the walk", low=1, high=200)

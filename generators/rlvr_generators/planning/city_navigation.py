@@ -39,13 +39,19 @@ class CityNavigation(TabledTask):
             network = banded_network(rng, self.landmarks, 60)
             links = sorted((*pair, 10 * length) for pair, length in network.items())
             start = rng.choice(list(network)[: 1 + len(network) // 6])[0]
-            routes = shortest_routes([*links, *((b, a, length) for a, b, length in links)], start)
-            if ends := [end for end in list(routes)[:-1] if len(routes[end][1]) == self.streets + 1]:
+            both_ways = [*links, *((b, a, length) for a, b, length in links)]
+            routes = shortest_routes(both_ways, start)
+            if not (ends := [end for end in list(routes)[:-1] if len(routes[end][1]) == self.streets + 1]):
+                continue
+            length, route = routes[end := rng.choice(ends)]
+            # The rivals are only a little further.
+            rivals = [other for other in routes if other != end and routes[other][0] >= length]
+            rivals = rivals[: 2 + self.landmarks // 5]
+            goals = sorted([end, *rng.sample(rivals, 1 + len(rivals) // 2)])
+            # Counting streets must mislead.
+            fewest = shortest_routes(((a, b, 1) for a, b, _ in both_ways), start)
+            if self.streets < 3 or min(fewest[goal][0] for goal in goals) < self.streets:
                 break
-        length, route = routes[end := rng.choice(ends)]
-        # The rivals are only a little further.
-        rivals = [other for other in routes if other != end and routes[other][0] >= length][: 2 + self.landmarks // 5]
-        goals = sorted([end, *rng.sample(rivals, 1 + len(rivals) // 2)])
         identity = (links, start, goals)
         words = wording_rng(identity)
         names = ["", *map(str.capitalize, invented_words(words, self.landmarks))]

@@ -19,7 +19,7 @@ class HamiltonianPath(TabledTask):
 
     example = "3, 1, 4, ..."
     measure_name = "edges beyond the planted ones"
-    levels = ((6, 25), (7, 30), (9, 34), (12, 36), (16, 40), (22, 44), (30, 48), (44, 50), (66, 50), (100, 50))
+    levels = ((6, 25), (8, 30), (12, 34), (15, 36), (19, 40), (24, 44), (32, 48), (44, 50), (66, 50), (100, 50))
 
     closed: ClassVar[bool] = False
 
@@ -32,7 +32,7 @@ class HamiltonianPath(TabledTask):
             order = rng.shuffled(range(1, self.vertices + 1))
             planted = list(pairwise(order + order[: self.closed]))
             edges = with_random_edges(rng, self.vertices, planted, len(planted) + extra)
-            if self.vertices < 9 or not self._greedy_succeeds(edges):
+            if self.vertices < 10 or not self._greedy_succeeds(edges):
                 break
         goal = "a cycle that visits every vertex exactly once and returns to its start"
         goal = goal if self.closed else "a path that visits every vertex exactly once"
@@ -52,15 +52,18 @@ class HamiltonianPath(TabledTask):
         )
 
     def _greedy_succeeds(self, edges: list[Edge]) -> bool:
-        """From a vertex of the lowest degree, always on to the lowest new neighbour."""
+        """From any vertex, always on to the lowest new neighbour."""
         near: dict[int, list[int]] = {vertex: [] for vertex in range(1, self.vertices + 1)}
         for one, other in edges:
             near[one].append(other)
             near[other].append(one)
-        path = [min(near, key=lambda vertex: len(near[vertex]))]
-        while options := [vertex for vertex in near[path[-1]] if vertex not in path]:
-            path.append(min(options))
-        return len(path) == self.vertices and (not self.closed or path[0] in near[path[-1]])
+        for start in near:
+            here, seen = start, {start}
+            while options := [vertex for vertex in near[here] if vertex not in seen]:
+                seen.add(here := min(options))
+            if len(seen) == self.vertices and (not self.closed or start in near[here]):
+                return True
+        return False
 
 
 @dataclass(frozen=True)

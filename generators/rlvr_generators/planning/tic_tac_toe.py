@@ -40,7 +40,10 @@ class TicTacToe(TabledTask):
                 free = [cell for cell in grid.cells if not (own | other) >> cell & 1]
                 game = _Game(_lines(grid, self.line), own, other)
                 obvious = max(free, key=lambda cell: sum(need >> cell & 1 for need in (*game.own, *game.other)))
-                if len(best := game.best_moves(free)) == 1 and not (self.quiet and best == [obvious]):
+                if len(best := game.best_moves(free)) != 1 or (self.quiet and best == [obvious]):
+                    continue
+                # Middle cells are best far more often than others, so most such positions are dropped.
+                if max(abs(2 * at - self.size - 1) for at in grid.place(best[0])) > 1 or rng.chance(0.35):
                     break
         mover, waiter = "OX" if (len(grid.cells) - self.free) % 2 else "XO"
         picture = grid.drawn({cell: mover if own >> cell & 1 else waiter for cell in grid.cells if cell not in free})
