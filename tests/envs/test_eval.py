@@ -139,6 +139,14 @@ def test_finished_episodes_survive_a_failure(evaluate, rlvr):
     assert not Path("run/results.json").exists()
 
 
+def test_runs_that_start_in_one_second_get_a_folder_each(rlvr, monkeypatch):
+    monkeypatch.setattr("time.strftime", lambda *_: "one-second")
+    with model_server(lambda _: completion("4")) as server:
+        results = [rlvr("eval", "arithmetic", "-n", 1, "-m", "any", "--base-url", server.url) for _ in range(2)]
+    assert [result.returncode for result in results] == [0, 0]
+    assert len(list(Path("runs").glob("eval-one-second-*/results.json"))) == 2
+
+
 def test_results_are_not_overwritten_unasked(evaluate):
     evaluate(perfect, "arithmetic", "-n", 1)
     again = evaluate(perfect, "arithmetic", "-n", 2)
