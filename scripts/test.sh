@@ -5,6 +5,9 @@ cd "$(dirname "$0")/.."
 
 scripts/install-toolchains.sh
 scripts/install-dev.sh
+# Many container images turn bytecode off, and then each process that a test starts would compile torch anew.
+unset PYTHONDONTWRITEBYTECODE
+export PYTHONPYCACHEPREFIX=$PWD/.venv-tools/bytecode
 # Several torch threads in each test process would only compete.
 export OMP_NUM_THREADS=1
 .venv-dev/bin/pytest --quiet --numprocesses auto --maxprocesses 8 --dist loadgroup \
