@@ -66,7 +66,6 @@ def f(n):
         ("def f(n): return [n]", "wrong", "Test 1 of 4: wrong value"),
         ("def f(n):\n    while True: pass", "limit", "Test 1 of 4: time-out"),
         ("while True: pass", "limit", "Before any test: time-out"),
-        ("def f(n): return bytearray(1 << 30)", "limit", "200 MB of memory"),
         ("def f(n): x = []; x.append(x); return x", "wrong", "not plain data"),
         ("f = " + "(" * 9_000, "wrong", "Compile error"),
         ("f = '\0\ud800'", "wrong", "Compile error"),
@@ -77,6 +76,13 @@ def test_feedback_tells_failures_apart_and_hides_the_tests(code, status, feedbac
     result = verdict(code)
     assert (result.status, result.reward) == (status, 0) and feedback in result.feedback
     assert "7919" not in result.feedback and "62710561" not in result.feedback
+
+
+def test_feedback_names_the_memory_limit():
+    # Filling fresh pages is slow on a busy machine, and must not race the time limit.
+    tests = PythonTests(["f"], SQUARES.tests, seconds=20, memory_mb=200)
+    result = verdict("def f(n): return bytearray(1 << 30)", tests)
+    assert (result.status, result.reward) == ("limit", 0) and "200 MB of memory" in result.feedback
 
 
 @pytest.mark.parametrize("failure", ["return 0", "1 / 0", "import os; os._exit(0)", "while True: pass"])
