@@ -44,6 +44,12 @@ def test_hanois_reference_is_a_shortest_plan():
         assert problem.answer.count(",") == planning.hanoi(problem.prompt).count(",")
 
 
+@pytest.mark.parametrize("name", ["HamiltonianPath", "HamiltonianCycle"])
+def test_a_graph_may_be_nothing_but_its_route(name):
+    [problem] = generate(name, 1, extra_percent=0)
+    assert score(problem, tagged(planning.hamiltonian(problem.prompt)))
+
+
 def test_wordle_needs_no_luck_for_any_secret():
     for problem in generate("Wordle", 10, difficulty=range(5)):
         assert sure_guess(problem.verifier["args"]["words"], problem.verifier["args"]["max_turns"])

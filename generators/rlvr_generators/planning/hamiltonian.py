@@ -32,7 +32,7 @@ class HamiltonianPath(TabledTask):
             order = rng.shuffled(range(1, self.vertices + 1))
             planted = list(pairwise(order + order[: self.closed]))
             edges = with_random_edges(rng, self.vertices, planted, len(planted) + extra)
-            if self.vertices < 10 or not self._greedy_succeeds(edges):
+            if self.vertices < 10 or not extra or not self._greedy_succeeds(edges):
                 break
         goal = "a cycle that visits every vertex exactly once and returns to its start"
         goal = goal if self.closed else "a path that visits every vertex exactly once"
