@@ -15,7 +15,7 @@ from rlvr_generators.task import CodeTask, Draft
 from rlvr_generators.wording import wording_rng
 from rlvr_verifiers.code.sql import SQL
 
-_PRESETS = "111 121 122 222 223 322 323 422 423 523".split()
+_PRESETS = "111 121 122 321 322 323 422 423 522 523".split()
 """The three knobs, for each level."""
 _FEWEST_DATABASES, _DATABASES_TRIED = 4, 20
 _MOST_UNSEEN = 0.12
