@@ -69,7 +69,16 @@ class Episode:
         return self.world.oracle() if self.world else self.problem.answer
 
     def oracle(self) -> str:
-        if not (action := self.winning_action()):
+        return self._reply_with(self.winning_action())
+
+    def demonstration(self) -> str:
+        """A reply to learn from. The last turn is the oracle's, so that a tight turn limit still ends in a win."""
+        if self.world and self.world.max_turns - self.turns > 1:
+            return self._reply_with(self.world.demonstration())
+        return self.oracle()
+
+    def _reply_with(self, action: str) -> str:
+        if not action:
             what = "program" if isinstance(self.spec.verifier, CodeVerifier) else "answer"
             raise UsageError(f"problem {self.problem.id} has no reference {what}")
         reply = reply_giving(action, self.spec.verifier, self.spec.answer_format)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rlvr_envs.episode import begin
+from rlvr_envs.episode import Episode, begin
 from rlvr_envs.export.recipe import Layout
 from rlvr_envs.problem import Problem, packed
 from rlvr_envs.registry import find
@@ -73,7 +73,8 @@ def _demonstration(problem: Problem) -> list[Row]:
     thinking = episode.spec.thinking
 
     def turn(reasoning: str) -> Row:
-        answer = episode.oracle().removeprefix("</think>\n" * thinking)
+        reply = episode.demonstration() if isinstance(episode, Episode) else episode.oracle()
+        answer = reply.removeprefix("</think>\n" * thinking)
         text = f"<think>\n{reasoning}\n</think>\n\n{answer}" if thinking else f"{reasoning}\n\n{answer}".lstrip("\n")
         return {"role": "assistant", "content": text}
 

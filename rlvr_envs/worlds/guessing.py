@@ -1,10 +1,15 @@
 """The worlds of GuessNumber and Wordle."""
 
 from rlvr_envs.worlds.world import World
+from rlvr_generators.games.wordle import telling_guess
 from rlvr_verifiers.rules.guessing import SecretNumber, SecretWord, marks
 
 
 class NumberWorld(World[SecretNumber]):
+    def __init__(self, rules: SecretNumber) -> None:
+        super().__init__(rules)
+        self.low, self.high = rules.low, rules.high
+
     @property
     def max_turns(self) -> int:
         return self.rules.max_turns
@@ -14,7 +19,11 @@ class NumberWorld(World[SecretNumber]):
         self.answer, self.done = str(guess), guess == self.rules.secret
         if self.done:
             return f"It is {guess}."
-        return f"The secret is {'higher' if self.rules.secret > guess else 'lower'} than {guess}."
+        if self.rules.secret > guess:
+            self.low = max(self.low, guess + 1)
+            return f"The secret is higher than {guess}."
+        self.high = min(self.high, guess - 1)
+        return f"The secret is lower than {guess}."
 
     def advice(self) -> str:
         return f"A guess is a whole number from {self.rules.low} to {self.rules.high}."
@@ -22,8 +31,15 @@ class NumberWorld(World[SecretNumber]):
     def oracle(self) -> str:
         return str(self.rules.secret)
 
+    def demonstration(self) -> str:
+        return str((self.low + self.high) // 2)
+
 
 class WordWorld(World[SecretWord]):
+    def __init__(self, rules: SecretWord) -> None:
+        super().__init__(rules)
+        self.seen: dict[str, str] = {}
+
     @property
     def max_turns(self) -> int:
         return self.rules.max_turns
@@ -31,10 +47,14 @@ class WordWorld(World[SecretWord]):
     def act(self, action: str) -> str:
         self.answer = guess = self.rules.read_guess(action)
         self.done = guess == self.rules.secret
-        return f"{' '.join(guess)}\n{' '.join(marks(guess, self.rules.secret))}"
+        self.seen[guess] = marks(guess, self.rules.secret)
+        return f"{' '.join(guess)}\n{' '.join(self.seen[guess])}"
 
     def advice(self) -> str:
         return "A guess is one word of the list."
 
     def oracle(self) -> str:
         return self.rules.secret
+
+    def demonstration(self) -> str:
+        return telling_guess([w for w in self.rules.words if all(marks(g, w) == m for g, m in self.seen.items())])

@@ -1,10 +1,15 @@
 """The world of Mastermind."""
 
+from rlvr_envs.worlds.codebreaking import Clue, fitting_code
 from rlvr_envs.worlds.world import World
 from rlvr_verifiers.rules.mastermind import SecretCode
 
 
 class MastermindWorld(World[SecretCode]):
+    def __init__(self, rules: SecretCode) -> None:
+        super().__init__(rules)
+        self.clues: list[Clue] = []
+
     @property
     def max_turns(self) -> int:
         return self.rules.max_turns
@@ -12,6 +17,7 @@ class MastermindWorld(World[SecretCode]):
     def act(self, action: str) -> str:
         guess = self.rules.read_guess(action)
         exact, misplaced = self.rules.compare(guess)
+        self.clues.append(Clue(guess, exact, misplaced))
         self.answer = " ".join(guess)
         self.done = exact == len(guess)
         return f"{self.answer}: {exact} exact, {misplaced} misplaced."
@@ -21,3 +27,6 @@ class MastermindWorld(World[SecretCode]):
 
     def oracle(self) -> str:
         return " ".join(self.rules.secret)
+
+    def demonstration(self) -> str:
+        return " ".join(fitting_code(self.rules.letters, len(self.rules.secret), self.clues) or self.rules.secret)

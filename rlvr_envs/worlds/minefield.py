@@ -1,6 +1,7 @@
 """The world of MinesweeperGame."""
 
 from rlvr_envs.worlds.world import World
+from rlvr_generators.games.minesweeper_game import proved_safe
 from rlvr_verifiers.reading.cells import Place
 from rlvr_verifiers.rules.minefield import Minefield
 
@@ -27,3 +28,7 @@ class MinefieldWorld(World[Minefield]):
 
     def oracle(self) -> str:
         return ", ".join(map(str, sorted(self.rules.counts.keys() - self.rules.opened(self.named))))
+
+    def demonstration(self) -> str:
+        safe = next(proved_safe(self.rules, self.rules.opened(self.named)), None)
+        return ", ".join(map(str, safe)) if safe else self.oracle()

@@ -36,3 +36,7 @@ class World(ABC, Generic[Rules]):
     @abstractmethod
     def oracle(self) -> str:
         """A winning next action, unmarked."""
+
+    def demonstration(self) -> str:
+        """The next action in an `sft` transcript. Override it if the oracle uses what a player cannot see."""
+        return self.oracle()

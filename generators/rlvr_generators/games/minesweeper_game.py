@@ -1,5 +1,6 @@
 """Minesweeper, played in turns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
 
@@ -39,7 +40,8 @@ class MinesweeperGame(TabledTask):
             mines = rng.sample([c for c in grid.cells if c != first and c not in grid.around[first]], self.mines)
             field = Minefield(self.size, grid.places(mines), grid.place(first), 1)
             opened = field.opened([])
-            if (hidden := len(field.counts) - len(opened)) > 2 and (order := _deduced(field, opened)):
+            order = [place for safe in proved_safe(field, opened) for place in safe]
+            if len(order) == (hidden := len(field.counts) - len(opened)) > 2:
                 break
         first_zero = min(place for place in opened if not field.counts[place])
         turns = self.max_turns or hidden
@@ -58,12 +60,12 @@ class MinesweeperGame(TabledTask):
         )
 
 
-def _deduced(field: Minefield, start: set[Place]) -> list[Place]:
-    """The hidden safe cells, in an order in which one or two numbers prove each. Empty if that gets stuck."""
-    known, order = set(start), list[Place]()
+def proved_safe(field: Minefield, start: set[Place]) -> Iterator[list[Place]]:
+    """Round by round, the hidden cells that one or two numbers prove safe, until all are open or none is proved."""
+    known = set(start)
     flagged: set[Place] = set()
     active = sorted(start)
-    while len(start) + len(order) < len(field.counts):
+    while len(known) - len(flagged) < len(field.counts):
         clues = {}
         for place in active:
             if unknown := frozenset(near for near in around(place, field.size) if near not in known):
@@ -73,7 +75,7 @@ def _deduced(field: Minefield, start: set[Place]) -> list[Place]:
             if more - fewer == len(one - other):
                 found |= one ^ other
         if not found:
-            return []
-        safe = sorted(cell for cell in found if cell in field.counts)
-        known, flagged, order, active = known | found, flagged | found.difference(safe), order + safe, [*clues, *safe]
-    return order
+            return
+        if safe := sorted(cell for cell in found if cell in field.counts):
+            yield safe
+        known, flagged, active = known | found, flagged | found.difference(safe), [*clues, *safe]

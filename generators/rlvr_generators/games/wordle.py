@@ -46,12 +46,16 @@ class Wordle(TabledTask):
         )
 
 
+def telling_guess(words: list[str]) -> str:
+    """Of a few of the words still possible, the one that tells the most apart."""
+    return max(words[:: 1 + len(words) // 5], key=lambda guess: len({_marks(guess, word) for word in words}))
+
+
 def _turns_needed(words: list[str]) -> int:
-    """In the worst case, by a player who tries a few words and takes the one that tells the most apart."""
+    """In the worst case, by a player who always makes the telling guess."""
     if len(words) <= 2:
         return len(words)
-    guess = max(words[:: 1 + len(words) // 5], key=lambda guess: len({_marks(guess, word) for word in words}))
-    groups = defaultdict(list)
+    guess, groups = telling_guess(words), defaultdict(list)
     for word in words:
         groups[_marks(guess, word)].append(word)
     return 1 + max(map(_turns_needed, groups.values()))
