@@ -1,14 +1,17 @@
 """At the default level, skipping the work that a task is meant to teach wins at most a tenth of its problems."""
 
+import ast
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
 import pytest
 
 from rlvr_envs import generate, score
-from tests.generators.solvers import language, logic, planning
+from tests.generators.prompt_solvers import value_of
+from tests.generators.solvers import language, logic, mathematics, planning
 from tests.generators.solvers.shared import commas, grab, ints, items, split
 from tests.helpers import tagged
 
@@ -59,6 +62,12 @@ def count_each_kind(prompt):
 def look_past_one_pair(prompt):
     found = re.search(r"\(\.\.[\]>]|\[\.\.[)>]|<\.\.[)\]]", re.sub(r"\(\)|\[\]|<>", "..", "".join(brackets_in(prompt))))
     return found.end() if found else 0
+
+
+@on("FindError")
+def check_last_digits(prompt):
+    sides = (map(value_of, ast.parse(line.replace("=", ","), mode="eval").body.elts) for line in items(prompt))
+    return next((number for number, (left, right) in enumerate(sides, 1) if (left - right) % 10), 0)
 
 
 @on("WordSorting")
@@ -159,6 +168,11 @@ def always_the_lowest_neighbour(prompt):
     return commas(path)
 
 
+@on("Stoichiometry")
+def skip_the_balancing(prompt):
+    return mathematics.stoichiometry(prompt, balanced=False)
+
+
 @cache
 def problems_of(name):
     return generate(name, 150)
@@ -169,3 +183,12 @@ def test_a_shortcut_seldom_wins(name, shortcut):
     verdicts = [score(problem, tagged(shortcut(problem.prompt))) for problem in problems_of(name)]
     assert sum(verdict.status == "wrong" for verdict in verdicts) > 100  # It is read as an answer.
     assert sum(map(bool, verdicts)) <= 15
+
+
+@pytest.mark.parametrize("limiting", [itemgetter(0), partial(min, key=itemgetter(1))], ids=["first", "lighter"])
+def test_a_guess_at_the_limiting_reactant_is_near_a_coin_toss(limiting):
+    problems = problems_of("Stoichiometry")
+    wins = sum(
+        bool(score(each, tagged(mathematics.stoichiometry(each.prompt, limiting=limiting)))) for each in problems
+    )
+    assert 0.33 < wins / len(problems) < 0.67

@@ -20,7 +20,7 @@ class FindError(TabledTask):
 
     example = "12345"
     measure_name = "steps times digits"
-    levels = ((3, 1), (7, 1), (13, 1), (14, 2), (17, 2), (21, 2), (20, 3), (26, 3), (28, 4), (36, 5))
+    levels = ((3, 1), (7, 1), (13, 2), (16, 2), (19, 2), (23, 2), (20, 3), (26, 3), (28, 4), (36, 5))
 
     steps: int = knob("steps in the solution", low=2, high=100)
     digits: int = knob("digits in each number", low=1, high=8)
@@ -37,10 +37,7 @@ class FindError(TabledTask):
             step = expression.combine(reworked(node.left), node.symbol, reworked(node.right))
             if (done := done + 1) != fault:
                 return step
-            # A long result keeps its last digit and its size, which are checked at a glance.
-            places = len(str(abs(step.value)))
-            slip = rng.choice((1, -1)) * rng.between(1, 3) * 10 ** (rng.between(1, places - 2) if places > 2 else 0)
-            return Operation(step.value + slip, step.symbol, step.left, step.right)
+            return Operation(self._slipped(rng, step.value), step.symbol, step.left, step.right)
 
         lines, instance = expression.worked_steps(reworked(tree)), expression.canonical(tree)
         return Draft(
@@ -53,4 +50,13 @@ class FindError(TabledTask):
             verifier=Labelled(fault, words=("step", "the")),
             measure=self.steps * self.digits,
             split=split_of_part(source, instance),
+        )
+
+    def _slipped(self, rng: Rng, value: int) -> int:
+        """Where it can, it keeps the sign, the size and the last digit, which are checked at a glance."""
+        size, places = abs(value), len(str(abs(value)))
+        unit = 1 if self.digits == 1 and places < 3 else 10 ** rng.between(1, max(1, places - 2))
+        near = [size + times * unit for times in (-3, -2, -1, 1, 2, 3) if size + times * unit >= 0]
+        return rng.choice([each for each in near if len(str(each)) == places] or [size + unit]) * (
+            -1 if value < 0 else 1
         )

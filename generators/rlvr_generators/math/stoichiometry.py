@@ -30,8 +30,8 @@ class Stoichiometry(TabledTask):
     example = "... g"
     measure_name = "steps of calculation"
     levels = (
-        *[(1, 0, 0), (1, 0, 1), (1, 1, 0), (1, 1, 1), (2, 1, 0)],
-        *[(2, 2, 1), (3, 2, 2), (4, 3, 2), (5, 5, 3), (7, 7, 5)],
+        *[(1, 0, 0), (1, 0, 1), (1, 1, 0), (1, 1, 1), (2, 2, 0)],
+        *[(2, 2, 1), (3, 3, 2), (4, 4, 2), (5, 5, 3), (7, 7, 5)],
     )
 
     reactions: int = knob("separate reactions", low=1, high=20)
@@ -41,9 +41,12 @@ class Stoichiometry(TabledTask):
     def generate(self, rng: Rng) -> Draft:
         lines, steps, total, elements = [], [], Fraction(0), set[str]()
         for index in range(self.reactions):
-            left, right = _reaction(rng)
-            factors, wanted = _balanced(left, right), rng.choice(right)
-            grams = {name: Fraction(rng.between(20, 2_500), 10) for name in left[: 1 + (index < self.limited)]}
+            for _ in self.attempts():
+                left, right = _reaction(rng)
+                factors, wanted, weighed = _balanced(left, right), rng.choice(right), left[: 1 + (index < self.limited)]
+                if all(factors[name] != factors[wanted] for name in weighed):  # Or balancing could be skipped.
+                    break
+            grams = _weighed_out(rng, {name: factors[name] * _molar_mass(name) for name in weighed})
             percent = rng.between(40, 98) if self.reactions - index <= self.lossy else 100
             moles = min(mass / _molar_mass(name) / factors[name] for name, mass in grams.items()) * factors[wanted]
             total += moles * _molar_mass(wanted) * percent / 100
@@ -69,6 +72,15 @@ class Stoichiometry(TabledTask):
             measure=4 * self.reactions + 2 * min(self.limited, self.reactions) + min(self.lossy, self.reactions),
             worked_steps=steps,
         )
+
+
+def _weighed_out(rng: Rng, needed: dict[str, Fraction]) -> dict[str, Fraction]:
+    """Grams near the proportions needed, so that neither its place nor its mass shows which reactant runs out."""
+    tenths = rng.between(200, 2_500) / max(needed.values())
+    spare, surplus = rng.choice(list(needed)), Fraction(rng.between(108, 140), 100)
+    return {
+        name: Fraction(round(mass * tenths * (surplus if name == spare else 1)), 10) for name, mass in needed.items()
+    }
 
 
 def _reaction(rng: Rng) -> tuple[list[str], list[str]]:

@@ -304,7 +304,8 @@ def beam_reactions(prompt):
 
 
 @solves("Stoichiometry", levels=(0, 1, 2, 3, 6))
-def stoichiometry(prompt):
+def stoichiometry(prompt, balanced=True, limiting=min):
+    """`limiting` is given each weighed reactant's batches and grams."""
     masses, grams = dict(re.findall(r"(\w+) ([\d.]+\d)", grab("masses: (.*)", prompt))), 0
 
     def atoms(name):
@@ -315,9 +316,11 @@ def stoichiometry(prompt):
         names, wanted = re.findall(r"[\w()]+", line.partition(". ")[0]), grab(r"collect the ([\w()]+)", line)
         balance = only(sympy.Matrix([[atoms(name).count(element) for name in names] for element in masses]).nullspace())
         batch = {
-            name: abs(n) * sum(float(masses[e]) for e in atoms(name)) for name, n in zip(names, balance, strict=True)
+            name: (abs(n) if balanced else 1) * sum(float(masses[e]) for e in atoms(name))
+            for name, n in zip(names, balance, strict=True)
         }
-        batches = min(float(mass) / batch[name] for mass, name in re.findall(r"([\d.]+) g of ([\w()]+)", line))
+        weighed = re.findall(r"([\d.]+) g of ([\w()]+)", line)
+        batches, _ = limiting([(float(mass) / batch[name], float(mass)) for mass, name in weighed])
         grams += batches * batch[wanted] * int((re.findall(r"(\d+)%", line) or [100])[0]) / 100
     return rf"{float(grams):.4g}\,\text{{g}}"
 
