@@ -1,10 +1,8 @@
 """Find a Mastermind code that fits every answer so far, without the secret."""
 
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from typing import NamedTuple
-
-from rlvr_generators.identity import derive_seed
-from rlvr_generators.rng import Rng
 
 MAX_STEPS = 1_000_000
 """A count and not a time, so that every machine finds the same code."""
@@ -50,9 +48,12 @@ def fitting_code(letters: str, length: int, clues: Sequence[Clue]) -> str | None
             left = [n - (clue.guess[len(start)] == letter) for n, clue in zip(exact, clues, strict=True)]
             yield from orders(start + letter, stock.replace(letter, "", 1), left)
 
-    # In alphabetical order, each guess would be too like the last to tell much.
-    rng = Rng(derive_seed(letters, clues))
-    for stock in stocks("", "".join(rng.shuffled(dict.fromkeys(letters))), [c.exact + c.misplaced for c in clues]):
-        for code in orders("", "".join(rng.shuffled(stock)), [clue.exact for clue in clues]):
+    def scrambled(text: str) -> str:
+        """In alphabetical order, each guess would be too like the last to tell much."""
+        places = sorted(range(len(text)), key=lambda at: sha256(f"{len(clues)} {text} {at}".encode()).digest())
+        return "".join(text[at] for at in places)
+
+    for stock in stocks("", scrambled("".join(dict.fromkeys(letters))), [c.exact + c.misplaced for c in clues]):
+        for code in orders("", scrambled(stock), [clue.exact for clue in clues]):
             return code
     return None

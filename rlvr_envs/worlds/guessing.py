@@ -1,8 +1,7 @@
 """The worlds of GuessNumber and Wordle."""
 
 from rlvr_envs.worlds.world import World
-from rlvr_generators.games.wordle import telling_guess
-from rlvr_verifiers.rules.guessing import SecretNumber, SecretWord, marks
+from rlvr_verifiers.rules.guessing import SecretNumber, SecretWord, marks, telling_guess
 
 
 class NumberWorld(World[SecretNumber]):

@@ -1,9 +1,8 @@
 """The world of MinesweeperGame."""
 
 from rlvr_envs.worlds.world import World
-from rlvr_generators.games.minesweeper_game import proved_safe
 from rlvr_verifiers.reading.cells import Place
-from rlvr_verifiers.rules.minefield import Minefield
+from rlvr_verifiers.rules.minefield import Minefield, proved_safe
 
 
 class MinefieldWorld(World[Minefield]):

@@ -1,8 +1,6 @@
 """Minesweeper, played in turns."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import permutations
 
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.knobs import knob
@@ -10,8 +8,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
-from rlvr_verifiers.reading.cells import Place
-from rlvr_verifiers.rules.minefield import Minefield, around
+from rlvr_verifiers.rules.minefield import Minefield, proved_safe
 
 
 @dataclass(frozen=True)
@@ -58,24 +55,3 @@ class MinesweeperGame(TabledTask):
             verifier=replace(field, first=first_zero, max_turns=turns),
             measure=hidden,
         )
-
-
-def proved_safe(field: Minefield, start: set[Place]) -> Iterator[list[Place]]:
-    """Round by round, the hidden cells that one or two numbers prove safe, until all are open or none is proved."""
-    known = set(start)
-    flagged: set[Place] = set()
-    active = sorted(start)
-    while len(known) - len(flagged) < len(field.counts):
-        clues = {}
-        for place in active:
-            if unknown := frozenset(near for near in around(place, field.size) if near not in known):
-                clues[place] = unknown, field.counts[place] - len(flagged.intersection(around(place, field.size)))
-        found = {cell for cells, left in clues.values() if left in (0, len(cells)) for cell in cells}
-        for (one, more), (other, fewer) in () if found else permutations(clues.values(), 2):
-            if more - fewer == len(one - other):
-                found |= one ^ other
-        if not found:
-            return
-        if safe := sorted(cell for cell in found if cell in field.counts):
-            yield safe
-        known, flagged, active = known | found, flagged | found.difference(safe), [*clues, *safe]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
 from math import log2
 
 from rlvr_generators.knobs import knob
@@ -11,10 +10,9 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.guessing import SecretWord, marks
+from rlvr_verifiers.rules.guessing import SecretWord, marks, telling_guess
 
 _FIVE_LETTERS = [word for word in WORDS if len(word) == 5]
-_marks = cache(marks)
 
 
 @dataclass(frozen=True)
@@ -46,16 +44,11 @@ class Wordle(TabledTask):
         )
 
 
-def telling_guess(words: list[str]) -> str:
-    """Of a few of the words still possible, the one that tells the most apart."""
-    return max(words[:: 1 + len(words) // 5], key=lambda guess: len({_marks(guess, word) for word in words}))
-
-
 def _turns_needed(words: list[str]) -> int:
     """In the worst case, by a player who always makes the telling guess."""
     if len(words) <= 2:
         return len(words)
     guess, groups = telling_guess(words), defaultdict(list)
     for word in words:
-        groups[_marks(guess, word)].append(word)
+        groups[marks(guess, word)].append(word)
     return 1 + max(map(_turns_needed, groups.values()))

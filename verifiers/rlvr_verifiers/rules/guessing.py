@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rlvr_verifiers.reading.numbers import last_number, read_integer
 from rlvr_verifiers.reading.words import read_words
@@ -61,6 +62,7 @@ class SecretWord(Verifier):
         return True
 
 
+@lru_cache(1 << 18)
 def marks(guess: str, secret: str) -> str:
     """For each letter of the guess: G in its place, Y elsewhere in the secret, or - for neither."""
     unmatched = [wanted for letter, wanted in zip(guess, secret, strict=True) if letter != wanted]
@@ -70,3 +72,8 @@ def marks(guess: str, secret: str) -> str:
         if result[-1] == "Y":
             unmatched.remove(letter)
     return result
+
+
+def telling_guess(words: list[str]) -> str:
+    """Of a few of the words still possible, the one that tells the most apart."""
+    return max(words[:: 1 + len(words) // 5], key=lambda guess: len({marks(guess, word) for word in words}))
