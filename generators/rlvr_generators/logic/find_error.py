@@ -37,7 +37,7 @@ class FindError(TabledTask):
             step = expression.combine(reworked(node.left), node.symbol, reworked(node.right))
             if (done := done + 1) != fault:
                 return step
-            return Operation(self._slipped(rng, step.value), step.symbol, step.left, step.right)
+            return Operation(self._slipped(rng, int(step.value)), step.symbol, step.left, step.right)
 
         lines, instance = expression.worked_steps(reworked(tree)), expression.canonical(tree)
         return Draft(
@@ -57,6 +57,5 @@ class FindError(TabledTask):
         size, places = abs(value), len(str(abs(value)))
         unit = 1 if self.digits == 1 and places < 3 else 10 ** rng.between(1, max(1, places - 2))
         near = [size + times * unit for times in (-3, -2, -1, 1, 2, 3) if size + times * unit >= 0]
-        return rng.choice([each for each in near if len(str(each)) == places] or [size + unit]) * (
-            -1 if value < 0 else 1
-        )
+        slipped = rng.choice([each for each in near if len(str(each)) == places] or [size + unit])
+        return -slipped if value < 0 else slipped
