@@ -1,6 +1,5 @@
 """At the default level, skipping the work that a task is meant to teach wins at most a tenth of its problems."""
 
-import ast
 import re
 from collections import Counter
 from functools import cache, partial
@@ -10,7 +9,6 @@ from operator import itemgetter
 import pytest
 
 from rlvr_envs import generate, score
-from tests.generators.prompt_solvers import value_of
 from tests.generators.solvers import language, logic, mathematics, planning
 from tests.generators.solvers.shared import commas, grab, ints, items, split
 from tests.helpers import tagged
@@ -66,8 +64,7 @@ def look_past_one_pair(prompt):
 
 @on("FindError")
 def check_last_digits(prompt):
-    sides = (map(value_of, ast.parse(line.replace("=", ","), mode="eval").body.elts) for line in items(prompt))
-    return next((number for number, (left, right) in enumerate(sides, 1) if (left - right) % 10), 0)
+    return logic.find_error(prompt, compared=lambda value: value % 10)
 
 
 @on("WordSorting")

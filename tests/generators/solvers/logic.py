@@ -228,9 +228,9 @@ def grid_induction(prompt):
 
 
 @solves("FindError", levels=ANY_LEVEL)
-def find_error(prompt):
+def find_error(prompt, compared=lambda value: value):
     def is_false(line):
         sides = ast.parse(line.replace("=", ","), mode="eval").body.elts
-        return value_of(sides[0]) != value_of(sides[1])
+        return compared(value_of(sides[0])) != compared(value_of(sides[1]))
 
     return str(only([number for number, line in enumerate(items(prompt), 1) if is_false(line)] or [0]))
