@@ -11,7 +11,8 @@ import rlvr_envs
 from rlvr_envs.spaces import AnyText, text_in
 from tests.helpers import AGENTS, ALL, PUZZLES, VISION
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore:.*fork.*:DeprecationWarning")
+# Gymnasium warns of a worker's exception before raising it, so that warning would hide the cause.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*fork.*:DeprecationWarning", "default:.*ERROR:UserWarning")
 MODES = {
     "bare": {},
     "sync": {"vectorization_mode": "sync", "vector_kwargs": {"autoreset_mode": "SameStep"}},

@@ -98,9 +98,11 @@ class Job:
         channel = socket.socket(fileno=self._channel)
         try:
             channel.setblocking(True)
-            socket.send_fds(channel, [b"."], [other._channel])
+            wire.send_descriptors(channel, b".", [other._channel])
         except ConnectionError:
             raise WorkerDied("a job ended before it was given its code") from None
+        except OSError as error:
+            raise WorkerDied(str(error)) from None
         finally:
             channel.detach()
         other._close(other._channel)

@@ -2,10 +2,11 @@
 
 import atexit
 import os
+import resource
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -18,6 +19,7 @@ from rlvr_verifiers.sandbox.worker import Profile, Worker, WorkerDied
 from rlvr_verifiers.verdict import Wrong
 
 _IDLE_PER_SLOT = 6
+_OPEN_FILES = 65_536
 _view = lru_cache(view_with)
 
 
@@ -40,6 +42,7 @@ class Pool:
         self._idle: list[Worker] = []
         self._workers: set[Worker] = set()
         self._jobs: set[Job] = set()
+        _allow_many_open_files()
         folders.sweep(settings.folder)
 
     @contextmanager
@@ -106,6 +109,15 @@ class Pool:
     def _discard(self, worker: Worker) -> None:
         self._workers.discard(worker)
         worker.close()
+
+
+def _allow_many_open_files() -> None:
+    """The usual 1,024 are too few for a large machine's workers, which inherit this limit."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):  # macOS may refuse.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 _pools: dict[Settings, Pool] = {}

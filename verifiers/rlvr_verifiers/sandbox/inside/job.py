@@ -32,7 +32,6 @@ def prepare_interpreter() -> None:
     sys.set_int_max_str_digits(0)
     _limit(resource.RLIMIT_CORE, 1)  # Unlike 0, it also stops dumps that are piped to a program.
     _limit(resource.RLIMIT_STACK, _STACK_BYTES, may_be_raised=True)
-    _limit(resource.RLIMIT_NOFILE, _DESCRIPTORS)
 
 
 def run(confinement: Confinement, streams: Sequence[int], channel: socket.socket) -> NoReturn:
@@ -40,14 +39,16 @@ def run(confinement: Confinement, streams: Sequence[int], channel: socket.socket
     try:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        for target, descriptor in enumerate(streams):
+            os.dup2(descriptor, target)
         listener = confinement.enter()
         if listener is None:
             channel.send(b".")
         else:
-            socket.send_fds(channel, [b"."], [listener])
-        for target, descriptor in enumerate((*streams, channel.detach())):
-            os.dup2(descriptor, target, inheritable=target != wire.CHANNEL)
+            wire.send_descriptors(channel, b".", [listener])
+        os.dup2(channel.detach(), wire.CHANNEL, inheritable=False)
         os.closerange(wire.CHANNEL + 1, 4 * _DESCRIPTORS)
+        _limit(resource.RLIMIT_NOFILE, _DESCRIPTORS)  # Any earlier, it would also limit the sending of descriptors.
         status = _carry_out(marshal.loads(wire.receive(wire.CHANNEL, 1 << 40)))
     except Exception as error:
         print(repr(error), file=sys.stderr, flush=True)

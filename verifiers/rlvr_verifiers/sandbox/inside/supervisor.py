@@ -63,7 +63,7 @@ class Supervisor:
             if not greeting:
                 raise OSError(f"a job could not be confined: {os.pread(streams[2], 200, 0).decode().strip()}")
             self._listener = listeners[0] if listeners else None
-            socket.send_fds(self._control, [wire.REPORT.pack(self._pid, 0)], [*streams, ours.fileno()])
+            wire.send_descriptors(self._control, wire.REPORT.pack(self._pid, 0), [*streams, ours.fileno()])
 
     def _watch(self, seconds: float, idle: float, memory: int, processes: int, file_bytes: int, output: int) -> str:
         events = select.poll()
@@ -151,7 +151,8 @@ def _nameless_file() -> int:
 
 
 def main() -> None:
-    control = socket.socket(fileno=int(sys.argv[1]))
+    with socket.socket(fileno=int(sys.argv[1])) as inherited:
+        control = inherited.dup()  # To a low number, among those that a job closes.
     config = json.loads(wire.receive(control.fileno()))
     sys.path[:] = [*sys.path[1:], *config["python_path"]]
     os.environ.clear()

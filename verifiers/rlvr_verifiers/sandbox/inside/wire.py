@@ -1,6 +1,8 @@
 """The messages between the scorer, a worker and a job."""
 
+import errno
 import os
+import socket
 import struct
 
 ORDER = struct.Struct("=cddqqqq")
@@ -24,6 +26,16 @@ def send(descriptor: int, message: bytes) -> None:
     rest = memoryview(_LENGTH.pack(len(message)) + message)
     while rest:
         rest = rest[os.write(descriptor, rest) :]
+
+
+def send_descriptors(channel: socket.socket, message: bytes, descriptors: list[int]) -> None:
+    """Linux counts all that a user has sent, and nobody has yet received, towards the sender's limit on open files."""
+    try:
+        socket.send_fds(channel, [message], descriptors)
+    except OSError as error:
+        if error.errno == errno.ETOOMANYREFS:
+            raise OSError("too many open files for this user; raise `ulimit -Hn`, or use fewer workers") from None
+        raise
 
 
 def receive(descriptor: int, limit: int = MAX_MESSAGE) -> bytes:
