@@ -7,7 +7,7 @@ import rlvr_envs
 from rlvr_envs.images import pixels_of
 from tests.helpers import ALL, FIXTURES
 
-PATH = FIXTURES / "golden.json"
+PATH, SPECS_PATH = FIXTURES / "golden.json", FIXTURES / "golden_specs.json"
 
 
 def pixel_hashes(problem):
@@ -15,17 +15,26 @@ def pixel_hashes(problem):
     return [hashlib.sha256(pixels_of(problem.image)).hexdigest()] if problem.image else []
 
 
+def short_hash(content):
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:8]
+
+
 def fingerprints(env_id):
-    def fingerprint(level):
+    """For each fixture, a hash of each level: of what the policy sees and answers, and of how it is judged."""
+    shown, specs = [], []
+    for level in range(10):
         problems = rlvr_envs.generate(env_id, 3, difficulty=level)
         problems += rlvr_envs.generate(env_id, 1, difficulty=level, split="test", seed=1)
-        content = json.dumps([[each.id, each.prompt, each.answer, *pixel_hashes(each)] for each in problems])
-        return hashlib.sha256(content.encode()).hexdigest()[:8]
-
-    return " ".join(map(fingerprint, range(10)))
+        shown.append(short_hash([[each.id, each.prompt, each.answer, *pixel_hashes(each)] for each in problems]))
+        specs.append(short_hash([each.verifier for each in problems]))
+    return {PATH: " ".join(shown), SPECS_PATH: " ".join(specs)}
 
 
 if __name__ == "__main__":
-    pinned = json.loads(PATH.read_text()) if PATH.exists() else {}
-    pinned |= {env_id: fingerprints(env_id) for env_id in ALL if env_id not in pinned}
-    PATH.write_text(json.dumps(pinned, indent=2, sort_keys=True) + "\n")
+    pinned = {path: json.loads(path.read_text()) if path.exists() else {} for path in (PATH, SPECS_PATH)}
+    for env_id in ALL:
+        if not all(env_id in hashes for hashes in pinned.values()):
+            for path, hashes in fingerprints(env_id).items():
+                pinned[path].setdefault(env_id, hashes)
+    for path, hashes in pinned.items():
+        path.write_text(json.dumps(hashes, indent=2, sort_keys=True) + "\n")

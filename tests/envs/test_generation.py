@@ -12,7 +12,7 @@ from rlvr_envs import Draft, RlvrError, Task, generate, knob, register, score
 from rlvr_envs.registry import find
 from rlvr_envs.source import Source
 from rlvr_verifiers import Number
-from tests.envs.golden import PATH, fingerprints
+from tests.envs.golden import fingerprints
 from tests.helpers import ALL, CODE, PUZZLES, tagged
 
 
@@ -22,7 +22,8 @@ def ids(problems):
 
 @pytest.mark.parametrize("env_id", ALL)
 def test_golden_hashes_pin_every_id(env_id):
-    assert fingerprints(env_id) == json.loads(PATH.read_text())[env_id], "a released id's problems must not change"
+    for path, hashes in fingerprints(env_id).items():
+        assert hashes == json.loads(path.read_text())[env_id], f"a released id's problems must match {path.name}"
 
 
 @pytest.mark.parametrize(("env_ids", "count"), [(PUZZLES, 500), (CODE, 14)], ids=["puzzles", "code"])
