@@ -10,6 +10,7 @@ import msgspec
 
 from rlvr_envs.files import DataError, PathLike, write_records
 from rlvr_envs.images import size_of
+from rlvr_envs.prompts import question_of
 from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
 
@@ -33,6 +34,11 @@ class Problem:
     worked_steps: tuple[str, ...] = ()
     image: str = field(default="", repr=False)
     """What the prompt refers to, as a PNG in a data URL. Empty for a problem that is all text."""
+
+    @property
+    def question(self) -> str:
+        """The task alone, with no instruction on the answer's format or on the tools."""
+        return question_of(self.prompt)
 
     def to_row(self) -> dict[str, Any]:
         """The spec becomes JSON text, so that rows of all tasks fit one table schema."""

@@ -5,9 +5,9 @@ from typing import Any
 
 from rlvr_envs.episode import AnyEpisode, begin
 from rlvr_envs.problem import Problem, as_problem, naming
+from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.registry import Entry, find
 from rlvr_envs.result import Result
-from rlvr_envs.tools.toolbox import HEADING
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import SandboxName, using
 from rlvr_verifiers.scoring import judge_reply
@@ -45,7 +45,7 @@ def installed_entry(problem: Problem) -> Entry | None:
 def _judge(problem: Problem, reply: str | Sequence[Any]) -> Verdict | AnyEpisode:
     if isinstance(reply, list | tuple):
         return _replay(problem, reply)
-    may_call = isinstance(reply, str) and HEADING in problem.prompt and "<tool_call>" in reply
+    may_call = isinstance(reply, str) and TOOLS_HEADING in problem.prompt and "<tool_call>" in reply
     if may_call and (entry := installed_entry(problem)) and entry.has_tools:
         return _replay(problem, [reply])
     with naming(problem):

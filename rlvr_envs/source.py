@@ -9,9 +9,9 @@ from typing import Any
 from rlvr_envs.episode import with_play
 from rlvr_envs.images import url_of
 from rlvr_envs.problem import Problem
+from rlvr_envs.prompts import CODE_INSTRUCTION, INSTRUCTIONS, TOOLS_HEADING, WHOLE_REPLY_INSTRUCTION
 from rlvr_envs.registry import Entry
 from rlvr_envs.tools.play import PLAY_SETTINGS, Play
-from rlvr_envs.tools.toolbox import HEADING
 from rlvr_generators.identity import SPLITS, derive_seed, digest, split_of
 from rlvr_generators.knobs import changed_knobs, configure, knobs_of
 from rlvr_generators.rng import Rng
@@ -24,23 +24,9 @@ from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat, RewardMode, Spec
 MAX_DRAWS = 10_000
 """Draws in a row without a new problem of the split, after which a level counts as used up."""
 
-INSTRUCTIONS = {
-    "boxed": "Put your {} in a box, like this:",
-    "tags": "Put your {} between tags, like this:",
-    "plain": "End your reply with your {}, like this:",
-}
-CODE_INSTRUCTION = "Put your code in a fenced block, like this:"
-WHOLE_REPLY_INSTRUCTION = "Put your text, and nothing else, in your reply."
-
 
 def play_settings(entry: Entry) -> list[str]:
     return [name for name in PLAY_SETTINGS if entry.has_tools and name not in knobs_of(entry.task_class())]
-
-
-def question_of(prompt: str) -> str:
-    """One of our prompts without its closing instruction on the answer's format or the tools."""
-    start = max(prompt.rfind(opening) for opening in (HEADING, "\n\nPut your ", "\n\nEnd your reply with "))
-    return prompt[:start] if start > 0 else prompt
 
 
 @dataclass(frozen=True)
@@ -140,7 +126,7 @@ class Source:
             env_id=self.entry.env_id,
             difficulty=int(self.difficulty),
             split=drawn.split,
-            prompt=draft.question + (HEADING if has_tools else f"\n\n{ending}"),
+            prompt=draft.question + (TOOLS_HEADING if has_tools else f"\n\n{ending}"),
             answer=str(draft.answer),
             verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward).to_dict(),
             worked_steps=tuple(draft.worked_steps),

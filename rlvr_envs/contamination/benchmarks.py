@@ -15,7 +15,7 @@ from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.tables import DataSource, is_path
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
-from rlvr_envs.source import question_of
+from rlvr_envs.prompts import question_of
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 

@@ -17,7 +17,6 @@ from rlvr_envs.data.tables import DataSource, is_path, rows_in_memory
 from rlvr_envs.files import DataError, expanded
 from rlvr_envs.problem import Problem, packed_in
 from rlvr_envs.registry import DATASET
-from rlvr_envs.source import question_of
 
 _OTHER_COLUMNS = ("text", "messages", "conversations", "instruction", "input", "content")
 
@@ -37,7 +36,7 @@ class Text(NamedTuple):
 
 def text_of_problem(problem: Problem) -> Text:
     stable_id = None if problem.env_id == DATASET else problem.id
-    return Text(question_of(problem.prompt), id=stable_id, image=_image_hash(problem.image))
+    return Text(problem.question, id=stable_id, image=_image_hash(problem.image))
 
 
 def _image_hash(cell: Any) -> str:

@@ -12,8 +12,8 @@ from rlvr_envs.data.layout import Layout, by_column_key, question_key
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
+from rlvr_envs.prompts import INSTRUCTIONS
 from rlvr_envs.registry import DATASET
-from rlvr_envs.source import INSTRUCTIONS
 from rlvr_envs.terminal import warn
 from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.errors import UsageError, require_choice

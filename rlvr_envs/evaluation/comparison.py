@@ -9,7 +9,6 @@ from rlvr_envs.evaluation.estimates import interval, iqm_difference
 from rlvr_envs.evaluation.stored import Evaluation, differences
 from rlvr_envs.evaluation.summary import grouped
 from rlvr_envs.registry import DATASET
-from rlvr_envs.source import question_of
 from rlvr_verifiers.errors import UsageError
 
 FORMAT_VERSION = 1
@@ -51,7 +50,7 @@ def _accuracies(run: Evaluation) -> dict[tuple[str, str], float]:
     accuracies = {}
     for problem_id, records in grouped(run.records, lambda record: record["id"]):
         problem = run.problems[problem_id]
-        question = question_key(question_of(problem.prompt)) if problem.env_id == DATASET else ""
+        question = question_key(problem.question) if problem.env_id == DATASET else ""
         accuracies[problem_id, question] = fmean(record["correct"] for record in records)
     return accuracies
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from rlvr_envs.episode import with_play
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
+from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.swe import tree
 from rlvr_envs.swe.mutations import Mutation, lines_of_test, mutations, parsed
 from rlvr_envs.terminal import warn
-from rlvr_envs.tools.toolbox import HEADING
 from rlvr_generators.identity import derive_seed, digest, split_of
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.sandbox.settings import current, in_parallel
@@ -136,7 +136,7 @@ class Builder:
             env_id="rlvr/BugFix-v0",
             difficulty=0,
             split=split_of(digest(self.name, mutation.path, line)),
-            prompt=self._issue(shown[0], report.messages[shown[0]]) + HEADING,
+            prompt=self._issue(shown[0], report.messages[shown[0]]) + TOOLS_HEADING,
             answer=fix,
             verifier=stored,
         )

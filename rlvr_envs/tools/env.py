@@ -7,10 +7,11 @@ from typing import Any
 
 from rlvr_envs.env import ProblemEnv
 from rlvr_envs.problem import Problem
+from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.tools.episode import ToolEpisode
 from rlvr_envs.tools.play import Play
 from rlvr_envs.tools.schema import Tool
-from rlvr_envs.tools.toolbox import HEADING, Toolbox
+from rlvr_envs.tools.toolbox import Toolbox
 from rlvr_envs.tools.world import ToolWorld
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import RlvrError, UsageError
@@ -62,7 +63,7 @@ class ToolEnv(ProblemEnv):
         rules = _OwnCheck(problem.prompt, self._check)
         spec = Spec(rules, thinking=self._thinking, play=self._play)
         episode = ToolEpisode(
-            replace(problem, prompt=problem.prompt + HEADING), spec, _OwnTools(rules, self._functions)
+            replace(problem, prompt=problem.prompt + TOOLS_HEADING), spec, _OwnTools(rules, self._functions)
         )
         episode.problem = replace(problem, prompt=episode.prompt())
         return episode

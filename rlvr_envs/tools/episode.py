@@ -5,9 +5,10 @@ from typing import Any
 
 from rlvr_envs.gating.gate import Ledger
 from rlvr_envs.problem import Problem, naming
+from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.tools.calls import FORM, Action, Call, calls_in
 from rlvr_envs.tools.play import Play
-from rlvr_envs.tools.toolbox import HEADING, Result, Toolbox, messages_of, observation_of
+from rlvr_envs.tools.toolbox import Result, Toolbox, messages_of, observation_of
 from rlvr_envs.tools.world import ToolWorld
 from rlvr_verifiers.extraction import NoAnswer
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, OverLimit
@@ -37,7 +38,7 @@ class ToolEpisode:
 
     def prompt(self) -> str:
         """The problem's question, with the instructions that fit this episode's settings."""
-        question = self.problem.prompt.rpartition(HEADING)[0] or self.problem.prompt
+        question = self.problem.prompt.rpartition(TOOLS_HEADING)[0] or self.problem.prompt
         ending = f"You have {self._max_turns} turns. Call submit when you are done."
         return question + self._toolbox.instructions(self._play.native, ending)
 

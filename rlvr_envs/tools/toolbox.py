@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.tools.calls import FORM, MAX_CALLS, Call
 from rlvr_envs.tools.schema import Tool
 from rlvr_verifiers.errors import UsageError
@@ -12,7 +13,6 @@ from rlvr_verifiers.verdict import Exhausted, Wrong, quoted
 
 MAX_OUTPUT = 6_000
 """Characters in a result."""
-HEADING = "\n\n# Tools\n\n"
 
 
 class Result(NamedTuple):
@@ -36,9 +36,9 @@ class Toolbox:
     def instructions(self, native: bool, ending: str) -> str:
         """The end of a prompt."""
         if native:
-            return f"{HEADING}Use the tools that you are given. {ending}"
+            return f"{TOOLS_HEADING}Use the tools that you are given. {ending}"
         listed = "\n".join(json.dumps(schema["function"], ensure_ascii=False) for schema in self.schemas())
-        return f"{HEADING}{listed}\n\nCall a tool like this: {FORM}\nA reply may hold several calls. {ending}"
+        return f"{TOOLS_HEADING}{listed}\n\nCall a tool like this: {FORM}\nA reply may hold several calls. {ending}"
 
     def run(self, calls: Sequence[Call], has_ended: Callable[[], bool] = bool) -> list[Result]:
         """One result for each call, since chat APIs demand that."""

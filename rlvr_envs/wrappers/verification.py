@@ -10,8 +10,8 @@ import gymnasium as gym
 
 from rlvr_envs.episode import Episode
 from rlvr_envs.problem import Problem, spec_of, with_scoring
+from rlvr_envs.prompts import INSTRUCTIONS, question_of
 from rlvr_envs.scoring import score
-from rlvr_envs.source import INSTRUCTIONS, question_of
 from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper, rewritten, takes_one_turn
 from rlvr_envs.wrappers.near_misses import near_misses
 from rlvr_generators.identity import derive_seed
@@ -110,7 +110,7 @@ class SelfVerification(Wrapper):
         rng, spec = Rng(derive_seed("attempt", self._seed, problem.id)), spec_of(problem)
         if rng.chance(0.5):
             return reply_giving(problem.answer, spec.verifier, spec.answer_format)
-        misses = near_misses(problem.answer, question_of(problem.prompt), rng, _TRIES)
+        misses = near_misses(problem.answer, problem.question, rng, _TRIES)
         # Even a plain failure keeps the two verdicts equally common.
         answers = (*dict.fromkeys(misses), problem.answer[: len(problem.answer) // 2] or "?")
         replies = (reply_giving(answer, spec.verifier, spec.answer_format) for answer in answers)

@@ -15,8 +15,8 @@ from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.files import DataError, expanded
 from rlvr_envs.problem import Problem
+from rlvr_envs.prompts import CODE_INSTRUCTION
 from rlvr_envs.registry import DATASET
-from rlvr_envs.source import CODE_INSTRUCTION
 from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.code.sql import SQL
 from rlvr_verifiers.errors import require_choice

@@ -1,0 +1,29 @@
+import pytest
+
+from rlvr_envs import Problem, load_problems
+from rlvr_envs.episode import with_play
+from rlvr_envs.registry import find
+from rlvr_envs.source import Source
+from tests.helpers import ALL
+
+
+@pytest.mark.parametrize("env_id", ALL)
+def test_the_question_is_what_the_task_asked_under_every_format(env_id):
+    drawn = next(Source(find(env_id), 0).stream(seed=0))
+    for answer_format in ("boxed", "tags", "plain"):
+        problem = Source(find(env_id), 0, answer_format=answer_format).finish(drawn)
+        for shown in (problem, Problem.from_row(problem.to_row()), with_play(problem, {"tools": "native"})):
+            assert shown.question == drawn.draft.question != shown.prompt
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "You have 3 coins.\n\nPut your coins in 2 jars. In how many ways can you?",
+        "A shed holds these.\n\n# Tools\n\n2 saws and a drill. How many tools are there?",
+    ],
+)
+def test_a_users_question_keeps_words_that_look_like_our_instructions(question):
+    plain = {"question": question, "answer": "3"}
+    verl = {"prompt": [{"role": "user", "content": question}], "reward_model": {"ground_truth": "3"}}
+    assert [load_problems([row])[0].question for row in (plain, verl)] == [question, question]
