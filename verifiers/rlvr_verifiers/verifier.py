@@ -49,6 +49,7 @@ _BUILT_IN_MODULES = {
     "shifting": "rules.tiles",
     "twiddle": "rules.tiles",
     "characters": "general.characters",
+    "short_answer": "general.short_answer",
     "name": "general.text",
     "instructions": "instructions.verifier",
     "cited": "rules.citation",
