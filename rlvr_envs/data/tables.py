@@ -40,6 +40,13 @@ def read_rows(source: DataSource, is_header: Callable[[Collection[str]], bool], 
     return list(delimited_rows(data, source, is_header, has_lists))
 
 
+def is_delimited(source: DataSource) -> bool:
+    """Whether it is a CSV or TSV file, in which every value is text and may have been through a spreadsheet."""
+    if not is_path(source) or not expanded(source).is_file():
+        return False
+    return format_of(read_bytes(expanded(source))[:400], source) == "delimited"
+
+
 def format_of(head: bytes, path: PathLike) -> Literal["parquet", "json", "delimited"]:
     if head.startswith(b"PAR1"):
         return "parquet"
