@@ -1,6 +1,7 @@
 """The `math` kind, and `verify_math`."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from numbers import Integral, Real
@@ -30,6 +31,7 @@ _CHOICES = {
     "unevaluated": (True, False),
 }
 _OPTIONS = [field.name for field in fields(Options)]
+_OPTIONAL = ("question", "alternatives")
 _short_gold = lru_cache(maxsize=1024)(read_gold)  # A group's replies share one gold.
 
 
@@ -40,6 +42,16 @@ class Math(Options, Verifier):
     kind = "math"
 
     gold: str
+    _: KW_ONLY
+    question: str = ""
+    alternatives: Sequence[str] = ()
+    """Further golds, any of which is accepted."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "alternatives", tuple(self.alternatives))
+
+    def to_args(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_args().items() if value or name not in _OPTIONAL}
 
     @cached_property
     def reference(self) -> Gold:
@@ -58,6 +70,8 @@ class Math(Options, Verifier):
         return final_answer(text, unmarked, wants_words)
 
     def check(self, answer: str) -> bool:
+        if any(replace(self, gold=other, alternatives=()).check(answer) for other in self.alternatives):
+            return True
         # Most answers are this simple, and need no parser.
         if self.unevaluated and (expected := simple_fraction(self.gold)) and (given := simple_fraction(answer)):
             return expected[0] * given[1] == given[0] * expected[1]
@@ -109,7 +123,13 @@ def gold_text(gold: object) -> str:
 
 
 def verify_math(
-    gold: str | float, reply: str, *, require_marked: bool = False, thinking: bool = False, **options: Any
+    gold: str | float | Sequence[str | float],
+    reply: str,
+    *,
+    question: str = "",
+    require_marked: bool = False,
+    thinking: bool = False,
+    **options: Any,
 ) -> Verdict:
     """Judge whether the reply's final answer equals the gold. An unreadable gold raises `SpecError`.
 
@@ -120,7 +140,8 @@ def verify_math(
         require_choice("an option", name, [*_OPTIONS, "require_marked", "thinking"])
         if name in _CHOICES:
             require_choice(name, value, _CHOICES[name])
-    verifier = Math(gold_text(gold), **options)
+    first, *others = map(gold_text, gold if isinstance(gold, list | tuple) and gold else [gold])
+    verifier = Math(first, question=question, alternatives=others, **options)
     try:
         verifier.validate()
     except UsageError:
