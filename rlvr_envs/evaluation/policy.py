@@ -76,6 +76,8 @@ class Reply:
     tokens: Tokens | None = None
     tool_calls: list[dict[str, Any]] = field(default_factory=list)
     """Calls that a server split off from the text."""
+    extra: dict[str, Any] = field(default_factory=dict)
+    """A server's own reasoning fields of the message, which go back to it on the next turn."""
 
     @property
     def whole(self) -> str:
@@ -90,9 +92,8 @@ class Reply:
 
     @property
     def message(self) -> Message:
-        return {"role": "assistant", "content": self.text} | (
-            {"tool_calls": self.tool_calls} if self.tool_calls else {}
-        )
+        calls = {"tool_calls": self.tool_calls} if self.tool_calls else {}
+        return {"role": "assistant", "content": self.text} | calls | self.extra
 
 
 Arrival = tuple[int, Reply | RequestFailed | None]
