@@ -20,6 +20,16 @@ _QUESTIONS = ("question", "problem", "description", "problem_statement", "sql_pr
 class CodeLayout(NamedTuple):
     name: str
     question: str
+    verifier: str = "tests that are run"
+
+
+VERL_CODE = CodeLayout("stdio", "prompt")
+
+
+def is_verl_code_row(row: Mapping[str, Any]) -> bool:
+    reward = by_column_key(row).get("reward_model")
+    truth = reward.get("ground_truth") if isinstance(reward, Mapping) else None
+    return isinstance(truth, str) and bool(re.match(r'\s*\{\s*"(?:inputs|outputs|fn_name)"', truth))
 
 
 def find_code_layout(columns: Collection[str], options: DataOptions) -> CodeLayout | None:

@@ -40,6 +40,7 @@ def code_problems(
     source: DataSource,
     options: DataOptions,
     refuse: Callable[[str], None],
+    leave_out: Callable[[str], None] | None = None,
 ) -> Iterator[Problem]:
     """`refuse` is told of each bad row, and may raise."""
     settings = dict(options.verifier_options or {})
