@@ -48,3 +48,15 @@ def parts(text: str, divider: str) -> list[str]:
     """Empty if two dividers have nothing between them."""
     pieces = [piece.strip() for piece in text.split(divider)]
     return list(filter(None, pieces)) if all(pieces[1:-1]) else []
+
+
+def sections(text: str, heading: str) -> int:
+    return len(re.findall(rf"{re.escape(heading.strip())}\s?[0-9]", text))
+
+
+def whole_phrase(phrase: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w){re.escape(phrase.strip())}(?!\w)")
+
+
+def mentions(text: str, phrase: str) -> int:
+    return len(whole_phrase(phrase).findall(text))

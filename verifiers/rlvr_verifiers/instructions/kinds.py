@@ -7,7 +7,8 @@ from typing import Literal
 
 from rlvr_verifiers.instructions import counting
 
-Relation = Literal["less than", "at least"]
+Relation = Literal["less than", "at least", "at most", "exactly", "around"]
+"""IFEval has the first two. The others are those of Tulu's RLVR-IFeval."""
 VERDICTS = ("My answer is yes.", "My answer is no.", "My answer is maybe.")
 LANGUAGE = "language:response_language"
 CHECKS: dict[str, Callable[..., bool]] = {}
@@ -17,8 +18,15 @@ def _kind(name: str) -> Callable[[Callable[..., bool]], Callable[..., bool]]:
     return lambda check: CHECKS.setdefault(name, check)
 
 
-def _fits(count: int, relation: Relation, bound: int) -> bool:
-    return (count < bound) == (relation == "less than")
+def _fits(count: int, relation: Relation, bound: int, leeway: float = 0.1) -> bool:
+    """Around a bound means within this share of it, or within 1."""
+    return {
+        "less than": count < bound,
+        "at least": count >= bound,
+        "at most": count <= bound,
+        "exactly": count == bound,
+        "around": abs(count - bound) <= max(1, round(leeway * bound)),
+    }[relation]
 
 
 @_kind("keywords:existence")
@@ -52,7 +60,7 @@ def _is_in_language(text: str, language: str) -> bool:
 
 @_kind("length_constraints:number_sentences")
 def _has_sentences(text: str, relation: Relation, num_sentences: int) -> bool:
-    return _fits(counting.sentences(text), relation, num_sentences)
+    return _fits(counting.sentences(text), relation, num_sentences, leeway=0)
 
 
 @_kind("length_constraints:number_paragraphs")
@@ -100,7 +108,7 @@ def _has_highlights(text: str, num_highlights: int) -> bool:
 
 @_kind("detectable_format:multiple_sections")
 def _has_sections(text: str, section_spliter: str, num_sections: int) -> bool:
-    return len(re.findall(rf"{re.escape(section_spliter.strip())}\s?[0-9]", text)) >= num_sections
+    return counting.sections(text, section_spliter) >= num_sections
 
 
 @_kind("detectable_format:json_format")
@@ -156,3 +164,35 @@ def _is_lower_case(text: str) -> bool:
 @_kind("punctuation:no_comma")
 def _has_no_comma(text: str) -> bool:
     return "," not in text
+
+
+# Tulu's RLVR-IFeval words these four otherwise than IFEval does.
+
+
+@_kind("keywords:word_frequency")
+def _repeats_whole_word(text: str, keyword: str, relation: Relation, frequency: int) -> bool:
+    """For verify_keyword_frequency, whose relation is "exactly"."""
+    return _fits(counting.mentions(text.lower(), keyword.lower()), relation, frequency)
+
+
+@_kind("length_constraints:spaced_divider_paragraphs")
+def _has_paragraphs_between_spaced_dividers(text: str, num_paragraphs: int) -> bool:
+    """For verify_paragraph_count."""
+    paragraphs = text.split("* * *")
+    return len(paragraphs) == num_paragraphs and all(map(str.strip, paragraphs))
+
+
+@_kind("detectable_format:one_of_options")
+def _gives_one_option(text: str, options: list[str]) -> bool:
+    """For validate_choice. A reply that holds several options has chosen none."""
+    given = 0
+    for option in sorted(set(options), key=len, reverse=True):  # "Not sure" does not also give "sure".
+        text, found = counting.whole_phrase(option).subn(" ", text)
+        given += bool(found)
+    return given == 1
+
+
+@_kind("detectable_format:exact_sections")
+def _has_exact_sections(text: str, section_spliter: str, num_sections: int) -> bool:
+    """For validate_sections."""
+    return counting.sections(text, section_spliter) == num_sections
