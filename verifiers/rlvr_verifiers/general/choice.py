@@ -1,25 +1,30 @@
 """The answer is one of several lettered options."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from string import ascii_uppercase
 
+from rlvr_verifiers.general.asked import Asked
 from rlvr_verifiers.math.finding.final import final_answer
+from rlvr_verifiers.math.verifier import Math
 from rlvr_verifiers.reading.choices import read_choice
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class Choice(Verifier):
+class Choice(Asked):
     """Takes the letter, the option's text, or both. `options` are lettered from A, and may be left out."""
 
     kind = "choice"
     many_answers = False
+    optional_fields = ("value", "question")
 
     letter: str
     options: Sequence[str] = ()
+    value: str = ""
+    question: str = ""
 
     @property
     def letters(self) -> list[str]:
@@ -28,13 +33,18 @@ class Choice(Verifier):
     def validate(self) -> None:
         if len(self.options) > len(ascii_uppercase):
             raise ValueError(f"there are over {len(ascii_uppercase)} options")
-        if self.letter not in self.letters:
+        if not self.letter or not set(self.letter) <= set(self.letters):
             raise ValueError(f"the answer must be a letter from A to {self.letters[-1]}, not {self.letter[:30]!r}")
 
     def find_answer(self, text: str, unmarked: bool) -> str | None:
         return final_answer(text, unmarked, wants_words=True)
 
     def check(self, answer: str) -> bool:
+        if len(self.letter) > 1:
+            return sorted(filter(str.isalpha, without_markup(answer).replace(" and ", ""))) == sorted(self.letter)
+        with suppress(Wrong):
+            if self.value and not read_choice(answer)[0] and Math(self.value).check(answer):
+                return True
         bare = _folded(answer)
         letter, rest = (bare.upper(), "") if bare.upper() in self.letters else read_choice(answer)
         if letter not in self.letters:

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from rlvr_verifiers.general.asked import Asked
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.reading.markup import without_markup
-from rlvr_verifiers.reading.numbers import last_number, read_number, read_number_and_form
+from rlvr_verifiers.reading.numbers import read_number, read_number_and_form
+from rlvr_verifiers.reading.prose import last_number
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 _EQUALS = re.compile(r"\\approx|≈|=")
 _NAME_OR_ARITHMETIC = re.compile(r"[a-zA-Z]|(?i:answer)|(?:[-+*/^×÷(){}0-9. ]|\\(?:times|cdot|div|d?frac))*+")
 
 
 @dataclass(frozen=True)
-class Number(Verifier):
+class Number(Asked):
     """Exact by default. With tolerances, a decimal passes if it is within each one that is set."""
 
     kind = "number"
@@ -29,6 +30,7 @@ class Number(Verifier):
     """Give RandomCalculation's partial credit for a near miss."""
     shown: Sequence[str] = ()
     """Numbers printed in the question. They earn no partial credit, so that an echo earns none."""
+    question: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
         # As text, since other programs round large JSON numbers.

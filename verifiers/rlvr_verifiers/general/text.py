@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from rlvr_verifiers.general.asked import Asked
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.words import read_words, reference_words
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 _ITEM_BREAK = re.compile(r"[,;\n]")
 
 
 @dataclass(frozen=True)
-class Text(Verifier):
+class Text(Asked):
     """Equal up to spacing, decoration and, unless `case_sensitive`, case."""
 
     kind = "text"
@@ -22,6 +22,7 @@ class Text(Verifier):
 
     value: str
     case_sensitive: bool = False
+    question: str = field(default="", kw_only=True)
 
     def validate(self) -> None:
         if not self.value.strip():
@@ -37,13 +38,14 @@ class Text(Verifier):
 
 
 @dataclass(frozen=True)
-class ListOf(Verifier):
+class ListOf(Asked):
     """Words, numbers or phrases in a fixed order. Partial credit goes to the right prefix."""
 
     kind = "list"
     many_answers = False
 
     items: Sequence[int | str]
+    question: str = field(default="", kw_only=True)
 
     def validate(self) -> None:
         if not self.items or not all(self._expected):

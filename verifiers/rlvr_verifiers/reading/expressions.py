@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rlvr_verifiers.limits import MAX_DIGITS, MAX_NESTING, OverLimit
 from rlvr_verifiers.reading.markup import without_markup
-from rlvr_verifiers.reading.numbers import exact_decimal
+from rlvr_verifiers.reading.numbers import exact_integer
 from rlvr_verifiers.verdict import Wrong, quoted
 
 _TOKEN = re.compile(r"[0-9]++|\\[a-zA-Z]++|\\?\S")
@@ -64,7 +64,7 @@ class _Parser:
         self.digits += len(token)  # Bounds the size of every value along the way.
         if self.digits > MAX_DIGITS:
             raise OverLimit("digits in an expression", MAX_DIGITS)
-        value = exact_decimal(token)
+        value = Fraction(exact_integer(token))
         self.numbers.append(value.numerator)
         return value
 

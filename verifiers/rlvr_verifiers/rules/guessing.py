@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rlvr_verifiers.reading.numbers import last_number, read_integer
+from rlvr_verifiers.reading.numbers import read_integer
+from rlvr_verifiers.reading.prose import last_number
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong, quoted
 from rlvr_verifiers.verifier import Verifier
