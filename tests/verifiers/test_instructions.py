@@ -1,12 +1,15 @@
 """IFEval's kinds of instruction, its file, and the rules against thin replies."""
 
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from py3langid import langid
 
 import rlvr_envs
 from rlvr_envs.problem import spec_of
-from rlvr_verifiers.instructions.kinds import CHECKS
+from rlvr_verifiers.instructions.kinds import CHECKS, LANGUAGE, TULU_CHECKS
 from rlvr_verifiers.instructions.verifier import FollowsInstructions
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS
 from tests.helpers import judge, read_lines, tagged, write_lines
@@ -43,12 +46,16 @@ KINDS = {
     "english_capital": ({}, ENGLISH.upper(), GERMAN.upper()),
     "english_lowercase": ({}, ENGLISH, ENGLISH.capitalize()),
     "no_comma": ({}, "a; b", "a, b"),
+    "word_frequency": ({"keyword": "fog", "relation": "exactly", "frequency": 2}, "Fog, foggy fog", "Fog, fog, fog"),
+    "spaced_divider_paragraphs": ({"num_paragraphs": 2}, "a\n* * *\nb", "a\n* * *\n"),
+    "one_of_options": ({"options": ["sure", "not sure", "no"]}, "I am not sure now", "sure or no"),
+    "exact_sections": ({"section_spliter": "Part", "num_sections": 1}, "Hi. Part 1 a", "Part 1 a Part 2"),
 }
 PROSE = "The old lamp stood by the window for many years and nobody in that quiet house ever thought to light it again"
 ROW = {"key": 7, "prompt": "Say hi.", "instruction_id_list": ["punctuation:no_comma"], "kwargs": [{}]}
 
 
-@pytest.mark.parametrize("name", CHECKS)
+@pytest.mark.parametrize("name", CHECKS | TULU_CHECKS)
 def test_each_kind(name):
     arguments, good, bad = KINDS[name.partition(":")[2]]
     verifier = FollowsInstructions([(name, arguments)])
@@ -58,7 +65,7 @@ def test_each_kind(name):
 
 @pytest.mark.parametrize("piece", ["[", "*", "<<", "\n", " ", ". ", "a-", "!"])
 def test_floods_are_settled(piece):
-    verifier = FollowsInstructions([(name, KINDS[name.partition(":")[2]][0]) for name in CHECKS])
+    verifier = FollowsInstructions([(name, KINDS[name.partition(":")[2]][0]) for name in CHECKS | TULU_CHECKS])
     assert not judge(verifier, f"a{piece * (MAX_ANSWER_CHARACTERS // len(piece) - 2)}a", answer_format="plain")
 
 
@@ -105,3 +112,30 @@ def test_a_generated_problem_needs_a_real_text(text, feedback):
 def test_every_kind_is_generated():
     problems = rlvr_envs.generate("Instructions", 150, difficulty=5)
     assert {name for problem in problems for name, _ in problem.verifier["args"]["constraints"]} == set(CHECKS)
+
+
+@pytest.mark.parametrize(
+    ("relation", "words", "sentences"),
+    [("at most", (1, 30), (1, 30)), ("exactly", (30, 30), (30, 30)), ("around", (27, 33), (29, 31))],
+)
+def test_tulus_relations(relation, words, sentences):
+    for unit, (fewest, most) in (("words", words), ("sentences", sentences)):
+        check = CHECKS[f"length_constraints:number_{unit}"]
+        fitting = [count for count in range(1, 40) if check("Go. " * count, relation, 30)]
+        assert fitting == list(range(fewest, most + 1))
+
+
+def test_threads_load_the_language_model_once(monkeypatch):
+    assert CHECKS[LANGUAGE](ENGLISH, "en")
+    model, loads = langid.IDENTIFIER, []
+
+    def load():
+        loads.append(model)
+        time.sleep(0.05)
+        return model
+
+    monkeypatch.setattr(langid, "IDENTIFIER", None)
+    monkeypatch.setattr(langid, "_load_identifier", load)
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(CHECKS[LANGUAGE], [ENGLISH] * 8, ["en"] * 8))
+    assert len(loads) == 1

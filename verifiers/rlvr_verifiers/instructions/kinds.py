@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from collections.abc import Callable
 from typing import Literal
 
@@ -11,11 +12,16 @@ Relation = Literal["less than", "at least", "at most", "exactly", "around"]
 """IFEval has the first two. The others are those of Tulu's RLVR-IFeval."""
 VERDICTS = ("My answer is yes.", "My answer is no.", "My answer is maybe.")
 LANGUAGE = "language:response_language"
-CHECKS: dict[str, Callable[..., bool]] = {}
+Check = Callable[..., bool]
+CHECKS: dict[str, Check] = {}
+"""IFEval's 25 kinds. Generated problems are drawn from these, so another kind here would move them."""
+TULU_CHECKS: dict[str, Check] = {}
+# The detector loads its model at its first call, in every thread that gets there before the model is ready.
+_DETECTOR_LOCK = threading.Lock()
 
 
-def _kind(name: str) -> Callable[[Callable[..., bool]], Callable[..., bool]]:
-    return lambda check: CHECKS.setdefault(name, check)
+def _kind(name: str, table: dict[str, Check] = CHECKS) -> Callable[[Check], Check]:
+    return lambda check: table.setdefault(name, check)
 
 
 def _fits(count: int, relation: Relation, bound: int, leeway: float = 0.1) -> bool:
@@ -51,11 +57,12 @@ def _repeats_letter(text: str, letter: str, let_relation: Relation, let_frequenc
 
 @_kind(LANGUAGE)
 def _is_in_language(text: str, language: str) -> bool:
-    import py3langid  # Its model takes a second to load.
+    if not any(map(str.isalpha, text)):
+        return False
+    with _DETECTOR_LOCK:
+        import py3langid  # Its model takes a second to load.
 
-    return any(map(str.isalpha, text)) and bool(
-        py3langid.classify(text.lower().encode(errors="replace"))[0] == language
-    )
+        return bool(py3langid.classify(text.lower().encode(errors="replace"))[0] == language)
 
 
 @_kind("length_constraints:number_sentences")
@@ -169,20 +176,20 @@ def _has_no_comma(text: str) -> bool:
 # Tulu's RLVR-IFeval words these four otherwise than IFEval does.
 
 
-@_kind("keywords:word_frequency")
+@_kind("keywords:word_frequency", TULU_CHECKS)
 def _repeats_whole_word(text: str, keyword: str, relation: Relation, frequency: int) -> bool:
     """For verify_keyword_frequency, whose relation is "exactly"."""
     return _fits(counting.mentions(text.lower(), keyword.lower()), relation, frequency)
 
 
-@_kind("length_constraints:spaced_divider_paragraphs")
+@_kind("length_constraints:spaced_divider_paragraphs", TULU_CHECKS)
 def _has_paragraphs_between_spaced_dividers(text: str, num_paragraphs: int) -> bool:
     """For verify_paragraph_count."""
     paragraphs = text.split("* * *")
     return len(paragraphs) == num_paragraphs and all(map(str.strip, paragraphs))
 
 
-@_kind("detectable_format:one_of_options")
+@_kind("detectable_format:one_of_options", TULU_CHECKS)
 def _gives_one_option(text: str, options: list[str]) -> bool:
     """For validate_choice. A reply that holds several options has chosen none."""
     given = 0
@@ -192,7 +199,7 @@ def _gives_one_option(text: str, options: list[str]) -> bool:
     return given == 1
 
 
-@_kind("detectable_format:exact_sections")
+@_kind("detectable_format:exact_sections", TULU_CHECKS)
 def _has_exact_sections(text: str, section_spliter: str, num_sections: int) -> bool:
     """For validate_sections."""
     return counting.sections(text, section_spliter) == num_sections

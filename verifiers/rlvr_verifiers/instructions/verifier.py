@@ -9,12 +9,13 @@ from typing import Any, get_type_hints
 import msgspec
 
 from rlvr_verifiers.instructions import counting
-from rlvr_verifiers.instructions.kinds import CHECKS, LANGUAGE
+from rlvr_verifiers.instructions.kinds import CHECKS, LANGUAGE, TULU_CHECKS
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
 from rlvr_verifiers.verifier import Verifier
 
 FEWEST_DIFFERENT_WORDS, COPIED_WORDS = 15, 8
 Constraint = tuple[str, dict[str, Any]]
+_KINDS = CHECKS | TULU_CHECKS
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class FollowsInstructions(Verifier):
         if not self.constraints:
             raise ValueError("there must be an instruction")
         for name, arguments in self.constraints:
-            if name not in CHECKS:
+            if name not in _KINDS:
                 raise ValueError(f"{name[:60]!r} is not one of IFEval's kinds of instruction")
             if arguments.keys() != (types := _argument_types(name)).keys():
                 raise ValueError(f"{name} takes the arguments {sorted(types)}, not {sorted(arguments)}")
@@ -49,7 +50,7 @@ class FollowsInstructions(Verifier):
 
     def followed(self, answer: str) -> list[bool]:
         text = answer.strip().replace("\r\n", "\n")
-        return [CHECKS[name](text, **arguments) for name, arguments in self.constraints]
+        return [_KINDS[name](text, **arguments) for name, arguments in self.constraints]
 
     def check(self, answer: str) -> bool:
         if self.topic is not None:
@@ -85,4 +86,4 @@ def _runs(words: list[str]) -> set[tuple[str, ...]]:
 
 @cache
 def _argument_types(name: str) -> dict[str, Any]:
-    return {key: kind for key, kind in get_type_hints(CHECKS[name]).items() if key not in ("text", "return")}
+    return {key: kind for key, kind in get_type_hints(_KINDS[name]).items() if key not in ("text", "return")}
