@@ -122,8 +122,7 @@ def probe_command(
 
 
 def _cuts(group: str, path: Path, column: str | None, count: int, percents: list[int]) -> list[probe.Cut]:
-    reader = TextReader(column, "--text-column")
-    texts = ((place, reader.text(place, row).question) for place, row, _ in reader.pieces(path) if row is not None)
+    texts = ((place, text.question) for place, text in TextReader(column, "--text-column").texts(path))
     # By hash, so that a sorted file is sampled fairly and every run takes the same rows.
     rows = list(
         {text: (place, text) for place, text in heapq.nsmallest(count, texts, key=lambda row: digest(row[1]))}.values()

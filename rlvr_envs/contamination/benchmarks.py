@@ -43,9 +43,7 @@ class Benchmarks:
         reader, files = TextReader(column, "--against-column"), {}
         for number, source in enumerate(sources, 1):
             name = os.fspath(source) if is_path(source) else f"benchmark {number}"
-            prefix = "" if is_path(source) else f"{name}, "
-            pieces = reader.pieces(source, every_split=True)
-            files[name] = [(prefix + at, reader.text(prefix + at, row)) for at, row, _ in pieces if row is not None]
+            files[name] = list(reader.texts(source, "" if is_path(source) else f"{name}, "))
             if not files[name]:
                 raise DataError(f"{name} holds no rows")
         if not files:

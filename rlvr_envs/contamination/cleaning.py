@@ -1,7 +1,6 @@
 """`decontaminate`."""
 
 import heapq
-import json
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from rlvr_envs.contamination.benchmarks import SIMILARITY, Benchmarks, report_record, sources_in
-from rlvr_envs.contamination.copying import check_format, copy_kept
+from rlvr_envs.contamination.copying import Judge, check_format, copy_kept
 from rlvr_envs.contamination.overlap import Match
 from rlvr_envs.contamination.texts import Text, TextReader
-from rlvr_envs.data.streaming import BATCH_ROWS, IsHeader, Piece, RowFile
-from rlvr_envs.data.tables import DataSource, is_path, rows_in_memory, source_name
+from rlvr_envs.data.delimited import IsHeader
+from rlvr_envs.data.folders import every_file
+from rlvr_envs.data.tables import BATCH_ROWS, DataSource, RowFile, is_path, row_files, rows_in_memory, source_name
 from rlvr_envs.files import (
     DataError,
     PathLike,
@@ -24,12 +24,14 @@ from rlvr_envs.files import (
     check_writable,
     expanded,
     json_line,
+    read_records,
     replacing,
 )
+from rlvr_envs.inputs import Piece
 from rlvr_envs.terminal import warn
 from rlvr_verifiers.errors import UsageError
 
-_SAMPLE_ROWS, _SUSPICIOUS_COPIES = 2_000, 20
+_SAMPLE_ROWS, _SUSPICIOUS_COPIES, _BATCH_CHARACTERS = 2_000, 20, 32_000_000
 
 
 @dataclass
@@ -51,15 +53,17 @@ class Decontaminated:
         """The rows that were kept. If they went to a file, this reads it."""
         if self.out is None:
             return self._kept
-        return [piece.row for piece in RowFile(self.out, self._is_header).pieces() if piece.row is not None]
+        rows = [row for _, row in RowFile(self.out, self._is_header).rows()]
+        if faults := [row for row in rows if isinstance(row, DataError)]:
+            raise faults[0]
+        return rows
 
     @property
     def dropped(self) -> list[dict[str, Any]]:
         """For each dropped row: its number from 1, and its match, method and score."""
         if self.report is None:
             return self._dropped
-        with RowFile(self.report).opened() as file:
-            return list(map(json.loads, file))
+        return [record for _, record in read_records(self.report)]
 
 
 def decontaminate(
@@ -83,14 +87,13 @@ def decontaminate(
     `embedding_model` also drops paraphrases, from a cosine `similarity` up.
     """
     reader = TextReader(text_column, "--text-column")
-    files, sources = reader.files(data), sources_in(against)
+    files = row_files(data, reader.is_header, has_lists=False) if is_path(data) else []
+    sources = sources_in(against)
     if isinstance(data, Iterator) and out is None:
         data = list(data)
     result = Decontaminated(out=None if out is None else expanded(out), _is_header=reader.is_header)
     result.report = expanded(report) if report else result.out and report_beside(result.out)
-    inputs = [file.path for file in files] + [
-        file.path for source in sources for file in reader.files(source, every_split=True)
-    ]
+    inputs = [path for source in (data, *sources) if is_path(source) for path in every_file(source)]
     if result.out:
         check_format(files, result.out)
         check_target(result.out, overwrite, inputs)
@@ -102,9 +105,9 @@ def decontaminate(
     benchmarks.near_copies, copies = near_copies, Counter[str]()
     if isinstance(data, Iterator):  # It can be read only once.
         data = chain(start := list(islice(data, _SAMPLE_ROWS)), data)
-        benchmarks.learn_boilerplate(_sample(reader, reader.pieces(start)))
+        benchmarks.learn_boilerplate(_sample(reader, _pieces(files, start)))
     else:
-        benchmarks.learn_boilerplate(_sample(reader, reader.pieces(data)))
+        benchmarks.learn_boilerplate(_sample(reader, _pieces(files, data)))
 
     def text_of(piece: Piece) -> Text | Match:
         assert piece.row is not None
@@ -147,9 +150,9 @@ def decontaminate(
 
         if result.out:
             file = stack.enter_context(replacing(result.out, overwrite))
-            copy_kept(files, _batches(reader.pieces(data)), judge, file, result.out)
+            copy_kept(files, _batches(_pieces(files, data)), judge, file, result.out)
         else:
-            result._kept = _kept_in_memory(data, reader, judge)
+            result._kept = _kept_in_memory(data, _batches(_pieces(files, data)), judge)
         require_rows()
     result.columns = list(reader.columns)
     for place, count in copies.most_common(1):
@@ -162,17 +165,27 @@ def report_beside(out: Path) -> Path:
     return out.with_name(Path(out.name.removesuffix(".gz")).stem + ".dropped.jsonl")
 
 
-def _kept_in_memory(data: DataSource, reader: TextReader, judge: Callable[[Sequence[Piece]], list[bool]]) -> list[Any]:
-    if is_path(data) or not isinstance(data, list | tuple):
-        batches = _batches(reader.pieces(data))
-        return [piece.row for batch in batches for piece in compress(batch, judge(batch)) if piece.row is not None]
-    # The caller's own objects, so that Problems stay Problems.
-    batches = _batches(Piece(*row) for row in rows_in_memory(data))
-    return list(compress(data, (keep for batch in batches for keep in judge(batch))))
+def _kept_in_memory(data: DataSource, batches: Iterable[list[Piece]], judge: Judge) -> list[Any]:
+    if isinstance(data, list | tuple):  # The caller's own objects, so that Problems stay Problems.
+        return list(compress(data, (keep for batch in batches for keep in judge(batch))))
+    return [piece.row for batch in batches for piece in compress(batch, judge(batch)) if piece.row is not None]
 
 
-def _batches(pieces: Iterator[Piece]) -> Iterator[list[Piece]]:
-    while batch := list(islice(pieces, BATCH_ROWS)):
+def _pieces(files: Sequence[RowFile], data: DataSource) -> Iterator[Piece]:
+    if files:
+        return (piece for file in files for piece in file.pieces())
+    return (Piece(*row) for row in rows_in_memory(data))
+
+
+def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+    batch, characters = [], 0
+    for piece in pieces:
+        batch.append(piece)
+        characters += len(piece.text)
+        if len(batch) == BATCH_ROWS or characters > _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
         yield batch
 
 

@@ -1,13 +1,14 @@
 """Write the rows that are kept, unchanged."""
 
+import codecs
 import json
-from collections.abc import Callable, Iterable, Sequence
-from itertools import compress
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from rlvr_envs.data.streaming import Piece, RowFile
+from rlvr_envs.data.tables import RowFile
 from rlvr_envs.files import OTHER_FORMATS, DataError
+from rlvr_envs.inputs import Piece
 
 Judge = Callable[[Sequence[Piece]], list[bool]]
 _FORMATS = {".parquet": "parquet", ".csv": "delimited", ".tsv": "delimited", ".jsonl": "jsonl", ".ndjson": "jsonl"}
@@ -27,17 +28,31 @@ def copy_kept(
     if wanted == "parquet":
         _copy_parquet(files, judge, file)
         return
-    kept = (piece for batch in batches for piece in compress(batch, judge(batch)))
+    judged = (pair for batch in batches for pair in zip(batch, judge(batch), strict=True))
     if wanted == given != "json":
-        file.writelines(piece.text.encode(files[0].encoding, "surrogateescape") for piece in kept)
+        file.writelines(_own_bytes(files, judged))
         return
-    records = (_as_json(piece) for piece in kept if piece.row is not None)
+    records = (_as_json(piece) for piece, is_kept in judged if is_kept and piece.row is not None)
     if wanted == "jsonl":
         file.writelines(record + b"\n" for record in records)
     else:
         file.write(b"[")
         file.writelines((b",\n" if count else b"\n") + record for count, record in enumerate(records))
         file.write(b"\n]\n")
+
+
+def _own_bytes(files: Sequence[RowFile], judged: Iterator[tuple[Piece, bool]]) -> Iterator[bytes]:
+    """Taken from the files themselves, since text does not remember its byte order."""
+    for source in files:
+        encode = codecs.getincrementalencoder(source.encoding)("surrogateescape").encode
+        with source.opened() as file:
+            yield file.read(len(encode("")))  # The BOM, if there is one.
+            while file.peek(1) and (pair := next(judged, None)):
+                data = file.read(len(encode(pair[0].text)))
+                if pair[1]:
+                    yield data
+    if next(judged, None):
+        raise DataError(f"{files[-1].name} changed while it was being read")
 
 
 def _suffix(path: Path) -> str:
@@ -55,17 +70,14 @@ def _as_json(piece: Piece) -> bytes:
 
 def _copy_parquet(files: Sequence[RowFile], judge: Judge, file: IO[bytes]) -> None:
     """As Arrow data, since a value may not survive a trip through Python."""
-    schema = files[0].schema()
+    schema = files[0].parquet.schema
     import pyarrow.parquet
 
     with pyarrow.parquet.ParquetWriter(file, schema) as writer:
         waiting: list[Any] = []
         for source in files:
-            done = 0
-            for batch in source.batches():
-                rows = enumerate(batch.to_pylist(), done + 1)
-                waiting.append(batch.filter(judge([Piece(f"{source.path}, row {at}", row) for at, row in rows])))
-                done += len(batch)
+            for batch, pieces in source.parquet.batches():
+                waiting.append(batch.filter(judge(pieces)))
                 if sum(each.nbytes for each in waiting) > _ROW_GROUP_BYTES:
                     writer.write_table(pyarrow.Table.from_batches(waiting, schema))
                     waiting = []

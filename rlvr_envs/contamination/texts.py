@@ -1,20 +1,18 @@
 """The text of a row, in any layout that `load_problems` knows or in a named column."""
 
 import hashlib
-import os
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rlvr_envs.data.cells import as_nested, is_empty
 from rlvr_envs.data.code.layout import find_code_layout
-from rlvr_envs.data.folders import data_files, split_folders
+from rlvr_envs.data.folders import split_folders
 from rlvr_envs.data.layout import QUESTION_COLUMNS, by_column_key, column_key, find_layout, is_ours, may_be_packed
 from rlvr_envs.data.loading import unflattened
 from rlvr_envs.data.options import DataOptions
-from rlvr_envs.data.streaming import Piece, RowFile
-from rlvr_envs.data.tables import DataSource, is_path, rows_in_memory
-from rlvr_envs.files import DataError, expanded
+from rlvr_envs.data.tables import DataSource, read_rows
+from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem, packed_in
 from rlvr_envs.registry import DATASET
 
@@ -56,19 +54,11 @@ class TextReader:
         self.columns: dict[str, None] = {}
         """Those that have been read, in order."""
 
-    def files(self, source: DataSource, every_split: bool = False) -> list[RowFile]:
-        """None for rows in memory."""
-        if not is_path(source):
-            return []
-        paths = [expanded(source)]
-        if os.path.isdir(paths[0]):  # noqa: PTH112 - pathlib's raises on a name that is too long.
-            paths = [file for part in (every_split and split_folders(source)) or paths for file in data_files(part)]
-        return [RowFile(path, self.is_header) for path in paths]
-
-    def pieces(self, source: DataSource, every_split: bool = False) -> Iterator[Piece]:
-        if is_path(source):
-            return (piece for file in self.files(source, every_split) for piece in file.pieces())
-        return (Piece(*row) for row in rows_in_memory(source))
+    def texts(self, source: DataSource, prefix: str = "") -> Iterator[tuple[str, Text]]:
+        """With their places, from every split. The answers are not used, so a doubtful number is no error."""
+        for part in split_folders(source) or [source]:
+            for place, row in read_rows(part, self.is_header, has_lists=True):
+                yield prefix + place, self.text(prefix + place, row)
 
     def text(self, place: str, row: dict[str, Any] | DataError) -> Text:
         if isinstance(row, DataError):

@@ -1,124 +1,188 @@
 """Read CSV and TSV as spreadsheets save them."""
 
 import csv
-import io
-import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Any
 
-from rlvr_envs.data.layout import column_key
-from rlvr_envs.files import DataError, PathLike, decoded
+from rlvr_envs.data.commas import Column, possible_splits, with_decimal_point
+from rlvr_envs.data.layout import ANSWER_COLUMNS, column_key
+from rlvr_envs.inputs import DataError, InputFile, Piece, check_text
 from rlvr_envs.terminal import warn
 
+IsHeader = Callable[[Collection[str]], bool]
 _DELIMITERS = ",;\t|"
-_MAX_TITLE_LINES, _MAX_CELL_CHARACTERS = 50, 10_000_000
-_LOCAL_NUMBER = re.compile(r"-?(?:[0-9]+|[0-9]{1,3}(?:\s[0-9]{3})+|[0-9]{1,3}(?:\.[0-9]{3})+(?=,))(?:,[0-9]+)? ?%?")
-_DECIMAL_COMMA = re.compile(r",(?![0-9]{3}\b)|\A-?0,|[0-9]{4},|[.\s].*,")
-Lines = Callable[[], Iterator[str]]
-"""Starts from the top on each call."""
+_MAX_TITLE_LINES, _MAX_HEADER_CHARACTERS, _MAX_LINE_CHARACTERS = 50, 100_000, 200_000_000
+_LINES_SHOWN = 5
 
 
-def delimited_rows(
-    data: bytes, path: PathLike, is_header: Callable[[Collection[str]], bool], has_lists: bool
-) -> Iterator[tuple[str, dict[str, Any] | DataError]]:
-    try:
-        text = decoded(data, path, "CSV")
-    except DataError:
-        # What Excel on Windows saves as plain "CSV". A file with any real UTF-8 in it is damaged instead.
-        if not data.decode(errors="ignore").isascii():
-            raise
-        text = data.decode("cp1252", errors="replace")
-        warn(f"{path} is not UTF-8, so it was read as Windows-1252.")
-    if "\0" in text:
-        raise DataError(f"{path} is not text; the formats are JSON Lines, JSON, CSV, TSV and Parquet")
-    lines = io.StringIO(text.replace("\ufeff", "").rstrip("\x1a"), newline=None).readlines()
-    if not text.strip():
-        return
-    top, delimiter, header = find_header(lines, is_header)
-    if not is_header(header):
-        yield f"{path}, line {top + 1}", dict.fromkeys(header, "")  # For the error that lists the columns.
-        return
-    keys = list(map(column_key, header))
-    found = split_rows(lines.__iter__, top, delimiter, path)
-    rows = [(span.start, cells) for span, cells in found if is_data(keys, cells)]
-    if delimiter == ";" and not has_lists:
-        for column, name in enumerate(header):
-            if _convert_decimal_commas([cells for _, cells in rows if cells[column:] and cells[column]], column):
-                warn(f"{path}: commas in the column {name!r} were read as decimal points. Write a list as 1, 2.")
-    if twice := [name for name, count in Counter(keys).items() if name and count > 1]:
-        raise DataError(f"{path}, line {top + 1}: two columns are named {twice[0]!r}")
-    for line, cells in rows:
-        place = f"{path}, line {line}"
-        yield place, named_cells(header, cells, delimiter, place)
+class Delimited:
+    """The whole file is looked over first, since what one row means can depend on the others."""
+
+    def __init__(self, file: InputFile, is_header: IsHeader, has_lists: bool) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), _MAX_LINE_CHARACTERS))
+        self._file, self._is_header = file, is_header
+        self._top, self._delimiter, self._header = _find_header(self._lines(), is_header)
+        self._keys = list(map(column_key, self._header))
+        self._is_unquoted = False
+        self._decimal_columns: list[int] = []
+        self._answer_columns: dict[int, Column] = {}
+        self._split_rows: dict[int, str] = {}
+        if is_header(self._header):
+            if twice := [key for key, count in Counter(self._keys).items() if key and count > 1]:
+                raise DataError(f"{file.name}, line {self._top + 1}: two columns are named {twice[0]!r}")
+            self._is_unquoted = self._delimiter == "\t" and self._has_no_quoting()
+            self._look_over(has_lists)
+
+    def pieces(self) -> Iterator[Piece]:
+        if not self._is_header(self._header):
+            if self._header:  # For the error that lists the columns.
+                yield Piece(f"{self._file.name}, line {self._top + 1}", dict.fromkeys(self._header, ""))
+            return
+        yield Piece("", None, "".join(islice(self._lines(), self._top + 1)))
+        for line, cells, text in self._rows():
+            place = f"{self._file.name}, line {line}"
+            row = (check_text(text, place, "CSV") or self._named(cells, line, place)) if cells else None
+            yield Piece(place, row, text)
+
+    def _named(self, cells: list[str], line: int, place: str) -> dict[str, Any] | DataError:
+        width = len(self._header)
+        if any(cells[width:]):
+            advice = f"put quotes around a value that holds {self._delimiter!r}"
+            return DataError(f"{place}: {len(cells)} values for {width} columns; {advice}")
+        if line in self._split_rows:
+            return DataError(f"{place}: {self._split_rows[line]}")
+        cells += [""] * (width - len(cells))
+        for position in self._decimal_columns:
+            cells[position] = with_decimal_point(cells[position])
+        for position, column in self._answer_columns.items():
+            if doubt := column.doubt(cells[position]):
+                return DataError(f"{place}: {doubt}")
+        return {name: cell for name, cell in zip(self._header, cells, strict=False) if name}
+
+    def _look_over(self, has_lists: bool) -> None:
+        header, widths = self._header, Counter[int]()
+        # A doubtful number matters only where it may become a gold.
+        answers = {
+            position
+            for position, key in enumerate(self._keys)
+            if key in ANSWER_COLUMNS or not self._is_header(header[:position] + header[position + 1 :])
+        }
+        watched = () if has_lists else range(len(header)) if self._delimiter == ";" else answers
+        columns = {position: Column(self._delimiter) for position in watched}
+        for _, cells, _ in self._rows():
+            widths[len(cells)] += 1
+            for position, column in columns.items():
+                if position < len(cells):
+                    column.see(cells[position])
+        for position, column in columns.items():
+            if column.has_decimal_commas:
+                self._decimal_columns.append(position)
+                found = f"commas in the column {header[position]!r} were read as decimal points"
+                warn(f"{self._file.name}: {found}. Write a list as 1, 2.")
+            elif position in answers:
+                self._answer_columns[position] = column
+        usable = [width for width in widths if width and self._is_header(header[:width])]
+        if len(usable) > 1 and self._delimiter != "\t":
+            self._find_split_rows(min(usable))
+
+    def _find_split_rows(self, narrowest: int) -> None:
+        """Where rows may leave out their last cells, one that an unquoted comma has split still fits the header."""
+        usual, suspects, narrow_lines = set[int](), defaultdict[int, dict[int, str]](dict), list[str]()
+        for line, cells, text in self._rows():
+            if len(cells) == narrowest:
+                usual.update(position for position, _ in possible_splits(cells, text, self._delimiter))
+                narrow_lines = [*narrow_lines, str(line)][:_LINES_SHOWN]
+            elif len(cells) > narrowest:
+                for position, value in possible_splits(cells, text, self._delimiter):
+                    suspects[position][line] = value[-40:]
+        shorter = f"line{'s' * (len(narrow_lines) > 1)} {', '.join(narrow_lines)}"
+        for position in suspects.keys() - usual:
+            for line, value in suspects[position].items():
+                self._split_rows[line] = (
+                    f"the rows are ragged: this one has more values than the {narrowest} of {shorter}, so {value!r} "
+                    "may be one value. Put quotes around it, or give every row the same number of values"
+                )
+
+    def _rows(self) -> Iterator[tuple[int, list[str], str]]:
+        """The first line, cells and text of each row below the header. It has no cells if it holds no data."""
+        taken: list[str] = []
+
+        def cleaned() -> Iterator[str]:
+            for text in islice(self._lines(), self._top + 1, None):
+                taken.append(text)
+                yield _cleaned(text)
+
+        rows = (text.split("\t") for text in cleaned()) if self._is_unquoted else self._reader(cleaned())
+        line = self._top + 2
+        try:
+            for row in rows:
+                cells = [cell.strip() for cell in row]
+                yield line, cells if any(cells) and not self._repeats_the_header(cells) else [], "".join(taken)
+                line += len(taken)
+                taken.clear()
+        except csv.Error as error:
+            # Never skipped, since nobody can tell where such a row ends.
+            raise DataError(f"{self._file.name}, line {line}: a quote is unclosed or out of place ({error})") from None
+
+    def _repeats_the_header(self, cells: list[str]) -> bool:
+        """As in files that were joined."""
+        return len(cells) >= len(self._header) and all(
+            len(cell) == len(name) and column_key(cell) == column_key(name)
+            for cell, name in zip(cells, self._header, strict=False)
+        )
+
+    def _has_no_quoting(self) -> bool:
+        """Many programs write TSV with no quoting at all. Then every line is a whole row."""
+        if len({text.count("\t") for text in islice(self._lines(), self._top, None) if _cleaned(text).strip()}) > 1:
+            return False
+        reader = self._reader(map(_cleaned, islice(self._lines(), self._top + 1, None)))
+        try:
+            return any(reader.line_num != count for count, _ in enumerate(reader, 1))
+        except csv.Error:
+            return True
+
+    def _reader(self, lines: Iterator[str]) -> Any:
+        return csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True, strict=True)
+
+    def _lines(self) -> Iterator[str]:
+        name = self._file.name
+        with self._file.text() as file:
+            while line := file.readline(_MAX_LINE_CHARACTERS):
+                if "\0" in line:
+                    raise DataError(f"{name} is not text; the formats are JSON Lines, JSON, CSV, TSV and Parquet")
+                if len(line) == _MAX_LINE_CHARACTERS:
+                    raise DataError(f"{name} has a line over the limit of {_MAX_LINE_CHARACTERS:,} characters")
+                yield line
 
 
-def find_header(lines: Iterable[str], is_header: Callable[[Collection[str]], bool]) -> tuple[int, str, list[str]]:
+def _cleaned(line: str) -> str:
+    return line.replace("\ufeff", "").rstrip("\x1a\r\n") + "\n"
+
+
+def _find_header(lines: Iterator[str], is_header: IsHeader) -> tuple[int, str, list[str]]:
     """The first line that names the columns wanted. Failing that, the widest, so that the error can list them."""
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
-    candidates, lines = [], list(islice(lines, _MAX_TITLE_LINES + 1))
-    for top, line in enumerate(lines[:_MAX_TITLE_LINES]):
+    filled = (
+        (top, _cleaned(line[:_MAX_HEADER_CHARACTERS])) for top, line in enumerate(lines) if _cleaned(line).strip()
+    )
+    starts, candidates = list(islice(filled, _MAX_TITLE_LINES + 1)), [(0, ",", list[str]())]
+    for at, (top, line) in enumerate(starts[:_MAX_TITLE_LINES]):
         for delimiter in _DELIMITERS:
-            cells = [
-                cell.strip()
-                for cell in next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
-            ]
-            while cells and not cells[-1]:
-                cells.pop()
+            cells = _header_cells(line, delimiter)
             # A title may mention the columns, but then the real header follows it.
             if is_header(cells) and not any(
-                below != line and is_header(below.split(delimiter)) for below in lines[top + 1 : top + 2]
+                below != line and len(names := _header_cells(below, each)) >= len(cells) and is_header(names)
+                for _, below in starts[at + 1 : at + 2]
+                for each in _DELIMITERS
             ):
                 return top, delimiter, cells
             candidates.append((top, delimiter, cells))
-    return max(candidates, key=lambda found: (len(found[2]) > 1, -found[0], len(found[2])))
+    return max(candidates, key=lambda found: (min(len(found[2]), 2), -found[0], len(found[2])))
 
 
-def split_rows(lines: Lines, top: int, delimiter: str, path: PathLike) -> Iterator[tuple[range, list[str]]]:
-    """The lines, from 1, and the cells of each row below the header."""
-    if delimiter == "\t" and _is_unquoted(lines, top):
-        for at, text in enumerate(islice(lines(), top + 1, None), top + 2):
-            yield range(at, at + 1), [cell.strip() for cell in text.split("\t")]
-        return
-    reader = csv.reader(islice(lines(), top + 1, None), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = top + 2
-    try:
-        for cells in reader:
-            yield range(line, line := top + 2 + reader.line_num), [cell.strip() for cell in cells]
-    except csv.Error as error:
-        # Never skipped, since nobody can tell where such a row ends.
-        raise DataError(f"{path}, line {line}: a quote is unclosed or out of place ({error})") from None
-
-
-def _is_unquoted(lines: Lines, top: int) -> bool:
-    """Many programs write TSV with no quoting at all. Then every line is a whole row."""
-    if len({text.count("\t") for text in islice(lines(), top, None) if text.strip()}) > 1:
-        return False
-    reader = csv.reader(islice(lines(), top + 1, None), delimiter="\t", skipinitialspace=True, strict=True)
-    try:
-        return any(reader.line_num != count for count, _ in enumerate(reader, 1))
-    except csv.Error:
-        return True
-
-
-def named_cells(header: list[str], cells: list[str], delimiter: str, place: str) -> dict[str, Any] | DataError:
-    if any(cells[len(header) :]):
-        advice = f"put quotes around a value that holds {delimiter!r}"
-        return DataError(f"{place}: {len(cells)} values for {len(header)} columns; {advice}")
-    return {name: cell for name, cell in zip(header, [*cells, *[""] * len(header)], strict=False) if name}
-
-
-def is_data(header_keys: list[str], cells: list[str]) -> bool:
-    """Files that were joined repeat their header."""
-    return any(cells) and list(map(column_key, cells[: len(header_keys)])) != header_keys
-
-
-def _convert_decimal_commas(rows: list[list[str]], column: int) -> bool:
-    """3,5 is 3.5 in a column of nothing but numbers, unless all its commas could separate thousands."""
-    cells = [row[column] for row in rows]
-    if not all(map(_LOCAL_NUMBER.fullmatch, cells)) or not any(map(_DECIMAL_COMMA.search, cells)):
-        return False
-    for row in rows:
-        row[column] = "".join(row[column].replace(".", "").replace(",", ".").split())
-    return True
+def _header_cells(line: str, delimiter: str) -> list[str]:
+    cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

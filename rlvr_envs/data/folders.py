@@ -23,6 +23,11 @@ def split_folder(source: object, split: str) -> Path | None:
     return folders.get(split)
 
 
+def every_file(path: PathLike) -> list[Path]:
+    """The file itself, or the rows of all splits that a folder holds."""
+    return [expanded(path), *(file for pattern in ("part-*", "*/part-*") for file in expanded(path).glob(pattern))]
+
+
 def data_files(path: PathLike) -> list[Path]:
     """Of one split only, so that nobody trains on a test split by accident."""
     folder, parts = expanded(path), split_folders(path)

@@ -70,7 +70,7 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         source, options = part, replace(options, split=None)
     if options.split == "held_out":
         raise UsageError("only a folder from `rlvr generate` has a held_out split")
-    found = read_rows(source, is_header, has_lists=options.verifier in ("list", "set"))
+    found = list(read_rows(source, is_header, has_lists=options.verifier in ("list", "set")))
     rows = [(place, row) for place, row in found if not isinstance(row, DataError)]
     columns = dict.fromkeys(name for _, row in rows for name in row)
     if rows and not is_header(columns):

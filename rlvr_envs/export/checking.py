@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from rlvr_envs.data.manifest import CARD, REPORT, SPLIT_NAMES, UNFINISHED, Manifest, read_manifest
-from rlvr_envs.data.streaming import BATCH_ROWS, RowFile
+from rlvr_envs.data.tables import BATCH_ROWS, RowFile
 from rlvr_envs.export.building import Build, Run
 from rlvr_envs.export.recipe import resolve
 from rlvr_envs.export.salt import Salt

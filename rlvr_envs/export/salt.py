@@ -1,10 +1,11 @@
 """A secret that replaces the seed of the test splits."""
 
 import hashlib
+import json
 import os
 from dataclasses import dataclass, field
 
-from rlvr_envs.files import DataError, decoded, expanded
+from rlvr_envs.files import expanded
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 
@@ -46,7 +47,8 @@ def _from_file(path: str) -> bytes:
         raise UsageError(f"--salt takes a file or env:NAME, never the secret itself ({error.strerror})") from None
     if len(data) > MAX_BYTES:
         raise UsageError(f"a salt file holds at most {MAX_BYTES:,} bytes")
+    # A salt must give the same key for ever, so no detector that changes between releases may read it.
     try:
-        return decoded(data, path, "text").strip("\ufeff\x1a \t\r\n").replace("\r\n", "\n").encode()
-    except DataError:
+        return data.decode(json.detect_encoding(data)).strip("\ufeff\x1a \t\r\n").replace("\r\n", "\n").encode()
+    except UnicodeDecodeError:  # Random bytes are a fine salt.
         return data

@@ -79,8 +79,8 @@ def test_decimal_commas_and_unquoted_tabs(tmp_path):
     assert answers("question;answer\na;2,5\nb;1.234,125\nc;7 000") == ["2.5", "1234.125", "7000"]
     assert answers("question;answer\na;1,080\nb;7") == ["1,080", "7"]
     assert answers("question;answer\na;0,125\nb;1,080") == ["0.125", "1.080"]
-    assert answers("question;answer\na;1,2\nb;3.142") == ["1,2", "3.142"]
-    assert answers('question\tanswer\n"Roots?\t1,2\nHalf of 14"\t7') == ["1,2", "7"]
+    assert answers("question;answer\na;1,2\nb;3.14") == ["1,2", "3.14"]
+    assert answers('question\tanswer\n"Roots?\t1, 2\nHalf of 14"\t7') == ["1, 2", "7"]
     assert answers('question\tanswer\n"Hi" has how many letters?\t2') == ["2"]
 
 
