@@ -10,10 +10,13 @@ if TYPE_CHECKING:
     from rlvr_verifiers.code.stdio import Stdio
     from rlvr_verifiers.code.verilog.verifier import Verilog
     from rlvr_verifiers.errors import RlvrError, SandboxError, SpecError
+    from rlvr_verifiers.formats.entries import CallSyntax, ReplyFormat
+    from rlvr_verifiers.formats.table import register_reply_format, reply_formats
     from rlvr_verifiers.general.choice import Choice
     from rlvr_verifiers.general.grid import Grid
     from rlvr_verifiers.general.mapping import Mapping
     from rlvr_verifiers.general.number import Number
+    from rlvr_verifiers.general.short_answer import ShortAnswer
     from rlvr_verifiers.general.text import ListOf, SetOf, Text
     from rlvr_verifiers.math.verifier import Math, verify_math
     from rlvr_verifiers.reading.numbers import read_integer, read_number
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "SQL",
+    "CallSyntax",
     "Choice",
     "Grid",
     "ListOf",
@@ -32,9 +36,11 @@ __all__ = [
     "Math",
     "Number",
     "PythonTests",
+    "ReplyFormat",
     "RlvrError",
     "SandboxError",
     "SetOf",
+    "ShortAnswer",
     "SpecError",
     "Stdio",
     "Text",
@@ -46,6 +52,8 @@ __all__ = [
     "read_integer",
     "read_number",
     "read_words",
+    "register_reply_format",
+    "reply_formats",
     "verify",
     "verify_math",
 ]
@@ -60,10 +68,13 @@ if not TYPE_CHECKING:
             "rlvr_verifiers.code.verilog.verifier": ["Verilog"],
             "rlvr_verifiers.sandbox.settings": ["configure_sandbox"],
             "rlvr_verifiers.errors": ["RlvrError", "SandboxError", "SpecError"],
+            "rlvr_verifiers.formats.entries": ["CallSyntax", "ReplyFormat"],
+            "rlvr_verifiers.formats.table": ["register_reply_format", "reply_formats"],
             "rlvr_verifiers.general.choice": ["Choice"],
             "rlvr_verifiers.general.grid": ["Grid"],
             "rlvr_verifiers.general.mapping": ["Mapping"],
             "rlvr_verifiers.general.number": ["Number"],
+            "rlvr_verifiers.general.short_answer": ["ShortAnswer"],
             "rlvr_verifiers.general.text": ["ListOf", "SetOf", "Text"],
             "rlvr_verifiers.math.verifier": ["Math", "verify_math"],
             "rlvr_verifiers.reading.numbers": ["read_integer", "read_number"],

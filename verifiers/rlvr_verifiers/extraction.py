@@ -1,8 +1,16 @@
 """Find a reply's final answer, in time linear in its length."""
 
+import re
+from collections.abc import Sequence
+
 from rlvr_verifiers.code.base import CodeVerifier
+from rlvr_verifiers.formats.families import DEFAULT
+from rlvr_verifiers.formats.final_text import with_our_boxes, without_framing
+from rlvr_verifiers.formats.quoting import fenced_spans
+from rlvr_verifiers.formats.reasoning import SpanFinder, split
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, MAX_REPLY_CHARACTERS, OverLimit
-from rlvr_verifiers.reading.fences import fenced
+from rlvr_verifiers.reading.fences import code_blocks, fenced
+from rlvr_verifiers.reading.marks import last_mark
 from rlvr_verifiers.spec import AnswerFormat, Spec
 from rlvr_verifiers.verifier import Verifier
 
@@ -12,6 +20,7 @@ _HINTS = {
     "plain": "End the reply with it.",
 }
 _CODE_HINT = "Put your code in a fenced block, and close it."
+_EMPTY_MARK = re.compile(r"\\\w+ *\{\s*\}|<answer>\s*</answer>", re.IGNORECASE)
 
 
 class NoAnswer(Exception):
@@ -34,13 +43,26 @@ def reply_giving(answer: str, verifier: Verifier, answer_format: AnswerFormat) -
     )
 
 
+def thought(reasoning: str, opened: bool = False) -> str:
+    """Reasoning in our own marks. With `opened`, the prompt has written the first."""
+    return f"{'' if opened else DEFAULT.opens[0]}{reasoning}{DEFAULT.closes[0]}"
+
+
+def skipping_thought(reply: str, thinking: bool) -> str:
+    """A reply that goes straight to its answer. With `thinking`, it first closes what the prompt has opened."""
+    return f"{thought('', opened=True)}\n{reply}" if thinking else reply
+
+
 def extract(spec: Spec, reply: str) -> str:
     """The answer as written. Raises `NoAnswer` or `OverLimit`."""
-    text = after_thinking(reply, spec.thinking)
-    answer = spec.verifier.find_answer(text, unmarked=spec.answer_format == "plain")
-    is_code = isinstance(spec.verifier, CodeVerifier)
+    verifier, unmarked = spec.verifier, spec.answer_format == "plain"
+    start = final_start(reply, spec.thinking)
+    text = with_our_boxes(without_framing(reply[start:]), keeps_boxes=not (unmarked and verifier.reads_whole_reply))
+    answer = verifier.find_answer(text, unmarked=unmarked)
+    is_code = isinstance(verifier, CodeVerifier)
     if not (answer and answer.strip()):
-        raise NoAnswer(f"No answer found. {_CODE_HINT if is_code else _HINTS[spec.answer_format]}")
+        hint = _CODE_HINT if is_code else _HINTS[spec.answer_format]
+        raise NoAnswer(f"No answer found{_why_not(reply[:start], text, is_code)}. {hint}")
     # A function's body needs its indentation.
     answer = answer.rstrip().lstrip("\r\n") if is_code else answer.strip()
     if len(answer) > MAX_ANSWER_CHARACTERS:
@@ -49,13 +71,31 @@ def extract(spec: Spec, reply: str) -> str:
 
 
 def after_thinking(reply: str, thinking: bool) -> str:
-    """With `thinking`, the prompt has opened it."""
+    """The final text, as every family's reads alike. With `thinking`, the prompt has opened the reasoning."""
+    return with_our_boxes(without_framing(reply[final_start(reply, thinking) :]))
+
+
+def final_start(reply: str, thinking: bool, finders: Sequence[SpanFinder] = (fenced_spans,)) -> int:
+    """Where the text after the reasoning starts. Raises `NoAnswer` or `OverLimit`."""
     if not isinstance(reply, str):
         raise TypeError(f"a reply must be text, not {type(reply).__name__}")
     if len(reply) > MAX_REPLY_CHARACTERS:
         raise OverLimit("characters in a reply", MAX_REPLY_CHARACTERS)
-    has_tags = "<" in reply  # One character is found far faster than a word.
-    _, closed, text = reply.rpartition("</think>") if has_tags else ("", "", reply)
-    if (has_tags and "<think>" in text) or (thinking and not closed):
+    start = split(reply, thinking, finders).final
+    if start is None:
         raise NoAnswer("No answer found: the thinking never ended.")
-    return text
+    return start
+
+
+def _why_not(reasoning: str, text: str, is_code: bool) -> str:
+    if is_code and (blocks := code_blocks(text)) and not blocks[-1].code:
+        return ": the last block of code is never closed"
+    if not is_code and (mark := last_mark(text)) and not mark.content.strip():
+        written = text[mark.start : mark.end]
+        what = "box" if written.startswith("\\") else "<answer> tag"
+        return f": the last {what} is {'empty' if _EMPTY_MARK.fullmatch(written) else 'never closed'}"
+    if reasoning and not text.strip():
+        return ": nothing follows the thinking, and an answer inside it does not count"
+    if any(sign in reasoning for sign in (("```",) if is_code else ("\\boxed", "<answer>"))):
+        return " after the thinking, and an answer inside it does not count"
+    return ""

@@ -1,6 +1,7 @@
-"""Find outside tasks and verifier kinds, from `RLVR_PLUGINS` and from entry points."""
+"""Find outside tasks, verifier kinds and reply formats, from `RLVR_PLUGINS` and from entry points."""
 
 import os
+import re
 import sys
 from functools import cache
 from importlib import import_module
@@ -10,6 +11,7 @@ from pathlib import Path
 from rlvr_verifiers.errors import PluginError
 
 ENTRY_POINT_GROUP = "rlvr_envs.plugins"
+ENV_ID = re.compile(r"(?:[\w-]+/)?[\w.-]+-v\d+")
 
 
 def listed_modules() -> list[str]:
@@ -33,6 +35,13 @@ def import_plugin(target: str) -> None:
         import_module(module)
     except Exception as error:
         raise PluginError(f"cannot import the plugin {module!r}: {type(error).__name__}: {error}") from error
+
+
+def import_general_plugins() -> None:
+    """An entry point that is named after an env waits until that env is asked for."""
+    general = (target for name, target in entry_points().items() if not ENV_ID.fullmatch(name))
+    for target in [*listed_modules(), *general]:
+        import_plugin(target)
 
 
 def import_all_plugins() -> None:
