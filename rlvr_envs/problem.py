@@ -10,7 +10,8 @@ import msgspec
 
 from rlvr_envs.files import DataError, PathLike, write_records
 from rlvr_envs.images import size_of
-from rlvr_envs.prompts import question_of
+from rlvr_envs.prompts import question_of, without_stock_instructions
+from rlvr_envs.registry import DATASET
 from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
 
@@ -38,7 +39,13 @@ class Problem:
     @property
     def question(self) -> str:
         """The task alone, with no instruction on the answer's format or on the tools."""
-        return question_of(self.prompt)
+        if self.env_id != DATASET:
+            return question_of(self.prompt)
+        # Only the loader knew where a system message ended.
+        asked = self.verifier.get("args", {}).get("question")
+        if asked and isinstance(asked, str) and asked in self.prompt:
+            return asked
+        return without_stock_instructions(question_of(self.prompt))
 
     def to_row(self) -> dict[str, Any]:
         """The spec becomes JSON text, so that rows of all tasks fit one table schema."""
@@ -134,8 +141,12 @@ def with_scoring(problem: Problem, **settings: object) -> Problem:
 
 
 def spec_of(problem: Problem) -> Spec:
+    """A user's math row whose stored spec has no question is judged with the problem's."""
+    stored = problem.verifier
+    if problem.env_id == DATASET and stored.get("kind") == "math" and isinstance(args := stored.get("args"), dict):
+        stored = stored if args.get("question") else stored | {"args": args | {"question": problem.question}}
     with naming(problem):
-        return Spec.read(problem.verifier)
+        return Spec.read(stored)
 
 
 @contextmanager

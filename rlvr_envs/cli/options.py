@@ -48,7 +48,7 @@ def _data_option(help: str, *names: str, metavar: str | None = None) -> Any:
 QuestionColumn = Annotated[str | None, _data_option("Default: from the layout.")]
 AnswerColumn = Annotated[str | None, _data_option("Default: from the layout.")]
 ChoicesColumn = Annotated[str | None, _data_option("Holds a list of options. Default: from the layout.")]
-VerifierKind = Annotated[str | None, _data_option(f"{', '.join(VERIFIERS)}. Default: math, or choice with options.")]
+VerifierKind = Annotated[str | None, _data_option(f"{', '.join(VERIFIERS)}. Default: from the data.")]
 VerifierOptions = Annotated[str | None, _data_option("Passed to the verifier.", metavar="JSON")]
 SkipBadRows = Annotated[bool, _data_option("Count unreadable rows, and go on without them.", "--skip-bad-rows")]
 

@@ -4,9 +4,10 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rlvr_envs.data.layout import by_column_key
 from rlvr_envs.files import DataError
 from rlvr_verifiers.math.gold import with_backslashes
 from rlvr_verifiers.math.verifier import gold_text
@@ -20,6 +21,20 @@ def is_empty(value: object) -> bool:
     return (
         value is None or (isinstance(value, str) and not value.strip()) or (isinstance(value, float) and value != value)
     )
+
+
+def is_blank(value: object) -> bool:
+    """Empty, or a list or a mapping with nothing in it."""
+    return is_empty(value) or (isinstance(value, list | tuple | dict) and not value)
+
+
+def value_at(row: Mapping[str, Any], path: Sequence[str]) -> Any:
+    """The value under a column key, and then under keys within it. None if there is none."""
+    value = row.get(path[0]) if path else row
+    for key in path[1:]:
+        inner = as_nested(value)
+        value = by_column_key(inner).get(key) if isinstance(inner, Mapping) else None
+    return value
 
 
 def as_text(value: object, what: str) -> str:
@@ -55,10 +70,26 @@ def as_nested(value: Any) -> Any:
 
 def question_text(value: Any) -> str:
     """Chat messages are joined, since an env's prompt is one text."""
-    messages = as_nested(value)
-    if not (isinstance(messages, list) and messages and all(isinstance(message, Mapping) for message in messages)):
+    if not _are_messages(messages := as_nested(value)):
         return as_text(value, "question")
-    if any(message.get("role") not in ("system", "user") for message in messages):
+    if any(message.get("role") not in ("system", "developer", "user") for message in messages):
         raise DataError("the prompt must hold only system and user messages")
-    contents = [message.get("content") for message in messages]
-    return as_text("\n\n".join(as_text(text, "message") for text in contents if not is_empty(text)), "question")
+    return as_text(_joined(messages), "question")
+
+
+def user_text(value: Any) -> str:
+    """What the user's messages say, without the system's. Empty if the value is not a chat."""
+    return _joined([each for each in value if each.get("role") == "user"]) if _are_messages(value) else ""
+
+
+def _are_messages(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(message, Mapping) for message in value)
+
+
+def _joined(messages: Sequence[Mapping[str, Any]]) -> str:
+    texts = []
+    for message in messages:
+        content = message.get("content")
+        parts = content if isinstance(content, list) else [content]
+        texts += [part["text"] if isinstance(part, Mapping) and part.get("text") else part for part in parts]
+    return "\n\n".join(as_text(text, "message") for text in texts if not is_empty(text))

@@ -1,5 +1,6 @@
 """The options of a multiple-choice row, and which of them its answer names."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,41 +8,98 @@ from string import ascii_uppercase
 from typing import Any
 
 from rlvr_envs.data.cells import as_nested, as_text, is_empty
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_envs.terminal import warn
+from rlvr_generators.identity import digest
 from rlvr_verifiers.reading.choices import read_choice
 
 _WAYS = {"label": "a letter", "from 0": "a position from 0", "text": "an option's text", "from 1": "a position from 1"}
+_KNOWN = "known"
+"""In place of a way, where the layout leaves no doubt about the right option."""
+_SEVERAL_LETTERS = re.compile(r"[A-J](?:(?:[,;、] ?| | and )?[A-J])+")
+_MARKERS = [
+    re.compile(rf"(?<![^\s\u3000-\u9fff\uff00-\uffef]){marker}")
+    for letter in ("(?P<letter>[A-Z])", "(?P<letter>[a-z])")
+    for marker in (rf"\({letter}\)", rf"{letter} ?\)", rf"{letter}[.\uff0e、]", rf"{letter}[:\uff1a]")
+]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Choices:
     texts: list[str]
-    places: dict[str, int]
-    """The right option's place, for each way of reading the answer that fits."""
+    """Empty if they could not be told apart."""
+    letters: dict[str, str]
+    """The letters of the right options, for each way of reading the answer that fits."""
     answer: str
+    as_written: str | None = None
+    """What the prompt gains in place of the lettered texts: nothing, if the question shows them already."""
+    value: str = ""
+    """The right option's value, which also scores."""
+
+    @property
+    def listed(self) -> str:
+        """What goes after the question."""
+        if self.as_written is not None:
+            return self.as_written and f"\n\n{self.as_written}"
+        return "\n\n" + "\n".join(
+            f"{letter}. {text}" for letter, text in zip(ascii_uppercase, self.texts, strict=False)
+        )
 
     def letter(self, way: str) -> str:
-        if way not in self.places:
+        if not (letter := self.letters.get(way) or self.letters.get(_KNOWN)):
             raise DataError(
                 f"the answer {self.answer[:40]!r} names none of the {len(self.texts)} options as {_WAYS[way]}"
             )
-        return ascii_uppercase[self.places[way]]
+        right = {text for at, text in zip(ascii_uppercase, self.texts, strict=False) if at in letter}
+        if sum(text in right for text in self.texts) > len(letter):
+            raise Unjudgeable("a wrong option has the same text as the right one")
+        return letter
 
 
-def read_choices(cells: Sequence[Any], answer: Any) -> Choices | None:
-    """None for a row without options, which some datasets mix in."""
-    labels, given = _labelled(as_nested(cells[0])) if len(cells) == 1 else ([], list(cells))
+def shuffled_choices(right: Any, wrong_cells: Sequence[Any], question: str) -> Choices:
+    """In the order of their hashes, which the row fixes and which favours no place."""
+    cells = as_nested(wrong_cells[0]) if len(wrong_cells) == 1 else wrong_cells
+    wrong = [cell for cell in (cells if isinstance(cells, list) else wrong_cells) if not is_empty(cell)]
+    answer = as_text(right, "answer")
+    texts = sorted(_option_texts([answer, *wrong]), key=lambda text: digest(question, text))
+    return Choices(texts, {_KNOWN: ascii_uppercase[texts.index(answer)]}, answer)
+
+
+def choices_in_question(question: str, answer: str) -> Choices | None:
+    """None unless the question shows lettered options, and the answer is among those letters."""
+    letters = _letters_in(answer)
+    texts = split_options(question) if letters == answer or len(letters) > 1 else []
+    if not letters or len(texts) < 3 or max(letters) not in ascii_uppercase[: len(texts)]:
+        return None
+    return Choices(texts, {_KNOWN: letters}, answer, as_written="")
+
+
+def choices_with_value(question: str, letter: str, value: str) -> Choices:
+    """The question shows the options, and the row has both the right one's letter and its value."""
+    if not (letters := _letters_in(letter)):
+        raise DataError(f"the letter {letter[:40]!r} names no option")
+    own_letter, rest = read_choice(value)
+    value = "" if _letters_in(value) == letters else rest if own_letter == letters else value
+    texts = split_options(question)
+    texts = texts if max(letters) in ascii_uppercase[: len(texts)] else []
+    return Choices(texts, {_KNOWN: letters}, letter, as_written="", value=value if len(letters) == 1 else "")
+
+
+def read_choices(cells: Sequence[Any], answer: Any, prompt: str = "") -> Choices | None:
+    """None for a row without options, which some datasets mix in. A whole `prompt` may show them already."""
+    value = as_nested(cells[0]) if len(cells) == 1 else None
+    if isinstance(value, str) and not is_empty(value):
+        return _from_one_text(as_text(value, "option"), answer)
+    labels, given = _labelled(value) if len(cells) == 1 else ([], list(cells))
     while given and is_empty(given[-1]):
         given.pop()
     if not given:
         return None
-    if not 2 <= len(given) <= len(ascii_uppercase):
-        raise DataError(f"a row needs 2 to {len(ascii_uppercase)} options, not {len(given)}")
-    texts, letters = [as_text(text, "option") for text in given], list(ascii_uppercase[: len(given)])
+    texts, letters = _option_texts(given), list(ascii_uppercase[: len(given)])
     if [_own_letter(text) for text in texts] == letters:
         texts = [text.lstrip("(")[2:].strip() or text for text in texts]
-    written = as_text(answer, "answer")
+    written = _written(answer)
     position = written.removesuffix(".0")  # pandas writes whole numbers so, in a column with gaps.
     label = read_choice(written)[0] or written.upper()
     positions = [str(place) for place in range(len(texts) + 1)]
@@ -54,19 +112,68 @@ def read_choices(cells: Sequence[Any], answer: Any) -> Choices | None:
         isinstance(answer, str) or not isinstance(given[0], str) or written not in positions
     ):
         keys["text"] = texts, written
-    places = {way: names.index(name) for way, (names, name) in keys.items() if name in names[: len(texts)]}
-    return Choices(texts, places, written)
+    fits = {way: letters[names.index(name)] for way, (names, name) in keys.items() if name in names[: len(texts)]}
+    if not fits and (several := _letters_in(written)) and max(several) in letters:
+        fits["label"] = several
+    return Choices(texts, fits, written, as_written="" if len(split_options(prompt)) == len(texts) else None)
+
+
+def split_options(text: str) -> list[str]:
+    """The options with which a text ends, as in "A) 4 B) 5". Empty unless their letters run in order, once each."""
+    for marker in _MARKERS:
+        found = list(marker.finditer(text))
+        starts = [index for index, each in enumerate(found) if each["letter"] in "Aa"]
+        run = found[starts[-1] :] if starts else []
+        if len(run) > 1 and "".join(each["letter"] for each in run).upper() == ascii_uppercase[: len(run)]:
+            ends = [*(each.start() for each in run[1:]), len(text)]
+            texts = [
+                text[each.end() : end].partition("\n\n")[0].strip().rstrip(" ,;")
+                for each, end in zip(run, ends, strict=True)
+            ]
+            return texts if all(texts) else []
+    return []
+
+
+def _from_one_text(text: str, answer: Any) -> Choices:
+    texts = split_options(text)
+    if texts and any(marker.match(text) and len(marker.findall(text)) == len(texts) for marker in _MARKERS):
+        choices = read_choices([texts], answer)
+        assert choices
+        return choices
+    if not (letters := _letters_in(written := _written(answer))):
+        raise DataError('the options must be a list, such as ["red", "blue"], be lettered, or have a column each')
+    return Choices([], {_KNOWN: letters}, written, as_written=text)
+
+
+def _written(answer: Any) -> str:
+    several = answer if isinstance(answer, list) and answer else [answer]
+    return ", ".join(as_text(each, "answer") for each in several)
+
+
+def _letters_in(answer: str) -> str:
+    """Of "B", "(b)", "ACD" or "A, C". Empty for any other answer."""
+    if not _SEVERAL_LETTERS.fullmatch(answer):
+        letter, rest = read_choice(answer.upper() if len(answer) == 1 else answer)
+        return "" if rest else letter
+    letters = "".join(sorted(filter(str.isupper, answer)))
+    return letters if len(set(letters)) == len(letters) else ""
+
+
+def _option_texts(given: Sequence[Any]) -> list[str]:
+    if not 2 <= len(given) <= len(ascii_uppercase):
+        raise DataError(f"a row needs 2 to {len(ascii_uppercase)} options, not {len(given)}")
+    return [as_text(text, "option") for text in given]
 
 
 def common_way(rows: Iterable[Choices]) -> str:
     """One file names its answers in one way: the one that fits most rows."""
     rows = list(rows)
-    fits = Counter(way for row in rows for way in row.places)
+    fits = Counter(way for row in rows for way in row.letters)
     best = max(_WAYS, key=fits.__getitem__)
     if (
         best == "from 0"
         and fits["text"] == fits[best]
-        and any(row.places.get(best) != row.places.get("text") for row in rows)
+        and any(row.letters.get(best) != row.letters.get("text") for row in rows)
     ):
         raise DataError("the answers could be positions or the options' own texts; give letters instead")
     if best == "from 0" and fits["from 1"] == fits[best]:
@@ -81,6 +188,10 @@ def _labelled(value: Any) -> tuple[list[str], list[Any]]:
         labels, texts = (value["label"], value["text"]) if {"label", "text"} <= set(value) else (value, value.values())
     elif not isinstance(value, list | tuple):
         raise DataError('the options must be a list, such as ["red", "blue"], or have a column each')
+    elif all(isinstance(item, Mapping) and "text" not in item for item in value):
+        # NeMo Gym's [{"A": "4"}, {"B": "5"}]. In Parquet each has every key, and nulls.
+        pairs = [pair for item in value for pair in item.items() if pair[1] is not None]
+        labels, texts = [label for label, _ in pairs], [text for _, text in pairs]
     elif all(isinstance(item, Mapping) for item in value):
         labels, texts = [item.get("label") for item in value], [item.get("text") for item in value]
     else:

@@ -1,55 +1,82 @@
-"""Read IFEval's layout: a prompt, the ids of its instructions, and their arguments."""
+"""The instructions of IFEval's rows and of Tulu's, as kinds of the `instructions` verifier."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from rlvr_envs.data.cells import as_nested, is_empty, question_text
-from rlvr_envs.data.layout import ID_COLUMNS, by_column_key, question_key
-from rlvr_envs.data.options import WHOLE, DataOptions
+from rlvr_envs.data.cells import as_nested, is_empty
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
-from rlvr_envs.problem import Problem
-from rlvr_envs.registry import DATASET
-from rlvr_generators.identity import digest, split_of
-from rlvr_verifiers.errors import UsageError
-from rlvr_verifiers.instructions.verifier import FollowsInstructions
-from rlvr_verifiers.spec import Spec
+from rlvr_verifiers.instructions.verifier import Constraint
+
+_TULU: dict[str, tuple[str, dict[str, str]]] = {
+    "verify_keywords": ("keywords:existence", {"keywords": "keyword_list"}),
+    "verify_keyword_frequency": (
+        "keywords:word_frequency",
+        {"keyword": "word", "frequency": "n", "relation": "quantifier"},
+    ),
+    "validate_forbidden_words": ("keywords:forbidden_words", {"forbidden_words": "forbidden_words"}),
+    "verify_letter_frequency": (
+        "keywords:letter_frequency",
+        {"letter": "letter", "let_frequency": "n", "let_relation": "quantifier"},
+    ),
+    "validate_response_language": ("language:response_language", {"language": "language"}),
+    "verify_paragraph_count": ("length_constraints:spaced_divider_paragraphs", {"num_paragraphs": "n"}),
+    "validate_word_constraint": ("length_constraints:number_words", {"num_words": "n", "relation": "quantifier"}),
+    "verify_sentence_constraint": (
+        "length_constraints:number_sentences",
+        {"num_sentences": "n", "relation": "quantifier"},
+    ),
+    "validate_paragraphs": (
+        "length_constraints:nth_paragraph_first_word",
+        {"num_paragraphs": "n", "nth_paragraph": "i", "first_word": "first_word"},
+    ),
+    "verify_postscript": ("detectable_content:postscript", {"postscript_marker": "postscript_marker"}),
+    "validate_placeholders": ("detectable_content:number_placeholders", {"num_placeholders": "n"}),
+    "verify_bullet_points": ("detectable_format:number_bullet_lists", {"num_bullets": "n"}),
+    "validate_title": ("detectable_format:title", {}),
+    "validate_choice": ("detectable_format:one_of_options", {"options": "options"}),
+    "validate_highlighted_sections": ("detectable_format:number_highlighted_sections", {"num_highlights": "n"}),
+    "validate_sections": (
+        "detectable_format:exact_sections",
+        {"num_sections": "n", "section_spliter": "section_splitter"},
+    ),
+    "validate_json_format": ("detectable_format:json_format", {}),
+    "validate_repeat_prompt": ("combination:repeat_prompt", {"prompt_to_repeat": "original_prompt"}),
+    "validate_two_responses": ("combination:two_responses", {}),
+    "validate_uppercase": ("change_case:english_capital", {}),
+    "validate_lowercase": ("change_case:english_lowercase", {}),
+    "validate_frequency_capital_words": (
+        "change_case:capital_word_frequency",
+        {"capital_frequency": "n", "capital_relation": "quantifier"},
+    ),
+    "validate_end": ("startend:end_checker", {"end_phrase": "end_phrase"}),
+    "validate_quotation": ("startend:quotation", {}),
+    "validate_no_commas": ("punctuation:no_comma", {}),
+}
+"""For each of Tulu's functions, the kind, and the key of the ground truth that gives each of the kind's arguments."""
 
 
-def instruction_problems(
-    rows: Sequence[tuple[str, dict[str, Any]]], options: DataOptions, refuse: Callable[[str], None]
-) -> Iterator[Problem]:
-    """The prompt is left as it is, and the whole reply is judged. There is no reference answer."""
-    if options.verifier_options or options.answer_format not in (None, "plain"):
-        raise UsageError("IFEval's rows judge the whole reply, so they take no answer format or verifier options")
-    keyed = [by_column_key(row) for _, row in rows]
-    ids = [next((row[name] for name in ("key", *ID_COLUMNS) if not is_empty(row.get(name))), "") for row in keyed]
-    ids = [str(own).strip().removesuffix(".0") for own in ids]
-    keeps_ids = len(set(ids) - {""}) == len(ids)
-    for (place, _), row, own_id in zip(rows, keyed, ids, strict=True):
-        try:
-            prompt = question_text(row.get("prompt"))
-            spec = Spec.read(Spec(FollowsInstructions(_constraints(row)), "plain").to_dict()).to_dict()
-        except ValueError as error:
-            refuse(f"{place}: {error}")
-            continue
-        split = split_of(digest(DATASET, question_key(prompt))) if options.split else WHOLE
-        yield Problem(
-            own_id if keeps_ids else "p" + digest(DATASET, prompt).hex()[:23], DATASET, 0, split, prompt, "", spec
-        )
-
-
-def _constraints(row: Mapping[str, Any]) -> list[tuple[str, dict[str, Any]]]:
-    names, arguments = as_nested(row.get("instruction_id_list")), as_nested(row.get("kwargs"))
+def ifeval_constraints(listed_names: Any, listed_arguments: Any) -> list[Constraint]:
+    names, arguments = as_nested(listed_names), as_nested(listed_arguments)
     if not (isinstance(names, list) and isinstance(arguments, list) and len(names) == len(arguments)):
         raise DataError("instruction_id_list and kwargs must be lists of one length")
-    if not all(isinstance(each, Mapping) for each in arguments):
+    if not all(each is None or isinstance(each, Mapping) for each in arguments):
         raise DataError("each entry of kwargs must be an object")
-    # Tables give every entry every key, and make whole numbers beside a null into floats.
-    return [
-        (str(name).strip(), {key: _plain(value) for key, value in each.items() if not is_empty(value)})
-        for name, each in zip(names, arguments, strict=True)
-    ]
+    return [(str(name).strip(), _filled(each or {})) for name, each in zip(names, arguments, strict=True)]
 
 
-def _plain(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+def tulu_constraints(truth: Mapping[str, Any]) -> list[Constraint]:
+    if (function := str(truth["func_name"])) not in _TULU:
+        raise Unjudgeable(f"{function[:60]!r} is not one of the functions of Tulu's RLVR-IFeval")
+    kind, keys = _TULU[function]
+    given = {"quantifier": "exactly"} | _filled(truth)
+    return [(kind, {argument: given[key] for argument, key in keys.items() if key in given})]
+
+
+def _filled(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables give every entry every key, and make whole numbers beside a null into floats."""
+    return {
+        key: int(value) if isinstance(value, float) and value.is_integer() else value
+        for key, value in arguments.items()
+        if not is_empty(value)
+    }

@@ -1,23 +1,32 @@
 """`load_problems`."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from rlvr_envs.data.code.layout import find_code_layout, holds_code
 from rlvr_envs.data.folders import split_folder
-from rlvr_envs.data.layout import by_column_key, find_layout, has_instructions, is_ours, may_be_packed, why_no_layout
+from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, may_be_packed
 from rlvr_envs.data.options import WHOLE, DataOptions
+from rlvr_envs.data.report import LoadReport
+from rlvr_envs.data.sharing import compact_spec, shared
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
 from rlvr_envs.files import DataError, PathLike
 from rlvr_envs.problem import Problem, packed_in, spec_of
 from rlvr_envs.registry import DATASET, find
-from rlvr_envs.terminal import warn
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.spec import AnswerFormat
 
+HEAD_ROWS = 1000
+"""This many rows tell whether a file holds our own rows, code or questions."""
+
 
 class LoadedProblems(list[Problem]):
+    layout: str
+    """The name of the layout that was recognised."""
+    verifier: str
+    """What judges the problems, with counts if there are several kinds."""
     skipped: list[str]
     """For each row that was left out, its place and what is wrong with it."""
 
@@ -37,11 +46,12 @@ def load_problems(
 ) -> LoadedProblems:
     """The problems of a JSON Lines, JSON, CSV, TSV or Parquet file, a generated folder or a Hugging Face Dataset.
 
-    Our own rows and the layouts of GSM8K, MATH, multiple choice, verl, IFEval, HumanEval, MBPP, stdin/stdout tests,
-    Spider and VerilogEval are recognised. Otherwise name the columns, and a `verifier`: math, number, text, choice,
-    list or set. `split` keeps one part of an 80/10/10 split. With `check_references`, a row of code is bad unless its
-    reference passes and a reply that does nothing fails.
-    A bad row is an error that names its line. With `skip_bad_rows`, it is listed in the result's `skipped` instead.
+    Our own rows and the layouts of common math, short-answer, multiple-choice, instruction and code datasets are
+    recognised. The choice is told on stderr, and kept in the result's `layout` and `verifier`. Otherwise name the
+    columns, and a `verifier`: math, short_answer, number, text, choice, list or set. `split` keeps one part of an
+    80/10/10 split. With `check_references`, a row of code is bad unless its reference passes.
+    A row that cannot give a sound reward is left out, and listed in the result's `skipped`. One that cannot be read is
+    an error that names its line, unless `skip_bad_rows` is set.
     """
     options = DataOptions(
         question_column, answer_column, choices_column, verifier, verifier_options, answer_format, split, skip_bad_rows
@@ -50,69 +60,55 @@ def load_problems(
 
 
 def load(source: DataSource, options: DataOptions) -> LoadedProblems:
-    problems = LoadedProblems()
-    problems.skipped = []
-
-    def refuse(message: str) -> None:
-        if not options.skip_bad_rows:
-            raise DataError(message) from None
-        problems.skipped.append(message)
-
-    def is_header(columns: Collection[str]) -> bool:
-        return (
-            is_ours(columns)
-            or may_be_packed(columns)
-            or has_instructions(columns, options)
-            or bool(find_code_layout(columns, options) or find_layout(columns, options))
-        )
-
     if options.split and (part := split_folder(source, options.split)):
         source, options = part, replace(options, split=None)
     if options.split == "held_out":
         raise UsageError("only a folder from `rlvr generate` has a held_out split")
-    found = list(read_rows(source, is_header, has_lists=options.verifier in ("list", "set")))
-    rows = [(place, row) for place, row in found if not isinstance(row, DataError)]
-    columns = dict.fromkeys(name for _, row in rows for name in row)
-    if rows and not is_header(columns):
-        raise DataError(f"{rows[0][0] if len(rows) == 1 else source_name(source)}: {why_no_layout(columns, options)}")
-    for _, row in found:
-        if isinstance(row, DataError):
-            refuse(str(row))
-    is_stored = is_ours(columns) or (may_be_packed(columns) and any(packed_in(unflattened(row)) for _, row in rows))
+    report, problems = LoadReport(source_name(source), options), LoadedProblems()
+    for problem in _problems(source, options, report):
+        if options.split and problem.split == WHOLE:
+            raise UsageError(f"{source_name(source)} was saved whole; split the file that it came from instead")
+        report.count(problem)
+        if options.split in (None, problem.split):
+            problems.append(problem)
+    report.finish(len(problems))
+    problems.layout, problems.verifier, problems.skipped = report.layout, report.verifier, report.skipped
+    return problems
+
+
+def _problems(source: DataSource, options: DataOptions, report: LoadReport) -> Iterable[Problem]:
+    def is_header(columns: Collection[str]) -> bool:
+        return (
+            is_ours(columns)
+            or may_be_packed(columns)
+            or bool(find_code_layout(columns, options) or find_layout(columns, options))
+        )
+
+    rest = report.readable(read_rows(source, is_header, has_lists=options.verifier in ("list", "set")))
+    if not (head := list(islice(rest, HEAD_ROWS))):
+        return ()
+    first_rows, rows = [row for _, row in head], chain(head, rest)
+    columns = dict.fromkeys(name for row in first_rows for name in row)
+    is_stored = is_ours(columns) or (may_be_packed(columns) and any(map(packed_in, map(unflattened, first_rows))))
     if is_stored and not (options.question_column or options.answer_column):
         if replace(options, split=None, skip_bad_rows=False) != DataOptions():
             raise UsageError(f"{source_name(source)} holds finished problems, whose verifier and answer format are set")
-        problems += _stored(rows, refuse)
-    elif has_instructions(columns, options):
-        from rlvr_envs.data.instructions import instruction_problems
+        return _stored(rows, report)
+    from rlvr_envs.data import foreign  # Scoring our own rows needs none of the readers of other layouts.
 
-        problems += instruction_problems(rows, options, refuse)
-    elif (code_layout := find_code_layout(columns, options)) and (
-        not find_layout(columns, options) or holds_code(code_layout, (row for _, row in rows))
-    ):
-        from rlvr_envs.data.code.problems import code_problems
-
-        problems += code_problems(rows, code_layout, source, options, refuse)
-    elif layout := find_layout(columns, options):
-        from rlvr_envs.data.questions import problems_from
-
-        problems += problems_from(rows, layout, options, refuse)
-    elif rows:
-        raise DataError(f"{source_name(source)}: {why_no_layout(columns, options)}")
-    if problems.skipped:
-        warn(f"Skipped {len(problems.skipped):,} of {len(found):,} rows. The first: {problems.skipped[0]}")
-    if options.split:
-        if any(problem.split == WHOLE for problem in problems):
-            raise UsageError(f"{source_name(source)} was saved whole; split the file that it came from instead")
-        problems[:] = [problem for problem in problems if problem.split == options.split]
-    return problems
+    code_layout = find_code_layout(columns, options)
+    if code_layout and (not find_layout(columns, options) or holds_code(code_layout, first_rows)):
+        return foreign.code_file(rows, code_layout, source, options, report)
+    where = head[0][0] if len(head) == 1 else source_name(source)
+    report.layout = foreign.require_layout(columns, first_rows, options, where).name
+    return foreign.question_file(rows, columns, source, options, report)
 
 
 def load_some(source: DataSource, options: DataOptions) -> LoadedProblems:
     if not (problems := load(source, options)):
-        raise DataError(
-            f"{source_name(source)} holds no problems" + f" in the {options.split} split" * bool(options.split)
-        )
+        part = f" in the {options.split} split" if options.split else ""
+        reason = f"; the first row that was left out: {problems.skipped[0]}" if problems.skipped else ""
+        raise DataError(f"{source_name(source)} holds no problems{part}{reason}")
     return problems
 
 
@@ -134,13 +130,15 @@ def stored_problems(
     return problems
 
 
-def _stored(rows: Sequence[tuple[str, dict[str, Any]]], refuse: Callable[[str], None]) -> Iterator[Problem]:
+def _stored(rows: Iterable[tuple[str, dict[str, Any]]], report: LoadReport) -> Iterator[Problem]:
     for place, row in rows:
         try:
             spec_of(problem := Problem.from_row(unflattened(row)))
-            yield problem
         except (DataError, SpecError) as error:
-            refuse(f"{place}: {error}")
+            report.refuse(f"{place}: {error}")
+            continue
+        repeated = {name: shared(getattr(problem, name)) for name in ("env_id", "split", "answer")}
+        yield replace(problem, verifier=compact_spec(problem.verifier), **repeated)
 
 
 def unflattened(row: dict[str, Any]) -> dict[str, Any]:

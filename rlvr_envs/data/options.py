@@ -9,7 +9,7 @@ from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat
 
 WHOLE = "all"
 """The split of a user's row when none was asked for."""
-VERIFIERS = ("math", "number", "text", "choice", "list", "set")
+VERIFIERS = ("math", "short_answer", "number", "text", "choice", "list", "set")
 
 
 @dataclass(frozen=True)

@@ -1,171 +1,157 @@
 """Turn rows of questions and answers into problems."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
-from string import ascii_uppercase
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from rlvr_envs.data.cells import as_nested, as_text, is_empty, question_text
-from rlvr_envs.data.choices import Choices, common_way, read_choices
-from rlvr_envs.data.layout import Layout, by_column_key, question_key
+from rlvr_envs.data.answer_forms import TEXT_SHARE, Form
+from rlvr_envs.data.choices import Choices, common_way
+from rlvr_envs.data.golds import Golds, Judging, takes_question
+from rlvr_envs.data.items import Item, ItemReader
+from rlvr_envs.data.layout import Columns, by_column_key, column_key, find_layout, question_key
 from rlvr_envs.data.options import WHOLE, DataOptions
-from rlvr_envs.files import DataError
-from rlvr_envs.problem import Problem
-from rlvr_envs.prompts import INSTRUCTIONS
+from rlvr_envs.data.report import LoadReport
+from rlvr_envs.data.sharing import compact_spec
+from rlvr_envs.data.spreadsheets import require_undamaged
+from rlvr_envs.data.structured import Gold
+from rlvr_envs.data.unjudgeable import Unjudgeable
+from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.prompts import INSTRUCTIONS, without_stock_instructions
 from rlvr_envs.registry import DATASET
 from rlvr_envs.terminal import warn
 from rlvr_generators.identity import digest, split_of
-from rlvr_verifiers.errors import UsageError, require_choice
+from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.extraction import marked
-from rlvr_verifiers.general.choice import Choice
-from rlvr_verifiers.general.number import Number
-from rlvr_verifiers.general.text import ListOf, SetOf, Text
-from rlvr_verifiers.math.finding.stated import stated_answer
-from rlvr_verifiers.math.verifier import Math
-from rlvr_verifiers.reading.choices import read_choice
-from rlvr_verifiers.spec import Spec
-from rlvr_verifiers.verifier import Verifier
+from rlvr_verifiers.scoring import judge_reply
 
-_KINDS: dict[str, tuple[type[Verifier], str]] = {
-    "math": (Math, "gold"),
-    "number": (Number, "value"),
-    "text": (Text, "value"),
-    "choice": (Choice, "letter"),
-    "list": (ListOf, "items"),
-    "set": (SetOf, "items"),
-}
-_DATE = re.compile(r"\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:-\d+)?|\d\d?/\d\d?/\d{4}")
-_PROSE = re.compile(r"(?:\b[A-Za-z]{2,20} ){3}")
-_LEVEL = re.compile(r"(?:level *)?([0-9]{1,3})(?:\.0)?", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class _Question:
-    place: str
-    text: str
-    answer: Any
-    choices: Choices | None
-    id: str
-    level: int
+Rows = Iterable[tuple[str, dict[str, Any]]]
+_MARKS_AN_ANSWER = re.compile(r"\\boxed|\\fbox|<answer>|####|nswer(?: is|:)")
 
 
 def problems_from(
-    rows: Sequence[tuple[str, dict[str, Any]]], layout: Layout, options: DataOptions, refuse: Callable[[str], None]
-) -> Iterator[Problem]:
-    """`refuse` is told of each bad row, and may raise."""
-    _check_verifier_options(options)
-    questions = []
+    rows: Rows, names: Collection[str], options: DataOptions, report: LoadReport, is_delimited: bool
+) -> Iterator[Problem | None]:
+    """One for each row, and None for a bad row. `names` are the columns of the first rows, and have a layout.
+
+    The rows are read once. What each leaves behind is dropped as its problem is made, so the two never add up.
+    """
+    golds, items = Golds(options), deque(_items(rows, names, options, report))
+    maker = _ProblemMaker([item for item in items if item], golds, options, is_delimited)
+    while items:
+        item, problem = items.popleft(), None
+        if item:
+            try:
+                problem = maker.problem(item)
+            except UsageError:
+                raise
+            except ValueError as error:
+                _report_bad(report, item.place, error)
+        yield problem
+
+
+def _items(rows: Rows, names: Collection[str], options: DataOptions, report: LoadReport) -> Iterator[Item | None]:
+    known = dict.fromkeys(names)
+    reader = _reader(known, options)
     for place, row in rows:
+        if not row.keys() <= known.keys():  # JSON rows need not all have the same keys.
+            known |= dict.fromkeys(row)
+            reader = _reader(known, options)
         try:
-            questions.append(_question(place, by_column_key(row), layout, options))
-        except DataError as error:
-            refuse(f"{place}: {error}")
-    way = common_way(question.choices for question in questions if question.choices)
-    if questions and all(_lacks_its_options(question) for question in questions):
-        warn("Every answer is a letter, but no options were found. Name their columns with --choices-column.")
-    ids = {question.id for question in questions}
-    keeps_ids = len(ids) == len(questions) and "" not in ids
-    for question in questions:
-        try:
-            yield _problem(question, way, keeps_ids, layout, options)
+            yield reader.item(place, by_column_key(row))
         except ValueError as error:
-            refuse(f"{question.place}: {error}")
+            _report_bad(report, place, error)
+            yield None
 
 
-def _lacks_its_options(question: _Question) -> bool:
-    return not question.choices and question.answer in [*"ABCDE"] and not re.search(r"\bB\b", question.text)
+def _report_bad(report: LoadReport, place: str, error: ValueError) -> None:
+    tell = report.leave_out if isinstance(error, Unjudgeable) else report.refuse
+    tell(f"{place}: {error}")
 
 
-def _check_verifier_options(options: DataOptions) -> None:
-    """Once, so that a wrong option is not taken for a file full of bad rows."""
-    kind, (verifier, reference) = options.verifier or "math", _KINDS[options.verifier or "math"]
-    known = [field.name for field in fields(verifier) if field.name not in (reference, "options")]
-    for name in options.verifier_options or {}:
-        if not known:
-            raise UsageError(f"the {kind} verifier has no options")
-        require_choice(f"an option of the {kind} verifier", name, known)
-    try:
-        _verifier(kind, "A" if kind == "choice" else "1", options.verifier_options or {})
-    except ValueError as error:
-        raise UsageError(f"verifier_options: {error}") from None
+def _reader(names: Collection[str], options: DataOptions) -> ItemReader:
+    columns = find_layout(names, options)
+    assert isinstance(columns, Columns), "more columns never take a layout away"
+    return ItemReader(columns, list(map(column_key, names)), options)
 
 
-def _question(place: str, row: Mapping[str, Any], layout: Layout, options: DataOptions) -> _Question:
-    *contexts, asked = (row.get(column) for column in layout.question)
-    text = "\n\n".join(map(question_text, [*(part for part in contexts if not is_empty(part)), asked]))
-    answer = row.get(layout.answer)
-    for key in layout.answer_path:
-        inner = as_nested(answer)
-        answer = by_column_key(inner).get(key) if isinstance(inner, Mapping) else None
-    if isinstance(listed := as_nested(answer), list) and (listed is answer or all(isinstance(x, str) for x in listed)):
-        answer = listed[0] if len(listed) == 1 else listed
-    if isinstance(answer, str) and options.verifier != "text":
-        _check_answer_text(answer, is_solution=layout.answer == "solution" and not options.answer_column)
-    has_choices = layout.choices and options.verifier in (None, "choice")
-    choices = read_choices([row.get(column) for column in layout.choices], answer) if has_choices else None
-    level = _LEVEL.fullmatch(str(row.get("level", "")).strip())
-    own_id = "" if layout.id is None or is_empty(row.get(layout.id)) else str(row[layout.id]).strip().removesuffix(".0")
-    return _Question(place, text, answer, choices, own_id, int(level[1]) if level else 0)
+class _ProblemMaker:
+    """Knows what only the whole file tells: how it names options, whether its answers are texts, and its ids."""
+
+    def __init__(self, items: list[Item], golds: Golds, options: DataOptions, is_delimited: bool) -> None:
+        self._golds, self._options, self._is_delimited = golds, options, is_delimited
+        self._way = common_way(item.answer for item in items if isinstance(item.answer, Choices))
+        self._keeps_ids = all(item.id for item in items) and len({item.id for item in items}) == len(items)
+        answers = Counter(item.source for item in items if item.form)
+        texts = Counter(item.source for item in items if item.form is Form.TEXT)
+        self._text_sources = {source for source, count in texts.items() if count >= TEXT_SHARE * answers[source]}
+        if items and all(map(_lacks_its_options, items)):
+            warn("Every answer is a letter, but no options were found. Name their columns with --choices-column.")
+
+    def problem(self, item: Item) -> Problem:
+        among_texts = item.layout.is_text or item.source in self._text_sources
+        self._require_undamaged(item, among_texts)
+        judging = self._golds.judging(item, self._way, among_texts)
+        listed = item.answer.listed if isinstance(item.answer, Choices) else ""
+        question = without_stock_instructions(item.task + listed)
+        args = {**judging.args, "question": question} if takes_question(judging.verifier) else judging.args
+        spec = {"kind": judging.verifier.kind, "version": judging.verifier.version, "args": args}
+        spec |= {"answer_format": self._options.answer_format or "plain", "thinking": False, "reward": "binary"}
+        problem = Problem(
+            id=item.id if self._keeps_ids else _content_id(item.identity + listed, judging.answer),
+            env_id=DATASET,
+            difficulty=item.level,
+            # The split follows the question alone, so that a repeat with another answer or spacing cannot cross it.
+            split=split_of(digest(DATASET, question_key(item.identity))) if self._options.split else WHOLE,
+            prompt=item.text + listed + self._instruction(item, judging, bool(listed)),
+            answer=judging.answer,
+            verifier=compact_spec(spec),
+        )
+        _require_work(problem, item.text, question)
+        return problem
+
+    def _require_undamaged(self, item: Item, among_texts: bool) -> None:
+        if isinstance(item.answer, Gold) or self._options.verifier in ("text", "short_answer"):
+            return
+        if isinstance(item.answer, Choices):
+            values, what, among_texts = item.answer.texts, "option", True
+        else:
+            values, what = [item.answer] if isinstance(item.answer, str) else list(item.answer), "answer"
+        for value in values:
+            require_undamaged(value, what, item.task, among_texts=among_texts, is_delimited=self._is_delimited)
+
+    def _instruction(self, item: Item, judging: Judging, lists_options: bool) -> str:
+        asked = self._options.answer_format
+        if judging.verifier.reads_whole_reply:
+            if self._options.verifier_options or asked not in (None, "plain"):
+                raise UsageError(
+                    "IFEval's rows judge the whole reply, so they take no answer format or verifier options"
+                )
+            return ""
+        if item.layout.is_whole_prompt and not asked:
+            return ""
+        noun, example = "final answer", "ANSWER"
+        if lists_options or self._options.verifier == "choice":
+            noun, example = "choice's letter", "LETTER"
+        return f"\n\n{INSTRUCTIONS[asked or 'boxed'].format(noun)} {marked(example, asked or 'boxed')}"
 
 
-def _check_answer_text(answer: str, is_solution: bool) -> None:
-    if _DATE.fullmatch(answer.strip()):
-        raise DataError(f"the answer {answer.strip()!r} is a date; did a spreadsheet convert a fraction?")
-    if (
-        is_solution
-        and _PROSE.search(answer)
-        and not ("\\boxed" in answer or "\\fbox" in answer or stated_answer(answer))
-    ):
-        raise DataError("the solution marks no final answer; name the column that holds it with --answer-column")
+def _content_id(question: str, answer: str) -> str:
+    return "p" + (digest(DATASET, question, answer) if answer else digest(DATASET, question)).hex()[:23]
 
 
-def _problem(question: _Question, way: str, keeps_id: bool, layout: Layout, options: DataOptions) -> Problem:
-    prompt, verifier_options = question.text, options.verifier_options or {}
-    verifier: Verifier
-    if question.choices:
-        answer = question.choices.letter(way)
-        verifier = Choice(answer, question.choices.texts)
-        listed = (f"{letter}. {text}" for letter, text in zip(ascii_uppercase, question.choices.texts, strict=False))
-        prompt += "\n\n" + "\n".join(listed)
-    else:
-        verifier, answer = _verifier(options.verifier or "math", question.answer, verifier_options)
-    # The split follows the question alone, so that a repeat with another answer or spacing cannot cross it.
-    key = digest(DATASET, question_key(question.text))
-    content_id = "p" + digest(DATASET, prompt, answer).hex()[:23]
-    if options.answer_format or not layout.is_verl:  # verl's prompts have their own instruction.
-        asked, is_choice = options.answer_format or "boxed", isinstance(verifier, Choice)
-        instruction = INSTRUCTIONS[asked].format("choice's letter" if is_choice else "final answer")
-        prompt += f"\n\n{instruction} {marked('LETTER' if is_choice else 'ANSWER', asked)}"
-    return Problem(
-        id=question.id if keeps_id else content_id,
-        env_id=DATASET,
-        difficulty=question.level,
-        split=split_of(key) if options.split else WHOLE,
-        prompt=prompt,
-        answer=answer,
-        verifier=Spec(verifier, options.answer_format or "plain").to_dict(),
-    )
+def _lacks_its_options(item: Item) -> bool:
+    return item.answer in ("A", "B", "C", "D", "E") and not re.search(r"\bB\b", item.text)
 
 
-def _verifier(kind: str, given: Any, verifier_options: Mapping[str, Any]) -> tuple[Verifier, str]:
-    """The verifier, and its bare answer. Raises `ValueError`."""
-    reference: str | list[str]
-    if kind in ("list", "set"):
-        items = as_nested(given)
-        items = items if isinstance(items, list | tuple) else as_text(given, "answer").split(",")
-        reference = [as_text(item, "answer") for item in items]
-    elif kind == "text":
-        reference = as_text(given, "answer")
-    elif isinstance(as_nested(given) if str(given).startswith('{"') else given, Mapping | list):
-        raise DataError("the answer is a list or an object; name a column that holds one answer, or another verifier")
-    elif kind == "choice":
-        reference = read_choice(as_text(given, "answer"))[0] or as_text(given, "answer").upper()
-    elif kind == "number":
-        reference = stated_answer(as_text(given, "answer")) or as_text(given, "answer")
-    else:
-        reference = Math(as_text(given, "answer")).reference.text
-    verifier_class, field = _KINDS[kind]
-    verifier = verifier_class.from_args({**verifier_options, field: reference}, verifier_class.version)
-    verifier.validate()
-    return verifier, reference if isinstance(reference, str) else ", ".join(reference)
+def _require_work(problem: Problem, text: str, question: str) -> None:
+    """A copy of the prompt is judged only where it could win, which is rare, so that loading stays quick."""
+    answer = problem.answer
+    is_the_question = len(question) < 2 * len(answer) + 10 and _bare(question) == _bare(answer)
+    may_give_it_away = answer and answer in text and _MARKS_AN_ANSWER.search(text)
+    if is_the_question or (may_give_it_away and judge_reply(spec_of(problem), text)):
+        raise Unjudgeable("the question gives its answer, so a reply that only copies it wins")
+
+
+def _bare(text: str) -> str:
+    return question_key(text.strip("$ "))

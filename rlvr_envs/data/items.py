@@ -1,0 +1,207 @@
+"""Read one row of questions and answers, as far as that can be done without the other rows."""
+
+import datetime
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rlvr_envs.data.answer_forms import Form, form_of
+from rlvr_envs.data.cells import as_nested, as_text, is_blank, question_text, user_text, value_at
+from rlvr_envs.data.choices import Choices, choices_in_question, choices_with_value, read_choices, shuffled_choices
+from rlvr_envs.data.layout import Columns, Layout
+from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.passages import passages_text, table_text
+from rlvr_envs.data.sharing import shared
+from rlvr_envs.data.spreadsheets import require_real_question
+from rlvr_envs.data.structured import Accepted, Gold, read_structured
+from rlvr_envs.data.unjudgeable import (
+    Unjudgeable,
+    media_columns,
+    require_final_answer,
+    require_no_media,
+    require_rule_reward,
+    require_text_alone,
+)
+from rlvr_envs.files import DataError
+from rlvr_verifiers.math.finding.stated import stated_answer
+from rlvr_verifiers.math.verifier import verify_math
+
+_PROSE = re.compile(r"(?:\b[A-Za-z]{2,20} ){3}")
+_LEVEL = re.compile(r"(?:level *)?([0-9]{1,3})(?:\.0)?", re.IGNORECASE)
+_KEPT_AS_TEXT = re.compile(r"""'(?P<typed>[-+=(.0-9][^']*)|="(?P<formula>[^"]*)\"""")
+_ASKS_FOR_SEVERAL = re.compile(
+    r"\b(?:(?:find|give|name|determine|state|are) (?:all|both)|(?:what|which|who) are the|solve|roots|zeros|solutions"
+    r"|(?:name|give|find|which) (?:the )?(?:two|three|four|five)|sort|order|arrange|reverse|list|coordinates)\b",
+    re.IGNORECASE,
+)
+
+
+class OneList(tuple[str, ...]):
+    """One answer that has several parts, all of them needed."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Item:
+    place: str
+    layout: Layout
+    text: str
+    """The prompt, before any options and instruction are added."""
+    task: str
+    """The same without a system message."""
+    identity: str
+    """What the id and the split follow."""
+    answer: str | Accepted | OneList | Choices | Gold
+    form: Form | None
+    """None if the verifier does not depend on it."""
+    source: str
+    """One file may mix sources with different kinds of answer."""
+    id: str
+    level: int
+
+
+class ItemReader:
+    def __init__(self, columns: Columns, keys: Collection[str], options: DataOptions) -> None:
+        self._columns, self._layout, self._options = columns, columns.layout, options
+        self._media = media_columns(keys)
+        self._has_table = "table" in keys and not options.question_column
+        self._is_solution = columns.answer == ("solution",) and not options.answer_column
+
+    def item(self, place: str, row: Mapping[str, Any]) -> Item:
+        """The row's names must be column keys."""
+        require_no_media(row, self._media)
+        if self._layout.is_whole_prompt and not self._options.verifier:
+            require_rule_reward(row)
+        text, task = self._texts(row)
+        given = self._given_answer(row)
+        require_real_question(text, given)
+        source = row.get("data_source") or row.get("dataset")
+        source = shared(source) if isinstance(source, str) and self._layout.is_whole_prompt else ""
+        answer = self._answer(row, given, task, source)
+        bare = row.get(self._layout.identity)
+        identity = as_text(bare, "question") if isinstance(bare, str) and bare.strip() else text
+        form = _form(answer, task)
+        return Item(place, self._layout, text, task, identity, answer, form, source, self._id(row), _level(row))
+
+    def _texts(self, row: Mapping[str, Any]) -> tuple[str, str]:
+        *contexts, last = self._columns.question
+        asked = as_nested(cell := value_at(row, (last, *self._columns.question_keys)))
+        require_text_alone(asked)
+        parts = [passages_text(row[column]) for column in contexts if not is_blank(row.get(column))]
+        if self._has_table and (table := table_text(row.get("table"))):
+            parts.append(table if is_blank(row.get("table_title")) else f"{row['table_title']}\n{table}")
+        text = "\n\n".join([*parts, question_text(cell)])
+        task = "" if parts else user_text(asked)
+        return text, text if task in ("", text) else task
+
+    def _given_answer(self, row: Mapping[str, Any]) -> Any:
+        given = value_at(row, self._columns.answer)
+        if self._layout.spare_answer and is_blank(given):
+            given = row.get(self._layout.spare_answer)
+        if isinstance(given, datetime.date | datetime.time):  # From a frame that was read from a workbook.
+            return given.isoformat().removesuffix("T00:00:00")
+        if not isinstance(given, str):
+            return given
+        if found := _KEPT_AS_TEXT.fullmatch(given):  # How people stop a spreadsheet from converting a value.
+            return found["typed"] or found["formula"]
+        # [1, 2] may be an interval, and {1, 2} a set.
+        nested = as_nested(given)
+        if isinstance(nested, Mapping):
+            return nested if nested and all(isinstance(key, str) for key in nested) else given
+        is_list = isinstance(nested, list) and (
+            self._layout.lists != "either" or all(isinstance(each, str | Mapping) for each in nested)
+        )
+        return nested if is_list else given
+
+    def _answer(
+        self, row: Mapping[str, Any], given: Any, task: str, source: str
+    ) -> str | Accepted | OneList | Choices | Gold:
+        verifier = self._options.verifier
+        if isinstance(given, list | tuple) and len(given) == 1 and self._layout.lists != "ordered":
+            given = given[0]
+        if verifier in (None, "choice") and (choices := self._choices(row, given, task)):
+            return choices
+        if isinstance(given, Mapping):
+            given = read_structured(given, source)
+            if isinstance(given, Gold):
+                if verifier:
+                    raise DataError(f"the answer is an object, which the {verifier} verifier cannot take")
+                return given
+        if isinstance(given, list | tuple):
+            return self._listed(given, task)
+        answer = as_text(given, "answer")
+        if not verifier:
+            require_final_answer(answer, task)
+        if self._is_solution and verifier != "text" and _marks_no_answer(answer):
+            raise DataError("the solution marks no final answer; name the column that holds it with --answer-column")
+        if isinstance(aliases := as_nested(row.get(self._layout.aliases)), list) and aliases and not verifier:
+            return self._listed(Accepted([answer, *aliases]), task)
+        return shared(answer)
+
+    def _choices(self, row: Mapping[str, Any], given: Any, task: str) -> Choices | None:
+        cells = [row.get(column) for column in self._columns.choices]
+        if self._layout.wrong_options:
+            return shuffled_choices(given, cells[1:], task)
+        if not is_blank(letter := row.get(self._layout.letter)):
+            value = "" if is_blank(given) else as_text(given, "answer")
+            return choices_with_value(task, as_text(letter, "letter"), value)
+        if cells and (choices := read_choices(cells, given, task if self._layout.is_whole_prompt else "")):
+            return choices
+        return choices_in_question(task, given) if isinstance(given, str) and given.isupper() else None
+
+    def _listed(self, given: list[Any] | tuple[Any, ...], task: str) -> str | Accepted | OneList:
+        if any(isinstance(each, list | tuple | Mapping) for each in given):
+            raise Unjudgeable("the answer is a list of lists or of objects, which needs a scorer of its own")
+        texts = [as_text(each, "answer") for each in given if not is_blank(each)]
+        if not texts:
+            raise DataError("the answer is missing or empty")
+        if self._is_one_answer(given, task):
+            return OneList(texts)
+        distinct = Accepted(dict.fromkeys(texts))
+        return distinct if len(distinct) > 1 else shared(distinct[0])
+
+    def _is_one_answer(self, given: list[Any] | tuple[Any, ...], task: str) -> bool:
+        """Datasets write accepted answers as texts, and their questions ask for one thing."""
+        if self._options.verifier in ("list", "set") or self._layout.lists == "ordered":
+            return True
+        if isinstance(given, Accepted) or self._layout.lists == "accepted" or self._options.verifier == "short_answer":
+            return False
+        if not all(isinstance(each, str) for each in given):
+            return True
+        last_sentence = re.split(r"(?<=[.?!])\s+(?=[A-Z])", task[-300:])[-1]
+        return bool(_ASKS_FOR_SEVERAL.search(last_sentence)) and _are_unlike(given)
+
+    def _id(self, row: Mapping[str, Any]) -> str:
+        own = row.get(self._columns.id) if self._columns.id else None
+        return "" if is_blank(own) else str(own).strip().removesuffix(".0")
+
+
+def _are_unlike(answers: Collection[str]) -> bool:
+    """Two spellings of one answer show that a list holds accepted answers, whatever the question asks."""
+    first, *others = (answer.strip() for answer in answers)
+    try:
+        return not any(verify_math(first, rf"\boxed{{{other}}}") for other in others[:5])
+    except ValueError:
+        return True
+
+
+def _form(answer: object, task: str) -> Form | None:
+    if isinstance(answer, str):
+        return form_of(answer, task)
+    if not isinstance(answer, Accepted | OneList):
+        return None
+    forms = {form_of(each, task) for each in answer}
+    return next(form for form in Form if form in forms)
+
+
+def _marks_no_answer(solution: str) -> bool:
+    return bool(_PROSE.search(solution)) and not (
+        "\\boxed" in solution or "\\fbox" in solution or stated_answer(solution)
+    )
+
+
+def _level(row: Mapping[str, Any]) -> int:
+    found = _LEVEL.fullmatch(str(row["level"]).strip()) if "level" in row else None
+    return int(found[1]) if found else 0

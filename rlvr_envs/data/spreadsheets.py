@@ -1,0 +1,68 @@
+"""Values that a spreadsheet has changed or added. What was typed cannot be told from them, so each gets a message."""
+
+import re
+
+from rlvr_envs.data.answer_forms import asks_for_date, is_calculation, is_date
+from rlvr_envs.data.unjudgeable import Unjudgeable
+from rlvr_envs.files import DataError
+
+_ERROR = re.compile(r"#[¡¿]?[^\W\d_][\w/. ]{1,12}[!?]|#(?:N/?[ADV]|N\.?[AB]\.?|NOME?\?)|#{3,}|Err:[0-9]{3}")
+_MISSING = {"nan", "n/a", "N/A", "<NA>", "NaT"}
+_ROUNDED = re.compile(r"-?[1-9][.,](?P<decimals>[0-9]+)E\+(?P<exponent>[0-9]{2,3})")
+_ACCOUNTING = re.compile(r"[$€£]? ?\( ?[$€£]? ?(?:[0-9]+|[0-9]{1,3}(?P<groups>,[0-9]{3})+)(?:\.[0-9]+)? ?%?\)")
+_ASKS_FOR_PAIR = re.compile(r"(?i)\bpair|\bpoint|coordinate|interval|range|domain|vertex|\([a-z], ?[a-z]\)|\\")
+_WITHOUT_YEAR = re.compile(r"[0-9]{1,2}-[A-Za-z]{3}|[A-Za-z]{3}-[0-9]{2}")
+_CLOCK = re.compile(r"[0-9]{1,2}:[0-9]{2}:00(?: [AP]M)?|0[0-9]:[0-9]{2}")
+_TOTAL = re.compile(r"(?i)(?:(?:grand |sub-? ?)?totals?|sum|average|count|summe|gesamt|合计|总计)(?: \(.{1,20}\))? ?:?")
+_ADVICE = "format the column as text, and type the value again"
+
+
+def require_real_question(question: str, answer: object) -> None:
+    if len(question) > 40:
+        return
+    if _TOTAL.fullmatch(question) and not any(map(str.isalpha, str(answer or ""))):
+        raise Unjudgeable(f"{question!r} is a spreadsheet's row of totals, not a question")
+    if _ERROR.fullmatch(question):
+        raise DataError(f"the question {question!r} is a spreadsheet's error; {_ADVICE}")
+
+
+def require_undamaged(value: str, what: str, question: str, *, among_texts: bool, is_delimited: bool) -> None:
+    """`among_texts` says that the column holds names and dates, not quantities."""
+    if len(value) > 40 or value.isdigit():
+        return
+    shown = f"the {what} {value!r}"
+    if _ERROR.fullmatch(value):
+        raise DataError(f"{shown} is a spreadsheet's error, not a value")
+    if what == "answer" and value in _MISSING:
+        raise DataError(f"{shown} stands for a missing value")
+    if _is_converted_date(value, question, among_texts):
+        raise DataError(f"{shown} is a date; did a spreadsheet convert a fraction or a range? If so, {_ADVICE}")
+    if _has_lost_digits(value):
+        raise DataError(
+            f"{shown} is how a spreadsheet shortens a long number; {_ADVICE}, with a small e if it is exact"
+        )
+    if is_delimited and _is_accounting(value, question):
+        raise DataError(f"{shown} is how a spreadsheet writes a negative number; write it with a minus sign, or bare")
+    if is_delimited and _CLOCK.fullmatch(value) and re.search(r"(?i)\bratio\b", question):
+        raise DataError(f"{shown} is a time; did a spreadsheet convert a ratio? If so, {_ADVICE}")
+
+
+def _is_converted_date(value: str, question: str, among_texts: bool) -> bool:
+    if not is_date(value) or asks_for_date(question):
+        return False
+    return not among_texts or is_calculation(question) or bool(_WITHOUT_YEAR.fullmatch(value))
+
+
+def _has_lost_digits(value: str) -> bool:
+    """From twelve digits on, a spreadsheet keeps three to six of them. People type 6.1E+12 and 6.022E+23."""
+    if not (found := _ROUNDED.fullmatch(value)):
+        return False
+    decimals, exponent = len(found["decimals"]), int(found["exponent"])
+    return exponent >= 11 and decimals < exponent and decimals >= (2 if exponent <= 15 else 4)
+
+
+def _is_accounting(value: str, question: str) -> bool:
+    """(2) may also name one of the question's numbered statements, and (1,200) be a pair."""
+    if not (found := _ACCOUNTING.fullmatch(value)) or value in question:
+        return False
+    return not (found["groups"] and _ASKS_FOR_PAIR.search(question))

@@ -1,0 +1,90 @@
+"""Files and rows that can be read, but for which no verifier gives a sound reward."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from rlvr_envs.data.cells import as_nested, is_blank, value_at
+from rlvr_envs.data.layout import by_column_key, column_key
+from rlvr_envs.files import DataError
+
+OVERRIDE = "to compare replies with the stored answer anyway, name a verifier with --verifier (verifier= in Python)"
+_FAMILIES = {
+    r"test_patch|fail_to_pass|base_commit": "they are SWE tasks, whose tests need each repository's own environment",
+    r"formal_statement|lean4?_(?:code|statement)": "they ask for formal proofs, which need a proof assistant",
+    r"rubrics?(?:_\w+)?|llm_judge|judge_prompt\w*|checklist": "they are scored by a judge or a rubric",
+    r"chosen|rejected": "they are pairs of preferred and rejected replies, with no answer to check",
+    r"proofs?": "they ask for proofs, which have no final answer to check",
+    r"expected_(?:actions?|calls?)|tools": "their answers are calls of tools that are not here",
+}
+"""For files in which no answer is found: a pattern of a telling column, and the reason."""
+_MEDIA = re.compile(
+    r"(?:decoded_)?(?:image|img|picture|figure|diagram|audio|video)s?(?:_?[0-9]+|_(?:url|path|file)s?)?"
+)
+_NO_MEDIA = {"none", "null", "nan", "n/a", "no", "false", "0", "-"}
+_PLACEHOLDER = re.compile(r"<(?:image|img|video|audio)(?:[ _]?[0-9]+)?>")
+_ASKS_FOR_PROOF = re.compile(r"(?i)\bprove\b|\bshow that\b|证明")
+_LOST_MEDIA = "which a problem from your own data cannot carry, and without which the question cannot be answered"
+
+
+class Unjudgeable(DataError):
+    """The row is left out by default, where any other `DataError` stops the loading."""
+
+
+def why_unjudgeable(columns: Collection[str]) -> str | None:
+    """For a file that has no layout."""
+    keys = list(map(column_key, columns))
+    return next((why for pattern, why in _FAMILIES.items() if any(re.fullmatch(pattern, key) for key in keys)), None)
+
+
+def need_own_scorers(rows: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether they are reasoning-gym's items, whose stored answer is often just one of many right ones."""
+    return all(value_at(by_column_key(row), ("metadata", "source_dataset")) for row in rows)
+
+
+def media_columns(keys: Collection[str]) -> tuple[str, ...]:
+    return tuple(filter(_MEDIA.fullmatch, keys))
+
+
+def require_no_media(row: Mapping[str, Any], columns: Sequence[str]) -> None:
+    for column in columns:
+        value = as_nested(row.get(column))
+        parts = value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else [value]
+        if any(not is_blank(part) and not _says_none(part) for part in parts):
+            raise Unjudgeable(f"the column {column!r} holds an image or a recording, {_LOST_MEDIA}")
+
+
+def _says_none(value: object) -> bool:
+    return isinstance(value, str | int) and str(value).strip().lower() in _NO_MEDIA
+
+
+def require_text_alone(prompt: Any) -> None:
+    """Of a prompt as the row holds it: a text, or messages."""
+    if isinstance(prompt, str):
+        if "<" in prompt and (found := _PLACEHOLDER.match(prompt.lstrip())):
+            raise Unjudgeable(f"{found[0]} stands for an image or a recording, {_LOST_MEDIA}")
+    elif isinstance(prompt, list):
+        for part in prompt:
+            require_text_alone(part)
+    elif isinstance(prompt, Mapping):
+        if re.search("image|audio|video|file", str(prompt.get("type"))):
+            raise Unjudgeable(f"the prompt holds an image, a recording or a file, {_LOST_MEDIA}")
+        require_text_alone(prompt.get("content"))
+
+
+def require_rule_reward(row: Mapping[str, Any]) -> None:
+    """Of the rows of RL libraries, which say how they are meant to be scored."""
+    if value_at(row, ("reward_model", "style")) == "model":
+        raise Unjudgeable(f"it is scored by a reward model or a judge; {OVERRIDE}")
+    if value_at(row, ("responses_create_params", "tools")) or "follow_ups" in row:
+        raise Unjudgeable(f"it is played with tools or over several turns, by a server that is not here; {OVERRIDE}")
+
+
+def require_final_answer(answer: str, question: str) -> None:
+    """NuminaMath and its kin write these words where a problem has none."""
+    if answer == "notfound":
+        raise Unjudgeable("the dataset marks its answer as not found")
+    if answer == "proof" or (
+        answer.lower().rstrip(".") in ("proof", "proved", "qed") and _ASKS_FOR_PROOF.search(question)
+    ):
+        raise Unjudgeable("it asks for a proof, which has no final answer to check")
