@@ -20,6 +20,7 @@ def json_pieces(file: IO[str], name: PathLike) -> Iterator[Piece]:
     """A bad record comes as an error, if it is clear where the next one starts. Otherwise it raises."""
     window = _Window(file, name)
     is_first, is_array, is_closed = True, False, False
+    count, last_line = 0, 0
     while window.start < len(window.text) or window.grow():
         place, text, start = window.place, window.text, window.start
         if gap := _GAP.match(text, start):
@@ -31,14 +32,18 @@ def json_pieces(file: IO[str], name: PathLike) -> Iterator[Piece]:
             is_array, is_closed = True, not is_first
             yield Piece(place, None, window.take(start + 1))
         else:
-            record, text = _record(window, is_array)
+            count += 1
+            if window.line == last_line:  # A whole array may be on one line.
+                place = f"{name}, row {count} on line {last_line}"
+            last_line = window.line
+            record, text = _record(window, place, is_array)
             yield Piece(place, check_text(text, place, "JSON Lines") or record, text)
         is_first = False
     if is_array and not is_closed:
         raise DataError(f"{window.place}: not valid JSON (the array is never closed); is the file cut short?")
 
 
-def _record(window: "_Window", is_in_array: bool) -> tuple[dict[str, Any] | DataError, str]:
+def _record(window: "_Window", place: str, is_in_array: bool) -> tuple[dict[str, Any] | DataError, str]:
     while True:
         try:
             record, end = _DECODER.raw_decode(window.text, window.start)
@@ -47,14 +52,14 @@ def _record(window: "_Window", is_in_array: bool) -> tuple[dict[str, Any] | Data
             at_the_end = len(window.text) - getattr(error, "pos", 0) <= _LONGEST_TOKEN
             if (at_the_end or reason.startswith("Unterminated")) and window.grow():
                 continue
-            fault = DataError(f"{window.place}: not valid JSON ({reason}); each line must hold one JSON object")
+            fault = DataError(f"{place}: not valid JSON ({reason}); each line must hold one JSON object")
             if is_in_array:
                 raise fault from None
             return fault, window.take_bad_record()
         if isinstance(record, dict):
             rest = _REST_OF_LINE.match(window.text, end)
             return record, window.take(rest.end() if rest else end)
-        fault = DataError(f"{window.place}: expected a JSON object, found {type(record).__name__}")
+        fault = DataError(f"{place}: expected a JSON object, found {type(record).__name__}")
         return fault, window.take(end) if is_in_array else window.take_bad_record()
 
 
@@ -62,12 +67,12 @@ class _Window:
     """What has been read of a file and not yet taken is `text[start:]`."""
 
     def __init__(self, file: IO[str], name: PathLike) -> None:
-        self._file, self._name, self._line = file, str(name), 1
+        self._file, self._name, self.line = file, str(name), 1
         self.text, self.start = "", 0
 
     @property
     def place(self) -> str:
-        return f"{self._name}, line {self._line}"
+        return f"{self._name}, line {self.line}"
 
     def grow(self) -> bool:
         """A record is parsed from its start again each time, so a long one gets several times as much."""
@@ -83,9 +88,9 @@ class _Window:
 
     def take(self, end: int) -> str:
         taken, self.start = self.text[self.start : end], end
-        self._line += taken.count("\n")
+        self.line += taken.count("\n")
         if "\r" in taken:
-            self._line += taken.count("\r") - taken.count("\r\n")
+            self.line += taken.count("\r") - taken.count("\r\n")
         return taken
 
     def take_bad_record(self) -> str:

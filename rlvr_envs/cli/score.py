@@ -6,13 +6,11 @@ from typing import Annotated
 import typer
 
 from rlvr_envs.cli import options, output
-from rlvr_envs.data.folders import split_folders
-from rlvr_envs.data.loading import load_some
+from rlvr_envs.data.folders import every_file
 from rlvr_envs.evaluation.guessing import guessing_baselines
 from rlvr_envs.evaluation.summary import by_problem, summarize
 from rlvr_envs.files import DataError, check_writable, write_records
-from rlvr_envs.problem import with_scoring
-from rlvr_envs.replies import FORMAT_VERSION, score_replies
+from rlvr_envs.replies.scoring import FORMAT_VERSION, Scored, score_replies
 from rlvr_envs.version import __version__
 
 
@@ -20,7 +18,9 @@ def score_command(
     problems: Annotated[
         Path, typer.Argument(metavar="PROBLEMS", help="A file or folder from `rlvr generate`, or your own dataset.")
     ],
-    replies: Annotated[Path, typer.Argument(metavar="REPLIES", help='JSON Lines of {"id": ..., "reply": ...}.')],
+    replies: Annotated[
+        Path, typer.Argument(metavar="REPLIES", help='Rows of {"id": ..., "reply": ...}, or a batch\'s output.')
+    ],
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Write each reply's verdict here.")] = None,
     thinking: Annotated[bool, typer.Option("--thinking", help="A reply without </think> is no answer.")] = False,
     overwrite: options.Overwrite = False,
@@ -32,25 +32,46 @@ def score_command(
     verifier_options: options.VerifierOptions = None,
     skip_bad_rows: options.SkipBadRows = False,
 ) -> None:
-    """Score replies against stored problems, matched by id, or by order if they have none."""
+    """Score replies against stored problems, matched by their key, or by order if they have none."""
     if out:
-        check_writable(out, overwrite, inputs=(problems, replies))
+        check_writable(out, overwrite, inputs=(*every_file(problems), replies))
     reading = options.data_options(
         question_column, answer_column, choices_column, verifier, verifier_options, skip_bad_rows
     )
-    parts = [load_some(part, reading) for part in split_folders(problems) or [problems]]
-    stored = [with_scoring(problem, thinking=thinking or None) for part in parts for problem in part]
-    skipped = sum(len(part.skipped) for part in parts)
-    if not (records := list(score_replies(stored, replies, may_go_by_order=not skipped))):
-        raise DataError(f"{replies} holds no replies")
+    scored = score_replies(problems, replies, reading, thinking)
+    if not scored.verdicts:
+        raise DataError(f"nothing can be scored: {_failures(scored) or 'every reply is to a row that was left out'}")
     if out:
-        write_records(out, records, overwrite)
-    answered = {record["id"] for record in records}
-    summary = summarize(by_problem(records, stored, guessing_baselines(p for p in stored if p.id in answered)))
-    if unanswered := len({problem.id for problem in stored} - answered):
-        output.note(f"Note: {unanswered:,} of the problems have no reply, and are left out.")
+        write_records(out, scored.verdicts, overwrite)
+    answered = {verdict["id"] for verdict in scored.verdicts}
+    guessing = guessing_baselines(problem for problem in scored.problems if problem.id in answered)
+    summary = summarize(by_problem(scored.verdicts, scored.problems, guessing))
+    total = len({problem.id for problem in scored.problems})
+    lowest = summary["overall"]["accuracy"] * len(answered) / total
+    gap = (
+        f"Incomplete: {total - len(answered):,} of the {total:,} problems have no reply, and are left out. "
+        f"Over all of them, the accuracy is between {lowest:.1%} and {lowest + 1 - len(answered) / total:.1%}."
+    )
+    if scored.replies_skipped:
+        output.note(f"Note: {scored.replies_skipped:,} replies are to rows that were left out, and are not scored.")
     if as_json:
-        versions = {"format_version": FORMAT_VERSION, "rlvr_version": __version__}
-        output.print_json(versions | {"problems_without_reply": unanswered, "rows_skipped": skipped} | summary)
+        counts = {
+            "complete": len(answered) == total and not scored.failed,
+            "problems_without_reply": total - len(answered),
+            "rows_skipped": scored.rows_skipped,
+            "failed": scored.failed,
+        }
+        output.print_json({"format_version": FORMAT_VERSION, "rlvr_version": __version__} | counts | summary)
     else:
         output.print_summary(summary)
+    if len(answered) < total:
+        (output.note if as_json else output.say)(gap)
+    if scored.failed:
+        raise DataError(f"the figures are incomplete: {_failures(scored)}")
+
+
+def _failures(scored: Scored) -> str:
+    if not scored.failed:
+        return ""
+    first = scored.failed[0]
+    return f"{len(scored.failed):,} requests failed, and are left out. The first is {first['place']}: {first['reason']}"

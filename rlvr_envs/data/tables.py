@@ -68,10 +68,13 @@ class RowFile(InputFile):
         if not self._is_header(whole):
             lists = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
             return lists[0] if len(lists) == 1 else None
-        columns = [list(value.values()) if isinstance(value, dict) else value for value in values]
-        is_table = all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns)
-        if is_table and not any(isinstance(cell, dict) for cell in columns[0]) and len({*map(type, values)}) == 1:
-            return [dict(zip(whole, row, strict=True)) for row in zip(*columns, strict=True)]
+        if all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values):  # As pandas writes it
+            has_index = len(values) > 1 or all(map(str.isdigit, values[0]))
+            return [{name: whole[name][index] for name in whole} for index in values[0]] if has_index else None
+        is_table = all(isinstance(value, list) and len(value) == len(values[0]) for value in values)
+        is_one_row = len(values) == 1 and ".jsonl" in self.path.suffixes
+        if is_table and not is_one_row and not any(isinstance(cell, dict) for cell in values[0]):
+            return [dict(zip(whole, row, strict=True)) for row in zip(*values, strict=True)]
         return None
 
 

@@ -72,7 +72,7 @@ def test_score_matches_by_id_in_another_process(fresh_python, tmp_path):
     save_problems(problems, tmp_path / "problems.jsonl")
     replies = [
         {"id": walk.id, "reply": [tagged(move) for move in walk.answer.split(", ")]},
-        {"id": second.id, "reply": None},
+        {"id": second.id, "reply": ""},
         {"id": first.id, "response": tagged(first.answer)},
         {"id": first.id, "reply": tagged("\ud800\x1b[2J")},
     ]

@@ -1,0 +1,1 @@
+"""Score a file of replies against stored problems."""

@@ -1,0 +1,111 @@
+"""Give each reply its verdict, and keep apart what has none."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from rlvr_envs.contamination.texts import TextReader
+from rlvr_envs.data.folders import split_folders
+from rlvr_envs.data.loading import LoadedProblems, load_some
+from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.tables import read_rows
+from rlvr_envs.evaluation.policy import Reply, RequestFailed
+from rlvr_envs.files import DataError, PathLike, expanded
+from rlvr_envs.needs import runs_code
+from rlvr_envs.problem import Problem, with_scoring
+from rlvr_envs.registry import find
+from rlvr_envs.replies.matching import DatasetRow, is_key, match
+from rlvr_envs.replies.records import Turns, labels_of, read_replies
+from rlvr_envs.scoring import score
+from rlvr_envs.version import __version__
+from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.sandbox.settings import in_parallel
+
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Scored:
+    problems: list[Problem] = field(default_factory=list)
+    """Of a generated folder, only the splits that have a reply."""
+    verdicts: list[dict[str, Any]] = field(default_factory=list)
+    """One for each reply, in the file's order."""
+    failed: list[dict[str, str]] = field(default_factory=list)
+    """Requests that gave no reply. They never count as wrong."""
+    rows_skipped: int = 0
+    replies_skipped: int = 0
+    """They answer rows that were skipped."""
+
+
+def score_replies(dataset: PathLike, replies: PathLike, options: DataOptions, thinking: bool) -> Scored:
+    parts = {part: load_some(part, options) for part in split_folders(dataset) or [dataset]}
+    if not (records := read_replies(replies)):
+        raise DataError(f"{replies} holds no replies")
+    labels = {name for record in records for name in record.labels}
+    rows = [row for part, problems in parts.items() for row in _dataset_rows(part, problems, options, labels)]
+    skipped = sum(len(problems.skipped) for problems in parts.values())
+    why_no_positions = "a position needs one split's folder" if len(parts) > 1 else ""
+    if skipped and all(row.problem for row in rows):
+        why_no_positions = "the places of the rows that were left out are not known"
+    result, waiting = Scored(rows_skipped=skipped), []
+    matched = match(records, rows, why_no_positions)
+    for record, problem in zip(records, matched, strict=True):
+        for sample in record.samples:
+            if problem is None:
+                result.replies_skipped += 1
+            elif isinstance(sample, RequestFailed):
+                result.failed.append({"id": problem.id, "place": record.place, "reason": sample.reason})
+            else:
+                waiting.append((record.place, with_scoring(problem, thinking=thinking or None), sample))
+    is_slow = any(runs_code(problem) for _, problem, _ in waiting)
+    result.verdicts = list((in_parallel if is_slow else map)(_verdict, waiting))
+    asked = {problem.id for problem in matched if problem}
+    used = (problems for problems in parts.values() if any(problem.id in asked for problem in problems))
+    result.problems = [with_scoring(problem, thinking=thinking or None) for problems in used for problem in problems]
+    return result
+
+
+def _dataset_rows(
+    path: PathLike, problems: LoadedProblems, options: DataOptions, wanted: Collection[str]
+) -> Sequence[DatasetRow]:
+    """Problems keep neither their rows' other columns nor their positions, so the file is read again for those."""
+
+    def rows() -> Iterator[DatasetRow]:
+        remaining, skipped = iter(problems), {place for message in problems.skipped for place in _starts(message)}
+        for place, row in read_rows(path, TextReader(options.question_column, "").is_header, has_lists=True):
+            labels = {} if isinstance(row, DataError) else labels_of(row)
+            labels = {name: value for name, value in labels.items() if name in wanted or is_key(name)}
+            yield DatasetRow(labels, None if place in skipped else next(remaining, None))
+
+    is_pipe = not (expanded(path).is_file() or expanded(path).is_dir())
+    found = [] if is_pipe else list(rows())
+    is_aligned = len(found) - len(problems.skipped) == sum(bool(row.problem) for row in found) == len(problems)
+    return found if is_aligned else [DatasetRow({}, problem) for problem in problems]
+
+
+def _starts(message: str) -> Iterator[str]:
+    """One of them is the place that the message begins with. A file's name may hold a colon too."""
+    return (message[:end] for end in range(len(message)) if message.startswith(": ", end))
+
+
+def _verdict(entry: tuple[str, Problem, Reply | Turns]) -> dict[str, Any]:
+    place, problem, sample = entry
+    try:
+        verdict = score(problem, sample.whole if isinstance(sample, Reply) else _turns(sample, problem))
+    except UsageError as error:
+        raise DataError(f"{place}: {error}") from error
+    return {
+        "format_version": FORMAT_VERSION,
+        "rlvr_version": __version__,
+        "id": problem.id,
+        "env_id": problem.env_id,
+        "difficulty": problem.difficulty,
+        **asdict(verdict),
+        "cut_off": sample.cut_off,
+    }
+
+
+def _turns(episode: Turns, problem: Problem) -> list[Any]:
+    if any(isinstance(turn, dict) for turn in episode.turns) and not find(problem.env_id).has_tools:
+        raise UsageError("a reply must be text, or a list with one text for each turn")
+    return [turn if isinstance(turn, dict) else str(turn) for turn in episode.turns]
