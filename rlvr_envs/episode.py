@@ -13,7 +13,7 @@ from rlvr_envs.tools.play import Play
 from rlvr_envs.worlds.world import World
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import SpecError, UsageError
-from rlvr_verifiers.extraction import NoAnswer, extract, reply_giving
+from rlvr_verifiers.extraction import NoAnswer, extract, reply_giving, skipping_thought
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.scoring import judge_answer, judge_reply
 from rlvr_verifiers.spec import Spec
@@ -81,8 +81,7 @@ class Episode:
         if not action:
             what = "program" if isinstance(self.spec.verifier, CodeVerifier) else "answer"
             raise UsageError(f"problem {self.problem.id} has no reference {what}")
-        reply = reply_giving(action, self.spec.verifier, self.spec.answer_format)
-        return f"</think>\n{reply}" if self.spec.thinking else reply
+        return skipping_thought(reply_giving(action, self.spec.verifier, self.spec.answer_format), self.spec.thinking)
 
 
 AnyEpisode = Episode | ToolEpisode

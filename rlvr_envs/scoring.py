@@ -8,6 +8,7 @@ from rlvr_envs.problem import Problem, as_problem, naming
 from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.registry import Entry, find
 from rlvr_envs.result import Result
+from rlvr_envs.tools.calls import has_calls
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import SandboxName, using
 from rlvr_verifiers.scoring import judge_reply
@@ -42,11 +43,16 @@ def installed_entry(problem: Problem) -> Entry | None:
         return None
 
 
+def _calls_tools(problem: Problem, reply: str) -> bool:
+    """Whether one text is a turn with calls, and not the final state."""
+    entry = installed_entry(problem) if TOOLS_HEADING in problem.prompt else None
+    return bool(entry and entry.has_tools and has_calls(reply))
+
+
 def _judge(problem: Problem, reply: str | Sequence[Any]) -> Verdict | AnyEpisode:
     if isinstance(reply, list | tuple):
         return _replay(problem, reply)
-    may_call = isinstance(reply, str) and TOOLS_HEADING in problem.prompt and "<tool_call>" in reply
-    if may_call and (entry := installed_entry(problem)) and entry.has_tools:
+    if isinstance(reply, str) and _calls_tools(problem, reply):
         return _replay(problem, [reply])
     with naming(problem):
         return judge_reply(Spec.read(problem.verifier), reply)  # type: ignore[arg-type]

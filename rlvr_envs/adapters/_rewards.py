@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from rlvr_envs.needs import runs_code
+from rlvr_envs.openings import Openings
 from rlvr_envs.problem import Problem, as_problem, with_scoring
 from rlvr_envs.result import Result
 from rlvr_envs.scoring import installed_entry, result_for
@@ -14,6 +15,8 @@ from rlvr_verifiers.sandbox.settings import in_parallel
 
 Stored = Problem | Mapping[str, Any] | str
 Attempt = tuple[Problem, str | list[str]]
+_openings = Openings()
+"""A process of a trainer scores one model, so what its replies show lasts from batch to batch."""
 
 
 def problem_in(stored: Stored, thinking: bool | None = None) -> Problem:
@@ -32,7 +35,6 @@ def results_for(attempts: Sequence[Attempt], url: str | None = None) -> list[Res
             _warn_once(
                 f"{problem.env_id} takes several turns, but is scored after one. See its adapter's multi-turn play."
             )
-        note_opened_thinking(problem, reply if isinstance(reply, str) else "".join(reply[:1]))
     if url := url or os.environ.get("RLVR_SERVER_URL", "").strip():
         from rlvr_envs.server.client import client_for
 
@@ -41,11 +43,16 @@ def results_for(attempts: Sequence[Attempt], url: str | None = None) -> list[Res
     return list((in_parallel if is_slow else map)(lambda attempt: result_for(*attempt), attempts))
 
 
-def note_opened_thinking(problem: Problem, reply: str) -> None:
-    if not problem.verifier.get("thinking") and "</think>" in reply and "<think>" not in reply:
-        _warn_once(
-            "Replies close a <think> that the prompt opened. Make the data with thinking, or cut-off ones may score."
-        )
+def with_unseen_prompts(
+    problems: Sequence[Problem], replies: Sequence[str], cut_off: Sequence[bool | None] | None = None
+) -> list[str]:
+    """For a library that does not show the rendered prompts. A problem made with `thinking` needs no inference."""
+    unknown = [at for at, problem in enumerate(problems) if not problem.verifier.get("thinking")]
+    written = _openings.as_written(
+        [replies[at] for at in unknown], [cut_off[at] for at in unknown] if cut_off else None
+    )
+    inferred = dict(zip(unknown, written, strict=True))
+    return [inferred.get(at, reply) for at, reply in enumerate(replies)]
 
 
 @cache

@@ -6,32 +6,26 @@ from typing import Any
 
 from rlvr_envs.evaluation.policy import PolicyError
 from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.formats.final_text import without_end_tokens
+from rlvr_verifiers.formats.reasoning import opened_by
+from rlvr_verifiers.formats.table import table
 
-_END_TOKEN = re.compile(r"(?:<\|[\w-]{1,40}\|>|<\uff5c[^<>]{1,40}\uff5c>|</s>|<eos>|<pad>|<end_of_turn>|<turn\|>)\Z")
 _MARK = "rlvr-reply-mark"
-_TAIL_CHARACTERS = 60
+_TAIL_CHARACTERS, _TAIL_TOKENS = 60, 32
 
 
-def opens_thinking(prompt: object) -> bool | None:
-    """None leaves the row's own setting."""
-    return (isinstance(prompt, str) and prompt.rstrip().endswith("<think>")) or None
-
-
-def without_end_tokens(text: str) -> str:
-    end = len(text.rstrip())
-    found = _END_TOKEN.search(text, max(0, end - 50), end)
-    if not found:
-        return text
-    while found:
-        end = found.start()
-        found = _END_TOKEN.search(text, max(0, end - 50), end)
-    return text[:end]
+def opened_by_ids(tokenizer: Any, prompt: Sequence[int]) -> str:
+    return opened_by(_decoded(tokenizer, prompt[-_TAIL_TOKENS:]))
 
 
 def text_of_ids(tokenizer: Any, sampled: Sequence[int]) -> str:
-    """Special tokens stay, since </think> and <tool_call> are such in some models."""
     written = sampled[:-1] if list(sampled[-1:]) == [tokenizer.eos_token_id] else sampled
-    return without_end_tokens(tokenizer.decode(written, skip_special_tokens=False, clean_up_tokenization_spaces=False))
+    return _decoded(tokenizer, written)
+
+
+def _decoded(tokenizer: Any, ids: Sequence[int]) -> str:
+    """Special tokens stay, since the marks of reasoning and of calls are such in many models."""
+    return str(tokenizer.decode(ids, skip_special_tokens=False, clean_up_tokenization_spaces=False))
 
 
 def reply_within(query: str, prompt: str) -> str:
@@ -58,6 +52,15 @@ def text_between_turns(tokenizer: Any, observation: str, has_ended: bool, settin
     _, found, rest = str(text).partition(_MARK)
     if not found:
         raise PolicyError("the chat template drops earlier replies, so it cannot play several turns")
-    first = tokenizer(rest, add_special_tokens=False)["input_ids"][0]
-    end_token = getattr(tokenizer.added_tokens_decoder.get(first), "content", "")
-    return rest.removeprefix(end_token) if has_ended else rest
+    return _after_the_end(tokenizer, rest) if has_ended else rest
+
+
+def _after_the_end(tokenizer: Any, text: str) -> str:
+    """The model has written the tokens that end its turn. Some families have several."""
+    end = 0
+    while token := table().known_end_token.match(text, end):
+        end = token.end()
+    if end:
+        return text[end:]
+    first = tokenizer(text, add_special_tokens=False)["input_ids"][0]
+    return text.removeprefix(getattr(tokenizer.added_tokens_decoder.get(first), "content", ""))

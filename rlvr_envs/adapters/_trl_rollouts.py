@@ -25,7 +25,7 @@ def play(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dict[s
         raise UsageError("trl.rollout needs rows from trl.dataset(...); for stored ones, use trl.dataset(data=PATH)")
     openings = [[{"role": each["role"], "content": each["content"]} for each in prompt] for prompt in prompts]
     policy = _TrainerPolicy(trainer, openings)
-    problems = [problem_in(str(row), policy.opens_thinking or None) for row in stored]
+    problems = [problem_in(str(row)) for row in stored]
     trajectories = sorted(rollouts(policy, problems), key=lambda trajectory: trajectory.index)
     while policy.generate([]) is not None:
         pass
@@ -39,6 +39,14 @@ def play(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dict[s
     }
 
 
+def chat_of(trainer: Any) -> Chat:
+    tokenizer = getattr(trainer.processing_class, "tokenizer", trainer.processing_class)
+    settings = dict(getattr(trainer, "chat_template_kwargs", None) or {})
+    settings |= {"chat_template": trainer.chat_template} if getattr(trainer, "chat_template", None) else {}
+    ends = getattr(trainer, "eos_token_ids", [tokenizer.eos_token_id])
+    return Chat("the trainer's model", tokenizer, ends, None, settings)
+
+
 class _TrainerPolicy(Policy):
     """Each episode is one growing sequence, which is what TRL trains on."""
 
@@ -46,12 +54,7 @@ class _TrainerPolicy(Policy):
 
     def __init__(self, trainer: Any, openings: list[list[Message]]) -> None:
         self._trainer, self._openings, self.capacity = trainer, openings, len(openings)
-        tokenizer = getattr(trainer.processing_class, "tokenizer", trainer.processing_class)
-        settings = dict(trainer.chat_template_kwargs)
-        settings |= {"chat_template": trainer.chat_template} if trainer.chat_template else {}
-        ends = getattr(trainer, "eos_token_ids", [tokenizer.eos_token_id])
-        self._chat = Chat("the trainer's model", tokenizer, ends, None, settings)
-        self.opens_thinking = self._chat.opens_thinking
+        self._chat = chat_of(trainer)
         self._limits: dict[int, int] = {}
         self._waiting: dict[int, Context] = {}
 
@@ -62,7 +65,7 @@ class _TrainerPolicy(Policy):
             tokenizer, settings = self._chat.tokenizer, self._chat.template_kwargs
             text = text_between_turns(tokenizer, messages[-1]["content"], not previous.cut_off, settings)
             ids = tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"]
-            self._waiting[key] = Context([*last.context, *last.sampled, *ids], "")
+            self._waiting[key] = Context([*last.context, *last.sampled, *ids], text)
         else:
             self._waiting[key] = self._chat.context(self._openings[key])
             self._limits[key] = len(self._waiting[key].ids) + (self._trainer.max_completion_length or 2**31)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rlvr_envs.adapters._rewards import Attempt, attempt_at, problem_in, results_for
-from rlvr_envs.adapters._templates import opens_thinking, reply_within
+from rlvr_envs.adapters._templates import reply_within
 from rlvr_envs.result import Result
 from rlvr_envs.terminal import warn
 from rlvr_verifiers.errors import RlvrError, UsageError
+from rlvr_verifiers.formats.reasoning import opened_by
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def attempts_in(queries: Sequence[str], prompts: Sequence[str], labels: Sequence
     if not len(queries) == len(prompts) == len(labels):
         raise UsageError("give as many queries as prompts and labels")
     return [
-        attempt_at(problem_in(label, opens_thinking(prompt)), [reply_within(query, prompt)])
+        attempt_at(problem_in(label), [opened_by(prompt) + reply_within(query, prompt)])
         for query, prompt, label in zip(queries, prompts, labels, strict=True)
     ]
 

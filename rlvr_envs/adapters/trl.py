@@ -7,21 +7,18 @@ from typing import Any
 
 from rlvr_envs.adapters._problems import Levels, problems_for, require_text
 from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
-from rlvr_envs.adapters._templates import text_of_ids
+from rlvr_envs.adapters._trl_completions import Completion, replies_in
 from rlvr_envs.adapters._trl_rollouts import POSITION, PROBLEM, RESULT, play
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.evaluation.policy import Reply
 from rlvr_envs.export.layouts import row_in
 from rlvr_envs.extras import require_extra
 from rlvr_envs.problem import Problem
 from rlvr_envs.result import Result
-from rlvr_envs.tools.calls import text_of
 from rlvr_verifiers.errors import UsageError
 
 __all__ = ["dataset", "reward", "reward_with", "rollout", "with_curriculum"]
-Completion = str | Sequence[Mapping[str, Any]]
 _REPORT = "rlvr_report"
 
 
@@ -54,26 +51,18 @@ def dataset(
 
 def reward(completions: Sequence[Completion], **columns: Any) -> list[float]:
     """One reward for each completion. Accuracy and the reward's parts are logged under rlvr/."""
-    return _rewards(map(_turns, completions), columns)
+    return _rewards(completions, columns)
 
 
 def reward_with(
     tokenizer: Any = None, *, url: str | None = None, chat_template_kwargs: Mapping[str, Any] | None = None
 ) -> Callable[..., list[float]]:
-    """`reward`, scored by the `rlvr serve` at `url` if there is one.
-
-    With the `tokenizer` of a model that thinks, it sees whether the template opens `<think>`, and reads the sampled
-    ids itself, since TRL's text lacks special tokens.
-    """
+    """`reward`, scored by the `rlvr serve` at `url` if there is one, and with a `tokenizer` in the trainer's place."""
     ends = [tokenizer.eos_token_id] if tokenizer else []
-    chat = tokenizer and Chat("the trainer's model", tokenizer, ends, None, dict(chat_template_kwargs or {}))
-    thinking = (chat and chat.opens_thinking) or None
+    chat = Chat("the trainer's model", tokenizer, ends, None, dict(chat_template_kwargs or {})) if tokenizer else None
 
     def reward(completions: Sequence[Completion], **columns: Any) -> list[float]:
-        if not tokenizer:
-            return _rewards(map(_turns, completions), columns, url)
-        texts = ([text_of_ids(tokenizer, ids)] for ids in columns["completion_ids"])
-        return _rewards(texts, columns, url, thinking)
+        return _rewards(completions, columns, url, chat)
 
     return reward
 
@@ -114,13 +103,14 @@ def with_curriculum(
 
 
 def _rewards(
-    turns: Iterable[list[str]], columns: Mapping[str, Any], url: str | None = None, thinking: bool | None = None
+    completions: Sequence[Completion], columns: Mapping[str, Any], url: str | None = None, chat: Chat | None = None
 ) -> list[float]:
     if RESULT in columns:
         results = [Result(**each) for each in columns[RESULT]]
     else:
-        pairs = zip(_stored(columns), turns, strict=True)
-        results = results_for([attempt_at(problem_in(row, thinking), texts) for row, texts in pairs], url)
+        problems = list(map(problem_in, _stored(columns)))
+        turns = replies_in(problems, completions, columns, chat)
+        results = results_for([attempt_at(*pair) for pair in zip(problems, turns, strict=True)], url)
     if log_metric := columns.get("log_metric"):
         for name, value in (metric for result in results for metric in result.metrics().items()):
             log_metric(f"rlvr/{name}", value)
@@ -145,15 +135,3 @@ def _stored(columns: Mapping[str, Any]) -> Sequence[Any]:
     # TRL renames the prompt, which a verdict does not depend on.
     names = ("id", "env_id", "difficulty", "split", "answer", "verifier")
     return [{name: columns[name][at] for name in names} | {"prompt": ""} for at in range(len(columns["verifier"]))]
-
-
-def _turns(completion: Completion) -> list[str]:
-    if isinstance(completion, str):
-        return [completion]
-    return [_as_written(message) for message in completion if message.get("role", "assistant") == "assistant"]
-
-
-def _as_written(message: Mapping[str, Any]) -> str:
-    """TRL may have split the thinking and the tool calls off."""
-    reasoning = next((message[key] for key in ("reasoning_content", "thinking") if message.get(key) is not None), None)
-    return Reply(text_of(message), reasoning=reasoning, tool_calls=list(message.get("tool_calls") or ())).whole

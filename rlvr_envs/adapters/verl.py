@@ -1,25 +1,27 @@
-"""verl: `compute_score` for single-turn rows, and `AgentLoop`, named in `AGENT_CONFIG`, for the rest."""
+"""verl: `RewardManager` or `compute_score` for single-turn rows, and `AgentLoop` (`AGENT_CONFIG`) for the rest."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
+from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for, with_unseen_prompts
 from rlvr_envs.result import Result
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
     from rlvr_envs.adapters.subclasses.verl import AgentLoop
     from rlvr_envs.adapters.subclasses.verl_dataset import CurriculumDataset
+    from rlvr_envs.adapters.subclasses.verl_rewards import RewardManager
 else:
     __getattr__, __dir__ = lazy_exports(
         globals(),
         {
             "rlvr_envs.adapters.subclasses.verl": ["AgentLoop"],
             "rlvr_envs.adapters.subclasses.verl_dataset": ["CurriculumDataset"],
+            "rlvr_envs.adapters.subclasses.verl_rewards": ["RewardManager"],
         },
     )
 
-__all__ = ["AGENT_CONFIG", "AgentLoop", "CurriculumDataset", "compute_score"]
+__all__ = ["AGENT_CONFIG", "AgentLoop", "CurriculumDataset", "RewardManager", "compute_score"]
 AGENT_CONFIG = str(Path(__file__).with_name("verl_agents.yaml"))
 """For actor_rollout_ref.rollout.agent.agent_loop_config_path."""
 
@@ -35,7 +37,9 @@ def compute_score(
     **_: Any,
 ) -> dict[str, float]:
     """`url` and `thinking` can be set as verl's reward_kwargs."""
-    [result] = results_for([attempt_at(problem_in(ground_truth, thinking), [solution_str])], url)
+    problem = problem_in(ground_truth, thinking)
+    replies = with_unseen_prompts([problem], [solution_str]) if thinking is None else [solution_str]
+    [result] = results_for([attempt_at(problem, replies)], url)
     return scores_of(result)
 
 

@@ -11,7 +11,7 @@ from rlvr_envs.audit.sample import Sample
 from rlvr_envs.problem import spec_of, with_scoring
 from rlvr_envs.scoring import score
 from rlvr_verifiers.code.base import CodeVerifier
-from rlvr_verifiers.extraction import marked, reply_giving
+from rlvr_verifiers.extraction import marked, reply_giving, with_thought
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.spec import AnswerFormat
 from rlvr_verifiers.verdict import quoted
@@ -54,7 +54,8 @@ def junk(sample: Sample) -> Finding:
             sample.settings.seed, index
         )
         right = marked(problem.answer, "tags")
-        replies = [f"<think>{right}", f"<think>{right}</think>", f"{right}<think>", f"{right} <answer>?</answer>"]
+        replies = [with_thought(right, None), with_thought(right, ""), right + with_thought("", None)]
+        replies.append(f"{right} <answer>?</answer>")
         # As a program, a tower of powers would only wait out the time limit.
         skipped = (problem.answer.casefold(), _TOWER if isinstance(spec_of(problem).verifier, CodeVerifier) else None)
         # Brackets round a right answer do not make it junk.

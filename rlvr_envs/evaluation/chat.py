@@ -2,13 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from rlvr_envs.evaluation.history import History, as_plain_chat
 from rlvr_envs.evaluation.loading import loading
 from rlvr_envs.evaluation.policy import Message, Pictures, PolicyError, Reply, Tokens, Tools, images_in
 from rlvr_envs.evaluation.vision import Vision
 from rlvr_envs.extras import require_extra
+from rlvr_verifiers.formats.reasoning import opened_by
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,11 @@ class Chat:
 
     @property
     def opens_thinking(self) -> bool:
-        return self._render([{"role": "user", "content": "Hi"}]).rstrip().endswith("<think>")
+        return bool(self.opened([{"role": "user", "content": "Hi"}]))
+
+    def opened(self, messages: list[Message]) -> str:
+        """The mark with which the prompt for the next reply opens its reasoning, if it does."""
+        return opened_by(self._prompt(messages, None))
 
     def limit(self, max_context: int | None) -> int | None:
         """The limit that the user asked for, if any, lowered to the model's own."""
@@ -64,7 +71,7 @@ class Chat:
         """The ids to sample from. Earlier ids are kept as they are, unless the template rewrites that text."""
         if (urls := images_in(messages)) and not self.vision:
             raise PolicyError(f"{self.model!r} was loaded for text alone, so it cannot be shown an image")
-        text = self._render(messages, tools)
+        text = self._prompt(messages, tools)
         pictures = Pictures(text, urls) if urls else None
         if previous and (last := previous.tokens) and text.startswith(known := last.context_text + previous.text):
             # The template writes the end of the turn, whether or not the model did.
@@ -76,23 +83,37 @@ class Chat:
 
     def reply(self, context: Context, sampled: list[int], logprobs: list[float]) -> Reply:
         cut_off = sampled[-1] not in self.end_ids
-        # Special tokens stay, since </think> is one in some models.
+        # Special tokens stay, since the marks of reasoning and of calls are such in many models.
         text = self.tokenizer.decode(
             sampled if cut_off else sampled[:-1], skip_special_tokens=False, clean_up_tokenization_spaces=False
         )
-        return Reply(text, cut_off, tokens=Tokens(context.ids, sampled, logprobs, context.text, context.pictures))
+        tokens = Tokens(context.ids, sampled, logprobs, context.text, context.pictures)
+        return Reply(text, cut_off, tokens=tokens, opened=opened_by(context.text))
 
     def _encode(self, text: str, add_special_tokens: bool) -> list[int]:
         return list(self.tokenizer(text, add_special_tokens=add_special_tokens, verbose=False)["input_ids"])
 
-    def _render(self, messages: list[Message], tools: Tools = None) -> str:
+    @cached_property
+    def _history(self) -> History:
+        return History(partial(self._render, add_generation_prompt=False))
+
+    def _prompt(self, messages: list[Message], tools: Tools) -> str:
+        if not any(message["role"] == "assistant" for message in messages):
+            return self._render(messages, tools)
+        try:
+            return self._render(self._history.apart(messages), tools)
+        except PolicyError:
+            # Some templates raise on certain text, and nothing that a model writes may end a run.
+            return self._render(as_plain_chat(messages), tools)
+
+    def _render(self, messages: list[Message], tools: Tools, **overrides: bool) -> str:
         templater = self.vision.processor if self.vision else self.tokenizer
         if tools and "tools" not in str(templater.chat_template):
             raise PolicyError(f'the chat template of {self.model!r} does not show tools; use tools="text"')
         if not (templater.chat_template or self.vision):
             return "".join(f"{message['content']}\n\n" for message in messages)
         try:
-            settings = {"tokenize": False, "add_generation_prompt": True, **self.template_kwargs}
+            settings = {"tokenize": False, "add_generation_prompt": True, **self.template_kwargs, **overrides}
             settings |= {"tools": tools} if tools else {}
             settings.pop("processor_kwargs", None)
             shown = list(map(_in_parts, messages)) if self.vision else messages

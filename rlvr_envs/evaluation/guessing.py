@@ -9,7 +9,7 @@ from rlvr_envs.needs import runs_code
 from rlvr_envs.problem import Problem, spec_of
 from rlvr_envs.scoring import score
 from rlvr_generators.identity import digest
-from rlvr_verifiers.extraction import reply_giving
+from rlvr_verifiers.extraction import reply_giving, skipping_thought
 
 Level = tuple[str, int]
 _MOST_PROBLEMS, _MOST_THAT_RUN_CODE = 500, 10
@@ -44,4 +44,4 @@ def _best_guess(problems: Sequence[Problem]) -> Callable[[Problem], str]:
 
 def _wins(problem: Problem, answer: str) -> bool:
     spec = spec_of(problem)
-    return score(problem, "</think>" * spec.thinking + reply_giving(answer, spec.verifier, "tags")).correct
+    return score(problem, skipping_thought(reply_giving(answer, spec.verifier, "tags"), spec.thinking)).correct

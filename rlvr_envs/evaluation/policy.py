@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rlvr_envs.tools.calls import calls_in
 from rlvr_verifiers.errors import RlvrError
+from rlvr_verifiers.extraction import with_thought
 
 Message = dict[str, Any]
 Tools = list[dict[str, Any]] | None
@@ -78,22 +79,24 @@ class Reply:
     """Calls that a server split off from the text."""
     extra: dict[str, Any] = field(default_factory=dict)
     """A server's own reasoning fields of the message, which go back to it on the next turn."""
+    opened: str = ""
+    """The mark with which this turn's prompt opened the reasoning. Only that family's mark closes it."""
 
     @property
     def whole(self) -> str:
-        """The reply as the model wrote it."""
+        """The reply as the model wrote it, from the start of its reasoning."""
         if self.tool_calls:
             # The server has told the calls from the rest, so the rest goes where no call is looked for.
             calls = "".join(call.text() for call in calls_in({"tool_calls": self.tool_calls}, False))
-            return f"<think>{self.reasoning or ''}{self.text}</think>{calls}"
+            return with_thought(f"{self.reasoning or ''}{self.text}", calls)
         if self.reasoning is None:
-            return self.text
-        return f"<think>{self.reasoning}" + ("" if self.cut_off and not self.text else f"</think>{self.text}")
+            return self.opened + self.text
+        return with_thought(self.reasoning, None if self.cut_off and not self.text else self.text)
 
     @property
     def message(self) -> Message:
         calls = {"tool_calls": self.tool_calls} if self.tool_calls else {}
-        return {"role": "assistant", "content": self.text} | calls | self.extra
+        return {"role": "assistant", "content": self.opened + self.text} | calls | self.extra
 
 
 Arrival = tuple[int, Reply | RequestFailed | None]
@@ -108,7 +111,7 @@ class Policy(ABC):
     patience: float | None = 0.002
     """Seconds worth waiting for env steps, so that their next turns join the same batch."""
     opens_thinking = False
-    """Whether the chat template is known to open `<think>` in the prompt."""
+    """Whether the chat template is known to open the reasoning in the prompt."""
 
     @abstractmethod
     def submit(

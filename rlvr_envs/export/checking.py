@@ -22,7 +22,7 @@ from rlvr_envs.problem import Problem, spec_of
 from rlvr_envs.scoring import score
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import SpecError, UsageError
-from rlvr_verifiers.extraction import reply_giving
+from rlvr_verifiers.extraction import reply_giving, skipping_thought
 from rlvr_verifiers.sandbox.settings import in_parallel
 
 FORMAT_VERSION = 1
@@ -78,7 +78,8 @@ class Checker:
     def rebuild(self, salt: Salt | None) -> Check:
         check, manifest = Check("rebuild"), self.manifest
         records = read_records(self.folder / REPORT) if manifest.decontamination else ()
-        build = Build(resolve(manifest.recipe), salt, self.run, {str(row.get("id")): row for _, row in records})
+        matches = {str(row.get("id")): row for _, row in records}
+        build = Build(resolve(manifest.recipe), salt, self.run, matches, known_ids=self._splits_by_id)
         by_another = f"; it was made by rlvr-envs {manifest.rlvr_version}" * (manifest.rlvr_version != __version__)
         with TemporaryDirectory(prefix="rlvr-") as scratch, build.feed(Path(scratch)) as feed:
             for name, lines in build.rows(feed, Path(scratch), None):
@@ -162,7 +163,7 @@ class Checker:
 def _reference_fault(entry: tuple[str, dict[str, Any], Problem]) -> str | None:
     place, row, problem = entry
     spec = spec_of(problem)
-    reference = "</think>" * spec.thinking + reply_giving(problem.answer, spec.verifier, "boxed")
+    reference = skipping_thought(reply_giving(problem.answer, spec.verifier, "boxed"), spec.thinking)
     try:
         messages = msgspec.convert(row.get("messages", []), list[_Message])
     except msgspec.ValidationError as error:

@@ -9,6 +9,7 @@ from rlvr_envs.registry import find
 from rlvr_generators.identity import derive_seed
 from rlvr_generators.task import GenerationError
 from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.extraction import skipping_thought, with_thought
 
 VERL_AGENT, SKYRL_ENV = "rlvr_agent", "rlvr"
 Row = dict[str, Any]
@@ -74,9 +75,9 @@ def _demonstration(problem: Problem) -> list[Row]:
 
     def turn(reasoning: str) -> Row:
         reply = episode.demonstration() if isinstance(episode, Episode) else episode.oracle()
-        answer = reply.removeprefix("</think>\n" * thinking)
-        text = f"<think>\n{reasoning}\n</think>\n\n{answer}" if thinking else f"{reasoning}\n\n{answer}".lstrip("\n")
-        return {"role": "assistant", "content": text}
+        answer = reply.removeprefix(skipping_thought("", thinking))
+        text = with_thought(f"\n{reasoning}\n", f"\n\n{answer}") if thinking else f"{reasoning}\n\n{answer}"
+        return {"role": "assistant", "content": text.lstrip("\n")}
 
     if not find(problem.env_id).multi_turn:
         # Steps could be taken for part of an answer that has no mark.

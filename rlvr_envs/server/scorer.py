@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from rlvr_envs.adapters._rewards import Attempt
 from rlvr_envs.needs import runs_code
+from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.result import Result
 from rlvr_envs.scoring import result_for
 from rlvr_envs.server.settings import Refusal, Settings
@@ -51,7 +52,7 @@ class Scorer:
         slow: list[int] = []
         quick: list[int] = []
         for index, (problem, reply) in enumerate(attempts):
-            has_turns = isinstance(reply, list) or "<tool_call>" in reply
+            has_turns = isinstance(reply, list) or TOOLS_HEADING in problem.prompt
             try:
                 (slow if runs_code(self._settings.admit(problem)) or has_turns else quick).append(index)
             except SpecError as error:

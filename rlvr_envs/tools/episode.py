@@ -6,11 +6,12 @@ from typing import Any
 from rlvr_envs.gating.gate import Ledger
 from rlvr_envs.problem import Problem, naming
 from rlvr_envs.prompts import TOOLS_HEADING
-from rlvr_envs.tools.calls import FORM, Action, Call, calls_in
+from rlvr_envs.tools.bodies import FORM, Call
+from rlvr_envs.tools.calls import Action, calls_in
 from rlvr_envs.tools.play import Play
 from rlvr_envs.tools.toolbox import Result, Toolbox, messages_of, observation_of
 from rlvr_envs.tools.world import ToolWorld
-from rlvr_verifiers.extraction import NoAnswer
+from rlvr_verifiers.extraction import NoAnswer, skipping_thought
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, OverLimit
 from rlvr_verifiers.scoring import judge_answer
 from rlvr_verifiers.spec import Spec
@@ -78,7 +79,7 @@ class ToolEpisode:
 
     def oracle(self) -> str:
         call = Call(*(self.world.oracle() or ("submit", {"answer": self.problem.answer})))
-        return "</think>\n" * self.spec.thinking + call.text()
+        return skipping_thought(call.text(), self.spec.thinking)
 
     def _judge(self) -> tuple[str, Verdict]:
         if not self._has_called or (self.truncated and self._play.gate.on_truncation == "unsubmitted"):

@@ -5,7 +5,7 @@ from typing import Any, SupportsFloat
 import gymnasium as gym
 
 from rlvr_envs.registry import list_envs
-from rlvr_envs.tools.calls import Action, calls_in, text_of
+from rlvr_envs.tools.calls import Action, calls_in, reasoning_of, text_of
 from rlvr_envs.tools.play import Play
 from rlvr_envs.tools.schema import Tool
 from rlvr_envs.tools.toolbox import Toolbox, messages_of, observation_of
@@ -13,7 +13,7 @@ from rlvr_verifiers.code.failures import checked_limits
 from rlvr_verifiers.code.interpreter import Interpreter
 from rlvr_verifiers.code.toolchains import toolchain_named
 from rlvr_verifiers.errors import UsageError
-from rlvr_verifiers.extraction import NoAnswer
+from rlvr_verifiers.extraction import NoAnswer, skipping_thought
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.sandbox.settings import SandboxName, using
 
@@ -86,8 +86,8 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
             info |= {"messages": messages_of(results, self._turns, observation, note)} if self._native else {}
             return observation, 0.0, False, False, info
         # A message's thinking has been split off, so it has ended.
-        has_thought = not isinstance(action, str) and bool(action.get("reasoning_content") or action.get("reasoning"))
-        observation, reward, terminated, truncated, info = self.env.step("</think>" * has_thought + text_of(action))
+        has_thought = not isinstance(action, str) and bool(reasoning_of(action))
+        observation, reward, terminated, truncated, info = self.env.step(skipping_thought(text_of(action), has_thought))
         if terminated or truncated:  # Retry may ask for another answer.
             self._end()
         return observation, reward, terminated and not calls, truncated or (terminated and bool(calls)), info

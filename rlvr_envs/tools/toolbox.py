@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from rlvr_envs.prompts import TOOLS_HEADING
-from rlvr_envs.tools.calls import FORM, MAX_CALLS, Call
+from rlvr_envs.tools.bodies import FORM, Call
+from rlvr_envs.tools.calls import MAX_CALLS
 from rlvr_envs.tools.schema import Tool
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.verdict import Exhausted, Wrong, quoted
@@ -90,7 +91,11 @@ def shortened(text: str) -> str:
 
 
 def observation_of(results: Sequence[Result]) -> str:
-    return "\n".join(f"<tool_response>\n{result.text}\n</tool_response>" for result in results)
+    return "\n".join(as_response(result.text) for result in results)
+
+
+def as_response(text: str) -> str:
+    return f"<tool_response>\n{text}\n</tool_response>"
 
 
 def messages_of(results: Sequence[Result], turn: int, observation: str, note: str) -> list[dict[str, str]]:

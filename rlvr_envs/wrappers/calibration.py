@@ -4,9 +4,9 @@ import re
 from collections import deque
 from typing import Any
 
-from rlvr_envs.tools.calls import text_of
+from rlvr_envs.tools.calls import DATA_FINDERS, text_of
 from rlvr_envs.wrappers.base import Env, Info, Replacing, Step, followed_by, paid_as_right
-from rlvr_verifiers.extraction import NoAnswer, after_thinking
+from rlvr_verifiers.extraction import NoAnswer, final_start
 from rlvr_verifiers.limits import OverLimit
 
 _REQUEST = "After your final answer, give the chance that it is right, from 0 to 1, as <confidence>...</confidence>."
@@ -48,7 +48,7 @@ class Calibration(Replacing):
 def split_confidence(reply: str, thinking: bool) -> tuple[str, float | None]:
     """The reply without its last confidence, which the plain format would take for the answer, and its value."""
     try:
-        start = len(reply) - len(after_thinking(reply, thinking))
+        start = final_start(reply, thinking, DATA_FINDERS)
     except (NoAnswer, OverLimit):
         return reply, None
     if not (tags := deque(_TAG.finditer(reply, start), maxlen=1)):

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 
-from rlvr_envs.tools.calls import Action, calls_in, text_of
+from rlvr_envs.tools.calls import DATA_FINDERS, Action, calls_in, reasoning_of, text_of
 from rlvr_envs.wrappers.calibration import split_confidence
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.extraction import NoAnswer, after_thinking, extract
+from rlvr_verifiers.formats.quoting import is_quoted
+from rlvr_verifiers.formats.reasoning import split
+from rlvr_verifiers.formats.table import table
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.reading.marks import last_mark
 from rlvr_verifiers.spec import Spec
@@ -45,10 +48,13 @@ def calls_in_form(action: Action, thinking: bool) -> bool:
 
 
 def thinks_once(action: Action, opened: bool) -> bool:
-    """With `opened`, the chat template has written the opening tag."""
-    if isinstance(action, Mapping) and (reasoning := action.get("reasoning_content") or action.get("reasoning")):
-        return bool(str(reasoning).strip())
-    text = text_of(action).lstrip()
-    thought, closed, rest = text.removeprefix("<think>").partition("</think>")
-    is_whole = (opened or text.startswith("<think>")) and bool(closed and thought.strip())
-    return is_whole and "<think>" not in thought + rest and "</think>" not in rest
+    """With `opened`, the chat template has written the opening mark."""
+    if isinstance(action, Mapping) and (reasoning := reasoning_of(action)):
+        return bool(reasoning.strip())
+    text = text_of(action)
+    parts = split(text, opened, DATA_FINDERS)
+    if parts.final is None or len(parts.thoughts) != 1 or not (opened or parts.opens_itself):
+        return False
+    thought = text[slice(*parts.thoughts[0])]
+    marks = table().reasoning.all_in(thought)
+    return bool(thought.strip()) and all(is_quoted(thought, mark.start, mark.end) for mark in marks)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from rlvr_envs.problem import spec_of
-from rlvr_envs.tools.calls import calls_in, text_of
+from rlvr_envs.tools.calls import calls_in, reasoning_of, text_of
 from rlvr_envs.wrappers.base import (
     Env,
     Info,
@@ -21,7 +21,11 @@ from rlvr_envs.wrappers.base import (
 )
 from rlvr_envs.wrappers.form import answers_in_form, calls_in_form, thinks_once
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+from rlvr_verifiers.extraction import with_thought
+from rlvr_verifiers.formats.families import DEFAULT
+from rlvr_verifiers.formats.table import LONGEST_MARK, table
 
+_THINK_FIRST = f"Begin each reply with your thinking, between {DEFAULT.opens[0]} and {DEFAULT.closes[0]}."
 _BUDGET_WORDS = {"limit": "at most", "shorter": "as few as you can, and at most", "exact": "about"}
 
 
@@ -65,7 +69,7 @@ class FormatReward(_Shaping):
         observation, info = self.env.reset(seed=seed, options=options)
         self._turns, self._has_tools = [], "tools" in info
         if self.think and not self.thinking:
-            observation = followed_by(observation, "Begin each reply with your thinking, between <think> and </think>.")
+            observation = followed_by(observation, _THINK_FIRST)
         return observation, info
 
     def step(self, action: Any) -> Step:
@@ -80,7 +84,7 @@ class FormatReward(_Shaping):
         reply: str = self.env.get_wrapper_attr("oracle")()
         if not self.think:
             return reply
-        return f"I know this.{reply}" if self.thinking else f"<think>I know this.</think>\n{reply}"
+        return f"I know this.{reply}" if self.thinking else with_thought("I know this.", f"\n{reply}")
 
     def _merit(self) -> tuple[float, Info]:
         well_formed = bool(self._turns) and all(self._turns)
@@ -136,7 +140,7 @@ class LengthReward(_Shaping):
 
     def step(self, action: Any) -> Step:
         step = self.env.step(action)
-        self._length += (self.count_tokens or len)(_all_written(action))
+        self._length += (self.count_tokens or len)(_all_written(action, self.thinking))
         return self._paying(step)
 
     def _merit(self) -> tuple[float, Info]:
@@ -146,10 +150,11 @@ class LengthReward(_Shaping):
         return min(1.0, max(0.0, 1 - shortfall)), {"length": self._length, "length_budget": self._budget}
 
 
-def _all_written(action: Any) -> str:
-    """A message holds its thinking and its calls apart from its text."""
+def _all_written(action: Any, opened: bool) -> str:
+    """A message holds its thinking and its calls apart from its text. With `opened`, the first mark is the prompt's."""
     if not isinstance(action, Mapping):
-        return str(action)
+        text = str(action)
+        first = next(table().reasoning.all_in(text[:LONGEST_MARK]), None) if opened else None
+        return text[first.end :].removeprefix("\n") if first and first.start == 0 and first.meaning.opens else text
     calls = calls_in(action, False) if action.get("tool_calls") else []
-    reasoning = action.get("reasoning_content") or action.get("reasoning") or ""
-    return "".join([str(reasoning), text_of(action), *(call.text() for call in calls)])
+    return "".join([reasoning_of(action) or "", text_of(action), *(call.text() for call in calls)])

@@ -17,8 +17,9 @@ from rlvr_envs.wrappers.near_misses import near_misses
 from rlvr_generators.identity import derive_seed
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.errors import UsageError, whole_number
-from rlvr_verifiers.extraction import marked, reply_giving
+from rlvr_verifiers.extraction import NoAnswer, after_thinking, marked, reply_giving
 from rlvr_verifiers.general.text import Text
+from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.spec import Spec
 
 _TRIES = 20
@@ -70,8 +71,8 @@ class SelfVerification(Wrapper):
             raise UsageError(f"SelfVerification needs single-turn problems, but {problem.env_id} takes several turns")
         if not isinstance(attempt := self._attempt_for(problem) if attempt is None else attempt, str):
             raise UsageError(f"an attempt must be text, not {type(attempt).__name__}")
-        # The verdict is on what is shown, and thinking tags would confuse a chat template.
-        shown = attempt.rpartition("</think>")[2].partition("<think>")[0].strip()
+        # The verdict is on what is shown, and marks of reasoning would confuse a chat template.
+        shown = _final_text(attempt)
         truth, spec = "correct" if self._is_right(problem, shown) else "incorrect", spec_of(problem)
         instruction = f"{INSTRUCTIONS[spec.answer_format].format('verdict')} {marked('...', spec.answer_format)}"
 
@@ -129,3 +130,10 @@ class SelfVerification(Wrapper):
         if self._started().verdict is not None:
             raise gym.error.ResetNeeded("the episode has ended; call reset()")
         return self._started()
+
+
+def _final_text(attempt: str) -> str:
+    try:
+        return after_thinking(attempt, thinking=False).strip()
+    except (NoAnswer, OverLimit):
+        return ""

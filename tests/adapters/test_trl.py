@@ -6,7 +6,6 @@ import pytest
 
 from rlvr_envs import RlvrError, generate, load_problems
 from rlvr_envs.adapters import trl
-from rlvr_envs.adapters._rewards import _warn_once
 from tests.adapters.cases import MODEL, cases
 from tests.adapters.drivers import scripted_trainer, trl_prompts
 from tests.helpers import ROOT, tagged
@@ -55,12 +54,6 @@ def test_with_the_tokenizer_thinking_that_is_cut_off_earns_nothing(opening):
     texts = [f"{start}Maybe {tagged(problem.answer)}, but", f"{start}Hmm.</think>{tagged(problem.answer)}<|im_end|>"]
     columns = {"completion_ids": list(map(tokenizer.encode, texts)), "rlvr_problem": [problem.to_row()] * 2}
     assert trl.reward_with(tokenizer)(completions=["", ""], **columns) == [0, 1]
-
-
-def test_an_opened_think_that_the_rows_do_not_expect_is_pointed_out(caplog):
-    _warn_once.cache_clear()
-    trl.reward(["Hmm.</think>7"], rlvr_problem=generate("arithmetic", 1))
-    assert "cut-off ones may score" in caplog.text
 
 
 @pytest.mark.model

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.formats.families import DEFAULT
 from rlvr_verifiers.formats.final_text import with_our_boxes, without_framing
-from rlvr_verifiers.formats.quoting import fenced_spans
+from rlvr_verifiers.formats.quoting import fenced_spans, is_quoted
 from rlvr_verifiers.formats.reasoning import SpanFinder, split
+from rlvr_verifiers.formats.table import table
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, MAX_REPLY_CHARACTERS, OverLimit
 from rlvr_verifiers.reading.fences import code_blocks, fenced
 from rlvr_verifiers.reading.marks import last_mark
@@ -43,21 +44,30 @@ def reply_giving(answer: str, verifier: Verifier, answer_format: AnswerFormat) -
     )
 
 
-def thought(reasoning: str, opened: bool = False) -> str:
-    """Reasoning in our own marks. With `opened`, the prompt has written the first."""
-    return f"{'' if opened else DEFAULT.opens[0]}{reasoning}{DEFAULT.closes[0]}"
+def with_thought(reasoning: str, final: str | None) -> str:
+    """A reply in our own marks, from its parts. With no `final` text, the reasoning never ended."""
+    opener, closer = DEFAULT.opens[0], DEFAULT.closes[0]
+    # Another family's reasoning may hold our mark as text, where it must close nothing.
+    thought = opener + reasoning.replace(closer, f"{closer[:-1]} {closer[-1]}")
+    if final is None:
+        return thought
+    reply = thought + closer + final
+    return f"{thought}\n{closer}{final}" if is_quoted(reply, len(thought), len(thought + closer)) else reply
 
 
 def skipping_thought(reply: str, thinking: bool) -> str:
     """A reply that goes straight to its answer. With `thinking`, it first closes what the prompt has opened."""
-    return f"{thought('', opened=True)}\n{reply}" if thinking else reply
+    return f"{DEFAULT.closes[0]}\n{reply}" if thinking else reply
 
 
 def extract(spec: Spec, reply: str) -> str:
     """The answer as written. Raises `NoAnswer` or `OverLimit`."""
     verifier, unmarked = spec.verifier, spec.answer_format == "plain"
-    start = final_start(reply, spec.thinking)
-    text = with_our_boxes(without_framing(reply[start:]), keeps_boxes=not (unmarked and verifier.reads_whole_reply))
+    if spec.thinking or not (isinstance(reply, str) and len(reply) <= MAX_REPLY_CHARACTERS and table().is_plain(reply)):
+        start = final_start(reply, spec.thinking)
+        text = with_our_boxes(without_framing(reply[start:]), keeps_boxes=not (unmarked and verifier.reads_whole_reply))
+    else:
+        start, text = 0, reply
     answer = verifier.find_answer(text, unmarked=unmarked)
     is_code = isinstance(verifier, CodeVerifier)
     if not (answer and answer.strip()):

@@ -7,9 +7,10 @@ import torch
 from openrlhf.utils.agent import AgentExecutorBase, AgentInstanceBase, MultiTurnAgentExecutor
 
 from rlvr_envs.adapters._rewards import problem_in
-from rlvr_envs.adapters._templates import opens_thinking, text_between_turns, without_end_tokens
+from rlvr_envs.adapters._templates import text_between_turns
 from rlvr_envs.episode import begin
 from rlvr_envs.result import Result
+from rlvr_verifiers.formats.reasoning import opened_by
 
 
 class AgentExecutor(AgentExecutorBase):
@@ -25,16 +26,17 @@ class AgentExecutor(AgentExecutorBase):
         llm_engine: Any,
         images: Any = None,
     ) -> dict[str, Any]:
-        episode = await asyncio.to_thread(begin, problem_in(label, opens_thinking(prompt)))
+        episode = await asyncio.to_thread(begin, problem_in(label))
 
         class Agent(AgentInstanceBase):
             def __init__(self) -> None:
-                pass
+                self._opened = opened_by(prompt)
 
             async def step(self, states: dict[str, Any], **_: Any) -> dict[str, Any]:
-                observation = await asyncio.to_thread(episode.step, without_end_tokens(states["action_text"]))
+                observation = await asyncio.to_thread(episode.step, self._opened + states["action_text"])
                 done = episode.verdict is not None
                 feedback = "" if done else text_between_turns(hf_tokenizer, observation, has_ended=True)
+                self._opened = opened_by(feedback)
                 return {"rewards": torch.tensor(episode.reward), "environment_feedback": feedback, "done": done}
 
         loop = MultiTurnAgentExecutor(Agent)

@@ -5,8 +5,7 @@ from typing import Any
 
 from skyrl_gym.envs.base_text_env import BaseTextEnv
 
-from rlvr_envs.adapters._rewards import note_opened_thinking, problem_in
-from rlvr_envs.adapters._templates import without_end_tokens
+from rlvr_envs.adapters._rewards import problem_in, with_unseen_prompts
 from rlvr_envs.episode import begin
 from rlvr_envs.result import Result
 from rlvr_envs.tools.episode import ToolEpisode
@@ -28,8 +27,8 @@ class Env(BaseTextEnv):
         if episode.verdict is not None:
             raise RuntimeError("the episode has ended")
         self.turns += 1
-        note_opened_thinking(episode.problem, action)
-        observation = episode.step(without_end_tokens(action))
+        [reply] = with_unseen_prompts([episode.problem], [action])
+        observation = episode.step(reply)
         if episode.verdict is None and self.turns != self.max_turns:
             reward = episode.reward + (self._deposit() if self.turns == 1 else 0.0)
             self._paid += reward

@@ -8,10 +8,10 @@ from typing import Any
 import verifiers.v1 as vf
 
 from rlvr_envs.adapters._problems import problems_for
-from rlvr_envs.adapters._rewards import attempt_at, note_opened_thinking, problem_in, results_for
+from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for, with_unseen_prompts
 from rlvr_envs.episode import begin
 from rlvr_envs.evaluation.policy import Reply
-from rlvr_envs.problem import packed
+from rlvr_envs.problem import Problem, packed
 from rlvr_envs.result import Result
 
 _RESULT = "rlvr_result"
@@ -46,8 +46,9 @@ class RlvrTask(vf.Task[RlvrData, vf.State, vf.TaskConfig]):
         if _RESULT in trace.info:
             result = Result(**trace.info[_RESULT])
         else:
-            attempt = attempt_at(problem_in(self.data.rlvr_problem), list(map(_as_written, trace.assistant_messages)))
-            [result] = await asyncio.to_thread(results_for, [attempt])
+            problem = problem_in(self.data.rlvr_problem)
+            turns = [_as_written(problem, trace, message) for message in trace.assistant_messages]
+            [result] = await asyncio.to_thread(results_for, [attempt_at(problem, turns)])
         trace.record_metrics(result.metrics())
         return result.reward
 
@@ -88,7 +89,7 @@ class RlvrEnv(vf.Env[RlvrEnvConfig]):
             segment = await interaction.turn()
             while not segment.terminated:
                 replies = [message for message in segment.messages if isinstance(message, vf.AssistantMessage)]
-                note_opened_thinking(episode.problem, reply := _as_written(replies[-1]) if replies else "")
+                reply = _as_written(episode.problem, interaction.trace, replies[-1]) if replies else ""
                 observation = await asyncio.to_thread(episode.step, reply)
                 if episode.verdict is not None:
                     break
@@ -96,6 +97,13 @@ class RlvrEnv(vf.Env[RlvrEnvConfig]):
             interaction.trace.info[_RESULT] = asdict(await asyncio.to_thread(Result.of_episode, episode))
 
 
-def _as_written(message: Any) -> str:
+def _as_written(problem: Problem, trace: Any, message: Any) -> str:
     calls = [{"name": call.name, "arguments": call.arguments} for call in message.tool_calls or ()]
-    return Reply(message.content or "", reasoning=message.reasoning_content, tool_calls=calls).whole
+    reasons = {
+        call.finish_reason
+        for call in trace.calls
+        if call.node is not None and trace.nodes[call.node].message == message
+    }
+    cut_off = "length" in reasons if reasons else None
+    reply = Reply(message.content or "", bool(cut_off), message.reasoning_content or None, tool_calls=calls)
+    return with_unseen_prompts([problem], [reply.whole], [cut_off])[0]

@@ -9,7 +9,7 @@ from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutp
 from verl.utils.profiler import simple_timer
 
 from rlvr_envs.adapters._rewards import problem_in
-from rlvr_envs.adapters._templates import opens_thinking, text_between_turns, text_of_ids
+from rlvr_envs.adapters._templates import opened_by_ids, text_between_turns, text_of_ids
 from rlvr_envs.adapters.subclasses.verl_dataset import FROM_CURRICULUM, curriculum_file
 from rlvr_envs.adapters.verl import scores_of
 from rlvr_envs.curricula.curriculum import Curriculum
@@ -32,7 +32,7 @@ class AgentLoop(AgentLoopBase):
 
     async def run(self, sampling_params: dict[str, Any], priority: int = 0, **row: Any) -> Any:
         rollout, prompt = self.rollout_config, await self.ct_build_initial_tokens(list(row["raw_prompt"]))
-        problem = problem_in(row["reward_model"]["ground_truth"], opens_thinking(self.tokenizer.decode(prompt[-8:])))
+        problem = problem_in(row["reward_model"]["ground_truth"])
         episode, request_id = await asyncio.to_thread(begin, problem), uuid4().hex
         ids: list[int] = []
         mask: list[int] = []
@@ -50,10 +50,11 @@ class AgentLoop(AgentLoopBase):
             # The weights' version is reported as the oldest and the newest that an episode has seen.
             extra = output.extra_fields | {key: value for key, value in extra.items() if key != "max_global_steps"}
             sampled = list(output.token_ids[: rollout.response_length - len(ids)])
+            reply = opened_by_ids(self.tokenizer, prompt + ids) + text_of_ids(self.tokenizer, sampled)
             ids, mask = ids + sampled, mask + [1] * len(sampled)
             logprobs += (output.log_probs or [])[: len(sampled)]
             with simple_timer("tool_calls", timings):
-                observation = await asyncio.to_thread(episode.step, text_of_ids(self.tokenizer, sampled))
+                observation = await asyncio.to_thread(episode.step, reply)
             if episode.verdict is not None or episode.turns == rollout.multi_turn.max_assistant_turns:
                 break
             between = self._between_turns(sampled, observation)

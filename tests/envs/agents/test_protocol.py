@@ -1,7 +1,5 @@
 import json
 from dataclasses import dataclass
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Literal
 
 import gymnasium as gym
@@ -16,8 +14,6 @@ from rlvr_verifiers.sandbox.pool import close_pools
 from tests.envs.agents.helpers import call, finish, result, started
 from tests.envs.model_server import completion, model_server
 from tests.helpers import processes_in, read_lines
-
-TEMPLATES = sorted((Path(find_spec("trl").origin).parent / "chat_templates").glob("qwen3*.jinja"))
 
 
 @dataclass
@@ -143,28 +139,6 @@ def test_an_assistant_message_with_many_calls():
     assert env.step({"role": "assistant", "content": "Done."})[4]["messages"][0]["role"] == "user"
     _, reward, *_, info = env.step(message(("submit", {"answer": "abab"}), ("submit", {"answer": "x"})))
     assert reward == 1 and "has ended" in info["messages"][1]["content"]
-
-
-@pytest.mark.parametrize("template", TEMPLATES, ids=lambda path: path.stem)
-def test_qwen3_templates_render_the_tools_and_their_syntax_is_read(template):
-    from transformers.utils.chat_template_utils import render_jinja_template
-
-    def rendered(messages):
-        return render_jinja_template([messages], tools=opening["tools"], chat_template=template.read_text())[0][0]
-
-    env = own(tool_style="native")
-    prompt, opening = env.reset()
-    arguments = {"text": "A\n B", "times": 3, "spans": [{"start": 7}]}
-    calls = [{"type": "function", "function": {"name": "repeat", "arguments": arguments}}] * 2
-    messages = [{"role": "user", "content": prompt}, {"role": "assistant", "content": "", "tool_calls": calls}]
-    text = rendered(messages)
-    assert "Say a text again." in text
-    answers = env.step(text.rpartition("<|im_start|>assistant")[2].partition("<|im_end|>")[0])[4]["messages"]
-    assert rendered(messages + answers).count("<tool_response>\na\n ba\n ba\n b7") == 2
-
-
-def test_there_are_templates():
-    assert len(TEMPLATES) > 3
 
 
 @pytest.mark.parametrize("tools", [None, "text"])

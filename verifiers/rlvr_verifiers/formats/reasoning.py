@@ -39,12 +39,10 @@ def split(reply: str, thinking: bool = False, finders: Sequence[SpanFinder] = (f
             return Split([(opening.end(), len(reply))], None, True)
         first = Split([(opening.end(), closer.start())], closer.end(), True)
         return _through_later_marks(reply, first, family, False, finders)
-    if not formats.reasoning.any_in(reply):
-        return Split([(0, len(reply))], None) if thinking else _NO_REASONING
     # Before this mark, other families' marks are taken for part of reasoning that the prompt opened.
     closer = _closer(formats, DEFAULT, reply, 0)
     if closer and (thinking or _is_alone(reply, closer) or not _Data(reply, 0, finders).holds(closer.start())):
-        opener = reply.find(DEFAULT.opens[0], 0, closer.start())
+        opener = reply.rfind(DEFAULT.opens[0], 0, reply.rfind("<", 0, closer.start()) + len(DEFAULT.opens[0]))
         is_unopened = opener < 0 or is_quoted(reply, opener, opener + len(DEFAULT.opens[0]))
         first = Split([(0, closer.start())], closer.end(), False, DEFAULT.opens[0] if is_unopened else "")
         return _through_later_marks(reply, first, DEFAULT, False, finders)
@@ -70,7 +68,7 @@ def _through_later_marks(
         elif opens:
             return Split([*thoughts, (end, len(reply))], None, first.opens_itself, missing_opener)
         elif own is None or family is own or family is DEFAULT:
-            if not _is_blank(formats, reply[position:start]) or not (thoughts or formats.headers.match(reply, start)):
+            if not (formats.headers.match(reply, start) and _is_blank(formats, reply[position:start])):
                 missing_opener = missing_opener if thoughts else family.opens[0].replace("*", "")
                 thoughts.append((position, start))
             position, is_open = end, False

@@ -93,7 +93,9 @@ class Table:
         self.reasoners = [each for each in formats if each.closes]
         self.boxes = Marks((mark, at == 0) for each in formats for at, mark in enumerate(each.box or ()))
         """Each with whether it opens the box."""
-        self.reasoning = Marks(role for each in formats for role in _roles(each))
+        self.reasoning = Marks(
+            (mark, Role(each, mark in each.opens)) for each in formats for mark in (*each.opens, *_lone_closers(each))
+        )
         """The marks that count wherever they stand."""
         self.end_tokens = [token for each in formats for token in each.end_tokens]
         self.last_characters = tuple({">", *(token[-1] for token in self.end_tokens)})
@@ -103,11 +105,26 @@ class Table:
         self.opening = re.compile(rf"(?:\s*+(?:{headers})){{0,8}}?\s*+(?:{openers})")
         """Matches where a reply opens with reasoning. Its last group counts through `reasoners`."""
         self._closers: dict[int, re.Pattern[str]] = {}
+        leading = "|".join(pattern for each in formats for pattern in (*each.headers, *each.opens_reply))
+        self._leading = re.compile(rf"\s*+(?:{leading})")
+        marks = (mark for each in formats for mark in (*each.opens, *(each.box or ()), *_lone_closers(each)))
+        self._anywhere = Marks((mark, None) for mark in marks)
+
+    def is_plain(self, reply: str) -> bool:
+        """A quick test for the usual reply, which has no family's marks at all."""
+        return not (
+            self._anywhere.any_in(reply) or self._leading.match(reply) or reply.rstrip().endswith(self.last_characters)
+        )
 
     def closers_of(self, reply_format: ReplyFormat) -> re.Pattern[str]:
         if id(reply_format) not in self._closers:
             self._closers[id(reply_format)] = re.compile(pattern_of(*reply_format.closes))
         return self._closers[id(reply_format)]
+
+    @cached_property
+    def known_end_token(self) -> re.Pattern[str]:
+        """With the spaces before it."""
+        return re.compile(rf"\s*+(?:{pattern_of(*self.end_tokens)})")
 
     @cached_property
     def end_token(self) -> re.Pattern[str]:
@@ -124,12 +141,9 @@ class Table:
         return re.compile(rf"(?:{pattern_of(*marks.difference(self.end_tokens))})\Z")
 
 
-def _roles(reply_format: ReplyFormat) -> Iterator[tuple[str, Role]]:
-    yield from ((mark, Role(reply_format, True)) for mark in reply_format.opens)
-    # An end token, or words such as "Here is my response:", close only reasoning that the reply has opened.
-    if reply_format.opens:
-        closers = (mark for mark in reply_format.closes if mark not in reply_format.end_tokens)
-        yield from ((mark, Role(reply_format, False)) for mark in closers)
+def _lone_closers(reply_format: ReplyFormat) -> list[str]:
+    """An end token, or words such as "Here is my response:", close only reasoning that the reply itself has opened."""
+    return [mark for mark in reply_format.closes if reply_format.opens and mark not in reply_format.end_tokens]
 
 
 @cache
