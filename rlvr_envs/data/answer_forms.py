@@ -6,6 +6,8 @@ from enum import Enum
 TEXT_SHARE = 0.2
 """A column with this share of texts is one of texts. MATH and GSM8K have next to none, and trivia over half."""
 MAX_ANSWER_WORDS = 20
+YES_OR_NO = {"yes": (), "no": (), "true": ("yes",), "false": ("no",)}
+"""With the other words that say the same. Math and trivia both have these, so they tell nothing about a column."""
 
 _NOTATION = re.compile(r"\\[A-Za-z({\[%]|\$.+\$|####|[=^<>√π∞≤≥≠\u222a±]|\b[Aa]nswer(?: is\b|:)")
 _QUANTITY = re.compile(

@@ -146,8 +146,8 @@ def _from_one_text(text: str, answer: Any) -> Choices:
 
 
 def _written(answer: Any) -> str:
-    several = answer if isinstance(answer, list) and answer else [answer]
-    return ", ".join(as_text(each, "answer") for each in several)
+    several = answer if isinstance(answer, list) else [answer]
+    return as_text(", ".join(as_text(each, "answer") for each in several), "answer")
 
 
 def _letters_in(answer: str) -> str:

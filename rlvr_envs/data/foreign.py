@@ -11,7 +11,7 @@ from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.questions import Rows, problems_from
 from rlvr_envs.data.report import LoadReport
 from rlvr_envs.data.tables import DataSource, is_delimited
-from rlvr_envs.data.unjudgeable import OVERRIDE, need_own_scorers, why_unjudgeable
+from rlvr_envs.data.unjudgeable import NEEDS_OWN_SCORERS, is_reasoning_gym, why_unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
 
@@ -21,14 +21,12 @@ def require_layout(
 ) -> Layout:
     found = find_layout(columns, options)
     if not found and not options.answer_column and (reason := why_unjudgeable(columns)):
-        raise DataError(f"{where}: these rows cannot be judged, since {reason}")
+        advice = "If a column does hold a plain answer, name it with --answer-column"
+        raise DataError(f"{where}: these rows cannot be judged, since {reason}. {advice}")
     if not found:
         raise DataError(f"{where}: {why_no_layout(columns, options)}")
-    if not options.verifier and need_own_scorers(first_rows):
-        raise DataError(
-            f"{where}: these are reasoning-gym's items, whose answers need its own scorers, since many have other "
-            f"right answers than the stored one; {OVERRIDE}"
-        )
+    if not options.verifier and any(map(is_reasoning_gym, first_rows)):
+        raise DataError(f"{where}: these are the items of reasoning-gym, {NEEDS_OWN_SCORERS}")
     return found.layout
 
 

@@ -6,7 +6,7 @@ from dataclasses import fields
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from rlvr_envs.data.answer_forms import MAX_ANSWER_WORDS, Form, is_calculation, is_date, is_prose
+from rlvr_envs.data.answer_forms import MAX_ANSWER_WORDS, YES_OR_NO, Form, is_calculation, is_date, is_prose
 from rlvr_envs.data.cells import as_nested, as_text
 from rlvr_envs.data.choices import Choices
 from rlvr_envs.data.items import Item, OneList
@@ -35,13 +35,12 @@ _KINDS: dict[str, tuple[type[Verifier], str]] = {
 }
 _FROM_THE_ROW = ("options", "question", "alternatives", "value")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,100}(?:\.[0-9]{1,100})?")
-_BOOLEANS = {"true": "yes", "false": "no"}
 _ASKS_FOR_ORDER = re.compile(r"(?i)\b(?:sort|order|arrange|reverse|rank|sequence|coordinates|respectively)")
 _ASKS_FOR_SET = re.compile(r"(?i)\b(?:all|solve|roots|zeros|solutions|factors|divisors|eigenvalues|any order)\b")
 
 
 class Judging(NamedTuple):
-    """A verifier as it is stored, still without the question."""
+    """A verifier as it is stored, still without the question. Arguments at their defaults may be left out."""
 
     verifier: type[Verifier]
     args: Mapping[str, Any]
@@ -54,11 +53,6 @@ class Golds:
     def __init__(self, options: DataOptions) -> None:
         self._kind, self._settings = options.verifier, dict(options.verifier_options or {})
         self._check_settings()
-        self._math_args = _judging(Math, {"gold": "1"} | self._settings, "").args if self._takes_math else {}
-
-    @property
-    def _takes_math(self) -> bool:
-        return self._kind in (None, "math")
 
     def _check_settings(self) -> None:
         """Once, so that a wrong option is not taken for a file full of bad rows."""
@@ -81,15 +75,17 @@ class Golds:
             return _judging(type(answer.verifier), answer.verifier.to_args(), answer.answer)
         if isinstance(answer, Choices):
             letter = answer.letter(way)
-            return _judging(Choice, {"letter": letter, "options": answer.texts, "value": answer.value}, letter)
-        if self._kind and not self._takes_math:
-            return self._named(self._kind, answer)
+            return _judging(
+                Choice, {"letter": letter, "options": answer.texts, "value": _option_value(answer.value)}, letter
+            )
+        if self._kind not in (None, "math"):
+            return self._named(str(self._kind), answer)
         is_text = not self._kind and _is_text(item, among_texts)
         if isinstance(answer, OneList):
             return self._one_list(answer, item, is_text)
         accepted = (answer,) if isinstance(answer, str) else answer
-        if not self._kind and (spoken := _BOOLEANS.get(accepted[0].lower())):
-            return _short_answer([*accepted, spoken])
+        if not self._kind and item.form is None:
+            return _short_answer([*accepted, *YES_OR_NO[accepted[0].lower()]])
         if is_text:
             return _short_answer(accepted)
         try:
@@ -104,7 +100,7 @@ class Golds:
         if not self._kind and is_prose(gold):
             raise _needs_a_judge()
         alternatives = {"alternatives": others} if others else {}
-        return Judging(Math, {**self._math_args, "gold": gold, **alternatives}, gold)
+        return Judging(Math, {"gold": gold, **alternatives, **self._settings}, gold)
 
     def _one_list(self, parts: OneList, item: Item, is_text: bool) -> Judging:
         asks_for_order = bool(_ASKS_FOR_ORDER.search(item.task.replace("any order", "")))
@@ -179,6 +175,14 @@ def _readable_golds(accepted: Sequence[str]) -> list[str]:
     if not golds:
         raise errors[0]
     return list(dict.fromkeys(golds))
+
+
+def _option_value(value: str) -> str:
+    """The letter still scores where the value is damaged."""
+    try:
+        return value and _math_gold(value)
+    except ValueError:
+        return ""
 
 
 def _math_gold(answer: str) -> str:

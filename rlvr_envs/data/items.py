@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rlvr_envs.data.answer_forms import Form, form_of
+from rlvr_envs.data.answer_forms import YES_OR_NO, Form, form_of
 from rlvr_envs.data.cells import as_nested, as_text, is_blank, question_text, user_text, value_at
 from rlvr_envs.data.choices import Choices, choices_in_question, choices_with_value, read_choices, shuffled_choices
 from rlvr_envs.data.layout import Columns, Layout
@@ -20,8 +20,10 @@ from rlvr_envs.data.unjudgeable import (
     media_columns,
     require_final_answer,
     require_no_media,
+    require_no_rubric,
     require_rule_reward,
     require_text_alone,
+    rubric_columns,
 )
 from rlvr_envs.files import DataError
 from rlvr_verifiers.math.finding.stated import stated_answer
@@ -65,24 +67,28 @@ class Item:
 class ItemReader:
     def __init__(self, columns: Columns, keys: Collection[str], options: DataOptions) -> None:
         self._columns, self._layout, self._options = columns, columns.layout, options
-        self._media = media_columns(keys)
+        self._media, self._rubrics = media_columns(keys), rubric_columns(keys)
         self._has_table = "table" in keys and not options.question_column
         self._is_solution = columns.answer == ("solution",) and not options.answer_column
 
     def item(self, place: str, row: Mapping[str, Any]) -> Item:
         """The row's names must be column keys."""
+        source = row.get("data_source") or row.get("dataset")
+        source = shared(source) if isinstance(source, str) and self._layout.is_whole_prompt else ""
+        is_guessed = not self._options.verifier
         require_no_media(row, self._media)
-        if self._layout.is_whole_prompt and not self._options.verifier:
-            require_rule_reward(row)
+        if is_guessed and self._layout.is_whole_prompt:
+            require_rule_reward(row, source)
         text, task = self._texts(row)
         given = self._given_answer(row)
         require_real_question(text, given)
-        source = row.get("data_source") or row.get("dataset")
-        source = shared(source) if isinstance(source, str) and self._layout.is_whole_prompt else ""
+        if is_guessed and not self._columns.choices and not isinstance(given, Mapping):
+            require_final_answer(given, task)
         answer = self._answer(row, given, task, source)
+        if (form := _form(answer, task)) is Form.TEXT and is_guessed:
+            require_no_rubric(row, self._rubrics)
         bare = row.get(self._layout.identity)
         identity = as_text(bare, "question") if isinstance(bare, str) and bare.strip() else text
-        form = _form(answer, task)
         return Item(place, self._layout, text, task, identity, answer, form, source, self._id(row), _level(row))
 
     def _texts(self, row: Mapping[str, Any]) -> tuple[str, str]:
@@ -132,8 +138,6 @@ class ItemReader:
         if isinstance(given, list | tuple):
             return self._listed(given, task)
         answer = as_text(given, "answer")
-        if not verifier:
-            require_final_answer(answer, task)
         if self._is_solution and verifier != "text" and _marks_no_answer(answer):
             raise DataError("the solution marks no final answer; name the column that holds it with --answer-column")
         if isinstance(aliases := as_nested(row.get(self._layout.aliases)), list) and aliases and not verifier:
@@ -189,7 +193,7 @@ def _are_unlike(answers: Collection[str]) -> bool:
 
 def _form(answer: object, task: str) -> Form | None:
     if isinstance(answer, str):
-        return form_of(answer, task)
+        return None if answer.lower() in YES_OR_NO else form_of(answer, task)
     if not isinstance(answer, Accepted | OneList):
         return None
     forms = {form_of(each, task) for each in answer}

@@ -13,20 +13,21 @@ from rlvr_envs.data.layout import Columns, by_column_key, column_key, find_layou
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.report import LoadReport
 from rlvr_envs.data.sharing import compact_spec
-from rlvr_envs.data.spreadsheets import require_undamaged
+from rlvr_envs.data.spreadsheets import require_undamaged_answer, require_undamaged_options
 from rlvr_envs.data.structured import Gold
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.problem import Problem
 from rlvr_envs.prompts import INSTRUCTIONS, without_stock_instructions
 from rlvr_envs.registry import DATASET
 from rlvr_envs.terminal import warn
 from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.extraction import marked
-from rlvr_verifiers.scoring import judge_reply
+from rlvr_verifiers.reading.marks import last_mark
+from rlvr_verifiers.scoring import judge_answer
+from rlvr_verifiers.spec import Spec
 
 Rows = Iterable[tuple[str, dict[str, Any]]]
-_MARKS_AN_ANSWER = re.compile(r"\\boxed|\\fbox|<answer>|####|nswer(?: is|:)")
 
 
 def problems_from(
@@ -97,7 +98,8 @@ class _ProblemMaker:
         args = {**judging.args, "question": question} if takes_question(judging.verifier) else judging.args
         spec = {"kind": judging.verifier.kind, "version": judging.verifier.version, "args": args}
         spec |= {"answer_format": self._options.answer_format or "plain", "thinking": False, "reward": "binary"}
-        problem = Problem(
+        _require_work(judging, item.text, question)
+        return Problem(
             id=item.id if self._keeps_ids else _content_id(item.identity + listed, judging.answer),
             env_id=DATASET,
             difficulty=item.level,
@@ -107,18 +109,15 @@ class _ProblemMaker:
             answer=judging.answer,
             verifier=compact_spec(spec),
         )
-        _require_work(problem, item.text, question)
-        return problem
 
     def _require_undamaged(self, item: Item, among_texts: bool) -> None:
         if isinstance(item.answer, Gold) or self._options.verifier in ("text", "short_answer"):
             return
         if isinstance(item.answer, Choices):
-            values, what, among_texts = item.answer.texts, "option", True
-        else:
-            values, what = [item.answer] if isinstance(item.answer, str) else list(item.answer), "answer"
-        for value in values:
-            require_undamaged(value, what, item.task, among_texts=among_texts, is_delimited=self._is_delimited)
+            require_undamaged_options(item.answer.texts, item.task)
+            return
+        for answer in [item.answer] if isinstance(item.answer, str) else item.answer:
+            require_undamaged_answer(answer, item.task, among_texts=among_texts, is_delimited=self._is_delimited)
 
     def _instruction(self, item: Item, judging: Judging, lists_options: bool) -> str:
         asked = self._options.answer_format
@@ -144,13 +143,15 @@ def _lacks_its_options(item: Item) -> bool:
     return item.answer in ("A", "B", "C", "D", "E") and not re.search(r"\bB\b", item.text)
 
 
-def _require_work(problem: Problem, text: str, question: str) -> None:
-    """A copy of the prompt is judged only where it could win, which is rare, so that loading stays quick."""
-    answer = problem.answer
-    is_the_question = len(question) < 2 * len(answer) + 10 and _bare(question) == _bare(answer)
-    may_give_it_away = answer and answer in text and _MARKS_AN_ANSWER.search(text)
-    if is_the_question or (may_give_it_away and judge_reply(spec_of(problem), text)):
-        raise Unjudgeable("the question gives its answer, so a reply that only copies it wins")
+def _require_work(judging: Judging, text: str, question: str) -> None:
+    """What the prompt marks as an answer is judged only where it could win, which is rare, to keep loading quick."""
+    answer = judging.answer
+    is_given_away = len(question) < 2 * len(answer) + 10 and _bare(question) == _bare(answer)
+    if not is_given_away and answer and answer in text and (mark := last_mark(text)):
+        verifier = judging.verifier.from_args(dict(judging.args), judging.verifier.version)
+        is_given_away = judge_answer(Spec(verifier), mark.content.strip()).correct
+    if is_given_away:
+        raise Unjudgeable("the question shows its answer, so a reply that only copies it wins")
 
 
 def _bare(text: str) -> str:

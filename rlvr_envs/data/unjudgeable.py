@@ -9,13 +9,16 @@ from rlvr_envs.data.layout import by_column_key, column_key
 from rlvr_envs.files import DataError
 
 OVERRIDE = "to compare replies with the stored answer anyway, name a verifier with --verifier (verifier= in Python)"
+NEEDS_OWN_SCORERS = f"whose answers need its own scorers, since the stored one is often one of many; {OVERRIDE}"
+_RUBRIC = r"rubrics?(?:_\w+)?|llm_judge|judge_prompt\w*|checklist"
 _FAMILIES = {
     r"test_patch|fail_to_pass|base_commit": "they are SWE tasks, whose tests need each repository's own environment",
     r"formal_statement|lean4?_(?:code|statement)": "they ask for formal proofs, which need a proof assistant",
-    r"rubrics?(?:_\w+)?|llm_judge|judge_prompt\w*|checklist": "they are scored by a judge or a rubric",
+    _RUBRIC: "they are scored by a judge or a rubric",
     r"chosen|rejected": "they are pairs of preferred and rejected replies, with no answer to check",
     r"proofs?": "they ask for proofs, which have no final answer to check",
     r"expected_(?:actions?|calls?)|tools": "their answers are calls of tools that are not here",
+    r"responses_create_params": "they have no expected_answer, so only their own NeMo Gym server can score them",
 }
 """For files in which no answer is found: a pattern of a telling column, and the reason."""
 _MEDIA = re.compile(
@@ -23,7 +26,12 @@ _MEDIA = re.compile(
 )
 _NO_MEDIA = {"none", "null", "nan", "n/a", "no", "false", "0", "-"}
 _PLACEHOLDER = re.compile(r"<(?:image|img|video|audio)(?:[ _]?[0-9]+)?>")
-_ASKS_FOR_PROOF = re.compile(r"(?i)\bprove\b|\bshow that\b|证明")
+_MENTIONS_PROOF = re.compile(r"[Pp]ro(?:ve|of)\b|[Ss]how that\b|证明")
+_ASKS_FOR_PROOF = re.compile(r"(?:\A|[.,:$\n] *)(?:[Pp]rove|[Ss]how) that\b")
+_ASKS_FOR_VALUE = re.compile(
+    r"(?i)\?|\\boxed|\b(?:find|determine|compute|calculate|evaluate|solve|give|state|express|derive|estimate|what|how)\b"
+)
+_GYM_TASK = re.compile(r"(?!gsm8k|math|aime|amc|numina|olympiad|minerva|mmlu|gpqa|svamp|trivia|simpleqa|nq)[a-z0-9_]+")
 _LOST_MEDIA = "which a problem from your own data cannot carry, and without which the question cannot be answered"
 
 
@@ -37,13 +45,19 @@ def why_unjudgeable(columns: Collection[str]) -> str | None:
     return next((why for pattern, why in _FAMILIES.items() if any(re.fullmatch(pattern, key) for key in keys)), None)
 
 
-def need_own_scorers(rows: Sequence[Mapping[str, Any]]) -> bool:
-    """Whether they are reasoning-gym's items, whose stored answer is often just one of many right ones."""
-    return all(value_at(by_column_key(row), ("metadata", "source_dataset")) for row in rows)
+def is_reasoning_gym(row: Mapping[str, Any]) -> bool:
+    """Mixtures of benchmarks name each row's source in the same place."""
+    values = by_column_key(row)
+    source = value_at(values, ("metadata", "source_dataset"))
+    return "answer" in values and isinstance(source, str) and bool(_GYM_TASK.fullmatch(source))
 
 
 def media_columns(keys: Collection[str]) -> tuple[str, ...]:
     return tuple(filter(_MEDIA.fullmatch, keys))
+
+
+def rubric_columns(keys: Collection[str]) -> tuple[str, ...]:
+    return tuple(key for key in keys if re.fullmatch(_RUBRIC, key))
 
 
 def require_no_media(row: Mapping[str, Any], columns: Sequence[str]) -> None:
@@ -72,19 +86,30 @@ def require_text_alone(prompt: Any) -> None:
         require_text_alone(prompt.get("content"))
 
 
-def require_rule_reward(row: Mapping[str, Any]) -> None:
+def require_rule_reward(row: Mapping[str, Any], source: str) -> None:
     """Of the rows of RL libraries, which say how they are meant to be scored."""
     if value_at(row, ("reward_model", "style")) == "model":
         raise Unjudgeable(f"it is scored by a reward model or a judge; {OVERRIDE}")
     if value_at(row, ("responses_create_params", "tools")) or "follow_ups" in row:
         raise Unjudgeable(f"it is played with tools or over several turns, by a server that is not here; {OVERRIDE}")
+    if str(row.get("ability")).lower() in ("code", "coding", "codegen", "sql"):
+        raise Unjudgeable(f"it is a code task whose tests are in no form that can be run; {OVERRIDE}")
+    if re.search("reasoning[_-]gym", source):
+        raise Unjudgeable(f"it is an item of reasoning-gym, {NEEDS_OWN_SCORERS}")
 
 
-def require_final_answer(answer: str, question: str) -> None:
+def require_final_answer(answer: object, question: str) -> None:
     """NuminaMath and its kin write these words where a problem has none."""
     if answer == "notfound":
         raise Unjudgeable("the dataset marks its answer as not found")
-    if answer == "proof" or (
-        answer.lower().rstrip(".") in ("proof", "proved", "qed") and _ASKS_FOR_PROOF.search(question)
-    ):
+    if not _MENTIONS_PROOF.search(question):
+        return
+    has_no_answer = is_blank(answer) or str(answer).lower().rstrip(".") in ("proof", "proved", "qed")
+    if has_no_answer or (_ASKS_FOR_PROOF.search(question) and not _ASKS_FOR_VALUE.search(question)):
         raise Unjudgeable("it asks for a proof, which has no final answer to check")
+
+
+def require_no_rubric(row: Mapping[str, Any], columns: Sequence[str]) -> None:
+    """For a row whose answer is words. Beside a rubric, they are one good reply among many."""
+    if any(not is_blank(row.get(column)) for column in columns):
+        raise Unjudgeable(f"it is scored by a judge or a rubric; {OVERRIDE}")
