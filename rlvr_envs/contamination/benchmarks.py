@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,8 @@ from rlvr_envs.prompts import question_of
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION, PRIVATE_FORMAT_VERSION = 1, 2
+"""A record of version 2 quotes no text."""
 SIMILARITY = 0.75
 _LONG_STEM = 15
 _EXCERPT = 300
@@ -42,13 +43,20 @@ class Benchmarks:
             raise UsageError(f"the similarity must be above 0 and at most 1, not {similarity!r}")
         reader, files = TextReader(column, "--against-column"), {}
         for number, source in enumerate(sources, 1):
-            name = os.fspath(source) if is_path(source) else f"benchmark {number}"
+            name = os.fspath(source) if is_path(source) else private_name(number)
             files[name] = list(reader.texts(source, "" if is_path(source) else f"{name}, "))
             if not files[name]:
                 raise DataError(f"{name} holds no rows")
         if not files:
             raise UsageError("name at least one benchmark with --against")
         return cls(files, model, similarity)
+
+    def without_paths(self) -> "Benchmarks":
+        files = {
+            private_name(number): [(f"{private_name(number)}, row {at}", text) for at, (_, text) in enumerate(rows, 1)]
+            for number, rows in enumerate(self.files.values(), 1)
+        }
+        return replace(self, files=files)
 
     def describe(self) -> list[dict[str, Any]]:
         return [
@@ -144,6 +152,20 @@ def _words_and_image(text: Text) -> tuple[str, str]:
 def _hashed(text: Text) -> tuple[str | None, ...]:
     """Without an empty image, so that the hashes in stored manifests hold."""
     return text if text.image else text[:3]
+
+
+def private_name(number: int) -> str:
+    return f"benchmark {number}"
+
+
+def private_record(match: Match) -> dict[str, Any]:
+    """The dropped text is left out too, since it is a copy of the benchmark's."""
+    return {
+        "format_version": PRIVATE_FORMAT_VERSION,
+        "method": match.method,
+        "score": match.score,
+        "match": match.place,
+    }
 
 
 def report_record(text: Text, match: Match, **where: object) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import hashlib
 import platform
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -12,15 +12,14 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-import msgspec
-
 from rlvr_envs.contamination.benchmarks import Benchmarks
 from rlvr_envs.data.manifest import FORMAT_VERSION, REPORT, Decontamination, File, Manifest, Split
-from rlvr_envs.export.chunks import Job
+from rlvr_envs.export.chunks import Candidate, Job
 from rlvr_envs.export.engines import engine_for
 from rlvr_envs.export.feed import Feed
 from rlvr_envs.export.lengths import Ruler, length_summary
 from rlvr_envs.export.plan import planned_chunks, shares_of
+from rlvr_envs.export.publishing import LOCAL_MODEL, published
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.salt import Salt
 from rlvr_envs.export.selection import Selector, Tally
@@ -48,8 +47,19 @@ class Run:
 
 
 class Build:
+    """What an earlier build left stands in for what its manifest does not name.
+
+    `known_matches` and `against` do so for the benchmarks, and `known_ids`, of its rows, for a local tokenizer.
+    """
+
     def __init__(
-        self, recipe: Recipe, salt: Salt | None, run: Run, known_matches: dict[str, Any] | None = None
+        self,
+        recipe: Recipe,
+        salt: Salt | None,
+        run: Run,
+        known_matches: dict[str, Any] | None = None,
+        against: Sequence[dict[str, Any]] = (),
+        known_ids: Container[str] | None = None,
     ) -> None:
         self.recipe, self.run, self.salt_check = recipe, run, salt.check if salt else None
         shares = shares_of(recipe, salt)
@@ -57,13 +67,20 @@ class Build:
             require_extra("ray", "--ray")
         if recipe.layout == "sft" and not run.ray:
             require(share.source.task for share in shares if share.source.entry.has_tools)
-        self.job = Job(recipe, shares, Ruler(recipe.tokenizer) if recipe.tokenizer else None)
+        has_tokenizer = recipe.tokenizer not in (None, "", LOCAL_MODEL)
+        self._known_ids = None if has_tokenizer else known_ids
+        if recipe.max_prompt_tokens and not has_tokenizer and known_ids is None:
+            raise UsageError("the manifest does not name its tokenizer, which was a local folder; pass --tokenizer")
+        self.job = Job(recipe, shares, Ruler(str(recipe.tokenizer)) if has_tokenizer else None)
         if known_matches is not None:
             self.job.known_matches = known_matches
+        elif recipe.embedding_model == LOCAL_MODEL:
+            raise UsageError("the manifest does not name its embedding model; pass --embedding-model")
         elif recipe.against:
             self.job.benchmarks = Benchmarks.read(
                 list(recipe.against), recipe.against_column, recipe.embedding_model, recipe.similarity
-            )
+            ).without_paths()
+        self.against = self.job.benchmarks.describe() if self.job.benchmarks else list(against)
         self.splits: dict[str, Split] = {}
         """Filled in as each split's last row is taken."""
         self.dropped: Counter[str] = Counter()
@@ -84,7 +101,7 @@ class Build:
                 report.write(json_line(dropped).encode())
 
         feed.expect(planned_chunks(self.job.shares))
-        selector = Selector(self.recipe, feed, record, self._count_row)
+        selector = Selector(self.recipe, feed, record, self._count_row, self._is_too_long)
         for name in self.recipe.splits:
             yield name, self._lines(name, selector, scratch)
 
@@ -99,19 +116,24 @@ class Build:
                     files.append(File(path, rows, checksum(folder / path)))
                 self.splits[name].files = files
         decontamination = None
-        if self.job.benchmarks:
+        if self.against:
             report_file = File(REPORT, self.dropped.total(), checksum(folder / REPORT))
-            decontamination = Decontamination(self.job.benchmarks.describe(), dict(self.dropped), report_file)
+            decontamination = Decontamination(self.against, dict(self.dropped), report_file)
         return Manifest(
             format_version=FORMAT_VERSION,
             rlvr_version=__version__,
             versions=self._versions(),
             canary=self._canary(),
-            recipe=msgspec.to_builtins(self.recipe),
+            recipe=published(self.recipe),
             salt_check=self.salt_check,
             splits=self.splits,
             decontamination=decontamination,
         )
+
+    def _is_too_long(self, candidate: Candidate) -> bool:
+        if not (limit := self.recipe.max_prompt_tokens):
+            return False
+        return candidate.tokens > limit if self._known_ids is None else candidate.id not in self._known_ids
 
     def _count_row(self) -> None:
         self._done += 1
@@ -134,8 +156,8 @@ class Build:
     def _versions(self) -> dict[str, str]:
         used = {
             "pyarrow": self.recipe.format == "parquet",
-            "transformers": self.recipe.tokenizer,
-            "sentence-transformers": self.recipe.embedding_model,
+            "transformers": self.job.ruler,
+            "sentence-transformers": self.job.benchmarks and self.recipe.embedding_model,
         }
         packages = {name: version(name) for name, is_used in used.items() if is_used}
         return {"rlvr-envs": __version__, "python": platform.python_version(), **packages}

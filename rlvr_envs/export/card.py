@@ -63,7 +63,7 @@ def _decontamination(manifest: Manifest) -> list[str]:
         return ["## Decontamination", "The problems were not compared with any benchmark."]
     methods = ", ".join(f"{count:,} by `{method}`" for method, count in done.dropped.items())
     outcome = f"Dropped and replaced: {methods}. `{REPORT}` lists them." if methods else "No problem matched."
-    return ["## Decontamination", f"{outcome} The benchmarks:", _code(done.against)]
+    return ["## Decontamination", f"{outcome} The benchmarks, by the hashes of their texts:", _code(done.against)]
 
 
 def _features(columns: dict[str, Any]) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from rlvr_envs.contamination.benchmarks import Benchmarks, report_record
+from rlvr_envs.contamination.benchmarks import Benchmarks, private_record
 from rlvr_envs.contamination.texts import text_of_problem
 from rlvr_envs.export.layouts import opening_messages, row_in
 from rlvr_envs.export.lengths import Ruler
@@ -72,8 +72,8 @@ class Job:
                 candidate.tokens = length
         if self.benchmarks:
             texts = list(map(text_of_problem, problems))
-            for candidate, text, match in zip(candidates, texts, self.benchmarks.match(texts), strict=False):
-                candidate.match = match and report_record(text, match)
+            for candidate, match in zip(candidates, self.benchmarks.match(texts), strict=False):
+                candidate.match = match and private_record(match)
         return zlib.compress(msgspec.msgpack.encode(candidates), 1)
 
     def for_workers(self) -> "Job":

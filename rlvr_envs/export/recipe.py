@@ -122,7 +122,7 @@ def resolve(settings: Mapping[str, Any], flags: Mapping[str, Any] = {}) -> Recip
         difficulty=None,
         knobs={},
         format=recipe.format or ("parquet" if recipe.layout in ("verl", "skyrl") else "jsonl"),
-        against=[recipe.against] if isinstance(recipe.against, str) else recipe.against,
+        against=[recipe.against] if isinstance(recipe.against, str) else list(dict.fromkeys(recipe.against)),
     )
 
 

@@ -54,9 +54,15 @@ class _Stream:
 
 class Selector:
     def __init__(
-        self, recipe: Recipe, feed: Feed, report: Callable[[dict[str, Any]], object], on_row: Callable[[], None]
+        self,
+        recipe: Recipe,
+        feed: Feed,
+        report: Callable[[dict[str, Any]], object],
+        on_row: Callable[[], None],
+        is_too_long: Callable[[Candidate], bool],
     ) -> None:
         self._recipe, self._feed, self._report, self._on_row = recipe, feed, report, on_row
+        self._is_too_long = is_too_long
         self._seen: set[str] = set()
 
     def lines(self, shares: Sequence[Share], tally: Tally, scratch: Path) -> Iterator[bytes]:
@@ -90,7 +96,7 @@ class Selector:
             tally.left_out += stream.left_out
 
     def _next(self, stream: _Stream) -> Candidate:
-        draws, filtered, limit = 0, 0, self._recipe.max_prompt_tokens
+        draws, filtered = 0, 0
         while filtered < MAX_FILTERED:
             candidate = next(stream.candidates)
             if candidate.error:
@@ -100,7 +106,7 @@ class Selector:
             if candidate.id in self._seen:
                 stream.left_out["repeated"] += 1
                 continue
-            if limit and candidate.tokens > limit:
+            if self._is_too_long(candidate):
                 stream.left_out["too_long"] += 1
             elif candidate.match:
                 self._seen.add(candidate.id)

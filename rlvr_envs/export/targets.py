@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import msgspec
+from typing import Any
 
 from rlvr_envs.contamination.cleaning import report_beside
 from rlvr_envs.data.manifest import CARD, MANIFEST, PART, REPORT, SPLIT_NAMES, UNFINISHED, read_manifest
@@ -20,6 +19,7 @@ from rlvr_envs.export.building import Build
 from rlvr_envs.export.card import card
 from rlvr_envs.export.feed import Feed
 from rlvr_envs.export.plan import planned_chunks
+from rlvr_envs.export.publishing import published
 from rlvr_envs.export.writing import write_rows
 from rlvr_envs.files import DataError, check_target, checksum, expanded, read_config, replacing, write_whole
 from rlvr_generators.task import GenerationError
@@ -69,8 +69,9 @@ class Target(ABC):
 
     def _claim(self) -> None:
         """Unfinished work is never taken over by another command, such as one that forgot the salt."""
-        settings = msgspec.to_builtins(self.build.recipe) | {"salt": self.build.salt_check, "shortfall": None}
-        theirs = read_config(self._claim_file, "recipe") if self._claim_file.exists() else settings
+        hashes = {"benchmark": _hashes(self.build.against)}
+        settings = published(self.build.recipe) | hashes | {"salt": self.build.salt_check, "shortfall": None}
+        theirs = hashes | published(read_config(self._claim_file, "recipe")) if self._claim_file.exists() else settings
         if (others := [name for name in settings if settings[name] != theirs.get(name)]) and not self.overwrite:
             raise DataError(
                 f"{self.path} has unfinished work from a command with another {', '.join(others)}; "
@@ -116,12 +117,12 @@ class Folder(Target):
         """Whether it already holds this very dataset, as after a kill in the last moment."""
         if self.overwrite or not (manifest := read_manifest(self.path)):
             return False
-        benchmarks, report = self.build.job.benchmarks, manifest.decontamination
+        report = manifest.decontamination
         is_done = (
-            manifest.recipe == msgspec.to_builtins(self.build.recipe)
+            published(manifest.recipe) == published(self.build.recipe)
             and (self.path / CARD).exists()
             and manifest.salt_check == self.build.salt_check
-            and (report and report.against) == (benchmarks and benchmarks.describe())
+            and _hashes(report.against if report else []) == _hashes(self.build.against)
             and all(
                 (path := self.path / file.path).is_file() and checksum(path) == file.sha256 for file in manifest.files
             )
@@ -202,6 +203,10 @@ class OneFile(Target):
         if self.report:
             staged[1].replace(self.report)
         shutil.move(staged[0], self.path.resolve())
+
+
+def _hashes(against: list[dict[str, Any]]) -> list[str]:
+    return [benchmark.get("texts_sha256", "") for benchmark in against]
 
 
 def to_stdout(build: Build) -> None:

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlvr_envs import generate, load_problems
+from rlvr_envs.export.chunks import candidates_in
 from rlvr_envs.export.plan import apportion
 from tests.helpers import assert_one_line_error, read_lines, write_lines
 
@@ -147,6 +148,9 @@ def test_long_prompts_are_measured_and_replaced(rlvr, tiny):
     assert (report["min"], report["median"], report["max"]) == (found[0], found[20], found[-1])
     rlvr(*command, "--max-prompt-tokens", found[20], "-o", "short")
     assert len(lengths("short")) == 41 and lengths("short")[-1] == found[20] < found[-1]
+    assert not any(str(tiny).encode() in data for data in files_of("short").values())
+    assert rlvr("check", "d", "--rebuild").returncode == rlvr("check", "short", "--rebuild").returncode == 0
+    assert_one_line_error(rlvr("generate", "short/manifest.json", "-o", "again"), "pass --tokenizer")
     assert_one_line_error(rlvr(*command, "--max-prompt-tokens", 5, "-o", "none"), "over --max-prompt-tokens")
 
 
@@ -158,12 +162,44 @@ def test_problems_that_match_a_benchmark_are_replaced_and_listed(rlvr):
     assert load_problems("d") == [problems[2], *problems[4:]]
     dropped = [(row["id"], row["method"], row["match"]) for row in read_lines("d/decontamination.jsonl")]
     assert dropped == [
-        (problems[0].id, "id", "ours.parquet, row 1"),
-        (problems[1].id, "id", "ours.parquet, row 2"),
-        (problems[3].id, "exact", "text.jsonl, line 1"),
+        (problems[0].id, "id", "benchmark 2, row 1"),
+        (problems[1].id, "id", "benchmark 2, row 2"),
+        (problems[3].id, "exact", "benchmark 1, row 1"),
     ]
     Path("text.jsonl").unlink()
     assert rlvr("check", "d", "--rebuild").returncode == 0
+
+
+def test_the_folder_never_holds_a_benchmarks_text_or_path(rlvr, tmp_path):
+    def assert_private(folder):
+        for data in files_of(folder).values():
+            chunk = candidates_in(data)
+            shown = data.decode() if chunk is None else str([candidate.match for candidate in chunk])
+            assert not any(secret in shown for secret in ("Hush", "next-years", str(tmp_path), question))
+
+    question = generate("arithmetic", 3, difficulty=3)[1].question
+    write_lines("next-years-exam.jsonl", [{"question": f"Hush. {question}"}])
+    write_lines("other.jsonl", [{"question": "Is anything here?"}])
+    command = ("generate", "arithmetic", "-d", 3, "-n", 600, "-o", "d", "--against")
+    assert rlvr(*command, tmp_path / "next-years-exam.jsonl", "--shard", "0/2").returncode == 0
+    assert_private("d")
+    assert_one_line_error(rlvr(*command, "other.jsonl"), "another benchmark")
+    assert "1 matched a benchmark" in rlvr(*command, "next-years-exam.jsonl").stderr
+    assert_private("d")
+    assert "already holds" in rlvr(*command, tmp_path / "next-years-exam.jsonl").stderr
+    assert_one_line_error(rlvr(*command, "other.jsonl"), "--overwrite")
+
+    Path("next-years-exam.jsonl").unlink()
+    assert rlvr("generate", "d/manifest.json", "-o", "again").returncode == 0 and files_of("again") == files_of("d")
+    assert_one_line_error(rlvr("generate", "d/manifest.json", "--seed", 1, "-o", "e"), "pass --against")
+
+
+def test_the_salt_stays_out_of_the_folder(rlvr):
+    Path("d").mkdir()
+    Path("d/salt.txt").write_text(SECRET)
+    assert_one_line_error(
+        rlvr("generate", "maze", "--test", 2, "--salt", "d/salt.txt", "-o", "d"), "would be published"
+    )
 
 
 def test_only_our_own_files_are_ever_replaced(rlvr):
