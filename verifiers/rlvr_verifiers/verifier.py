@@ -64,6 +64,7 @@ _BUILT_IN_MODULES = {
     "sokoban_game": "rules.sokoban",
     "labelled_number": "general.numbers",
     "python_tests": "code.python_tests",
+    "python_value": "code.python_value",
     "stdio": "code.stdio",
     "sql": "code.sql",
     "verilog": "code.verilog.verifier",
@@ -90,6 +91,8 @@ class Verifier(ABC):
     version: ClassVar[int] = 1
     reads_whole_reply: ClassVar[bool] = False
     """Whether, in the plain format, all of the reply is the answer."""
+    optional_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields that a spec leaves out while they are empty, so that adding one moves no stored spec."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -130,7 +133,7 @@ class Verifier(ABC):
             args: dict[str, Any] = json.loads(json.dumps(values, allow_nan=False))
         except (TypeError, ValueError) as error:
             raise SpecError(f"the fields of {type(self).__name__} must be JSON data: {error}") from error
-        return args
+        return {name: value for name, value in args.items() if value or name not in self.optional_fields}
 
     @classmethod
     def from_args(cls, args: dict[str, Any], version: int) -> Self:

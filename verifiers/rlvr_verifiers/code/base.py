@@ -3,7 +3,7 @@
 import re
 from abc import abstractmethod
 
-from rlvr_verifiers.reading.fences import code_blocks
+from rlvr_verifiers.reading.fences import before_closing_fence, code_blocks
 from rlvr_verifiers.reading.marks import last_mark
 from rlvr_verifiers.verifier import Verifier
 
@@ -39,6 +39,8 @@ class CodeVerifier(RunsCode):
 
     def find_answer(self, text: str, unmarked: bool) -> str | None:
         sign, tags = re.compile(self.sign_of_solution, re.MULTILINE), self.fence_tags
+        if continued := self._continuation(text, sign):
+            return continued
         if not (blocks := code_blocks(text)):
             mark = last_mark(text)
             # Unfenced code may well hold a box or a tag of its own.
@@ -55,3 +57,18 @@ class CodeVerifier(RunsCode):
             return tag in tags or not tag, is_signed, is_signed or tag in tags
 
         return max(reversed(blocks), key=lambda block: rank(*block)).code
+
+    def _continuation(self, text: str, sign: re.Pattern[str]) -> str | None:
+        """The code of a block that the prompt has opened, unless a later solution replaces it."""
+        if not (parts := before_closing_fence(text)):
+            return None
+        code, rest = parts[0].replace("\r\n", "\n"), parts[1]
+        if sign.pattern and not sign.search(code) and sign.search(rest.partition("```")[0]):
+            return None  # The fence opens a block after all.
+        later = [block for block in code_blocks(rest) if block.tag in ("", *self.fence_tags)]
+        if solutions := [block.code for block in later if sign.pattern and sign.search(block.code)]:
+            return solutions[-1]
+        if later and not later[-1].code:
+            return None
+        tag, _, body = code.lstrip().partition("\n")
+        return body if tag.strip().lower() in self.fence_tags else code

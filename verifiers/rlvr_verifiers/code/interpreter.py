@@ -40,7 +40,7 @@ class Interpreter:
                 job.pause()
                 self._has_lost_state = False
                 return notice + output[1:].decode(errors="replace").rstrip()
-            failure = failures.limit_of(job.stop(), self._limits)
+            failure = failures.limit_of(job.fell_silent(), self._limits)
         except WorkerDied:
             had_state = self._job is not None
             self.close()

@@ -9,6 +9,7 @@ from rlvr_verifiers.code import failures
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.code.failures import Failure
 from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.sandbox import packages
 from rlvr_verifiers.sandbox.job import Job, Limits
 from rlvr_verifiers.sandbox.pool import Pool
 from rlvr_verifiers.sandbox.running import in_sandbox, service
@@ -21,6 +22,8 @@ _FAILURES = {
     "large": Failure("over the limit of 16 MB in a result", is_limit=True),
     "argument": Failure("the test passes an object that is not plain data"),
 }
+_BYTES_PER_TEST_CHARACTER = 8
+"""What the tests' process needs to hold them is not the reply's to pay for."""
 _ENDED = Failure("the program ended early")
 
 
@@ -29,10 +32,12 @@ class PythonTests(CodeVerifier):
     """Each of the `tests` is Python that raises unless the reply's `functions` are right.
 
     `setup` runs before the tests, in their process. A reply may go on from `starter`, or be whole.
-    With `in_place`, tests see the changes that a function makes to its arguments.
+    With `in_place`, tests see the changes that a function makes to its arguments. What `prelude` defines or imports,
+    both the reply and the tests may use.
     """
 
     kind = "python_tests"
+    optional_fields = ("prelude",)
 
     functions: Sequence[str]
     tests: Sequence[str]
@@ -42,6 +47,7 @@ class PythonTests(CodeVerifier):
     in_place: bool = False
     seconds: float = 5.0
     memory_mb: int = 1024
+    prelude: str = ""
 
     @property
     def sign_of_solution(self) -> str:
@@ -82,13 +88,21 @@ class PythonTests(CodeVerifier):
         seed = sha256(repr(left).encode()).hexdigest()
         # The tests wait for the candidate, so their own clock must not run out first.
         patient = replace(self._limits, seconds=2 * self.seconds + 5)
+        patient = replace(patient, memory=patient.memory + _BYTES_PER_TEST_CHARACTER * sum(map(len, left)))
+        setup = f"{self.prelude}\n{self.setup}" if self.prelude else self.setup
+        offered = {"packages": packages.named_in([code, self.starter, setup, *left])}
         while left:
-            answering = service("answer_calls", code=code, starter=self.starter, functions=functions)
+            answering = service(
+                "answer_calls", code=code, starter=self.starter, functions=functions, prelude=self.prelude
+            )
             answering["files"] = dict(files)
             asking = service(
-                "run_tests", setup=self.setup, tests=left, functions=functions, in_place=self.in_place, seed=seed
+                "run_tests", setup=setup, tests=left, functions=functions, in_place=self.in_place, seed=seed
             )
-            with pool.job(answering, self._limits) as candidate, pool.job(asking, patient) as tester:
+            with (
+                pool.job(answering | offered, self._limits) as candidate,
+                pool.job(asking | offered, patient) as tester,
+            ):
                 tester.connect(candidate)
                 self._check_start(candidate, tester)
                 kind = "passed"
@@ -118,6 +132,8 @@ class PythonTests(CodeVerifier):
             raise SpecError(f"the tests cannot run: {detail}")
         if kind == "exception":
             return failures.exception(str(detail), self._limits)
+        if kind == "died":
+            candidate.fell_silent()
         if kind in ("died", "ended"):
             limits = (failures.limit_of(job.stop(), self._limits) for job in (candidate, tester))
             return next(filter(None, limits), _ENDED)

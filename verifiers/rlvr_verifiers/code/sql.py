@@ -6,23 +6,27 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 from math import isfinite
+from typing import Any
 
 from rlvr_verifiers.code import failures
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.code.failures import Failure
+from rlvr_verifiers.code.sql_ties import Row, Tie, fits_in_any_order, fits_in_order, tails_of, ties_in
 from rlvr_verifiers.code.toolchains import toolchain_named
 from rlvr_verifiers.errors import SpecError
 from rlvr_verifiers.sandbox.job import Limits
-from rlvr_verifiers.sandbox.running import ask, service
+from rlvr_verifiers.sandbox.pool import Pool
+from rlvr_verifiers.sandbox.running import in_sandbox, service
 from rlvr_verifiers.verdict import Wrong
 
 MAX_ROWS = 100_000
 MAX_BYTES = 8 << 20
 _COLUMN_ORDERS_TRIED = 120
-
-Row = tuple[object, ...]
+_ROWS_PAST_A_LIMIT = (100, 10_000, MAX_ROWS)
+"""How far a tie at a LIMIT is followed, in steps."""
+_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,8 @@ class SQL(CodeVerifier):
     """The reply's query must give the same rows as `query`, on each database.
 
     A database is a SQL script in `scripts`, or a SQLite file, deflated and in base64, in `files`.
-    Rows are compared as a multiset unless `ordered`.
+    Rows are compared as a multiset unless `ordered`. Rows that tie in its ORDER BY may come in any order, and
+    a LIMIT may keep any of them.
     """
 
     kind = "sql"
@@ -72,10 +77,10 @@ class SQL(CodeVerifier):
 
     def run(self, code: str, dense: bool) -> None:
         expected = self.expected()
-        results = map(self._failure, tables_of(code, self.scripts, self.files, self.max_steps), expected)
-        failures.tally(results, len(expected), (), dense)
+        tables = tables_of(code, self.scripts, self.files, self.max_steps)
+        failures.tally(map(self._failure, range(len(expected)), tables, expected), len(expected), (), dense)
 
-    def _failure(self, rows: list[Row], wanted: list[Row]) -> Failure | None:
+    def _failure(self, instance: int, rows: list[Row], wanted: list[Row]) -> Failure | None:
         if rows and wanted and len(rows[0]) != len(wanted[0]):
             return Failure("wrong value (the number of columns)")
         if len(rows) != len(wanted):
@@ -86,7 +91,23 @@ class SQL(CodeVerifier):
                 if not self.ordered or reading == wanted:
                     return None
                 failure = Failure("wrong value (the order of rows)")
-        return failure
+        return None if self._breaks_a_tie_otherwise(instance, rows, wanted) else failure
+
+    def _breaks_a_tie_otherwise(self, instance: int, rows: list[Row], wanted: list[Row]) -> bool:
+        tail = tails_of(self.query)[-1]
+        if not (tail.limit or (self.ordered and tail.is_ordered)):
+            return False
+        database = [*(((script,), ()) for script in self.scripts), *(((), (file,)) for file in self.files)][instance]
+        ties = _ties(self.query, *database, self.max_steps, len(wanted), len(wanted[0]))
+        # Where a key is itself ambiguous, as under DISTINCT, breaking ties can change the query's meaning.
+        if not fits_in_order(wanted, ties):
+            return False
+        fits = fits_in_order if self.ordered else fits_in_any_order
+        if fits(rows, ties):
+            return True
+        allowed = [row for tie in ties for row in tie.rows]
+        readings = islice(_with_columns_among(rows, allowed), _COLUMN_ORDERS_TRIED)
+        return self.any_column_order and any(fits(reading, ties) for reading in readings)
 
 
 @lru_cache(maxsize=64)
@@ -97,22 +118,74 @@ def _expected(query: str, scripts: tuple[str, ...], files: tuple[str, ...], max_
         raise SpecError(f"the reference query fails. {reason}") from None
 
 
+@lru_cache(maxsize=64)
+def _ties(
+    query: str, scripts: tuple[str, ...], files: tuple[str, ...], max_steps: int, height: int, width: int
+) -> list[Tie]:
+    """On one database, where the query gives `height` rows of `width` columns."""
+    tail, ties = tails_of(query)[-1], list[Tie]()
+    if tail.offset is None:
+        return ties
+    shown = range(tail.offset, tail.offset + height)
+    for further in _ROWS_PAST_A_LIMIT:
+        limit = min(shown.stop + further, MAX_ROWS)
+        variants = [tail.with_ties_broken(query, width, way, f"LIMIT {limit}") for way in ("ASC", "DESC")]
+        match results_of(variants, scripts, files, max_steps):
+            case [[upwards], [downwards]]:
+                ties = ties_in(upwards, downwards, shown)
+                if len(upwards) < limit or sum(tie.rows.total() for tie in ties[-1:]) < further:
+                    break
+            case _:
+                break
+    return ties
+
+
 def tables_of(
-    sql: str, scripts: Sequence[str], files: Sequence[str], max_steps: int, seconds: float = 10
+    sql: str, scripts: Sequence[str], files: Sequence[str], max_steps: int, seconds: float = _SECONDS
 ) -> list[list[Row]]:
+    [result] = results_of([sql], scripts, files, max_steps, seconds)
+    if isinstance(result, Wrong):
+        raise result
+    return result
+
+
+def results_of(
+    queries: Sequence[str],
+    scripts: Sequence[str],
+    files: Sequence[str],
+    max_steps: int,
+    seconds: float = _SECONDS,
+    kept_rows: int = MAX_ROWS,
+) -> list[list[list[Row]] | Wrong]:
+    """For each query, its first `kept_rows` rows on each database, or why it fails. The databases are opened once."""
     limits = Limits(seconds)
     try:
         databases = [*scripts, *map(base64.b64decode, files)]
     except ValueError as error:
         raise SpecError(f"a database file is not in base64: {error}") from None
-    sizes = {"max_steps": max_steps, "max_rows": MAX_ROWS, "max_bytes": MAX_BYTES}
-    kind, detail = ask(service("query", sql=sql, databases=databases, **sizes), limits)
+    sizes = {"max_steps": max_steps, "max_rows": MAX_ROWS, "max_bytes": MAX_BYTES, "kept_rows": kept_rows}
+
+    def work(pool: Pool) -> list[tuple[str, Any]]:
+        reports: list[tuple[str, Any]] = []
+        while left := list(queries[len(reports) :]):
+            with pool.job(service("query", queries=left, databases=databases, **sizes), limits) as job:
+                for _ in left:
+                    reports.append(job.report())
+                    if reports[-1][0] in ("ended", "broken"):
+                        break
+                    job.renew()
+        return reports
+
+    return [_result(kind, detail, max_steps, limits) for kind, detail in in_sandbox(work)]
+
+
+def _result(kind: str, detail: Any, max_steps: int, limits: Limits) -> list[list[Row]] | Wrong:
     if kind == "rows":
         return [[tuple(map(_rounded, row)) for row in table] for table in detail]
     if kind == "broken":
         raise SpecError(f"a database cannot be opened: {detail}")
     if kind == "compile":
-        raise failures.compile_error(detail)
+        return failures.compile_error(detail)
     reasons = {
         "error": Failure("exception while the query ran"),
         "forbidden": Failure("only one SELECT is allowed, without random()"),
@@ -121,12 +194,21 @@ def tables_of(
         "size": Failure(f"over the limit of {MAX_ROWS:,} rows or {MAX_BYTES >> 20} MB", is_limit=True),
         "memory": failures.over_limit("memory", limits),
     }
-    raise (reasons.get(kind) or failures.limit_of(detail, limits) or reasons["error"]).raised()
+    return (reasons.get(kind) or failures.limit_of(detail, limits) or reasons["error"]).raised()
 
 
 def _rounded(cell: object) -> object:
     """Sums of floats differ in their last digits with the order of the terms."""
     return float(f"{cell:.10g}") if isinstance(cell, float) and isfinite(cell) and not cell.is_integer() else cell
+
+
+def _with_columns_among(rows: list[Row], allowed: list[Row]) -> Iterator[list[Row]]:
+    columns = list(zip(*rows, strict=True))
+    values = [set(column) for column in columns]
+    fits = [[i for i, own in enumerate(values) if own <= target] for target in map(set, zip(*allowed, strict=True))]
+    for order in islice(product(*fits), _COLUMN_ORDERS_TRIED**2):
+        if len(set(order)) == len(order):
+            yield list(zip(*(columns[index] for index in order), strict=True))
 
 
 def _with_columns_like(rows: list[Row], wanted: list[Row]) -> Iterator[list[Row]]:

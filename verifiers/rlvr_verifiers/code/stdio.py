@@ -22,10 +22,12 @@ class Stdio(CodeVerifier):
     """For each of the `inputs`, the program must print the matching one of the `outputs`, and exit with 0.
 
     Spacing within a line and blank lines do not count. Where a number is expected with a point or an exponent,
-    the error may be `tolerance`, absolute or relative.
+    the error may be `tolerance`, absolute or relative. With `any_decimals`, that also holds for a decimal that is
+    printed where a whole number is expected. With `any_case`, `YES` is `Yes`.
     """
 
     kind = "stdio"
+    optional_fields = ("any_case", "any_decimals")
 
     inputs: Sequence[str]
     outputs: Sequence[str]
@@ -34,6 +36,8 @@ class Stdio(CodeVerifier):
     tolerance: float = 0.0
     seconds: float = 5.0
     memory_mb: int = 1024
+    any_case: bool = False
+    any_decimals: bool = False
 
     @property
     def toolchain(self) -> str:
@@ -90,9 +94,10 @@ class Stdio(CodeVerifier):
         )
 
     def _is_close(self, wanted: bytes, printed: bytes) -> bool:
-        if wanted == printed:
+        if wanted == printed or (self.any_case and wanted.lower() == printed.lower()):
             return True
-        if not (self.tolerance and re.search(rb"[.eE]", wanted) and all(map(_DECIMAL.fullmatch, (wanted, printed)))):
+        is_inexact = re.search(rb"[.eE]", wanted + printed if self.any_decimals else wanted)
+        if not (self.tolerance and is_inexact and all(map(_DECIMAL.fullmatch, (wanted, printed)))):
             return False
         return isclose(float(wanted), float(printed), rel_tol=self.tolerance, abs_tol=self.tolerance)
 

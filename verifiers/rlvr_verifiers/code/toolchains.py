@@ -11,10 +11,11 @@ from pathlib import Path
 from rlvr_verifiers.code import failures
 from rlvr_verifiers.code.languages import WARM_PYTHON, Language, language_named
 from rlvr_verifiers.errors import SandboxError
-from rlvr_verifiers.sandbox import running, view
+from rlvr_verifiers.sandbox import packages, running, view
 from rlvr_verifiers.sandbox.job import Limits, Outcome
-from rlvr_verifiers.sandbox.pool import Pool
+from rlvr_verifiers.sandbox.pool import NEEDED_ROOM, Pool
 from rlvr_verifiers.sandbox.settings import Settings, current
+from rlvr_verifiers.sandbox.worker import DiskFull
 from rlvr_verifiers.verdict import Wrong
 
 ICARUS = Language(
@@ -29,6 +30,10 @@ _SQLITE = Language(source="main.py", run=(WARM_PYTHON,), sample="import sqlite3,
 _COMPILING = Limits(seconds=30, memory=4 << 30, processes=256, file_bytes=256 << 20, counts_first=False)
 _BUILT_BYTES = 60 << 20
 """They count towards the limit on files when they run."""
+_COMPILER_TRIES = 3
+_DISTURBANCE = re.compile(
+    r"Killed|[Tt]erminated (?:program|with)|Terminated|\bsignal:? \d|No space left|quota exceeded"
+)
 _PYTHON_CHECK = """import sys
 try: compile(sys.stdin.buffer.read(), "main.py", "exec")
 except Exception as error: print(f"{type(error).__name__}: {error}"); sys.exit(1)"""
@@ -50,21 +55,19 @@ class Toolchain:
             )
             built: Files | None = files
         elif command := command or self.language.compile:
-            outcome, built = running.in_sandbox(lambda pool: self._compile(pool, command, files))
+            outcome, built = self._compiled(command, files)
         else:
             return files
         if failure := failures.limit_of(outcome, _COMPILING) or (built is None and _too_large()):
             raise failure.raised("compile error: ")
         if outcome.code:
-            said = f"{outcome.stderr}\n{outcome.stdout.decode(errors='replace')}"
-            if "No space left on device" in said and shutil.disk_usage(current().folder).free < _COMPILING.file_bytes:
-                raise SandboxError(f"the disk of {current().folder} is full; set RLVR_SANDBOX_FOLDER")
-            raise failures.compile_error(_first_error(said, self.programs) or f"exit status {outcome.code}")
+            raise failures.compile_error(_first_error(_said(outcome), self.programs) or f"exit status {outcome.code}")
         return built or {}
 
     def run(self, files: Files, stdin: bytes, limits: Limits) -> Outcome:
         if self._is_warm:
-            request = running.script(files[self.language.source].decode(), files)
+            source = files[self.language.source].decode()
+            request = running.script(source, files) | {"packages": packages.named_in([source])}
         else:
             request = running.command(self._resolved(self.language.run), files)
         return running.run(request, self.limits(limits), stdin, self.readable)
@@ -77,9 +80,33 @@ class Toolchain:
     def _is_warm(self) -> bool:
         return self.language.run[0] == WARM_PYTHON and not self.language.compile
 
+    def _compiled(self, command: Sequence[str], files: Files) -> tuple[Outcome, Files | None]:
+        """A compiler whose own child is killed only says so, and a reply can make it say anything.
+
+        So such words lead to another try, and to an error only if the language's sample fails as well.
+        """
+        for _ in range(_COMPILER_TRIES):
+            outcome, built = running.in_sandbox(lambda pool: self._compile(pool, command, files))
+            if not _was_disturbed(outcome):
+                return outcome, built
+        if self.language.sample:
+            sample = {self.language.source: source_bytes(self.language.sample)}
+            control, _ = running.in_sandbox(lambda pool: self._compile(pool, self.language.compile, sample))
+            if not control.succeeded:
+                fault = _first_error(_said(control), self.programs) or f"exit status {control.code}"
+                raise SandboxError(f"{command[0]} does not work in the sandbox: {fault}")
+        return outcome, built
+
     def _compile(self, pool: Pool, command: Sequence[str], files: Files) -> tuple[Outcome, Files | None]:
         with pool.job(running.command(self._resolved(command), files), _COMPILING, self.readable) as job:
-            return job.finish(), job.worker.folder.files(_BUILT_BYTES)
+            outcome, folder = job.finish(), job.worker.folder
+            built = folder.files(_BUILT_BYTES)
+            # A compiler that fails for want of room deletes what it wrote, so the disk does not look full.
+            if outcome.ending == "exit" and outcome.code:
+                folder.empty()
+                if not folder.has_room(NEEDED_ROOM):
+                    raise DiskFull(current().folder)
+            return outcome, built
 
     def _resolved(self, command: Sequence[str]) -> list[str]:
         return [self.programs.get(command[0], command[0]), *command[1:]]
@@ -136,6 +163,15 @@ def _located(command: Sequence[str]) -> str:
         return subprocess.run(command, capture_output=True, text=True, timeout=60).stdout.strip() if command else ""
     except (OSError, subprocess.TimeoutExpired):
         return ""
+
+
+def _said(outcome: Outcome) -> str:
+    return f"{outcome.stderr}\n{outcome.stdout.decode(errors='replace')}"
+
+
+def _was_disturbed(outcome: Outcome) -> bool:
+    said = _said(outcome).strip()
+    return outcome.ending == "exit" and outcome.code != 0 and (not said or bool(_DISTURBANCE.search(said)))
 
 
 def _too_large() -> failures.Failure:

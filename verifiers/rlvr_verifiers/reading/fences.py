@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 _OPENING = re.compile(r"(?P<fence>`{3,8}|~{3,8}) ?(?P<tag>[\w+#.-]{0,20})(?:[ :{][^`]{0,80})?$")
 _ONE_LINE = re.compile(r"```(?:(?P<tag>[a-z]{1,20}) )?(?P<code>[^`]+)```")
+_FENCE = re.compile(r"(?<!`)(?<! {4})(?P<fence>`{3,8})(?P<rest>[^`\n]{0,100})$", re.MULTILINE)
 _LONGEST_OPENING = 120
 
 
@@ -44,6 +45,17 @@ def code_blocks(text: str) -> list[Block]:
     blocks = [block for block in blocks if block.code.strip()]
     # A bare fence at the very end is a stray, not the start of another answer.
     return [*blocks, Block(tag, "")] if fence and (tag or "".join(body).strip()) else blocks or inline
+
+
+def before_closing_fence(text: str) -> tuple[str, str] | None:
+    """What comes before and after the first fence, if that may close a block which the prompt has opened."""
+    fences = list(_FENCE.finditer(text))
+    if len(fences) % 2 == 0 or fences[0]["rest"].strip():
+        return None
+    before, after = text[: fences[0].start("fence")], text[fences[0].end() :]
+    introduces_a_block = before.rstrip(" \t\r\n*").endswith(":")
+    ends_in_a_stray = len(fences) > 1 and not text[fences[-2].end() :].strip(" \t\r\n`")
+    return None if introduces_a_block or ends_in_a_stray or not before.strip() else (before.rstrip(), after)
 
 
 def _opens(opening: re.Match[str]) -> bool:

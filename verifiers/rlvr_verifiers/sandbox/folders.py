@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from rlvr_verifiers.errors import SandboxError
@@ -16,6 +16,7 @@ from rlvr_verifiers.sandbox.inside.usage import MAX_FILES
 
 _PREFIX = "rlvr-sandbox-"
 _SECONDS_TO_LOCK = 60
+_SPARE_FILES = 16
 
 
 class Folder:
@@ -41,6 +42,20 @@ class Folder:
         except (OSError, RecursionError):
             return None
         return found
+
+    def has_room(self, size: int) -> bool:
+        disk = os.statvfs(self.path)
+        if disk.f_bavail * disk.f_frsize >= size and (disk.f_favail >= _SPARE_FILES or not disk.f_files):
+            return True
+        # Some file systems report no sizes, and root may use more than they report.
+        try:
+            with ExitStack() as files:
+                for _ in range(_SPARE_FILES):
+                    file = files.enter_context(tempfile.TemporaryFile(dir=self.path))
+                    file.write(bytes(size // _SPARE_FILES))
+        except OSError:
+            return False
+        return True
 
     def empty(self) -> None:
         for path in list(self.path.iterdir()):

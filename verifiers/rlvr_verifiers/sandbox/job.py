@@ -3,6 +3,7 @@
 import marshal
 import os
 import select
+import signal
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,9 +11,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from rlvr_verifiers.sandbox.inside import plain, wire
-from rlvr_verifiers.sandbox.worker import Worker, WorkerDied
+from rlvr_verifiers.sandbox.worker import JobKilled, Worker, WorkerDied, can_guard_signals
 
 _KEPT_ERRORS = 8_192
+_SECONDS_TO_DIE = 0.5
+"""A dying process closes its channel a moment before its worker hears of it."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,8 @@ class Job:
     def finish(self) -> Outcome:
         """Wait for it to end."""
         self._wait([])
-        code, ending = self._ended = self.worker.ending()
+        self._ended = self.worker.ending()
+        code, ending = self._own_ending()
         if fault := self._message():
             raise self._cannot_start(plain.loads(fault)[1])
         printed, errors = (os.fstat(stream).st_size for stream in (self._stdout, self._stderr))
@@ -85,7 +89,7 @@ class Job:
     def report(self) -> tuple[str, Any]:
         """The next report of a service, or ("ended", the outcome). Not for a job in which a reply's code has run."""
         message = self.receive(wire.MAX_MESSAGE)
-        return plain.loads(message) if message else ("ended", self.stop())
+        return plain.loads(message) if message else ("ended", self.fell_silent())
 
     def receive(self, limit: int) -> bytes:
         """The next message, or nothing if the job has ended or does not keep to the protocol."""
@@ -125,9 +129,27 @@ class Job:
             self._ended = self.worker.ending()
         return Outcome(self._ended[1], self._ended[0])
 
+    def fell_silent(self) -> Outcome:
+        """Why its channel has closed. If it still runs, it is stopped."""
+        if self._ended is None:
+            self.worker.has_news(_SECONDS_TO_DIE)
+        self.stop()
+        code, ending = self._own_ending()
+        return Outcome(ending, code)
+
     def close_descriptors(self) -> None:
         for descriptor in list(self._open):
             self._close(descriptor)
+
+    def _own_ending(self) -> tuple[int, str]:
+        """Raises `JobKilled` if the job's own code may not be what ended it."""
+        assert self._ended
+        code, ending = self._ended
+        is_guarded = self.worker.profile.guards_signals
+        if ending == "exit" and -code in wire.OUTSIDE_SIGNALS and (can_guard_signals() or not is_guarded):
+            raise JobKilled(f"something outside the sandbox sent a job {signal.Signals(-code).name}; is memory short?")
+        # The guard has stopped it from killing itself.
+        return (-signal.SIGKILL if is_guarded and code == -signal.SIGSYS else code), ending
 
     def _cannot_start(self, reason: object) -> WorkerDied:
         return WorkerDied(f"cannot start a job in {self.worker.folder.path.parent}: {reason}")

@@ -5,22 +5,28 @@ import os
 import resource
 import sys
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
 from rlvr_verifiers.errors import SandboxError
-from rlvr_verifiers.sandbox import folders
+from rlvr_verifiers.sandbox import folders, packages
 from rlvr_verifiers.sandbox.job import Job, Limits
 from rlvr_verifiers.sandbox.settings import Settings
 from rlvr_verifiers.sandbox.view import view_with
-from rlvr_verifiers.sandbox.worker import Profile, Worker, WorkerDied
+from rlvr_verifiers.sandbox.worker import DiskFull, JobKilled, Profile, Worker, WorkerDied
 from rlvr_verifiers.verdict import Wrong
 
 _IDLE_PER_SLOT = 6
 _OPEN_FILES = 65_536
+_LAST_ROOM = 256 << 10
+"""With less than this left at a job's end, a write may have failed."""
+NEEDED_ROOM = 16 << 20
+"""If a job had this much, and filled it, the fault is its own."""
 _view = lru_cache(view_with)
+_guards_signals = ContextVar("guards_signals", default=False)
 
 
 class NoSandboxError(SandboxError):
@@ -38,6 +44,7 @@ class Pool:
         self.kind, self._settings = kind, settings
         self.slots = threading.BoundedSemaphore(settings.workers)
         """One for each reply being scored, which may take two workers."""
+        self._one_alone = threading.Lock()
         self._lock = threading.RLock()  # Collecting an interpreter ends its job, in any thread at any time.
         self._idle: list[Worker] = []
         self._workers: set[Worker] = set()
@@ -48,14 +55,16 @@ class Pool:
     @contextmanager
     def job(self, request: Mapping[str, Any], limits: Limits, readable: tuple[str, ...] = ()) -> Iterator[Job]:
         """On leaving, its processes and files are gone."""
-        worker = self._take(Profile(_view(readable, self._settings.packages), limits.counts_first))
+        readable += packages.readable_for(request.get("packages", {}))
+        view, guards_signals = _view(readable, self._settings.packages), _guards_signals.get()
+        worker = self._take(Profile(view, limits.counts_first, guards_signals))
         job, is_sound = None, False
         try:
             self._jobs.add(job := Job(worker, limits))
             job.start(request)
             try:
                 yield job
-            except (Wrong, GeneratorExit):  # A verdict, not a fault.
+            except (Wrong, JobKilled, GeneratorExit):  # No fault of the worker's.
                 job.stop()
                 is_sound = True
                 raise
@@ -67,12 +76,32 @@ class Pool:
                 job.close_descriptors()
             (self._give_back if is_sound else self._discard)(worker)
 
+    @contextmanager
+    def slot(self, faults: Sequence[WorkerDied]) -> Iterator[None]:
+        """One in which no reply can cause the faults of the earlier tries. So if one recurs, it is the machine's."""
+        with ExitStack() as stack:
+            if any(isinstance(fault, JobKilled) for fault in faults):
+                stack.callback(_guards_signals.reset, _guards_signals.set(True))
+            if not all(isinstance(fault, JobKilled) for fault in faults):
+                self.close_idle()  # Whatever killed one may have killed them all.
+                # It takes every slot, since another reply may be what fills the disk.
+                stack.enter_context(self._one_alone)
+                for _ in range(self._settings.workers - 1):
+                    stack.enter_context(self.slots)
+            with self.slots:
+                yield
+
     def _give_back(self, worker: Worker) -> None:
+        """Raises `DiskFull` if the job had too little room, since programs fail for that in any way, or silently."""
         try:
+            was_full = not worker.folder.has_room(_LAST_ROOM)
             worker.folder.empty()
         except OSError:
             self._discard(worker)
             return
+        if was_full and not worker.folder.has_room(NEEDED_ROOM):
+            self._discard(worker)
+            raise DiskFull(self._settings.folder)
         with self._lock:
             self._idle.append(worker)
             oldest = self._idle.pop(0) if len(self._idle) > _IDLE_PER_SLOT * self._settings.workers else None
@@ -96,7 +125,7 @@ class Pool:
         with self._lock:
             # Two take turns, so that one forks its next job while the other's runs.
             fitting = [idle for idle in self._idle if idle.profile == profile]
-            if len(fitting) > 1 or (fitting and (fitting[0].has_job_waiting() or self._is_crowded(profile))):
+            if len(fitting) > 1 or (fitting and (fitting[0].has_news() or self._is_crowded(profile))):
                 self._idle.remove(fitting[0])
                 return fitting[0]
         worker = Worker(self.kind, profile, self._settings.folder, self._settings.packages)
@@ -142,6 +171,8 @@ def _first_that_works(settings: Settings) -> Pool:
         try:
             with pool.job({"script": "", "files": {}}, Limits()) as job:
                 outcome = job.finish()
+        except DiskFull as reason:
+            raise SandboxError(str(reason)) from None
         except WorkerDied as reason:
             reasons.append(f"{kind}: {reason}")
             continue

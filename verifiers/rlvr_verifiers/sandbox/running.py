@@ -13,17 +13,17 @@ T = TypeVar("T")
 
 
 def in_sandbox(work: Callable[[Pool], T]) -> T:
-    """Wait for a free slot, then do the work. If a worker dies, it is done once more."""
+    """Wait for a free slot, then do the work. If the machine fails it, it is done once more."""
     pool = pool_for(current())
-    with pool.slots:
+    faults: list[WorkerDied] = []
+    while True:
         try:
-            return work(pool)
-        except WorkerDied:
-            pool.close_idle()  # Whatever killed one may have killed them all.
-        try:
-            return work(pool)
-        except WorkerDied as reason:
-            raise SandboxError(f"a {pool.kind} worker failed twice: {reason}") from None
+            with pool.slot(faults):
+                return work(pool)
+        except WorkerDied as fault:
+            if type(fault) in map(type, faults):
+                raise SandboxError(f"a {pool.kind} worker failed twice: {fault}") from None
+            faults.append(fault)
 
 
 def script(source: str, files: Mapping[str, bytes] | None = None) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import sysconfig
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from typing import NamedTuple
 from rlvr_verifiers.sandbox import bubblewrap
 from rlvr_verifiers.sandbox.folders import Folder
 from rlvr_verifiers.sandbox.inside import wire
+from rlvr_verifiers.sandbox.inside.syscalls import ARCHITECTURES
 from rlvr_verifiers.sandbox.view import INSIDE, PYTHON, View
 
 NEWEST_LANDLOCK = 6
@@ -37,11 +39,21 @@ class WorkerDied(Exception):
     pass
 
 
+class JobKilled(WorkerDied):
+    """A signal ended the job, and none of our limits sent it."""
+
+
+class DiskFull(WorkerDied):
+    def __init__(self, folder: str) -> None:
+        super().__init__(f"the disk of {folder} is full; free some room, or set RLVR_SANDBOX_FOLDER")
+
+
 class Profile(NamedTuple):
     """What a worker fixes for all its jobs."""
 
     view: View
     counts_first: bool
+    guards_signals: bool = False
 
 
 class Worker:
@@ -88,14 +100,16 @@ class Worker:
             "environment": _ENVIRONMENT | {"HOME": folder, "TMPDIR": folder},
             "newest_landlock": NEWEST_LANDLOCK,
             "asks_before_starting": self.profile.counts_first and can_ask_before_starting(),
+            "guards_signals": self.profile.guards_signals and can_guard_signals(),
         }
         with suppress(ConnectionError):  # Then it has failed, and says why when a job is asked of it.
             wire.send(self.control.fileno(), json.dumps(config).encode())
 
-    def has_job_waiting(self) -> bool:
+    def has_news(self, within_seconds: float = 0) -> bool:
+        """Whether a job is waiting or, if one has been started, has ended."""
         poll = select.poll()
         poll.register(self.control, select.POLLIN)
-        return bool(poll.poll(0))
+        return bool(poll.poll(1000 * within_seconds))
 
     def next_job(self) -> list[int]:
         """The stdin, stdout, stderr and channel of a job that is confined and waiting."""
@@ -189,6 +203,10 @@ class Worker:
         os.set_blocking(self._process.stdout.fileno(), False)
         said = (self._process.stdout.read() or b"").decode(errors="replace").strip()
         return said.rpartition("\n")[2][:300] or f"it ended with status {self._process.returncode}"
+
+
+def can_guard_signals() -> bool:
+    return sys.platform == "linux" and os.uname().machine in ARCHITECTURES
 
 
 def can_ask_before_starting() -> bool:

@@ -56,7 +56,7 @@ def run_suite(
         f"{shell.OWN}/settings": json.dumps(settings).encode(),
         canary: _CANARY.format(passes, fails).encode(),
     }
-    command = f"python {shell.OWN}/run/runner.py {shell.OWN}/settings"
+    command = f"exec python {shell.OWN}/run/runner.py {shell.OWN}/settings"
     ran = shell.run_in({**files, **own}, command, limits, ("pytest", *distributions))
     if failure := failures.limit_of(ran.outcome, limits):
         raise failure.raised("the tests were stopped: ")

@@ -18,7 +18,7 @@ from rlvr_verifiers.sandbox.job import Limits
 from rlvr_verifiers.verdict import Wrong
 
 _OUTPUT_BYTES = 64 << 20
-_SHORT_SOAK = 1_100
+_SHORT_SOAK, _GLANCE = 1_100, 40
 _SHAPE = bytes.maketrans(b"1xz", b"000")
 
 
@@ -51,6 +51,19 @@ class Verilog(CodeVerifier):
     def sign_of_solution(self) -> str:
         return rf"\bmodule\s{{1,200}}{self.module}\b"
 
+    @property
+    def _limits(self) -> Limits:
+        return replace(failures.checked_limits(self.seconds, 1024), output_bytes=_OUTPUT_BYTES)
+
+    def ignores_its_inputs(self) -> bool:
+        """Whether the reference has inputs, and yet constant outputs pass. Raises `SpecError` if it cannot be run."""
+        # A glance settles it for most circuits.
+        with suppress(SpecError):
+            if _simulated(self.reference, self.module, min(self.cycles, _GLANCE), 0, self._limits).changes:
+                return False
+        expected = _expected(self.reference, self.module, self.cycles, self.soak, self._limits)
+        return not expected.changes and any(port.role != "output" for port in expected.ports)
+
     def validate(self) -> None:
         if not (re.fullmatch(r"[A-Za-z_]\w*", self.module) and re.search(self.sign_of_solution, self.reference)):
             raise ValueError(f"the reference has no module named {self.module!r}")
@@ -61,7 +74,7 @@ class Verilog(CodeVerifier):
         failures.checked_limits(self.seconds, 1024)
 
     def run(self, code: str, dense: bool) -> None:
-        limits = replace(failures.checked_limits(self.seconds, 1024), output_bytes=_OUTPUT_BYTES)
+        limits = self._limits
         if not re.search(self.sign_of_solution, without_comments(code := self._whole(code))):
             raise failures.compile_error(f"there is no module named {self.module}")
         expected = _expected(self.reference, self.module, self.cycles, self.soak, limits)
@@ -89,6 +102,12 @@ class _Expected:
     tests: list[tuple[range, int]]
     """The steps of a run, and an output."""
     weights: list[float]
+
+    @property
+    def changes(self) -> bool:
+        """Whether some bit of an output is both 0 and 1 in the steps that count."""
+        lines = self.trace.splitlines()[self.tests[0][0].start :]
+        return any({*column} >= {*b"01"} for column in zip(*set(lines), strict=True))
 
     def failures_of(self, trace: testbench.Trace) -> Iterator[Failure | None]:
         names = [port.name for port in self.ports if port.role == "output"]

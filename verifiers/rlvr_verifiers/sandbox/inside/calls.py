@@ -11,12 +11,12 @@ from typing import Any
 
 from . import plain, python, wire
 
-_MAX_RESULT = 16 << 20
+_MAX_RESULT, _MAX_ARGUMENTS = 16 << 20, 1 << 30
 _ENDS_LOOPS = (StopIteration, StopAsyncIteration)
 """Raised in a test, they could end its loop early, as if every case had passed."""
 
 
-def answer_calls(code: str, starter: str, functions: list[str]) -> None:
+def answer_calls(code: str, starter: str, functions: list[str], prelude: str = "") -> None:
     """The candidate's side. Nothing that it sends is trusted."""
     python.discard_output()
     try:
@@ -27,17 +27,24 @@ def answer_calls(code: str, starter: str, functions: list[str]) -> None:
     namespace = python.new_module("solution")
     sys.path.append("")
     try:
+        if prelude:
+            namespace["__builtins__"] = _builtins_with(prelude)
         for program in programs:
+            stub = namespace.get("Solution")
             python.execute(program, namespace)
-        found = {name: _function(namespace, name) for name in functions}
+        found = {name: _function(namespace, name, stub) for name in functions}
+        classes = _node_classes(namespace["__builtins__"] | namespace)
     except Exception as error:
         plain.report("import", python.builtin_name(error))
         return
     missing = [name for name in functions if not callable(found[name])]
     plain.report("missing" if missing else "ready", ", ".join(missing))
     while True:
-        name, arguments, keywords, in_place = plain.loads(wire.receive(wire.CHANNEL))
+        request = wire.receive(wire.CHANNEL, _MAX_ARGUMENTS)
         try:
+            if b'["array", ' in request:
+                import numpy  # noqa: F401  # With it at hand, the arrays that a test passes arrive as arrays.
+            name, arguments, keywords, in_place = plain.loads(request, classes)
             answer = plain.dumps(("value", (found[name](*arguments, **keywords), arguments if in_place else ())))
             wire.send(wire.CHANNEL, answer if len(answer) <= _MAX_RESULT else plain.dumps(("large", "")))
         except plain.NotPlain:
@@ -60,6 +67,7 @@ def run_tests(setup: str, tests: list[str], functions: list[str], in_place: bool
     except Exception as error:
         plain.report("broken", f"{type(error).__name__}: {error}")
         return
+    candidate.classes = _node_classes(namespace)
     namespace |= {name: candidate.proxy(name) for name in functions}
     plain.report(*candidate.greeting())
     for test, program in zip(tests, programs, strict=True):
@@ -86,6 +94,7 @@ def apply(programs: list[str], function: str, inputs: list[Any]) -> None:
 class _Candidate:
     def __init__(self, descriptor: int, in_place: bool) -> None:
         self._descriptor, self._in_place = descriptor, in_place
+        self.classes: dict[str, type] = {}
         self._raised: BaseException | None = None
         self._fault: str | None = None
         """Fails the test, even one that catches every exception."""
@@ -122,9 +131,11 @@ class _Candidate:
             raise
         try:
             wire.send(self._descriptor, request)
-            answer = plain.loads(wire.receive(self._descriptor, _MAX_RESULT))
-        except (EOFError, OSError, plain.NotPlain):
+            answer = plain.loads(wire.receive(self._descriptor, _MAX_RESULT), self.classes)
+        except (EOFError, OSError):
             answer = None
+        except plain.NotPlain:
+            answer = "object", ""
         match answer:
             case ("value", (value, tuple(after))):
                 for mine, theirs in zip(arguments if self._in_place else (), after, strict=False):
@@ -151,9 +162,22 @@ def _exception_class(name: str) -> type[Exception]:
     return kind if is_simple and issubclass(kind, Exception) else RuntimeError  # type: ignore[arg-type, return-value]
 
 
-def _function(namespace: dict[str, Any], name: str) -> Any:
-    if name not in namespace and hasattr(namespace.get("Solution"), name):
-        return getattr(namespace["Solution"](), name)
+def _builtins_with(prelude: str) -> dict[str, Any]:
+    """As built-ins, its names are never taken for the reply's functions. And math's `pow` does not hide Python's."""
+    python.execute(prelude, names := python.new_module("prelude"))
+    return names | vars(builtins)
+
+
+def _node_classes(names: dict[str, Any]) -> dict[str, type]:
+    return {name: names[name] for name in plain.NODE_LINKS if isinstance(names.get(name), type)}
+
+
+def _function(namespace: dict[str, Any], name: str, stub: object) -> Any:
+    """`stub` is the starter's class. The reply's own goes before a function of that name, which may be an import."""
+    solution = namespace.get("Solution")
+    if solution and hasattr(solution, name) and (solution is not stub or name not in namespace):
+        # A new object for each call, as on LeetCode.
+        return lambda *arguments, **keywords: getattr(solution(), name)(*arguments, **keywords)
     return namespace.get(name)
 
 

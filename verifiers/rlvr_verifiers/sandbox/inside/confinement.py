@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from . import kernel, landlock
-from .seccomp import Filter
+from .seccomp import Filter, allow_list, signal_guard
 from .syscalls import ARCHITECTURES
 
 
@@ -14,6 +14,7 @@ class Confinement:
     def __init__(self, config: dict[str, Any]) -> None:
         self._ruleset: int | None = None
         self._filter: Filter | None = None
+        self._guard = signal_guard() if config.get("guards_signals") else None
         if sys.platform == "linux":
             kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
         if config["kind"] == "none":
@@ -30,8 +31,8 @@ class Confinement:
             signals_are_scoped = abi >= landlock.SCOPES_SIGNALS
         kernel.drop_privileges()
         kernel.prctl(kernel.SET_DUMPABLE, 0)  # Keeps jobs out of the worker's memory and descriptors.
-        self._filter = Filter(False, signals_are_scoped)
-        if config["asks_before_starting"] and _works(asking := Filter(True, signals_are_scoped)):
+        self._filter = allow_list(False, signals_are_scoped)
+        if config["asks_before_starting"] and _works(asking := allow_list(True, signals_are_scoped)):
             self._filter = asking
 
     def enter(self) -> int | None:
@@ -42,6 +43,9 @@ class Confinement:
             kernel.prctl(kernel.SET_DUMPABLE, 1)  # Or it could not open /dev/stdin.
         if self._ruleset is not None:
             landlock.restrict(self._ruleset)
+        if self._guard:
+            kernel.prctl(kernel.SET_NO_NEW_PRIVILEGES, 1)
+            self._guard.install()
         return self._filter.install() if self._filter else None
 
 

@@ -70,6 +70,8 @@ def _carry_out(request: dict[str, Any]) -> int:
         # The channel closes before untrusted code runs, so it cannot forge this.
         plain.report("fault", str(error))
         return 1
+    if request.get("packages"):
+        sys.meta_path.append(python.PackageFinder(request["packages"]))
     if "service" in request:
         if request.get("files"):
             plain.report("started", "")

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -25,6 +26,18 @@ def new_module(name: str) -> dict[str, Any]:
 
 def execute(code: CodeType | str, namespace: dict[str, Any]) -> None:
     exec(compiled(code) if isinstance(code, str) else code, namespace)  # noqa: S102
+
+
+class PackageFinder:
+    """Finds packages in a site-packages folder that the job may not list."""
+
+    def __init__(self, folders: dict[str, str]) -> None:
+        self._folders = folders
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        from importlib.util import spec_from_file_location
+
+        return spec_from_file_location(name, f"{self._folders[name]}/__init__.py") if name in self._folders else None
 
 
 def describe_syntax_error(error: BaseException) -> str:

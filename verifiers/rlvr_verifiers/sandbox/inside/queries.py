@@ -1,4 +1,4 @@
-"""Run one SQL query on read-only databases."""
+"""Run SQL queries on read-only databases."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -12,23 +12,30 @@ _STEPS_PER_CHECK = 1_000
 _FORBIDDEN_FUNCTIONS = ("random", "randomblob", "load_extension", "fts3_tokenizer")
 
 
-def query(sql: str, databases: list[str | bytes], max_steps: int, max_rows: int, max_bytes: int) -> None:
-    """Sends ("rows", a table for each database), or what went wrong."""
+def query(
+    queries: list[str], databases: list[str | bytes], max_steps: int, max_rows: int, max_bytes: int, kept_rows: int
+) -> None:
+    """For each query, sends ("rows", a table for each database), or what went wrong."""
     import sqlite3
 
-    tables = []
-    for database in databases:
-        connection = sqlite3.connect(":memory:")
-        try:
-            _fill(connection, database)
-        except Exception as error:
-            return plain.report("broken", str(error))
-        kind, detail = _run(connection, sql, max_steps, max_rows, max_bytes)
-        if kind != "rows":
-            return plain.report(kind, detail)
-        tables.append(detail)
-        connection.close()
-    return plain.report("rows", tables)
+    # With no cache of statements, since only compiling one shows what it reads.
+    connections = [sqlite3.connect(":memory:", cached_statements=0) for _ in databases]
+    try:
+        for connection in connections:
+            _fill(connection, databases.pop(0))
+    except Exception as error:
+        plain.report("broken", str(error))
+        return
+    for sql in queries:
+        tables = []
+        for connection in connections:
+            kind, detail = _run(connection, sql, max_steps, max_rows, max_bytes)
+            if kind != "rows":
+                plain.report(kind, detail)
+                break
+            tables.append(detail[:kept_rows])
+        else:
+            plain.report("rows", tables)
 
 
 def _fill(connection: "Connection", database: str | bytes) -> None:

@@ -4,11 +4,12 @@ import ctypes
 import errno
 import fcntl
 import os
+import resource
 import struct
 from collections.abc import Iterable
 from contextlib import suppress
 
-from . import kernel
+from . import kernel, wire
 from .syscalls import ARCHITECTURES, GUARDED, HARMLESS, IGNORED, UNSUPPORTED, numbers
 
 _LOAD, _AND, _IF_EQUAL, _IF_ABOVE, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x25, 0x35, 0x06
@@ -24,15 +25,16 @@ _HARMLESS_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 _HARMLESS_FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
 """Copies, flags and locks. Others can signal a process, or hold up one that opens a file."""
 _THREAD_NAMES = (15, 16)
+_DEADLY_LIMITS = (resource.RLIMIT_CPU, 15)
+"""At these, the second of which is on real-time work, the kernel sends SIGKILL."""
 
 Code = list[tuple[int, int, int, int]]
 
 
 class Filter:
-    def __init__(self, asks_before_starting: bool, signals_are_scoped: bool) -> None:
-        self._asks = asks_before_starting
+    def __init__(self, code: Code) -> None:
+        self._asks = (_RETURN, 0, 0, _ASK) in code
         self._number = kernel.number_of("seccomp")
-        code = _program(os.uname().machine, _ASK if self._asks else _ALLOW, signals_are_scoped)
         self._code = b"".join(struct.pack("HBBI", *instruction) for instruction in code)
         self._buffer = ctypes.create_string_buffer(len(self._code))
         self._header = struct.pack("HP", len(code), ctypes.addressof(self._buffer))
@@ -56,6 +58,24 @@ def let_start(listener: int) -> None:
                 return
     except (FileNotFoundError, InterruptedError):
         pass  # The asker has died meanwhile, or will be heard again.
+
+
+def signal_guard() -> Filter:
+    """Under it, a job cannot bring about one of the signals that come from outside. If it sends one, it gets SIGSYS."""
+    rules = {
+        "kill": _by_argument(1, wire.OUTSIDE_SIGNALS, _KILL, _ALLOW),
+        "tkill": _by_argument(1, wire.OUTSIDE_SIGNALS, _KILL, _ALLOW),
+        "tgkill": _by_argument(2, wire.OUTSIDE_SIGNALS, _KILL, _ALLOW),
+        # The low byte is the signal that the parent gets when the child ends.
+        "clone": _by_argument(0, wire.OUTSIDE_SIGNALS, _KILL, _ALLOW, mask=0xFF),
+        "setrlimit": _by_argument(0, _DEADLY_LIMITS, _DENY, _ALLOW),
+        "prlimit64": _by_argument(1, _DEADLY_LIMITS, _DENY, _ALLOW),
+    }
+    return Filter([(_LOAD, 0, 0, 0), *_by_call(rules, os.uname().machine), *_give(_ALLOW)])
+
+
+def allow_list(asks_before_starting: bool, signals_are_scoped: bool) -> Filter:
+    return Filter(_program(os.uname().machine, _ASK if asks_before_starting else _ALLOW, signals_are_scoped))
 
 
 def _program(machine: str, start: int, signals_are_scoped: bool) -> Code:
@@ -82,10 +102,15 @@ def _program(machine: str, start: int, signals_are_scoped: bool) -> Code:
     for table, action in ((HARMLESS, _ALLOW), (IGNORED, _ERROR), (UNSUPPORTED, _ERROR | errno.ENOTSUP)):
         for first, last in _runs(numbers(table, machine).values()):
             code += [(_IF_AT_LEAST, 0, 2, first), (_IF_ABOVE, 1, 0, last), *_give(action)]
-    for name, number in numbers(GUARDED, machine).items():
+    return code + _by_call(rules, machine) + _give(_ERROR | errno.ENOSYS)
+
+
+def _by_call(rules: dict[str, Code], machine: str) -> Code:
+    code: Code = []
+    for name, number in numbers(GUARDED + HARMLESS, machine).items():
         if name in rules:
             code += [(_IF_EQUAL, 0, len(rules[name]), number), *rules[name]]
-    return code + _give(_ERROR | errno.ENOSYS)
+    return code
 
 
 def _opening(flags: int) -> Code:

@@ -82,7 +82,7 @@ class Supervisor:
                     if (verb := self._order()[0]) == wire.PAUSE:
                         verb = self._pause()
                     if verb == wire.STOP:
-                        return "stopped"
+                        return "exit" if self._reap() else "stopped"
                     cpu_before, waited = used.seconds, 0.0
                     break  # The other events may be stale now.
                 elif event & select.POLLIN:

@@ -1,0 +1,28 @@
+"""The few installed packages that Python replies and tests may import, since the judges of datasets offer them."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+OFFERED = ("numpy", "sortedcontainers")
+
+Packages = dict[str, str]
+"""The folder of each, by its name."""
+
+
+def named_in(sources: Iterable[str]) -> Packages:
+    """Only these are opened to a job, so that most jobs see no installed package at all."""
+    named = {name for source in sources for name in OFFERED if name in source}
+    return {name: folder for name in sorted(named) if (folder := _installed(name))}
+
+
+def readable_for(packages: Packages) -> tuple[str, ...]:
+    """Wheels keep their shared libraries in a folder beside the package."""
+    return tuple(path for folder in packages.values() for path in (folder, f"{folder}.libs"))
+
+
+@cache
+def _installed(name: str) -> str | None:
+    spec = find_spec(name)
+    return str(Path(spec.origin).parent.resolve()) if spec and spec.origin else None
