@@ -17,7 +17,9 @@ def toolchain_of(user: Task | Verifier) -> str | None:
 
 
 def require(users: Iterable[Task | Verifier]) -> None:
-    """Raises `SandboxError` if the sandbox or a toolchain does not work."""
+    """Raises `SandboxError` if the sandbox or a toolchain does not work, or tests lack a package."""
+    if users := [user for user in users if toolchain_of(user)]:
+        require_imports(users)
     for name, distributions in sorted({(toolchain_of(user) or "", _distributions(user)) for user in users}):
         if name:
             from rlvr_verifiers.code.toolchains import toolchain_named
@@ -26,6 +28,15 @@ def require(users: Iterable[Task | Verifier]) -> None:
             toolchain_named(name)
             if distributions:
                 importable(distributions)
+
+
+def require_imports(users: Iterable[Task | Verifier]) -> None:
+    """Raises `SandboxError` if Python tests import a package that the sandbox lacks."""
+    from rlvr_verifiers.code.python_tests import PythonTests
+    from rlvr_verifiers.code.toolchains import require_package
+
+    for name in sorted({name for user in users if isinstance(user, PythonTests) for name in user.imports}):
+        require_package(name)
 
 
 def _distributions(user: Task | Verifier) -> tuple[str, ...]:

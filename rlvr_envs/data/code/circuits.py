@@ -2,16 +2,17 @@
 
 import re
 
-from rlvr_envs.data.code.rows import Exercise, Row, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.verilog.ports import without_comments
 from rlvr_verifiers.code.verilog.verifier import Verilog
 from rlvr_verifiers.reading.fences import fenced
+from rlvr_verifiers.verifier import Verifier
 
 _HEADER = re.compile(r"\bmodule\s+(\w+)[^;]*;")
 
 
-def verilog(row: Row, question: str) -> Exercise:
+def verilog(row: Row, question: str, _: Reading) -> Exercise:
     if "canonical_solution" in row and not row.keys() & {"reference", "ref"}:
         if "detail_description" not in row:
             raise DataError("add VerilogEval's detail_description to each row, or an entry_point if this is Python")
@@ -29,4 +30,10 @@ def verilog(row: Row, question: str) -> Exercise:
         question = f"{question.strip()}\n\nName the module {module}."
     reference, starter = (re.sub(rf"\b{own}\b", module, text).strip() for text in (reference, headers[own]))
     args = {"reference": reference, "module": module, "starter": starter}
-    return Exercise(question.strip(), reference, Verilog, args, f"{starter}\nendmodule")
+    return Exercise(question.strip(), reference, Verilog, args, trial=_simulate)
+
+
+def _simulate(verifier: Verifier) -> None:
+    assert isinstance(verifier, Verilog)
+    if verifier.ignores_its_inputs():
+        raise Unsound("the reference's outputs never change in the simulation, so a module that does nothing passes")

@@ -3,35 +3,37 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from functools import partial
-from typing import Any
+from importlib import import_module
+from typing import Any, NamedTuple
 
-from rlvr_envs.data.cells import is_empty, question_text
-from rlvr_envs.data.code import circuits, functions, programs, queries
+from rlvr_envs.data.cells import as_nested, is_empty, question_text
+from rlvr_envs.data.code.databases import Databases
 from rlvr_envs.data.code.layout import CodeLayout
-from rlvr_envs.data.code.rows import Exercise, Row, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
 from rlvr_envs.data.layout import ID_COLUMNS, by_column_key, question_key
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource
-from rlvr_envs.files import DataError, expanded
+from rlvr_envs.files import expanded
+from rlvr_envs.needs import require_imports
 from rlvr_envs.problem import Problem
-from rlvr_envs.prompts import CODE_INSTRUCTION
+from rlvr_envs.prompts import CODE_INSTRUCTION, INSTRUCTIONS
 from rlvr_envs.registry import DATASET
 from rlvr_generators.identity import digest, split_of
-from rlvr_verifiers.code.sql import SQL
-from rlvr_verifiers.errors import require_choice
+from rlvr_verifiers.code.base import CodeVerifier
+from rlvr_verifiers.errors import SpecError, require_choice
+from rlvr_verifiers.extraction import marked
 from rlvr_verifiers.reading.fences import fenced
 from rlvr_verifiers.sandbox.settings import in_parallel
 from rlvr_verifiers.scoring import judge_answer
 from rlvr_verifiers.spec import Spec
 
-_OPTIONS = {
-    "humaneval": ("seconds", "memory_mb", "in_place"),
-    "mbpp": ("seconds", "memory_mb", "in_place"),
-    "stdio": ("language", "tolerance", "seconds", "memory_mb"),
-    "sql": ("databases", "ordered", "any_column_order", "max_steps"),
-    "verilog": ("cycles", "soak", "seconds"),
-}
+Reader = Callable[[Row, str, Reading], Exercise]
+
+
+class _Draft(NamedTuple):
+    exercise: Exercise
+    spec: Spec
+    problem: Problem
 
 
 def code_problems(
@@ -40,39 +42,52 @@ def code_problems(
     source: DataSource,
     options: DataOptions,
     refuse: Callable[[str], None],
-    leave_out: Callable[[str], None] | None = None,
+    leave_out: Callable[[str], None],
 ) -> Iterator[Problem]:
-    """`refuse` is told of each bad row, and may raise."""
+    """`refuse` is told of each row that cannot be read, and `leave_out` of each that is unsound. Either may raise."""
     settings = dict(options.verifier_options or {})
     for name in settings:
-        require_choice(f"a verifier option of the {layout.name} layout", name, _OPTIONS[layout.name])
-    read = _reader(layout.name, source, settings)
+        require_choice(f"a verifier option of the {layout.name} layout", name, layout.options)
+    path = expanded(source) if isinstance(source, str | os.PathLike) else None
+    read, reading = _reader(layout), Reading(settings, Databases.beside(path, settings.get("databases")))
     keyed = [by_column_key(row) for _, row in rows]
     ids = list(map(_own_id, keyed))
     keeps_ids = len(set(ids) - {""}) == len(ids)
 
-    def convert(index: int) -> Problem | str:
+    # All are read before any is run, so that a broken file fails at once and a database knows all its queries.
+    drafts: list[tuple[str, _Draft | Unsound]] = []
+    for (place, _), row, own_id in zip(rows, keyed, ids, strict=True):
         try:
-            given = keyed[index].get(layout.question)
-            question = text_of(keyed[index], layout.question) if isinstance(given, str) else question_text(given)
-            return _problem(read(keyed[index], question), ids[index] * keeps_ids, settings, options)
+            exercise = read(row, _question(row, layout.question), reading)
+            drafts.append((place, _draft(exercise, own_id if keeps_ids else "", settings, options)))
+        except Unsound as reason:
+            drafts.append((place, reason.with_traceback(None)))
         except ValueError as error:
-            return f"{rows[index][0]}: {error}"
+            refuse(f"{place}: {error}")
+    require_imports(draft.spec.verifier for _, draft in drafts if isinstance(draft, _Draft))
 
-    for result in (in_parallel if options.check_references else map)(convert, range(len(rows))):
-        if isinstance(result, str):
-            refuse(result)
-        else:
-            yield result
+    def fault_of(draft: _Draft | Unsound) -> str | None:
+        return str(draft) if isinstance(draft, Unsound) else _fault_when_run(draft, options.check_references)
+
+    for (place, draft), fault in zip(drafts, in_parallel(fault_of, [draft for _, draft in drafts]), strict=True):
+        if fault:
+            leave_out(f"{place}: {fault}")
+        elif isinstance(draft, _Draft):
+            yield draft.problem
 
 
-def _reader(layout: str, source: DataSource, settings: Mapping[str, Any]) -> Callable[[Row, str], Exercise]:
-    if layout == "sql":
-        path = expanded(source) if isinstance(source, str | os.PathLike) else None
-        return partial(queries.sql, databases=queries.Databases.beside(path, settings.get("databases")))
-    if layout == "stdio":
-        return partial(programs.stdio, language=settings.get("language"))
-    return {"humaneval": functions.humaneval, "mbpp": functions.mbpp, "verilog": circuits.verilog}[layout]
+def _reader(layout: CodeLayout) -> Reader:
+    module, _, name = layout.reader.partition(".")
+    read: Reader = getattr(import_module(f"{__package__}.{module}"), name)
+    return read
+
+
+def _question(row: Row, column: str) -> str:
+    given = row.get(column)
+    if column == "responses_create_params" and isinstance(request := as_nested(given), Mapping):
+        return question_text(request.get("input"))
+    is_chat = isinstance(given, str) and given.lstrip().startswith(("[{", "[\n")) and "role" in given[:200]
+    return text_of(row, column) if isinstance(given, str) and not is_chat else question_text(given)
 
 
 def _own_id(row: Row) -> str:
@@ -80,32 +95,38 @@ def _own_id(row: Row) -> str:
     return next((str(value).strip().removesuffix(".0") for value in values if not is_empty(value)), "")
 
 
-def _problem(exercise: Exercise, own_id: str, settings: Mapping[str, Any], options: DataOptions) -> Problem:
+def _draft(exercise: Exercise, own_id: str, settings: Mapping[str, Any], options: DataOptions) -> _Draft:
     kind = exercise.verifier
     args = exercise.args | {field.name: settings[field.name] for field in fields(kind) if field.name in settings}
     # Not through `Spec.to_dict`, which would give each row a copy of its database.
     stored = {"kind": kind.kind, "version": kind.version, "args": args}
     stored |= {"answer_format": options.answer_format or "plain", "thinking": False, "reward": "binary"}
     spec = Spec.read(stored)
-    assert isinstance(spec.verifier, kind)
-    if options.check_references:
-        _check(spec, exercise)
-    return Problem(
+    if isinstance(spec.verifier, CodeVerifier):
+        instruction = f"{CODE_INSTRUCTION}\n{fenced('...', spec.verifier.fence_tags[0])}"
+    else:
+        asked = options.answer_format or "tags"  # A value's own braces need not pair up, as a box needs.
+        instruction = f"{INSTRUCTIONS[asked].format('final answer')} {marked('...', asked)}"
+    problem = Problem(
         id=own_id or "p" + digest(DATASET, exercise.question, exercise.answer).hex()[:23],
         env_id=DATASET,
         difficulty=0,
         split=split_of(digest(DATASET, question_key(exercise.question))) if options.split else WHOLE,
-        prompt=f"{exercise.question}\n\n{CODE_INSTRUCTION}\n{fenced('...', spec.verifier.fence_tags[0])}",
+        prompt=f"{exercise.question}\n\n{instruction}",
         answer=exercise.answer,
         verifier=stored,
     )
+    return _Draft(exercise, spec, problem)
 
 
-def _check(spec: Spec, exercise: Exercise) -> None:
-    if exercise.shows_every_test:
-        raise DataError("the question shows every test, so a reply that copies them passes")
-    if exercise.answer and not (verdict := judge_answer(spec, exercise.answer)):
-        raise DataError(f"the reference fails. {verdict.feedback}")
-    if exercise.idle_reply and judge_answer(spec, exercise.idle_reply):
-        reason = "the reference gives no rows" if isinstance(spec.verifier, SQL) else "the tests demand nothing"
-        raise DataError(f"{reason}, so a reply that does nothing passes")
+def _fault_when_run(draft: _Draft, is_thorough: bool) -> str | None:
+    exercise, spec, _ = draft
+    try:
+        if exercise.trial:
+            exercise.trial(spec.verifier)
+        if exercise.answer and (is_thorough or exercise.runs_reference):
+            verdict = judge_answer(spec, exercise.answer)
+            return None if verdict else f"the reference fails. {verdict.feedback}"
+    except (Unsound, SpecError) as reason:
+        return str(reason)
+    return None

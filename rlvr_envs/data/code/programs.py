@@ -1,106 +1,105 @@
-"""Problems with inputs and outputs: APPS, TACO, CodeContests and the like."""
+"""Problems that come with their tests: APPS, TACO, CodeContests, LiveCodeBench, and the files of RL libraries."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rlvr_envs.data.cells import as_nested, is_empty
-from rlvr_envs.data.code.layout import CASE_COLUMNS
-from rlvr_envs.data.code.rows import Exercise, Row, text_of
+from rlvr_envs.data.code.calls import called
+from rlvr_envs.data.code.cases import Case, cases_in, function_in, table_in
+from rlvr_envs.data.code.examples import Examples, require_varied, weights_for
+from rlvr_envs.data.code.layout import CASE_COLUMNS, ground_truth
+from rlvr_envs.data.code.leetcode import checked
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
+from rlvr_envs.data.code.statements import allowances_of
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.languages import language_named, languages
-from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.code.stdio import Stdio
-from rlvr_verifiers.reading.fences import fenced
 
-_INPUTS, _OUTPUTS = ("inputs", "input", "stdin"), ("outputs", "output", "expected_output", "stdout", "expected")
 _SECTIONS = {"input_format": "Input", "output_format": "Output", "note": "Note"}
 _CODE_CONTESTS_LANGUAGES = {"cpp": 2, "python": 3}
-_USUAL_IMPORTS = "import bisect, collections, functools, heapq, itertools, math, re, string\nfrom typing import *\n"
-_COMPARISON = """from math import inf, isclose, nan
-def agree(given, wanted):
-    if isinstance(wanted, list):
-        return isinstance(given, (list, tuple)) and len(given) == len(wanted) and all(map(agree, given, wanted))
-    if isinstance(wanted, dict) and isinstance(given, dict):
-        return agree(*(sorted([str(key), value] for key, value in each.items()) for each in (given, wanted)))
-    return given == wanted or isinstance(wanted, float) and isclose(given, wanted, rel_tol=1e-6, abs_tol=1e-6)"""
+_TOLERANCE = 1e-6
+_LIVECODEBENCH_SECONDS = 6.0
 
 
-def stdio(row: Row, question: str, language: str | None) -> Exercise:
-    tables = [as_nested(row[column]) for column in CASE_COLUMNS if not is_empty(row.get(column))]
-    if not tables and "inputs" in row:
-        tables = [{key: as_nested(row.get(key)) for key in ("inputs", "outputs")}]
-    if not (cases := [case for table in tables for case in _cases(table)]):
-        raise DataError("there are no tests")
+def tested(row: Row, question: str, reading: Reading) -> Exercise:
+    cells = [row[column] for column in CASE_COLUMNS if not is_empty(row.get(column))]
+    if not cells and "inputs" in row:
+        cells = [{key: as_nested(row.get(key)) for key in ("inputs", "outputs")} | {"fn_name": row.get("fn_name")}]
+    return _exercise(row, question, cells, reading)
+
+
+def livecodebench(row: Row, question: str, reading: Reading) -> Exercise:
+    exercise = tested(row, question, reading)
+    return replace(exercise, args=exercise.args | {"seconds": _LIVECODEBENCH_SECONDS})
+
+
+def verl(row: Row, question: str, reading: Reading) -> Exercise:
+    return _exercise(row, question, [ground_truth(row)], reading)
+
+
+def nemo_gym(row: Row, question: str, reading: Reading) -> Exercise:
+    metadata = as_nested(row.get("verifier_metadata"))
+    if not (isinstance(metadata, Mapping) and metadata.get("unit_tests")):
+        raise DataError("verifier_metadata has no unit_tests; this NeMo Gym environment needs its own verifier")
+    return _exercise(row, question, [metadata["unit_tests"]], reading)
+
+
+def _exercise(row: Row, question: str, cells: Sequence[Any], reading: Reading) -> Exercise:
+    tables = [table_in(cell, reading.unpacker) for cell in cells]
+    for table in tables:
+        code = table if isinstance(table, Mapping) else {"functional": table} if _is_check(table) else {}
+        if test := text_of(code, "functional", "test_code", required=False):
+            entry = text_of({**row, **code}, "entry_point", required=False)
+            imports = text_of(code, "import_prefix", required=False)
+            return checked(question, test, entry, _solution(row, "python", "python"), imports=imports)
+        if code.get("assert_case"):
+            raise Unsound("the tests are programs of their own (assert_case), and do not name the function to call")
+    if not (cases := [case for table in tables for case in cases_in(table)]):
+        raise Unsound("there are no tests")
     for column, title in _SECTIONS.items():
         question += f"\n\n{title}\n{text}" if (text := text_of(row, column, required=False).strip()) else ""
-    if name := next((table.get("fn_name") for table in tables if isinstance(table, Mapping)), None):
-        return _called(row, question, str(name), cases)
+    if name := function_in(tables, row.get("metadata")):
+        return called(row, question, name, cases, _solution(row, "python", "python"))
+    if not is_empty(row.get("interaction_format")) or not is_empty(row.get("generated_checker")):
+        raise Unsound("the problem needs its own judge, for a dialogue or for several right outputs")
+    return _program(row, question, cases, reading.settings.get("language"))
+
+
+def _is_check(table: Any) -> bool:
+    return isinstance(table, str) and bool(re.search(r"^def check\(", table, re.MULTILINE))
+
+
+def _program(row: Row, question: str, cases: Sequence[Case], language: str | None) -> Exercise:
     own = _own_language(row)
     language = language or own
     inputs, outputs = ([_text(case[side]) for case in cases] for side in (0, 1))
-    # An example that the question shows earns nothing by itself.
-    shown = f" {' '.join(question.split())} "
-    weights = [
-        float(any(f" {' '.join(text.split())} " not in shown for text in case))
-        for case in zip(inputs, outputs, strict=True)
-    ]
+    if not any(map(str.strip, outputs)):
+        raise Unsound("every output is empty, so an empty program would pass")
+    allowed = allowances_of(question, has_lists=any(len(output.split(None, 1)) > 1 for output in outputs))
+    examples = Examples(question)
+    weights = weights_for([examples.shows([given], wanted) for given, wanted in zip(inputs, outputs, strict=True)])
+    require_varied(inputs, [output.lower() for output in outputs] if allowed.any_case else outputs)
+    _require_consistent(inputs, outputs)
     return Exercise(
         f"{question.strip()}\n\nWrite a program in {language_named(language).title or language} that reads standard "
         "input and prints the answer.",
         _solution(row, language, own),
         Stdio,
-        {"inputs": inputs, "outputs": outputs, "language": language, "tolerance": 1e-6}
-        | ({"weights": weights} if 0 < sum(weights) < len(weights) else {}),
-        "",
-        shows_every_test=not any(weights),
+        {"inputs": inputs, "outputs": outputs, "language": language, "tolerance": allowed.tolerance or _TOLERANCE}
+        | weights
+        | ({"any_case": True} if allowed.any_case else {})
+        | ({"any_decimals": True} if allowed.tolerance else {}),
     )
 
 
-def _called(row: Row, question: str, name: str, cases: list[tuple[Any, Any]]) -> Exercise:
-    starter = text_of(row, "starter_code", required=False).rstrip()
-    # APPS wraps the results of plain functions in a list of one.
-    if "class Solution" not in starter and all(isinstance(wanted, list) and len(wanted) == 1 for _, wanted in cases):
-        cases = [(given, wanted[0]) for given, wanted in cases]
-    if not all(isinstance(given, list) for given, _ in cases):
-        raise DataError("with fn_name, each input must be a list of arguments")
-    return Exercise(
-        f"{question.strip()}\n\nWrite it in Python, starting like this:\n\n"
-        + fenced(starter or f"def {name}(...):", "python"),
-        _solution(row, "python", "python"),
-        PythonTests,
-        {
-            "functions": [name],
-            "starter": _USUAL_IMPORTS + starter,
-            "setup": _COMPARISON,
-            "tests": [f"assert agree({name}(*{given!r}), {wanted!r})" for given, wanted in cases],
-        },
-        f"def {name}(*arguments): pass",
-    )
-
-
-def _cases(table: Any) -> list[tuple[Any, Any]]:
-    if isinstance(table, list | tuple):
-        pairs = [
-            (_first(case, _INPUTS), _first(case, _OUTPUTS)) if isinstance(case, Mapping) else case for case in table
-        ]
-        if all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
-            return [(given, wanted) for given, wanted in pairs]
-    elif isinstance(table, Mapping):
-        inputs, outputs = _first(table, _INPUTS), _first(table, _OUTPUTS)
-        if isinstance(inputs, list | tuple) and isinstance(outputs, list | tuple):
-            if len(inputs) != len(outputs):
-                raise DataError(f"there are {len(inputs)} inputs but {len(outputs)} outputs")
-            return list(zip(inputs, outputs, strict=True))
-    elif isinstance(table, str):
-        raise DataError("the tests are not valid JSON, or hold a number of over 4,300 digits")
-    raise DataError("the tests must be lists of inputs and outputs, or a list of cases with an input and an output")
-
-
-def _first(case: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
-    for key in keys:
-        if key in case:
-            return case[key]
-    raise DataError(f"the tests have no {keys[1]!r}")
+def _require_consistent(inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    first: dict[str, str] = {}
+    for given, wanted in zip(inputs, outputs, strict=True):
+        other = first.setdefault(given.strip(), wanted)
+        if other != wanted and "." not in other + wanted and other.lower().split() != wanted.lower().split():
+            raise Unsound("two tests give one input different outputs, so no program passes")
 
 
 def _text(value: object) -> str:
@@ -125,4 +124,6 @@ def _solution(row: Row, language: str, own: str) -> str:
         return ""
     if isinstance(listed, list) and listed:
         return str(listed[0])
+    if isinstance(listed, str) and listed.strip() and not listed.lstrip().startswith("["):
+        return listed
     return text_of(row, "solution", "canonical_solution", "code", "reference", required=False)

@@ -1,14 +1,22 @@
 """What the readers of code rows share."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from rlvr_envs.data.cells import as_nested, is_empty
+from rlvr_envs.data.code.databases import Databases
+from rlvr_envs.data.code.packed import Unpacker
 from rlvr_envs.files import DataError
-from rlvr_verifiers.code.base import CodeVerifier
+from rlvr_verifiers.verifier import Verifier
 
 Row = Mapping[str, Any]
+Trial = Callable[[Verifier], None]
+"""A quick run in the sandbox, which may raise `Unsound`."""
+
+
+class Unsound(DataError):
+    """The row can be read, but cannot give a sound reward."""
 
 
 @dataclass(frozen=True)
@@ -16,11 +24,21 @@ class Exercise:
     question: str
     answer: str
     """Empty if the dataset has no solution."""
-    verifier: type[CodeVerifier]
+    verifier: type[Verifier]
     args: dict[str, Any]
-    idle_reply: str
-    """Valid code that does nothing."""
-    shows_every_test: bool = False
+    trial: Trial | None = None
+    runs_reference: bool = False
+    """Whether only a run of the reference can show that a right reply passes."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the rows of one file share."""
+
+    settings: Mapping[str, Any]
+    """The user's `verifier_options`."""
+    databases: Databases
+    unpacker: Unpacker = field(default_factory=Unpacker)
 
 
 def text_of(row: Row, *columns: str, required: bool = True) -> str:

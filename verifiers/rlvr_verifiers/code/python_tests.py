@@ -1,5 +1,7 @@
 """Python functions, judged by tests that run in another process."""
 
+import re
+import sys
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -24,6 +26,9 @@ _FAILURES = {
 }
 _BYTES_PER_TEST_CHARACTER = 8
 """What the tests' process needs to hold them is not the reply's to pay for."""
+_IMPORT = re.compile(
+    r"^(?<!try:\n)[ \t]*(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:[#;].*)?$)", re.MULTILINE
+)
 _ENDED = Failure("the program ended early")
 
 
@@ -52,6 +57,14 @@ class PythonTests(CodeVerifier):
     @property
     def sign_of_solution(self) -> str:
         return rf"^[ \t]{{0,16}}def +(?:{'|'.join(self.functions)})\b"
+
+    @property
+    def imports(self) -> set[str]:
+        """The packages outside the standard library that the tests cannot do without."""
+        sources = [source for source in (self.prelude, self.setup, *self.tests) if "import" in source]
+        lists = (one or several for source in sources for one, several in _IMPORT.findall(source))
+        names = {re.split(r"\W", name.strip())[0] for listed in lists for name in listed.split(",")}
+        return names - sys.stdlib_module_names - {""}
 
     @property
     def _limits(self) -> Limits:

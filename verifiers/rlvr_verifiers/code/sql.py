@@ -28,6 +28,9 @@ _ROWS_PAST_A_LIMIT = (100, 10_000, MAX_ROWS)
 """How far a tie at a LIMIT is followed, in steps."""
 _SECONDS = 10
 
+Result = list[list[Row]] | Wrong
+"""The rows of a query on each database, or why it fails."""
+
 
 @dataclass(frozen=True)
 class SQL(CodeVerifier):
@@ -156,8 +159,8 @@ def results_of(
     max_steps: int,
     seconds: float = _SECONDS,
     kept_rows: int = MAX_ROWS,
-) -> list[list[list[Row]] | Wrong]:
-    """For each query, its first `kept_rows` rows on each database, or why it fails. The databases are opened once."""
+) -> list[Result]:
+    """The databases are opened once for all the queries. Only the first `kept_rows` of each table come back."""
     limits = Limits(seconds)
     try:
         databases = [*scripts, *map(base64.b64decode, files)]
@@ -179,7 +182,7 @@ def results_of(
     return [_result(kind, detail, max_steps, limits) for kind, detail in in_sandbox(work)]
 
 
-def _result(kind: str, detail: Any, max_steps: int, limits: Limits) -> list[list[Row]] | Wrong:
+def _result(kind: str, detail: Any, max_steps: int, limits: Limits) -> Result:
     if kind == "rows":
         return [[tuple(map(_rounded, row)) for row in table] for table in detail]
     if kind == "broken":

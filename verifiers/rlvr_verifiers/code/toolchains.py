@@ -117,6 +117,17 @@ def toolchain_named(name: str) -> Toolchain:
     return _tried(name, {"icarus": ICARUS, "sqlite": _SQLITE}.get(name) or language_named(name), current())
 
 
+def require_package(name: str) -> None:
+    """Raises `SandboxError`, which says what to install, unless Python code can import it in the sandbox."""
+    outcome = running.run(running.script(f"import {name}") | {"packages": packages.named_in([name])}, Limits(60))
+    if not outcome.succeeded:
+        advice = f"run `pip install {name}`"
+        if name not in packages.OFFERED:
+            advice = f"run `pip install --target DIR {name}`, and set RLVR_SANDBOX_PACKAGES=DIR"
+        fault = _first_error(outcome.stderr, {}) or outcome.ending
+        raise SandboxError(f"the tests need the Python package {name} ({fault}); {advice}")
+
+
 def source_bytes(code: str) -> bytes:
     return f"{code}\n".encode(errors="replace")
 
