@@ -15,9 +15,12 @@ from rlvr_envs.registry import find
 from rlvr_envs.source import Source
 from rlvr_envs.spaces import AnyText, observation_space
 from rlvr_envs.terminal import printable
+from rlvr_envs.time_limit import steps_allowed_by_make
+from rlvr_envs.tools.episode import ToolEpisode
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.sandbox.settings import SANDBOXES, SandboxName, using
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
+from rlvr_verifiers.verdict import Verdict
 
 Step = tuple[Any, float, bool, bool, dict[str, Any]]
 
@@ -44,6 +47,7 @@ class ProblemEnv(gym.Env[Any, str], ABC):
         self._settings = {name: value for name, value in settings.items() if value is not None}
         self._seed: int | None = None
         self._index = 0
+        self._steps, self._max_steps = 0, steps_allowed_by_make()
         self._episode: AnyEpisode | None = None
         self._transcript: list[str] = []
         self._pixels: Pixels | None = None
@@ -73,7 +77,7 @@ class ProblemEnv(gym.Env[Any, str], ABC):
             self._seed, self._index = self._first_seed() if seed is None else seed, 0
         problem = self._next_problem(self._seed, options or {})
         self._pixels, self._episode = self._pixels_of(problem), self._begin(problem)
-        self._transcript = []
+        self._transcript, self._steps = [], 0
         self._record(self.problem.prompt)
         return self._observed(self.problem.prompt), self.identity | self._episode.info
 
@@ -82,6 +86,9 @@ class ProblemEnv(gym.Env[Any, str], ABC):
         episode = self._running()
         with using(self.sandbox):
             observation = episode.step(action)
+            self._steps += 1
+            if episode.verdict is None and self._steps == self._max_steps:
+                observation += f"\n\nThe step limit is reached. {_settled_in_this_step(episode).feedback}"
         self._record(f"> {action}", observation)
         return self._outcome(observation)
 
@@ -152,13 +159,23 @@ class ProblemEnv(gym.Env[Any, str], ABC):
         info = self.identity | episode.info
         if (verdict := episode.verdict) is None:
             return observation, episode.reward, False, False, info
-        info |= {"correct": verdict.correct, "status": verdict.status, "feedback": verdict.feedback}
+        info |= {name: getattr(verdict, name) for name in ("correct", "status", "answer", "feedback")}
         return observation, episode.reward, not episode.truncated, episode.truncated, info
 
     def _record(self, *texts: str) -> None:
         self._transcript += texts
         if self.render_mode == "human":
             print(printable("\n\n".join(texts)), end="\n\n")
+
+
+def _settled_in_this_step(episode: AnyEpisode) -> Verdict:
+    """Settling replaces what the step has paid and reported, so that is added again."""
+    paid, info = episode.reward, episode.info
+    verdict = episode.settle()
+    episode.info = info | episode.info
+    if isinstance(episode, ToolEpisode):
+        episode.reward += paid
+    return verdict
 
 
 class TaskEnv(ProblemEnv):
