@@ -10,7 +10,7 @@ EXTRAS = {
     "ray": ("ray",),
     "serve": ("fastapi", "uvicorn", "websockets"),
     "swe": ("pytest",),
-    "train": ("accelerate", "filelock", "matplotlib", "peft", "torch", "transformers"),
+    "train": ("accelerate", "matplotlib", "peft", "torch", "transformers"),
     "vision": ("PIL",),
     "vllm": ("vllm",),
 }

@@ -1,29 +1,29 @@
 """`rlvr eval`."""
 
 import os
-from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from math import isfinite
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from rlvr_envs.cli import options, output
 from rlvr_envs.cli.options import in_panel
-from rlvr_envs.data.loading import stored_problems
+from rlvr_envs.cli.playing import play_and_report
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.episode import with_play
+from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files
 from rlvr_envs.evaluation.engines import choose_engine, local_policy
-from rlvr_envs.evaluation.policy import Policy, PolicyError, Sampling
+from rlvr_envs.evaluation.plan import Plan
+from rlvr_envs.evaluation.policy import Policy, Sampling
 from rlvr_envs.evaluation.results import RunFolder
-from rlvr_envs.evaluation.rollout import Trajectory, rollouts
 from rlvr_envs.evaluation.suites import find_suite
 from rlvr_envs.files import new_run_path
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.needs import require, require_for
-from rlvr_envs.problem import Problem, spec_of, with_scoring
+from rlvr_envs.problem import with_scoring
 from rlvr_envs.registry import find
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_envs.tools.play import PLAY_SETTINGS, Play
@@ -33,11 +33,13 @@ _PROBLEMS_PER_LEVEL = 20
 
 
 def eval_command(
+    context: typer.Context,
     model: Annotated[str, typer.Option("--model", "-m", help="A model's name or folder, or its name on the server.")],
     envs: options.EnvNames = None,
     suite: Annotated[str | None, in_panel("Problems", "Play a frozen set of test problems: quick or full.")] = None,
     data: Annotated[
-        Path | None, in_panel("Problems", "Play a stored dataset, or your own. IDs and levels then filter it.")
+        list[Path] | None,
+        in_panel("Problems", "Play a dataset, stored or your own. IDs and levels filter it. Repeatable."),
     ] = None,
     count: Annotated[
         int | None, in_panel("Problems", "Problems in all. Default: 20 for each env and level.", "--count", "-n", min=1)
@@ -71,7 +73,7 @@ def eval_command(
     chat_template_kwargs: Annotated[str | None, in_panel("Sampling", "JSON, passed to the chat template.")] = None,
     thinking: Annotated[
         bool | None,
-        in_panel("Sampling", "A reply without </think> is no answer. Default: from a local model's template."),
+        in_panel("Sampling", "The template opens the reasoning, so a reply must close it. Default: found out."),
     ] = None,
     engine: Annotated[str, in_panel("Local model", "vllm, transformers, or auto for vLLM where it can run.")] = "auto",
     engine_args: Annotated[str | None, in_panel("Local model", "JSON, passed to vLLM's engine.")] = None,
@@ -103,13 +105,14 @@ def eval_command(
     if resume and out is None:
         raise UsageError("give --out with --resume")
     out = out or new_run_path("eval")
-    folder = RunFolder(out, overwrite, inputs=[data] if data else [], resume=resume)
+    folder = context.with_resource(RunFolder.opened(out, overwrite, resume, inputs=data or []))
     env_ids, knobs = select_envs(envs or [], to_score=True), options.parse_knobs(knob)
     levels = None if difficulty is None else parse_levels(difficulty)
     reading = options.data_options(
         question_column, answer_column, choices_column, verifier, verifier_options, skip_bad_rows
     )
     frozen = None if suite is None else find_suite(suite)
+    files: list[DataFile] = []
     if frozen:
         if any((envs, data, count, difficulty, split, knobs, answer_format, reward, reading != DataOptions())):
             raise UsageError("--suite fixes the problems, so it takes no envs and no flags that choose or shape them")
@@ -121,8 +124,8 @@ def eval_command(
         if knobs.keys() - set(PLAY_SETTINGS):
             raise UsageError("--knob shapes new problems, so it does not go with --data")
         reading = DataOptions.of(asdict(reading) | {"answer_format": answer_format, "split": split})
-        loaded = stored_problems(data, reading, env_ids, levels)
-        problems = loaded[:count]
+        files = first_problems(load_files(data, reading, env_ids, levels), count)
+        problems = [problem for file in files for problem in file.problems]
     elif reading != DataOptions():
         raise UsageError("the flags for columns, verifiers and bad rows need --data")
     elif env_ids:
@@ -143,9 +146,8 @@ def eval_command(
 
         body = options.parse_json_object("--extra-body", extra_body)
         api_key = os.environ.get(api_key_env, "").strip()
-        policy = ServerPolicy(
-            model, sampling, Server(base_url, api_key, concurrency, retries, timeout, body, image_check)
-        )
+        server = Server(base_url, api_key, concurrency, retries, timeout, body, image_check, thinking)
+        policy = ServerPolicy(model, sampling, server, output.note)
     else:
         vllm_args = options.parse_json_object("--engine-args", engine_args)
         images = any(problem.image for problem in problems)
@@ -165,9 +167,9 @@ def eval_command(
         "tools": play["tools"] if any(find(env_id).has_tools for env_id in {p.env_id for p in problems}) else None,
         "suite": frozen and {"name": frozen.name, "sha256": frozen.sha256},
         "envs": env_ids,
-        "data": data and str(data),
-        "data_options": data and asdict(reading),
-        "rows_skipped": len(loaded.skipped) if data else 0,
+        "data": files[0].path if len(files) == 1 else [file.path for file in files] or None,
+        "data_options": asdict(reading) if files else None,
+        "rows_skipped": sum(file.rows_skipped for file in files),
         "count": len(problems),
         "difficulty": levels,
         "split": split,
@@ -175,38 +177,5 @@ def eval_command(
         "answer_format": answer_format,
         "reward": reward,
     }
-    total = len(problems) * samples
-
-    def play_the_rest(player: Policy) -> Iterator[Trajectory]:
-        if done := set(folder.records):
-            output.note(f"Resuming: {len(done):,} of {total:,} episodes are done.")
-        episodes = rollouts(player, problems, samples=samples, seed=seed, system_prompt=system_prompt, skip=done)
-        return output.with_progress(episodes, total - len(done), "Playing")
-
     with closing(policy):
-        try:
-            results = folder.record(problems, settings, policy, play_the_rest)
-        finally:
-            if folder.records and folder.unfinished.exists():
-                output.note(
-                    f"{len(folder.records):,} of {total:,} episodes are saved in {folder.unfinished}. "
-                    f"To play the rest, repeat the command with --resume --out {folder.path}"
-                )
-    (output.print_json if as_json else output.print_summary)(results)
-    _warn(list(folder.records.values()), problems)
-    output.note(f"Transcripts and results are in {folder.path}")
-    if failed := results["failed"]:
-        raise PolicyError(
-            f"{len(failed):,} of {total:,} episodes are left out of the scores, because a request failed. "
-            f"The first: {failed[0]['error']}"
-        )
-
-
-def _warn(records: Sequence[dict[str, Any]], problems: Sequence[Problem]) -> None:
-    if overflows := sum(record["out_of_context"] for record in records):
-        output.note(
-            f"Note: {overflows:,} of the episodes, with --max-tokens, overflowed the context and count as cut off."
-        )
-    replies = (reply for record in records for reply in record["replies"])
-    if not spec_of(problems[0]).thinking and any("</think>" in text and "<think>" not in text for text in replies):
-        output.note("Note: replies close a <think> that the prompt opened. Pass --thinking, or cut-off ones may score.")
+        play_and_report(Plan(problems, settings, files), policy, folder, as_json)

@@ -37,20 +37,35 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], left: 
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))  # As Text, so brackets are not markup.
     # Only prose is wrapped to the terminal. A number split over two lines would mislead.
-    Console(width=None if sys.stdout.isatty() and left == len(headers) else 200).print(table)
+    Console(width=None if sys.stdout.isatty() and left == len(headers) else 1000).print(table)
 
 
 def print_summary(summary: Mapping[str, Any]) -> None:
-    groups = [*summary["by_level"], {"env_id": "all", "difficulty": "", **summary["overall"]}]
     k = summary["overall"]["pass_at_k"][-1]["k"]
-    rows = [_summary_row(group, k) for group in groups]
-    print_table(list(rows[0]), [list(row.values()) for row in rows])
+    rows = [labels | _figures(group, k) for labels, group in labelled_groups(summary, by_level=True)]
+    print_table(list(rows[0]), [list(row.values()) for row in rows], left=len({"file", "env"} & rows[0].keys()))
     if iqm := summary["iqm"]:
         envs = len(summary["by_env"])
         say(f"\nInterquartile mean across {envs} envs: {iqm['value']:.1%} (95% interval {_range(iqm['interval'])})")
 
 
-def _summary_row(group: Mapping[str, Any], k: int) -> dict[str, object]:
+def labelled_groups(summary: Mapping[str, Any], by_level: bool) -> Iterator[tuple[dict[str, object], Any]]:
+    """The rows of a table: the first cells of each, and its figures. Several data files each get their own rows."""
+
+    def labels(group: Mapping[str, Any]) -> dict[str, object]:
+        return {"env": group.get("env_id", "all")} | ({"level": group.get("difficulty", "")} if by_level else {})
+
+    if len(files := summary["by_file"]) < 2:
+        groups = (*summary["by_level" if by_level else "by_env"], summary["overall"])
+        yield from ((labels(group), group) for group in groups)
+        return
+    for file in (*files, {"file": "all", "by_level": [], **summary["overall"]}):
+        levels = file["by_level"]
+        groups = (file,) if not by_level else levels if len(levels) == 1 else (*levels, file)
+        yield from (({"file": file["file"]} | (labels(group) if by_level else {}), group) for group in groups)
+
+
+def _figures(group: Mapping[str, Any], k: int) -> dict[str, object]:
     def shown(value: float | None, form: str = ".1%") -> str:
         return "-" if value is None else format(value, form)
 
@@ -60,8 +75,6 @@ def _summary_row(group: Mapping[str, Any], k: int) -> dict[str, object]:
         "entropy": shown(group["answer_entropy"], ".2f"),
     }
     return {
-        "env": group["env_id"],
-        "level": group["difficulty"],
         "episodes": group["episodes"],
         "accuracy": shown(group["accuracy"]),
         "95% interval": _range(group["interval"]),

@@ -18,7 +18,7 @@ from rlvr_envs.version import __version__
 def compare_command(
     a: Annotated[Path, typer.Argument(metavar="A", help="A folder from `rlvr eval`.")],
     b: Annotated[Path, typer.Argument(metavar="B", help="Another, on the same problems.")],
-    by_level: Annotated[bool, typer.Option("--by-level", help="A row for each level, not each env.")] = False,
+    by_level: Annotated[bool, typer.Option("--by-level", help="A row for each level, not each env or file.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Compare two evaluations problem by problem. Differences are B minus A."""
@@ -27,11 +27,14 @@ def compare_command(
         output.print_json({"format_version": FORMAT_VERSION, "rlvr_version": __version__} | found)
     else:
         output.say(f"A: {a} ({found['models'][0]})\nB: {b} ({found['models'][1]})\n")
-        groups = [*found["by_level" if by_level else "by_env"], {"env_id": "all", **found["overall"]}]
-        groups += [{"env_id": "IQM across envs", **found["iqm"]}] if found["iqm"] else []
+        groups = list(output.labelled_groups(found, by_level))
+        names = list(groups[0][0])
+        if found["iqm"]:
+            groups.append((dict.fromkeys(names, "") | {names[0]: "IQM across envs"}, found["iqm"]))
         output.print_table(
-            ["env", *["level"] * by_level, "problems", "A", "B", "B - A", "95% interval", "better", "worse"],
-            [_row(group, by_level) for group in groups],
+            [*names, "problems", "A", "B", "B - A", "95% interval", "better", "worse"],
+            [[*labels.values(), *_cells(group)] for labels, group in groups],
+            left=len({"file", "env"}.intersection(names)),
         )
     for warning in found["warnings"]:
         output.note(f"Warning: {warning}")
@@ -49,11 +52,9 @@ def report_command(
     output.note(f"Wrote {out}")
 
 
-def _row(group: Mapping[str, Any], by_level: bool) -> list[object]:
+def _cells(group: Mapping[str, Any]) -> list[object]:
     low, high = group["interval"]
     return [
-        group["env_id"],
-        *[group.get("difficulty", "")] * by_level,
         group.get("problems", ""),
         *(f"{group[side]:.1%}" for side in "ab"),
         f"{100 * group['difference']:+z.1f}",

@@ -11,8 +11,8 @@ import typer
 
 from rlvr_envs.cli import options, output
 from rlvr_envs.cli.options import in_panel
-from rlvr_envs.data.loading import load_some
 from rlvr_envs.data.options import DataOptions
+from rlvr_envs.evaluation.data_files import load_files
 from rlvr_envs.extras import require_extra
 from rlvr_envs.registry import DATASET, find
 from rlvr_envs.server.settings import TOKEN_VARIABLE, Settings, is_loopback, packages_of
@@ -27,7 +27,7 @@ def serve_command(
     env: Annotated[str | None, typer.Argument(metavar="[ID]", help="Played unless a client names another.")] = None,
     host: Annotated[str, typer.Option(help=f"Any but loopback needs a token in {TOKEN_VARIABLE}.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
-    data: Annotated[Path | None, in_panel("Episodes", "Play a stored dataset, or your own.")] = None,
+    data: Annotated[list[Path] | None, in_panel("Episodes", "Play a stored dataset, or your own. Repeatable.")] = None,
     difficulty: Annotated[int | None, in_panel("Episodes", "Default: 2.", "--difficulty", "-d")] = None,
     split: Annotated[str | None, in_panel("Episodes", "train, validation or test.")] = None,
     knob: options.Knobs = None,
@@ -54,10 +54,8 @@ def serve_command(
     from rlvr_envs.server.app import create_app
     from rlvr_envs.server.session import Session
 
-    stored = load_some(data, DataOptions(split=split)) if data else []
-    stored = [problem for problem in stored if difficulty in (None, problem.difficulty)]
-    if data and not stored:
-        raise UsageError(f"{data} has no problem of difficulty {difficulty}")
+    files = load_files(data or [], DataOptions(split=split), levels=None if difficulty is None else [difficulty])
+    stored = [problem for file in files for problem in file.problems]
     defaults = options.parse_knobs(knob) | ({} if data else {"difficulty": difficulty, "split": split})
     settings = Settings(
         token=token,

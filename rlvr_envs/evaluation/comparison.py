@@ -1,58 +1,81 @@
 """Paired differences between two evaluations."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from rlvr_envs.data.layout import question_key
+from rlvr_envs.evaluation.data_files import own_id
 from rlvr_envs.evaluation.estimates import interval, iqm_difference
 from rlvr_envs.evaluation.stored import Evaluation, differences
-from rlvr_envs.evaluation.summary import grouped
+from rlvr_envs.evaluation.summary import file_of, grouped
+from rlvr_envs.problem import Problem
 from rlvr_envs.registry import DATASET
 from rlvr_verifiers.errors import UsageError
 
 FORMAT_VERSION = 1
 
 
+class _Score(NamedTuple):
+    problem: Problem
+    file: str
+    accuracy: float
+
+
 class _Pair(NamedTuple):
     env_id: str
     difficulty: int
+    file: str
     a: float
     b: float
 
 
 def compare(a: Evaluation, b: Evaluation) -> dict[str, Any]:
     """B minus A, on the problems that both have played."""
-    first, second = _accuracies(a), _accuracies(b)
-    pairs = [
-        _Pair(a.problems[key[0]].env_id, a.problems[key[0]].difficulty, accuracy, second[key])
-        for key, accuracy in first.items()
-        if key in second
-    ]
+    first, second = _scores(a), _scores(b)
+    pairs = [pair for key, scores in first.items() for pair in _paired(scores, second.get(key, []))]
     if not pairs:
         raise UsageError("the runs share no problem; evaluate both on the same --suite, or the same envs and --seed")
     envs = grouped(pairs, lambda pair: pair.env_id)
+    unpaired = (sum(map(len, scores.values())) - len(pairs) for scores in (first, second))
     return {
         "models": [run.header.settings.get("model") for run in (a, b)],
         "overall": _figures(pairs),
         "iqm": iqm_difference([[(pair.a, pair.b) for pair in group] for _, group in envs]) if len(envs) > 1 else None,
         "by_env": [{"env_id": env_id, **_figures(group)} for env_id, group in envs],
-        "by_level": [
-            {"env_id": env_id, "difficulty": level, **_figures(group)}
-            for (env_id, level), group in grouped(pairs, lambda pair: (pair.env_id, pair.difficulty))
+        "by_level": _by_level(pairs),
+        "by_file": [
+            {"file": file, **_figures(group), "by_level": _by_level(group)}
+            for file, group in grouped(pairs, lambda pair: pair.file)
+            if file
         ],
-        "warnings": list(_warnings(a, b, len(first) - len(pairs), len(second) - len(pairs))),
+        "warnings": list(_warnings(a, b, *unpaired)),
     }
 
 
-def _accuracies(run: Evaluation) -> dict[tuple[str, str], float]:
-    """Two people's files may use one id for different questions."""
-    accuracies = {}
+def _scores(run: Evaluation) -> dict[tuple[str, str], list[_Score]]:
+    """By id and question, since two files may use one id for different questions. A problem may be in several."""
+    scores = defaultdict(list)
     for problem_id, records in grouped(run.records, lambda record: record["id"]):
-        problem = run.problems[problem_id]
+        problem, file = run.problems[problem_id], file_of(records[0])
         question = question_key(problem.question) if problem.env_id == DATASET else ""
-        accuracies[problem_id, question] = fmean(record["correct"] for record in records)
-    return accuracies
+        accuracy = fmean(record["correct"] for record in records)
+        scores[own_id(problem_id, file), question].append(_Score(problem, file, accuracy))
+    return scores
+
+
+def _paired(first: list[_Score], second: list[_Score]) -> Iterator[_Pair]:
+    """The files' names count only where a problem is in several, so a file may have been renamed between the runs."""
+    for a, b in product(first, second):
+        if a.file == b.file or len(first) == len(second) == 1:
+            yield _Pair(a.problem.env_id, a.problem.difficulty, a.file or b.file, a.accuracy, b.accuracy)
+
+
+def _by_level(pairs: Sequence[_Pair]) -> list[dict[str, Any]]:
+    levels = grouped(pairs, lambda pair: (pair.env_id, pair.difficulty))
+    return [{"env_id": env_id, "difficulty": level, **_figures(group)} for (env_id, level), group in levels]
 
 
 def _figures(pairs: Sequence[_Pair]) -> dict[str, Any]:
@@ -73,6 +96,9 @@ def _warnings(a: Evaluation, b: Evaluation, only_a: int, only_b: int) -> Iterato
     for name, (one, other) in differences(first, second).items():
         if name != "model":
             yield f"{name} differs: {one!r:.200} in A, and {other!r:.200} in B."
+    if a.header.sent and b.header.sent:
+        for name, own, other_run in (("A", a.header.sent, b.header.sent), ("B", b.header.sent, a.header.sent)):
+            yield from (f"in {name} alone: {change}" for change in own.changes if change not in other_run.changes)
     for name, run, unpaired in (("A", a, only_a), ("B", b, only_b)):
         if unpaired:
             yield f"{unpaired:,} of the problems of {name} are not in the other run, and are left out."

@@ -1,6 +1,6 @@
 """Store each reply as it arrives, so that no reply is paid for twice."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from time import monotonic
@@ -22,6 +22,7 @@ class JournaledPolicy(Policy):
         self._turns = Counter[int]()
         self._asked: dict[int, Turn] = {}
         self._ready: list[Arrival] = []
+        self._arrived = deque[Arrival]()
         self._failures = 0
 
     def submit(
@@ -50,6 +51,7 @@ class JournaledPolicy(Policy):
     def drain(self, seconds: float = inf) -> None:
         """Wait for the replies in flight, which are paid for already."""
         deadline = monotonic() + seconds
+        self._store_arrived()
         while self._asked and monotonic() < deadline:
             self._collect()
 
@@ -57,8 +59,15 @@ class JournaledPolicy(Policy):
         return self.policy.describe()
 
     def _collect(self) -> Sequence[Arrival]:
-        for key, result in (arrivals := self.policy.collect()):
-            turn = self._asked.pop(key)
-            if isinstance(result, Reply):
-                self._store(turn, result)
+        self._arrived.extend(arrivals := self.policy.collect())
+        self._store_arrived()
         return arrivals
+
+    def _store_arrived(self) -> None:
+        """Ctrl-C may come at any point. A second call then does the rest, and at worst stores one reply twice."""
+        while self._arrived:
+            key, result = self._arrived[0]
+            if isinstance(result, Reply) and key in self._asked:
+                self._store(self._asked[key], result)
+            self._asked.pop(key, None)
+            self._arrived.popleft()

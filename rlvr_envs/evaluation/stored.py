@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from rlvr_envs.data.loading import load_problems
-from rlvr_envs.evaluation.guessing import guessing_baselines
-from rlvr_envs.evaluation.summary import Played, by_problem
+from rlvr_envs.evaluation.guessing import Level, guessing_baselines
+from rlvr_envs.evaluation.summary import Played, played_in
 from rlvr_envs.files import DataError, json_records, read_text
 from rlvr_envs.needs import runs_code
 from rlvr_envs.problem import Problem
@@ -23,7 +23,7 @@ _INCIDENTAL = ("url", "batch_size", "device", "data")
 Shape = TypeVar("Shape")
 
 
-class Transcript(Struct):
+class Transcript(Struct, kw_only=True):
     id: str
     env_id: str
     difficulty: int
@@ -31,11 +31,16 @@ class Transcript(Struct):
     correct: bool
     reward: Annotated[float, Meta(ge=-1e300, le=1e300)]
     status: Status
+    answer: str | UnsetType | None = UNSET
     feedback: str
     cut_off: bool
     out_of_context: bool
     replies: list[str]
     messages: list[dict[str, Any]]
+    file: str | UnsetType = UNSET
+
+    def as_record(self) -> dict[str, Any]:
+        return {name: value for name, value in msgspec.structs.asdict(self).items() if value is not UNSET}
 
 
 class _Level(Struct):
@@ -44,10 +49,39 @@ class _Level(Struct):
     guessing: Annotated[float, Meta(ge=0, le=1)] | None = None
 
 
+class _File(Struct):
+    file: str
+    by_level: list[_Level]
+
+
+class _Overall(Struct):
+    episodes: int
+
+
+class Sent(Struct):
+    """What a server's requests really held."""
+
+    fields: dict[str, Any]
+    changes: list[str]
+    lowest_max_tokens: int | None
+
+    def after(self, earlier: "Sent | None") -> "Sent":
+        """With what was sent before the run resumed."""
+        if earlier is None:
+            return self
+        limits = [each.lowest_max_tokens for each in (earlier, self) if each.lowest_max_tokens]
+        return Sent(self.fields, list(dict.fromkeys(earlier.changes + self.changes)), min(limits, default=None))
+
+
 class Header(Struct):
     rlvr_version: str
     settings: dict[str, Any]
+    data_files: list[dict[str, Any]] | None = None
+    """None in a run of release 0.1.0."""
+    sent: Sent | None = None
+    overall: _Overall | None = None
     by_level: list[_Level] = []
+    by_file: list[_File] = []
     failed: list[dict[str, Any]] = []
 
 
@@ -65,19 +99,23 @@ class Evaluation:
             raise DataError(f"{folder} is not a folder from `rlvr eval`, with {RESULTS} and {TRANSCRIPTS}")
         header = read_object(folder / RESULTS, Header)
         problems = {problem.id: problem for problem in load_problems(folder / PROBLEMS)}
-        records = [msgspec.structs.asdict(row) for row in read_rows(folder / TRANSCRIPTS, Transcript)]
+        records = [row.as_record() for row in read_rows(folder / TRANSCRIPTS, Transcript)]
         if not records:
             raise DataError(f"{folder / TRANSCRIPTS} holds no episodes")
         if unknown := next((record["id"] for record in records if record["id"] not in problems), None):
             raise DataError(f"{folder / PROBLEMS} lacks the problem {unknown[:60]!r}, which has a transcript")
+        if header.overall and (episodes := header.overall.episodes) != len(records):
+            raise DataError(f"{folder / TRANSCRIPTS} holds {len(records):,} episodes, but {RESULTS} has {episodes:,}")
         return cls(header, problems, records)
 
     def played(self) -> list[Played]:
-        """Older results hold no baseline. It is worked out, except where that would run a stored problem's code."""
-        levels = self.header.by_level
+        return played_in(self.records, self.problems.values(), self._baselines)
+
+    def _baselines(self, file: str, problems: list[Problem]) -> dict[Level, float]:
+        """Older results hold none. They are worked out, except where that would run a stored problem's code."""
+        levels = next((each.by_level for each in self.header.by_file if each.file == file), self.header.by_level)
         guessing = {(each.env_id, each.difficulty): each.guessing for each in levels if each.guessing is not None}
-        guessing = guessing or guessing_baselines(each for each in self.problems.values() if not runs_code(each))
-        return by_problem(self.records, self.problems.values(), guessing)
+        return guessing or guessing_baselines(each for each in problems if not runs_code(each))
 
 
 def read_object(path: Path, shape: type[Shape]) -> Shape:

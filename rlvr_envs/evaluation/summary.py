@@ -1,4 +1,4 @@
-"""Turn scored episodes into figures: overall, by env, and by env and level."""
+"""Turn scored episodes into figures: overall, by env, by env and level, and by data file."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from rlvr_envs.evaluation.estimates import Score, interval, iqm_across, mean, pass_at_k
-from rlvr_envs.evaluation.guessing import Level
+from rlvr_envs.evaluation.guessing import Level, guessing_baselines
 from rlvr_envs.evaluation.voting import Vote, vote_on
 from rlvr_envs.problem import Problem
 
@@ -28,12 +28,34 @@ class Played:
     guessing: float | None
 
     @property
+    def file(self) -> str:
+        return file_of(self.records[0])
+
+    @property
     def score(self) -> Score:
         return self.correct, len(self.records)
 
     @property
     def correct(self) -> int:
         return sum(record["correct"] for record in self.records)
+
+
+def file_of(record: Record) -> str:
+    """The name of the episode's data file. Empty for a generated problem."""
+    return str(record.get("file") or "")
+
+
+def played_in(
+    records: Iterable[Record],
+    problems: Iterable[Problem],
+    baselines: Callable[[str, list[Problem]], Mapping[Level, float]] = lambda _, problems: guessing_baselines(problems),
+) -> list[Played]:
+    """In the files' order. Each file has its own guessing baselines, which come from its name and its problems."""
+    known, played = {problem.id: problem for problem in problems}, []
+    for file, group in grouped(records, file_of, is_sorted=False):
+        own = [known[problem_id] for problem_id in dict.fromkeys(record["id"] for record in group)]
+        played += by_problem(group, own, baselines(file, own))
+    return played
 
 
 def by_problem(records: Iterable[Record], problems: Iterable[Problem], guessing: Mapping[Level, float]) -> list[Played]:
@@ -59,11 +81,18 @@ def summarize(played: Sequence[Played]) -> dict[str, Any]:
         "overall": figures(played),
         "iqm": iqm_across([[each.score for each in group] for _, group in envs]) if len(envs) > 1 else None,
         "by_env": [{"env_id": env_id, **figures(group)} for env_id, group in envs],
-        "by_level": [
-            {"env_id": env_id, "difficulty": level, **figures(group)}
-            for (env_id, level), group in grouped(played, lambda each: (each.env_id, each.difficulty))
+        "by_level": _by_level(played),
+        "by_file": [
+            {"file": file, **figures(group), "by_level": _by_level(group)}
+            for file, group in grouped(played, lambda each: each.file, is_sorted=False)
+            if file
         ],
     }
+
+
+def _by_level(played: Sequence[Played]) -> list[dict[str, Any]]:
+    levels = grouped(played, lambda each: (each.env_id, each.difficulty))
+    return [{"env_id": env_id, "difficulty": level, **figures(group)} for (env_id, level), group in levels]
 
 
 def figures(played: Sequence[Played]) -> dict[str, Any]:
@@ -95,11 +124,11 @@ def outcome_of(record: Record) -> str:
     return "cut_off" if record.get("cut_off") and not record["correct"] else str(record["status"])
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Any]) -> list[tuple[Any, list[Item]]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Any], is_sorted: bool = True) -> list[tuple[Any, list[Item]]]:
     groups: dict[Any, list[Item]] = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
-    return sorted(groups.items())
+    return sorted(groups.items()) if is_sorted else list(groups.items())
 
 
 def _estimate(values: Sequence[float]) -> dict[str, Any]:

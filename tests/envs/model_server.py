@@ -19,18 +19,33 @@ def as_stream(response):
 
 @contextmanager
 def model_server(respond):
-    """`respond(body)` gives a status and a JSON value, or None to drop the connection."""
+    """`respond(body)` gives a status, a JSON value or bytes, and perhaps headers; or None to drop the connection.
+
+    It may have `routes`, which answer other paths in the same way.
+    """
+    routes = getattr(respond, "routes", {})
 
     class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.answer(*(routes[self.path](None) if self.path in routes else (404, {})))
+
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if self.path in routes:
+                self.answer(*routes[self.path](body))
+                return
             server.requests.append({"path": self.path, "key": self.headers["Authorization"], "body": body})
             if response := respond(body):
-                self.send_response(response[0])
-                self.send_header("Retry-After", "0")
-                self.send_header("Content-Type", "text/event-stream" if body.get("stream") else "application/json")
-                self.end_headers()
-                self.wfile.write((as_stream if body.get("stream") else json.dumps)(response[1]).encode())
+                self.answer(*response, is_stream=body.get("stream"))
+
+        def answer(self, status, value, headers=None, is_stream=False):
+            self.send_response(status)
+            for name, text in ({"Retry-After": "0"} if headers is None else headers).items():
+                self.send_header(name, text)
+            self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
+            self.end_headers()
+            is_raw = isinstance(value, bytes)
+            self.wfile.write(value if is_raw else (as_stream if is_stream else json.dumps)(value).encode())
 
         def log_message(self, *_):
             pass

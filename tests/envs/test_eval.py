@@ -93,10 +93,6 @@ def test_thinking_that_the_server_splits_off_is_never_the_answer(evaluate):
     assert [row["status"] for row in run.transcripts] == ["no_answer", "correct"]
 
 
-def test_a_template_that_opens_thinking_is_pointed_out(evaluate):
-    assert "Pass --thinking" in evaluate(lambda _: completion("hmm</think>1"), "arithmetic", "-n", 1).stderr
-
-
 def test_a_slow_episode_holds_up_no_other(evaluate):
     slow_prompt, others_done, answered = generate("Arithmetic", 1, split="test")[0].prompt, threading.Event(), []
 

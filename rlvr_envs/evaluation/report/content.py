@@ -40,10 +40,11 @@ def content_of(path: Path, max_transcripts: int) -> dict[str, Any]:
 def _evaluation(folder: Path) -> tuple[dict[str, Any], Sequence[Mapping[str, Any]]]:
     run = Evaluation.read(folder)
     played = run.played()
+    sent = {"sent": msgspec.structs.asdict(run.header.sent)} if run.header.sent else {}
     levels = [{"difficulty": level, **figures(group)} for level, group in grouped(played, lambda p: p.difficulty)]
     return {
         "kind": "evaluation",
-        "settings": run.header.settings | {"rlvr_version": run.header.rlvr_version},
+        "settings": run.header.settings | {"rlvr_version": run.header.rlvr_version} | sent,
         "failed": len(run.header.failed),
         "all_envs_by_level": levels,
         **summarize(played),
@@ -58,7 +59,7 @@ def _training(folder: Path) -> tuple[dict[str, Any], Sequence[Mapping[str, Any]]
         for name, value in row.items():
             if name != "format_version" and isinstance(value, int | float) and isfinite(value):
                 curves.setdefault(name, []).append((step, value))
-    records = [msgspec.structs.asdict(row) for row in read_rows(folder / _SAMPLES, _Sample, is_log=True)]
+    records = [row.as_record() for row in read_rows(folder / _SAMPLES, _Sample, is_log=True)]
     return {"kind": "training", "settings": read_object(folder / _CONFIG, dict[str, Any]), "curves": curves}, records
 
 
@@ -69,7 +70,7 @@ def _transcript(record: Mapping[str, Any]) -> dict[str, Any]:
         content = next(replies, "") if message.get("role") == "assistant" else message.get("content")
         parts = content if isinstance(content, list) else [content]
         messages.append({"role": str(message.get("role")), "parts": list(map(_part, parts))})
-    names = ("id", "env_id", "difficulty", "sample", "step", "reward", "feedback")
+    names = ("id", "file", "env_id", "difficulty", "sample", "step", "reward", "answer", "feedback")
     return {name: record.get(name) for name in names} | {"outcome": outcome_of(record), "messages": messages}
 
 

@@ -8,12 +8,17 @@ function overview(runs) {
   return table(2, ["run", "model", ...FIGURES, "IQM across envs", "failed requests"], rows);
 }
 
-// An empty `env` stands for all of them.
-function evaluationView(runs, env) {
-  const levelsOf = (run) => (env ? run.by_level.filter((group) => group.env_id === env) : run.all_envs_by_level);
-  const wholeOf = (run) => (env ? run.by_env.find((group) => group.env_id === env) : run.overall);
+// `choice` is an env or a data file. An empty one stands for everything.
+function evaluationView(runs, choice) {
+  const fileOf = (run) => run.by_file.find((group) => group.file === choice);
+  const levelsOf = (run) => (choice ? (fileOf(run)?.by_level ?? run.by_level.filter((group) => group.env_id === choice)) : run.all_envs_by_level);
+  const wholeOf = (run) => (choice ? (fileOf(run) ?? run.by_env.find((group) => group.env_id === choice)) : run.overall);
+  const isByFile = runs.some((run) => run.by_file.length > 1);
+  const partsOf = (run) => (isByFile && run.by_file.length > 0 ? run.by_file : run.by_env);
+  const hasSeveralEnvs = (run) => new Set(levelsOf(run).map((group) => group.env_id)).size > 1;
+  const levelName = (run, group) => (hasSeveralEnvs(run) ? `${group.env_id}, ${group.difficulty}` : group.difficulty);
   const byLevel = runs.flatMap((run) => {
-    const line = (name, dashed, point) => ({ name, dashed, color: run.color, points: levelsOf(run).map(point).filter(({ y }) => y != null) });
+    const line = (name, dashed, point) => ({ name, dashed, color: run.color, points: (hasSeveralEnvs(run) ? [] : levelsOf(run)).map(point).filter(({ y }) => y != null) });
     return [
       line(run.name, false, (group) => ({ x: group.difficulty, y: group.accuracy, interval: group.interval })),
       line("guessing", true, (group) => ({ x: group.difficulty, y: group.guessing })),
@@ -25,7 +30,7 @@ function evaluationView(runs, env) {
     points: (wholeOf(run)?.pass_at_k ?? []).map(({ k, value, interval }) => ({ x: k, y: value, interval })),
   }));
   const rows = runs
-    .flatMap((run) => (env ? levelsOf(run) : run.by_env).map((group) => [env ? group.difficulty : group.env_id, run, group]))
+    .flatMap((run) => (choice ? levelsOf(run) : partsOf(run)).map((group) => [choice ? levelName(run, group) : (group.file ?? group.env_id), run, group]))
     .sort(([a], [b]) => (a > b) - (a < b))
     .map(([first, run, group]) => [
       first,
@@ -38,12 +43,13 @@ function evaluationView(runs, env) {
     ]);
   return [
     html("div", { class: "charts" }, chart("Accuracy by level", "level", byLevel), chart("pass@k", "k", byK, { logX: true })),
-    table(2, [env ? "level" : "env", "run", ...FIGURES, "majority vote", "entropy (bits)", "no answer", "cut off"], rows),
+    table(2, [choice ? "level" : isByFile ? "file" : "env", "run", ...FIGURES, "majority vote", "entropy (bits)", "no answer", "cut off"], rows),
   ];
 }
 
 function evaluationSection(runs) {
-  const [label, select] = menu("Figures for", distinct(runs.flatMap((run) => run.by_env.map((group) => group.env_id))), "all envs");
+  const parts = runs.flatMap((run) => [...run.by_file.map((group) => group.file), ...run.by_env.map((group) => group.env_id)]);
+  const [label, select] = menu("Figures for", distinct(parts), "all envs");
   return [
     html("h2", {}, "Evaluations"),
     overview(runs),

@@ -2,13 +2,14 @@ const PAGE = 50;
 
 function episodeElement(episode) {
   const place = episode.step == null ? `sample ${episode.sample}` : `step ${episode.step}`;
-  const facts = [episode.run, episode.env_id, `level ${episode.difficulty}`, episode.id, place];
+  const facts = [episode.run, episode.file, episode.env_id, `level ${episode.difficulty}`, episode.id, place].filter(Boolean);
   const outcome = html("b", { class: episode.outcome === "correct" ? "outcome correct" : "outcome" }, episode.outcome);
   const part = ({ image, text }) => (image ? html("img", { src: image, alt: "The problem's picture" }) : html("pre", {}, text));
   const message = ({ role, parts }) =>
     html("div", { class: role === "assistant" ? "message assistant" : "message" }, html("b", {}, role), html("div", {}, parts.map(part)));
+  const answer = episode.answer == null ? [] : [message({ role: "answer read", parts: [{ text: episode.answer }] })];
   const verdict = note(`Reward ${rounded(episode.reward)}. ${episode.feedback}`);
-  return html("details", { class: "episode" }, html("summary", {}, outcome, facts.join(" · ")), episode.messages.map(message), verdict);
+  return html("details", { class: "episode" }, html("summary", {}, outcome, facts.join(" · ")), episode.messages.map(message), answer, verdict);
 }
 
 function episodeList(episodes) {
@@ -31,8 +32,9 @@ function transcriptsSection(runs) {
       return { ...episode, run: run.name, outcome: episode.outcome.replace("_", " "), words };
     }),
   );
-  const fields = { Run: "run", Env: "env_id", Level: "difficulty", Outcome: "outcome" };
-  const menus = Object.entries(fields).map(([label, field]) => [...menu(label, distinct(episodes.map((each) => each[field])), "any"), field]);
+  const files = episodes.some((each) => each.file) ? { File: "file" } : {};
+  const fields = { Run: "run", ...files, Env: "env_id", Level: "difficulty", Outcome: "outcome" };
+  const menus = Object.entries(fields).map(([label, field]) => [...menu(label, distinct(episodes.map((each) => each[field]).filter((value) => value != null)), "any"), field]);
   const search = html("input", { type: "search", "aria-label": "Search" });
   const matches = (episode) =>
     menus.every(([, select, field]) => !select.value || select.value === String(episode[field])) &&

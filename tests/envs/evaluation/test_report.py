@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.envs.evaluation.test_data_files import knows_small_sums, write_sums
 from tests.envs.model_server import completion
 from tests.envs.test_eval import perfect
 from tests.helpers import FIXTURES, assert_one_line_error
@@ -97,3 +98,16 @@ def test_a_page_replaces_nothing_unasked(rlvr):
     assert rlvr("report", "old").returncode == 0
     assert_one_line_error(rlvr("report", "old"), "--overwrite")
     assert_one_line_error(rlvr("report", "old", "-o", "old/results.json", "--overwrite"), "would replace")
+
+
+def test_the_page_shows_each_data_file_apart(evaluate, report):
+    write_sums("small.jsonl", [1, 3])
+    write_sums("<b>large.jsonl", [11, 12, 13])
+    evaluate(knows_small_sums, "--data", "small.jsonl", "--data", "<b>large.jsonl")
+    page = report("run")
+    rows = [row.split("\t")[:5] for row in page.locator("tr").all_inner_texts()]
+    assert ["small.jsonl", "run", "2", "2", "100.0%"] in rows and ["<b>large.jsonl", "run", "3", "3", "0.0%"] in rows
+    page.get_by_label("Figures for").select_option("small.jsonl")
+    assert points(page, "pass@k") == ["run, k 1: 100.0%"]
+    page.get_by_label("File").select_option("<b>large.jsonl")
+    assert page.get_by_role("status").inner_text() == "3 of 5 transcripts"
