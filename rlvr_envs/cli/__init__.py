@@ -4,12 +4,13 @@ import io
 import os
 import sys
 from importlib.metadata import entry_points
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from rlvr_envs import registry
 from rlvr_envs.cli import audit, browse, contamination, doctor, evaluate, generate, play, results, score, serve, swe
+from rlvr_envs.cli.arguments import refuse_lost_values, with_each_value_flagged
 from rlvr_envs.terminal import printable
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import RlvrError, require_choice
@@ -61,11 +62,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = app(
-            _with_each_value_flagged(arguments or sys.argv[1:] or ["--help"]),
-            prog_name="rlvr",
-            standalone_mode=False,
-        )
+        status = _run(with_each_value_flagged(arguments or sys.argv[1:] or ["--help"]))
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has left, as `head` does. Python would complain again when it flushes at exit.
@@ -83,13 +80,13 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     sys.exit(status or 0)
 
 
-def _with_each_value_flagged(arguments: list[str]) -> list[str]:
-    """Two flags take every word up to the next flag, as a shell pattern gives them. Typer has no such option."""
-    flagged: list[str] = []
-    for word in arguments:
-        is_another_value = flagged[-2:-1] in (["--against"], ["--hold-out"]) and not word.startswith("-")
-        flagged += [flagged[-2], word] if is_another_value else [word]
-    return flagged
+def _run(arguments: list[str]) -> Any:
+    root: Any = typer.main.get_command(app)
+    for place, word in enumerate(arguments):
+        if word in root.commands:
+            refuse_lost_values(arguments[place + 1 :], root.commands[word].params)
+            break
+    return root(arguments, prog_name="rlvr", standalone_mode=False)
 
 
 def _fail(message: str, status: int) -> NoReturn:
