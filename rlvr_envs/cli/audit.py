@@ -68,7 +68,13 @@ def _audits(jobs: dict[str, Settings], workers: int) -> Iterator[list[LevelRepor
         yield from map(audit, jobs, jobs.values())
     else:
         with ProcessPoolExecutor(workers, mp_context=multiprocessing.get_context("spawn")) as pool:
-            yield from pool.map(audit, jobs, jobs.values())
+            try:
+                yield from pool.map(audit, jobs, jobs.values())
+            except BaseException:
+                # After Ctrl-C, the pool would wait for the audits that it has handed out.
+                for worker in multiprocessing.active_children():
+                    worker.terminate()
+                raise
 
 
 def _row(report: LevelReport) -> list[object]:
