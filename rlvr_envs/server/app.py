@@ -16,7 +16,7 @@ from rlvr_envs.server.access import require_access
 from rlvr_envs.server.bodies import Batch, OpenRlhfBatch, Scored, SlimeSample, converted, loaded
 from rlvr_envs.server.episodes import Episodes
 from rlvr_envs.server.scorer import Scorer
-from rlvr_envs.server.settings import FORMAT_VERSION, Refusal, Settings
+from rlvr_envs.server.settings import FORMAT_VERSION, MALFORMED, Refusal, Settings, why_malformed
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import RlvrError, SandboxError
 
@@ -59,6 +59,8 @@ def create_app(settings: Settings) -> FastAPI:
             except RlvrError as error:
                 status = 500 if isinstance(error, SandboxError) else getattr(error, "status", 422)
                 return _json({"error": str(error)[:2000]}, status)
+            except MALFORMED as error:
+                return _json({"error": why_malformed(error)[:2000]}, 422)
             except Exception as error:
                 logging.getLogger("rlvr").exception("A request failed")
                 return _json({"error": f"the server failed: {type(error).__name__}"}, 500)

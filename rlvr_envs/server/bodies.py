@@ -33,7 +33,7 @@ class Batch(msgspec.Struct, forbid_unknown_fields=True):
         for index, item in enumerate(self.items):
             try:
                 attempts.append((as_problem(item.problem), "" if item.reply is None else item.reply))
-            except RlvrError as error:
+            except (RlvrError, UnicodeError) as error:
                 raise Refusal(422, f"item {index}: {error}") from None
         return attempts
 

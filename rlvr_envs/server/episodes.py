@@ -13,7 +13,7 @@ from fastapi import WebSocket, WebSocketDisconnect
 from rlvr_envs.server.access import require_access
 from rlvr_envs.server.bodies import loaded
 from rlvr_envs.server.session import Session
-from rlvr_envs.server.settings import Refusal, Settings
+from rlvr_envs.server.settings import MALFORMED, Refusal, Settings, why_malformed
 from rlvr_verifiers.errors import RlvrError, SandboxError
 
 _POLICY_VIOLATION, _SECONDS_TO_SPEAK = 1008, 10
@@ -75,6 +75,8 @@ def _respond(session: Session, data: str | bytes) -> str | None:
         return _error("EXECUTION_ERROR", error)
     except RlvrError as error:
         return _error("INVALID_JSON" if getattr(error, "status", 0) == 400 else "VALIDATION_ERROR", error)
+    except MALFORMED as error:
+        return _error("VALIDATION_ERROR", why_malformed(error))
     except Exception as error:
         logging.getLogger("rlvr").exception("An episode failed")
         return _error("EXECUTION_ERROR", f"the server failed: {type(error).__name__}")

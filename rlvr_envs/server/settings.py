@@ -1,6 +1,7 @@
 """What the operator decides. No request can change any of it."""
 
 import ipaddress
+import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,8 @@ from rlvr_verifiers.software.base import Repository
 
 FORMAT_VERSION = 1
 TOKEN_VARIABLE = "RLVR_TOKEN"
+MALFORMED = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError, sqlite3.DatabaseError)
+"""What a verifier or a world raises on data of the wrong shape. A spec's nested data is not checked in advance."""
 
 
 class Refusal(RlvrError):
@@ -37,6 +40,10 @@ class Settings:
         if refused := sorted(packages_of(problem) - self.packages - {"pytest"}):
             raise Refusal(422, f"problem {problem.id} asks for the package {refused[0]!r:.80}; see --allow-package")
         return problem
+
+
+def why_malformed(error: Exception) -> str:
+    return f"a row, a spec or a setting is not valid ({type(error).__name__}: {error})"
 
 
 def packages_of(problem: Problem) -> set[str]:

@@ -122,6 +122,41 @@ def test_no_damaged_row_is_a_server_error(http, url, key, value):
     assert post(http, url, {"problem": row, "reply": ["1"]}).status_code in (200, 422)
 
 
+DAMAGE = st.sampled_from([None, {}, [], [[]], "", "\ud800", {"\ud800": 1}, -1, 1.5, True])
+AGENT_ROWS = [problem.to_row() for problem in generate(["storeops", "toolchain", "functioncall"], 3, difficulty=0)]
+
+
+def damaged(value, draw):
+    """With one part, at any depth, replaced."""
+    keys = list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    if not keys or draw(st.integers(0, 4)) == 0:
+        return draw(DAMAGE)
+    key, copy = draw(st.sampled_from(keys)), value.copy()
+    copy[key] = damaged(value[key], draw)
+    return copy
+
+
+@given(st.sampled_from(AGENT_ROWS), st.booleans(), st.data())
+def test_no_route_fails_on_damage_deep_in_a_row(http, url, row, in_the_spec, data):
+    spec, reply = json.loads(row["verifier"]), '<tool_call>{"name": "submit", "arguments": {}}</tool_call>'
+    args = damaged(spec["args"], data.draw) if in_the_spec else None
+    row = row | {"verifier": spec | {"args": args}} if in_the_spec else damaged(row, data.draw)
+    for route, body in (
+        ("score", {"items": [{"problem": row, "reply": [reply]}]}),
+        ("slime", {"label": row, "response": reply}),
+        ("openrlhf", {"labels": [row], "prompts": [""], "query": [reply]}),
+    ):
+        assert http.post(f"{url}/{route}", content=json.dumps(body)).status_code in (200, 422)
+
+
+def test_a_row_that_cannot_be_played_is_the_clients_fault(http, url):
+    [store] = generate("storeops", 1, difficulty=0)
+    for row in (SUM.to_row() | {"difficulty": "\ud800"}, with_spec(store, data={})):
+        assert post(http, url, {"problem": row, "reply": ["1"]}).status_code == 422
+        with connect(url) as connection:
+            assert ask(connection, "reset", problem=row)["code"] == "VALIDATION_ERROR"
+
+
 def test_a_request_reaches_no_host_file(http, url, tmp_path):
     (secret := tmp_path / "secret.jsonl").write_text('{"question": "Hush", "answer": 1}\n')
     program, bug = generate(["program", "bugfix"], 2, difficulty=0)
