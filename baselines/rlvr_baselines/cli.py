@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import msgspec
 import typer
 
-from rlvr_baselines.config import Config, about
+from rlvr_baselines.config import Config, Files, about
 from rlvr_baselines.config_files import SHIPPED
 from rlvr_baselines.launch import train
 from rlvr_baselines.recipes import RECIPES
@@ -55,6 +55,8 @@ def _parameter(field: msgspec.structs.FieldInfo) -> Parameter:
         kind, names, metavar = list[str], ["--knob", "-k"], "NAME=VALUE"
     elif field.name in _TABLES:
         kind, metavar = str, "JSON"
+    elif kind == Files:
+        kind, words = list[str], f"{words} Repeatable."
     elif get_origin(kind) is Literal:
         kind, words = str, f"{words} One of {', '.join(get_args(kind))}."
     elif get_origin(kind) is list:

@@ -12,6 +12,13 @@ from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_envs.tools.play import PLAY_SETTINGS
 from rlvr_verifiers.errors import UsageError, require_choice
 
+Files = str | list[str]
+"""Only several files are a list, so a run on one is stored in a form that every release reads."""
+
+
+def paths_in(files: Files) -> list[str]:
+    return files if isinstance(files, list) else [files] if files else []
+
 
 def _section(name: str, *, free: bool = False) -> Any:
     """A `free` setting may change when a run resumes."""
@@ -37,8 +44,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     reward: Annotated[Literal["binary", "dense", "random"], _task("`random` is a control: a coin toss.")] = "binary"
     seed: Annotated[int, _task("Fixes problems, sampling and new weights.", ge=0, le=2**63 - 1)] = 0
 
-    data: Annotated[str, _data("A dataset to train on, whole and in order, in place of generated problems.")] = ""
-    eval_data: Annotated[str, _data("A dataset to evaluate on, read in the same way.", free=True)] = ""
+    data: Annotated[Files, _data("Datasets to train on, whole and in order, in place of generated problems.")] = ""
+    eval_data: Annotated[Files, _data("Datasets to evaluate on, each whole, read in the same way.", free=True)] = ""
     hold_out: Annotated[bool, _data("Train on the train split of `data`, and evaluate on its validation split.")] = (
         False
     )
@@ -127,8 +134,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     micro_batch_tokens: Annotated[int, _memory("Tokens in a forward pass. A longer sequence goes alone.", ge=1)] = 2048
     logit_chunk_tokens: Annotated[int, _memory("Tokens whose logits exist at once.", ge=1)] = 512
 
-    eval_every: Annotated[int, _output("Steps between evaluations on the validation split. 0: none.", ge=0)] = 20
-    eval_problems: Annotated[int, _output("Problems in an evaluation, which is greedy.", ge=1, le=10**6)] = 128
+    eval_every: Annotated[int, _output("Steps between greedy evaluations. 0: none.", ge=0)] = 20
+    eval_problems: Annotated[int, _output("Generated or held-out problems in an evaluation.", ge=1, le=10**6)] = 128
     save_every: Annotated[int, _output("Steps between checkpoints. The last step always has one.", ge=1)] = 20
     keep_checkpoints: Annotated[int, _output("Older ones are deleted.", ge=1)] = 2
     log_to: Annotated[list[Literal["tensorboard", "wandb"]], _output("Also send metrics there.")] = []
@@ -140,6 +147,10 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def env_ids(self) -> list[str]:
         return select_envs(self.env, to_score=True)
+
+    @property
+    def data_names(self) -> str:
+        return " + ".join(paths_in(self.data))
 
     @property
     def levels(self) -> list[int]:

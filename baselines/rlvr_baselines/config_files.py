@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 
-from rlvr_baselines.config import Config
+from rlvr_baselines.config import Config, Files
 from rlvr_baselines.recipes import RECIPES
 from rlvr_envs.files import DataError, PathLike, expanded, read_config
 from rlvr_verifiers.errors import UsageError, require_choice
@@ -65,6 +65,11 @@ def _checked(settings: Mapping[str, Any], place: str) -> dict[str, Any]:
         raise UsageError(f"{place}{error}") from None
 
 
+def _expanded(value: Any) -> Any:
+    # Not through pathlib, since a hub name is not a path.
+    return os.path.expanduser(value) if isinstance(value, str | os.PathLike) else value  # noqa: PTH111
+
+
 def _converted(name: str, value: Any) -> Any:
     if name not in _FIELDS:
         close = get_close_matches(str(name), _FIELDS, n=1)
@@ -73,8 +78,10 @@ def _converted(name: str, value: Any) -> Any:
     kind = get_args(_FIELDS[name].type)[0]
     if name == "difficulty":
         value = ",".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
-    elif name in ("model", "data", "eval_data") and isinstance(value, str | os.PathLike):
-        value = os.path.expanduser(value)  # noqa: PTH111 - a hub name is not a path.
+    elif kind == Files and isinstance(value, list | tuple):
+        value = _expanded(value[0]) if len(value) == 1 else list(map(_expanded, value)) or ""
+    elif kind == Files or name == "model":
+        value = _expanded(value)
     elif get_origin(kind) is list and isinstance(value, str):
         value = [value]
     elif get_origin(kind) is Literal:

@@ -4,15 +4,17 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import as_json
-from rlvr_baselines.errors import TrainingError
 from rlvr_envs.files import DataError, PathLike, expanded, json_line, write_whole
+from rlvr_envs.locks import sole_writer
+from rlvr_envs.logs import append_row
+from rlvr_envs.terminal import warn
 
 FORMAT_VERSION = 1
 METRICS, SAMPLES = "metrics.jsonl", "samples.jsonl"
@@ -24,6 +26,7 @@ class Folder:
     def __init__(self, path: PathLike, resume: bool, overwrite: bool) -> None:
         self.path, self.resume, self.overwrite = expanded(path), resume, overwrite
         self.config_file = self.path / _CONFIG
+        self._require_folder: Callable[[], None] = lambda: None
 
     @property
     def holds_run(self) -> bool:
@@ -48,21 +51,15 @@ class Folder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """The system frees the lock when its holder is killed."""
-        import filelock
-
-        self.path.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.path / ".lock")
-        try:
-            lock.acquire(timeout=0)
-        except filelock.Timeout:
-            raise TrainingError(f"another run is writing to {self.path}") from None
-        except NotImplementedError:
-            pass  # Some cluster file systems have no locks.
-        try:
+        with sole_writer(self.path) as self._require_folder:
             yield
-        finally:
-            lock.release()
+
+    def require_whole(self) -> None:
+        """Raises if the folder, or a file that says what the run is or did, has gone since the run began."""
+        self._require_folder()
+        for path in (self.config_file, self.path / METRICS):
+            if not path.is_file():
+                raise DataError(f"{path} was removed while this run was writing to its folder")
 
     def last_checkpoint(self) -> Path | None:
         checkpoints = self._checkpoints() if self.resume else []
@@ -70,16 +67,19 @@ class Folder:
 
     def begin(self, config: Config, step: int) -> None:
         """Clear what an earlier run wrote after `step`."""
+        self._require_folder()
         for name in () if step else _OUTPUTS:
             self._remove(self.path / name)
+        if step and not (self.path / METRICS).is_file():
+            warn(f"{self.path / METRICS} is gone, so the curve and the totals will lack the first {step:,} steps.")
         write_whole(self.config_file, [as_json(config)], overwrite=True)
-        for name in (METRICS, SAMPLES) if step else ():
+        for name in (METRICS, SAMPLES):
             kept = [json_line(row) for row in self.rows(name) if row["step"] <= step]
             write_whole(self.path / name, kept, overwrite=True)
 
     def append(self, name: str, row: dict[str, Any]) -> None:
-        with (self.path / name).open("a", encoding="ascii") as log:
-            log.write(json_line({"format_version": FORMAT_VERSION} | row))
+        self.require_whole()
+        append_row(self.path / name, {"format_version": FORMAT_VERSION} | row)
 
     def rows(self, name: str) -> list[dict[str, Any]]:
         """The rows of a log, without the last if a kill cut it short."""
@@ -96,6 +96,7 @@ class Folder:
     @contextmanager
     def writing(self, name: str) -> Iterator[Path]:
         """An empty folder to fill, which takes the name once its files are on disk."""
+        self._require_folder()
         target, scratch = self.path / name, self.path / _SCRATCH / "new"
         shutil.rmtree(scratch.parent, ignore_errors=True)
         try:

@@ -46,14 +46,7 @@ def train(
     if resolved.wrappers:
         check_wrappers(resolved, problems.examples())
     require_extra(
-        "train",
-        "this",
-        "torch",
-        "transformers",
-        "accelerate",
-        "matplotlib",
-        "filelock",
-        *["peft"] * bool(resolved.lora_rank),
+        "train", "this", "torch", "transformers", "accelerate", "matplotlib", *["peft"] * bool(resolved.lora_rank)
     )
     for tracker in resolved.log_to:
         if find_spec(tracker) is None:

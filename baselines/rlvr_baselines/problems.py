@@ -1,14 +1,15 @@
 """The problems of a run: generated, or from a dataset."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 
-from rlvr_baselines.config import Config
+from rlvr_baselines.config import Config, Files, paths_in
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.layout import question_key
-from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.episode import with_play
+from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.needs import require, require_for
 from rlvr_envs.problem import Problem, with_scoring
@@ -20,6 +21,8 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import GenerationError
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.spec import RewardMode
+
+_VALIDATION_REWARD: RewardMode = "binary"
 
 
 class Problems(ABC):
@@ -42,7 +45,7 @@ class Problems(ABC):
             skip_bad_rows=config.skip_bad_rows,
         )
         reading = self.reading if config.data else replace(self.reading, answer_format=None)
-        self._given_validation = self._read(config.eval_data, reading, [], []) if config.eval_data else []
+        self.validation_files = self._read(config.eval_data, reading, [], [], _VALIDATION_REWARD)
 
     @abstractmethod
     def train(self, position: int) -> Problem:
@@ -53,21 +56,32 @@ class Problems(ABC):
         """One of each env."""
 
     def validation(self) -> list[Problem]:
-        """The same for every seed, so that runs can be compared."""
-        return (self._given_validation or self._held_out())[: self.config.eval_problems]
+        """The same for every seed and every `reward`, so that runs can be compared."""
+        return _problems_of(self.validation_files) or self._held_out()
 
     @property
     def has_images(self) -> bool:
-        stored = (*getattr(self, "rows", ()), *self._given_validation)
+        stored = (*getattr(self, "rows", ()), *_problems_of(self.validation_files))
         return any(map(shows_images, self.config.env_ids)) or any(problem.image for problem in stored)
 
     def _held_out(self) -> list[Problem]:
         return []
 
-    def _read(self, path: str, reading: DataOptions, env_ids: list[str], levels: list[int]) -> list[Problem]:
-        require_for(problems := stored_problems(path, reading, env_ids, levels))
+    def _read(
+        self, paths: Files, reading: DataOptions, env_ids: list[str], levels: list[int], reward: RewardMode
+    ) -> list[DataFile]:
         play = {name: value for name, value in self.config.knobs.items() if name in PLAY_SETTINGS}
-        return [with_scoring(with_play(each, play) if play else each, reward=self.reward) for each in problems]
+
+        def ready(problem: Problem) -> Problem:
+            return with_scoring(with_play(problem, play) if play else problem, reward=reward)
+
+        files = load_files(paths_in(paths), reading, env_ids, levels)
+        require_for(_problems_of(files))
+        return [replace(file, problems=list(map(ready, file.problems))) for file in files]
+
+
+def _problems_of(files: Sequence[DataFile]) -> list[Problem]:
+    return [problem for file in files for problem in file.problems]
 
 
 def problems_for(config: Config) -> Problems:
@@ -108,7 +122,7 @@ class _Generated(Problems):
         problems: dict[str, Problem] = {}
         for turn, source in enumerate(self.sources):
             share = len(range(turn, self.config.eval_problems, len(self.sources)))
-            found = distinct_problems([replace(source, split="validation")], share, seed=0)
+            found = distinct_problems([replace(source, split="validation", reward=_VALIDATION_REWARD)], share, seed=0)
             try:
                 for problem in found:
                     problems.setdefault(problem.id, problem)
@@ -121,15 +135,19 @@ class _Stored(Problems):
     def __init__(self, config: Config) -> None:
         super().__init__(config)
         reading = replace(self.reading, split="train" if config.hold_out else None)
-        self.rows = self._read(config.data, reading, config.env_ids, config.levels)
+        self.rows = _problems_of(self._read(config.data, reading, config.env_ids, config.levels, self.reward))
         self.fingerprint = digest([(problem.prompt + problem.image, problem.answer) for problem in self.rows]).hex()
         self._pass, self._order = -1, self.rows
         if tests := sum(problem.split == "test" for problem in self.rows):
-            warn(f"{config.data} holds {tests:,} problems of the test split, which this run will train on.")
+            warn(f"{config.data_names} holds {tests:,} problems of the test split, which this run will train on.")
         if config.hold_out:
             reading = replace(reading, split="validation")
-            self._given_validation = self._read(config.data, reading, config.env_ids, config.levels)
-        self._leave_out_seen()
+            self.validation_files = self._read(config.data, reading, config.env_ids, config.levels, _VALIDATION_REWARD)
+        if self.validation_files:
+            seen = {(question_key(problem.question), problem.image) for problem in self.rows}
+            self.validation_files = [self._without_seen(file, seen) for file in self.validation_files]
+        if config.hold_out:
+            self._cut_held_out()
 
     def train(self, position: int) -> Problem:
         passes, index = divmod(position, len(self.rows))
@@ -140,11 +158,17 @@ class _Stored(Problems):
     def examples(self) -> list[Problem]:
         return list({problem.env_id: problem for problem in self.rows}.values())
 
-    def _leave_out_seen(self) -> None:
-        seen = {(question_key(problem.prompt), problem.image) for problem in self.rows}
-        unseen = [each for each in self._given_validation if (question_key(each.prompt), each.image) not in seen]
-        if repeats := len(self._given_validation) - len(unseen):
-            if not unseen:
-                raise UsageError(f"every question of {self.config.eval_data} is also in {self.config.data}")
-            warn(f"{repeats:,} questions of {self.config.eval_data} are also trained on, so they are not evaluated.")
-        self._given_validation = unseen
+    def _without_seen(self, file: DataFile, seen: set[tuple[str, str]]) -> DataFile:
+        unseen = [each for each in file.problems if (question_key(each.question), each.image) not in seen]
+        if not unseen:
+            raise UsageError(f"every question of {file.path} is also in {self.config.data_names}")
+        if repeats := len(file.problems) - len(unseen):
+            warn(f"{repeats:,} questions of {file.path} are also trained on, so they are not evaluated.")
+        return replace(file, problems=unseen)
+
+    def _cut_held_out(self) -> None:
+        """A tenth of a large dataset would take longer than the training."""
+        count, held = max(self.config.eval_problems, len(self.validation_files)), len(self.validation())
+        self.validation_files = first_problems(self.validation_files, count)
+        if held > count and self.config.eval_every:
+            warn(f"{count:,} of the {held:,} held-out problems are evaluated; for more, raise eval_problems.")

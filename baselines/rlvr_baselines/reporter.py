@@ -1,5 +1,6 @@
 """Show and store how a run is going. Only the first process has one."""
 
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
@@ -12,9 +13,12 @@ from rlvr_baselines.curve import draw_curve
 from rlvr_baselines.folder import METRICS, SAMPLES, Folder
 from rlvr_baselines.trackers import TRACKERS
 from rlvr_envs.curricula.curriculum import Curriculum
+from rlvr_envs.evaluation.data_files import DataFile
 from rlvr_envs.evaluation.results import transcript
 from rlvr_envs.evaluation.rollout import Trajectory
 from rlvr_envs.terminal import printable
+
+_BY_FILE = "accuracy/file/"
 
 
 def episode_metrics(episodes: list[Trajectory]) -> dict[str, float]:
@@ -36,6 +40,21 @@ def episode_metrics(episodes: list[Trajectory]) -> dict[str, float]:
         level = f"accuracy/{episode.problem.env_id}/{episode.problem.difficulty}"
         by_level.setdefault(level, []).append(episode.info["correct"])
     return metrics | {level: fmean(found) for level, found in by_level.items() if len(by_level) > 1}
+
+
+def file_metrics(episodes: list[Trajectory], files: Sequence[DataFile]) -> dict[str, float]:
+    """The accuracy on each file, if there are several."""
+    correct = {episode.problem.id: episode.info["correct"] for episode in episodes}
+    return {
+        f"{_BY_FILE}{file.name}": fmean(correct[problem.id] for problem in file.problems)
+        for file in files
+        if len(files) > 1
+    }
+
+
+def _accuracy_by_file(metrics: dict[str, float]) -> dict[str, float]:
+    prefix = f"eval_{_BY_FILE}"
+    return {name.removeprefix(prefix): value for name, value in metrics.items() if name.startswith(prefix)}
 
 
 def curriculum_metrics(curriculum: Curriculum) -> dict[str, float]:
@@ -76,9 +95,10 @@ class Reporter:
             if not self.console.is_terminal:
                 self.note(f"Step {step}/{self.config.steps}: {status}")
         if "eval_accuracy" in metrics:
-            self.note(f"Step {step}: validation accuracy {metrics['eval_accuracy']:.1%}")
+            by_file = "".join(f", {name} {value:.1%}" for name, value in _accuracy_by_file(metrics).items())
+            self.note(f"Step {step}: validation accuracy {metrics['eval_accuracy']:.1%}{by_file}")
         if step and ("eval_accuracy" in metrics or step % self.config.save_every == 0 or step == self.config.steps):
-            title = f"{self.config.algorithm} on {', '.join(self.config.env) or self.config.data}"
+            title = f"{self.config.algorithm} on {', '.join(self.config.env) or self.config.data_names}"
             draw_curve(self.rows, title, self.folder.path / "curve.png")
 
     def summary(self) -> dict[str, Any]:
@@ -88,6 +108,7 @@ class Reporter:
         return {
             "steps": self.config.steps,
             "eval_accuracy": self.rows[-1].get("eval_accuracy") if self.rows else None,
+            "eval_accuracy_by_file": _accuracy_by_file(self.rows[-1]) if self.rows else {},
             **{name: total(name) for name in ("episodes", "cut_off", "out_of_context", "groups", "groups_skipped")},
             **{name: total(name) for name in ("sampling_seconds", "learning_seconds", "eval_seconds")},
         }

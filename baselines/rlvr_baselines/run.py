@@ -19,7 +19,7 @@ from rlvr_baselines.folder import FORMAT_VERSION, Folder
 from rlvr_baselines.learner import Learner
 from rlvr_baselines.problems import Problems
 from rlvr_baselines.ranks import Ranks
-from rlvr_baselines.reporter import Reporter, curriculum_metrics, episode_metrics
+from rlvr_baselines.reporter import Reporter, curriculum_metrics, episode_metrics, file_metrics
 from rlvr_baselines.sampler import Sampler, sampling_of, start_vllm
 from rlvr_baselines.tally import Tally
 from rlvr_envs.evaluation.chat import Chat
@@ -51,7 +51,7 @@ class Run:
         self._sampled: list[Group] = []
         if reporter and config.eval_every and config.data and not self.validation:
             reporter.note("Nothing is evaluated: for that, give --eval-data or --hold-out.")
-        elif reporter and config.eval_every and len(self.validation) < config.eval_problems:
+        elif reporter and config.eval_every and not config.eval_data and len(self.validation) < config.eval_problems:
             reporter.note(f"The validation split has only {len(self.validation):,} distinct problems.")
 
     def steps(self) -> Iterator[int]:
@@ -111,6 +111,7 @@ class Run:
             "processes": self.learner.ranks.count,
             **self.reporter.summary(),
         }
+        self.folder.require_whole()
         write_whole(self.folder.path / "results.json", [json.dumps(results, indent=2), "\n"], overwrite=True)
         return results
 
@@ -131,7 +132,8 @@ class Run:
     def _evaluate(self) -> dict[str, float]:
         with self.tally.timing("seconds"):
             episodes = self.sampler.greedy(self.validation)
-        return {f"eval_{name}": value for name, value in (episode_metrics(episodes) | self.tally.take()).items()}
+        metrics = episode_metrics(episodes) | file_metrics(episodes, self.sampler.problems.validation_files)
+        return {f"eval_{name}": value for name, value in (metrics | self.tally.take()).items()}
 
     def _record(self, step: int, metrics: dict[str, float]) -> None:
         if self.reporter:
@@ -213,7 +215,9 @@ def _read_progress(checkpoint: Path, config: Config, problems: Problems) -> Prog
     if progress.format_version != FORMAT_VERSION:
         raise DataError(f"{checkpoint} has format_version {progress.format_version}; upgrade rlvr-envs")
     if progress.data_fingerprint != problems.fingerprint:
-        raise DataError(f"{config.data} has changed since this run began; start a new run with --model {checkpoint}")
+        raise DataError(
+            f"{config.data_names} has changed since this run began; start a new run with --model {checkpoint}"
+        )
     if progress.step > config.steps:
         raise TrainingError(f"this run has done {progress.step:,} steps, so steps cannot be {config.steps:,}")
     return progress

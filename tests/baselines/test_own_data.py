@@ -1,8 +1,12 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from rlvr_baselines.config_files import read_settings, resolve
+from rlvr_baselines.folder import SAMPLES, Folder
 from rlvr_baselines.problems import problems_for
+from rlvr_envs.files import DataError
 from tests.baselines.helpers import TOY_RUN, flags, metrics
 from tests.helpers import assert_one_line_error, read_lines, write_lines
 
@@ -41,3 +45,38 @@ def test_a_users_file_is_trained_on_evaluated_and_guarded_on_resume(rlvr, tiny):
     assert json.loads(played.stdout)["overall"]["episodes"] == 2
     Path("train.csv").write_text("q;a\nSay 1.;1\n")
     assert_one_line_error(rlvr("train", "--out", "run", "--resume", "--steps", 3), "has changed")
+
+
+def test_every_file_is_trained_on_and_evaluated_whole(rlvr, tiny):
+    for name, rows in (("a", ROWS[:2]), ("b", ROWS[2:4]), ("x", ROWS[10:20]), ("y", ROWS[20:23])):
+        write_lines(f"{name}.jsonl", [row | {"id": place} for place, row in enumerate(rows)])
+    files = {"data": ["a.jsonl", "b.jsonl"], "eval_data": [Path("x.jsonl"), Path("y.jsonl")], "eval_problems": 4}
+    problems = problems_for(resolve(read_settings("grpo-cpu"), files))
+    assert [problems.train(position).answer for position in range(5)] == list("01230")
+    assert len(problems.validation()) == 13
+
+    settings = {name: value for name, value in TOY_RUN.items() if name != "env"} | {"model": tiny, "steps": 1}
+    words = ["--data", "a.jsonl", "--data", "b.jsonl", "--eval-data", "x.jsonl", "--eval-data", "y.jsonl"]
+    results = json.loads(rlvr("train", *flags(**settings), *words, "--out", "run", "--json").stdout)
+    assert metrics("run")[-1]["eval_episodes"] == 13
+    assert list(results["eval_accuracy_by_file"]) == ["x.jsonl", "y.jsonl"]
+    assert rlvr("train", "--out", "run", "--resume", "--steps", 2).returncode == 0
+
+
+@pytest.mark.parametrize("source", [{}, {"eval_data": "x.jsonl"}, {"data": "x.jsonl", "hold_out": True}])
+def test_validation_is_the_same_under_every_reward(rlvr, source):
+    write_lines("x.jsonl", ROWS)
+    configs = (resolve(read_settings("grpo-cpu"), source | {"reward": each}) for each in ("binary", "dense", "random"))
+    binary, dense, random = (problems_for(config).validation() for config in configs)
+    assert binary == dense == random != []
+
+
+@pytest.mark.parametrize("name", ["run", "run/run.json", "run/metrics.jsonl", "run/samples.jsonl"])
+def test_a_run_stops_when_its_files_vanish(rlvr, name):
+    folder = Folder("run", False, False)
+    with folder.locked():
+        folder.begin(resolve(read_settings("grpo-cpu"), {}), 0)
+        Path(name).rename("moved")
+        with pytest.raises(DataError, match=name):
+            folder.append(SAMPLES, {"step": 1})
+    assert not Path(name).exists()
