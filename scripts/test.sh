@@ -14,6 +14,8 @@ export OMP_NUM_THREADS=1
   -m "not (vllm or verl or verifiers)" "$@"
 [ $# = 0 ] || exit 0
 
+scripts/test-lower-bounds.sh
+
 scripts/install-libraries.sh
 library_tests() { ".venv-$1/bin/pytest" --quiet -m "$1" -p no:cacheprovider tests/adapters/test_{same_rewards,libraries}.py; }
 library_tests verifiers &
