@@ -14,6 +14,9 @@ python -m verl.trainer.main_ppo \
   data.val_files="$(files validation)" \
   reward.custom_reward_function.path=pkg://rlvr_envs.adapters.verl \
   reward.custom_reward_function.name=compute_score \
+  reward.reward_manager.source=importlib \
+  reward.reward_manager.module.path=pkg://rlvr_envs.adapters.verl \
+  reward.reward_manager.name=RewardManager \
   actor_rollout_ref.rollout.agent.agent_loop_config_path="$(python -c 'from rlvr_envs.adapters import verl; print(verl.AGENT_CONFIG)')" \
   algorithm.adv_estimator=grpo \
   data.train_batch_size=256 \

@@ -1,5 +1,6 @@
-"""verl: `RewardManager` or `compute_score` for single-turn rows, and `AgentLoop` (`AGENT_CONFIG`) for the rest."""
+"""verl: `compute_score` and `RewardManager` for single-turn rows, and `AgentLoop` (`AGENT_CONFIG`) for the rest."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,8 @@ else:
 __all__ = ["AGENT_CONFIG", "AgentLoop", "CurriculumDataset", "RewardManager", "compute_score"]
 AGENT_CONFIG = str(Path(__file__).with_name("verl_agents.yaml"))
 """For actor_rollout_ref.rollout.agent.agent_loop_config_path."""
+IS_WHOLE = "rlvr_is_whole"
+"""In `extra_info`: the reply starts with any mark of reasoning that its prompt wrote."""
 
 
 def compute_score(
@@ -38,7 +41,8 @@ def compute_score(
 ) -> dict[str, float]:
     """`url` and `thinking` can be set as verl's reward_kwargs."""
     problem = problem_in(ground_truth, thinking)
-    replies = with_unseen_prompts([problem], [solution_str]) if thinking is None else [solution_str]
+    is_known = thinking is not None or (isinstance(extra_info, Mapping) and IS_WHOLE in extra_info)
+    replies = [solution_str] if is_known else with_unseen_prompts([problem], [solution_str])
     [result] = results_for([attempt_at(problem, replies)], url)
     return scores_of(result)
 

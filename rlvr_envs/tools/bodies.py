@@ -43,9 +43,9 @@ def read_body(syntax: CallSyntax, start: re.Match[str]) -> Read:
     try:
         return _READERS[syntax.body](syntax, start)
     except Unreadable as reason:
-        return [Call("", fault=f"The call cannot be read: {reason}.")], start.end()
+        return [Call("", fault=f"The call cannot be read: {reason}.")], reason.position
     except (ValueError, RecursionError) as error:
-        return [malformed(error)], start.end()
+        return [malformed(error)], max(start.end(), getattr(error, "pos", 0))
 
 
 def call_of(value: Any) -> Call:
@@ -79,13 +79,13 @@ def python_calls(text: str, position: int) -> Read:
         end = cursor.position
         cursor.take(",")
     if not calls or (is_list and not cursor.take("]")):
-        raise Unreadable("expected name(argument=value, ...)")
+        raise Unreadable("expected name(argument=value, ...)", cursor.position)
     return calls, cursor.position if is_list else end
 
 
 def _keyword(cursor: Literals) -> str:
     if not (keyword := cursor.match(_KEYWORD)):
-        raise Unreadable("each argument needs its name, as in name(argument=value)")
+        raise Unreadable("each argument needs its name, as in name(argument=value)", cursor.position)
     return keyword["key"]
 
 
@@ -108,7 +108,7 @@ def _json(_: CallSyntax, start: re.Match[str]) -> Read:
 def _named(_: CallSyntax, start: re.Match[str]) -> Read:
     value, end = _json_at(start)
     if not (isinstance(value, list) and value and all(isinstance(each, dict) and len(each) == 1 for each in value)):
-        raise Unreadable("expected a list of objects, each with a tool's name as its one key")
+        raise Unreadable("expected a list of objects, each with a tool's name as its one key", end)
     return [call_of({"name": name, "arguments": each[name]}) for each in value for name in each], end
 
 
@@ -119,12 +119,20 @@ def _tags(syntax: CallSyntax, start: re.Match[str]) -> Read:
     closing = re.compile(rf"(?:{syntax.argument_end})(?=\s*+(?:{syntax.argument}|{syntax.end}))")
     while argument := opening.match(text, _past(_SPACE, text, position)):
         if not (close := closing.search(text, argument.end())):
-            raise Unreadable(f"the argument {argument['key'].strip()[:99]}, or the call, is never closed")
+            raise Unreadable(f"the argument {argument['key'].strip()[:99]}, or the call, is never closed", len(text))
         value, position = text[argument.end() : close.start()], close.end()
-        arguments[argument["key"].strip()] = JSON.decode(value) if argument.groupdict().get("json") else value
+        arguments[argument["key"].strip()] = _decoded(value) if argument.groupdict().get("json") else value
     if not (end := ending.match(text, _past(_SPACE, text, position))):
-        raise Unreadable("it is never closed, or holds text that is in no argument")
+        raise Unreadable("it is never closed, or holds text that is in no argument", position)
     return [Call(start["name"].strip(), arguments, values_are_text=True)], end.end()
+
+
+def _decoded(value: str) -> Any:
+    """What is not JSON after all stays text, and the tool then says what it expected."""
+    try:
+        return JSON.decode(value)
+    except (ValueError, RecursionError):
+        return value
 
 
 def _elements(syntax: CallSyntax, start: re.Match[str]) -> Read:
@@ -136,10 +144,10 @@ def _elements(syntax: CallSyntax, start: re.Match[str]) -> Read:
         found = []
         while element := opening.match(text, _past(_SPACE, text, position)):
             if depth > MAX_NESTING:
-                raise Unreadable("it is too deeply nested")
+                raise Unreadable("it is too deeply nested", position)
             inner, position = children(element.end(), depth + 1)
             if not (close := closing.search(text, position)):
-                raise Unreadable("an argument is never closed")
+                raise Unreadable("an argument is never closed", len(text))
             is_list = all(key == "item" for key, _ in inner)
             nested = [value for _, value in inner] if is_list else dict(inner)
             found.append((element["key"], nested if inner else text[element.end() : close.start()]))
@@ -148,7 +156,7 @@ def _elements(syntax: CallSyntax, start: re.Match[str]) -> Read:
 
     arguments, position = children(start.end(), 0)
     if not (end := re.compile(syntax.end).match(text, _past(_SPACE, text, position))):
-        raise Unreadable("it is never closed")
+        raise Unreadable("it is never closed", position)
     return [Call(start["name"], dict(arguments), values_are_text=True)], end.end()
 
 

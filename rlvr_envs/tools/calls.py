@@ -33,6 +33,7 @@ Action = str | Mapping[str, Any]
 class Written(NamedTuple):
     calls: list[Call]
     start: int
+    body: int
     end: int
     is_marked: bool
 
@@ -90,7 +91,9 @@ def reasoning_of(message: Mapping[str, Any]) -> str | None:
 
 
 def _call_spans(text: str, position: int) -> Iterator[Span]:
-    return ((each.start, each.end) for each in _written(text, position))
+    """A broken call may be a draft in reasoning, so its body hides no mark."""
+    for each in _written(text, position):
+        yield each.start, each.body if any(call.fault for call in each.calls) else each.end
 
 
 DATA_FINDERS = (fenced_spans, _call_spans)
@@ -123,14 +126,16 @@ def _written(text: str, position: int) -> Iterator[Written]:
         start, syntax = next((each for each in starts if each[0]), (None, None))
         if start and syntax:
             calls, position = read_body(syntax, start)
-            has_failed = position == start.end()
-            if not (has_failed and is_quoted(text, start.start(), start.end())):
-                yield Written(calls, start.start(), position, True)
+            has_failed = any(call.fault for call in calls)
+            if has_failed and is_quoted(text, start.start(), start.end()):
+                position = start.end()
+            else:
+                yield Written(calls, start.start(), start.end(), position, True)
         else:
             position, has_failed = found.end(), True
             with suppress(ValueError, RecursionError):
                 position, has_failed = JSON.raw_decode(text, found.start())[1], False
-                yield Written([], found.start(), position, False)
+                yield Written([], found.start(), found.start(), position, False)
         failures += has_failed
 
 
@@ -140,7 +145,7 @@ def _python_list(text: str, position: int) -> Written | None:
         with suppress(Unreadable):
             calls, end = python_calls(text, opening.end())
             if not without_end_tokens(text[end:]).strip():
-                return Written(calls, opening.end(), end, False)
+                return Written(calls, opening.end(), opening.end(), end, False)
     return None
 
 

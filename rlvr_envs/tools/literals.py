@@ -22,7 +22,10 @@ _ESCAPED = dict(zip("nrtbfav0\\'\"", "\n\r\t\b\f\a\v\0\\'\"", strict=True)) | {"
 
 
 class Unreadable(Exception):
-    pass
+    def __init__(self, reason: str, position: int) -> None:
+        """`position` is how far the text was read. Nothing before it starts another call."""
+        super().__init__(reason)
+        self.position = position
 
 
 class Literals:
@@ -49,11 +52,11 @@ class Literals:
             if self.take(closing):
                 return
             if not self.take(","):
-                raise Unreadable(f"expected a comma or {closing} after a value")
+                raise Unreadable(f"expected a comma or {closing} after a value", self.position)
 
     def value(self, depth: int = 0) -> Any:
         if depth > MAX_NESTING:
-            raise Unreadable("it is too deeply nested")
+            raise Unreadable("it is too deeply nested", self.position)
         if (text := self._string()) is not None:
             return text
         for opening, closing in ("[]", "()"):
@@ -65,19 +68,19 @@ class Literals:
             return int(number[0]) if number[0].lstrip("+-").replace("_", "").isdigit() else float(number[0])
         if (word := self.match(_WORD)) and word[0].lower() in _WORDS:
             return _WORDS[word[0].lower()]
-        raise Unreadable("a value must be a string, a number, a list, a dict, True, False or None")
+        raise Unreadable("a value must be a string, a number, a list, a dict, True, False or None", self.position)
 
     def _key(self, depth: int) -> str:
         key = bare[0] if (bare := self.match(_BARE_KEY)) else self.value(depth + 1)
         if not (isinstance(key, str | int) and self.take(":")):
-            raise Unreadable("expected a name and a colon")
+            raise Unreadable("expected a name and a colon", self.position)
         return str(key)
 
     def _string(self) -> str | None:
         if self._quote and self.take(self._quote):
             start, end = self.position, self.text.find(self._quote, self.position)
             if end < 0:
-                raise Unreadable("a string is never closed")
+                raise Unreadable("a string is never closed", len(self.text))
             self.position = end + len(self._quote)
             return self.text[start:end]
         if not (opening := self.match(_QUOTE)):
@@ -89,7 +92,7 @@ class Literals:
             if found[0] == opening["quote"] and _AFTER_STRING.match(self.text, found.end()):
                 self.position, written = found.end(), self.text[opening.end() : found.start()]
                 return written if opening["raw"] else _unescaped(written)
-        raise Unreadable("a string is never closed")
+        raise Unreadable("a string is never closed", len(self.text))
 
     def _after_spaces(self) -> int:
         spaces = _SPACE.match(self.text, self.position)

@@ -98,6 +98,8 @@ def verl_worker(cases, *overrides):
         *(f"actor_rollout_ref.model.path={MODEL}", "actor_rollout_ref.rollout.name=vllm"),
         *("data.max_prompt_length=3000", "data.max_response_length=3000"),
         "reward.custom_reward_function.path=pkg://rlvr_envs.adapters.verl",
+        *("reward.reward_manager.source=importlib", "reward.reward_manager.name=RewardManager"),
+        "reward.reward_manager.module.path=pkg://rlvr_envs.adapters.verl",
         f"actor_rollout_ref.rollout.agent.agent_loop_config_path={verl.AGENT_CONFIG}",
         *overrides,
     )

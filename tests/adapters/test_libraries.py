@@ -16,6 +16,7 @@ import pytest
 
 from rlvr_envs import Curriculum, RlvrError, generate
 from rlvr_envs.adapters import openrlhf, verl
+from rlvr_envs.problem import packed
 from tests.adapters import drivers
 from tests.adapters.cases import cases
 from tests.adapters.serving import serving
@@ -58,6 +59,32 @@ def test_verl_takes_the_settings_of_the_launch_scripts(rlvr, monkeypatch):
     assert (
         get_custom_reward_fn(config)(data_source=row["data_source"], solution_str=reply, ground_truth=truth)["acc"] == 1
     )
+
+
+@pytest.mark.verl
+def test_verls_reward_manager_sees_the_prompt_and_the_special_tokens():
+    import numpy as np
+    import torch
+    from verl import DataProto
+
+    from tests.tiny_model import tiny_tokenizer
+
+    [problem], tokenizer = generate("arithmetic", 1), tiny_tokenizer()
+    tokenizer.add_special_tokens({"additional_special_tokens": ["[THINK]", "[/THINK]"]})
+    right = f"\\boxed{{{problem.answer}}}."
+
+    async def reward(prompt, reply):
+        prompt, reply = [0, *tokenizer.encode(prompt)], [*tokenizer.encode(reply), 1]
+        tensors = {"prompts": prompt, "responses": reply, "attention_mask": [0] + [1] * (len(prompt + reply) - 2) + [0]}
+        columns = {"data_source": "", "reward_model": {"ground_truth": packed(problem)}}
+        data = DataProto.from_dict(
+            {name: torch.tensor([row]) for name, row in tensors.items()},
+            {name: np.array([value], dtype=object) for name, value in columns.items()},
+        )
+        return (await verl.RewardManager(None, tokenizer, verl.compute_score).run_single(data))["reward_score"]
+
+    cases = [("Hi", right), ("Hi", f"[THINK]{right}"), ("Hi[THINK]", right), ("Hi[THINK]", f"No.[/THINK]{right}")]
+    assert drivers.together(reward(*case) for case in cases) == [1, 0, 0, 1]
 
 
 @pytest.mark.verl

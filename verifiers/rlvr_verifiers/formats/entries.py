@@ -65,8 +65,8 @@ class ReplyFormat:
             if not (isinstance(marks, list | tuple) and all(isinstance(mark, str) and mark.strip() for mark in marks)):
                 raise UsageError(f"{field} of the reply format {self.name!r} must be a list of texts, not {marks!r}")
         for mark in (*self.opens, *self.closes, *self.end_tokens, *(self.box or ())):
-            if mark.startswith("*"):
-                raise UsageError(f"a mark cannot start with *, which stands for letters and digits: {mark!r}")
+            if mark != mark.strip("*"):
+                raise UsageError(f"a mark cannot start or end with *, which stands for letters and digits: {mark!r}")
         if bool(self.opens or self.opens_reply) != bool(self.closes):
             raise UsageError(f"the reply format {self.name!r} needs marks both to open and to close reasoning")
         if set(self.opens) & set(self.closes):

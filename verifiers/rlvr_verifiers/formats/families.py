@@ -62,7 +62,11 @@ FAMILIES = (
         # Commentary with no recipient is an aside before a call. Only the final channel answers.
         opens=["<|channel|>analysis<|message|>", "<|channel|>commentary<|message|>"],
         closes=["<|end|>", "<|channel|>final"],
-        headers=[r"<\|start\|>assistant", rf"(?:<\|channel\|>final)?{_HARMONY_TYPE}", r"<\|channel\|>\w{0,10}\Z"],
+        headers=[
+            r"<\|start\|>assistant(?: to=?\w*\Z)?",
+            rf"(?:<\|channel\|>final)?{_HARMONY_TYPE}",
+            r"<\|(?:channel|constrain)\|>\w{0,10}\Z",
+        ],
         end_tokens=["<|return|>", "<|call|>", "<|end|>"],
         calls=[
             CallSyntax(rf"to=python ?<\|channel\|>\w{{1,20}}{_HARMONY_TYPE}", "code", end=r"<\|call\|>"),
@@ -163,7 +167,7 @@ FAMILIES = (
         "Kimi K3",
         opens=["<|open|>think<|sep|>"],
         closes=["<|close|>think<|sep|>"],
-        headers=[r"<\|open\|>response<\|sep\|>"],
+        headers=[r"<\|open\|>(?:response<\|sep\|>|\w*\Z)"],
         end_tokens=["<|close|>response<|sep|>", "<|close|>message<|sep|>"],
         calls=[
             CallSyntax(
@@ -192,10 +196,10 @@ FAMILIES = (
     ReplyFormat("LFM2", calls=[CallSyntax(r"<\|tool_call_start\|>", "python")]),
     ReplyFormat(
         "Muse",
-        opens=["<|start|>assistant to=self<|message|>"],
-        opens_reply=[r"to=self<\|message\|>"],
+        opens=["<|start|>assistant to=self<|message|>", "<|start|>assistant to=commentary<|message|>"],
+        opens_reply=[r"to=(?:self|commentary)<\|message\|>"],
         closes=["<|eom|>", "<|start|>assistant to=user<|message|>"],
-        headers=[r"to=(?!self<)[\w.-]{1,200}<\|message\|>"],
+        headers=[r"to=(?!self<|commentary<)[\w.-]{1,200}<\|message\|>"],
         end_tokens=["<|eom|>"],
         calls=[_invoke_tags("atem:")],
         call_sections=["<atem:function_calls>"],
@@ -203,7 +207,7 @@ FAMILIES = (
     ReplyFormat(
         "Muse, without its special tokens",
         opens_reply=[r"to=self(?!<\|message\|>)"],
-        closes=["assistant to=user", "assistant to="],
+        closes=["assistant to=user"],
     ),
     ReplyFormat(
         "Inkling",

@@ -20,16 +20,10 @@ def without_end_tokens(text: str) -> str:
         last = end
         while last and text[last - 1].isspace():
             last -= 1
-        if not text.endswith(formats.last_characters, 0, last):
+        token = formats.end_token_backwards.match(text[max(0, last - LONGEST_MARK) : last][::-1])
+        if not token:
             return text[:end]
-        start = max(0, last - LONGEST_MARK)
-        token = formats.last_end_token.search(text, start, last)
-        if not token or formats.last_other_mark.search(text, start, last):
-            return text[:end]
-        # Padding repeats one token, perhaps for most of the text.
-        end = token.start()
-        while text.endswith(token[0], 0, end):
-            end -= len(token[0])
+        end = last - token.end()
 
 
 def with_our_boxes(text: str, keeps_boxes: bool = True) -> str:

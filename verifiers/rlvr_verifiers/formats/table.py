@@ -16,6 +16,7 @@ LONGEST_MARK = 100
 _WILDCARD = r"\w{0,40}"
 # An end token of a family that is not in the table is nearly always spelled in one of these two ways.
 _SPECIAL_TOKEN = r"<\|[\w-]{1,40}\|>|<\uff5c[^<>]{1,40}\uff5c>"
+_SPECIAL_TOKEN_BACKWARDS = r">\|[\w-]{1,40}\|<|>\uff5c[^<>]{1,40}\uff5c<"
 _registered: dict[str, ReplyFormat] = {}
 
 
@@ -36,7 +37,7 @@ def reply_formats() -> tuple[ReplyFormat, ...]:
 def pattern_of(*marks: str) -> str:
     """Longer marks come first, since one may begin another."""
     ordered = sorted(marks, key=len, reverse=True)
-    return "|".join(_WILDCARD.join(map(re.escape, mark.split("*"))) for mark in ordered) or "(?!)"
+    return "|".join(_WILDCARD.join(map(re.escape, mark.split("*"))) for mark in ordered) if marks else "(?!)"
 
 
 class Found(NamedTuple, Generic[Meaning]):
@@ -131,14 +132,12 @@ class Table:
         return re.compile(f"{pattern_of(*self.end_tokens)}|{_SPECIAL_TOKEN}")
 
     @cached_property
-    def last_end_token(self) -> re.Pattern[str]:
-        return re.compile(rf"(?:{self.end_token.pattern})\Z")
-
-    @cached_property
-    def last_other_mark(self) -> re.Pattern[str]:
-        """Marks that are spelled like end tokens, and are none."""
+    def end_token_backwards(self) -> re.Pattern[str]:
+        """Matches a text that is turned around. Some marks are spelled like end tokens, and are none."""
         marks = {mark for each in self.formats for mark in (*each.opens, *each.closes, *(each.box or ()))}
-        return re.compile(rf"(?:{pattern_of(*marks.difference(self.end_tokens))})\Z")
+        others = pattern_of(*(mark[::-1] for mark in marks.difference(self.end_tokens)))
+        tokens = pattern_of(*(token[::-1] for token in self.end_tokens))
+        return re.compile(f"(?!{others})(?:{tokens}|{_SPECIAL_TOKEN_BACKWARDS})")
 
 
 def _lone_closers(reply_format: ReplyFormat) -> list[str]:
