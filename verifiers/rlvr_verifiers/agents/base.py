@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 T = TypeVar("T")
 PlannedCall = tuple[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
-class ToolRules(Verifier):
+class ToolRules(TextVerifier):
     data: dict[str, Any]
     """What the tools start from."""
     plan: Sequence[PlannedCall]

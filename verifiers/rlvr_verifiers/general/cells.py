@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.cells import Place, closing_places, read_marked, read_places
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class Cells(Verifier):
+class Cells(TextVerifier):
     kind = "cells"
 
     height: int

@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 _IGNORED = re.compile(r"""[\s,"'“”]++""")
 _SPELLINGS = {"\\rangle": ">", "\\langle": "<", "⟩": ">", "⟨": "<", "&gt;": ">", "&lt;": "<", "\\gt": ">", "\\lt": "<"}
 
 
 @dataclass(frozen=True)
-class Characters(Verifier):
+class Characters(TextVerifier):
     """Partial credit goes to the right prefix of an answer of the right length."""
 
     kind = "characters"

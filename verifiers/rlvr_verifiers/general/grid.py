@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.grids import ROW_NAMES, read_grid
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import single_word
 from rlvr_verifiers.verdict import Wrong, above_chance
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class Grid(Verifier):
+class Grid(TextVerifier):
     """One word or number a cell. Partial credit counts only the cells that were not given."""
 
     kind = "grid"

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import pair_up, read_words, single_word
 from rlvr_verifiers.verdict import Wrong, above_chance
-from rlvr_verifiers.verifier import Verifier
 
 _FILLERS = frozenset({"is", "a", "an", "and", "the", "has", "holds"})
 
 
 @dataclass(frozen=True)
-class Mapping(Verifier):
+class Mapping(TextVerifier):
     """Pairs of single words or numbers, in any order."""
 
     kind = "mapping"

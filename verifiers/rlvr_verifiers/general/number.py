@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from rlvr_verifiers.general.asked import Asked
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.numbers import read_number, read_number_and_form
@@ -18,7 +18,7 @@ _NAME_OR_ARITHMETIC = re.compile(r"[a-zA-Z]|(?i:answer)|(?:[-+*/^×÷(){}0-9. ]|
 
 
 @dataclass(frozen=True)
-class Number(Asked):
+class Number(TextVerifier):
     """Exact by default. With tolerances, a decimal passes if it is within each one that is set."""
 
     kind = "number"

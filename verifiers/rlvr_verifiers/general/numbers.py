@@ -6,30 +6,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.general.number import Number
-from rlvr_verifiers.reading.markup import without_markup
-from rlvr_verifiers.reading.numbers import read_number
+from rlvr_verifiers.reading.doubts import DOUBT_WORD
+from rlvr_verifiers.reading.number_lists import read_numbers
+from rlvr_verifiers.reading.numbers import UNSIGNED, number_text, read_number
 from rlvr_verifiers.reading.unmarked import last_line
 from rlvr_verifiers.verdict import Wrong, quoted
-from rlvr_verifiers.verifier import Verifier
 
-_GAP = r"(?:[\s,;&|\[\]()]|\band\b|kN\b|\\[{}]|\^\{?(?:T|\\top)\}?)*+"
-_ITEM = re.compile(
-    rf"{_GAP}(?:(?P<label>\\?[A-Za-z][\w{{}} ]{{0,12}}+)(?:[=:≈]|\\approx)\s*+)?"
-    r"(?P<number>(?:[-+] ?)?(?:\\[dt]?frac ?\{-?[0-9]++\} ?\{-?[0-9]++\}|\\[dt]?frac ?[0-9]{2}"
-    rf"|[0-9]++(?:\.[0-9]++)?(?: ?/ ?[0-9]++)?))(?![.0-9]|\\[dt]?frac){_GAP}"
-    rf"(?:(?:[=≈]|\\approx) *+(?P<rounded>-?[0-9]++\.[0-9]++){_GAP})?"
-)
-_NAMES_FIRST = re.compile(r"\A\([a-z, ]++\) ?=")
-_UNIT_STARTS = re.compile(r"(?<=[0-9}])\s*+(?=[a-zA-Z])(?![eE][-+0-9]|x ?10)")
+_NUMBER_BEFORE_UNIT = re.compile(rf"(?<![0-9.]){UNSIGNED}(?= *+[a-zA-Z])")
 _UNIT_DECORATION = re.compile(r"\\cdot|[\s^{}()·⋅*]")
 _LABEL = re.compile(r"[a-zA-Z]|[^\x00-\x7f]")
-_RAISED, _LOWERED = re.compile("[⁻⁰¹²³⁴-⁹]+"), str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_DENIES = re.compile(rf"{DOUBT_WORD.pattern}|[!<>]\Z", re.IGNORECASE)
+_FAULT_WORDS = frozenset({"step", "bracket"})
 _UNIT_FRACTION = re.compile(r"\\d?frac\{( *+[a-zA-Z](?:[^{}]|\{[^{}]*+\}){0,40}+)\}\{((?:[^{}]|\{[^{}]*+\}){1,40}+)\}")
 
 
 @dataclass(frozen=True)
-class Numbers(Verifier):
+class Numbers(TextVerifier):
     """Integers, fractions or decimals. With `names`, they may be labelled and then come in any order."""
 
     kind = "numbers"
@@ -49,22 +43,16 @@ class Numbers(Verifier):
             raise ValueError("there must be a name for each value or none, and a tolerance from 0 up")
 
     def check(self, answer: str) -> bool:
-        text, items, at = _NAMES_FIRST.sub("", without_markup(answer)), [], 0
-        while at < len(text):
-            if not (item := _ITEM.match(text, at)):
-                raise Wrong(f"{quoted(text[at:])} does not start with a number.")
-            if item["rounded"] and abs(read_number(item["rounded"]) - read_number(item["number"])) > 0.05:
-                raise Wrong("The answer gives two different numbers for one value.")
-            # R_A and A_y both name the reaction at A.
-            items.append((re.sub(r"[_{} ]|\AR|(?<=[AB_{])y", "", item["label"] or "").casefold(), item["number"]))
-            at = item.end()
-        if len(items) != len(self.values):
-            raise Wrong(f"Give exactly {len(self.values)} numbers.")
+        # R_A and A_y both name the reaction at A.
+        items = [
+            (re.sub(r"[_{} ]|\AR|(?<=[AB_{])y", "", label).casefold(), value)
+            for label, value in read_numbers(answer, len(self.values))
+        ]
         if self.names and any(label for label, _ in items):
             items = [item for name in self.names for item in items if item[0] == name.casefold()]
             if len({label[-1] for label, _ in items}) != len(self.names) or len(items) != len(self.names):
                 raise Wrong(f"Give one value for each of {', '.join(self.names)}.")
-        errors = (abs(read_number(text) - Fraction(value)) for (_, text), value in zip(items, self.values, strict=True))
+        errors = (abs(given - Fraction(value)) for (_, given), value in zip(items, self.values, strict=True))
         return max(errors) <= Fraction(str(self.tolerance))
 
 
@@ -76,11 +64,16 @@ class Labelled(Number):
 
     words: Sequence[str] = ()
 
+    @property
+    def names_a_fault(self) -> bool:
+        return not _FAULT_WORDS.isdisjoint(self.words)
+
     def check(self, answer: str) -> bool:
-        label, _, rest = without_markup(answer).partition("=")
-        pieces = (rest if rest and _LABEL.search(label.replace("frac", "")) else answer).split()
-        if self.words and re.search("[a-zA-Z]{2}", answer):
-            pieces = without_markup(" ".join(pieces)).split()
+        text = number_text(answer)
+        label, _, rest = text.partition("=")
+        is_labelled = rest and _LABEL.search(label.replace("frac", "")) and not _DENIES.search(label)
+        pieces = (rest if is_labelled else text).split()
+        if self.words:
             pieces = [
                 re.sub(r"(?<=[0-9])(st|nd|rd|th)\Z", "", each) for each in pieces if each.casefold() not in self.words
             ]
@@ -100,10 +93,11 @@ class Quantity(Number):
         return last_line(text)
 
     def check(self, answer: str) -> bool:
-        text = _RAISED.sub(lambda power: f"^{{{power[0].translate(_LOWERED)}}}", answer.replace("\\,", " "))
-        number, *unit = _UNIT_STARTS.split(_UNIT_FRACTION.sub(r"\1/\2", without_markup(text)), maxsplit=1)
-        if unit and _UNIT_DECORATION.sub("", re.sub(r" of +[\w{}()]++\Z", "", unit[0])) not in self.units:
-            raise Wrong(f"{quoted(unit[0])} is not the unit that was asked for.")
+        text = _UNIT_FRACTION.sub(r"\1/\2", number_text(answer))
+        amount = _NUMBER_BEFORE_UNIT.search(text)
+        number, unit = (text[: amount.end()], text[amount.end() :].strip()) if amount else (text, "")
+        if unit and _UNIT_DECORATION.sub("", re.sub(r" of +[\w{}()]++\Z", "", unit)) not in self.units:
+            raise Wrong(f"{quoted(unit)} is not the unit that was asked for.")
         with suppress(Wrong):  # Unlike in Number, a fraction may be inexact too.
             if self._tolerates(abs(read_number(number) - self.exact)):
                 return True

@@ -2,19 +2,26 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 
-from rlvr_verifiers.general.asked import Asked
+from rlvr_verifiers.general.base import TextVerifier
+from rlvr_verifiers.reading.doubts import DOUBT_WORD
 from rlvr_verifiers.reading.markup import without_markup
+from rlvr_verifiers.reading.number_lists import read_numbers
+from rlvr_verifiers.reading.numbers import DECIMAL, read_number
 from rlvr_verifiers.reading.words import read_words, reference_words
 from rlvr_verifiers.verdict import Wrong
 
+# With a leading zero, digits are a code.
+_PLAIN_NUMBER = re.compile(rf"(?=.{{1,100}}\Z)-?(?!0[0-9]){DECIMAL}(?:/[1-9][0-9]*+)?")
 _ITEM_BREAK = re.compile(r"[,;\n]")
 
 
 @dataclass(frozen=True)
-class Text(Asked):
+class Text(TextVerifier):
     """Equal up to spacing, decoration and, unless `case_sensitive`, case."""
 
     kind = "text"
@@ -38,7 +45,7 @@ class Text(Asked):
 
 
 @dataclass(frozen=True)
-class ListOf(Asked):
+class ListOf(TextVerifier):
     """Words, numbers or phrases in a fixed order. Partial credit goes to the right prefix."""
 
     kind = "list"
@@ -53,8 +60,10 @@ class ListOf(Asked):
 
     def check(self, answer: str) -> bool:
         given, expected = self._read(answer), self._expected
-        if given == expected:
+        if given == expected or (self._values and self._read_values(answer) == self._values):
             return True
+        if any(DOUBT_WORD.search(item) for item in set(given).difference(expected)):
+            raise Wrong("Give one list, and nothing else.")
         pairs = list(zip(given, expected, strict=False))
         prefix = next((index for index, (one, other) in enumerate(pairs) if one != other), len(pairs))
         raise Wrong("The items or their order are not right.", prefix / max(len(given), len(expected)))
@@ -62,6 +71,17 @@ class ListOf(Asked):
     @cached_property
     def _expected(self) -> list[str]:
         return [" ".join(reference_words(item)) for item in self.items]
+
+    @cached_property
+    def _values(self) -> list[Fraction]:
+        """Empty unless every item is a plain number."""
+        return list(map(read_number, self._expected)) if all(map(_PLAIN_NUMBER.fullmatch, self._expected)) else []
+
+    def _read_values(self, answer: str) -> list[Fraction]:
+        with suppress(Wrong):
+            items = read_numbers(answer, len(self.items))
+            return [item.value for item in items if not item.label]
+        return []
 
     def _read(self, answer: str) -> list[str]:
         if not any(" " in item for item in self._expected):
@@ -77,6 +97,8 @@ class SetOf(ListOf):
     kind = "set"
 
     def check(self, answer: str) -> bool:
+        if self._values and set(self._read_values(answer)) == set(self._values):
+            return True
         if set(self._read(answer)) != set(self._expected):
             raise Wrong("An item is missing or does not belong.")
         return True

@@ -4,11 +4,12 @@ import re
 from fractions import Fraction
 
 from rlvr_verifiers.limits import MAX_DIGITS, MAX_NESTING, OverLimit
+from rlvr_verifiers.reading.doubts import DOUBT_WORD
 from rlvr_verifiers.reading.markup import without_markup
-from rlvr_verifiers.reading.numbers import exact_integer
+from rlvr_verifiers.reading.numbers import DECIMAL, literal_value, number_text
 from rlvr_verifiers.verdict import Wrong, quoted
 
-_TOKEN = re.compile(r"[0-9]++|\\[a-zA-Z]++|\\?\S")
+_TOKEN = re.compile(rf"{DECIMAL}|\\[a-zA-Z]++|\\?\S")
 _SPELLINGS = {
     **dict.fromkeys(["×", "x", "·", "⋅", "\\times", "\\cdot", "\\ast", "\\*"], "*"),
     **dict.fromkeys(["÷", "\\div"], "/"),
@@ -25,9 +26,17 @@ def read_expression(text: str) -> tuple[Fraction, list[int]]:
     return value, parser.numbers
 
 
+def equation_sides(answer: str) -> list[str]:
+    """Checkers judge one side and take the others as working, so none may hold a doubt or a second answer."""
+    first, *others = without_markup(answer).split("=")
+    if any(DOUBT_WORD.search(side) or ", " in side or ";" in side for side in others):
+        raise Wrong("Give one equation, and nothing after it.")
+    return [first, *others]
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
-        tokens = [_SPELLINGS.get(token, token) for token in _TOKEN.findall(without_markup(text))]
+        tokens = [_SPELLINGS.get(token, token) for token in _TOKEN.findall(number_text(text))]
         self.unread = ["", *reversed(tokens)]
         self.numbers: list[int] = []
         self.digits = 0
@@ -59,12 +68,14 @@ class _Parser:
             value = self.sum(depth + 1)
             self.expect(_CLOSERS[token])
             return value
-        if not (token.isascii() and token.isdigit()):
+        if not "0" <= token[:1] <= "9":
             raise _unexpected(token)
         self.digits += len(token)  # Bounds the size of every value along the way.
         if self.digits > MAX_DIGITS:
             raise OverLimit("digits in an expression", MAX_DIGITS)
-        value = Fraction(exact_integer(token))
+        value = literal_value(token).value
+        if value.denominator != 1:
+            raise _unexpected(token)
         self.numbers.append(value.numerator)
         return value
 

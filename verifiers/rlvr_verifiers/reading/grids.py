@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from rlvr_verifiers.reading.doubts import DOUBT_WORD
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.words import split_words
 from rlvr_verifiers.verdict import Wrong
@@ -17,7 +18,8 @@ def read_grid(answer: str, height: int, width: int, symbols: Collection[str]) ->
     rows = [row for line in lines if not _RULE.fullmatch(line) and (row := split_words(line))]
     if len(rows) == height + 1:
         underlined = "|" in lines[0] and _RULE.fullmatch(lines[1])
-        if underlined or not any(cell in symbols for cell in rows[0]):
+        is_heading = not any(cell in symbols for cell in rows[0]) and not DOUBT_WORD.search(" ".join(rows[0]))
+        if underlined or is_heading:
             del rows[0]  # A header.
     if len(rows) == height:
         rows = [_without_label(row, number, width) for number, row in enumerate(rows, 1)]

@@ -12,12 +12,16 @@ _SPACING = re.compile(
     r"\\(?:left|right|[bB]igg?[lr]?|q?quad|enspace|displaystyle|hline)(?![a-zA-Z])"
     r"|\\[,;:! ()\[\]]|\\hspace\{[0-9.]{1,5}[a-z]{2}\}"
 )
-_CHARACTERS = str.maketrans({"−": "-", "–": "-", "$": " ", "`": " ", "~": " ", "\u200b": " "})
+_TIE = re.compile(r"(?<=[\w}.,~])~|~(?![a-zA-Z(])|(?<=[{ ])~(?=[a-zA-Z]{1,4}[}/^])")
+"""LaTeX's space. The ~ of ~p is a negation."""
+_CHARACTERS = str.maketrans({"−": "-", "–": "-", "$": " ", "`": " ", "\u200b": " "})
 
 
 def without_markup(answer: str) -> str:
     """Decoration becomes a space, never nothing, so that it cannot glue 4 and 2 into 42."""
     text = _LINE_BREAK.sub("\n", _FENCE.sub(" ", answer)).translate(_CHARACTERS)
+    if "~" in text:
+        text = _TIE.sub(" ", text)
     if "\\" in text:
         text = _SPACING.sub(" ", _ENVIRONMENT.sub(" ", text))
         for _ in range(3):

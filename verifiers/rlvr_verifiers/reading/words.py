@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
+from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.reading.markup import without_markup
+from rlvr_verifiers.reading.numbers import DECIMAL, EXPONENT, read_integer
 from rlvr_verifiers.verdict import Wrong, quoted
 
 _BULLET = re.compile(r"^[ \t]*+(?:[-*•]|[0-9]{1,4}[.)])[ \t]++(?=\S)", re.MULTILINE)
@@ -11,7 +14,8 @@ _SEPARATOR = re.compile(
     r"""[\s,;:=|&*\[\](){}"“”→]++|(?<!\w)['‘]|['’](?!\w)|(?<!-)-{1,2}>|(?<!\S)-++(?!\S| [0-9])"""
     r"""|\\(?:[{}]|(?:to|mapsto|rightarrow)\b)|(?<=[^\W])\.(?!\S)"""
 )
-_WHOLE_DECIMAL = re.compile(r"(-?[0-9]++)\.0++")
+_NUMBER = re.compile(rf"[+-]?{DECIMAL}(?:{EXPONENT})?")
+_LONGEST_NUMBER = 100
 LINKING_WORDS = frozenset({"is", "and"})
 
 
@@ -24,9 +28,15 @@ def read_words(answer: str) -> list[str]:
 
 def split_words(text: str) -> list[str]:
     words = [word for word in _SEPARATOR.split(text.casefold()) if word]
-    if ".0" in text:
-        return [whole[1] if (whole := _WHOLE_DECIMAL.fullmatch(word)) else word for word in words]
-    return words
+    return list(map(_as_whole_number, words)) if "." in text or "+" in text else words
+
+
+def _as_whole_number(word: str) -> str:
+    """+3 and 3.0 are 3. A word without a point or a plus, such as 011 or 1e3, may be a code."""
+    if ("." in word or "+" in word) and len(word) < _LONGEST_NUMBER and _NUMBER.fullmatch(word):
+        with suppress(Wrong, OverLimit):
+            return str(read_integer(word))
+    return word
 
 
 def reference_words(value: str | int) -> list[str]:

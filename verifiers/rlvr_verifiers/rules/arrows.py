@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.grids import read_grid
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 _STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 DIRECTIONS = dict(zip(("N", "NE", "E", "SE", "S", "SW", "W", "NW"), _STEPS, strict=True))
@@ -15,7 +15,7 @@ _SPELLED = str.maketrans({arrow: f" {name} " for arrow, name in zip("↑↗→�
 
 
 @dataclass(frozen=True)
-class Rays(Verifier):
+class Rays(TextVerifier):
     kind = "arrow_maze"
 
     rows: Sequence[Sequence[str]]

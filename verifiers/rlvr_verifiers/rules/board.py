@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.moves import STEPS, closing_moves
-from rlvr_verifiers.verifier import Verifier
 
 Cell = tuple[int, int]
 WALL = "#"
@@ -17,7 +17,7 @@ def neighbour(cell: Cell, move: str) -> Cell:
 
 
 @dataclass(frozen=True)
-class Board(Verifier):
+class Board(TextVerifier):
     rows: Sequence[str]
     """One character a cell."""
 

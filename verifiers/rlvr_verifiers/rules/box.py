@@ -6,19 +6,21 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
-from rlvr_verifiers.reading.markup import without_markup
-from rlvr_verifiers.reading.numbers import read_number
+from rlvr_verifiers.general.base import TextVerifier
+from rlvr_verifiers.reading import doubts
+from rlvr_verifiers.reading.number_lists import groupings
+from rlvr_verifiers.reading.numbers import UNSIGNED, read_number
 from rlvr_verifiers.reading.unmarked import last_line
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 # The digits of labels, as in x1, x_{1} and bbox_2d, are no coordinates.
-_NUMBER = re.compile(r"(?<![\w.])(?<!_\{)-?\d++(?:\.\d++)?(?:[eE][+-]?\d++)?", re.ASCII)
+_NUMBER = re.compile(rf"(?<![\w.])(?<!_\{{)-?{UNSIGNED}", re.ASCII)
+_SIGN = re.compile("[\u2212\u2013]\\Z")
 _LIST = re.compile(r"\[[^\[\]]*+\]")
 
 
 @dataclass(frozen=True)
-class Box(Verifier):
+class Box(TextVerifier):
     kind = "box"
 
     edges: tuple[int, int, int, int]
@@ -30,17 +32,18 @@ class Box(Verifier):
             raise ValueError("the box must have an area, and the threshold must be above 0 and at most 1")
 
     def find_unmarked(self, text: str) -> str:
-        """The last line with a number, or the list that ends there, which JSON may spread over lines."""
+        """The numbers of the last line that has any, or the list that ends there, which JSON may spread over lines."""
         lists = [found for found in _LIST.finditer(text) if _NUMBER.search(found[0])]
         if lists and "\n" in lists[-1][0] and not _NUMBER.search(text, lists[-1].end()):
             return ",".join(found[0] for found in lists if "\n" in found[0])
-        return next((line for line in reversed(text.splitlines()) if _NUMBER.search(line)), last_line(text))
+        for line in reversed(text.splitlines()):
+            if numbers := list(_NUMBER.finditer(line)):
+                sign = _SIGN.search(line, 0, numbers[0].start())
+                return line[(sign or numbers[0]).start() : numbers[-1].end()]
+        return last_line(text)
 
     def check(self, answer: str) -> bool:
-        numbers = [found[0] for found in islice(_NUMBER.finditer(without_markup(answer)), 5)]
-        if len(numbers) != 4:
-            raise Wrong("Give one box, as four numbers: its left, top, right and bottom edges.")
-        given = list(map(read_number, numbers))
+        given = _read_edges(answer)
         if not _area(given):
             raise Wrong("The right edge must be greater than the left, and the bottom greater than the top.")
         pairs = list(zip(given, map(Fraction, self.edges), strict=True))
@@ -49,6 +52,26 @@ class Box(Verifier):
         if overlap < Fraction(str(self.threshold)):
             raise Wrong(f"The intersection over union is under {self.threshold:g}.", float(overlap))
         return True
+
+
+def _read_edges(answer: str) -> list[Fraction]:
+    """Words may stand around the numbers, as in JSON with a label, unless they cast doubt on them."""
+    for text in groupings(answer):
+        numbers = list(islice(_NUMBER.finditer(text), 5))
+        if len(numbers) != 4:
+            continue
+        start, end = numbers[0].start(), numbers[-1].end()
+        context = doubts.context_of(text, start, end)
+        if (
+            doubts.DOUBT_WORD.search(text, start, end)
+            or doubts.is_denied(context, names_a_fault=False)
+            or doubts.is_refused(context, is_marked=False)
+            or doubts.is_unfinished(context)
+            or doubts.is_only_mentioned(context)
+        ):
+            raise Wrong("The answer does not commit to that box.")
+        return [read_number(found[0]) for found in numbers]
+    raise Wrong("Give one box, as four numbers: its left, top, right and bottom edges.")
 
 
 def _area(edges: Sequence[Fraction | int]) -> Fraction:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.markup import without_markup
-from rlvr_verifiers.verifier import Verifier
 
 _DECORATION = re.compile(r"(?<![\s\S])[0-9]{1,3}\.|\\?\bto\b|\\rightarrow|\\times|\\#|[-\sx×+#!>→,]")
 
 
 @dataclass(frozen=True)
-class ChessMove(Verifier):
+class ChessMove(TextVerifier):
     kind = "chess_move"
 
     spellings: Sequence[str]

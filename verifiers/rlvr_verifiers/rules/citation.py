@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 _FILLERS = frozenset({"passage", "passages", "from", "and"})
 
 
 @dataclass(frozen=True)
-class Cited(Verifier):
+class Cited(TextVerifier):
     """The word alone decides. A wrong one earns half the F1 of its citations as partial credit,
     unless it cites over twice as many passages as are needed.
     """

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import LINKING_WORDS, read_numbered_values
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
-from rlvr_verifiers.verifier import Verifier
 
 _LABELS = ("vertex", "color", "colour")
 
 
 @dataclass(frozen=True)
-class ProperColoring(Verifier):
+class ProperColoring(TextVerifier):
     kind = "coloring"
 
     vertices: int

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.cells import Place
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong, quoted
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class FillsSlots(Verifier):
+class FillsSlots(TextVerifier):
     kind = "crossword"
 
     slots: Sequence[Sequence[Place]]

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rlvr_verifiers.reading.expressions import read_expression
-from rlvr_verifiers.reading.markup import without_markup
+from rlvr_verifiers.general.base import TextVerifier
+from rlvr_verifiers.reading.expressions import equation_sides, read_expression
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import pair_up, read_words
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 _DIGITS = frozenset("0123456789")
 
 
 @dataclass(frozen=True)
-class LetterSum(Verifier):
+class LetterSum(TextVerifier):
     kind = "cryptarithm"
 
     addends: Sequence[str]
@@ -54,7 +53,7 @@ class LetterSum(Verifier):
 
 
 @dataclass(frozen=True)
-class FillsDigits(Verifier):
+class FillsDigits(TextVerifier):
     kind = "missing_digits"
 
     expression: str
@@ -69,7 +68,7 @@ class FillsDigits(Verifier):
         return closing_words(text, str.isdigit)
 
     def check(self, answer: str) -> bool:
-        written, template = without_markup(answer).partition("=")[0], re.sub("[^0-9_]", "", self.expression)
+        written, template = equation_sides(answer)[0], re.sub("[^0-9_]", "", self.expression)
         digits = re.sub(r"""\\times|\\cdot|[-+*×\s,;\[\]()"']""", "", written)
         if len(digits) == len(template) and all(
             shown in ("_", digit) for shown, digit in zip(template, digits, strict=True)

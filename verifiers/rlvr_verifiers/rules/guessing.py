@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.numbers import read_integer
 from rlvr_verifiers.reading.prose import last_number
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong, quoted
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class SecretNumber(Verifier):
+class SecretNumber(TextVerifier):
     kind = "guess_number"
+    is_game = True
     many_answers = False
 
     low: int
@@ -40,8 +41,9 @@ class SecretNumber(Verifier):
 
 
 @dataclass(frozen=True)
-class SecretWord(Verifier):
+class SecretWord(TextVerifier):
     kind = "wordle"
+    is_game = True
     many_answers = False
 
     words: Sequence[str]

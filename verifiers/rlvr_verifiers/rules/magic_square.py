@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.grids import read_grid
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class MagicLines(Verifier):
+class MagicLines(TextVerifier):
     kind = "magic_square"
 
     rows: Sequence[Sequence[int]]

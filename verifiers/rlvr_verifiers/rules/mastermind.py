@@ -3,15 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.unmarked import closing_run
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class SecretCode(Verifier):
+class SecretCode(TextVerifier):
     kind = "mastermind"
+    is_game = True
     many_answers = False
 
     letters: str

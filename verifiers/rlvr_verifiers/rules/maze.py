@@ -52,6 +52,7 @@ class WalkToGoal(ShortestPath):
     """Any walk counts that ends on the goal within the turns."""
 
     kind = "maze_walk"
+    is_game = True
 
     max_turns: int
     sight: int

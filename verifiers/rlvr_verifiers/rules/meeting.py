@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.words import split_words
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 _TIME = re.compile(r"(?<![0-9])([0-9]{1,2})(?::| : |\{:\})([0-9]{2})(?![0-9])")
 _FILLERS = frozenset({"minutes", "min", "at", "and", "or", "starting", "start", "starts", "times", "length"})
 
 
 @dataclass(frozen=True)
-class Meeting(Verifier):
+class Meeting(TextVerifier):
     kind = "meeting"
     many_answers = False
 

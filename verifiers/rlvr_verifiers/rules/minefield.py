@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import permutations, product
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.cells import Place, closing_places, read_places
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class Minefield(Verifier):
+class Minefield(TextVerifier):
     kind = "minefield"
+    is_game = True
 
     size: int
     mines: Sequence[Place]

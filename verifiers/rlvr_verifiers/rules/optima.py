@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong, quoted
-from rlvr_verifiers.verifier import Verifier
 
 
 def _numbers(answer: str, count: int, noun: str) -> list[int]:
@@ -23,7 +23,7 @@ def _numbers(answer: str, count: int, noun: str) -> list[int]:
 
 
 @dataclass(frozen=True)
-class BestLoad(Verifier):
+class BestLoad(TextVerifier):
     kind = "knapsack"
 
     items: Sequence[tuple[int, int]]
@@ -48,7 +48,7 @@ class BestLoad(Verifier):
 
 
 @dataclass(frozen=True)
-class FewestChanges(Verifier):
+class FewestChanges(TextVerifier):
     kind = "car_painting"
 
     colors: Sequence[int]

@@ -4,14 +4,14 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 State = TypeVar("State")
 Move = TypeVar("Move")
 
 
-class Plan(Verifier, Generic[State, Move]):
+class Plan(TextVerifier, Generic[State, Move]):
     @abstractmethod
     def first_state(self) -> State: ...
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.cells import closing_places, read_marked
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class Queens(Verifier):
+class Queens(TextVerifier):
     kind = "queens"
 
     rows: Sequence[str]

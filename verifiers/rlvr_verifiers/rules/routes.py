@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import read_words
 from rlvr_verifiers.verdict import Wrong, quoted
-from rlvr_verifiers.verifier import Verifier
 
 _FILLERS = frozenset({"to", "then", "and", "vertex"})
 
@@ -18,7 +18,7 @@ def _stops(answer: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class ShortestRoute(Verifier):
+class ShortestRoute(TextVerifier):
     kind = "route"
 
     links: Sequence[tuple[str, str, int]]
@@ -56,7 +56,7 @@ class ShortestRoute(Verifier):
 
 
 @dataclass(frozen=True)
-class VisitsAll(Verifier):
+class VisitsAll(TextVerifier):
     kind = "hamiltonian"
 
     vertices: int

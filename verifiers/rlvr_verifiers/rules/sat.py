@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.unmarked import closing_words
 from rlvr_verifiers.reading.words import LINKING_WORDS, read_numbered_values
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
-from rlvr_verifiers.verifier import Verifier
 
 _TRUTH = {"t": True, "true": True, "1": True, "f": False, "false": False, "0": False}
 _VARIABLE = re.compile(r"\bx_?(?=\{?[0-9])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Satisfies(Verifier):
+class Satisfies(TextVerifier):
     kind = "sat"
 
     variables: int

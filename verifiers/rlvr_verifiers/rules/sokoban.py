@@ -61,6 +61,7 @@ class PushBoxes(Board):
 @dataclass(frozen=True)
 class PushesInTurns(PushBoxes):
     kind = "sokoban_game"
+    is_game = True
 
     max_turns: int
 

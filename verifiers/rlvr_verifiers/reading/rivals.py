@@ -1,0 +1,160 @@
+"""Find other answers that a reply offers beside its last one."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+
+from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.reading.doubts import NEAR, plain_words
+from rlvr_verifiers.reading.marks import Mark, last_mark
+from rlvr_verifiers.reading.markup import without_markup
+from rlvr_verifiers.reading.numbers import read_number_and_form
+from rlvr_verifiers.reading.unmarked import last_line
+from rlvr_verifiers.verdict import Wrong
+
+Finder = Callable[[str], str]
+"""Gives the unmarked answer that a text ends with."""
+
+_MAX_MARKS, _MAX_GAP = 100, 80
+_OFFERS = frozenset({"or", "maybe", "perhaps", "possibly", "alternatively", "might", "could", "another", "或"})
+_FILLERS = _OFFERS | {
+    *("it", "it's", "is", "be", "also", "else", "even", "but", "though", "although", "the", "a", "an", "answer"),
+    *("option", "choice", "possibility", "may", "well", "probably", "just", "and", "if", "not", "otherwise"),
+}
+_WORD = re.compile(r"[\w']++")
+_LINK = re.compile(r"(?:[\s,;&、]|\\\\|\band\b)*+(?:[a-z](?:_ ?\w)? *= *)?")
+_LABEL = re.compile(r"(?<![\w\\])[a-zA-Z](?:_\{?\w\}?)? ?= ?\Z")
+_OFFER = re.compile(rf"\b(?:{'|'.join(sorted(_OFFERS))})\b", re.IGNORECASE)
+_OFFER_AHEAD = re.compile(
+    rf"[\s$*)\]}}]*+(?:\\[)\]])?(?P<unit> ?%| [a-z]++(?<! or))??(?P<gap>(?:[\s$*,.;(—]|\\[()\[\] ]|\\text\{{|\}}"
+    rf"|\b(?:{'|'.join(sorted(_FILLERS, reverse=True))})\b(?!\.|\Z):?){{1,40}}+)(?=[^\s%])",
+    re.IGNORECASE,
+)
+_STATEMENT_END = re.compile(r"[.?!](?:\s|\Z)|\n\s*\n")
+_UNIT = re.compile(r"[\s$*)\]}]*+(%|[a-zA-Z]*+)")
+_OPERATOR = re.compile(r"[0-9)}] ?(?:[+×*/]|\\times|\\cdot|- ) ?\Z")
+_REVISION = re.compile(
+    r"(?:\bfinal answer|\b(?:wait|actually|correction|mistake|oops|sorry)\b[^$]{0,200}?\banswer)[* ]*+"
+    r"(?:is\b:?|should be\b|:)|\b(?:actually|no|wait),? it(?: is|['’]s| should be)\b",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(
+    r"\W*(?:indeed|still|correct|right|valid|fine|consistent|unique|verified|confirmed|unchanged|above|boxed|given"
+    r"|shown|the same|as|in)\b",
+    re.IGNORECASE,
+)
+
+
+def marks_side_by_side(text: str, last: Mark) -> tuple[list[Mark], bool]:
+    """The marks that lead up to the last with nothing but a link between them, and whether a link offers a choice."""
+    marks, is_offer = [last], False
+    while len(marks) < _MAX_MARKS:
+        end = marks[0].start
+        near = text[max(0, end - _MAX_GAP) : end]
+        if "}" not in near and "</" not in near:
+            break
+        offset = max(0, end - 2 * len(last.content) - NEAR)
+        earlier = last_mark(text[offset:end])
+        if not (earlier and earlier.content) or end - offset - earlier.end > _MAX_GAP:
+            break
+        gap = plain_words(text[offset + earlier.end : end])
+        if not _LINK.fullmatch(gap):
+            if not _offers(gap, plain_words(text[offset : offset + earlier.start])):
+                break
+            is_offer = True
+        marks.insert(0, Mark(earlier.content, earlier.start + offset, earlier.end + offset))
+    return marks, is_offer
+
+
+def with_label(text: str, mark: Mark) -> str:
+    r"""Of y = \boxed{3}, "y = 3"."""
+    label = _LABEL.search(text, max(0, mark.start - 12), mark.start)
+    return (label[0] if label and "=" not in mark.content else "") + mark.content.strip()
+
+
+def rival_before(text: str, start: int, end: int, answer: str, find: Finder) -> str:
+    """The 7 of "7, or maybe 8"."""
+    before = text[max(0, start - 2 * len(answer) - NEAR) : start]
+    for offer in _OFFER.finditer(before, max(0, len(before) - _MAX_GAP)):
+        earlier, gap = before[: offer.start()], plain_words(before[offer.start() :])
+        statement = _STATEMENT_END.split(_without_last_fillers(earlier))[-1]
+        # A lone "maybe" after a finished sentence is no second guess, unless that sentence was a guess too.
+        is_second = offer[0].lower() in ("or", "alternatively", "another") or "also" in gap or _OFFER.search(statement)
+        if not (is_second and _offers(gap, plain_words(earlier))):
+            continue
+        if rival := _second_guess(statement, find, answer, text[end : end + NEAR]):
+            return rival
+    return ""
+
+
+def rival_after(text: str, end: int, answer: str, find: Finder) -> str:
+    """The 9 of "8, but it could also be 9"."""
+    after = text[end : end + 2 * len(answer) + NEAR]
+    offer = _OFFER_AHEAD.match(after)
+    if not (offer and _OFFER.search(offer["gap"])):
+        return ""
+    statement = _STATEMENT_END.split(after[offer.end() :])[0].rstrip(") \n")
+    return _second_guess(statement, find, answer, after) if _could_be_answer(statement, answer) else ""
+
+
+def revision_after(text: str, end: int, answer: str, find: Finder) -> str:
+    """What the reply states after a mark, as its final answer or on second thoughts."""
+    after = text[max(end, len(text) - 2 * len(answer) - 4 * NEAR) :]
+    starts = [found.end() for found in _REVISION.finditer(after)]
+    if not starts or _COMMENT.match(after, starts[-1]):
+        return ""
+    revision = find(_STATEMENT_END.split(after[starts[-1] :].strip())[0])
+    return revision if _could_be_answer(revision, answer) else ""
+
+
+def _could_be_answer(statement: str, answer: str) -> bool:
+    """As against a remark: it is hardly longer than the answer and, unless short, is made of the same stuff."""
+    words, known = (_WORD.findall(without_markup(text).lower()) for text in (statement, answer))
+    if not 0 < len(words) <= len(known) + 2:
+        return False
+    familiar = set(known)
+    alike = sum(word in familiar or len(word) < 2 or not word.isalpha() for word in words)
+    return len(words) <= 4 or 2 * alike > len(words)
+
+
+def _offers(gap: str, earlier: str) -> bool:
+    """Whether the words between two answers do no more than offer a choice, perhaps repeating a label."""
+    words = set(_WORD.findall(gap))
+    return not words.isdisjoint(_OFFERS) and (words - _FILLERS) <= set(_WORD.findall(earlier[-_MAX_GAP:]))
+
+
+def _without_last_fillers(text: str) -> str:
+    """Of "It is 7. But it", "It is 7"."""
+    end = len(text)
+    for word in reversed(list(_WORD.finditer(text, max(0, end - _MAX_GAP)))):
+        if word[0].lower() not in _FILLERS or word[0] == "A":
+            break
+        end = word.start()
+    return text[:end].rstrip(" \n,.;?(—")
+
+
+def _second_guess(statement: str, find: Finder, answer: str, after_answer: str) -> str:
+    """The answer that the statement ends with, unless it puts the same amount in another form or unit."""
+    rival = find(statement).strip()
+    if (amount := _amount(answer)) is None:
+        return rival or last_line(statement)
+    before_rival, _, after_rival = statement.rpartition(rival) if rival and rival in statement else ("", "", "")
+    if _OPERATOR.search(before_rival[-12:]) or _is_in_other_unit(after_rival, after_answer):
+        return ""
+    if (other := _amount(rival)) is None:
+        return "" if any(map(str.isdigit, rival)) else rival
+    is_rounded = other[1] != amount[1] and abs(other[0] - amount[0]) <= abs(amount[0]) / 100
+    return "" if is_rounded else rival
+
+
+def _amount(text: str) -> tuple[Fraction, bool] | None:
+    with suppress(Wrong, OverLimit):
+        return read_number_and_form(text)
+    return None
+
+
+def _is_in_other_unit(after_one: str, after_other: str) -> bool:
+    """As in "15 minutes, or 0.25 hours"."""
+    one, other = (_UNIT.findall(text)[0].lower() for text in (after_one, after_other))
+    return one != other and ("%" in (one, other) or bool(one and other and _FILLERS.isdisjoint((one, other))))
