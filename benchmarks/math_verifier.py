@@ -4,6 +4,7 @@
     python benchmarks/math_verifier.py DATA_FOLDER
 
 The folder holds the files that docs/architecture.md lists. Both sides read the gold and the reply on every call.
+Times are CPU time, except for the hostile replies, since Math-Verify's time-out goes by the clock.
 """
 
 import argparse
@@ -11,43 +12,65 @@ import logging
 import random
 import time
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import math_verify
 
 from rlvr_envs.files import read_records
 from rlvr_verifiers import verify_math
 
-Case = tuple[str, str, bool]
-Judge = Callable[[str, str], bool]
+
+class Case(NamedTuple):
+    gold: str
+    reply: str
+    label: bool
+    question: str = ""
 
 
-def ours(gold: str, reply: str) -> bool:
-    return verify_math(gold, reply).correct
+Judge = Callable[[Case], bool]
 
 
-def theirs(gold: str, reply: str) -> bool:
-    # It reads LaTeX only between delimiters.
-    return math_verify.verify(math_verify.parse(gold if "$" in gold else f"${gold}$"), math_verify.parse(reply))
+def ours(case: Case) -> bool:
+    return verify_math(case.gold, case.reply, question=case.question).correct
+
+
+def theirs(case: Case) -> bool:
+    # It reads LaTeX only between delimiters, and takes no question.
+    gold = case.gold if "$" in case.gold else f"${case.gold}$"
+    return math_verify.verify(math_verify.parse(gold), math_verify.parse(case.reply))
 
 
 def datasets(folder: Path) -> Iterator[tuple[str, list[Case]]]:
     def rows(name: str) -> list[dict]:
         return [row for _, row in read_records(folder / f"{name}.jsonl")]
 
-    for name in ("reported_math", "gsm8k_replies"):
-        yield name, [(row["gold"], row["response"], row["label"]) for row in rows(name)]
-    yield "math500", [(row["answer"], row["solution"], True) for row in rows("math500")]
-    for name, form in (("hardverify, boxed", "\\boxed{{{}}}"), ("hardverify, bare", "{}")):
-        yield name, [(row["gold"], form.format(row["response"]), row["label"]) for row in rows("hardverify")]
+    def labelled(name: str, form: str = "{}", asked: bool = False) -> list[Case]:
+        return [
+            Case(row["gold"], form.format(row["response"]), row["label"], row.get("question", "") if asked else "")
+            for row in rows(name)
+        ]
+
+    yield "reported_math", labelled("reported_math")
+    yield "reported_replies, with the question", labelled("reported_replies", asked=True)
+    yield "gsm8k_replies", labelled("gsm8k_replies")
+    math500 = rows("math500")
+    yield "math500", [Case(row["answer"], row["solution"], True) for row in math500]
+    yield "math500, with the question", [Case(row["answer"], row["solution"], True, row["problem"]) for row in math500]
+    echoes = [Case(row["answer"], row["problem"], False, row["problem"]) for row in math500]
+    yield "math500, the question as the reply", echoes
+    yield "hardverify, boxed", labelled("hardverify", "\\boxed{{{}}}")
+    yield "hardverify, boxed, with the question", labelled("hardverify", "\\boxed{{{}}}", asked=True)
+    yield "hardverify, bare", labelled("hardverify")
 
 
 def accuracy(folder: Path) -> None:
     print("| set | rows | we agree | Math-Verify agrees | our false accepts | its false accepts |")
     print("| --- |" + " ---: |" * 5)
     for name, cases in datasets(folder):
-        found = [[(judge(gold, reply), label) for gold, reply, label in cases] for judge in (ours, theirs)]
+        found = [[(judge(case), case.label) for case in cases] for judge in (ours, theirs)]
         agreed = [sum(said == label for said, label in side) for side in found]
         false = [sum(said and not label for said, label in side) for side in found]
         print("| " + " | ".join(map(str, (name, len(cases), *agreed, *false))) + " |", flush=True)
@@ -62,6 +85,14 @@ FORMS: dict[str, Callable[[int, int, int], tuple[str, str]]] = {
 }
 
 
+def question(a: int, b: int) -> str:
+    """New for each reply, so that no cache helps, and with formulas that the answer could be a copy of."""
+    return (
+        rf"In triangle $ABC$, $AB = {a + 1}$ and $\angle BAC = 60^\circ$. The point $D$ lies on $BC$ so that "
+        rf"$\frac{{BD}}{{DC}} = \frac{{2}}{{{2 * b + 1}}}$, and $f(x) = x^2 + {b + 1}x$. Find what this gives."
+    )
+
+
 def reasoning(rng: random.Random, length: int) -> str:
     lines = []
     while length > 0:
@@ -71,15 +102,15 @@ def reasoning(rng: random.Random, length: int) -> str:
     return "\n".join(lines)
 
 
-def timed(judge: Judge, cases: list[Case]) -> tuple[float, int]:
+def timed(judge: Judge, cases: list[Case], clock: Callable[[], float] = time.process_time) -> tuple[float, int]:
     """Seconds for a call, and the number of wrong verdicts."""
-    start = time.perf_counter()
-    mistakes = sum(judge(gold, reply) != label for gold, reply, label in cases)
-    return (time.perf_counter() - start) / len(cases), mistakes
+    start = clock()
+    mistakes = sum(judge(case) != case.label for case in cases)
+    return (clock() - start) / len(cases), mistakes
 
 
-def compare(name: str, rounds: list[list[Case]]) -> None:
-    found = [(timed(ours, cases), timed(theirs, cases)) for cases in rounds]
+def compare(name: str, rounds: list[list[Case]], clock: Callable[[], float] = time.process_time) -> None:
+    found = [(timed(ours, cases, clock), timed(theirs, cases, clock)) for cases in rounds]
     seconds = [median(pair[side][0] for pair in found) for side in (0, 1)]
     mistakes = [sum(pair[side][1] for pair in found) for side in (0, 1)]
     times = " | ".join(f"{1000 * each:,.3f}" for each in seconds)
@@ -89,15 +120,18 @@ def compare(name: str, rounds: list[list[Case]]) -> None:
 def speed(count: int) -> None:
     rng = random.Random(0)
 
-    def case(form: str, off: int) -> Case:
-        gold, answer = FORMS[form](rng.randrange(2, 10**4), rng.randrange(2, 10**4), off)
-        return gold, f"{reasoning(rng, 2000)}\nSo the answer is $\\boxed{{{answer}}}$.", not off
+    def case(form: str, off: int, asked: bool) -> Case:
+        a, b = rng.randrange(2, 10**4), rng.randrange(2, 10**4)
+        gold, answer = FORMS[form](a, b, off)
+        reply = f"{reasoning(rng, 2000)}\nSo the answer is $\\boxed{{{answer}}}$."
+        return Case(gold, reply, not off, question(a, b) if asked else "")
 
     print("\n| reply | ours, ms | Math-Verify, ms | ratio | wrong verdicts, ours / its |\n| --- |" + " ---: |" * 4)
-    for form in FORMS:
+    for asked, form in product((False, True), FORMS):
         for judge in (ours, theirs):
-            timed(judge, [case(form, off) for off in (0, 1)])  # Imports and first-use set-up.
-        compare(form, [[case(form, index % 2) for index in range(count)] for _ in range(5)])
+            timed(judge, [case(form, off, asked) for off in (0, 1)])  # Imports and first-use set-up.
+        rounds = [[case(form, index % 2, asked) for index in range(count)] for _ in range(5)]
+        compare(f"{form}, with the question" if asked else form, rounds)
     hostile: dict[str, Callable[[int], tuple[str, bool]]] = {
         "a power tower": lambda n: (rf"\boxed{{{n}^{{9^{{9^9}}}}}}", False),
         "a huge factorial": lambda n: (rf"\boxed{{{n * 10**9}!}}", False),
@@ -105,7 +139,7 @@ def speed(count: int) -> None:
         "1 MB, then a sentence": lambda n: (f"{reasoning(rng, 10**6)} So we are left with {n}.", True),
     }
     for name, make in hostile.items():
-        compare(name, [[(str(n), *make(n))] for n in (7, 8, 9)])
+        compare(name, [[Case(str(n), *make(n))] for n in (7, 8, 9)], time.perf_counter)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,18 @@ from tests.helpers import judge
         "The answer is 18<|im_end|>",
         "\\boxed{18}\nA common mistake is to say the answer is 20.",
         "So $m+n = 7+11 = 18$.",
+        r"Each gets \boxed{3}. So the answer is 18.",
+        "Each gets $\\boxed{3}$.\n\n**Answer:** She has 18 in all.",
+        r"\boxed{18}. The answer is rounded to 2 places.",
+        r"\boxed{18}. Final answer: 18 apples.",
+        "\\boxed{18}\n\nQuestion: What is 1 + 2?\nAnswer: 3",
+        r"\boxed{18}. Wait, let me check: 9 * 2 = 18. Yes.",
+        "Since we cannot hire half a bus, we need 18 buses.",
+        "So we need to buy 18 boxes. Let me know if that helps!",
+        "Calculate the total: 9 * 2 = 18",
+        "The most that she could have is 18.",
+        "I think it is 18. Would you like to see more?",
+        "Maybe 20? No. It is 18.",
         "18",
     ],
 )
@@ -86,6 +98,35 @@ def test_the_final_answer_is_found(reply):
         "Then **18** million people.",
         "\\boxed{17}. Or perhaps it is \\boxed{18}.",
         "We get 18. But that is not possible.",
+        r"Each gets \boxed{18}. Final Answer: The final answer is $54$.",
+        "\\boxed{18}\n#### 54",
+        r"\boxed{18}. The final answer is not 18.",
+        r"\boxed{6}. The final answer is 18 or 6.",
+        r"\boxed{6}. So maybe the final answer is 18",
+        "Sorry, I can't help with question 18.",
+        "I am unable to work out exercise 18",
+        "I don't know how to get 18.",
+        "There is not enough information in line 18.",
+        "Perhaps 18.",
+        "It might be 18.",
+        "My best guess is 18.",
+        "Is it 18?",
+        "Could it be 18",
+        "So 18?",
+        "Maybe the answer is 18.",
+        "The answer is 18?",
+        "If the answer is 18, then",
+        "Let me try 18.",
+        "Suppose x = 18.",
+        "First we get 18 and then",
+        "That gives 18. Now I need to find the rest.",
+        "That gives 18. Hmm, let me double-check",
+        "That gives 18. Is that right?",
+        "The answer is 18. Wait, let me think again",
+        "Find the number of ways to split 18.",
+        r"Maybe \boxed{18}, but let me",
+        r"Is it $\boxed{18}$?",
+        r"So \boxed{18}. Wait, that misses a case, so we need to",
         r"<think>\boxed{18}",
         r"<think>The answer is 18.</think>I give up.",
     ],
@@ -129,6 +170,49 @@ def test_other_kinds_of_answer_are_found(gold, reply):
 )
 def test_a_letter_that_is_not_chosen_does_not_pay(reply):
     assert not verify_math("B", reply)
+
+
+@pytest.mark.parametrize(
+    ("gold", "reply", "right"),
+    [
+        ("4, 7", "(a) We add, and get \\boxed{4}.\n\n(b) The same way gives \\boxed{7}.", True),
+        ("4, 7", r"(a) \boxed{4}. (b) \boxed{7}. In short, (a) is \boxed{4} while (b) is \boxed{7}.", True),
+        ("4, 4", r"The width is \boxed{4} and the height is also \boxed{4}.", True),
+        ("1, 2, 3", r"One root is \boxed{1}. The others are \boxed{2} and \boxed{3}.", True),
+        ("x = 1, y = 2", r"First $y = \boxed{2}$, which gives us $x = \boxed{1}$.", True),
+        ("(1, 2), (3, 4)", r"One point is \boxed{(1, 2)} and the other is \boxed{(3, 4)}.", True),
+        ("4, 7", r"The sum is \boxed{11}, so the numbers are \boxed{4, 7}.", True),
+        ("4, 7", r"One is \boxed{1}, another is \boxed{4} and the last is \boxed{7}.", False),
+        ("4, 7", r"For (a) \boxed{4} or \boxed{5}, and for (b) it is \boxed{7}.", False),
+        ("4, 7", r"I got \boxed{4}. Wait, that is wrong: it is \boxed{7}.", False),
+        ("4, 7", r"The first is not \boxed{4} and the second is \boxed{7}.", False),
+        ("4, 7", r"Part (a) is \boxed{4} and part (b) is \boxed{7}. The final answer is 4, 8.", False),
+        ("4", r"\boxed{4} for part (a) and \boxed{7} for part (b).", False),
+    ],
+)
+def test_each_part_may_have_a_box_but_no_guess_may(gold, reply, right):
+    assert verify_math(gold, reply).correct == right
+
+
+@pytest.mark.parametrize(
+    ("gold", "reply"),
+    [
+        (r"\frac13", r"\boxed{\frac13}. So the answer is approximately 0.33."),
+        (r"\frac12", r"\boxed{\frac12}. The answer is 50%."),
+        ("12", r"\boxed{12}. The answer is (B)."),
+        ("B", r"\boxed{B}. The answer is 12."),
+        ("B", "We find \\boxed{x = 12}.\nAnswer: B"),
+        ("no", r"\boxed{91 = 7 \cdot 13}. So the answer is no."),
+        ("(1, 2)", r"\boxed{(1, 2)}. The final answer is x = 1, y = 2."),
+    ],
+)
+def test_a_closing_statement_may_restate_the_box(gold, reply):
+    assert verify_math(gold, reply)
+
+
+def test_a_box_that_a_closing_answer_replaces_pays_neither_if_a_mark_is_demanded():
+    reply = r"The interest is \boxed{40}. The final answer is 940."
+    assert not any(verify_math(gold, reply, require_marked=True) for gold in ("40", "940", "40, 940"))
 
 
 def test_a_marked_answer_can_be_demanded():

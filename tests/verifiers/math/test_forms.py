@@ -6,9 +6,9 @@ from rlvr_verifiers import Math, RlvrError, SpecError, verify, verify_math
 from tests.helpers import FIXTURES, judge, read_lines
 
 
-def table():
+def table(name):
     cases = {}
-    for line in Path(__file__).with_name("forms.txt").read_text(encoding="utf-8").splitlines()[2:]:
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()[2:]:
         if line[:2] in ("+ ", "- "):
             cases[next(reversed(cases))] |= dict.fromkeys(line[2:].split(" | "), line[0] == "+")
         else:
@@ -16,11 +16,14 @@ def table():
     return cases
 
 
+FORMS = table("forms.txt")
+
+
 def boxed(answer):
     return f"So we get $\\boxed{{{answer}}}$."
 
 
-@pytest.mark.parametrize(("gold", "answers"), table().items(), ids=table())
+@pytest.mark.parametrize(("gold", "answers"), FORMS.items(), ids=FORMS)
 def test_forms(gold, answers):
     for written in (gold, f"${gold}$") if gold != "5 m" else (gold,):
         assert [
@@ -74,15 +77,19 @@ def test_a_wrong_option_is_named(options):
         (r"Hence it is $\boxed 7$.", "7"),
         ("We add the two parts. The total is $3 + 4 = 7$.", "7"),
         ("\frac{1}{2} \times 4", "2"),
+        ("45^", r"\frac{\pi}{4}"),
+        ("$22.5^{}$", r"22.5^\circ"),
+        ("30^, 60^", r"60, 30"),
+        (r"\textbf{Final answer:} 12", "12"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_golds_as_datasets_hold_them(gold, answer):
     assert verify_math(gold, boxed(answer)) and not verify_math(gold, boxed(answer + "+1"))
 
 
 @pytest.mark.parametrize(
-    "gold", ["", " ", "$$", r"\frac{1}{", "3 +", "???", r"\boxed{", "1/0", None, float("nan"), [1]]
+    "gold", ["", " ", "$$", r"\frac{1}{", "3 +", "???", r"\boxed{", "1/0", None, float("nan"), [], ["1", ""]]
 )
 def test_an_unreadable_gold_raises_even_with_no_reply(gold):
     with pytest.raises(SpecError, match="gold"):

@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import pairwise, product
 
 from rlvr_verifiers import verify_math
 from tests.helpers import read_lines
@@ -19,7 +19,8 @@ def test_math_solutions_match_their_own_answers_and_not_their_neighbours(public_
 
 def test_hardverify(public_data):
     rows = read_lines(public_data / "hardverify.jsonl")
-    for form in ("{}", "\\boxed{{{}}}"):
-        found = [(row, verify_math(row["gold"], form.format(row["response"])).correct) for row in rows]
-        assert sum(row["label"] == correct for row, correct in found) >= 214
+    for form, asked in product(("{}", "\\boxed{{{}}}"), (False, True)):
+        replies = [(row, form.format(row["response"]), row["question"] if asked else "") for row in rows]
+        found = [(row, verify_math(row["gold"], reply, question=question).correct) for row, reply, question in replies]
+        assert sum(row["label"] == correct for row, correct in found) >= 224
         assert [row for row, correct in found if correct and not row["label"] and not row["suspect"]] == []

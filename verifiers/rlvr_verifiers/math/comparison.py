@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.arithmetic import TooLarge
 from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, negated, number, renamed, swapping, variables, walk
 from rlvr_verifiers.math.options import Options
@@ -92,7 +93,7 @@ class Comparison:
             return all(self.same(expected[0], item) for item in found)
         if gold.kind == "set":
             expected, found = tuple(dict.fromkeys(expected)), tuple(dict.fromkeys(found))
-        if self.options.ordered and gold.kind == "list" and gold.name != "or":
+        if gold.kind == "list" and gold.name != "or" and (self.options.ordered or _answers_in_turn(gold)):
             return self._in_order(expected, found)
         return self._in_any_order(expected, found)
 
@@ -138,10 +139,10 @@ class Comparison:
     def _same_relation(self, gold: Node, given: Node) -> bool:
         if gold.kind == given.kind and self._same_equation(gold, given):
             return True
-        expected, found = self._forms(gold, is_gold=True), self._forms(given, is_gold=False)
+        expected, found = self.forms(gold, is_gold=True), self.forms(given, is_gold=False)
         return any(self.same(one, other) for one in expected for other in found)
 
-    def _forms(self, node: Node, is_gold: bool) -> list[Node]:
+    def forms(self, node: Node, is_gold: bool) -> list[Node]:
         """The ways in which a true chain such as 1/3 = 2/6 ≈ 0.33 writes its one value."""
         if node.kind != "relation":
             return [node]
@@ -150,7 +151,7 @@ class Comparison:
         first, *others = node.parts
         if names_a_value(first) and not variables(*others) and others[0] != number(0):
             rest = Node("relation", tuple(others), node.name.partition(" ")[2])
-            return self._forms(rest, is_gold) if len(others) > 1 else others
+            return self.forms(rest, is_gold) if len(others) > 1 else others
         forms, roundings = [first], []
         for sign, side in zip(node.name.split(), others, strict=True):
             exact, written = without_unit(first), as_decimal(without_unit(side))
@@ -218,6 +219,14 @@ def _stem(label: Node) -> str:
 
 def _is_indexed(node: Node) -> bool:
     return node.kind == "record" and len({_stem(item.parts[0]) for item in node.parts}) == 1
+
+
+def _answers_in_turn(node: Node) -> bool:
+    """Verdicts, or words that repeat, answer one question each. They are no set of solutions."""
+    words = [part.name for part in node.parts if part.kind == "words"]
+    if {part.name for part in node.parts} == {"T", "F"}:
+        return True
+    return not known.VERDICTS.keys().isdisjoint(words) or len(set(words)) < len(words) == len(node.parts)
 
 
 def _holds_sequences(node: Node) -> bool:

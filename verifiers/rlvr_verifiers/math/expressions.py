@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from rlvr_verifiers.limits import MAX_DETAIL_BITS
-from rlvr_verifiers.math.arithmetic import EXACT, TooLarge, Undefined, Value
+from rlvr_verifiers.math.arithmetic import EXACT, TooLarge, Undefined, Value, size
 from rlvr_verifiers.math.evaluation import Evaluator, Point
 from rlvr_verifiers.math.nodes import Node, Rational, variables, walk
 
@@ -59,6 +59,8 @@ class Expressions:
     def same(self, gold: Node, given: Node) -> bool:
         if gold.kind == given.kind == "number":
             return gold.number == given.number
+        if (one := _signed_square(gold)) and (other := _signed_square(given)):
+            return one[0] * other[1] == other[0] * one[1]
         try:
             return self._holds((gold, given), self.arithmetic.equal)
         except (Undefined, TooLarge) as reason:
@@ -159,6 +161,25 @@ class Expressions:
                     left.remove(part)
                     right.remove(part)
         return all(one == other or self.same(one, other) for one, other in zip(left, right, strict=True))
+
+
+def _signed_square(node: Node, depth: int = 3) -> tuple[int, int] | None:
+    """The terms of x|x|, for a short product of numbers and their square roots. These are common, and exact this way."""
+    if node.kind == "number":
+        top, bottom = node.number.as_integer_ratio()
+        return (top * abs(top), bottom * bottom) if size(node.number) < _CHEAP_DETAIL else None
+    if node.name == "power":
+        base, exponent = node.parts
+        is_root = base.kind == exponent.kind == "number" and exponent.number.as_integer_ratio() == (1, 2)
+        return base.number.as_integer_ratio() if is_root and base.number.numerator > 0 else None
+    if not depth or len(node.parts) > 4 or (node.kind != "product" and node.name != "inverse"):
+        return None
+    top = bottom = 1
+    for part in node.parts:
+        if not (square := _signed_square(part, depth - 1)) or not square[0]:
+            return None
+        top, bottom = top * square[0], bottom * square[1]
+    return (top, bottom) if node.kind == "product" else (bottom, top)
 
 
 def _terminates(value: Rational) -> bool:

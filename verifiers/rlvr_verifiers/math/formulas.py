@@ -1,12 +1,12 @@
 """Parse arithmetic: sums, products, powers and functions."""
 
+import re
 from abc import ABC, abstractmethod
-from fractions import Fraction
 
 from rlvr_verifiers.limits import MAX_MATH_NESTING, OverLimit
 from rlvr_verifiers.math import vocabulary as known
-from rlvr_verifiers.math.literals import literal, times_power_of_ten
-from rlvr_verifiers.math.nodes import Node, function, multiplied, negated, number
+from rlvr_verifiers.math.literals import fraction, literal, times_power_of_ten
+from rlvr_verifiers.math.nodes import CONSTANTS, Node, function, multiplied, negated, number
 from rlvr_verifiers.math.tokens import NUMERAL, WORD, is_letter, is_number
 from rlvr_verifiers.verdict import Wrong, quoted
 
@@ -17,6 +17,9 @@ _OPERANDS = {"(", "[", "{", "\\frac", "\\sqrt", "\\binom", "\\begin", "\\langle"
 _SIGNS = {"+", "-", "\\pm", "\\mp"}
 _SUFFIXES = {"%": "percent", "\\circ": "degrees"}
 _SETS = ("set", "builder", "domain", "combination")
+_NAMED_FUNCTIONS, _SIGNALS = {"\\Gamma", "\\zeta", "\\Phi"}, {"u", "H", "\\delta"}
+_PLAIN_ARGUMENT = r"(?:-?(?:0(?:/0)?|\\frac\{0\}\{0\})|x(?:_(?:[0x]|\{[0x]\}))?)"
+_PLAIN_ARGUMENTS = re.compile(rf"{_PLAIN_ARGUMENT}|[0x](?:,[0x])+")
 
 
 class Unreadable(Wrong):
@@ -29,7 +32,8 @@ class Unreadable(Wrong):
 class FormulaParser(ABC):
     """Recursive descent. What brackets may hold is left to a subclass."""
 
-    def __init__(self, tokens: list[str]) -> None:
+    def __init__(self, tokens: list[str], functions: frozenset[str]) -> None:
+        self.functions = functions
         self.unread = ["", "", "", "", *reversed(tokens)]
         self.depth = 0
         self.open_bars = 0
@@ -54,13 +58,17 @@ class FormulaParser(ABC):
             raise OverLimit("levels of nesting", MAX_MATH_NESTING)
 
     def sum(self) -> Node:
+        is_dashed = is_number(self.unread[-1])
         terms = [self.term()]
         while self.unread[-1] in _SIGNS:
+            is_dashed = is_dashed and self.unread[-1] == "-" and is_number(self.unread[-2])
             if self.unread[-1] == "-" and (terms[-1].kind in _SETS or self.unread[-2] == "\\{"):
                 self.unread[-1] = "\\setminus"
                 break
             terms.append(self.term())
-        return terms[0] if len(terms) == 1 else Node("sum", tuple(terms))
+        if len(terms) == 1:
+            return terms[0]
+        return Node("sum", tuple(terms), "dashed" if is_dashed and all(map(_is_bare_amount, terms)) else "")
 
     def term(self) -> Node:
         if self.unread[-1] not in _SIGNS:
@@ -85,7 +93,9 @@ class FormulaParser(ABC):
                 self.unread.pop()
                 operand = self.signed_power()
                 factors.append(operand if token == "*" else _inverse(operand))
-            elif self.starts_factor(token) or (is_number(token) and factors[-1].kind == "function" and not argument):
+            elif self.starts_factor(token) or (
+                is_number(token) and not argument and self.number_may_follow(factors[-1])
+            ):
                 factors.append(self.power())
             else:
                 break
@@ -96,6 +106,14 @@ class FormulaParser(ABC):
         if token == "|":
             return not self.open_bars and self.unread.count("|") % 2 == 0
         return token in _OPERANDS or token in _FUNCTIONS or is_letter(token)
+
+    def number_may_follow(self, factor: Node) -> bool:
+        """As in (n - 3) 5 and n 2^n. A bare x2 may as well be x squared."""
+        if factor.kind == "variable":
+            return self.unread[-2] == "^" or factor.name == "\\pi"
+        return factor.kind in ("function", "sum", "product", "call") or (
+            factor.name == "fraction" and self.unread[-2] == "^"
+        )
 
     def signed_power(self) -> Node:
         return _signed(self.unread.pop(), self.power()) if self.unread[-1] in _SIGNS else self.power()
@@ -146,7 +164,8 @@ class FormulaParser(ABC):
             return _folded([self.argument(one_digit=True), _inverse(self.argument(one_digit=True))])
         if token == "\\sqrt":
             index = self.enclosed("]") if self.take("[") else number(2)
-            return function("power", self.argument(), _folded([number(1), _inverse(index)]))
+            exponent = _folded([number(1), _inverse(index)])
+            return function("power", self.argument(), exponent._replace(name="root") if exponent.number else exponent)
         if is_letter(token):
             return self.variable(token)
         if token in _FUNCTIONS:
@@ -194,7 +213,7 @@ class FormulaParser(ABC):
             return whole
         del unread[-length:]
         part = _folded([number(numerator), _inverse(number(denominator))])
-        return part._replace(number=whole.number + part.number)
+        return part._replace(name="mixed", number=whole.number + part.number)
 
     def variable(self, name: str, may_call: bool = True) -> Node:
         if self.take("_"):
@@ -203,14 +222,28 @@ class FormulaParser(ABC):
             name += "'"
         if name in ("P", "E") and self.unread[-1] == "(" and self.unread[-3] in ("=", "<", ">", "\\le", "\\ge"):
             return Node("variable", (), f"{name}({self.script('(', ')')})")
-        is_function = name[0] == "f" or (name[0] == "g" and self.unread[-3] in (")", "(", ","))
-        if may_call and self.unread[-1] == "(" and (is_function or self.is_defined()):
+        if may_call and self.unread[-1] == "(" and (self.is_function(name) or self.is_defined()):
             self.unread.pop()
             return Node("call", self.arguments(), name)
         return Node("variable", (), name)
 
+    def is_function(self, name: str) -> bool:
+        """Whether the letter before this bracket names one. Nobody writes the product of y and 0 as y(0)."""
+        if name in CONSTANTS:
+            return False
+        if name[0] == "f" or name[-1] == "'" or name in self.functions or name in _NAMED_FUNCTIONS:
+            return True
+        ahead = self.unread[-2:-14:-1]
+        inside = ahead[: ahead.index(")")] if ")" in ahead else ahead
+        if name == "g" and self.unread[-3] in (")", "(", ","):
+            return True
+        if name in _SIGNALS and inside[:1] == ["t"]:
+            return True
+        spelled = "".join("0" if is_number(token) else "x" if is_letter(token) else token for token in inside)
+        return name not in inside and _PLAIN_ARGUMENTS.fullmatch(spelled) is not None
+
     def is_defined(self) -> bool:
-        """Whether plain arguments and an equals sign follow, as in P(x) = 1. Otherwise a(b) is a product."""
+        """Whether plain arguments and an equals sign follow, as in P(x) = 1."""
         ahead = [token for token in self.unread[-2:-12:-1] if token != "-" or self.unread[-2] != "-"]
         if ")" not in ahead or ahead[(end := ahead.index(")")) + 1 :][:1] != ["="]:
             return False
@@ -254,6 +287,8 @@ class FormulaParser(ABC):
 
 
 def _signed(sign: str, operand: Node) -> Node:
+    if sign == "-" and operand.kind == "number" and operand.number < 0:
+        return Node("product", (number(-1), operand))  # -(-5) is not yet worked out.
     if sign in "+-":
         return operand if sign == "+" else negated(operand)
     return multiplied([Node("sign", (), sign), operand])
@@ -266,11 +301,20 @@ def _inverse(node: Node) -> Node:
 def _folded(factors: list[Node]) -> Node:
     """A fraction of whole numbers, or a number in scientific form, becomes one number."""
     if len(factors) == 2 and factors[0].kind == "number" and factors[1].kind == "function":
-        first, (_, parts, name, _, _) = factors
+        first, parts, name = factors[0], factors[1].parts, factors[1].name
         if name == "inverse" and type(first.number) is type(parts[0].number) is int and parts[0].number:
-            value = Fraction(first.number, parts[0].number)
-            is_reduced = value.denominator == abs(parts[0].number) != 1
-            return Node("number", (), "" if is_reduced else "unreduced", value)
+            return fraction(int(first.number), int(parts[0].number))
         if name == "power" and parts[0] == number(10) and parts[1].kind == "number":
             return times_power_of_ten(first, parts[1].number)
+    if len(factors) == 3 and factors[0].kind == "number" and all(map(_divides_by_digits, factors[1:])):
+        return Node("product", tuple(factors), "" if factors[0].name else "slashed")
     return multiplied(factors)
+
+
+def _divides_by_digits(factor: Node) -> bool:
+    return factor.name == "inverse" and factor.parts[0].kind == "number" and not factor.parts[0].name
+
+
+def _is_bare_amount(node: Node) -> bool:
+    amount = node.parts[0] if node.kind in ("percent", "degrees") else node
+    return amount.kind == "number" and not amount.name

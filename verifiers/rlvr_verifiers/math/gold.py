@@ -10,12 +10,22 @@ from rlvr_verifiers.math.finding.stated import stated_answer
 from rlvr_verifiers.math.formulas import Unreadable
 from rlvr_verifiers.math.nodes import Node, number, walk
 from rlvr_verifiers.math.reading import Reading, read, spellings
-from rlvr_verifiers.math.tokens import WORD
+from rlvr_verifiers.math.tokens import WORD, is_number
+from rlvr_verifiers.math.wording import chosen_letters, verdict, wording
 from rlvr_verifiers.reading.choices import read_choice
 from rlvr_verifiers.verdict import quoted
 
 _MARKED = re.compile(r"\\boxed|\\fbox|####|nswer|NSWER")
 _BOX_WITHOUT_BRACES = re.compile(r"\\boxed +([^\s${}]+)")
+_ANSWER_LABEL = re.compile(
+    r"\A[\s$]*+\\text(?:bf)? ?\{ ?(?:(?:the|final) ){0,2}answers?(?: is)? ?:? ?\} ?:?", re.IGNORECASE
+)
+_LOST_DEGREE_SIGN = re.compile(
+    r"(?<=[0-9}])\^(?:\{ ?\}|(?= ?(?:[,)\]$<=]|\\\)|\\text ?\{ ?(?:or|and)\b|(?:or|and) |\.?\Z)))"
+)
+_BARE_LABEL = re.compile(
+    r"\A(\$?\\text\{ ?[A-Z][a-z]{3,}(?: (?!on\b|in\b|is\b)[a-z]+){0,2} ?\})(?=[\s\\,;]*(?:left)?[(\[][^,]+,)"
+)
 _SOLUTION = re.compile(r"[a-z]{2} [a-z]{2,} .*[.:\n]\s.*(?:=|\bis|\bare|\bgets?|\bhas|\bof) ", re.DOTALL)
 _MISSING = {"nan", "null", "notfound", "n/a", "#n/a", "<na>", "#value!", "#ref!", "#div/0!", "#name?"}
 # What is left of \frac or \times after a trip through a string whose backslashes were not escaped.
@@ -34,10 +44,26 @@ class Gold(NamedTuple):
     """Ways to read it that an answer may repeat."""
     letter: str
     """Set if it is the letter of a choice."""
+    verdict: bool | None
+    """Set if it is yes or no."""
+    letters: str
+    """Set if it may be the letters of several choices."""
+    wording: str
+    """Set if it has several words."""
 
     @property
     def is_words(self) -> bool:
-        return bool(self.letter) or all(token[0] == WORD or token == "," for token in self.spellings[0])
+        if self.letter or self.verdict is not None:
+            return True
+        return all(token[0] == WORD or token == "," for token in self.spellings[0])
+
+    @property
+    def part_count(self) -> int:
+        """How many values it lists."""
+        meaning = self.readings[0].meaning
+        if isinstance(meaning, Node) and meaning.kind in ("list", "set", "record", "tuple"):
+            return len(meaning.parts)
+        return max(1, len(self.letters))
 
 
 def read_gold(gold: str) -> Gold:
@@ -48,12 +74,17 @@ def read_gold(gold: str) -> Gold:
         # Extracted formulas space their letters out, so only in plain text is the m of "2 m" a unit.
         is_plain = "$" not in text and "\\" not in text
         tokens = spellings(rest or text, letter_units=is_plain)
+        if (labelled := _BARE_LABEL.sub(r"\1: ", text)) != text:
+            tokens.insert(0, spellings(labelled)[0])
         readings = [read(each) for each in tokens if each is tokens[0] or _has_unit(each)]
     except OverLimit as reason:
         raise ValueError(f"unreadable gold {quoted(gold)}: {reason}") from None
     if flaw := _flaw(text, readings[0]):
         raise ValueError(f"unreadable gold {quoted(gold)}: {flaw}")
-    return Gold(text, readings, tokens, letter)
+    words = wording(tokens[0]) if sum(token[0] == WORD for token in tokens[0]) > 1 else ""
+    if any(map(is_number, tokens[0])):
+        return Gold(text, readings, tokens, letter, None, "", words)
+    return Gold(text, readings, tokens, letter, verdict(text, alone=True), chosen_letters(text), words)
 
 
 def with_backslashes(text: str) -> str:
@@ -68,6 +99,8 @@ def _final_answer(gold: str) -> str:
     if len(gold) > MAX_REPLY_CHARACTERS:
         raise OverLimit("characters", MAX_REPLY_CHARACTERS)
     gold = with_backslashes(gold)
+    if label := _ANSWER_LABEL.match(gold):
+        gold = gold[label.end() :]
     found = None
     if _MARKED.search(gold):
         marked = _BOX_WITHOUT_BRACES.sub(r"\\boxed{\1}", gold)
@@ -77,6 +110,8 @@ def _final_answer(gold: str) -> str:
     if found is None and len(gold) > 30 and _SOLUTION.search(gold[-400:]):
         found = closing_answer(gold, wants_words=False) or None
     text = (gold if found is None else found).strip()
+    if "^" in text:
+        text = _LOST_DEGREE_SIGN.sub(r"^\\circ", text)
     if len(text) > MAX_ANSWER_CHARACTERS:
         raise OverLimit("characters in an answer", MAX_ANSWER_CHARACTERS)
     return text

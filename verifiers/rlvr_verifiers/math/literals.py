@@ -1,11 +1,11 @@
 """The exact value of a number token."""
 
 import re
-from decimal import Decimal
 from fractions import Fraction
 
 from rlvr_verifiers.limits import MAX_EXPONENT
-from rlvr_verifiers.math.nodes import Node, Rational, function, number
+from rlvr_verifiers.math.nodes import Node, Rational, function, number, unsigned
+from rlvr_verifiers.reading.numbers import exact_integer, literal_value
 
 _WHOLE, _DIVISOR = "(-?[0-9]{1,500})", "([1-9][0-9]{0,500})"
 _SIMPLE = re.compile(rf"\$?(?:{_WHOLE}(?:/{_DIVISOR})?|(-?)\\[dt]?frac\{{{_WHOLE}\}}\{{{_DIVISOR}\}})\$?")
@@ -22,27 +22,24 @@ def simple_fraction(text: str) -> tuple[int, int] | None:
 
 def literal(token: str) -> Node:
     if token.isdigit():
-        return number(_integer(token))
+        return number(exact_integer(token))
     digits, _, exponent = token.lower().partition("e")
     if exponent:
-        return times_power_of_ten(literal(digits), _integer(exponent))
-    digits, _, period = digits.rstrip(")").partition("(")
-    whole, _, places = digits.partition(".")
-    scale = 10 ** len(places)
-    value = Fraction(_integer(whole + places), scale)
-    if period:
-        return number(value + Fraction(_integer(period), scale * (10 ** len(period) - 1)))
-    return number(value, Fraction(1, scale))
+        return times_power_of_ten(literal(digits), exact_integer(exponent))
+    value, step = literal_value(token)
+    return Node("number", (), "" if step else "repeating", value, step)
+
+
+def fraction(numerator: int, denominator: int) -> Node:
+    value = Fraction(numerator, denominator)
+    return Node("number", (), "fraction", value, 0, abs(denominator) // value.denominator)
 
 
 def times_power_of_ten(amount: Node, exponent: Rational) -> Node:
     """Stays one number where it can, so that its last place is known."""
     if isinstance(exponent, int) and abs(exponent) <= MAX_EXPONENT:
         scale = Fraction(10) ** exponent
-        return number(amount.number * scale, amount.step * scale)
+        is_scientific = 1 <= unsigned(amount) < 10 and amount.name != "fraction"
+        notation = "scientific" if is_scientific else "shifted"
+        return Node("number", (), notation, amount.number * scale, amount.step * scale)
     return Node("product", (amount, function("power", number(10), number(exponent))))
-
-
-def _integer(digits: str) -> int:
-    # Python may refuse to convert long text to an int, but never a Decimal.
-    return int(digits) if len(digits) < 600 else int(Decimal(digits))

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 Rational = int | Fraction
 Kind = Literal[
-    "number",
+    "number",  # `name` is its notation, unless that is plain digits: "fraction", "mixed", "repeating" and so on.
     "variable",
-    "sum",
-    "product",
+    "sum",  # Named "dashed" if it may be a range, a score or a date.
+    "product",  # Named "slashed" if it may be a date, and "scaled" in a matrix with a factor in front.
     "function",  # A known one, by `name`. Powers and inverses are functions too.
     "call",  # An unknown one, such as f(x).
     "sign",  # The factor that ± or ∓ stands for.
@@ -42,6 +42,8 @@ class Node(NamedTuple):
     number: Rational = 0
     step: Rational = 0
     """For a number written as a decimal, the worth of its last place."""
+    common_factor: int = 1
+    """For a number written as a fraction, what its two terms still share."""
 
 
 def number(value: Rational, step: Rational = 0) -> Node:
@@ -54,7 +56,7 @@ def function(name: str, *arguments: Node) -> Node:
 
 def negated(node: Node) -> Node:
     if node.kind in ("number", "infinity"):
-        return Node(node.kind, (), node.name, -node.number, node.step)
+        return Node(node.kind, (), node.name, -node.number, node.step, node.common_factor)
     if node.kind in ("percent", "degrees"):
         return Node(node.kind, (negated(node.parts[0]),))
     return multiplied([number(-1), node])
@@ -66,8 +68,20 @@ def multiplied(factors: list[Node]) -> Node:
     if not scale:
         return last
     if last.kind in ("matrix", "tuple"):
-        return last._replace(parts=tuple(multiplied([*scale, part]) for part in last.parts))
+        entries = (multiplied([*scale, part]) for part in last.parts)
+        return last._replace(parts=tuple(each._replace(name=each.name or "scaled") for each in entries))
     return Node("product", tuple(factors))
+
+
+def unsigned(node: Node) -> Rational:
+    return -node.number if node.number < 0 else node.number
+
+
+def is_plain(node: Node) -> bool:
+    """Whether it is a number with nothing left to work out or to cancel."""
+    amount = node.parts[0] if node.kind in ("percent", "degrees") else node
+    is_whole_fraction = amount.name == "fraction" and amount.number.denominator == 1
+    return amount.kind == "number" and amount.common_factor == 1 and not is_whole_fraction
 
 
 def walk(node: Node) -> Iterator[Node]:

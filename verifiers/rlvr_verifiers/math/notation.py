@@ -4,13 +4,21 @@ import re
 import unicodedata
 
 from rlvr_verifiers.math.vocabulary import GREEK
+from rlvr_verifiers.reading.numbers import (
+    COMMA_GROUPS,
+    ascii_numbers,
+    group_digits,
+    join_comma_groups,
+    join_spaced_groups,
+)
 
 TEXT_OPENS, TEXT_CLOSES = "\x01", "\x02"
 
 _COMMANDS = (
     "× times ⋅ cdot · cdot ∙ cdot ∗ ast ÷ div ± pm ∓ mp ≤ le ⩽ le ≦ le ≥ ge ⩾ ge ≧ ge ≠ ne ≈ approx ∞ infty "  # noqa: RUF001
     "√ sqrt ∪ cup ∩ cap ∖ setminus ∈ in ∉ notin ∅ emptyset ∀ forall ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil ⟨ langle "  # noqa: RUF001
-    "⟩ rangle ° circ º circ ∘ circ ∠ angle ℝ R ℤ Z ℕ N ℚ Q ℂ C ∣ mid ϕ phi λ lambda"  # noqa: RUF001
+    "⟩ rangle ° circ º circ ∘ circ ∠ angle ℝ R ℤ Z ℕ N ℚ Q ℂ C ∣ mid ϕ phi λ lambda ¬ neg ∼ sim "  # noqa: RUF001
+    "∧ land ∨ lor → to"  # noqa: RUF001
 ).split()
 _UNICODE = str.maketrans(
     {symbol: f"\\{name} " for symbol, name in zip(_COMMANDS[::2], _COMMANDS[1::2], strict=True)}
@@ -18,16 +26,10 @@ _UNICODE = str.maketrans(
         unicodedata.lookup(f"GREEK {'CAPITAL' if name[0].isupper() else 'SMALL'} LETTER {name}"): f"\\{name} "
         for name in GREEK - {"lambda", "Lambda", "ell", "hbar"}
     }
-    | {
-        symbol: "\\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKD", symbol).split("\u2044"))
-        for symbol in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"
-    }
-    | dict.fromkeys("−–‐‑", "-")  # noqa: RUF001
-    | {"∛": "\\sqrt[3]", "∜": "\\sqrt[4]", "\u2044": "/", "\u2215": "/", "\u2236": ":", "’": "'", "\u200b": " "}
+    | {"∛": "\\sqrt[3]", "∜": "\\sqrt[4]", "\u2236": ":", "’": "'", "\u200b": " "}
     | {"、": ",", "。": ".", "\uff0c": ", ", "或": " or ", "和": " and "}
 )
-_RAISED, _LOWERED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱˣ]+"), re.compile("[₀-₉ₙ]+")
-_OVERLINED = re.compile("(?:[0-9][\u0304\u0305])+")
+_LOWERED = re.compile("[₀-₉ₙ]+")
 _BOLD = re.compile(r"(?<![\w)}])\*\*(?=\S)([^\n]{1,500}?)\*\*(?![\w(])|\A\*([^*]+)\*\Z")
 _BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _TEXT = re.compile(rf"\\(?:text(?:bf|it|tt|rm|sf|normal)?|mbox|hbox|mathrm|operatorname|emph) ?{_BRACED}")
@@ -65,11 +67,12 @@ _REWRITES = [
     (".", re.compile(r"(?<![a-z])([ap])\.m\b\.?", re.IGNORECASE), r"\1m"),
     ("!=", re.compile(r"(?<= )!="), r"\\ne "),
 ]
-_LEADING_GROUP = r"(?<![0-9.^_])(?<![0-9],)(?<!frac )[1-9][0-9]{0,2}"
-_SPACED_GROUPS = re.compile(_LEADING_GROUP + r"(?:(?:\{,\}|,\\! ?|\\[, ] ?| )[0-9]{3}(?![0-9/]))++")
-_COMMA_GROUPS = re.compile(_LEADING_GROUP + r"(?:,[0-9]{3})++(?!,?[0-9])")
-_DECIMAL_COMMA = re.compile(r"(?<=[0-9])\{,\}(?=[0-9])")
-_THREE_DIGITS, _NOT_DIGIT = re.compile("[0-9]{3}"), re.compile("[^0-9]")
+_COMMA_GROUPS = re.compile(COMMA_GROUPS)
+_TILDE = re.compile(r"(?<!\\mathrm\{)(?:~|\\sim(?![a-z]))(?= ?(?:[(\[~]|\\(?:sim|left|text)\b|[A-Za-z](?![a-z])))")
+_OPENING_TILDE = re.compile(rf"(?:(?<![^(\[$~])|(?<=\A\\text\{{)|(?<=\A ))(?:{_TILDE.pattern})")
+_CONNECTIVE = re.compile(
+    r"[•⊃≡]|->|\\(?:land|lor|wedge|vee|to|[Rr]ightarrow|implies|iff|supset|equiv)\b|[A-Za-z)] [&v] ~"
+)
 _E_MINUS = re.compile(r"(?<![0-9.])([2-9])e-([1-9])(?![0-9])")
 _BRACKET = re.compile(r"(?<!\\)[(\[]|\\\{|\\langle")
 _LETTER_UNIT = re.compile(r"(?<=[0-9}])(?: |\\[, ]|~){1,3}([mgshLNJWVK](?:\^\{?[23]\}?)?)[ .$]{0,3}\Z")
@@ -78,33 +81,35 @@ _LETTER_UNIT = re.compile(r"(?<=[0-9}])(?: |\\[, ]|~){1,3}([mgshLNJWVK](?:\^\{?[
 def as_latex(text: str) -> str:
     text = text.replace(TEXT_OPENS, "?").replace(TEXT_CLOSES, "?")
     if not text.isascii():
-        text = _RAISED.sub(lambda run: f"^{{{unicodedata.normalize('NFKC', run[0])}}}", text)
-        text = _LOWERED.sub(lambda run: f"_{{{unicodedata.normalize('NFKC', run[0])}}}", text)
-        text = _OVERLINED.sub(lambda run: f"\\overline{{{run[0][::2]}}}", text)
-        text = unicodedata.normalize("NFKC", text.translate(_UNICODE)).translate(_UNICODE)
+        text = _LOWERED.sub(lambda run: f"_{{{unicodedata.normalize('NFKC', run[0])}}}", ascii_numbers(text))
+        text = ascii_numbers(unicodedata.normalize("NFKC", text.translate(_UNICODE))).translate(_UNICODE)
     if "*" in text:
         text = _BOLD.sub(r" \1\2 ", text)
     for sign, pattern, replacement in _REWRITES:
         if sign in text:
             text = pattern.sub(replacement, text)
-    if _THREE_DIGITS.search(text):
-        text = _SPACED_GROUPS.sub(_digits, text)
+    if "~" in text or "\\sim" in text:
+        text = _with_negations(text)
+    text = join_spaced_groups(text)
     if "{" in text:
         for _ in range(3):
             text, fonts = _FONT.subn(r" \1 ", text)
             text, texts = _TEXT.subn(rf"{TEXT_OPENS}\1{TEXT_CLOSES}", text)
             if not fonts + texts:
                 break
-        if "{,}" in text:
-            text = _DECIMAL_COMMA.sub(".", text)
     return text
+
+
+def _with_negations(text: str) -> str:
+    """A tilde is LaTeX's space, but before a proposition it is "not"."""
+    return (_TILDE if _CONNECTIVE.search(text) else _OPENING_TILDE).sub(r"\\neg ", text)
 
 
 def comma_readings(text: str) -> list[str]:
     """1,234 is one number or two. The likelier reading comes first: two in brackets, and one elsewhere."""
-    if "," not in text or (joined := _COMMA_GROUPS.sub(_digits, text)) == text:
+    if (joined := join_comma_groups(text)) == text:
         return [text]
-    apart = _COMMA_GROUPS.sub(lambda groups: _digits(groups) if ",0" in groups[0] else groups[0], text)
+    apart = _COMMA_GROUPS.sub(lambda groups: group_digits(groups) if ",0" in groups[0] else groups[0], text)
     return [apart, joined] if _BRACKET.search(text) else [joined, apart]
 
 
@@ -119,7 +124,3 @@ def with_letter_unit(text: str) -> str | None:
     """The reading of `5 m` in which the letter is a unit."""
     found = _LETTER_UNIT.search(text, max(0, len(text) - 20))
     return found and f"{text[: found.start()]}{TEXT_OPENS}{found[1]}{TEXT_CLOSES}"
-
-
-def _digits(groups: re.Match[str]) -> str:
-    return _NOT_DIGIT.sub("", groups[0])

@@ -1,9 +1,8 @@
 """Parse a whole answer: lists, relations, sets, matrices and units, around formulas."""
 
-from fractions import Fraction
-
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.formulas import FormulaParser, Unreadable
+from rlvr_verifiers.math.literals import fraction
 from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, function, multiplied, negated, number
 from rlvr_verifiers.math.tokens import NUMERAL, WORD, is_letter, is_number
 
@@ -20,13 +19,20 @@ _FIXED = {
 _MAX_UNIT_WORDS = 6
 
 
-def parse(tokens: list[str]) -> Node:
-    """Raises `Unreadable` or `OverLimit`."""
-    parser = _Parser(tokens)
+def parse(tokens: list[str], functions: frozenset[str]) -> Node:
+    """`functions` are letters that are known to name one. Raises `Unreadable` or `OverLimit`."""
+    parser = _Parser(tokens, functions)
     node = parser.alternatives()
     if parser.unread[-1]:
         raise Unreadable(parser.unread[-1])
     return node
+
+
+def _scaled(amount: Node, scale: int) -> Node:
+    """5 million is one number, but 5 dozen is a product."""
+    if amount.kind == "number" and scale % 10 == 0:
+        return Node("number", (), "shifted", amount.number * scale)
+    return multiplied([amount, number(scale)])
 
 
 class _Parser(FormulaParser):
@@ -118,7 +124,7 @@ class _Parser(FormulaParser):
                 self.unread.pop()
                 word = "celsius" if following.startswith(WORD + "c") else "fahrenheit"
             if word in known.SCALES and not unit[1:]:
-                node = multiplied([node, number(known.SCALES[word])])
+                node = _scaled(node, known.SCALES[word])
             elif word in ("degree", "degrees", "deg", "percent"):
                 node = Node("percent" if word == "percent" else "degrees", (node,))
             elif token in known.CURRENCIES:
@@ -228,7 +234,7 @@ class _Parser(FormulaParser):
             at = -2 if self.unread[-1] == "-" else -1
             if parts := known.PARTS.get(self.unread[at][1:].removesuffix("s")):
                 del self.unread[at:]
-                return number(Fraction(known.NUMBERS[first], parts))
+                return fraction(known.NUMBERS[first], parts)
             return number(known.NUMBERS[first])
         words = [first]
         while self.unread[-1][:1] == WORD and self.unread[-1] not in (_AND, _OR):

@@ -5,8 +5,9 @@ from fractions import Fraction
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.expressions import Expressions
 from rlvr_verifiers.math.literals import literal
-from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, function, multiplied
+from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, Rational, function, is_plain, multiplied, walk
 from rlvr_verifiers.math.options import Options
+from rlvr_verifiers.math.spans import is_span, may_be_span
 
 _MEASURES = frozenset(known.MEASURES.values())
 
@@ -25,7 +26,8 @@ class Quantities:
         if "ratio" in kinds:
             return self._same_ratio(gold, given)
         if "words" in kinds:
-            return _spelling(gold) == _spelling(given)
+            one, other = _spelling(gold), _spelling(given)
+            return one == other or (one in known.VERDICTS and known.VERDICTS[one] == known.VERDICTS.get(other or ""))
         if not kinds <= EXPRESSIONS:
             return gold == given
         if gold.kind == given.kind and gold.kind in ("percent", "degrees"):
@@ -35,7 +37,9 @@ class Quantities:
     def _same_value(self, gold: Node, given: Node) -> bool:
         if gold.kind == "product" and given.kind == "product" and _is_name(gold) and _is_name(given):
             return gold == given  # ABC may be an order of things, or a triangle.
-        if not self.options.unevaluated and _is_plain(gold) and not _is_plain(given):
+        if (may_be_span(gold) and may_be_span(given)) or is_span(gold, is_gold=True) or is_span(given, is_gold=False):
+            return may_be_span(gold) and may_be_span(given) and _terms(gold) == _terms(given)
+        if not self.options.unevaluated and is_plain(gold) and not is_plain(given):
             return False
         return self.expressions.same(gold, given) or self._rounds(gold, given) or self._rounds(given, gold, True)
 
@@ -63,6 +67,8 @@ class Quantities:
         return allowed and self._same_value(*pair)
 
     def _same_with_units(self, gold: Node, given: Node) -> bool:
+        if _is_phrase(gold) and gold.name != given.name:
+            return False
         if gold.kind != "quantity":
             if given.parts[0].kind == gold.kind:  # As in "40% more".
                 return self.same(gold, given.parts[0])
@@ -117,9 +123,15 @@ def _as_fraction(node: Node) -> Node:
     return node
 
 
-def _is_plain(node: Node) -> bool:
-    amount = node.parts[0] if node.kind in ("percent", "degrees") else node
-    return amount.kind == "number" and amount.name != "unreduced"
+def _terms(span: Node) -> list[tuple[str, Rational]]:
+    return [(part.kind, part.number) for part in walk(span)]
+
+
+def _is_phrase(node: Node) -> bool:
+    """In "x increases", the word is no unit."""
+    if node.kind != "quantity" or _MEASURES.issuperset(node.name.split()):
+        return False
+    return all(part.kind in ("variable", "product") for part in walk(node.parts[0]))
 
 
 def _is_name(product: Node) -> bool:

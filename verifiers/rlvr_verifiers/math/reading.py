@@ -39,10 +39,10 @@ def spellings(text: str, letter_units: bool = True) -> list[list[str]]:
     return list(map(tokenize, texts))
 
 
-def read(tokens: list[str]) -> Reading:
+def read(tokens: list[str], functions: frozenset[str] = frozenset()) -> Reading:
     body, remark = _split_remark(tokens)
     try:
-        meaning: Node | Unreadable = interpreted(parse(body), "\\pm" in body or "\\mp" in body)
+        meaning: Node | Unreadable = interpreted(parse(body, functions), "\\pm" in body or "\\mp" in body)
     except Unreadable as reason:
         meaning = reason
     if not remark or not _QUANTIFIERS.isdisjoint(remark):

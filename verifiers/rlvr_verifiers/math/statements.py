@@ -3,7 +3,7 @@
 from itertools import product
 
 from rlvr_verifiers.limits import MAX_PLUS_MINUS, OverLimit
-from rlvr_verifiers.math.nodes import Node, negated, number, variables, walk
+from rlvr_verifiers.math.nodes import Node, function, multiplied, negated, number, variables, walk
 
 _EQUALITIES = {"=", "\\approx"}
 
@@ -31,7 +31,10 @@ def label_key(label: Node) -> str:
     """f(x) and f(t) are one label, but f(1) and f(2) are two."""
     if label.kind == "call" and parameters(label):
         return label.name
-    return " ".join(part.name or f"{part.number.numerator:x}/{part.number.denominator:x}" for part in walk(label))
+    return " ".join(
+        part.name if part.name and part.kind != "number" else f"{part.number.numerator:x}/{part.number.denominator:x}"
+        for part in walk(label)
+    )
 
 
 def parameters(label: Node) -> list[str]:
@@ -65,7 +68,12 @@ def _assignment(relation: Node) -> Node:
         return _fields(first, value)
     if len(rest) > 1 and all(side.kind == "variable" for side in relation.parts[:-1]) and not variables(rest[-1]):
         return Node("record", tuple(Node("named", (side, rest[-1])) for side in relation.parts[:-1]))
-    if _is_label(first) and (first.kind == "call" or not set(variables(first)) & set(variables(value))):
+    if first.kind == "ratio" and len(first.parts) == 2 and _is_label(first):
+        first = multiplied([first.parts[0], function("inverse", first.parts[1])])
+    is_derivative = _is_ratio_of_names(first) and "d" in variables(first)
+    if _is_label(first) and (
+        first.kind == "call" or is_derivative or not set(variables(first)) & set(variables(value))
+    ):
         return Node("named", (first, value))
     return relation
 
@@ -82,9 +90,30 @@ def _is_label(node: Node) -> bool:
         return node.parts[0].kind != "function" and _is_label(node.parts[0])
     if node.name == "power" and node.parts[1] == number(-1):
         return node.parts[0].name.isupper()
+    if _is_ratio_of_names(node):
+        return True
     if node.kind == "product":
         return all(part.kind == "variable" and part.name.isupper() for part in node.parts)
     return node.kind in ("variable", "call") and node.name != "\\pi"
+
+
+def _is_ratio_of_names(node: Node) -> bool:
+    """PQ/PR, PQ : PR, S_1/S_2 and dy/dx."""
+    if node.kind == "ratio":
+        return all(map(_is_long_name, node.parts))
+    if node.kind != "product" or node.parts[-1].name != "inverse":
+        return False
+    top, bottom = multiplied(list(node.parts[:-1])), node.parts[-1].parts[0]
+    return _is_long_name(top) and _is_long_name(bottom)
+
+
+def _is_long_name(node: Node) -> bool:
+    if node.name == "abs":
+        return _is_long_name(node.parts[0])
+    if node.kind != "product":
+        return node.kind == "variable" and len(node.name) > 1 and (node.name[0].isupper() or " " in node.name)
+    is_letters = all(part.kind == "variable" for part in node.parts)
+    return is_letters and (node.parts[0].name == "d" or all(part.name.isupper() for part in node.parts))
 
 
 def _are_fields(items: list[Node]) -> bool:

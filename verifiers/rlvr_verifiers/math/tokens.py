@@ -9,25 +9,31 @@ import re
 from rlvr_verifiers.limits import MAX_MATH_TOKENS, OverLimit
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.notation import TEXT_CLOSES, TEXT_OPENS
+from rlvr_verifiers.reading.numbers import DECIMAL, EXPONENT, REPEATING, repeating_period
 
 WORD, NUMERAL = "\x03", "\x04"
 _BREAK = "\n"
+# In 2e+1 the e is Euler's number. In 2e+10, 2.5e+1 and 2E+1 it is not.
+_EULER = r"(?<!\.[0-9])(?<!\.[0-9]{2})(?<!\.[0-9]{3})e\+[0-9](?![0-9])"
 _TOKEN = re.compile(
     r"""(?P<numeral>(?:[0-9][0-9A-F]{0,200}+(?:\.[0-9]{1,200}+)?|[A-F][0-9A-F]{1,200}+(?=_\{?1[1-6]))
-          (?:_\{?\(?|[ ]\(?base[ ])[0-9]{1,2}(?![0-9])(?:(?<=[0-9])\))?\}?|0x[0-9a-fA-F]{2,}+|0b[01]{2,}+)
-      |(?P<repeating>[0-9]*+\.[0-9]*+(?:[ ]?\\(?:overline|bar)[ ]?(?:\{[0-9]++\}|[0-9])|\([0-9]++\)
-          |\\dot\{[0-9]\}(?:[0-9]*+\\dot\{[0-9]\})?|(?<=[0-9])[ ]?(?:\.\.\.|\\[lc]?dots)))
-      |(?P<number>(?:[0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?:(?:[eE]-?|E\+|e\+(?=[0-9]{2})|(?<=\.[0-9])e\+)[0-9]++)?)
-          (?P<ordinal>(?:st|nd|rd|th)\b|\^\{?\x01?(?:st|nd|rd|th)\x02?\}?)?
+          (?:_\{?\(?|[ ]\(?base[ ])[0-9]{1,2}(?![0-9])(?:(?<=[0-9])\))?\}?|0x[0-9a-fA-F]{2,}+|0b[01]{2,}+)"""
+    rf"|(?P<repeating>{REPEATING})|(?P<number>{DECIMAL}(?:(?!{_EULER}){EXPONENT})?)"
+    r"""(?P<ordinal>(?:st|nd|rd|th)\b|\^\{?\x01?(?:st|nd|rd|th)\x02?\}?)?
       |(?P<letters>[^\W\d_]++(?:'[st]\b)?)
       |(?P<environment>\\(?:begin|end)\{[a-zA-Z*]++\}(?:(?<=n\{array\})\{[lcr| ]*+\})?)
       |(?P<symbol>\\[a-zA-Z]++|\\.|\*\*|[<>=]=|\+/-|\.\.\.|[^ \t\r])""",
     re.VERBOSE | re.DOTALL,
 )
 _NUMERAL = re.compile(r"([0-9A-F.]+).*?([0-9]+)\)?\}?")
-_REPEATING = re.compile(r"([0-9]*\.[0-9]*)(.*)")
-_REPEATED_ENDING = re.compile(r"([0-9])\1\1\Z|([0-9]{2,12}?)\2\Z")
-_NOT_DIGIT, _VOWEL, _WORD_FOLLOWS = re.compile("[^0-9]"), re.compile("[aeiouy]"), re.compile(" [a-z]{3}")
+_REPEATING = re.compile(r"([0-9]*)\.([0-9]*)(.*)")
+_VOWEL, _WORD_FOLLOWS = re.compile("[aeiouy]"), re.compile(" [a-z]{3}")
+_ONLY_WORDS, _RUN = (
+    re.compile(r"(?:[^\W\d_]|[\s.,;:'!?&$\x01\x02]|(?<=\w)-(?=\w)|\\[ ,;]|\\displaystyle)*+"),
+    re.compile(r"(?<![\\\w])[^\W\d_]{3,}"),
+)
+_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|in)")
+_CONNECTIVES = {"\\lor": WORD + "or", "\\land": WORD + "and"}
 _OPERATOR_FOLLOWS = re.compile(r" ?[-+*/^_}]")
 _OPERAND_FOLLOWS = re.compile(r" ?(?:[(\\{^_0-9]|[a-z]\b)")
 _MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "smallmatrix", "array"}
@@ -40,7 +46,6 @@ _SYMBOLS = (
     | {f"\\{name}": f"\\{standard}" for name, standard in known.FUNCTIONS.items()}
     | dict.fromkeys([*known.DECORATION, "\\ ", "\\\n"], "")
     | dict.fromkeys(["\\quad", "\\qquad"], _BREAK)
-    | {"\\lor": WORD + "or", "\\vee": WORD + "or", "\\land": WORD + "and", "\\wedge": WORD + "and"}
     | {WORD: "?", NUMERAL: "?"}
 )
 
@@ -56,6 +61,7 @@ def is_letter(token: str) -> bool:
 def tokenize(text: str) -> list[str]:
     tokens: list[str] = []
     in_text = in_matrix = 0
+    in_prose = is_prose(text)
     for seen, found in enumerate(_TOKEN.finditer(text)):
         piece, kind = found[0], found.lastgroup
         if kind == "symbol":
@@ -68,7 +74,8 @@ def tokenize(text: str) -> list[str]:
         elif kind in ("number", "ordinal"):
             tokens.append("0" + found["number"] if piece[0] == "." else found["number"])
         elif kind == "letters":
-            tokens += _letters(found, tokens[-1] if tokens else "", in_text > 0)
+            is_text = in_text > 0 or (in_prose and _is_spelled_out(piece))
+            tokens += _letters(found, tokens[-1] if tokens else "", is_text)
         elif kind == "repeating":
             tokens.append(_repeating(piece))
         elif kind == "numeral":
@@ -85,7 +92,43 @@ def tokenize(text: str) -> list[str]:
         tokens.pop()
     if _BREAK in tokens:
         tokens = _with_breaks_settled(tokens)
-    return tokens
+    if not _CONNECTIVES.keys().isdisjoint(tokens) and _RELATION.search(text):  # Between conditions, they are words.
+        tokens = [_CONNECTIVES.get(token, token) for token in tokens]
+    return _without_part_labels(tokens) if tokens[:3] == ["(", "a", ")"] else tokens
+
+
+def is_prose(text: str) -> bool:
+    """Whether it is all words, so that a short one such as "Net" or "GNP" is no product of variables."""
+    return _ONLY_WORDS.fullmatch(text) is not None and any(map(_is_clearly_a_word, _RUN.findall(text)))
+
+
+def _is_clearly_a_word(run: str) -> bool:
+    if run.lower() in _SPECIAL_WORDS or run in known.GREEK or known.measure(run) or run.isupper():
+        return False
+    return len(run) > 4 or (_VOWEL.search(run.lower()) is not None and (run.istitle() or list(run) != sorted(run)))
+
+
+def _is_spelled_out(run: str) -> bool:
+    return len(run) > 2 or (len(run) == 2 and not run.isupper() and _VOWEL.search(run.lower()) is not None)
+
+
+def _without_part_labels(tokens: list[str]) -> list[str]:
+    """(a) 4 (b) 7 is the list 4, 7."""
+    parts: list[list[str]] = []
+    at = 0
+    while at < len(tokens):
+        if tokens[at : at + 3] == ["(", chr(ord("a") + len(parts)), ")"]:
+            parts.append([])
+            at += 3
+        else:
+            parts[-1].append(tokens[at])
+            at += 1
+    for part in parts:
+        while part and part[-1] in (",", ";", WORD + "and"):
+            part.pop()
+    if len(parts) < 2 or not all(part and part[0] not in ("+", "*", "/", "^", WORD + "or") for part in parts):
+        return tokens
+    return [token for part in parts for token in (",", *part)][1:]
 
 
 def _letters(found: re.Match[str], previous: str, in_text: bool) -> list[str]:
@@ -122,7 +165,10 @@ def _letters(found: re.Match[str], previous: str, in_text: bool) -> list[str]:
     if run in known.SHORT_WORDS or run in ("No", "So"):
         return list(run) if glued or (in_formula and run not in ("or", "is")) else [WORD + lower]
     is_word = lower in known.NOT_UNITS or (
-        len(run) > 2 and not in_formula and _VOWEL.search(lower) and (list(run) != sorted(run) or run[-1] == "s")
+        len(run) > 2
+        and not in_formula
+        and _VOWEL.search(lower)
+        and (list(run) != sorted(run) or run[-1] == "s" or run.istitle())
     )
     return [WORD + lower] if is_word else list(run)
 
@@ -140,11 +186,9 @@ def _is_lone_word(found: re.Match[str], previous: str, in_text: bool, after_amou
 
 def _repeating(piece: str) -> str:
     """As 0.1(6). Dots after digits that do not repeat only say that the decimal goes on."""
-    start, ending = _REPEATING.findall(piece)[0]
-    period = _NOT_DIGIT.sub("", ending)
-    if not period and (repeat := _REPEATED_ENDING.search(start[-40:].rpartition(".")[2])):
-        period = repeat[1] or repeat[2]
-    return f"{start.partition('.')[0] or 0}.{start.partition('.')[2]}" + f"({period})" * bool(period)
+    whole, places, ending = _REPEATING.findall(piece)[0]
+    period = repeating_period(places, ending)
+    return f"{whole or 0}.{places}({period})" if period else f"{whole or 0}.{places}"
 
 
 def _numeral(piece: str) -> list[str]:

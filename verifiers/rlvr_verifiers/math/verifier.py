@@ -1,28 +1,29 @@
 """The `math` kind, and `verify_math`."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, fields
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from numbers import Integral, Real
 from typing import Any
 
 from rlvr_verifiers.errors import SpecError, UsageError, require_choice
-from rlvr_verifiers.math.comparison import Comparison
+from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.math.finding.final import final_answer
-from rlvr_verifiers.math.formulas import Unreadable
+from rlvr_verifiers.math.finding.parts import boxed_parts
 from rlvr_verifiers.math.gold import Gold, read_gold
-from rlvr_verifiers.math.literals import simple_fraction
-from rlvr_verifiers.math.nodes import renamed
+from rlvr_verifiers.math.literals import fraction, simple_fraction
+from rlvr_verifiers.math.matching import matches
+from rlvr_verifiers.math.nodes import Node, number
 from rlvr_verifiers.math.options import Options
-from rlvr_verifiers.math.reading import Reading, read, renamed_parameters, spellings
-from rlvr_verifiers.reading.choices import read_choice
+from rlvr_verifiers.math.question.judging import Judge
+from rlvr_verifiers.math.restating import reconciled
 from rlvr_verifiers.scoring import judge_reply
 from rlvr_verifiers.spec import Spec
 from rlvr_verifiers.verdict import Verdict, Wrong
 from rlvr_verifiers.verifier import Verifier
 
-_USUAL_DOMAINS = {"real", "integer"}
 _CHOICES = {
     "ordered": (True, False),
     "units": ("optional", "required"),
@@ -31,7 +32,6 @@ _CHOICES = {
     "unevaluated": (True, False),
 }
 _OPTIONS = [field.name for field in fields(Options)]
-_OPTIONAL = ("question", "alternatives")
 _short_gold = lru_cache(maxsize=1024)(read_gold)  # A group's replies share one gold.
 
 
@@ -40,75 +40,80 @@ class Math(Options, Verifier):
     """Equal in value to `gold`, which is LaTeX, plain text or a worked solution. Options are given by keyword."""
 
     kind = "math"
+    optional_fields = ("question", "alternatives")
 
     gold: str
     _: KW_ONLY
     question: str = ""
+    """With it, a copy of the question is wrong, and so is an answer in another form, order or unit than it asks for."""
     alternatives: Sequence[str] = ()
     """Further golds, any of which is accepted."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "alternatives", tuple(self.alternatives))
-
-    def to_args(self) -> dict[str, Any]:
-        return {name: value for name, value in super().to_args().items() if value or name not in _OPTIONAL}
+        if not isinstance(self.alternatives, tuple | str):
+            object.__setattr__(self, "alternatives", tuple(self.alternatives))
 
     @cached_property
     def reference(self) -> Gold:
-        return _short_gold(self.gold) if len(self.gold) < 1000 else read_gold(self.gold)
+        return _read(self.gold)
 
     def validate(self) -> None:
         if self.rounding is not None and (type(self.rounding) is not int or not 1 <= self.rounding <= 1000):
             raise UsageError(f"rounding must be None, or a number of digits from 1 to 1,000, not {self.rounding!r}")
+        if not isinstance(self.question, str):
+            raise UsageError(f"the question must be text, not {type(self.question).__name__}")
+        if isinstance(self.alternatives, str):
+            raise UsageError("alternatives must be a list of golds, not one text")
         if not simple_fraction(self.gold):
             _ = self.reference
+        for gold in self.alternatives:
+            _read(gold)
 
     def find_answer(self, text: str, unmarked: bool) -> str | None:
-        if unmarked and len(text) < len(self.gold) + 10 and text.strip() == self.reference.text:
+        is_number = not self.alternatives and simple_fraction(self.gold)
+        golds = [] if is_number else [self.reference, *map(_read, self.alternatives)]
+        if unmarked and any(len(text) < len(gold.text) + 10 and text.strip() == gold.text for gold in golds):
             return text
-        wants_words = not simple_fraction(self.gold) and self.reference.is_words
-        return final_answer(text, unmarked, wants_words)
+        if self.question in text and self.question.count(" ") > 1:
+            text = text.replace(self.question, "\n")  # It may hold a box, or the words "the answer is".
+        wants_words = any(gold.is_words for gold in golds)
+        reconcile = partial(reconciled, options=self, wants_words=wants_words)
+        answer = final_answer(text, unmarked, wants_words, reconcile, self.question)
+        for gold in golds:
+            parts = boxed_parts(text, gold.part_count) if answer and gold.part_count > 1 else None
+            # The last box may hold the whole answer, after boxes for steps.
+            if answer and parts and parts.endswith(answer.rpartition(", ")[2]) and not self._is_right(answer):
+                return parts
+        return answer
 
     def check(self, answer: str) -> bool:
-        if any(replace(self, gold=other, alternatives=()).check(answer) for other in self.alternatives):
+        if answer == self.gold:
             return True
+        for gold in self.alternatives:
+            with suppress(Wrong, OverLimit):
+                if matches(_read(gold), answer, self, self.question):
+                    return True
         # Most answers are this simple, and need no parser.
         if self.unevaluated and (expected := simple_fraction(self.gold)) and (given := simple_fraction(answer)):
-            return expected[0] * given[1] == given[0] * expected[1]
-        gold = self.reference
-        if answer == gold.text:
-            return True
-        letter, rest = read_choice(answer)
-        if gold.letter and letter:
-            has_both = rest and read_choice(gold.text)[1]
-            return letter == gold.letter and (not has_both or self._matches(rest))
-        return self._matches(rest or answer)
+            is_equal = expected[0] * given[1] == given[0] * expected[1]
+            if is_equal and self.question and expected != given:
+                Judge(self.question, self).check(_as_node(*expected), _as_node(*given))
+            return is_equal
+        return matches(self.reference, answer, self, self.question)
 
-    def _matches(self, answer: str) -> bool:
-        gold, ways = self.reference, spellings(answer)
-        if ways[0] in gold.spellings:
-            return True
-        comparison, readings = Comparison(self), list(map(read, ways))
-        if any(_same(comparison, expected, given) for expected in gold.readings for given in readings):
-            return True
-        if isinstance(readings[0].meaning, Unreadable):
-            raise Wrong(str(readings[0].meaning))
-        return False
+    def _is_right(self, answer: str) -> bool:
+        try:
+            return self.check(answer.strip())
+        except (Wrong, OverLimit):
+            return False
 
 
-def _same(comparison: Comparison, gold: Reading, given: Reading) -> bool:
-    expected, found = gold.meaning, given.meaning
-    if isinstance(expected, Unreadable) or isinstance(found, Unreadable):
-        return False
-    domains = gold.domain | given.domain
-    defines_sequence = any(each.kind == "named" and "_" in each.parts[0].name for each in (expected, found))
-    may_be_left_out = not (gold.domain and given.domain) and (defines_sequence or domains <= _USUAL_DOMAINS)
-    if gold.domain != given.domain and not may_be_left_out:
-        return False
-    if comparison.same(expected, found):
-        return True
-    names = renamed_parameters(gold, given)
-    return bool(names) and comparison.same(expected, renamed(found, names))
+def _read(gold: str) -> Gold:
+    return _short_gold(gold) if len(gold) < 1000 else read_gold(gold)
+
+
+def _as_node(numerator: int, denominator: int) -> Node:
+    return number(numerator) if denominator == 1 else fraction(numerator, denominator)
 
 
 def gold_text(gold: object) -> str:
@@ -133,6 +138,8 @@ def verify_math(
 ) -> Verdict:
     """Judge whether the reply's final answer equals the gold. An unreadable gold raises `SpecError`.
 
+    The gold may be a list of accepted answers. Pass the `question` for training: a copy of it is then wrong, and the
+    form, order or unit that it asks for counts.
     `require_marked` takes only a box or answer tags. With `thinking`, a reply without </think> is no answer.
     The other options are `rounding`, `ordered`, `units`, `percent`, `log_base` and `unevaluated`.
     """
@@ -140,8 +147,9 @@ def verify_math(
         require_choice("an option", name, [*_OPTIONS, "require_marked", "thinking"])
         if name in _CHOICES:
             require_choice(name, value, _CHOICES[name])
-    first, *others = map(gold_text, gold if isinstance(gold, list | tuple) and gold else [gold])
-    verifier = Math(first, question=question, alternatives=others, **options)
+    golds = gold if isinstance(gold, list | tuple) and gold else [gold]
+    first, *others = (str(each) if isinstance(each, bool) else gold_text(each) for each in golds)
+    verifier = Math(first, question=question, alternatives=tuple(others), **options)
     try:
         verifier.validate()
     except UsageError:

@@ -24,7 +24,8 @@ SYMBOLS = _spellings(
     r"\le \leq \leqslant \leqq <=; \ge \geq \geqslant \geqq >=; \ne \neq; < \lt; > \gt; = ==; \approx \simeq;"
     r"| \vert \lvert \rvert \mid; \{ \lbrace; \} \rbrace; [ \lbrack; ] \rbrack; : \colon; \setminus \backslash;"
     r"\emptyset \varnothing; \phi \varphi; \epsilon \varepsilon; \theta \vartheta; \circ \degree; \pm +/-;"
-    r"\cup \bigcup; ... \ldots \dots \cdots; \$ \textdollar; ' \prime; \overline \bar; \vec \overrightarrow"
+    r"\cup \bigcup; ... \ldots \dots \cdots; \$ \textdollar; ' \prime; \overline \bar; \vec \overrightarrow;"
+    r"\neg \lnot; \land \wedge; \lor \vee; \to \rightarrow"
 )
 DECORATION = _words(
     r"\left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \Biggl \Biggr \displaystyle "
@@ -61,6 +62,7 @@ ARITHMETIC = _words(
     "millions billions twice double doubled"
 )
 NOT_UNITS = DOUBTS | ARITHMETIC | _words("and or is are if but when where for")
+VERDICTS = {"yes": True, "true": True, "no": False, "false": False}
 PHRASES = {
     **dict.fromkeys(["no solution", "no solutions", "no real solution", "no real solutions"], "\\emptyset"),
     **dict.fromkeys(["empty set", "none"], "\\emptyset"),

@@ -4,6 +4,7 @@ import re
 
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS
 from rlvr_verifiers.math import vocabulary as known
+from rlvr_verifiers.math.finding.commitment import takes_back
 from rlvr_verifiers.math.finding.doubts import ALTERNATIVE, SECOND_THOUGHT, as_said
 
 _ENDING = 1500
@@ -25,13 +26,14 @@ _SCALE = re.compile(rf" (?:{'|'.join(known.SCALES)})\b")
 _IN_FORMULAS = {"or", "and", "pi", "sqrt", *known.FUNCTIONS, *known.SCALES, *known.ARITHMETIC} - {"floor", "min", "max"}
 _LABELLED = r"[A-Za-z][a-z]{2,20}(?: [a-z0-9]{1,20})? ?[:=] [^:=]{1,80}?"
 _LABELLED_VALUES = re.compile(rf"\s*(?>{_LABELLED}(?:[,;]| and) (?=[A-Za-z]{{3}}))++{_LABELLED}")
+_NOT_ALPHANUMERIC = re.compile(r"\W+")
 _CALCULATOR_NOTE = re.compile(r"<<[^<>]{1,200}>>")
 _SUM_SHOWN = re.compile(
     r"(?:[-+*/×÷^0-9.,$%(){}\s]|\\(?:times|cdot|div|d?frac|left|right|[$%(])|(?<=[0-9]) ?x ?(?=[0-9$]))*+="
 )
 
 
-def closing_answer(text: str, wants_words: bool) -> str:
+def closing_answer(text: str, wants_words: bool, question: str = "") -> str:
     """Bold text or a formula, in the last sentence that has one. Only a sign-off may follow that sentence."""
     tail = text[-MAX_ANSWER_CHARACTERS - _ENDING :].rstrip()
     ending = tail[-_ENDING:]
@@ -45,6 +47,11 @@ def closing_answer(text: str, wants_words: bool) -> str:
         return ""  # The reply ends on a list of the options.
     sentences = [sentence for sentence in SENTENCE_END.split(ending) if sentence.strip(" *$\r")]
     for sentence in sentences[:-4:-1]:
+        has_value = wants_words or MATH.search(sentence)
+        if takes_back(sentence) and not (wants_words and _VERDICT.match(sentence)):
+            return ""
+        if has_value and (f"{sentence}?" in ending or _is_quoted(sentence, question)):
+            return ""
         bold = [found for found in _BOLD.finditer(sentence) if wants_words or MATH.search(found[1])]
         if len(bold) == 1 and not bold[0][1].endswith(":") and not ALTERNATIVE.search(sentence):
             inner = bold[0][1] if wants_words else _last_formula(bold[0][1])
@@ -57,6 +64,13 @@ def closing_answer(text: str, wants_words: bool) -> str:
         if SECOND_THOUGHT.search(sentence) or re.search(r"\bnot\b|n['’]t\b|\bcannot\b", sentence):
             return ""
     return sentences[0].strip() if len(sentences) == 1 and len(sentences[0].split()) < 4 else ""
+
+
+def _is_quoted(sentence: str, question: str) -> bool:
+    """Whether a whole sentence is taken from the question."""
+    if not question or len(_PROSE.findall(sentence)) < 2:
+        return False
+    return _NOT_ALPHANUMERIC.sub("", sentence).lower() in _NOT_ALPHANUMERIC.sub("", question).lower()
 
 
 def _closing_words(sentence: str) -> str:

@@ -1,13 +1,17 @@
 """Find a reply's final answer: in a box or tags, or failing that in its words."""
 
 import re
+from collections.abc import Callable
 
 from rlvr_verifiers.math.finding.closing import MATH, closing_answer
+from rlvr_verifiers.math.finding.commitment import is_tentative
 from rlvr_verifiers.math.finding.doubts import ALTERNATIVE, DISOWNED, LINE, MARKUP, NEAR, SECOND_THOUGHT, is_denied
-from rlvr_verifiers.math.finding.stated import first_sentence, stated_answer, within_sentence
+from rlvr_verifiers.math.finding.stated import concluding_answer, first_sentence, stated_answer, within_sentence
+from rlvr_verifiers.reading.choices import read_choice
 from rlvr_verifiers.reading.marks import Mark, last_mark
+from rlvr_verifiers.reading.markup import without_markup
 
-_MAX_BOXES = 50
+MAX_BOXES = 50
 _LINKS = re.compile(rf"(?:{MARKUP}|[,;&-]|\\\\|\b(?:and|or)\b)*+(?:[a-zA-Z](?:_\{{?\w\}}?)? ?= ?)?{MARKUP}*+")
 _OFFER = re.compile(rf"(?:[^.\n]*?|(?:{MARKUP}|\.)*+)(?:{ALTERNATIVE.pattern}|\bmight\b)(?!.*\. )", re.IGNORECASE)
 _NUMBER, _SENTENCE = re.compile(r"[0-9][0-9.,/]*"), re.compile(r"\s*[A-Z][a-z]+ [a-z]{2,} ")
@@ -15,25 +19,41 @@ _OTHER_GUESS = re.compile(rf"{MARKUP}*+[,(]? ?or (?:maybe |perhaps |possibly )?(
 _LABEL_BEFORE = re.compile(r"(?<![\w\\^])(?<![-+*/] )(?<![-+*/])[a-zA-Z](?:_\{?\w\}?)? ?= ?\Z")
 
 
-def final_answer(text: str, unmarked: bool, wants_words: bool = False) -> str | None:
+Reconcile = Callable[[str, str], str | None]
+"""Takes a box and an answer stated after it. Gives the answer that they make together, or None if they differ."""
+
+
+def _same_text(box: str, stated: str) -> str | None:
+    """A letter in a box stands, if its option's text follows."""
+    is_explained = read_choice(box)[0] and not read_choice(stated)[0] and not stated.startswith("not ")
+    return box if is_explained or without_markup(box).lower() == without_markup(stated).lower() else None
+
+
+def final_answer(
+    text: str, unmarked: bool, wants_words: bool = False, reconcile: Reconcile = _same_text, question: str = ""
+) -> str | None:
     """With any denial or rival that stands beside it, so that these make it wrong."""
     mark = last_mark(text)
     if mark is None:
-        return (stated_answer(text) or closing_answer(text, wants_words)) if unmarked else None
+        return (stated_answer(text) or closing_answer(text, wants_words, question)) if unmarked else None
     if not mark.content.strip():
         return ""
     after = text[mark.end : mark.end + LINE]
     doubt = SECOND_THOUGHT.search(after)
     if doubt and MATH.search(later := stated_answer(after[doubt.end() :])):
         return later if unmarked else f"{mark.content} or {later}"
-    return _with_neighbours(text, mark, after)
+    answer = _with_neighbours(text, mark, after)
+    if later := concluding_answer(text[max(mark.end, len(text) - LINE) :], wants_words):
+        # The box was only a step, unless both say the same.
+        return reconcile(answer, later) or (later if unmarked else f"not {answer}")
+    return "" if is_tentative(text, mark.start, mark.end) else answer
 
 
 def _with_neighbours(text: str, mark: Mark, after: str) -> str:
     """Boxes side by side are one answer: a list of solutions, or of guesses."""
     marks = [mark]
     links: list[str] = []
-    while len(marks) < _MAX_BOXES:
+    while len(marks) < MAX_BOXES:
         before = text[max(0, marks[0].start - 400) : marks[0].start]
         earlier = last_mark(before) if "box" in before or "</" in before else None
         if not earlier or not earlier.content or len(gap := before[earlier.end :]) > NEAR:
@@ -48,7 +68,7 @@ def _with_neighbours(text: str, mark: Mark, after: str) -> str:
     if text[mark.start] == "<" and len(_NUMBER.findall(answer)) == 1 and _SENTENCE.match(answer):
         answer = within_sentence(answer.strip())
     if len({each.content.strip() for each in marks}) > 1:
-        answer = "".join(_labelled(text, each) + link for each, link in zip(marks, [*links, ""], strict=True))
+        answer = "".join(labelled(text, each) + link for each, link in zip(marks, [*links, ""], strict=True))
     if len(after) > 3:
         if DISOWNED.match(after):
             return f"not {answer}"
@@ -57,6 +77,6 @@ def _with_neighbours(text: str, mark: Mark, after: str) -> str:
     return f"not {answer}" if is_denied(text, marks[0].start) else answer
 
 
-def _labelled(text: str, mark: Mark) -> str:
+def labelled(text: str, mark: Mark) -> str:
     label = _LABEL_BEFORE.search(text, max(0, mark.start - 12), mark.start)
     return (label[0] if label and "=" not in mark.content else "") + mark.content

@@ -4,6 +4,7 @@ import re
 
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.finding.closing import DISPLAY, MATH, SENTENCE_END, closing_answer, without_sum
+from rlvr_verifiers.math.finding.commitment import is_tentative
 from rlvr_verifiers.math.finding.doubts import ALTERNATIVE, DISOWNED, LINE, NEAR, is_denied
 
 _MAX_TRIES = 200
@@ -21,6 +22,17 @@ _HEADING = re.compile(r"[ *]*(?:[A-Za-z]{3,}.*|[0-9]+[.)] +\S.*)")
 _REASON = re.compile(
     r",? \(?(?:because|since|as|which|so|given|after|obtained|i\.e\.|see|for [A-Za-z]{4,}|and (?:that|this|I))\b"
     r"|, (?:approximately|about|roughly)\b| \((?=[a-z]{3,}[ )])(?!or)|<\|\w|</s>| ?[\u2705\u2714\U0001f300-\U0001faff]"
+)
+_CONCLUSION = re.compile(
+    r"####|(?:(?:\b\w{1,12} ){0,2}\bfinal |(?:\A|(?<=[.!\n,:]))[\s*#$)\]\\]{0,12}"
+    r"(?:(?:so|thus|therefore|hence|then|and) )?(?:the |my |our )?(?:correct )?)"
+    r"answers?[* ]{0,3}(?:[:\n]|(?:to (?:the|this) \w+ )?(?:is|are)\b"
+    r"(?! (?!(?:approximately|about|therefore|thus|simply|option|choice|not?|yes|true|false)\b)[a-z]{2}))",
+    re.IGNORECASE,
+)
+_NEXT_PROBLEM = re.compile(r"\n[\s*#]{0,8}(?:Question|Problem|Exercise|Q|Human|User)\b[ 0-9*]{0,8}[:.\n]")
+_ONE_WORD_ANSWER = re.compile(
+    r"[\s*$(]*+(?:(?i:option|choice|not) )?\(?(?:[A-J]\b(?! [a-z])|(?i:yes|no|true|false)\W*\Z)"
 )
 _RIVAL = re.compile(r"\W{0,4}(?:or|no,? wait|wait,? no)\b[a-z, ]{0,12}\$?-?[0-9]", re.IGNORECASE)
 
@@ -43,9 +55,23 @@ def stated_answer(text: str) -> str:
     following = rest[len(statement) : len(statement) + NEAR]
     if DISOWNED.match(following) or is_denied(text, start):
         return f"not {statement}"
+    end = start + text[start : start + NEAR].find(rest[:1]) + len(statement)
+    if is_tentative(text, start, end):
+        return f"maybe {statement}"
     if rival := _RIVAL.match(following):
         return f"{statement} {rival[0]}"
     return within_sentence(statement)
+
+
+def concluding_answer(after_box: str, wants_words: bool) -> str:
+    """What a reply gives as its final answer after its last box. A remark about the answer is none."""
+    if "nswer" not in after_box and "####" not in after_box and "NSWER" not in after_box:
+        return ""
+    own_text = _NEXT_PROBLEM.split(after_box, maxsplit=1)[0]
+    starts = [found.start() for found in _CONCLUSION.finditer(own_text)]
+    stated = stated_answer(own_text[starts[-1] :]) if starts else ""
+    is_answer = MATH.search(stated) or (wants_words and _ONE_WORD_ANSWER.match(stated))
+    return stated if is_answer else ""
 
 
 def within_sentence(statement: str) -> str:

@@ -1,0 +1,74 @@
+"""Tell an answer from a refusal, a hedge, a question or an unfinished thought."""
+
+import re
+
+from rlvr_verifiers.math.finding.doubts import LINE, MARKUP, NEAR
+
+_REFUSAL = re.compile(
+    r"(?:\bcannot|\bnot|n['’]t|\bunable|\bimpossible|\bfailed|\brefuse|\bno way)(?: able| possible| going)?(?: to| be)?"
+    r"(?: \w+ly)? (?:solve|answer|determine|help|assist|find|compute|calculate|finish|figure|tell|know|sure|certain"
+    r"|work (?:\w+ )?out|do (?:this|that|it|problem|question)|understand|provide|attempt|get (?:past|beyond|further))"
+    r"|\b(?:sorry|no idea|no clue|unsure|give up|giving up|gave up|stuck (?:at|on)|beyond me|too (?:hard|difficult)"
+    r"|(?:not enough|insufficient|need more) (?:information|data|context)|i(?:['’]ll| will)? (?:skip|pass on))\b"
+)
+_HEDGE = re.compile(
+    r"\b(?:maybe|perhaps|possibly|probably|presumably|i guess|i wonder|(?:my|wild|random|rough) (?:\w+ )?guess"
+    rf"|i['’]?(?:d|ll|m| would| will| am) guess(?:ing)?)\b|\b(?:might|may|(?:it|answer|that) could)(?: well)? be\b"
+    rf"(?: about| around)?{MARKUP}*+[-0-9\\]"
+)
+_OPENING = r"\W*+(?:(?:okay|ok|so|now|next|first|then|wait|hmm+|but|and|or|well|alright|right)\b\W*+)*+"
+_ASKING = re.compile(
+    rf"{_OPENING}(?:(?:is|was|could|would|should|can|might|does) (?:it|that|the answer)|what (?:is|about|if)"
+    r"|how (?:many|much|about))\b(?!.*:)"
+)
+_I_SHALL = (
+    r"(?:let me(?! know)|let['’]s|let us|(?:i|we)(?: still| now| first)? (?:need to|have to|should|must|will)|i['’]ll)"
+)
+_TRYING = re.compile(
+    rf"{_OPENING}(?:{_I_SHALL}(?: now| first| just)? (?:try|test|see|think|assume|suppose|start|begin|consider"
+    r"|(?:double[- ]|re-?)?check|verify|re(?:consider|do|think|read|calculate|compute|visit))\b"
+    r"|(?:suppose|assume|try|trying)\b(?!.*(?:[,:]|\bthen\b|\bgives\b))|let \$?[a-z] ?(?:=|be\b)[^,=]*\Z)"
+)
+_PLANNING = re.compile(
+    rf"{_OPENING}(?:{_I_SHALL}(?: now| first| just)? )?"
+    r"(?:find|compute|calculate|evaluate|determine|solve|work out|figure out|look at|continue)\b"
+    r"(?!.*(?:[=:]|\b(?:get|obtain|is|gives)\b))"
+)
+_DANGLING = re.compile(
+    r"(?:\b(?:and|but|so|then|the|of|to|is|which|because|since|we|let me|let['’]s|wait|hmm+|if|by|plus|minus|next)"
+    r"|(?<!\\),|[=+(]|(?<![0-9])(?:\.\.\.|…))\Z"
+)
+_SELF_DOUBT = re.compile(r"\b(?:(?:is|was) (?:that|this|it) (?:really )?(?:right|correct)|or is it|or not)\W*\Z")
+_TENTATIVE = re.compile(
+    r"\b(?:(?:maybe|perhaps|possibly)(?: it(?:['’]s| is)| the (?:final )?answer(?: is)?)?"
+    r"|(?:if|whether|suppose|assume) the (?:final )?answer"
+    rf"(?: is)?|is it|is the answer|could it be)(?:{MARKUP}|[a-z] ?=)*+\Z"
+)
+_QUESTION_MARK = re.compile(rf"{MARKUP}*+\?")
+_RECONSIDERING = re.compile(r"\b(?:wait|hmm+|actually|but let|hold on|let me (?:re|think|try))")
+_LAST_SENTENCE = re.compile(r"[.!?\n]\s")
+
+
+def takes_back(sentence: str) -> bool:
+    """Whether one of a reply's last sentences leaves the result open."""
+    lower = sentence.lower().strip()
+    return any(pattern.search(lower) for pattern in (_REFUSAL, _HEDGE, _SELF_DOUBT)) or _is_unfinished(lower)
+
+
+def is_tentative(text: str, start: int, end: int) -> bool:
+    """Whether the marked or announced answer in this span is only tried out, as in "maybe 14, but let me"."""
+    before = text[max(0, start - NEAR // 2) : start].lower()
+    is_hinted = "is it" in before or "ps" in before or "may" in before or "bly" in before or "answer" in before
+    if (is_hinted or "could" in before) and _TENTATIVE.search(before):
+        return True
+    if _QUESTION_MARK.match(text, end, end + NEAR):
+        return True
+    if not 5 < len(text) - end < LINE or not _RECONSIDERING.search(after := text[end:].lower().strip()):
+        return False
+    last = _LAST_SENTENCE.split(after)[-1]
+    return _is_unfinished(last) or _REFUSAL.search(last) is not None
+
+
+def _is_unfinished(lower: str) -> bool:
+    is_cut_off = _DANGLING.search(lower, max(0, len(lower) - 10)) is not None
+    return is_cut_off or any(pattern.match(lower) for pattern in (_ASKING, _TRYING, _PLANNING))

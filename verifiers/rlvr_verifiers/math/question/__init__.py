@@ -1,0 +1,1 @@
+"""Judge an answer of the right value against what its question asks."""
