@@ -31,6 +31,7 @@ _ASKS_FOR_DATE = re.compile(
     r"|\bbirthday|\bday,? (?:and )?month|\bmonth,? (?:and )?(?:day|year)|\b(?:dd|yyyy)\b|\bwann\b|\bquand\b|日期|几月",
     re.IGNORECASE,
 )
+_ASKS_FOR_YEAR = re.compile(r"\b(?:[Ww]hat|[Ww]hich) year\b|\A[Ww]hen (?:did|was|were)\b")
 _ASKS_FOR_SHARE = re.compile(r"\b(?:fraction|probability|ratio)\b", re.IGNORECASE)
 _CALCULATION = re.compile(
     r"\\[A-Za-z(\[]|\$[^$ ][^$]{0,200}\$|[=^√×÷]|[0-9a-z)] ?[+*] ?[0-9(]|[0-9] [-/] [0-9]|(?<![0-9/])[0-9]{1,2}/[0-9]"
@@ -49,7 +50,8 @@ class Form(Enum):
 
 def form_of(answer: str, question: str) -> Form:
     if answer.isdigit():
-        return Form.EITHER
+        is_year = len(answer) == 4 and _ASKS_FOR_YEAR.search(question) and not is_calculation(question)
+        return Form.TEXT if is_year else Form.EITHER
     if _NOTATION.search(answer):
         return Form.NOTATION
     if is_date(answer):

@@ -68,6 +68,14 @@ def as_nested(value: Any) -> Any:
         return value
 
 
+def without_arrays(value: Any) -> Any:
+    """pandas holds the lists within a cell as NumPy arrays, at any depth."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, dict):
+        return {key: without_arrays(each) for key, each in value.items()}
+    return list(map(without_arrays, value)) if isinstance(value, list) else value
+
+
 def question_text(value: Any) -> str:
     """Chat messages are joined, since an env's prompt is one text."""
     if not _are_messages(messages := as_nested(value)):

@@ -35,6 +35,7 @@ _KINDS: dict[str, tuple[type[Verifier], str]] = {
 }
 _FROM_THE_ROW = ("options", "question", "alternatives", "value")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,100}(?:\.[0-9]{1,100})?")
+_LATEX_OR_WORKED = re.compile(r"\\|\A\$.+\$\Z|####|nswer\b")
 _ASKS_FOR_ORDER = re.compile(r"(?i)\b(?:sort|order|arrange|reverse|rank|sequence|coordinates|respectively)")
 _ASKS_FOR_SET = re.compile(r"(?i)\b(?:all|solve|roots|zeros|solutions|factors|divisors|eigenvalues|any order)\b")
 
@@ -80,10 +81,10 @@ class Golds:
             )
         if self._kind not in (None, "math"):
             return self._named(str(self._kind), answer)
-        is_text = not self._kind and _is_text(item, among_texts)
+        accepted = (answer,) if isinstance(answer, str) else answer
+        is_text = not self._kind and _is_text(item, accepted, among_texts)
         if isinstance(answer, OneList):
             return self._one_list(answer, item, is_text)
-        accepted = (answer,) if isinstance(answer, str) else answer
         if not self._kind and item.form is None:
             return _short_answer([*accepted, *YES_OR_NO[accepted[0].lower()]])
         if is_text:
@@ -108,7 +109,12 @@ class Golds:
             item.layout.lists == "ordered" or asks_for_order or not (is_text or _ASKS_FOR_SET.search(item.task))
         )
         if is_text:
-            return _judging(ListOf if is_ordered else SetOf, {"items": list(parts)}, ", ".join(parts))
+            try:
+                return _judging(ListOf if is_ordered else SetOf, {"items": list(parts)}, ", ".join(parts))
+            except ValueError:
+                raise Unjudgeable(
+                    "the answer is a list whose items hold punctuation, so a reply cannot be split"
+                ) from None
         bare = ", ".join(part.strip("$") for part in parts)
         spellings = [f"[{bare}]", f"({bare})", bare] if is_ordered else [bare, f"\\{{{bare}\\}}"]
         judging = self._math(spellings)
@@ -138,13 +144,12 @@ def takes_question(verifier: type[Verifier]) -> bool:
     return any(field.name == "question" for field in fields(verifier))
 
 
-def _is_text(item: Item, among_texts: bool) -> bool:
-    if item.form is Form.EITHER:
-        return item.layout.is_text or (among_texts and not is_calculation(item.task))
-    if item.form is Form.NOTATION:
-        return item.layout.is_text and "\\" not in str(item.answer)
-    is_never_math = isinstance(item.answer, OneList) or is_date(str(item.answer)) or is_prose(str(item.answer))
-    return among_texts or (is_never_math and not isinstance(item.answer, Accepted))
+def _is_text(item: Item, answers: Sequence[str], among_texts: bool) -> bool:
+    if item.form is Form.TEXT:
+        return among_texts or isinstance(answers, OneList) or is_date(answers[0]) or is_prose(answers[0])
+    if item.form is Form.NOTATION and any(map(_LATEX_OR_WORKED.search, answers)):
+        return False
+    return item.layout.is_text or (among_texts and not is_calculation(item.task))
 
 
 def _judging(verifier: type[Verifier], args: Mapping[str, Any], answer: str) -> Judging:

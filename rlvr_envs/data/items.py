@@ -2,8 +2,9 @@
 
 import datetime
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 from rlvr_envs.data.answer_forms import YES_OR_NO, Form, form_of
@@ -32,11 +33,12 @@ from rlvr_verifiers.math.verifier import verify_math
 _PROSE = re.compile(r"(?:\b[A-Za-z]{2,20} ){3}")
 _LEVEL = re.compile(r"(?:level *)?([0-9]{1,3})(?:\.0)?", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"""'(?P<typed>[-+=(.0-9][^']*)|="(?P<formula>[^"]*)\"""")
-_ASKS_FOR_SEVERAL = re.compile(
-    r"\b(?:(?:find|give|name|determine|state|are) (?:all|both)|(?:what|which|who) are the|solve|roots|zeros|solutions"
-    r"|(?:name|give|find|which) (?:the )?(?:two|three|four|five)|sort|order|arrange|reverse|list|coordinates)\b",
+_ASKS_FOR_LIST = re.compile(
+    r"(?:list|sort|order|arrange|rank|reverse)\b|(?:find|give|name|determine|state) "
+    r"(?:all|both|(?:the )?(?:two|three|four|five)\b|the (?:\w+ )?\w+[^siu]s(?:[.?:]| of | in | that ))",
     re.IGNORECASE,
 )
+_ASKS_FOR_VALUES = re.compile(r"(?i)\b(?:solve|roots|zeros|solutions|coordinates|find all|what are the|a list)\b")
 
 
 class OneList(tuple[str, ...]):
@@ -159,6 +161,8 @@ class ItemReader:
         if any(isinstance(each, list | tuple | Mapping) for each in given):
             raise Unjudgeable("the answer is a list of lists or of objects, which needs a scorer of its own")
         texts = [as_text(each, "answer") for each in given if not is_blank(each)]
+        if not texts and isinstance(given, Accepted):
+            raise Unjudgeable("the dataset accepts no answer to it")
         if not texts:
             raise DataError("the answer is missing or empty")
         if self._is_one_answer(given, task):
@@ -174,21 +178,26 @@ class ItemReader:
             return False
         if not all(isinstance(each, str) for each in given):
             return True
-        last_sentence = re.split(r"(?<=[.?!])\s+(?=[A-Z])", task[-300:])[-1]
-        return bool(_ASKS_FOR_SEVERAL.search(last_sentence)) and _are_unlike(given)
+        request = re.split(r"(?<=[.?!])\s+(?=[A-Z])|\n", task[-300:])[-1]
+        has_words = any(form_of(each, task) is Form.TEXT for each in given)
+        asks_for_several = _ASKS_FOR_LIST.match(request) or (not has_words and _ASKS_FOR_VALUES.search(request))
+        return bool(asks_for_several) and not _spell_one_answer(given, has_words)
 
     def _id(self, row: Mapping[str, Any]) -> str:
         own = row.get(self._columns.id) if self._columns.id else None
         return "" if is_blank(own) else str(own).strip().removesuffix(".0")
 
 
-def _are_unlike(answers: Collection[str]) -> bool:
+def _spell_one_answer(answers: Sequence[str], has_words: bool) -> bool:
     """Two spellings of one answer show that a list holds accepted answers, whatever the question asks."""
-    first, *others = (answer.strip() for answer in answers)
+    first, *others = (answer.strip() for answer in answers[:6])
+    if has_words:
+        words = [set(answer.casefold().split()) for answer in (first, *others)]
+        return any(one <= other for one, other in permutations(words, 2))
     try:
-        return not any(verify_math(first, rf"\boxed{{{other}}}") for other in others[:5])
+        return any(verify_math(first, rf"\boxed{{{other}}}") for other in others)
     except ValueError:
-        return True
+        return False
 
 
 def _form(answer: object, task: str) -> Form | None:

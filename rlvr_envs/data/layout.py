@@ -42,6 +42,8 @@ class Layout:
     context: tuple[str, ...] = ("context", "passage", "body")
     """Goes before the column `question`."""
     id: tuple[str, ...] = ID_COLUMNS
+    unless: str = ""
+    """A pattern for columns that rule the layout out."""
     is_whole_prompt: bool = False
     """Whether the prompt has its own instruction on the answer's format, so that none is added."""
     is_text: bool = False
@@ -78,7 +80,9 @@ LAYOUTS = (
     Layout("FlashRAG", answer=("golden_answers",), is_text=True, lists="accepted"),
     Layout("knights and knaves", ("solution_text_format",), ("quiz",), ()),
     _GENERAL,
-    Layout("accepted answers", answer=("answers", "accepted_answers", "possible_answers"), lists="accepted"),
+    Layout("accepted answers", answer=("accepted_answers", "possible_answers"), lists="accepted"),
+    # Beside such a column, the answers are options, of which one is right.
+    Layout("question and answers", answer=("answers",), unless=r"labels?|.*(?:correct|right|gold).*|answer_i\w*x"),
     Layout("Tulu", question=("messages",), is_whole_prompt=True),
     Layout("prompt and label", question=("prompt",), answer=("label",)),
     Layout("input and target", question=("input", *QUESTION_COLUMNS), answer=("target",)),
@@ -132,6 +136,8 @@ def find_layout(columns: Collection[str], options: DataOptions) -> Columns | Non
 
 def _matched(layout: Layout, columns: Collection[str], keys: Collection[str], options: DataOptions) -> Columns | None:
     if not all(sign in keys for sign in layout.signs):
+        return None
+    if layout.unless and any(re.fullmatch(layout.unless, key) for key in keys):
         return None
     answer = _answer_path(layout, keys, options)
     usual = _first(layout.question, keys)

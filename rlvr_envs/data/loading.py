@@ -87,15 +87,18 @@ def _problems(source: DataSource, options: DataOptions, report: LoadReport) -> I
     rest = report.readable(read_rows(source, is_header, has_lists=options.verifier in ("list", "set")))
     if not (head := list(islice(rest, HEAD_ROWS))):
         return ()
-    first_rows, rows = [row for _, row in head], chain(head, rest)
+    first_rows = [row for _, row in head]
+    rows: Iterable[tuple[str, dict[str, Any]]] = chain(head, rest)
     columns = dict.fromkeys(name for row in first_rows for name in row)
     is_stored = is_ours(columns) or (may_be_packed(columns) and any(map(packed_in, map(unflattened, first_rows))))
     if is_stored and not (options.question_column or options.answer_column):
         if replace(options, split=None, skip_bad_rows=False) != DataOptions():
             raise UsageError(f"{source_name(source)} holds finished problems, whose verifier and answer format are set")
         return _stored(rows, report)
-    from rlvr_envs.data import foreign  # Scoring our own rows needs none of the readers of other layouts.
+    from rlvr_envs.data import cells, foreign  # Scoring our own rows needs none of the readers of other layouts.
 
+    if hasattr(source, "iterrows"):
+        rows = ((place, cells.without_arrays(row)) for place, row in rows)
     code_layout = find_code_layout(columns, options)
     if code_layout and (not find_layout(columns, options) or holds_code(code_layout, first_rows)):
         return foreign.code_file(rows, code_layout, source, options, report)
@@ -137,8 +140,13 @@ def _stored(rows: Iterable[tuple[str, dict[str, Any]]], report: LoadReport) -> I
         except (DataError, SpecError) as error:
             report.refuse(f"{place}: {error}")
             continue
-        repeated = {name: shared(getattr(problem, name)) for name in ("env_id", "split", "answer")}
-        yield replace(problem, verifier=compact_spec(problem.verifier), **repeated)
+        yield replace(
+            problem,
+            env_id=shared(problem.env_id),
+            split=shared(problem.split),
+            answer=shared(problem.answer),
+            verifier=compact_spec(problem.verifier),
+        )
 
 
 def unflattened(row: dict[str, Any]) -> dict[str, Any]:

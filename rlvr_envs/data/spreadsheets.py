@@ -7,7 +7,8 @@ from rlvr_envs.data.answer_forms import asks_for_date, is_calculation, is_date
 from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 
-_ERROR = re.compile(r"#[¡¿]?[^\W\d_][\w/. ]{1,12}[!?]|#(?:N/?[ADV]|N\.?[AB]\.?|NOME?\?)|#{3,}|Err:[0-9]{3}")
+_CAPITALS = "A-Z\xc0-\xde\u0410-\u042f"
+_ERROR = re.compile(rf"#[¡¿]?[{_CAPITALS}][{_CAPITALS}0/._ ]{{1,12}}[!?]|#N/?[ADV]|#N\.?[AB]\.?|#{{3,}}|Err:[0-9]{{3}}")
 _MISSING = {"nan", "n/a", "N/A", "<NA>", "NaT"}
 _ROUNDED = re.compile(r"-?[1-9][.,](?P<decimals>[0-9]+)E\+(?P<exponent>[0-9]{2,3})")
 _ACCOUNTING = re.compile(r"[$€£]? ?\( ?[$€£]? ?(?:[0-9]+|[0-9]{1,3}(?P<groups>,[0-9]{3})+)(?:\.[0-9]+)? ?%?\)")
