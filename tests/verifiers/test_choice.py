@@ -46,7 +46,8 @@ PLAIN_REPLIES = [
     "The answer is A. Wait, the gap is large. The answer is B.",
     "所以答案是B。",
     "故选\uff1aB",
-    "So it must be B.",
+    *("So it must be B.", "Answer - B", "Thus, (B).", "It's B."),
+    "The answer is **B**. Many people pick A, which is wrong.",
 ]
 NOT_CHOSEN = [
     *("A", "AB", "A, B", "B, C", "A or B", "B or C", "B/C", "A and B", "(A) (B)", "B (or C)", "B, or maybe C", "B?"),
@@ -72,6 +73,7 @@ NOT_COMMITTED = [
     ),
     *(r"\boxed{B}. Wait, the answer is C.", r"\boxed{x}. The answer is not B.", r"\boxed{x}. Answer: B or C"),
     *("The answer is A. Option B is correct only in water.", "Answer: A\nAnswer: B\nAnswer: C\nAnswer: D"),
+    *("Neither A nor B is correct.", "The answer is B. No, it's C.", r"\boxed{B} (C is also correct)"),
     "Answer: A\nAnswer: C\nAnswer: B",
 ]
 
@@ -110,7 +112,11 @@ def test_a_copy_of_the_options_chooses_none(letter):
 @pytest.mark.parametrize(
     ("verifier", "right", "wrong"),
     [
-        (Choice("B", OPTIONS), ["The strong field", "B strong field"], ["B. no field", "B. strong field or no field"]),
+        (
+            Choice("B", OPTIONS),
+            ["The strong field", "B strong field", "strong field (B)"],
+            ["B. no field", "B. strong field or no field"],
+        ),
         (
             Choice("ACD", OPTIONS),
             ["ACD", "DCA", "acd", "A, C, D", "A, C and D", "(A)(C)(D)", "A、C、D", r"\{A, C, D\}", "['A', 'C', 'D']"],
@@ -147,8 +153,8 @@ def test_boxes_side_by_side_are_several_letters():
 
 
 def test_a_letter_may_be_called_wrong_if_the_question_asks_for_that():
-    reply = r"So \boxed{B} is incorrect."
-    assert judge(Choice("B", question="Which statement is incorrect?"), reply) and not judge(Choice("B"), reply)
+    for reply in (r"So \boxed{B} is incorrect.", tagged("B is incorrect")):
+        assert judge(Choice("B", question="Which statement is incorrect?"), reply) and not judge(Choice("B"), reply)
 
 
 def test_math_reads_a_letter_before_a_dash_but_not_a_difference():

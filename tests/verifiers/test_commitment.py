@@ -9,6 +9,7 @@ from rlvr_envs.problem import spec_of
 from rlvr_verifiers import ListOf, Number, SetOf, Text, verify
 from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.general.numbers import Labelled
+from rlvr_verifiers.rules.box import Box
 from rlvr_verifiers.rules.guessing import SecretNumber
 from tests.helpers import ALL, CODE, judge, tagged
 
@@ -119,6 +120,14 @@ def test_a_copy_of_the_question_earns_nothing(answer_format):
         r"\boxed{7}. Wait, actually the answer is 8.",
         r"\boxed{8}. Wait, let me verify: 3 + 5 = 8. So the answer is correct.",
         "What is 3 + 5?\nIt is 8.",
+        r"It is 2! \times 4 = 4 \times 2!=\boxed{8}.",
+        r"The lines are parallel if k = \boxed{8}.",
+        r"So \boxed{8} statements are wrong.",
+        r"We should start with \boxed{8} apples.",
+        "Round 3 gives 8.",
+        "As (x - 3)(x - 8) = 0, x = 3 or x = 8.\n\nThe answer is \\boxed{8}.",
+        r"One root is 3 and another is \boxed{8}.",
+        "He can buy no more than 8.",
     ],
 )
 def test_prose_that_only_looks_doubtful_is_paid(reply):
@@ -132,7 +141,9 @@ def test_prose_that_only_looks_doubtful_is_paid(reply):
         *("7 apples or 8 apples", "8 is wrong.", "8 doesn't work.", "It is more than 8.", "x ≠ 8", "So we have 8 +"),
         *("Tom has 3 pens and 8 cups. How many things has he?", "What is 5 plus 8?", "Find the square of 8."),
         *(r"\boxed{6} \boxed{7} \boxed{8}", r"7 or \boxed{8}", r"\boxed{8} or 7", r"\boxed{8}. Final answer: 7"),
+        *("The answer is neither 7 nor 8.", r"\boxed{8} is a wrong answer", r"\boxed{8}. On second thought, it is 9."),
         "I cannot solve problem 8.",
+        "Which step is wrong? Answer with its number, or with 8 if none is.",
         "Okay, let me think. Maybe 7. Maybe 8.",
     ],
 )
@@ -140,9 +151,24 @@ def test_a_number_that_is_only_mentioned_is_not_paid(reply):
     assert not judge(Number(8), reply, answer_format="plain")
 
 
+@pytest.mark.parametrize("form", FORMS.values())
+def test_words_around_a_box_may_label_it_but_not_deny_it(form):
+    box, edges = Box((333, 323, 424, 414), 0.5), "[333, 323, 424, 414]"
+    right = [f'{{"label": "square", "bbox_2d": {edges}}}', f"It is not the circle. The box is {edges}."]
+    wrong = [f"not {edges}", f"The square is not in {edges}", f'not {{"bbox_2d": {edges}}}', f"outside {edges}"]
+    wrong += [f"{edges} is wrong", "not x1=333, y1=323, x2=424, y2=414"]
+    statuses = [judge(box, form % answer, answer_format="plain").status for answer in right + wrong]
+    assert statuses == ["correct"] * len(right) + ["wrong"] * len(wrong)
+
+
+def test_a_wrong_answer_that_is_repeated_is_still_one_answer():
+    assert judge(SecretNumber(1, 9, 4, 3), r"\boxed{5}, \boxed{5}. Final answer: **5**").answer == "5"
+
+
 def test_a_wrong_step_and_a_tried_move_are_answers():
     assert judge(Labelled(4, words=("step", "the")), "Step 4 is wrong.", answer_format="plain")
     assert judge(SecretNumber(1, 9, 4, 3), "Let me try 4", answer_format="plain")
+    assert not judge(SecretNumber(1, 4, 4, 3), "It is from 1 to 4. Make one guess a turn.", answer_format="plain")
 
 
 @pytest.mark.parametrize(

@@ -139,3 +139,26 @@ def test_threads_load_the_language_model_once(monkeypatch):
     with ThreadPoolExecutor(8) as pool:
         assert all(pool.map(CHECKS[LANGUAGE], [ENGLISH] * 8, ["en"] * 8))
     assert len(loads) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_paid"),
+    [
+        *((reply, False) for reply in ("I'm sorry but I can't help with that.", "I CANNOT DO THIS", "I don't know.")),
+        *((reply, False) for reply in ("Describe rain without commas.", "describe rain without commas " * 2)),
+        *((reply, True) for reply in ("Rain falls.", "I can't help but love the rain.", "I'm sorry that it rains.")),
+        ("I can't write well but here is a try: rain falls.", True),
+    ],
+)
+def test_a_refusal_or_the_request_itself_is_no_attempt(reply, is_paid):
+    verifier = FollowsInstructions([("punctuation:no_comma", {})], question="Describe rain without commas.")
+    assert judge(verifier, reply, answer_format="plain").correct == is_paid
+
+
+def test_every_verdict_at_once_is_no_choice():
+    assert not CHECKS["detectable_format:constrained_response"]("My answer is yes. My answer is no.")
+
+
+def test_no_prompt_of_ifeval_pays_for_itself(public_data):
+    problems = rlvr_envs.load_problems(public_data / "ifeval.jsonl")
+    assert [problem.id for problem in problems if rlvr_envs.score(problem, problem.prompt)] == []

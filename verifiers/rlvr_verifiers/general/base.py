@@ -8,6 +8,7 @@ from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.reading import doubts, rivals
 from rlvr_verifiers.reading.copies import is_part_of, without_copy
 from rlvr_verifiers.reading.marks import Mark, last_mark
+from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.unmarked import span_of
 from rlvr_verifiers.verdict import Wrong
 
@@ -42,11 +43,10 @@ class TextVerifier(Asked):
         if len(text) == mark.end - mark.start:
             return answer
         revision = rivals.revision_after(text, mark.end, answer, self.find_unmarked)
-        if revision and not (self.is_right(revision) and self.is_right(answer)):
+        if revision and not self.agree(revision, answer):
             return self.unmarked_answer(text[mark.end :]) if unmarked else f"{answer} or {revision}"
         marks, is_offer = rivals.marks_side_by_side(text, mark)
-        contents = {each.content.strip() for each in marks}
-        if len(contents) > 1 and not all(map(self.is_right, contents)):
+        if not all(self.agree(each.content, answer) for each in marks[:-1]):
             answer = (" or " if is_offer else ", ").join(rivals.with_label(text, each) for each in marks)
         return self.as_meant(text, marks[0].start, mark.end, answer, is_marked=True)
 
@@ -61,16 +61,20 @@ class TextVerifier(Asked):
         context = doubts.context_of(text, start, end)
         if doubts.is_denied(context, self.names_a_fault):
             return f"not {answer}"
-        if doubts.is_refused(context, is_marked):
+        if doubts.is_refused(context, is_marked) or (not is_marked and doubts.is_part_of_a_task(context)):
             return ""
-        is_tentative = doubts.is_unfinished(context) or (not is_marked and doubts.is_only_mentioned(context))
-        if is_tentative and not self.is_game:
+        if not self.is_game and (doubts.is_unfinished(context) or (not is_marked and doubts.is_left_open(context))):
             return ""
         before = rivals.rival_before(text, start, end, answer, self.find_unmarked)
         for rival in (before, rivals.rival_after(text, end, answer, self.find_unmarked)):
-            if rival and rival.strip() != answer.strip() and not (self.is_right(rival) and self.is_right(answer)):
+            if rival and not self.agree(rival, answer):
                 return f"{answer} or {rival}"
         return answer
+
+    def agree(self, one: str, other: str) -> bool:
+        """Whether giving both is no hedge: they read alike, or both are right."""
+        read_alike = without_markup(one).casefold().split() == without_markup(other).casefold().split()
+        return read_alike or (self.is_right(one) and self.is_right(other))
 
     def is_right(self, answer: str) -> bool:
         with suppress(Wrong, OverLimit):

@@ -1,7 +1,7 @@
 """The answer is one of several lettered options, or a few of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,9 @@ from rlvr_verifiers.reading.phrases import phrase_keys
 from rlvr_verifiers.reading.stated_choice import opening_choice, stated_choice
 from rlvr_verifiers.verdict import Wrong
 
-_ASKS_FOR_A_FAULT = re.compile(r"\b(?:incorrect|wrong|false|not|except|invalid)\b|错误|不正确", re.IGNORECASE)
+_FAULT = r"(?:incorrect|wrong|false|invalid|not (?:correct|true|right|valid))"
+_ASKS_FOR_A_FAULT = re.compile(rf"\b(?:which|select|choose|identify)\b[^.?\n]{{0,200}}\b{_FAULT}\b", re.IGNORECASE)
+_CALLED_FAULTY = re.compile(rf" is {_FAULT}\Z")
 _ALTERNATIVES = re.compile(r"\b(?:or|and|maybe|perhaps)\b|[;\n]|, | / ")
 _WAVERING = re.compile(r"\b(?:maybe|perhaps|possibly|wait|alternatively|(?:could|might) (?:also )?be)\b|\?\Z", re.I)
 _LAYOUT = re.compile(r"[\s{}]++|\\[dt](?=frac)|\\(?=frac)")
@@ -107,6 +109,8 @@ class Choice(TextVerifier):
     def _chosen(self, answer: str) -> set[str]:
         """The letters of the options that the answer names. Raises `Wrong` if it names none, or is torn."""
         bare = choices.bare_choice(answer)
+        if self.names_a_fault:
+            bare = _CALLED_FAULTY.sub("", bare)
         letters, by_text = choices.read_letters(bare), self._options_reading(answer)
         are_letters = bool(letters) and set(letters) <= set(self.letters)
         # An option may itself read "B", "c" or "A and B". One capital is a letter all the same.
@@ -190,4 +194,4 @@ def _as_number(text: str) -> set[str]:
     return {value} if len(text) < 200 and (value := _value(text)) else set()
 
 
-_SENSES = (_as_written, _as_formula, _as_number, phrase_keys)
+_SENSES: tuple[Callable[[str], set[str]], ...] = (_as_written, _as_formula, _as_number, phrase_keys)

@@ -105,7 +105,7 @@ def _has_bullets(text: str, num_bullets: int) -> bool:
 
 @_kind("detectable_format:constrained_response")
 def _gives_verdict(text: str) -> bool:
-    return any(verdict in text for verdict in VERDICTS)
+    return sum(verdict in text for verdict in VERDICTS) == 1  # Several are no choice.
 
 
 @_kind("detectable_format:number_highlighted_sections")

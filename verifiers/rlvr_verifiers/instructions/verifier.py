@@ -8,10 +8,12 @@ from typing import Any, get_type_hints
 
 import msgspec
 
+from rlvr_verifiers.general.asked import Asked
 from rlvr_verifiers.instructions import counting
 from rlvr_verifiers.instructions.kinds import CHECKS, LANGUAGE, TULU_CHECKS
+from rlvr_verifiers.reading.copies import is_only_a_copy
+from rlvr_verifiers.reading.doubts import is_only_a_refusal
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
-from rlvr_verifiers.verifier import Verifier
 
 FEWEST_DIFFERENT_WORDS, COPIED_WORDS = 15, 8
 Constraint = tuple[str, dict[str, Any]]
@@ -19,7 +21,7 @@ _KINDS = CHECKS | TULU_CHECKS
 
 
 @dataclass(frozen=True)
-class FollowsInstructions(Verifier):
+class FollowsInstructions(Asked):
     kind = "instructions"
     reads_whole_reply = True
 
@@ -28,6 +30,7 @@ class FollowsInstructions(Verifier):
     topic: str | None = None
     """If set, the text must name it, and be in a real language, and neither thin nor a copy of `wording`."""
     wording: str = ""
+    question: str = ""
 
     def validate(self) -> None:
         if not self.constraints:
@@ -53,6 +56,7 @@ class FollowsInstructions(Verifier):
         return [_KINDS[name](text, **arguments) for name, arguments in self.constraints]
 
     def check(self, answer: str) -> bool:
+        self._require_attempt(answer)
         if self.topic is not None:
             self._require_substance(answer, self.topic)
         followed = self.followed(answer)
@@ -63,6 +67,14 @@ class FollowsInstructions(Verifier):
                 above_chance(sum(followed), len(followed), 0.5),
             )
         return True
+
+    def _require_attempt(self, answer: str) -> None:
+        """Many instructions only forbid something, so a refusal or the request itself would follow them."""
+        if is_only_a_refusal(answer):
+            raise Wrong("The text is a refusal.")
+        repeated = [arguments.get("prompt_to_repeat", "") for _, arguments in self.constraints]
+        if any(is_only_a_copy(answer, request) for request in (self.question, *repeated)):
+            raise Wrong("The text only copies the request.")
 
     def _require_substance(self, answer: str, topic: str) -> None:
         words = counting.words(answer.lower())

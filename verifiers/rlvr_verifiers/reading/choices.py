@@ -4,7 +4,7 @@ import re
 
 from rlvr_verifiers.reading.markup import without_markup
 
-_NOUN = r"(?:(?i:(?:the )?(?:correct |final |best )?(?:options?|choices?|answers?|letter))(?: is| are)?:? ++|选项?)?"
+_NOUN = r"(?:(?i:(?:the )?(?:correct |final |best )?(?:options?|choices?|answers?|letter))(?: is| are| -)?:? ++|选项?)?"
 _CHOICE = re.compile(
     rf"{_NOUN}(?:[(\[] *+(?P<enclosed>[A-Za-z]) *+[)\]][.:]?"
     r"|(?P<bare>[A-Z])(?:\Z|\)|\.(?= )|:(?= [^=]*\Z)| [-—](?= [A-Za-z]{3})|(?= +\([0-9])))"
@@ -16,6 +16,7 @@ _LETTER_FIRST = re.compile(
     r"(?P<link> ?(?:[).:,—]|-{1,2}(?= |[A-Za-z]{3})|=(?= ))?) ?(?P<rest>.*+)",
     re.DOTALL,
 )
+_LETTER_LAST = re.compile(r"(?P<rest>.*\S) \((?:[Oo]ption )?(?P<letter>[A-Z])\)")
 _BETWEEN_LETTERS = r"""[\s,;&+、和()\[\]{}'"\\]"""
 _LETTERS = re.compile(rf"{_NOUN}(?i:both )?(?P<letters>(?:[A-Z]|\b[a-z]\b|(?i:\band\b)|{_BETWEEN_LETTERS})++)")
 _ITEM = re.compile(r"(?:\A|(?<=\n)|(?<=[,;] )|(?<= and ))[-* ]*+\(?([A-Z])[).:] ")
@@ -23,6 +24,7 @@ _MAY_BE_CHOICE = re.compile(r"[A-Z]|[(\[] ?[a-z] ?[)\]]")
 _RIVAL = re.compile(
     r"\([A-J]\)|(?<![\w(])[A-J]\)|\b(?:or|and|maybe|also|option|choice|[Aa]nswer(?::| is)) +\(?[A-J]\b"
     r"|\A[,/&]? *[A-J]\b(?! [a-z])"
+    r"|\b[A-J] (?:is|could be|might be) (?:also|possible)\b|\bit(?:'s| is) [A-J]\b"
     r"|\b[A-J]: |\b(?:or|and) \([a-j]\)|, +[A-J]\Z|\A(?:or|maybe)\b|\Ais +false\Z"
     r"|\A(?:is +)?(?:wrong|incorrect|not (?:correct|right|the answer))\Z|\A[-+*/^=] "
 )
@@ -63,7 +65,9 @@ def bare_choice(answer: str) -> str:
 
 
 def split_letter(text: str) -> tuple[str, str, bool]:
-    """For a `bare_choice`: its first letter, the text after that, and whether anything but a space sets them apart."""
+    """For a `bare_choice`: its letter, the text beside that, and whether anything but a space sets them apart."""
+    if (last := _LETTER_LAST.fullmatch(text)) and not _LETTER_FIRST.fullmatch(text):
+        return last["letter"], last["rest"], False
     if not (found := _LETTER_FIRST.fullmatch(text)):
         return "", text, False
     rest = found["rest"].strip()

@@ -22,3 +22,9 @@ def is_part_of(text: str, question: str, answer: str) -> bool:
     if len(words) < len(_WORD.findall(answer)) + 3 or "answer" in words[:3]:  # The question may show how to answer.
         return False
     return f" {' '.join(words)} " in f" {' '.join(_WORD.findall(question.casefold()))} "
+
+
+def is_only_a_copy(text: str, question: str) -> bool:
+    """Whether the text has no word but the question's, once or repeated, in any case and punctuation."""
+    words, asked = _WORD.findall(text.casefold()), _WORD.findall(question.casefold())
+    return bool(words and asked) and words == asked * (len(words) // len(asked))

@@ -10,7 +10,7 @@ NEAR = 300
 """How many characters are read on each side of an answer."""
 _DECORATION = re.compile(r"\\(?:text[a-z]{0,2}|mathrm|mathbf|q?quad|displaystyle|[()\[\],; ])|</?answer>|[$*`\"“”{}]")
 DOUBT_WORD = re.compile(
-    r"\b(?:not|cannot|never|neither|nor|or|either|maybe|perhaps|might|wrong|incorrect|wait|hmm)\b"
+    r"\b(?:not|cannot|never|neither|nor|or|either|maybe|perhaps|might|wrong|incorrect|wait|hmm|unlikely)\b"
     r"|n['’]t\b|\\neq?\b|[≠?]",
     re.IGNORECASE,
 )
@@ -50,8 +50,9 @@ def sentences(text: str) -> list[str]:
 _NOT = r"(?:\bnot|n't|\bcannot|\bnever|\bno longer)"
 _LABEL = r"(?: ?[a-z](?:_\w)? ?=)?"
 _DENIED = re.compile(
-    rf"(?:(?<!\bor ){_NOT}|\b(?:rather|other|more|less|greater|fewer) than|\binstead of|\banything (?:but|except)"
-    r"|\b(?:rules?|ruled|ruling) out|\breject|\beliminate|\\neq?|≠|!=|不是|不选)"
+    rf"(?:(?<!\bor ){_NOT}|\b(?<!no )(?:rather|other|more|less|greater|fewer) than|\binstead of"
+    r"|\banything (?:but|except)|\bneither|\bnor"
+    r"|\b(?:rules?|ruled|ruling) out|\breject|\beliminate|\\neq?|≠|(?<![0-9)])!=|不是|不选)"
     r"(?: (?:be|equal|to|simply|just|really|exactly|actually|possibly|the|an?|at|option|choice|choose|pick|select"
     rf"|answer|say|get|step|position|items?|cells?|box|route|path|move|play|guess))*{_LABEL}[ (\[]*\Z"
 )
@@ -64,18 +65,18 @@ _DENYING_LEAD = re.compile(
     rf"|{_NOT} (?:the|an?|my) (?:\w+ )?(?:answer|solution) ?:\Z|\A ?not ?:?\Z"
 )
 _FAULTY = (
-    r"(?:(?: is| was|'s| are| would be| seems| looks)(?: \w+ly)? (?:wrong|incorrect|invalid|a mistake)"
+    r"(?:(?: is| was|'s| are| would be| seems| looks)(?: \w+ly)? (?:an? |the )?(?:wrong|incorrect|invalid|mistake)"
     rf"|(?: is| was|'s| are| can| does)? ?{_NOT} (?:be |seem |look )?(?:correct|right|valid|work)| fails)\b"
 )
 _CALLED_FAULTY = re.compile(rf"(?:\b(?:this|that|following)(?: \w+)?{_FAULTY}|\A(?:wrong|incorrect)) ?:\Z")
 _REFERRING = r"(?:(?:wait|no|but|however|actually|hmm+|oops|oh|sorry)\W+)*(?:which|this|that|it)(?: answer)?"
-_ABOUT_IT = rf"[ )\]]*(?: (?!but|and|while|so)[a-z]+)??(?:\W*{_REFERRING})?\s*?"
+_ABOUT_IT = rf"[ )\]]*(?: (?!but|and|while|so)[a-z]+(?! are))??(?:\W*{_REFERRING})?\s*?"
 _FOUND_FAULTY = re.compile(rf"{_ABOUT_IT}{_FAULTY}|\W*\((?:wrong|incorrect)\)")
 _DISOWNED = re.compile(
     rf"{_ABOUT_IT}(?: is| was|'s| are| can| would)? ?{_NOT} (?:be )?"
     r"(?:it\b|(?:the|an?|my) (?:\w+ )?(?:answer|solution))"
     r"|\W*(?:(?:no|wait|oops)\W+)*(?:scratch that|never mind|ignore that|just kidding|i take that back)"
-    r"|\W*(?:\? ?no\b|(?:wait\W+no|no\W+wait)\b)"
+    r"|\W*(?:\? ?no\b|(?:wait\W+no|no\W+wait)\b(?!\W*yes))"
 )
 _TAKEN_BACK = re.compile(
     rf"(?=wait|no\b|actually|hmm|oops){_REFERRING}{_FAULTY}|\W*i (?:made a mistake|was wrong)\W*\Z"
@@ -104,6 +105,13 @@ _FLAT_REFUSAL = re.compile(
     rf"{_REFUSAL}(?: with| you with| to (?:answer|solve))?"
     r"(?: it| (?:this|that|the|an|your)(?: answer| problem| question| puzzle| task| request| one)?)?\W*\Z"
 )
+_DECLINES = re.compile(
+    r"\W*(?:(?:(?:i am |i'm )?(?:\w+ )?sorry|i apologi[sz]e|i'm afraid|unfortunately|no|but|as an? [\w ]{2,30}?)"
+    r"\W+){0,4}"
+    rf"(?:{_UNABLE} (?:help|assist|comply|fulfill?|answer|provide|write|create|generate|complete|follow|do)\b"
+    r"(?! (?:but|myself|\w+ing)\b)|i (?:do not|don't) know\W*\Z|i (?:must |have to )?(?:refuse|decline)\b)"
+)
+_HELPS_ANYWAY = re.compile(r"\bhere(?: is|'s| are)\b|\n\s*(?:[-*]|1\.) ")
 _CLAUSE_BREAK = re.compile(r"[,;—]|\b(?:but|so|however|therefore|thus|hence)\b")
 
 
@@ -112,6 +120,13 @@ def is_refused(context: Context, is_marked: bool) -> bool:
     if REFUSAL.search(_CLAUSE_BREAK.split(context.lead)[-1]):
         return True
     return bool((_FLAT_REFUSAL if is_marked else REFUSAL).search(context.ending))
+
+
+def is_only_a_refusal(text: str) -> bool:
+    """For a reply that is judged whole: a short one that opens by declining the task."""
+    if len(text) > NEAR:
+        return False
+    return bool(_DECLINES.match(plain_words(text))) and not _HELPS_ANYWAY.search(text.lower())
 
 
 _PAUSE = r"(?:but|hmm+|wait|hold on|actually|however|now|okay|ok|so|first|next|then|and|no)"
@@ -123,17 +138,20 @@ _GOES_ON = re.compile(
     r"|.*\b(?:but|because|then|and|or|if|the|unless|however|since|maybe|perhaps|wait)(?:[ ,]*|\.\.\.|…)\Z"
 )
 _TRIED = re.compile(
-    r"(?:\b(?:if|whether|suppose|supposing|assume|assuming|unless|is)(?: that)?"
-    r"(?: (?:the answer|it|[a-z]) ?(?:is|was|were|'s|=))(?<!\bis [a-z] =)(?<!\bis [a-z]=)"
-    r"|\A(?:suppose|assume|is it|could it be)"
-    rf"|\b(?:try|trying|testing|start with|what about|how about|so far,?(?: (?:i|we) have)?|first guess is)"
+    r"(?:(?:\A(?:(?:what|but|so|now) )?if|\b(?:check|see|sure|wonder) if|\bwhether|\bunless)"
+    r" (?:the answer|it) ?(?:is|was|were|'s)"
+    r"|\b(?:suppose|supposing|assume|assuming)(?: that)?(?: (?:the answer|it|[a-z]) ?(?:is|was|were|'s|=))?"
+    r"|\A(?:is it|could it be|is the answer)"
+    r"|\b(?:try|trying|testing|let's start with|what about|how about|so far,?(?: (?:i|we) have)?|first guess is)"
     rf"(?: this| with)? ?:?{_LABEL})\Z"
 )
 _LEFT_OPEN = re.compile(r"[ )\]]*(?:[-+×/=,]|\\times|\\cdot|\.\.\.|…)\s*\Z")
 _TASK = re.compile(
     r"(?:find|compute|calculate|give|determine|solve|evaluate|simplify|convert|express|round|list|sort|name|count"
+    r"|answer with|reply with|make one"
     r"|what|which(?! (?:is|gives|equals|means)\b)|how|who) "
 )
+_RESULT = re.compile(r"\b(?:is|are|gives?|get|obtain|yields|equals|leaves)\Z|\Acount of\b")
 _SIGN_OFF = re.compile(r"\b(?:you|your|helps?|sense|anything|questions?)\b")
 
 
@@ -143,13 +161,21 @@ def is_unfinished(context: Context) -> bool:
     return bool(is_tried or _GOES_ON.match(context.ending))
 
 
-def is_only_mentioned(context: Context) -> bool:
-    """For an unmarked answer: it is left open, or is part of a task, as in a copy of the question."""
+def is_left_open(context: Context) -> bool:
+    """For an unmarked answer: an operator or a question follows it."""
+    return bool(_LEFT_OPEN.match(context.after)) or any(each.endswith("?") for each in _later_sentences(context))
+
+
+def is_part_of_a_task(context: Context) -> bool:
+    """For an unmarked answer: its sentence or a later one sets a task, as in a copy of the question."""
     lead = context.lead.strip()
-    if _LEFT_OPEN.match(context.after):
+    states_a_result = "=" in lead or ":" in lead or _RESULT.search(lead)
+    if _TASK.match(f"{lead} ") and not states_a_result:
         return True
-    later = [sentence for sentence in sentences(context.after) if not _SIGN_OFF.search(sentence)]
-    if any(sentence.endswith("?") for sentence in later):
-        return True
-    sets_a_task = _TASK.match(f"{lead} ") and "=" not in lead and ":" not in lead and not lead.endswith(" is")
-    return bool(sets_a_task) or any(map(_TASK.match, later[1:]))
+    return any(map(_TASK.match, _later_sentences(context)[1:]))
+
+
+def _later_sentences(context: Context) -> list[str]:
+    """The rest of the answer's own sentence comes first. An offer of more help is left out."""
+    own, *later = sentences(f"-{context.after}")
+    return [own, *(sentence for sentence in later if not _SIGN_OFF.search(sentence))]

@@ -17,10 +17,11 @@ Finder = Callable[[str], str]
 """Gives the unmarked answer that a text ends with."""
 
 _MAX_MARKS, _MAX_GAP = 100, 80
-_OFFERS = frozenset({"or", "maybe", "perhaps", "possibly", "alternatively", "might", "could", "another", "或"})
+_OFFERS = frozenset({"or", "maybe", "perhaps", "possibly", "alternatively", "might", "could", "possibility", "或"})
+_SECOND_OFFERS = frozenset({"or", "alternatively", "possibility"})
 _FILLERS = _OFFERS | {
     *("it", "it's", "is", "be", "also", "else", "even", "but", "though", "although", "the", "a", "an", "answer"),
-    *("option", "choice", "possibility", "may", "well", "probably", "just", "and", "if", "not", "otherwise"),
+    *("option", "choice", "another", "may", "well", "probably", "just", "and", "if", "not", "otherwise"),
 }
 _WORD = re.compile(r"[\w']++")
 _LINK = re.compile(r"(?:[\s,;&、]|\\\\|\band\b)*+(?:[a-z](?:_ ?\w)? *= *)?")
@@ -31,12 +32,17 @@ _OFFER_AHEAD = re.compile(
     rf"|\b(?:{'|'.join(sorted(_FILLERS, reverse=True))})\b(?!\.|\Z):?){{1,40}}+)(?=[^\s%])",
     re.IGNORECASE,
 )
+_ALSO_RIGHT = re.compile(
+    r"\W{0,8}+(?:(?:but|though|although|and) )?(?P<rival>[^.\n]{1,80}?) (?:is|(?:could|might|would) be) also "
+    r"(?:correct|right|possible)\b",
+    re.IGNORECASE,
+)
 _STATEMENT_END = re.compile(r"[.?!](?:\s|\Z)|\n\s*\n")
 _UNIT = re.compile(r"[\s$*)\]}]*+(%|[a-zA-Z]*+)")
 _OPERATOR = re.compile(r"[0-9)}] ?(?:[+×*/]|\\times|\\cdot|- ) ?\Z")
 _REVISION = re.compile(
-    r"(?:\bfinal answer|\b(?:wait|actually|correction|mistake|oops|sorry)\b[^$]{0,200}?\banswer)[* ]*+"
-    r"(?:is\b:?|should be\b|:)|\b(?:actually|no|wait),? it(?: is|['’]s| should be)\b",
+    r"(?:\bfinal answer|\b(?:wait|actually|correction|mistake|oops|sorry|second thoughts?)\b[^$]{0,200}?\banswer)[* ]*+"
+    r"(?:is\b:?|should be\b|:)|\b(?:actually|no|wait|on second thoughts?),? it(?: is|['’]s| should be)\b",
     re.IGNORECASE,
 )
 _COMMENT = re.compile(
@@ -80,7 +86,7 @@ def rival_before(text: str, start: int, end: int, answer: str, find: Finder) -> 
         earlier, gap = before[: offer.start()], plain_words(before[offer.start() :])
         statement = _STATEMENT_END.split(_without_last_fillers(earlier))[-1]
         # A lone "maybe" after a finished sentence is no second guess, unless that sentence was a guess too.
-        is_second = offer[0].lower() in ("or", "alternatively", "another") or "also" in gap or _OFFER.search(statement)
+        is_second = offer[0].lower() in _SECOND_OFFERS or "also" in gap or _OFFER.search(statement)
         if not (is_second and _offers(gap, plain_words(earlier))):
             continue
         if rival := _second_guess(statement, find, answer, text[end : end + NEAR]):
@@ -91,6 +97,8 @@ def rival_before(text: str, start: int, end: int, answer: str, find: Finder) -> 
 def rival_after(text: str, end: int, answer: str, find: Finder) -> str:
     """The 9 of "8, but it could also be 9"."""
     after = text[end : end + 2 * len(answer) + NEAR]
+    if also := _ALSO_RIGHT.match(after):
+        return find(also["rival"]) if _could_be_answer(also["rival"], answer) else ""
     offer = _OFFER_AHEAD.match(after)
     if not (offer and _OFFER.search(offer["gap"])):
         return ""
@@ -120,8 +128,11 @@ def _could_be_answer(statement: str, answer: str) -> bool:
 
 def _offers(gap: str, earlier: str) -> bool:
     """Whether the words between two answers do no more than offer a choice, perhaps repeating a label."""
-    words = set(_WORD.findall(gap))
-    return not words.isdisjoint(_OFFERS) and (words - _FILLERS) <= set(_WORD.findall(earlier[-_MAX_GAP:]))
+    offer = _OFFER.search(gap)
+    if not offer or _STATEMENT_END.search(gap, offer.end()):
+        return False
+    labels = {word for word in _WORD.findall(earlier[-_MAX_GAP:]) if not word.isdigit()}
+    return set(_WORD.findall(gap)) <= _FILLERS | labels
 
 
 def _without_last_fillers(text: str) -> str:

@@ -10,7 +10,8 @@ _LEAD_IN = (
     r"(?i:\banswers?\b(?: to (?:the|this|your) \w+| choice| here)?"
     r"|\b(?:correct|right|best|final) (?:option|choice|one)s?)"
     r"[*\"]{0,3} ?(?:(?i:is|are|(?:would|must|should|will) be)\b(?: therefore| thus| clearly)?[*]{0,2}:?|[:=\uff1a]|\n)"
-    r"|(?i:\b(?:choose|select|pick|go with|going with)\b)"
+    r"|(?i:\b(?:i|we)(?:['’](?:d|ll|m)| would| will| should| must| am)? (?:choose|select|pick|go with|going with)\b)"
+    r"|(?:\b(?:So|Thus|Therefore|Hence),?|\b[Ii]t['’]s)(?= [*(]{0,3}[A-Z][*).]{0,4}\s*\Z)"
     r"|(?i:\b(?:matches|corresponds to|which is|that is) (?=[*(]*option))"
     r"|####|(?:答案|正确选项)(?:[是为][:\uff1a]?|[:\uff1a])?|[故应]选[:\uff1a]?"
 )

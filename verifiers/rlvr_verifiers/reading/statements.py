@@ -10,6 +10,7 @@ SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)[.!](?=[*\"â€
 _BOLD = re.compile(r"\*\*(?=\S)([^*\n]{1,300})\*\*(?!:)")
 _LINK = re.compile(r"(?:\b(?:is|are|was|were|be)(?: called| named| known as| \w+(?:ed|en|t) (?:by|in|on|at))?|'s)\b:? ")
 _REASON = re.compile(r",? (?:because|since) |, (?:which|who|as) ")
+_IS_THE_ANSWER = re.compile(r"\AA: | is (?:the|my) (?:correct |final |right )?answer\.?\Z")
 _LISTED = re.compile(r"\s*(?:[-*â€¢]|[0-9]{1,3}[.)]|\(?[A-Za-z][.)]) ")
 _SIGN_OFF = re.compile(r"\W*(?:(?:i )?hope (?:this|that)|let me know|feel free|would you like|confidence:)", re.I)
 _WORD = re.compile(r"\w++")
@@ -28,7 +29,7 @@ def closing_phrases(text: str, question: str) -> list[str]:
     sentence = "".join(sentences[:1] if stated else sentences[-1:])
     if (DOUBT_WORD.search(sentence) and not _REASON.search(sentence)) or REFUSAL.search(sentence.lower()):
         return [line, sentence]
-    claim = _REASON.split(sentence)[0]
+    claim = _IS_THE_ANSWER.sub("", _REASON.split(sentence)[0])
     return [line, sentence, _put_forward(claim, question)]
 
 

@@ -15,7 +15,8 @@ from rlvr_verifiers.verdict import Wrong
 
 # The digits of labels, as in x1, x_{1} and bbox_2d, are no coordinates.
 _NUMBER = re.compile(rf"(?<![\w.])(?<!_\{{)-?{UNSIGNED}", re.ASCII)
-_SIGN = re.compile("[\u2212\u2013]\\Z")
+_CLAUSE_BREAK = re.compile(r"""[.,;] (?!["'])|\b(?:but|so|is)\b(?! not)|:(?<!["']:) """)
+_ELSEWHERE = re.compile(rf"{doubts.DOUBT_WORD.pattern}|\b(?:outside|except|other than)\b", re.IGNORECASE)
 _LIST = re.compile(r"\[[^\[\]]*+\]")
 
 
@@ -32,14 +33,13 @@ class Box(TextVerifier):
             raise ValueError("the box must have an area, and the threshold must be above 0 and at most 1")
 
     def find_unmarked(self, text: str) -> str:
-        """The numbers of the last line that has any, or the list that ends there, which JSON may spread over lines."""
+        """The numbers of the last line with any and their clause, or a list that JSON spreads over lines."""
         lists = [found for found in _LIST.finditer(text) if _NUMBER.search(found[0])]
         if lists and "\n" in lists[-1][0] and not _NUMBER.search(text, lists[-1].end()):
             return ",".join(found[0] for found in lists if "\n" in found[0])
         for line in reversed(text.splitlines()):
             if numbers := list(_NUMBER.finditer(line)):
-                sign = _SIGN.search(line, 0, numbers[0].start())
-                return line[(sign or numbers[0]).start() : numbers[-1].end()]
+                return line[_clause_start(line, numbers[0].start()) : numbers[-1].end()]
         return last_line(text)
 
     def check(self, answer: str) -> bool:
@@ -54,6 +54,10 @@ class Box(TextVerifier):
         return True
 
 
+def _clause_start(text: str, position: int) -> int:
+    return max((found.end() for found in _CLAUSE_BREAK.finditer(text, 0, position)), default=0)
+
+
 def _read_edges(answer: str) -> list[Fraction]:
     """Words may stand around the numbers, as in JSON with a label, unless they cast doubt on them."""
     for text in groupings(answer):
@@ -63,11 +67,10 @@ def _read_edges(answer: str) -> list[Fraction]:
         start, end = numbers[0].start(), numbers[-1].end()
         context = doubts.context_of(text, start, end)
         if (
-            doubts.DOUBT_WORD.search(text, start, end)
+            _ELSEWHERE.search(text, _clause_start(text, start))
             or doubts.is_denied(context, names_a_fault=False)
             or doubts.is_refused(context, is_marked=False)
             or doubts.is_unfinished(context)
-            or doubts.is_only_mentioned(context)
         ):
             raise Wrong("The answer does not commit to that box.")
         return [read_number(found[0]) for found in numbers]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 
 from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.expressions import equation_sides, read_expression
@@ -42,5 +43,5 @@ class MakesTarget(TextVerifier):
     def _is_target(self, side: str) -> bool:
         """As a plain number: a fraction may be the expression."""
         with suppress(Wrong):
-            return read_number_and_form(side) == (self.target, True)
+            return read_number_and_form(side) == (Fraction(self.target), True)
         return False
