@@ -117,7 +117,7 @@ class InputFile:
         with self.opened() as file:
             blocks = _blocks(file)
             # Plain ASCII says nothing, and a file's first accent may come late.
-            sample = next(blocks, b"") + b"".join(islice(dropwhile(bytes.isascii, blocks), 2))
+            sample = next(blocks, b"") + b"".join(islice(dropwhile(lambda block: block.isascii(), blocks), 2))
         known = _UNICODE if self.is_json else (*_UNICODE, "cp1252")
         found = chardet.detect(
             sample, max_bytes=len(sample) + 1, include_encodings=known, no_match_encoding="utf-8", compat_names=False
@@ -138,14 +138,13 @@ class InputFile:
                     raise DataError(f"{self.name}, line {number}: not UTF-8, though other text in the file is")
 
     def _check_gzip(self) -> None:
-        with self.opened() as file:
-            if not (isinstance(file, gzip.GzipFile) and file.fileobj):
-                return
+        """Against the part that has been read, so that a long file is refused as soon as a short one."""
+        with self._naming_errors(), self._stored.open("rb") as stored:
             size, marks = 0, Counter[bytes]()
-            for block in _blocks(file):
+            for block in _blocks(gzip.GzipFile(fileobj=stored)) if stored.peek(2).startswith(_GZIP) else ():
                 size += len(block)
                 marks.update({mark: block.count(mark) for mark in (b"\n", b"\r", b"{") if mark in block})
-                check_expansion(self.name, file.fileobj.tell(), size, max(marks.values(), default=0))
+                check_expansion(self.name, stored.tell(), size, max(marks.values(), default=0))
 
     def _copy(self, file: io.BufferedIOBase) -> None:
         copy = tempfile.NamedTemporaryFile(prefix="rlvr-")  # noqa: SIM115 - It goes when this object does.

@@ -9,7 +9,7 @@ from typing import Any
 from rlvr_envs.contamination.items import Item, items_of
 from rlvr_envs.contamination.overlap import Match, OverlapIndex
 from rlvr_envs.contamination.paraphrases import ParaphraseIndex, load_embedder
-from rlvr_envs.contamination.texts import Text, TextReader
+from rlvr_envs.contamination.texts import Text, TextReader, with_options_apart
 from rlvr_envs.contamination.tokens import tokens_of
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.tables import DataSource, is_path
@@ -90,6 +90,14 @@ class Benchmarks:
             return self._ids[text.id]
         if self._foreign.items and (match := self._foreign.overlap.match(text.whole, not text.id, self.near_copies)):
             return match
+        if (
+            self._bare_questions
+            and not text.bare
+            and (match := self._bare_questions.get(tuple(tokens_of(text.question))))
+        ):
+            return match
+        if (apart := with_options_apart(text)) and (match := self._foreign.overlap.match(apart.whole, in_part=False)):
+            return match
         return self._generated.overlap.match(text.whole, in_part=False) if self._ids and not text.id else None
 
     @cached_property
@@ -100,6 +108,12 @@ class Benchmarks:
     def _ids(self) -> dict[str | None, Match]:
         rows = (row for rows in self.files.values() for row in rows)
         return {text.id: Match("id", 1.0, place, text.question) for place, text in rows if text.id}
+
+    @cached_property
+    def _bare_questions(self) -> dict[tuple[str, ...], Match]:
+        """A copy may leave out the passages or the choices."""
+        rows = ((place, text.bare) for rows in self.files.values() for place, text in rows if text.bare)
+        return {tokens: Match("exact", 1.0, place, bare) for place, bare in rows if (tokens := tuple(tokens_of(bare)))}
 
     @cached_property
     def _images(self) -> dict[str, str]:
@@ -131,6 +145,8 @@ class _Indexes:
             rows = [(place, text) for place, text in rows if bool(text.id) == self.is_generated]
             rows = [(place, text) for place, text in rows if not (text.id and text.image)]
             items += items_of([(place, text.whole, tuple(tokens_of(text.whole))) for place, text in rows])
+            apart = [(place, each) for place, text in rows if (each := with_options_apart(text))]
+            items += items_of([(place, text.whole, tuple(tokens_of(text.whole))) for place, text in apart])
             # A long question is recognisable without its choices.
             stems = [(place, text.question, tuple(tokens_of(text.question))) for place, text in rows if text.choices]
             items += items_of([stem for stem in stems if len(stem[2]) >= _LONG_STEM])
@@ -151,7 +167,7 @@ def _words_and_image(text: Text) -> tuple[str, str]:
 
 def _hashed(text: Text) -> tuple[str | None, ...]:
     """Without an empty image, so that the hashes in stored manifests hold."""
-    return text if text.image else text[:3]
+    return text[:4] if text.image else text[:3]
 
 
 def private_name(number: int) -> str:

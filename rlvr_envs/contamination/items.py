@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, takewhile
+from itertools import compress, groupby, takewhile
 
+from rlvr_envs.contamination.stock import STOCK_WORDS
 from rlvr_envs.contamination.tokens import Gram, grams, skeleton_of
 
 PHRASE = 8
@@ -14,6 +15,7 @@ PHRASE = 8
 _SHORTEST_INSTRUCTION = 6
 _SHORTEST_GRID = 16
 _CAPITALISED = re.compile(r"\b[^\W\da-z_][^\W\d_]*")
+_COMMAND = re.compile(r"\\([A-Za-z]+)")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,14 @@ class Item:
     """A grid or long list that it holds. With other numbers, that is another problem."""
     is_template: bool
     """Other items differ from it only in their numbers."""
+    start: int
+    """Of the core, among the tokens."""
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """Its own words that say what it is about."""
+        words = self.telling.intersection(compress(self.skeleton, self.own)) - STOCK_WORDS - commands_in(self.text)
+        return frozenset(word for word in words if len(word) > 1 or not word.isascii())
 
     @cached_property
     def own_tokens(self) -> int:
@@ -59,17 +69,27 @@ def items_of(found: Sequence[tuple[str, str, Gram]]) -> Iterator[Item]:
     templates, grids = Counter(skeletons.values()), Counter(map(_grid, skeletons))
     phrases = Counter(phrase for skeleton in skeletons.values() for phrase in set(grams(skeleton, PHRASE)))
     words = Counter(word for skeleton in skeletons.values() for word in set(skeleton))
-    for (place, text, tokens), core in zip(distinct, cores, strict=True):
+    for (place, text, tokens), core, span in zip(distinct, cores, spans, strict=True):
         skeleton, own = skeletons[core], [True] * len(core)
         for start, phrase in enumerate(grams(skeleton, PHRASE)):
             if phrases[phrase] >= repeated:
                 own[start : start + PHRASE] = [False] * PHRASE
         telling = {word for word in skeleton if word.isalpha() and words[word] <= max(1, len(skeletons) // 10)}
-        names = frozenset(word.casefold() for word in _CAPITALISED.findall(text)) & telling
+        names = capitalised_in(text) & telling
         grid = _grid(core)
         grid = core if grid and grids[grid] >= repeated else grid
         is_template = templates[skeleton] >= repeated
-        yield Item(place, text, tokens, core, skeleton, tuple(own), frozenset(telling), names, grid, is_template)
+        start = span.start if tokens[span] else 0
+        yield Item(place, text, tokens, core, skeleton, tuple(own), frozenset(telling), names, grid, is_template, start)
+
+
+def capitalised_in(text: str) -> frozenset[str]:
+    return frozenset(word.casefold() for word in _CAPITALISED.findall(text))
+
+
+def commands_in(text: str) -> frozenset[str]:
+    """Of LaTeX, which has many ways to write one formula."""
+    return frozenset(command.casefold() for command in _COMMAND.findall(text))
 
 
 def own_spans(texts: Sequence[Gram]) -> list[slice]:

@@ -9,6 +9,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from rlvr_envs.contamination.items import PHRASE, Item
+from rlvr_envs.contamination.substance import is_same_problem, shares_subject
 from rlvr_envs.contamination.tokens import OPERATORS, Gram, common_length, grams, skeleton_of, tokens_of
 
 OVERLAP, LIKENESS = 0.5, 0.7
@@ -72,7 +73,7 @@ class OverlapIndex:
         skeleton = skeleton_of(tokens)
         if near_copies and (twin := self._skeletons.get(tuple(skeleton))):
             return Match("near_copy", 1.0, twin.place, twin.text)
-        matches = self._partial_matches(tokens, skeleton, near_copies)
+        matches = self._partial_matches(text, tokens, skeleton, near_copies)
         return max(matches, key=lambda match: (match.score, match), default=None)
 
     def _held_whole(self, tokens: list[str]) -> Item | None:
@@ -95,7 +96,7 @@ class OverlapIndex:
         is_substantial = holders and len(tokens) >= min(_FEWEST_OWN_TOKENS, len(holders[0].core) / 4)
         return holders[0] if is_substantial and len({item.core for item in holders}) < 3 else None
 
-    def _partial_matches(self, tokens: list[str], skeleton: list[str], near_copies: bool) -> Iterator[Match]:
+    def _partial_matches(self, text: str, tokens: list[str], skeleton: list[str], near_copies: bool) -> Iterator[Match]:
         seeds = self._seeds.keys() & grams(skeleton, _SEED)
         hits = Counter(number for seed in seeds for number in self._seeds[seed])
         if not (items := [self._items[at] for at, count in hits.items() if 10 * count >= self._items[at].own_tokens]):
@@ -105,9 +106,12 @@ class OverlapIndex:
             if seed in seeds and len(places[seed]) < _MOST_PLACES:
                 places[seed].append(at)
         for item in items:
-            if (overlap := _overlap(item, phrases)) >= OVERLAP:
+            if (overlap := _overlap(item, phrases)) >= OVERLAP and shares_subject(item, text, tokens):
                 yield Match("ngram", round(overlap, 3), item.place, item.text)
-            if near_copies and (likeness := _likeness(item, skeleton, places)):
+            if not near_copies:
+                continue
+            stretch = _likeliest_stretch(item, places)
+            if (likeness := _likeness(item, skeleton[stretch])) and is_same_problem(item, text, tokens, stretch):
                 yield Match("near_copy", round(likeness, 3), item.place, item.text)
 
 
@@ -160,13 +164,16 @@ def _overlap(item: Item, phrases: set[Gram]) -> float:
     return len(found) / item.own_tokens if len(found) >= _FEWEST_SHARED_TOKENS and _tells(item, found) else 0.0
 
 
-def _likeness(item: Item, skeleton: list[str], places: Mapping[Gram, list[int]]) -> float:
-    """The share of the item's own tokens, numbers aside, that one stretch of the text has in the same order."""
+def _likeliest_stretch(item: Item, places: Mapping[Gram, list[int]]) -> slice:
     seeds = enumerate(grams(item.skeleton, _SEED))
     offsets, slack = [at - start for start, seed in seeds for at in places.get(seed, ())], 4 + len(item.core) // 5
     busiest = Counter(offset // slack for offset in offsets).most_common(1)[0][0]
     offset = median_low(offset for offset in offsets if abs(offset // slack - busiest) <= 1)
-    stretch = skeleton[max(0, offset - slack) : max(0, offset + len(item.core) + slack)]
+    return slice(max(0, offset - slack), max(0, offset + len(item.core) + slack))
+
+
+def _likeness(item: Item, stretch: list[str]) -> float:
+    """The share of the item's own tokens, numbers aside, that a stretch of the text has in the same order."""
     own = list(compress(item.skeleton, item.own))
     common = common_length(own, stretch)
     # With its numbers hidden, a bare formula is like many others, so it must keep its whole shape.

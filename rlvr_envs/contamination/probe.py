@@ -21,7 +21,7 @@ _SPARE_TOKENS = 4
 class BareChat(Chat):
     """With no chat template, which would hide what was learnt as plain text."""
 
-    def _render(self, messages: list[Message], tools: Tools = None) -> str:
+    def _render(self, messages: list[Message], tools: Tools, **overrides: bool) -> str:
         return str(messages[-1]["content"])
 
     def _encode(self, text: str, add_special_tokens: bool) -> list[int]:

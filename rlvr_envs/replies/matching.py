@@ -35,10 +35,16 @@ def is_key(name: str) -> bool:
     return name in _ID_KEYS or bool(_PROBLEM_KEY.fullmatch(name) or _OTHER_KEY.fullmatch(name))
 
 
-def match(records: Sequence[Record], rows: Sequence[DatasetRow], why_no_positions: str = "") -> list[Problem | None]:
-    """None for a reply to a row that was left out."""
+def match(
+    records: Sequence[Record], rows: Sequence[DatasetRow], has_splits: bool, has_gaps: bool
+) -> list[Problem | None]:
+    """None for a reply to a row that was left out. With `has_gaps`, such rows are missing from `rows`."""
     ids = _by_id(rows)
+    why_no_positions = "a position needs one split's folder" if has_splits else ""
+    why_no_positions = "rows were left out, at places that are not known" if has_gaps else why_no_positions
     if not (key := _key(records, rows, ids)):
+        if has_gaps:
+            raise DataError(f"{records[0].place}: no 'id' key, and replies cannot go by order: {why_no_positions}")
         return _by_order(records, rows)
     if lacking := next((record for record in records if key not in record.labels), None):
         raise DataError(f"{lacking.place}: no {key!r} key, which other replies have")
@@ -55,8 +61,8 @@ def match(records: Sequence[Record], rows: Sequence[DatasetRow], why_no_position
         reason = f"; {why_no_positions}" if why_no_positions and record.labels[key].isdigit() else ""
         raise DataError(f"{record.place}: no problem has the {key} {record.labels[key][:60]!r}{reason}")
     agreeing = {name: problems for name, problems in fitting.items() if not _misquoting(records, problems)}
-    if not agreeing and (record := _misquoting(records, next(iter(fitting.values())))):
-        raise DataError(f"{record.place}: its {key} is {record.labels[key]!r}, but it quotes another question")
+    if not agreeing and (stray := _misquoting(records, next(iter(fitting.values())))):
+        raise DataError(f"{stray.place}: its {key} is {stray.labels[key]!r}, but it quotes another question")
     (name, problems), *others = agreeing.items()
     if other := next((other for other, found in others if found != problems), None):
         raise DataError(
@@ -80,18 +86,18 @@ def _key(records: Sequence[Record], rows: Sequence[DatasetRow], ids: Reading) ->
 
     def says_nothing(name: str) -> bool:
         """Such as a server's name for its answer, or the index of a request's only choice."""
-        is_constant = len(set(values[name])) == 1 and len(records) == len(rows) > 1
+        is_constant = set(values[name]) == {"0"} and len(records) == len(rows) > 1
         return is_constant or all(map(_SERVERS_ID.match, values[name]))
 
     def is_a_count(name: str) -> bool:
         return len(set(values[name])) == len(records) > 1 and all(map(str.isdigit, values[name]))
 
     candidates: Iterable[Iterable[str]] = (
+        # A number that is also an id may be a running count, so a column of the key's own name is surer.
         (name for name in named if name in _ID_KEYS and is_an_id(name) and not values[name][0].isdigit()),
         (name for name in named if _column(rows, name)),
         (name for name in named if name in _ID_KEYS and is_an_id(name)),
         (name for name in others if len(rows) > 1 and _column(rows, name).keys() >= set(values[name])),
-        (name for name in named if name in ID_COLUMNS and not _SERVERS_ID.match(values[name][0]) and len(named) == 1),
         (name for name in named if not says_nothing(name)),
         (name for name in others if is_key(name) and (is_a_count(name) or ids.keys() >= set(values[name]))),
     )

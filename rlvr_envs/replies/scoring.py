@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from rlvr_envs.contamination.texts import TextReader
@@ -38,17 +39,14 @@ class Scored:
 
 
 def score_replies(dataset: PathLike, replies: PathLike, options: DataOptions, thinking: bool) -> Scored:
-    parts = {part: load_some(part, options) for part in split_folders(dataset) or [dataset]}
+    parts = {part: load_some(part, options) for part in split_folders(dataset) or [Path(dataset)]}
     if not (records := read_replies(replies)):
         raise DataError(f"{replies} holds no replies")
     labels = {name for record in records for name in record.labels}
     rows = [row for part, problems in parts.items() for row in _dataset_rows(part, problems, options, labels)]
     skipped = sum(len(problems.skipped) for problems in parts.values())
-    why_no_positions = "a position needs one split's folder" if len(parts) > 1 else ""
-    if skipped and all(row.problem for row in rows):
-        why_no_positions = "the places of the rows that were left out are not known"
     result, waiting = Scored(rows_skipped=skipped), []
-    matched = match(records, rows, why_no_positions)
+    matched = match(records, rows, len(parts) > 1, has_gaps=skipped > sum(not row.problem for row in rows))
     for record, problem in zip(records, matched, strict=True):
         for sample in record.samples:
             if problem is None:

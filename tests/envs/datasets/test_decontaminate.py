@@ -22,7 +22,11 @@ OTHERS = ["A ferry crosses the bay 6 times a day. How many crossings is that in 
 
 
 def methods(texts, benchmark):
-    result = decontaminate([{"text": text} for text in texts], [{"text": text} for text in benchmark])
+    return methods_against(texts, [{"text": text} for text in benchmark])
+
+
+def methods_against(texts, benchmark):
+    result = decontaminate([{"text": text} for text in texts], benchmark)
     found = {row["row"]: row["method"] for row in result.dropped}
     return [found.get(number) for number in range(1, len(texts) + 1)]
 
@@ -56,6 +60,68 @@ def methods(texts, benchmark):
 )
 def test_what_counts_as_a_copy(item, text, method):
     assert methods([text], [item]) == [method]
+
+
+STEP_BY_STEP = (
+    "Solve the following math problem step by step. The last line of your response should be of the form Answer: "
+    "$Answer (without quotes) where $Answer is the answer to the problem.\n\n{}\n\nRemember to put your answer on "
+    'its own line after "Answer:".'
+)
+AS_A_FRACTION = (
+    "{} The result can be written in the form $\\frac{{m}}{{n}}$, where $m$ and $n$ are relatively prime positive "
+    "integers. What is the remainder when $100m + n$ is divided by $1000$?"
+)
+LINKED_LIST = (
+    "{}\n\n# Definition for singly-linked list.\n# class ListNode:\n#     def __init__(self, val=0, next=None):\n"
+    "#         self.val = val\n#         self.next = next\nclass Solution:\n"
+    "    def solve(self, head: Optional[ListNode]) -> Optional[ListNode]:"
+)
+JUDGE = (
+    "time limit per test: 2 seconds\nmemory limit per test: 256 megabytes\ninput: standard input\noutput: standard "
+    "output\n{}\nThe first line contains a single integer $t$ ($1 \\le t \\le 10^4$), the number of test cases."
+)
+IMPORTS = "from typing import List, Optional, Tuple\nimport math\n\n\ndef f(numbers: List[int]) -> int:\n{}"
+
+
+@pytest.mark.parametrize(
+    ("frame", "first", "second"),
+    [
+        ("What is the remainder when {} is divided by $13$?", "$113^{21}+58^{17}$", "$3^{404} + 3^{11} + 44$"),
+        ("What is the remainder when {} is divided by $1000$?", "$2^{100}$", "$2^{100} + 7! - 5$"),
+        ("Find the maximum value of {} over all real numbers $x$.", "$4(x + 7)(2 - x)$", "$(x^2 + 6x + 2)^2$"),
+        ("Find the number of ordered pairs $(a, b)$ of positive integers such that {}.", "$ab = 48$", "$a + b < 9$"),
+        ("Find the sum of all positive integers $n$ such that {} is a perfect square.", "$n^2 - 300$", "$2^n + 65$"),
+        ("Compute {}.", r"$\sin^2 8^\circ + \sin^2 9^\circ$", r"$\sin^2 4^\circ + \sin^2 5^\circ + \sin^2 6^\circ$"),
+        ("What is the integer formed by the rightmost two digits of {}?", "$4^{127} + 5^{129}$", "the area of a cube"),
+        ("How many positive integers less than 100 are {}?", "divisible by 3", "divisible by 7 but not by 2 or 5"),
+        (STEP_BY_STEP, "What is $7 \\times 8$?", "Solve $x^2 = 9$."),
+        (STEP_BY_STEP, "How many diagonals has a hexagon?", "How many edges has a cube?"),
+        (AS_A_FRACTION, "Two fair dice are rolled. Consider the chance of a double.", "Add a half to a third."),
+        (LINKED_LIST, "Reverse the list.", "Remove each duplicate from the sorted list."),
+        (JUDGE, "Count the vowels of a word.", "Decide whether a year is a leap year."),
+        (IMPORTS, '    """Return the median."""', '    """Count the peaks."""'),
+    ],
+)
+def test_a_stock_phrase_makes_no_copy_even_in_a_benchmark_of_one_row(frame, first, second):
+    first, second = frame.format(first), frame.format(second)
+    assert methods([second], [first]) == methods([first], [second]) == [None]
+    assert methods([f"Problem 12: {first}\nGood luck."], [first]) == ["ngram"]
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        "3) Determine the remainder when $17^{5}+8^{40}$ is divided by $9$. Show your work.",
+        "Find the remainder $r$ when $113^{21}+58^{17}$ is divided by $13$.",
+    ],
+)
+def test_a_formula_with_other_numbers_or_other_words_is_still_a_copy(copy):
+    assert methods([copy], ["What is the remainder when $113^{21}+58^{17}$ is divided by $13$?"]) != [None]
+
+
+def test_different_problems_with_the_same_stock_phrases_are_kept():
+    layouts = FIXTURES / "layouts"
+    assert len(decontaminate(layouts / "decontam_train.jsonl", layouts / "decontam_bench.jsonl").kept) == 3
 
 
 @pytest.mark.parametrize("name", COLUMNS)
@@ -146,6 +212,33 @@ def test_conversations_and_choices_are_read():
         stem | {"options": ["Iron floats", "Ice melts", "Glass bends"]},
     ]
     assert decontaminate(rows, benchmark).kept == rows[2:]
+
+
+FIRST_QUESTIONS = {
+    "agieval.jsonl": "What is 2+3?",
+    "cruxeval.jsonl": "def f(x):\n    return x[::-1]",
+    "gpqa.csv": "Which of the following is a noble gas?",
+    "hotpotqa.jsonl": "Who built the mill in Vale?",
+    "leetcode_dataset.jsonl": "Half of n, rounded down.",
+    "livecodebench.jsonl": "Return the sum of nums.",
+    "mbpp_plus.jsonl": "Half of n, rounded down.",
+    "nemo_gym_mcqa.jsonl": "What is 2+3?\nA: 4\nB: 5\nC: 6\nD: 7",
+    "verl_search_r1.parquet": "Which city is called the Big Apple?",
+}
+
+
+@pytest.mark.parametrize("path", sorted((FIXTURES / "layouts").glob("*.[cjp]*")), ids=lambda path: path.name)
+def test_the_question_is_found_in_every_layout(path):
+    assert not decontaminate(path, path).kept and not decontaminate(path, [{"text": ITEM}]).dropped
+    if question := FIRST_QUESTIONS.get(path.name):
+        assert list(map(bool, methods_against([question, ITEM], path))) == [True, False]
+
+
+@pytest.mark.parametrize("name", ["gpqa.csv", "hotpotqa.jsonl", "verl_search_r1.parquet"])
+def test_loaded_problems_are_copies_of_their_rows(name):
+    problems = load_problems(path := FIXTURES / "layouts" / name)
+    for loaded in (problems, [{"text": problem.question} for problem in problems]):
+        assert not decontaminate(loaded, path).kept and not decontaminate(path, loaded).kept
 
 
 def quoted(text):
