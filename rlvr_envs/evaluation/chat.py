@@ -113,7 +113,12 @@ class Chat:
         if not (templater.chat_template or self.vision):
             return "".join(f"{message['content']}\n\n" for message in messages)
         try:
-            settings = {"tokenize": False, "add_generation_prompt": True, **self.template_kwargs, **overrides}
+            settings: dict[str, Any] = {
+                "tokenize": False,
+                "add_generation_prompt": True,
+                **self.template_kwargs,
+                **overrides,
+            }
             settings |= {"tools": tools} if tools else {}
             settings.pop("processor_kwargs", None)
             shown = list(map(_in_parts, messages)) if self.vision else messages

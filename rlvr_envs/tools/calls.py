@@ -66,12 +66,14 @@ def split_calls(text: str) -> tuple[str, list[Call]]:
 
 
 def has_calls(text: str) -> bool:
-    """Whether the text after the reasoning makes a call. A patch or an answer that only holds one makes none."""
+    """Whether a text makes a call, or was cut off while it thought of one. A patch that holds one makes none."""
     try:
-        final = text[final_start(text, False, DATA_FINDERS) :]
-    except (NoAnswer, OverLimit):
+        text = text[final_start(text, False, DATA_FINDERS) :]
+    except NoAnswer:
+        pass
+    except OverLimit:
         return False
-    return not final.lstrip().startswith(_DIFF_STARTS) and bool(split_calls(final)[1])
+    return not text.lstrip().startswith(_DIFF_STARTS) and bool(split_calls(text)[1])
 
 
 def text_of(action: Action) -> str:

@@ -1,4 +1,4 @@
-# ruff: noqa: RUF001
+# ruff: noqa: E501, RUF001
 import itertools
 import json
 import re
@@ -76,6 +76,12 @@ def test_a_whole_reply_is_judged_without_any_mark(opens, closes, ends):
     lenient = FollowsInstructions([("punctuation:no_comma", {})])
     for token in re.finditer(r"<[^>]*>|\w+", closes):
         assert not judge(lenient, f"{opens}Fine{closes[: token.end()]}", answer_format="plain")
+
+
+def test_a_whole_reply_is_judged_without_the_box_around_it():
+    rules = FollowsInstructions([("startend:quotation", {})])
+    for reply in ('<think>a</think>\n<answer>\n"Fine"\n</answer>', '<|begin_of_box|>"Fine"<|end_of_box|>'):
+        assert judge(rules, reply, answer_format="plain")
 
 
 def test_no_family_closes_the_reasoning_of_another():
@@ -181,6 +187,8 @@ def test_two_glm_boxes_hedge_as_two_of_ours_do():
         "I take it back. \\boxed{}",
         "No.\n\\boxed{}\nI cannot solve it.",
         "No. <answer></answer>",
+        "No. My answer in the required format: \\boxed{}",
+        "No, I leave it empty: \\boxed{}",
         "No. The answer: \\fbox{}.",
     ],
 )

@@ -21,6 +21,7 @@ _HINTS = {
     "plain": "End the reply with it.",
 }
 _CODE_HINT = "Put your code in a fenced block, and close it."
+_ALL_IN_TAGS = re.compile(r"<answer>(.*)</answer>", re.DOTALL)
 _EMPTY_MARK = re.compile(r"\\\w+ *\{\s*\}|<answer>\s*</answer>", re.IGNORECASE)
 
 
@@ -65,7 +66,8 @@ def extract(spec: Spec, reply: str) -> str:
     verifier, unmarked = spec.verifier, spec.answer_format == "plain"
     if spec.thinking or not (isinstance(reply, str) and len(reply) <= MAX_REPLY_CHARACTERS and table().is_plain(reply)):
         start = final_start(reply, spec.thinking)
-        text = with_our_boxes(without_framing(reply[start:]), keeps_boxes=not (unmarked and verifier.reads_whole_reply))
+        text = without_framing(reply[start:])
+        text = _whole_text(text, bool(start)) if unmarked and verifier.reads_whole_reply else with_our_boxes(text)
     else:
         start, text = 0, reply
     answer = verifier.find_answer(text, unmarked=unmarked)
@@ -95,6 +97,12 @@ def final_start(reply: str, thinking: bool, finders: Sequence[SpanFinder] = (fen
     if start is None:
         raise NoAnswer("No answer found: the thinking never ended.")
     return start
+
+
+def _whole_text(text: str, follows_reasoning: bool) -> str:
+    """Some families put all that follows their reasoning between answer tags, which are then no part of the text."""
+    tagged = _ALL_IN_TAGS.fullmatch(text.strip()) if follows_reasoning else None
+    return with_our_boxes(tagged[1] if tagged else text, keeps_boxes=False)
 
 
 def _why_not(reasoning: str, text: str, is_code: bool) -> str:

@@ -45,7 +45,8 @@ NATIVE = {
     f"{ARGUMENTS}<|tool_call_end|><|tool_calls_section_end|>",
     "Kimi K3": '<|open|>tools<|sep|><|open|>call tool="note" index="1"<|sep|><|open|>argument key="text" '
     'type="string"<|sep|>a b<|close|>argument<|sep|><|close|>call<|sep|><|close|>tools<|sep|>',
-    "Cohere": f'<|START_ACTION|>[{{"tool_call_id": "0", "tool_name": "note", "parameters": {ARGUMENTS}}}]<|END_ACTION|>',
+    "Cohere": f'<|START_ACTION|>[{{"tool_call_id": "0", "tool_name": "note", "parameters": {ARGUMENTS}}}]'
+    "<|END_ACTION|>",
     "Granite": f"<|tool_call|>[{OBJECT}]",
     "Hunyuan A13B": f"<tool_calls>[{OBJECT}]</tool_calls>",
     "Hunyuan 3": "<tool_calls:x1><tool_call:x1>note<tool_sep:x1>\n<arg_key:x1>text</arg_key:x1>\n"

@@ -79,7 +79,7 @@ FAMILIES = (
         "gpt-oss, without its special tokens",
         opens_reply=[r"analysis(?=[^\W_]|[\\$]|[\s\S]*assistantfinal)"],
         closes=["assistantfinal", "assistantcommentary to=", "assistant to="],
-        headers=[r"final(?=[A-Z][a-z]* |[0-9\\]|<answer>|```)"],
+        headers=[r"final(?=[A-Z][a-z]* [^=]|[0-9\\]|<answer>|```)"],
         calls=[
             CallSyntax(r"functions\.(?P<name>[\w-]{1,200}?)(?:commentary ?| )?json(?=\{)"),
         ],

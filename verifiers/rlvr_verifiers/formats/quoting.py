@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 Span = tuple[int, int]
 _REACH = 500
-_FENCE = re.compile(r"```++(?P<tag>[^\s`]*+)")
+_FENCE = re.compile(r"(?:```++|~~~++)(?P<tag>[^\s`~]*+)")
 _NOUN = re.compile(r" (?:tags?|tokens?|blocks?|marks?|markers?)\b")
 _PARTNER_AFTER = re.compile(r"(?: and | ?\.\.\. ?| )[<\[◁]/[\w:]{1,20}[>\]▷] (?:tags|tokens|marks|markers)\b")
 
@@ -38,7 +38,7 @@ def _is_enclosed(left: str, right: str, quote: str) -> bool:
 def fenced_spans(text: str, position: int) -> Iterator[Span]:
     """The closed blocks of code. A fence that names a language closes none."""
     opening = None
-    for fence in _FENCE.finditer(text, position) if "`" in text else ():
+    for fence in _FENCE.finditer(text, position) if "`" in text or "~" in text else ():
         if opening is not None and not fence["tag"][:1].isalnum():
             yield opening, fence.end()
             opening = None

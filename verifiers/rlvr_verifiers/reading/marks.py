@@ -17,11 +17,12 @@ _MARKUP = r"(?:[ \t*$`'\"]|\\[(\[])*+"
 _BLANK = re.compile(r" {0,3}(?:(?P<placeholder>\.\.\.|…|\\[lc]?dots|and(?= </)) {0,3})?(?:\}|</answer>)", re.IGNORECASE)
 _TAG_AS_NOUN = re.compile(r"[`'\"]? tags?\b")
 _TALK_BEFORE = re.compile(
-    r"\b(?:in|into|inside|within|between|with|using|use[sd]?|the|an?|empty|like(?: this)?|format(?:ted)?(?: is| as)?)"
+    r"\b(?:in|into|inside|within|between|with|using|use[sd]?|the|an?|like(?: this)?|format(?:ted)?(?: is| as)?)"
     rf":?{_MARKUP}\Z",
     re.IGNORECASE,
 )
 _ANSWER_BEFORE = re.compile(rf"(?:\b(?:answer|result|is|get|equals)\b[* ]*+:?|=)\s*+{_MARKUP}\Z", re.IGNORECASE)
+_ANNOUNCED = re.compile(rf"\banswer,? (?:is )?in [^.\n]{{0,25}}format:\s*+{_MARKUP}\Z", re.IGNORECASE)
 _WORD_AFTER = re.compile(r"[^\w\n.!?]*+\w")
 _OPERATOR_BEFORE = re.compile(r"[0-9] ?(?:[-+*/\u00d7\u00f7]|\\times|\\div|\\cdot) ?\Z")
 
@@ -62,7 +63,7 @@ def _is_mention(text: str, opening: re.Match[str]) -> bool:
     if not (blank := _BLANK.match(text, opening.end())):
         return opening.re is _OPEN_TAG and bool(_TAG_AS_NOUN.match(text, opening.end()))
     before, after = text[max(0, opening.start() - _CONTEXT) : opening.start()], blank.end()
-    if _TALK_BEFORE.search(before):
+    if _TALK_BEFORE.search(before) and not _ANNOUNCED.search(before):
         return True
     if blank["placeholder"] or _ANSWER_BEFORE.search(before):
         return False
