@@ -14,12 +14,13 @@ ADD = "print(sum(map(int, input().split())))"
 CASES = {"input": ["1 2\n", "3 4\n"], "output": ["3\n", "7\n"]}
 
 
-@pytest.mark.parametrize(("name", "rows"), [("humaneval", 82), ("mbpp", 100), ("verilog_eval", 30)])
+@pytest.mark.parametrize(("name", "rows"), [("humaneval", 81), ("mbpp", 99), ("verilog_eval", 30)])
 def test_public_references_pass_whole_or_continued_and_an_empty_body_never_does(public_data, name, rows):
-    problems = load_problems(public_data / f"{name}.jsonl", check_references=True)
-    assert len(problems) == rows
-    for problem, row in zip(problems, read_lines(public_data / f"{name}.jsonl"), strict=True):
-        assert problem.id == str(row["task_id"])
+    problems = load_problems(public_data / f"{name}.jsonl", check_references=True, skip_bad_rows=True)
+    assert len(problems) == rows and all("shows every test" in reason for reason in problems.skipped)
+    by_id = {str(row["task_id"]): row for row in read_lines(public_data / f"{name}.jsonl")}
+    for problem in problems:
+        row = by_id[problem.id]
         if name == "humaneval":
             assert score(problem, row["canonical_solution"]) and not score(problem, "    pass"), problem.id
         elif name == "verilog_eval":
@@ -48,7 +49,7 @@ def test_examples_that_the_question_shows_earn_nothing():
     row = {"question": "Add. Input:\n1 2\nOutput:\n3", "tests": CASES}
     assert score(with_scoring(load_problems([row])[0], reward="dense"), "print(3)").reward == 0
     with pytest.raises(RlvrError, match="shows every test"):
-        load_problems([row | {"tests": [["1 2", "3"]]}], check_references=True)
+        load_problems([row | {"tests": [["1 2", "3"]]}])
 
 
 @pytest.mark.parametrize(
@@ -120,8 +121,8 @@ NODE = {
     ("row", "reason"),
     [
         (NODE, "class Node"),
-        (NODE | {"test_list": ["assert depth(1) == 2"]}, "the reference fails"),
-        (NODE | {"test_list": ["assert not depth(1) == 2"]}, "does nothing passes"),
+        (NODE | {"test_list": ["assert depth(1) == 2", "assert depth(2) == 3"]}, "the reference fails"),
+        (NODE | {"test_list": ["assert not depth(1) == 2", "assert depth(2) != 3"]}, "does nothing passes"),
         (NODE | {"test_list": ["assert depth("]}, "not valid Python"),
         ({"prompt": "def f():", "entry_point": "f", "test": "x = 1"}, "does not define check"),
         ({"question": "?", "inputs": ["1"], "outputs": []}, "1 inputs but 0 outputs"),
@@ -138,7 +139,8 @@ def test_a_row_that_cannot_be_supported_is_listed_with_the_reason(row, reason):
 
 
 def test_a_broken_reference_met_while_scoring_names_its_problem():
-    [problem] = load_problems([{"id": "q7", "question": "?", "context": SCRIPT, "query": "SELECT m FROM t"}])
+    [problem] = load_problems([{"id": "q7", "question": "?", "context": SCRIPT, "query": "SELECT n FROM t"}])
+    problem.verifier["args"]["query"] = "SELECT m FROM t"
     with pytest.raises(RlvrError, match=r"problem q7: .*no such column"):
         score(problem, "SELECT n FROM t")
 

@@ -16,6 +16,7 @@ from rlvr_envs.data.code.statements import allowances_of
 _ROUNDING = 1e-9
 """Right solutions differ by this much with the order of their arithmetic."""
 _MAY_BE_INEXACT = re.compile(r"\d\.\d|\de-\d|\(")
+_LIST_OR_WORD = re.compile(r'\[[\d, ]{1,200}\]|"[a-z]{1,200}"')
 _LONGEST_READ = 100_000
 _LITERALS_TRIED = 3
 
@@ -48,8 +49,9 @@ class Assertion:
         return None
 
     def is_shown_in(self, examples: Examples, names: Sequence[str]) -> bool:
-        call_text = self.source.partition("(")[2].partition(")")[0]
-        if not examples.may_show(call_text):
+        # Most tests can be ruled out by their text, which is much quicker than parsing them.
+        start = self.source.partition("(")[2].partition(")")[0]
+        if not examples.may_show(start) or ((part := _LIST_OR_WORD.search(start)) and not examples.holds(part[0])):
             return False
         calls = [node for top in self._body for node in ast.walk(top) if isinstance(node, ast.Call)]
         calls = list(filter(self._is_ours, calls))
@@ -74,6 +76,16 @@ class Assertion:
             if has_float or (is_loose and any(isinstance(part, ast.Tuple) for part in parts)):
                 return f"assert _agree({ast.unparse(call)}, {ast.unparse(expected)})"
         return self.source
+
+    def literals(self) -> list[str]:
+        """Those outside its calls of the reply, one of which is likely the answer."""
+        found, waiting = [], list[ast.AST](self._body)
+        for node in waiting:
+            try:
+                found.append(repr(ast.literal_eval(node)))  # type: ignore[arg-type]
+            except (ValueError, TypeError, RecursionError):
+                waiting += [] if isinstance(node, ast.Call) and self._is_ours(node) else ast.iter_child_nodes(node)
+        return found[:_LITERALS_TRIED]
 
     def _is_ours(self, call: ast.Call) -> bool:
         return isinstance(call.func, ast.Name) and call.func.id in self._callers
@@ -119,4 +131,4 @@ def _trial_for(assertions: Sequence[Assertion]) -> Trial | None:
         require_varied([ast.dump(each.call) for each in equalities], [repr(equalities[0].value)])
         return None
     # A lone test's own answer is no guess.
-    return partial(trials.no_constant_passes, own_answers=len(assertions) > 1)
+    return partial(trials.no_constant_passes, guesses=assertions[0].literals() if len(assertions) > 1 else [])

@@ -42,14 +42,14 @@ def called(row: Row, question: str, name: str, cases: Sequence[Case], solution: 
     tests = [_test(name, case, text, types) for case, text in zip(cases, texts, strict=True)]
     tolerance = stated or _TOLERANCE
     setup = in_tests.comparison(tolerance, tolerance, loose=True, whole_too=bool(stated))
-    setup += "from json import loads as _loads\n" + in_tests.source_of(in_tests.Nodes) * (
-        "Node" in "".join(types or ())
-    )
+    setup += "from json import loads as _loads\n"
+    if types:
+        setup += in_tests.NODE_CLASSES + in_tests.source_of(in_tests.Nodes)
     return Exercise(
         asked,
         solution,
         PythonTests,
-        {"functions": [name], "starter": starter, "prelude": in_tests.USUAL_IMPORTS + in_tests.OWN_BUILTINS}
+        {"functions": [name], "starter": starter, "prelude": in_tests.prelude()}
         | {"setup": setup, "tests": tests, **weights},
     )
 

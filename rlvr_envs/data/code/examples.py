@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rlvr_envs.data.code.rows import Unsound
 
-ONE_CONSTANT = "every test has the same answer, so a reply that does nothing passes with a constant"
+ONE_CONSTANT = "one constant passes every test, so a reply that does nothing passes"
 _GUESSES = {"", "0", "0.0", "1", "-1", "true", "false", "none", "null", "yes", "no", "impossible", "[]", "()", "{}"}
 _TOKEN = re.compile(r"""\d+(?:\.\d+)?|[^\W\d]\w*|[^\w\s"'`$\\]""")
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d]\w*")
@@ -77,9 +77,10 @@ def weights_for(shown: Sequence[bool]) -> dict[str, list[float]]:
 def require_varied(inputs: Sequence[str], outputs: Sequence[str]) -> None:
     """A lone test is sound unless its answer is one that a reply would guess."""
     first = outputs[0].split()
-    if all(output.split() == first for output in outputs[1:]):
-        if len(set(inputs)) > 1 or "".join(first).strip("'\"").lower() in _GUESSES:
-            raise Unsound(ONE_CONSTANT)
+    if any(output.split() != first for output in outputs[1:]):
+        return
+    if len(set(inputs)) > 1 or "".join(first).strip("'\"").lower() in _GUESSES:
+        raise Unsound(ONE_CONSTANT)
 
 
 def _spaced(text: str) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from rlvr_envs.data.code import trials
+from rlvr_envs.data.code import in_tests, trials
 from rlvr_envs.data.code.assertions import Judged, judged
 from rlvr_envs.data.code.python_source import bound, outside_names, parsed, used
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of, texts_of
@@ -44,9 +44,9 @@ class Check(NamedTuple):
 def split_check(test: str, name: str) -> Check:
     # Tests can be megabytes long, which is slow to parse. Two common shapes need no parsing.
     head, *lines = [line for line in test.split("\n") if line.strip()] or [""]
-    if (found := _CHECK.fullmatch(head.strip())) and lines and "'''" not in test and '"""' not in test:
-        if all(line.startswith("    assert ") and f"{found[1]}(" in line for line in lines):
-            return Check(name, found[1], [line.strip() for line in lines], "", is_split=True)
+    found = None if re.search(r"'''|\"\"\"", test) else _CHECK.fullmatch(head.strip())
+    if found and lines and all(line.startswith("    assert ") and f"{found[1]}(" in line for line in lines):
+        return Check(name, found[1], [line.strip() for line in lines], "", is_split=True)
     if len(test) > _LONGEST_SPLIT and (found := _CHECK.search(test)) and not re.search(r"(?m)^check\(", test):
         return Check(name, found[1], [], test, is_split=False)
     module = parsed(test, "test").body
@@ -70,6 +70,7 @@ def humaneval(row: Row, question: str, _: Reading) -> Exercise:
     asked, whole = completion_task(question, starter, name, solution)
     has_unknown_names = outside_names(f"{helpers}\n{test}", "test")
     check = split_check(test, name)
+    helpers = in_tests.without_empty_closeness(test) + helpers
     tests = judged(check.statements, asked, [name], check.parameter)
     args = {"functions": [name], "starter": starter, "seconds": SECONDS, **check.args(tests, helpers)}
     return Exercise(asked, whole, PythonTests, args, trials.no_constant_passes if has_unknown_names else tests.trial)
@@ -106,6 +107,7 @@ def mbpp(row: Row, question: str, _: Reading) -> Exercise:
     script = text_of(row, "test", required=False)
     if script and not outside_names(script, "test").isdisjoint(functions):
         tests.append(script)
+        setup = in_tests.without_empty_closeness(script) + setup
     checked = judged(tests, asked, functions)
     args = {
         "functions": functions,

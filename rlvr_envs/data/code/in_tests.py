@@ -12,7 +12,14 @@ from functools import cache
 from typing import Any
 
 HEADER = "import cmath, copy, pickle, re\nfrom typing import Any"
-USUAL_IMPORTS = """from typing import *
+NODE_CLASSES = """class ListNode:
+    def __init__(self, val=0, next=None):
+        self.val, self.next = val, next
+class TreeNode:
+    def __init__(self, val=0, left=None, right=None):
+        self.val, self.left, self.right = val, left, right
+"""
+_USUAL_IMPORTS = """from typing import *
 from string import *
 from re import *
 from datetime import *
@@ -33,16 +40,23 @@ try:
 except ImportError:
     pass
 setrecursionlimit(10**6)
-class ListNode:
-    def __init__(self, val=0, next=None):
-        self.val, self.next = val, next
-class TreeNode:
-    def __init__(self, val=0, left=None, right=None):
-        self.val, self.left, self.right = val, left, right
 """
-"""What LeetCode gives a solution without its asking."""
-OWN_BUILTINS = "from builtins import *\n"
-"""After other stars, one of which replaces `pow`."""
+
+
+def prelude(own_imports: str = "") -> str:
+    """What LeetCode gives a solution without its asking, and then what a row adds."""
+    return f"{_USUAL_IMPORTS}{NODE_CLASSES}{own_imports}"
+
+
+def without_empty_closeness(tests: str) -> str:
+    """Source for tests that use NumPy's `allclose`, to which `[]` is close to any number."""
+    if "numpy" not in tests or "allclose(" not in tests:
+        return ""
+    return """import numpy as _numpy
+def _allclose(given, wanted, *rest, _original=_numpy.allclose, **named):
+    return (_numpy.size(given) == 0) == (_numpy.size(wanted) == 0) and _original(given, wanted, *rest, **named)
+_numpy.allclose = _allclose
+"""
 
 
 @cache

@@ -18,12 +18,13 @@ from rlvr_verifiers.reading.fences import code_blocks, fenced
 
 _ENTRY = re.compile(r"(?P<method>Solution\(\)\.)?(?P<name>[^\W\d]\w*)")
 _FINAL_CALL = re.compile(r"^check\((.*)\)\s*\Z", re.MULTILINE)
-_NODE_HELPERS = """
+_HELPERS = """
+from math import inf, nan
 _lists, _trees = Nodes(ListNode, "next"), Nodes(TreeNode, "left", "right")
 list_node, tree_node = _lists.built, _trees.built
 is_same_list, is_same_tree = _lists.are_equal, _trees.are_equal
 """
-"""LeetCodeDataset's tests call these, and its copies have lost them."""
+"""LeetCodeDataset's tests use these, and its copies have lost them."""
 
 
 def leetcode_dataset(row: Row, question: str, _: Reading) -> Exercise:
@@ -51,15 +52,14 @@ def checked(question: str, test: str, entry: str, solution: str, starter: str = 
         raise Unsound(str(reason)) from None  # Some hold what Python prints of an object.
     check = split_check(test, name)
     tests = judged(check.statements, question, [name], check.parameter, is_loose=True)
-    helpers = (
-        in_tests.source_of(in_tests.Nodes) + _NODE_HELPERS if uses_helpers and "def is_same" not in imports else ""
-    )
+    ours = in_tests.NODE_CLASSES + in_tests.source_of(in_tests.Nodes) + _HELPERS
+    helpers = f"{ours}{imports}\nfrom builtins import *" if uses_helpers else ""
     return Exercise(
         question,
         solution.strip(),
         PythonTests,
         {"functions": [name], "starter": starter, "seconds": SECONDS}
-        | {"prelude": f"{in_tests.USUAL_IMPORTS}{imports}\n{in_tests.OWN_BUILTINS}"}
+        | {"prelude": in_tests.prelude(imports)}
         | check.args(tests, helpers),
         # Nodes cross as copies, which will not do for every test.
         trial=trials.no_constant_passes if uses_helpers else tests.trial,

@@ -8,6 +8,7 @@ from rlvr_envs.files import DataError
 
 MAX_ROW_BYTES = 512 << 20
 _FREE_BYTES, _MAX_RATIO = 1 << 30, 20
+_STEP = 16 << 20
 _TEXT_OPCODES = ("UNICODE", "BINUNICODE", "SHORT_BINUNICODE", "BINUNICODE8")
 _IDLE_OPCODES = ("PROTO", "FRAME", "MEMOIZE", "PUT", "BINPUT", "LONG_BINPUT", "STOP")
 _MAX_OPCODES = 8
@@ -24,7 +25,13 @@ class Unpacker:
         inflater = zlib.decompressobj()
         limit = max(0, min(MAX_ROW_BYTES, self._allowance))
         try:
-            data = inflater.decompress(base64.b64decode(packed), limit + 1)
+            data = bytearray(inflater.decompress(base64.b64decode(packed), _STEP))
+            while (
+                not inflater.eof
+                and len(data) <= limit
+                and (more := inflater.decompress(inflater.unconsumed_tail, _STEP))
+            ):
+                data += more
         except (ValueError, zlib.error) as error:
             raise DataError(f"the packed tests are not zlib data in base64: {error}") from None
         self._allowance -= len(data)
@@ -36,14 +43,14 @@ class Unpacker:
         if not inflater.eof:
             raise DataError("the packed tests are cut off")
         try:
-            return data.decode() if data.startswith((b"[", b"{")) else _pickled_text(data)
+            return data.decode() if data.startswith((b"[", b"{")) else _pickled_text(bytes(data))
         except ValueError as error:
             raise DataError(f"the packed tests must be a pickle of one text, and nothing else: {error}") from None
 
 
 def _pickled_text(data: bytes) -> str:
     """`genops` only lists a pickle's instructions."""
-    texts = []
+    texts: list[str] = []
     for count, (opcode, argument, _) in enumerate(pickletools.genops(data)):
         if opcode.name in _TEXT_OPCODES and not texts:
             texts.append(str(argument))

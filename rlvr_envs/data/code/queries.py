@@ -55,6 +55,7 @@ def _run_reference(database: Database, pairs: list[tuple[str, str]], verifier: V
         raise Unsound("the reference gives only NULL or 0, so a reply that does nothing passes")
     for pair in pairs:
         upwards, downwards = (database.first_rows(variant, verifier.max_steps) for variant in pair)
-        if not isinstance(upwards, Wrong) and not isinstance(downwards, Wrong):
-            if [set(table) for table in upwards] != [set(table) for table in downwards]:
-                raise Unsound("a tie at a subquery's LIMIT decides the reference's rows, so several can be right")
+        if isinstance(upwards, Wrong) or isinstance(downwards, Wrong):
+            continue
+        if list(map(set, upwards)) != list(map(set, downwards)):
+            raise Unsound("a tie at a subquery's LIMIT decides the reference's rows, so several can be right")

@@ -1,4 +1,4 @@
-"""What a problem's statement says about how outputs are judged. Datasets do not mark it, so it is read from the words."""
+"""What a problem's statement says about how outputs are judged. Few datasets mark it, so it is read from the words."""
 
 import re
 from typing import NamedTuple
@@ -9,35 +9,34 @@ _LONGEST_SENTENCE = 600
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\W*[A-Z])")
 _MARKUP = re.compile(r"\\(?:text|math)\w{0,4}|</?\w{1,8}>|[*$`{}\\]")
 _WORTH_READING = re.compile(
-    r"any|arbitrary|either|also|one |interact|case|error|within|precis|accura|differ|toleran|digits|places|matter|imi[sz]e"
+    r"any|arbitrary|either|also|one |valid|interact|case|matter|imi[sz]e|error|within|precis|accura|differ|toleran|"
+    r"digits|places"
 )
 
-_GIVE = r"\b(?:print|output|return|display|write out)(?:s|ed|ing)?\b"
+_GIVE = r"\b(?:print|output|return|write out)(?:s|ed|ing)?\b"
 _NOT_DENIED = r"(?<!not )(?<!n't )(?<!never )(?<!without )"
-_NOT_A_CHOICE = r"(?! (?:other|extra|additional|more|further|leading|trailing|unnecessary|errors?|time|number of)\b)"
+_ANY = r"any\b(?! (?:other|extra|additional|more|further|leading|trailing|unnecessary|errors?|time|two|number of)\b)"
 _SEVERAL = r"\b(?:multiple|several|many|more than one|not unique|ties?)\b"
 _INTERACTIVE = re.compile(
-    r"\binteractive (?:problem|task)\b|\b(?:problem|task) is interactive\b|\binteractor\b|'interactive'|^\W*interaction\W*$"
+    r"\binteractive (?:problem|task)\b|\b(?:problem|task) is interactive\b|\binteractor\b|'interactive'"
+    r"|^\W*interaction\W*$"
 )
 _ANY_ANSWER = re.compile(
-    "|".join(
-        (
-            rf"{_NOT_DENIED}{_GIVE} (?:just |out )?(?:any\b{_NOT_A_CHOICE}|an arbitrary\b|either (?:one|of them)\b)",
-            rf"{_GIVE} one (?:such|of them|possible|valid)\b(?!.*\b(?:smallest|largest|first|last|minimum|maximum)\b)",
-            r"(?:^|\bplease |, |(?<!able )(?<!possible )\bto )(?:find|construct|restore|give|provide|report) "
-            rf"(?:any\b{_NOT_A_CHOICE}|one such\b)",
-            rf"{_SEVERAL}.*\b(?:you (?:can|may|are \w+ to) \w+|{_GIVE}) (?:any|whichever|anyone)\b",
-            rf"{_SEVERAL} (?:\w+ )?(?:answers|solutions|outputs)\b.*\bany\b(?: one)?(?: of \w+)?(?: \w+){{0,3}}\W*$",
-            r"\b(?:do not|don't) (?:have|need) to (?:minimi[sz]e|maximi[sz]e)\b",
-        )
-    )
+    rf"{_NOT_DENIED}{_GIVE} (?:just |out |(?:one|a) line containing )?(?:{_ANY}|an arbitrary|either (?:one|of them))\b"
+    rf"|{_GIVE} (?:one (?:such|of them|possible|valid)|a valid)\b(?!.*\b(?:\w+est|first|last|minimum|maximum)\b)"
+    rf"|(?:^|\bplease |, |(?<!able )(?<!possible )\bto )(?:find|construct|restore|give|report) (?:{_ANY}|one such\b)"
+    rf"|{_SEVERAL}.*\b(?:you (?:can|may|are \w+ to) \w+|{_GIVE}) (?:any|whichever|anyone)\b"
+    rf"|{_SEVERAL} (?:\w+ )?(?:answers|solutions|outputs)\b.*\bany\b(?: one)?(?: of \w+)?(?: \w+){{0,3}}\W*$"
+    r"|\b(?:do not|don't) (?:have|need) to (?:minimi[sz]e|maximi[sz]e)\b"
 )
 _ALSO_ACCEPTED = re.compile(
     r"\bany\b.*\b(?:will be|is|are) (?:accepted|(?:considered|judged) (?:as )?correct)\b"
-    r"|\balso (?:be )?(?:accepted|(?:considered|judged) (?:as )?correct|an? (?:valid|correct|accepted) (?:answer|output))\b"
+    r"|\balso (?:be )?(?:accepted|(?:considered|judged) (?:as )?correct)\b"
+    r"|\balso (?:be )?an? (?:valid|correct|accepted) (?:answer|output)\b"
 )
 _ANY_ORDER = re.compile(
-    rf"(?:{_GIVE}|\b(?:answer|result)s?\b)(?:(?!\b(?:operations?|by|if|whether)\b).)*\bin (?:an )?(?:any|arbitrary) order\b"
+    rf"(?:{_GIVE}|\b(?:answer|result)s?\b)(?:(?!\b(?:operations?|by|if|whether)\b).)*"
+    r"\bin (?:an )?(?:any|arbitrary) order\b"
     rf"|\border\b.*(?:{_GIVE}|\banswer\b).*\b(?:does not|doesn't) matter\b"
 )
 _ANY_CASE = re.compile(
@@ -60,7 +59,7 @@ class Allowances(NamedTuple):
 
 def allowances_of(statement: str, has_lists: bool) -> Allowances:
     """Raises `Unsound` if one expected output cannot judge it. `has_lists` is whether an output has several items."""
-    any_case, digits = False, []
+    any_case, digits = False, list[int]()
     for sentence in _sentences(statement):
         if _INTERACTIVE.search(sentence):
             raise Unsound("the problem is interactive, so fixed inputs cannot judge it")

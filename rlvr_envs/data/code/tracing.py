@@ -2,6 +2,7 @@
 
 import ast
 
+from rlvr_envs.data.cells import is_empty
 from rlvr_envs.data.code.python_source import parsed
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
 from rlvr_envs.files import DataError
@@ -31,4 +32,4 @@ def cruxeval(row: Row, code: str, _: Reading) -> Exercise:
 def _source(row: Row, column: str) -> str:
     """A table may have turned a literal into its value."""
     value = row.get(column)
-    return text_of(row, column, required=False).strip() if isinstance(value, str | None) else repr(value)
+    return text_of(row, column, required=False).strip() if isinstance(value, str) or is_empty(value) else repr(value)

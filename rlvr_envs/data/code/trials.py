@@ -1,6 +1,7 @@
 """Quick runs in the sandbox, for rows of Python whose soundness cannot be read from their text."""
 
 import json
+from collections.abc import Sequence
 
 from rlvr_envs.data.code.examples import ONE_CONSTANT
 from rlvr_envs.data.code.rows import Unsound
@@ -24,7 +25,7 @@ except Exception as error:
 """
 # A result that equals everything, and notes what it is compared with, finds the answer that the tests expect.
 _CONSTANTS = """
-import copy, random
+import copy, math, random
 tests = [compile(test, "test", "exec") for test in given["tests"]]
 def passes(constant, go_on=False):
     random.seed(0)
@@ -48,7 +49,7 @@ class Spy:
             raise AssertionError
         return True
 passes(Spy(), go_on=True)
-own = expected[:1] if given["own_answers"] and len(expected) > 1 else []
+own = [eval(guess, vars(math)) for guess in given["guesses"]] + (expected[:1] if len(expected) > 1 else [])
 if passes(None) and passes(object):
     conclude("idle")
 conclude("constant" if any(map(passes, [None, True, False, 0, 1, -1, "", [], (), {}, *own])) else "sound")
@@ -67,9 +68,9 @@ conclude("constant" if results else "broken", "the reference takes none of the i
 """
 
 
-def no_constant_passes(verifier: Verifier, own_answers: bool = True) -> None:
-    """Tries the usual guesses and, with `own_answers`, the first answer that the tests expect."""
-    _run(_CONSTANTS, verifier, own_answers=own_answers)
+def no_constant_passes(verifier: Verifier, guesses: Sequence[str] = ()) -> None:
+    """Tries the usual constants, the first answer that the tests expect, and the literals in `guesses`."""
+    _run(_CONSTANTS, verifier, guesses=guesses)
 
 
 def reference_varies(verifier: Verifier) -> None:
@@ -79,7 +80,7 @@ def reference_varies(verifier: Verifier) -> None:
 
 def _run(script: str, verifier: Verifier, **settings: object) -> None:
     assert isinstance(verifier, PythonTests)
-    setup = f"{verifier.prelude}\n{verifier.setup}"
+    setup = verifier.setup
     given = {"setup": setup, "tests": verifier.tests, "functions": verifier.functions, **settings}
     request = running.script(_OPENING + script) | {"packages": packages.named_in([setup, *verifier.tests])}
     outcome = running.run(request, Limits(2 * verifier.seconds, verifier.memory_mb << 21), json.dumps(given).encode())

@@ -68,7 +68,5 @@ class CodeVerifier(RunsCode):
         later = [block for block in code_blocks(rest) if block.tag in ("", *self.fence_tags)]
         if solutions := [block.code for block in later if sign.pattern and sign.search(block.code)]:
             return solutions[-1]
-        if later and not later[-1].code:
-            return None
         tag, _, body = code.lstrip().partition("\n")
         return body if tag.strip().lower() in self.fence_tags else code

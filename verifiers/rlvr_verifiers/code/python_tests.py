@@ -26,8 +26,10 @@ _FAILURES = {
 }
 _BYTES_PER_TEST_CHARACTER = 8
 """What the tests' process needs to hold them is not the reply's to pay for."""
+_MODULE = r"[\w.]+(?: +as +\w+)?"
 _IMPORT = re.compile(
-    r"^(?<!try:\n)[ \t]*(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:[#;].*)?$)", re.MULTILINE
+    rf"^(?<!try:\n)[ \t]*(?:from +(\w+)[\w.]* +import\b|import +({_MODULE}(?: *, *{_MODULE})*) *(?:[#;].*)?$)",
+    re.MULTILINE,
 )
 _ENDED = Failure("the program ended early")
 
@@ -37,8 +39,8 @@ class PythonTests(CodeVerifier):
     """Each of the `tests` is Python that raises unless the reply's `functions` are right.
 
     `setup` runs before the tests, in their process. A reply may go on from `starter`, or be whole.
-    With `in_place`, tests see the changes that a function makes to its arguments. What `prelude` defines or imports,
-    both the reply and the tests may use.
+    With `in_place`, tests see the changes that a function makes to its arguments. The reply may use what
+    `prelude` defines or imports.
     """
 
     kind = "python_tests"
@@ -102,15 +104,14 @@ class PythonTests(CodeVerifier):
         # The tests wait for the candidate, so their own clock must not run out first.
         patient = replace(self._limits, seconds=2 * self.seconds + 5)
         patient = replace(patient, memory=patient.memory + _BYTES_PER_TEST_CHARACTER * sum(map(len, left)))
-        setup = f"{self.prelude}\n{self.setup}" if self.prelude else self.setup
-        offered = {"packages": packages.named_in([code, self.starter, setup, *left])}
+        offered = {"packages": packages.named_in([code, self.starter, self.setup, *left, *self.imports])}
         while left:
             answering = service(
                 "answer_calls", code=code, starter=self.starter, functions=functions, prelude=self.prelude
             )
             answering["files"] = dict(files)
             asking = service(
-                "run_tests", setup=setup, tests=left, functions=functions, in_place=self.in_place, seed=seed
+                "run_tests", setup=self.setup, tests=left, functions=functions, in_place=self.in_place, seed=seed
             )
             with (
                 pool.job(answering | offered, self._limits) as candidate,

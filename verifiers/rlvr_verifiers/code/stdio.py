@@ -85,7 +85,9 @@ class Stdio(CodeVerifier):
         return Failure(f"exception ({'an exit status other than 0' if outcome.code > 0 else 'a crash'})")
 
     def _matches(self, printed: bytes, wanted: bytes) -> bool:
-        # First, so that a flood is not split into millions of words.
+        if printed.rstrip() == wanted.rstrip():
+            return True
+        # Early, so that a flood is not split into millions of words.
         if len(printed.split(None, (count := len(wanted.split())) + 1)) != count:
             return False
         ours, theirs = ([line.split() for line in re.findall(rb"\S[^\n]*", text)] for text in (wanted, printed))

@@ -5,7 +5,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-OFFERED = ("numpy", "sortedcontainers")
+OFFERED = {"numpy": ("numpy",), "sortedcontainers": ("sortedcontainers", "SortedList", "SortedDict", "SortedSet")}
+"""With the words that show that code uses them."""
 
 Packages = dict[str, str]
 """The folder of each, by its name."""
@@ -13,7 +14,7 @@ Packages = dict[str, str]
 
 def named_in(sources: Iterable[str]) -> Packages:
     """Only these are opened to a job, so that most jobs see no installed package at all."""
-    named = {name for source in sources for name in OFFERED if name in source}
+    named = {name for source in sources for name, words in OFFERED.items() if any(map(source.__contains__, words))}
     return {name: folder for name in sorted(named) if (folder := _installed(name))}
 
 

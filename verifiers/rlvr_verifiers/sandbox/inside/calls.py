@@ -29,9 +29,11 @@ def answer_calls(code: str, starter: str, functions: list[str], prelude: str = "
     try:
         if prelude:
             namespace["__builtins__"] = _builtins_with(prelude)
-        for program in programs:
-            stub = namespace.get("Solution")
-            python.execute(program, namespace)
+        for program in programs[:-1]:
+            with suppress(NameError):  # A whole solution does not pay for an unknown name in the starter's header.
+                python.execute(program, namespace)
+        stub = namespace.get("Solution")
+        python.execute(programs[-1], namespace)
         found = {name: _function(namespace, name, stub) for name in functions}
         classes = _node_classes(namespace["__builtins__"] | namespace)
     except Exception as error:

@@ -14,7 +14,7 @@ class Confinement:
     def __init__(self, config: dict[str, Any]) -> None:
         self._ruleset: int | None = None
         self._filter: Filter | None = None
-        self._guard = signal_guard() if config.get("guards_signals") else None
+        self._guard = signal_guard() if config["guards_signals"] else None
         if sys.platform == "linux":
             kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
         if config["kind"] == "none":

@@ -133,7 +133,7 @@ def _encode(value: Any) -> object:
         return ["Fraction", value.numerator, value.denominator]
     if module == "decimal":
         return ["Decimal", str(value)]
-    if module == "numpy" and getattr(value, "ndim", 0) and value.dtype.kind in _ARRAY_KINDS:
+    if module == "numpy" and type(value).__name__ == "ndarray" and value.ndim and value.dtype.kind in _ARRAY_KINDS:
         return ["array", _encode(value.tolist()), value.dtype.str, _encode(value.shape)]
     if module in ("numpy", "array") and hasattr(value, "tolist"):
         return _encode(value.tolist())
