@@ -84,6 +84,15 @@ def _problems_of(files: Sequence[DataFile]) -> list[Problem]:
     return [problem for file in files for problem in file.problems]
 
 
+def _without_tests(file: DataFile) -> list[Problem]:
+    kept = [problem for problem in file.problems if problem.split not in ("test", "held_out")]
+    if not kept:
+        raise UsageError(f"{file.path} holds only test problems, which are never trained on; give it as eval_data")
+    if tests := len(file.problems) - len(kept):
+        warn(f"{tests:,} problems of {file.path} are test problems, so they are not trained on.")
+    return kept
+
+
 def problems_for(config: Config) -> Problems:
     return _Stored(config) if config.data else _Generated(config)
 
@@ -135,11 +144,10 @@ class _Stored(Problems):
     def __init__(self, config: Config) -> None:
         super().__init__(config)
         reading = replace(self.reading, split="train" if config.hold_out else None)
-        self.rows = _problems_of(self._read(config.data, reading, config.env_ids, config.levels, self.reward))
+        files = self._read(config.data, reading, config.env_ids, config.levels, self.reward)
+        self.rows = [problem for file in files for problem in _without_tests(file)]
         self.fingerprint = digest([(problem.prompt + problem.image, problem.answer) for problem in self.rows]).hex()
         self._pass, self._order = -1, self.rows
-        if tests := sum(problem.split == "test" for problem in self.rows):
-            warn(f"{config.data_names} holds {tests:,} problems of the test split, which this run will train on.")
         if config.hold_out:
             reading = replace(reading, split="validation")
             self.validation_files = self._read(config.data, reading, config.env_ids, config.levels, _VALIDATION_REWARD)

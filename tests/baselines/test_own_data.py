@@ -6,6 +6,7 @@ import pytest
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import SAMPLES, Folder
 from rlvr_baselines.problems import problems_for
+from rlvr_envs import generate, save_problems
 from rlvr_envs.files import DataError
 from tests.baselines.helpers import TOY_RUN, flags, metrics
 from tests.helpers import assert_one_line_error, read_lines, write_lines
@@ -80,3 +81,12 @@ def test_a_run_stops_when_its_files_vanish(rlvr, name):
         with pytest.raises(DataError, match=name):
             folder.append(SAMPLES, {"step": 1})
     assert not Path(name).exists()
+
+
+def test_test_problems_are_never_trained_on(rlvr):
+    train, test = (generate("arithmetic", 3, split=split) for split in ("train", "test"))
+    save_problems(test + train, "mixed.jsonl")
+    save_problems(test, "test.jsonl")
+    problems = problems_for(resolve({}, {"model": "m", "data": "mixed.jsonl"}))
+    assert [problems.train(position) for position in range(6)] == train * 2
+    assert_one_line_error(rlvr("train", "-m", "m", "--data", "test.jsonl"), "only test problems")
