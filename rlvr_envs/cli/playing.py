@@ -34,6 +34,9 @@ def play_and_report(plan: Plan, policy: Policy, folder: RunFolder, as_json: bool
                 f"To play the rest, repeat the command with --resume --out {folder.path}"
             )
     (output.print_json if as_json else output.print_summary)(results)
+    if results["failed"] and not as_json:
+        lowest, unknown = results["overall"]["correct"] / total, len(results["failed"]) / total
+        output.say(f"Incomplete: over all episodes, the accuracy is between {lowest:.1%} and {lowest + unknown:.1%}.")
     for file in results["data_files"] or ():
         if file["rows_skipped"]:
             output.note(

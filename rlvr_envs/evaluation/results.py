@@ -122,9 +122,9 @@ class RunFolder:
                     self._append(TRANSCRIPTS, self.records[trajectory.index])
             self._require_a_reply([failure["error"] for _, failure in sorted(failed.items())])
         except KeyboardInterrupt:
-            if plan.settings.get("engine") == "server":
+            if is_served := plan.settings.get("engine") == "server":
                 warn(f"Waiting up to {_SECONDS_FOR_REPLIES_IN_FLIGHT} s for the replies in flight.")
-                journal.drain(_SECONDS_FOR_REPLIES_IN_FLIGHT)
+            journal.drain(_SECONDS_FOR_REPLIES_IN_FLIGHT if is_served else 0)
             raise
         finally:
             if not (self.records or self._replies or self._has_paid):

@@ -50,7 +50,7 @@ class Asker:
                 outcome = _Failure(f"{type(error).__name__}: {error}")
             if not isinstance(outcome, _Failure):
                 return outcome
-            reason = outcome.reason
+            reason, is_lasting = outcome.reason, outcome.is_lasting
             if not outcome.may_pass or attempt == self._retries:
                 break
             if (wait := seconds_to_wait(attempt, outcome.response)) > LONGEST_ASKED_WAIT:
@@ -59,7 +59,7 @@ class Asker:
             if self.stopped.wait(wait):
                 break
         url = self._connection.shown_url
-        return RequestFailed(f"the request to {url} failed on attempt {attempt + 1}: {reason}", outcome.is_lasting)
+        return RequestFailed(f"the request to {url} failed on attempt {attempt + 1}: {reason}", is_lasting)
 
     def _attempt(self, newest_body: Callable[[], Body]) -> Outcome | _Failure:
         """A changed request is no retry. The fields can change only a few times, so this ends."""

@@ -49,8 +49,8 @@ class Fields:
     def body(self, messages: list[Message], seed: int, tools: Tools) -> Body:
         with self._lock:
             kept = [self._without_dropped(message) for message in messages]
-            own = {"messages": kept, "tools": tools, "tool_choice": tools and self._tool_choice, "seed": seed % 2**31}
-            return self._merged(own)
+            choice = self._tool_choice if tools else None
+            return self._merged({"messages": kept, "tools": tools, "tool_choice": choice, "seed": seed % 2**31})
 
     def sent(self) -> Sent:
         """What was really sent, beside each request's messages, tools and seed."""

@@ -37,7 +37,7 @@ class ReasoningWatch:
                 "Until a finished reply shows that the model does not reason, a cut-off one counts as unfinished "
                 "reasoning. If it never reasons, --no-thinking says so."
             )
-        return Reply("", cut_off=True, reasoning=reply.text)
+        return Reply("", cut_off=True, reasoning=reply.text, extra=reply.extra)
 
     def _learn(self, reasons: bool) -> None:
         self.reasons = self.reasons or reasons

@@ -31,6 +31,7 @@ def test_failed_requests_are_set_apart_and_played_on_resume(evaluate):
     first = evaluate(scripted((500, "down"), completion("\ud800?"), None, (400, "filtered")), *arguments)
     assert first.returncode == 1 and "3 of 5 episodes are left out" in first.stderr
     assert first.results["overall"].items() >= {"episodes": 2, "accuracy": 0.5, "wrong": 0, "no_answer": 1}.items()
+    assert "between 20.0% and 80.0%" in first.stdout
     assert len(first.results["failed"]) == 3 and "HTTP 500" in first.results["failed"][0]["error"]
     second = evaluate(perfect, *arguments, "--resume")
     assert (second.returncode, len(second.requests), second.results["failed"]) == (0, 3, [])
