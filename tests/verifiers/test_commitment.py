@@ -94,11 +94,12 @@ def test_denials_hedges_refusals_and_unfinished_thoughts_earn_nothing(answer_for
 
 
 @pytest.mark.parametrize("answer_format", FORMS)
-def test_a_copy_of_the_question_earns_nothing(answer_format):
+def test_a_copy_of_the_question_earns_nothing_and_spoils_no_answer(answer_format):
     for problem, _ in cases():
         spec = problem.verifier | {"answer_format": answer_format, "reward": "dense"}
         for reply in (problem.prompt, problem.question, FORMS[answer_format] % problem.question):
             assert verify(spec, reply).reward == 0, problem.env_id
+        assert verify(spec, f"{problem.prompt} {FORMS['boxed'] % problem.answer}"), problem.env_id
 
 
 @pytest.mark.parametrize(
@@ -125,6 +126,8 @@ def test_a_copy_of_the_question_earns_nothing(answer_format):
         r"So \boxed{8} statements are wrong.",
         r"We should start with \boxed{8} apples.",
         "Round 3 gives 8.",
+        "The last row is: 1, 4, 8\n\n8",
+        "\\boxed{7}\n\n\\boxed{8}",
         "As (x - 3)(x - 8) = 0, x = 3 or x = 8.\n\nThe answer is \\boxed{8}.",
         r"One root is 3 and another is \boxed{8}.",
         "He can buy no more than 8.",

@@ -13,7 +13,10 @@ _OPENING_MARKUP = r"(?:[*$]|\\[,;! ]|\\[a-z]+\{)*"
 # A dash is a sign if it touches the number and follows no operand, or if it opens a formula.
 _SIGN_BEFORE = re.compile(rf"(?:(?<![\w)}}])-|(?:[=$(\[]|\bis)\s*-\s+){_OPENING_MARKUP}\Z")
 _OPERATOR_BEFORE = re.compile(r"(?:\\sqrt(?:\[\d+\])?|√|\^|_) ?[{(]?-?\Z")
-_LISTED = re.compile(rf"(?:[$*]*+-?(?:{COMMA_GROUPS}|{UNSIGNED})[$*]*+(?:[,;]? (?:and|or) |[,;]\s*+|\s++))++[$*-]*+\Z")
+_LISTED_NUMBER = rf"[$*]*+-?(?:{COMMA_GROUPS}|{UNSIGNED})[$*]*+"
+_LISTED = re.compile(
+    rf"(?:(?:{_LISTED_NUMBER}(?:[,;]? (?:and|or) |[,;] *+| ++))++|(?m:^)(?:{_LISTED_NUMBER}\n){{2,}}+)[$*-]*+\Z"
+)
 _OPENS_LIST = re.compile(r"(?:\A|[\n:{\[(]|\b(?:is|are|be|between|among|either)(?: one of| any of)?)[ *$]*\Z")
 _ENDS_SENTENCE = re.compile(r"[ $*)\]}\\]*+(?:[.\n]|\Z)")
 _CONTEXT, _LONGEST_LIST = 40, 120

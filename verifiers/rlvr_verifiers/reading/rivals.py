@@ -25,6 +25,8 @@ _FILLERS = _OFFERS | {
 }
 _WORD = re.compile(r"[\w']++")
 _LINK = re.compile(r"(?:[\s,;&、]|\\\\|\band\b)*+(?:[a-z](?:_ ?\w)? *= *)?")
+_EXAMPLE = re.compile(r"like this:\s*\Z")
+"""How our prompts show the format. A reply may repeat that before its own answer."""
 _LABEL = re.compile(r"(?<![\w\\])[a-zA-Z](?:_\{?\w\}?)? ?= ?\Z")
 _OFFER = re.compile(rf"\b(?:{'|'.join(sorted(_OFFERS))})\b", re.IGNORECASE)
 _OFFER_AHEAD = re.compile(
@@ -64,13 +66,23 @@ def marks_side_by_side(text: str, last: Mark) -> tuple[list[Mark], bool]:
         earlier = last_mark(text[offset:end])
         if not (earlier and earlier.content) or end - offset - earlier.end > _MAX_GAP:
             break
-        gap = plain_words(text[offset + earlier.end : end])
+        gap, lead = plain_words(text[offset + earlier.end : end]), plain_words(text[offset : offset + earlier.start])
+        if _EXAMPLE.search(lead[-_MAX_GAP:]):
+            break
         if not _LINK.fullmatch(gap):
-            if not _offers(gap, plain_words(text[offset : offset + earlier.start])):
+            if not _offers(gap, lead):
                 break
             is_offer = True
         marks.insert(0, Mark(earlier.content, earlier.start + offset, earlier.end + offset))
+    if len(marks) == 2 and _is_correction(text, *marks):
+        return [last], False
     return marks, is_offer
+
+
+def _is_correction(text: str, first: Mark, second: Mark) -> bool:
+    """A second mark on a line of its own replaces the first, unless they give values for different names."""
+    gap = plain_words(text[first.end : second.start])
+    return "\n" in gap and not gap.strip() and "=" not in with_label(text, first)
 
 
 def with_label(text: str, mark: Mark) -> str:
