@@ -84,4 +84,4 @@ def _is_real(node: Node, x: Fraction) -> bool:
 
 
 def _formula(text: str) -> Node | Unreadable:
-    return read(spellings(text, letter_units=False)[0]).meaning
+    return read(spellings(text, letter_units=False)[0], {"x": False}).meaning

@@ -37,6 +37,9 @@ class Comparison:
 
     def _same_structure(self, gold: Node, given: Node) -> bool:
         kinds = {gold.kind, given.kind}
+        if kinds == {"call", "tuple"}:  # P(1, 2) is the point (1, 2).
+            point, pair = (gold, given) if gold.kind == "call" else (given, gold)
+            return point.name.isupper() and pair.name == "()" and self._in_order(gold.parts, given.parts)
         if gold.kind in _COLLECTIONS or given.kind in _COLLECTIONS:
             return self._same_collection(gold, given)
         if "named" in kinds:
@@ -139,6 +142,9 @@ class Comparison:
     def _same_relation(self, gold: Node, given: Node) -> bool:
         if gold.kind == given.kind and self._same_equation(gold, given):
             return True
+        names = [node.parts[0] for node in (gold, given) if node.kind == "relation" and names_a_value(node.parts[0])]
+        if len(names) == 2 and variables(names[0]) == variables(names[1]) and not self.same(*names):
+            return False  # m + n = 5 is not m - n = 5.
         expected, found = self.forms(gold, is_gold=True), self.forms(given, is_gold=False)
         return any(self.same(one, other) for one in expected for other in found)
 

@@ -164,7 +164,7 @@ class Expressions:
 
 
 def _signed_square(node: Node, depth: int = 3) -> tuple[int, int] | None:
-    """The terms of x|x|, for a short product of numbers and their square roots. These are common, and exact this way."""
+    """The terms of x|x|, for a short product of numbers and their square roots. It needs no mpmath."""
     if node.kind == "number":
         top, bottom = node.number.as_integer_ratio()
         return (top * abs(top), bottom * bottom) if size(node.number) < _CHEAP_DETAIL else None

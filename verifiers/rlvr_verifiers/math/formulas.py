@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
 from rlvr_verifiers.limits import MAX_MATH_NESTING, OverLimit
 from rlvr_verifiers.math import vocabulary as known
@@ -17,9 +18,10 @@ _OPERANDS = {"(", "[", "{", "\\frac", "\\sqrt", "\\binom", "\\begin", "\\langle"
 _SIGNS = {"+", "-", "\\pm", "\\mp"}
 _SUFFIXES = {"%": "percent", "\\circ": "degrees"}
 _SETS = ("set", "builder", "domain", "combination")
-_NAMED_FUNCTIONS, _SIGNALS = {"\\Gamma", "\\zeta", "\\Phi"}, {"u", "H", "\\delta"}
-_PLAIN_ARGUMENT = r"(?:-?(?:0(?:/0)?|\\frac\{0\}\{0\})|x(?:_(?:[0x]|\{[0x]\}))?)"
-_PLAIN_ARGUMENTS = re.compile(rf"{_PLAIN_ARGUMENT}|[0x](?:,[0x])+")
+_NAMED_FUNCTIONS = {"\\Gamma", "\\zeta", "\\Phi"}
+_USUAL_ARGUMENTS = {"u": "tn", "H": "txs", "\\delta": "txn", "g": "x", "h": "txn", "T": "n", "F": "xs", "G": "xs"}
+"""With these, a letter is a function by custom, as in u(t - 2) and T(n - 1)."""
+_PLAIN_ARGUMENT = re.compile(r"-?(?:0(?:/0)?|\\frac\{0\}\{0\})|x(?:_(?:[0x]|\{[0x]\}))?")
 
 
 class Unreadable(Wrong):
@@ -32,8 +34,8 @@ class Unreadable(Wrong):
 class FormulaParser(ABC):
     """Recursive descent. What brackets may hold is left to a subclass."""
 
-    def __init__(self, tokens: list[str], functions: frozenset[str]) -> None:
-        self.functions = functions
+    def __init__(self, tokens: list[str], is_function: Mapping[str, bool]) -> None:
+        self.known_functions = is_function
         self.unread = ["", "", "", "", *reversed(tokens)]
         self.depth = 0
         self.open_bars = 0
@@ -108,9 +110,10 @@ class FormulaParser(ABC):
         return token in _OPERANDS or token in _FUNCTIONS or is_letter(token)
 
     def number_may_follow(self, factor: Node) -> bool:
-        """As in (n - 3) 5 and n 2^n. A bare x2 may as well be x squared."""
+        """As in (n - 3) 5 and n 2^n. In x2 and v0^2, the digit may as well be a power or an index."""
         if factor.kind == "variable":
-            return self.unread[-2] == "^" or factor.name == "\\pi"
+            is_indexed = self.unread[-1] in ("0", "1") or (is_number(self.unread[-3]) and self.unread[-1] != "10")
+            return factor.name == "\\pi" or (self.unread[-2] == "^" and not is_indexed)
         return factor.kind in ("function", "sum", "product", "call") or (
             factor.name == "fraction" and self.unread[-2] == "^"
         )
@@ -229,18 +232,20 @@ class FormulaParser(ABC):
 
     def is_function(self, name: str) -> bool:
         """Whether the letter before this bracket names one. Nobody writes the product of y and 0 as y(0)."""
-        if name in CONSTANTS:
-            return False
-        if name[0] == "f" or name[-1] == "'" or name in self.functions or name in _NAMED_FUNCTIONS:
+        if name in CONSTANTS or name in self.known_functions:
+            return self.known_functions.get(name, False)
+        if name[0] == "f" or name[-1] == "'" or name in _NAMED_FUNCTIONS:
             return True
         ahead = self.unread[-2:-14:-1]
         inside = ahead[: ahead.index(")")] if ")" in ahead else ahead
         if name == "g" and self.unread[-3] in (")", "(", ","):
             return True
-        if name in _SIGNALS and inside[:1] == ["t"]:
+        if inside[:1] and inside[0] in _USUAL_ARGUMENTS.get(name, ()) and (name not in "gh" or is_number(inside[-1])):
             return True
         spelled = "".join("0" if is_number(token) else "x" if is_letter(token) else token for token in inside)
-        return name not in inside and _PLAIN_ARGUMENTS.fullmatch(spelled) is not None
+        if "," in inside:  # In t(1, 2), a number scales a vector.
+            return name.isupper() or (name not in "kst" and set(spelled) <= {"x", "0", ","} and "x" in spelled)
+        return name not in inside and _PLAIN_ARGUMENT.fullmatch(spelled) is not None
 
     def is_defined(self) -> bool:
         """Whether plain arguments and an equals sign follow, as in P(x) = 1."""

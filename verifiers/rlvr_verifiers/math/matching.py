@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rlvr_verifiers.math.comparison import Comparison
 from rlvr_verifiers.math.formulas import Unreadable
@@ -14,6 +15,7 @@ from rlvr_verifiers.math.question.text import read_question
 from rlvr_verifiers.math.question.units import asks_for_percent
 from rlvr_verifiers.math.reading import Reading, read, renamed_parameters, spellings
 from rlvr_verifiers.math.spans import may_be_span
+from rlvr_verifiers.math.tokens import is_letter
 from rlvr_verifiers.math.wording import chosen_letters, verdict, wording
 from rlvr_verifiers.reading.choices import read_choice
 from rlvr_verifiers.verdict import Wrong
@@ -58,9 +60,10 @@ def _same_value(gold: Gold, answer: str, options: Options, question: str) -> boo
     if ways[0] in gold.spellings:
         return True
     has_calls = question and "(" in question and ("(" in ways[0] or "(" in gold.spellings[0])
-    functions = read_question(question).functions if has_calls else frozenset()
+    functions = read_question(question).functions if has_calls else {}
     golds = [read(each.tokens, functions) for each in gold.readings] if functions else gold.readings
-    readings = [read(each, functions) for each in ways]
+    is_function = dict.fromkeys(_scalars(gold.spellings[0]), False) | functions if "(" in ways[0] else {}
+    readings = [read(each, is_function) for each in ways]
     refusal = None
     for expected, found in _equal_meanings(golds, readings, options, question):
         if not keeps_factors_in_order(expected, found, gold.text, question, options):
@@ -77,6 +80,12 @@ def _same_value(gold: Gold, answer: str, options: Options, question: str) -> boo
     if isinstance(readings[0].meaning, Unreadable):
         raise Wrong(str(readings[0].meaning))
     return False
+
+
+def _scalars(tokens: list[str]) -> set[str]:
+    """Letters that the gold never puts before a bracket, so that an answer's b(h) is a product."""
+    called = {token for token, following in pairwise(tokens) if following in ("(", "_", "'")}
+    return set(filter(is_letter, tokens)) - called - {"f"}
 
 
 def _equal_meanings(

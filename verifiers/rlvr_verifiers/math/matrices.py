@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from hashlib import sha256
 from itertools import product
 
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.math.comparison import Comparison
 from rlvr_verifiers.math.nodes import Node, function, number, unsigned, variables, walk
 from rlvr_verifiers.math.options import Options
+from rlvr_verifiers.math.statements import label_key
 
 Word = tuple[tuple[str, int], ...]
 """Matrices in their order, each with 1, or -1 for its inverse."""
@@ -21,6 +23,7 @@ _TRANSPOSED = " transposed"
 _ABOUT_MATRICES = re.compile(r"\bmatri[xc]|\beigen|\boperators?\b|\binvertible|\btranspose|矩阵")
 _ORDER_IS_FREE = re.compile(r"\bdet(?:erminants?)?\b|\btrace\b|(?<!not )\bcommute\b|\bdiagonal matrices")
 _ABOUT_GROUPS = re.compile(r"\bnon-?abelian|\belements? (?:of|in) (?:a|the) group|\bin (?:a|any|the) group \$?g\b")
+_BOLD_CAPITAL = re.compile(r"\\(?:mathbf|boldsymbol) ?\{[A-Z]\}")
 _VECTOR = r"\\(?:vec|mathbf|boldsymbol) ?\{?(\w)\}?"
 _CROSS_PRODUCT = re.compile(rf"{_VECTOR} ?\\times[ (]*{_VECTOR}")
 
@@ -37,7 +40,7 @@ def keeps_factors_in_order(gold: Node, given: Node, gold_text: str, question: st
         is_matrix = _is_group_element
     elif not any(map(_is_capital, variables(gold, given))) or _ORDER_IS_FREE.search(lower):
         return True
-    elif _ABOUT_MATRICES.search(lower) or _looks_like_matrices(gold):
+    elif _ABOUT_MATRICES.search(lower) or _BOLD_CAPITAL.search(gold_text) or _looks_like_matrices(gold):
         is_matrix = _is_capital
     else:
         return True
@@ -105,12 +108,18 @@ def _power(terms: list[Term], exponent: Node) -> list[Term]:
     if exponent.kind == "variable" and exponent.name in _TRANSPOSES:
         return [(scalars, tuple((_transposed(name), sign) for name, sign in reversed(word))) for scalars, word in terms]
     if exponent.kind != "number" or exponent.number.denominator != 1 or unsigned(exponent) > 20:
-        return [((), ((f"{sorted(terms)} to the {exponent}", 1),))]
+        return [((), ((_name([*terms, ((exponent,), (("^", 1),))]), 1),))]
     if exponent.number < 0:
-        scalars, word = terms[0] if len(terms) == 1 else ((), ((str(sorted(terms)), 1),))
+        scalars, word = terms[0] if len(terms) == 1 else ((), ((_name(terms), 1),))
         inverses = tuple(function("inverse", scalar) for scalar in scalars)
         terms = [(inverses, tuple((name, -sign) for name, sign in reversed(word)))]
     return _multiplied([terms] * abs(int(exponent.number)))
+
+
+def _name(terms: list[Term]) -> str:
+    """For a sum that is kept whole, as under an inverse."""
+    spelled = str(sorted((word, sorted(map(label_key, scalars))) for scalars, word in terms))
+    return sha256(spelled.encode(errors="replace")).hexdigest()
 
 
 def _transposed(name: str) -> str:

@@ -65,13 +65,18 @@ _REWRITES = [
     ("\\\\[", re.compile(r"\\\\\[[0-9.]{1,5}[a-z]{2}\]"), r"\\\\"),
     ("circ", re.compile(r"\^ ?(?:\\circ|\{ ?\\circ ?\})"), r"\\circ "),
     (".", re.compile(r"(?<![a-z])([ap])\.m\b\.?", re.IGNORECASE), r"\1m"),
+    ("\\top", re.compile(r"\\top\b"), "T "),
+    ("\\intercal", re.compile(r"\\intercal\b"), "T "),
+    ("/", re.compile(r"\b([A-Z]{2,3}) ?/ ?([A-Z]{2,3})\b"), r"\\frac{\1}{\2}"),
     ("!=", re.compile(r"(?<= )!="), r"\\ne "),
 ]
 _COMMA_GROUPS = re.compile(COMMA_GROUPS)
-_TILDE = re.compile(r"(?<!\\mathrm\{)(?:~|\\sim(?![a-z]))(?= ?(?:[(\[~]|\\(?:sim|left|text)\b|[A-Za-z](?![a-z])))")
+_TILDE = re.compile(
+    r"(?<!\\mathrm\{)(?:~|\\sim(?![a-z]))(?= ?(?:[(\[~]|\\(?:sim|left|text)\b|[A-Za-z](?![a-z])|[A-Z][a-z]{1,2}\b))"
+)
 _OPENING_TILDE = re.compile(rf"(?:(?<![^(\[$~])|(?<=\A\\text\{{)|(?<=\A ))(?:{_TILDE.pattern})")
 _CONNECTIVE = re.compile(
-    r"[•⊃≡]|->|\\(?:land|lor|wedge|vee|to|[Rr]ightarrow|implies|iff|supset|equiv)\b|[A-Za-z)] [&v] ~"
+    r"[•⊃≡∃]|->|\\(?:land|lor|wedge|vee|to|[Rr]ightarrow|implies|iff|supset|forall|exists|equiv)\b|[A-Za-z)] [&v] ~"
 )
 _E_MINUS = re.compile(r"(?<![0-9.])([2-9])e-([1-9])(?![0-9])")
 _BRACKET = re.compile(r"(?<!\\)[(\[]|\\\{|\\langle")

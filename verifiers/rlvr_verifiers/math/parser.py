@@ -1,5 +1,7 @@
 """Parse a whole answer: lists, relations, sets, matrices and units, around formulas."""
 
+from collections.abc import Mapping
+
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.formulas import FormulaParser, Unreadable
 from rlvr_verifiers.math.literals import fraction
@@ -19,9 +21,9 @@ _FIXED = {
 _MAX_UNIT_WORDS = 6
 
 
-def parse(tokens: list[str], functions: frozenset[str]) -> Node:
-    """`functions` are letters that are known to name one. Raises `Unreadable` or `OverLimit`."""
-    parser = _Parser(tokens, functions)
+def parse(tokens: list[str], is_function: Mapping[str, bool]) -> Node:
+    """`is_function` settles for some letters whether a(2) is a call. Raises `Unreadable` or `OverLimit`."""
+    parser = _Parser(tokens, is_function)
     node = parser.alternatives()
     if parser.unread[-1]:
         raise Unreadable(parser.unread[-1])

@@ -148,4 +148,6 @@ def _spelling(node: Node) -> str | None:
 def _same_unit(one: list[str], other: list[str]) -> bool:
     """The same measures. Of other words, as in "5 red apples", one side may have more."""
     measures = [[word for word in unit if word in _MEASURES or word[0] == "^"] for unit in (one, other)]
+    if max(len(one) - len(measures[0]), len(other) - len(measures[1])) > 3:  # That many words are a statement.
+        return one == other
     return measures[0] == measures[1] and (set(one) <= set(other) or set(other) <= set(one))

@@ -1,5 +1,6 @@
 """From an answer's text to what it may mean."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,10 +40,10 @@ def spellings(text: str, letter_units: bool = True) -> list[list[str]]:
     return list(map(tokenize, texts))
 
 
-def read(tokens: list[str], functions: frozenset[str] = frozenset()) -> Reading:
+def read(tokens: list[str], is_function: Mapping[str, bool] | None = None) -> Reading:
     body, remark = _split_remark(tokens)
     try:
-        meaning: Node | Unreadable = interpreted(parse(body, functions), "\\pm" in body or "\\mp" in body)
+        meaning: Node | Unreadable = interpreted(parse(body, is_function or {}), "\\pm" in body or "\\mp" in body)
     except Unreadable as reason:
         meaning = reason
     if not remark or not _QUANTIFIERS.isdisjoint(remark):

@@ -15,8 +15,7 @@ def is_span(node: Node, is_gold: bool) -> bool:
     terms = [unsigned(part) for part in walk(node) if part.kind == "number"]
     if _is_date(terms) or (_is_year(terms[0]) and terms[0] < terms[1] and _is_year(terms[1])):
         return True
-    is_short_range = _is_year(terms[0]) and terms[0] % 100 < terms[1] < 100  # As in 1871-76.
-    return is_gold and (len(terms) > 2 or terms[0] <= terms[1] or is_short_range)
+    return is_gold and (len(terms) > 2 or terms[0] <= terms[1] or _is_year(terms[0]))
 
 
 def _is_year(term: Rational) -> bool:

@@ -85,7 +85,7 @@ def _fields(labels: Node, values: Node) -> Node:
 
 
 def _is_label(node: Node) -> bool:
-    """x, f(x), AB, |AB| and sin θ name a value. x + y does not: that is an equation."""
+    """x, f(x), AB, AB^2, |AB| and sin θ name a value. x + y does not: that is an equation."""
     if node.kind == "function" and len(node.parts) == 1 and node.name not in ("inverse", "factorial"):
         return node.parts[0].kind != "function" and _is_label(node.parts[0])
     if node.name == "power" and node.parts[1] == number(-1):
@@ -93,7 +93,9 @@ def _is_label(node: Node) -> bool:
     if _is_ratio_of_names(node):
         return True
     if node.kind == "product":
-        return all(part.kind == "variable" and part.name.isupper() for part in node.parts)
+        *letters, last = node.parts
+        letters.append(last.parts[0] if last.name == "power" and last.parts[1] == number(2) else last)
+        return all(part.kind == "variable" and part.name.isupper() for part in letters)
     return node.kind in ("variable", "call") and node.name != "\\pi"
 
 

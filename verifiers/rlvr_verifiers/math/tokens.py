@@ -32,6 +32,7 @@ _ONLY_WORDS, _RUN = (
     re.compile(r"(?:[^\W\d_]|[\s.,;:'!?&$\x01\x02]|(?<=\w)-(?=\w)|\\[ ,;]|\\displaystyle)*+"),
     re.compile(r"(?<![\\\w])[^\W\d_]{3,}"),
 )
+_TWO_NAMES = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]")
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?|neq?|in)")
 _CONNECTIVES = {"\\lor": WORD + "or", "\\land": WORD + "and"}
 _OPERATOR_FOLLOWS = re.compile(r" ?[-+*/^_}]")
@@ -99,7 +100,9 @@ def tokenize(text: str) -> list[str]:
 
 def is_prose(text: str) -> bool:
     """Whether it is all words, so that a short one such as "Net" or "GNP" is no product of variables."""
-    return _ONLY_WORDS.fullmatch(text) is not None and any(map(_is_clearly_a_word, _RUN.findall(text)))
+    return _ONLY_WORDS.fullmatch(text) is not None and (
+        any(map(_is_clearly_a_word, _RUN.findall(text))) or _TWO_NAMES.search(text) is not None
+    )
 
 
 def _is_clearly_a_word(run: str) -> bool:
@@ -108,8 +111,17 @@ def _is_clearly_a_word(run: str) -> bool:
     return len(run) > 4 or (_VOWEL.search(run.lower()) is not None and (run.istitle() or list(run) != sorted(run)))
 
 
+def _has_mixed_case(run: str) -> bool:
+    """The case of BbEe is its meaning."""
+    return run.isascii() and not (run.islower() or run.isupper() or run.istitle())
+
+
 def _is_spelled_out(run: str) -> bool:
-    return len(run) > 2 or (len(run) == 2 and not run.isupper() and _VOWEL.search(run.lower()) is not None)
+    return (
+        (len(run) > 2 and not _has_mixed_case(run))
+        or run.istitle()
+        or (run.islower() and _VOWEL.search(run) is not None)
+    )
 
 
 def _without_part_labels(tokens: list[str]) -> list[str]:
@@ -170,6 +182,7 @@ def _letters(found: re.Match[str], previous: str, in_text: bool) -> list[str]:
         and _VOWEL.search(lower)
         and (list(run) != sorted(run) or run[-1] == "s" or run.istitle())
     )
+    is_word = is_word and not _has_mixed_case(run)
     return [WORD + lower] if is_word else list(run)
 
 

@@ -37,6 +37,8 @@ MEASURES = _spellings(
     "ml milliliter millilitre; l liter litre; gal gallon; s sec second; ms; min minute; h hr hour; day; week; month;"
     "yr year; mph; kph; rad radian; dollar usd; cent; euro eur; yen yuan; rupee; unit; acre; hectare; mol mole;"
     "n newton; j joule; kj; w watt; kw; v volt; k kelvin; hz hertz; pa pascal; kpa; ohm; celsius; fahrenheit; am; pm;"
+    "cup; quart qt; pint; tablespoon tbsp; teaspoon tsp; decade; century centuries; nanometer nanometre;"
+    "bit; byte; kb kilobyte; mb megabyte; gb gigabyte; tb terabyte; calorie; kcal kilocalorie;"
     "square sq; cubic cu; per"
 )
 CURRENCIES = {"\\$": "dollar", "€": "euro", "£": "lb", "\\pounds": "lb", "¥": "yen", "₹": "rupee", "¢": "cent"}
@@ -61,7 +63,8 @@ ARITHMETIC = _words(
     "tenth tenths hundredths thousandths hundreds thousands "
     "millions billions twice double doubled"
 )
-NOT_UNITS = DOUBTS | ARITHMETIC | _words("and or is are if but when where for")
+MONTHS = _words("january february march april may june july august september october november december")
+NOT_UNITS = DOUBTS | ARITHMETIC | MONTHS | _words("and or is are if but when where for")
 VERDICTS = {"yes": True, "true": True, "no": False, "false": False}
 PHRASES = {
     **dict.fromkeys(["no solution", "no solutions", "no real solution", "no real solutions"], "\\emptyset"),

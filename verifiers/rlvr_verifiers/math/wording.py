@@ -1,6 +1,7 @@
 """Answers that are words or letters, and so have no value to compare."""
 
 import re
+from itertools import groupby
 
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.tokens import WORD, is_number
@@ -8,7 +9,8 @@ from rlvr_verifiers.reading.markup import without_markup
 
 _LONGEST = 300
 _VERDICT = re.compile(
-    r"(?:(?:it|this|that|the \w+) is )?(yes|no|true|false)(?:\Z|\s*+[,.;:!(\u2014-]\s*+(.*))", re.DOTALL
+    r"(?:(?:it|this|that|the \w+) is )?(yes|no|true|false)(?:\Z|(?:\s*+[,.;:!(\u2014-]\s*+| (?=it |they ))(.*))",
+    re.DOTALL,
 )
 _BARE_VERDICT_TAIL = re.compile(r"(?:(?:it|they|there|he|she|we|you) [a-z'’]+(?: not)?)?\W*")
 _UNDECIDED = re.compile(
@@ -47,4 +49,11 @@ def wording(tokens: list[str]) -> str:
     """A sentence without its case, spaces and punctuation, which is the same inside and outside \\text{}."""
     has_numbers = any(map(is_number, tokens))
     kept = (token for token in tokens if has_numbers or token not in _PUNCTUATION)
-    return "".join(f" {token} " if is_number(token) else token.lstrip(WORD + "\\") for token in kept).casefold()
+    runs = (
+        "".join(run) if is_letters else "".join(map(_spelled, run)) for is_letters, run in groupby(kept, str.isalpha)
+    )
+    return "".join(run.lower() if run.isupper() else run for run in runs)
+
+
+def _spelled(token: str) -> str:
+    return f" {token} " if is_number(token) else token.lstrip(WORD + "\\")

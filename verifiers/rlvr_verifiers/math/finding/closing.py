@@ -48,7 +48,7 @@ def closing_answer(text: str, wants_words: bool, question: str = "") -> str:
     sentences = [sentence for sentence in SENTENCE_END.split(ending) if sentence.strip(" *$\r")]
     for sentence in sentences[:-4:-1]:
         has_value = wants_words or MATH.search(sentence)
-        if takes_back(sentence) and not (wants_words and _VERDICT.match(sentence)):
+        if takes_back(sentence, not ending.endswith(sentence)) and not (wants_words and _VERDICT.match(sentence)):
             return ""
         if has_value and (f"{sentence}?" in ending or _is_quoted(sentence, question)):
             return ""

@@ -4,13 +4,17 @@ import re
 
 from rlvr_verifiers.math.finding.doubts import LINE, MARKUP, NEAR
 
+_NOT = r"(?:\bcannot|\bnot|n['’]t|\bunable|\bimpossible|\bfailed|\brefuse|\bdecline|\bno way)"
 _REFUSAL = re.compile(
-    r"(?:\bcannot|\bnot|n['’]t|\bunable|\bimpossible|\bfailed|\brefuse|\bno way)(?: able| possible| going)?(?: to| be)?"
-    r"(?: \w+ly)? (?:solve|answer|determine|help|assist|find|compute|calculate|finish|figure|tell|know|sure|certain"
-    r"|work (?:\w+ )?out|do (?:this|that|it|problem|question)|understand|provide|attempt|get (?:past|beyond|further))"
-    r"|\b(?:sorry|no idea|no clue|unsure|give up|giving up|gave up|stuck (?:at|on)|beyond me|too (?:hard|difficult)"
-    r"|(?:not enough|insufficient|need more) (?:information|data|context)|i(?:['’]ll| will)? (?:skip|pass on))\b"
+    rf"{_NOT}(?: able| possible| going)?(?: to| be| of)?(?: \w+ly)? "
+    r"(?:solv|answer|determin|help|assist|comput|calculat|finish|figure|work (?:\w+ )?out|attempt|confirm)"
+    rf"|(?:\bi\b[^,]{{0,20}}?|\A\W*){_NOT}(?: to| be| of)?(?: \w+ly)? "
+    r"(?:find|tell|know|sure|certain|do\b|understand|provide|get\b|say)"
+    r"|\b(?:sorry,? but|no idea|no clue|i doubt|unsure|g[ia]v(?:e|ing) up|stuck (?:at|on)|beyond me"
+    r"|too (?:hard|difficult|complex)|(?:not enough|insufficient|need more) (?:information|data|context)"
+    r"|i(?:['’]ll| will)? (?:skip|pass on))\b"
 )
+_REFERENCE = re.compile(r"(?:\b(?:problem|question|exercise)(?: no\.?| number)? #?|\A\W*step )[0-9]+\b(?!.*[0-9=])")
 _HEDGE = re.compile(
     r"\b(?:maybe|perhaps|possibly|probably|presumably|i guess|i wonder|(?:my|wild|random|rough) (?:\w+ )?guess"
     rf"|i['’]?(?:d|ll|m| would| will| am) guess(?:ing)?)\b|\b(?:might|may|(?:it|answer|that) could)(?: well)? be\b"
@@ -18,16 +22,19 @@ _HEDGE = re.compile(
 )
 _OPENING = r"\W*+(?:(?:okay|ok|so|now|next|first|then|wait|hmm+|but|and|or|well|alright|right)\b\W*+)*+"
 _ASKING = re.compile(
-    rf"{_OPENING}(?:(?:is|was|could|would|should|can|might|does) (?:it|that|the answer)|what (?:is|about|if)"
+    rf"{_OPENING}(?:(?:is|was|could|would|should|can|might|does) (?:it|that|the answer)"
+    r"|what (?:is(?!.* is )|about|if)"
     r"|how (?:many|much|about))\b(?!.*:)"
 )
 _I_SHALL = (
-    r"(?:let me(?! know)|let['’]s|let us|(?:i|we)(?: still| now| first)? (?:need to|have to|should|must|will)|i['’]ll)"
+    r"(?:let me(?! know)|let['’]s|let us|(?:i|we)(?: still| now| first)? "
+    r"(?:need to|have to|should|must|will|could)|i['’]ll)"
 )
 _TRYING = re.compile(
     rf"{_OPENING}(?:{_I_SHALL}(?: now| first| just)? (?:try|test|see|think|assume|suppose|start|begin|consider"
     r"|(?:double[- ]|re-?)?check|verify|re(?:consider|do|think|read|calculate|compute|visit))\b"
-    r"|(?:suppose|assume|try|trying)\b(?!.*(?:[,:]|\bthen\b|\bgives\b))|let \$?[a-z] ?(?:=|be\b)[^,=]*\Z)"
+    r"|(?:suppose|assume|try|trying|checking|testing)\b(?!.*(?:[,:]|\bthen\b|\bgives\b))"
+    r"|let \$?[a-z] ?(?:=|be\b)[^,=]*\Z)"
 )
 _PLANNING = re.compile(
     rf"{_OPENING}(?:{_I_SHALL}(?: now| first| just)? )?"
@@ -38,10 +45,12 @@ _DANGLING = re.compile(
     r"(?:\b(?:and|but|so|then|the|of|to|is|which|because|since|we|let me|let['’]s|wait|hmm+|if|by|plus|minus|next)"
     r"|(?<!\\),|[=+(]|(?<![0-9])(?:\.\.\.|…))\Z"
 )
+_MORE_TO_DO = re.compile(r"\b(?:i|we) still (?:need|have) to [a-z]+ [a-z]")
 _SELF_DOUBT = re.compile(r"\b(?:(?:is|was) (?:that|this|it) (?:really )?(?:right|correct)|or is it|or not)\W*\Z")
 _TENTATIVE = re.compile(
     r"\b(?:(?:maybe|perhaps|possibly)(?: it(?:['’]s| is)| the (?:final )?answer(?: is)?)?"
-    r"|(?:if|whether|suppose|assume) the (?:final )?answer"
+    r"|(?:if|whether|suppose|assume|(?:cannot|not|n['’]t) (?:confirm|say|be sure|sure)(?: that)?|doubt(?: that)?) "
+    r"the (?:final )?answer"
     rf"(?: is)?|is it|is the answer|could it be)(?:{MARKUP}|[a-z] ?=)*+\Z"
 )
 _QUESTION_MARK = re.compile(rf"{MARKUP}*+\?")
@@ -49,10 +58,12 @@ _RECONSIDERING = re.compile(r"\b(?:wait|hmm+|actually|but let|hold on|let me (?:
 _LAST_SENTENCE = re.compile(r"[.!?\n]\s")
 
 
-def takes_back(sentence: str) -> bool:
+def takes_back(sentence: str, has_full_stop: bool) -> bool:
     """Whether one of a reply's last sentences leaves the result open."""
     lower = sentence.lower().strip()
-    return any(pattern.search(lower) for pattern in (_REFUSAL, _HEDGE, _SELF_DOUBT)) or _is_unfinished(lower)
+    return any(
+        pattern.search(lower) for pattern in (_REFUSAL, _REFERENCE, _HEDGE, _MORE_TO_DO, _SELF_DOUBT)
+    ) or _is_unfinished(lower, has_full_stop)
 
 
 def is_tentative(text: str, start: int, end: int) -> bool:
@@ -69,6 +80,6 @@ def is_tentative(text: str, start: int, end: int) -> bool:
     return _is_unfinished(last) or _REFUSAL.search(last) is not None
 
 
-def _is_unfinished(lower: str) -> bool:
-    is_cut_off = _DANGLING.search(lower, max(0, len(lower) - 10)) is not None
+def _is_unfinished(lower: str, has_full_stop: bool = False) -> bool:
+    is_cut_off = not has_full_stop and _DANGLING.search(lower, max(0, len(lower) - 10)) is not None
     return is_cut_off or any(pattern.match(lower) for pattern in (_ASKING, _TRYING, _PLANNING))

@@ -24,8 +24,10 @@ _REASON = re.compile(
     r"|, (?:approximately|about|roughly)\b| \((?=[a-z]{3,}[ )])(?!or)|<\|\w|</s>| ?[\u2705\u2714\U0001f300-\U0001faff]"
 )
 _CONCLUSION = re.compile(
-    r"####|(?:(?:\b\w{1,12} ){0,2}\bfinal |(?:\A|(?<=[.!\n,:]))[\s*#$)\]\\]{0,12}"
-    r"(?:(?:so|thus|therefore|hence|then|and) )?(?:the |my |our )?(?:correct )?)"
+    r"####|\nA:|答案[是为:\uff1a]|(?:(?:\b\w{1,12} ){0,2}\bfinal "
+    r"|(?:(?:\A|(?<=[.!\n,:]))[\s*#$)\]\\]{0,12}"
+    r"|\b(?:so|thus|therefore|hence|then|and|(?:conclude|means|follows)(?: that)?) )"
+    r"(?:the |my |our )?(?:correct )?)"
     r"answers?[* ]{0,3}(?:[:\n]|(?:to (?:the|this) \w+ )?(?:is|are)\b"
     r"(?! (?!(?:approximately|about|therefore|thus|simply|option|choice|not?|yes|true|false)\b)[a-z]{2}))",
     re.IGNORECASE,
@@ -65,7 +67,7 @@ def stated_answer(text: str) -> str:
 
 def concluding_answer(after_box: str, wants_words: bool) -> str:
     """What a reply gives as its final answer after its last box. A remark about the answer is none."""
-    if "nswer" not in after_box and "####" not in after_box and "NSWER" not in after_box:
+    if len(after_box) < 4 or not any(cue in after_box for cue in ("nswer", "####", "NSWER", "\nA:", "答案")):
         return ""
     own_text = _NEXT_PROBLEM.split(after_box, maxsplit=1)[0]
     starts = [found.start() for found in _CONCLUSION.finditer(own_text)]

@@ -134,6 +134,10 @@ def _left_in_logarithms(value: Value) -> bool:
     return any(each.kind == "product" or each.name in ("power", "inverse") for each in arguments)
 
 
+def _base_of_power(value: Value) -> int:
+    return int(value.built.parts[0].number) if value.built.name == "power" else 0
+
+
 def _negative_exponents(value: Value) -> bool:
     powers = [part.parts[1] for part in walk(value.built) if part.name == "power"]
     return any(exponent.number < 0 or MINUS in factors(exponent) for exponent in powers)
@@ -179,7 +183,7 @@ _FORMS = [
         "a decimal",
         "decimal nearest significant 小数",
         rf"{_AS}decimals?\b|\bdecimal (?:form|places?|notation|equivalent)"
-        r"|\bnearest \w|\bsignificant (?:fig|dig)|[化成为]小数",
+        r"|\b(?:what|the) decimal (?:for|is|that)|\bnearest \w|\bsignificant (?:fig|dig)|[化成为]小数",
         _not_a_decimal,
     ),
     _form(
@@ -241,6 +245,7 @@ _FORMS = [
         r"\bas an? (?:single )?power\b|\bsingle (?:power|exponent)",
         lambda value: value.built.name != "power",
     ),
+    _form("a power of another base", "power", r"\bas an? power of\b", _base_of_power),
     _form("positive exponents", "exponent indices", r"\b(?:positive|negative) (?:expon|indices)", _negative_exponents),
     _form(
         "rational exponents",
@@ -254,17 +259,24 @@ _FORMS = [
         r"\bradical (?:form|notation)|\bas a radical",
         lambda value: _roots(value, spelled_out=False),
     ),
-    _form("a completed square", "square vertex", r"\bcomplet\w+ the square|\bvertex form", _no_square),
+    _form(
+        "a completed square",
+        "square vertex standard",
+        r"\bcomplet\w+ the square|\b(?:vertex|standard) form",
+        _no_square,
+    ),
 ]
+_SIMPLIFYING_CUES = ("simpl", "lowest", "reduc", "add", "subtract", "multiply", "divide", "combine", "简")
 _SIMPLIFYING = re.compile(
     r"\bsimpl(?:if|est)|\blowest terms|\breduced?\b(?! (?:by|to|from|the price)\b)|\birreducible|化简|最简"
+    r"|\A(?:add|subtract|multiply|divide|combine)\b"
 )
 
 
 def check_forms(question: Question, gold: Node, given: Node) -> None:
     """Raises `Wrong`."""
     asked = [form for form in _FORMS if question.says(form.cues, form.request)]
-    is_simplifying = question.says(("simpl", "lowest", "reduc", "简"), _SIMPLIFYING)
+    is_simplifying = question.says(_SIMPLIFYING_CUES, _SIMPLIFYING)
     if not asked and not is_simplifying:
         return
     expected, found = shaped(gold), shaped(given)

@@ -2,10 +2,10 @@
 
 import re
 
-from rlvr_verifiers.math.nodes import Node, Rational, unsigned, variables, walk
+from rlvr_verifiers.math.nodes import Node, Rational, is_plain, unsigned, variables, walk
 from rlvr_verifiers.math.question.text import Question
 
-_COMPUTING = re.compile(r"\b(?:comput|evaluat|calculat|simplif|work out|value of)|计算|求值")
+_COMPUTING = re.compile(r"\b(?:comput|evaluat|calculat|simplif|work out|value of|convert)|计算|求值")
 _CLOSED_FORMS = {
     "power": re.compile(r"\b(?:squared?|cubed?|power|raised)\b"),
     "factorial": re.compile(r"\bfactorial"),
@@ -18,20 +18,39 @@ def leaves_arithmetic(question: Question, given: Node) -> bool:
 
     A closed form such as 2^{10} or 5! is how people give a count, unless the question spells it out.
     """
+    if not _is_closed_form(question, given):
+        return _COMPUTING.search(question.lower) is not None or _is_made_of(question, given)
+    kinds = {part.name for part in walk(given)} & _CLOSED_FORMS.keys()
+    if any(_CLOSED_FORMS[kind].search(question.request) for kind in kinds):
+        return any(operand in question.numbers for operand in _operands(given))
+    if given.kind != "sum" or not any(operand in question.numbers for operand in _operands(given)):
+        return False
+    # As 99^2 + 1 is for f(99), given f(x) = x^2 + 1.
+    return any(part.name in kinds and variables(part) for formula in question.formulas for part in walk(formula))
+
+
+def _is_made_of(question: Question, given: Node) -> bool:
     operands = _operands(given)
-    kinds = {part.name for part in walk(given) if part.kind == "function" and part.name != "inverse"}
-    is_power_of_integers = all(part.parts[1].number.denominator == 1 for part in walk(given) if part.name == "power")
-    if kinds and kinds <= _CLOSED_FORMS.keys() and is_power_of_integers and not variables(given):
-        is_spelled_out = any(_CLOSED_FORMS[kind].search(question.request) for kind in kinds)
-        is_substituted = any(
-            part.name in kinds and variables(part) for each in question.formulas for part in walk(each)
-        )
-        if not (is_spelled_out or (is_substituted and given.kind == "sum")):
-            return False
-        return sum(operand in question.numbers for operand in operands) >= min(2, len(set(operands) - {2, 3}))
-    if _COMPUTING.search(question.lower):
-        return True
     return sum(operand in question.numbers for operand in operands) >= min(2, len(operands))
+
+
+def _is_closed_form(question: Question, given: Node) -> bool:
+    """Powers, factorials and binomials of integers, with at most one more of the question's numbers around them."""
+    waiting, operations, others = [given], 0, 0
+    while waiting:
+        node = waiting.pop()
+        if node.name in _CLOSED_FORMS:
+            is_idle = node.name != "binom" and any(part.number in (0, 1) for part in node.parts)
+            if is_idle or not all(map(is_plain, node.parts)) or node.parts[-1].number.denominator > 1:
+                return False
+            operations += 1
+        elif node.kind in ("sum", "product") or node.name == "inverse":
+            waiting += node.parts
+        elif is_plain(node):
+            others += unsigned(node) != 1 and unsigned(node) in question.numbers
+        else:
+            return False
+    return operations > 0 and others < 2
 
 
 def _operands(node: Node) -> list[Rational]:

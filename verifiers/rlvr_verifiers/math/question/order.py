@@ -5,14 +5,17 @@ import re
 from rlvr_verifiers.math.nodes import Node
 from rlvr_verifiers.math.question.text import Question
 
-_EXTREME = r"(?:least|(?:small|low|great|larg|high|bigg|short|long|old|young)est|first|left|minimum|maximum)"
+_EXTREME = r"(?:\w{3,12}est|(?:most|least)(?: \w+)?|first|left|top|small|low|high|minimum|maximum)"
 _SORTING = re.compile(
     r"\b(?:(?:in|de)creasing|(?:a|de)scending|alphabetic(?:al)?|numerical|chronological|reverse|sorted|that|this|same)"
-    r" order|\bin (?:the )?order\b(?! (?:to|for|that)\b)|\b(?:alphabetically|respectively)\b"
-    rf"|\b{_EXTREME} to (?:the )?(?:{_EXTREME}|last|right)|\b(?:smaller|larger|{_EXTREME})(?: \w+)? first"
+    r" order|\bin (?:the )?order\b(?! (?:to|for|that)\b)"
+    r"|\b(?:alphabetically|chronologically|respectively|in (?:sequence|turn))\b"
+    rf"|\b{_EXTREME} to (?:the )?(?:{_EXTREME}|last|right|bottom|large)|\b(?:smaller|larger|{_EXTREME})(?: \w+)? first"
     r"|(?:\A|[\n,:] ?)(?:sort|arrange|rank|order)\b|从小到大|从大到小|依次|分别"
 )
 _ANY_ORDER = re.compile(r"\b(?:any|some|either|no particular) order|\border (?:does not|doesn't) matter")
+_ALL_SOLUTIONS = re.compile(r"\b(?:find|determine|compute|list|enter|what are) all\b|\bpossible values\b")
+_BLANK = re.compile(r"(?:\\?_){3,}")
 _PART = re.compile(r"(?:(?<![\w)}\\])\(|(?<![^\s]))([a-h]|i{1,3}|iv|[1-9])\)\s")
 _FIRST_PARTS = (["a", "b"], ["i", "ii"], ["1", "2"])
 _NAMED_IN_TURN = re.compile(
@@ -30,8 +33,13 @@ def fixes_order(question: Question, count: int) -> bool:
     """By saying so, or by asking for `count` different things in turn."""
     if _ANY_ORDER.search(question.lower):
         return False
+    if _ALL_SOLUTIONS.search(question.request):
+        return is_sorting(question) and "respectively" not in question.request
     labels = list(dict.fromkeys(_PART.findall(question.lower)))
-    has_parts = (labels[:2] in _FIRST_PARTS and len(labels) == count) or question.text.count("?") == count
+    has_parts = (labels[:2] in _FIRST_PARTS and len(labels) == count) or count in (
+        question.text.count("?"),
+        len(_BLANK.findall(question.text)),
+    )
     return (
         has_parts
         or is_sorting(question)

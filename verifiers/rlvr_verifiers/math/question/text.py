@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.literals import literal
-from rlvr_verifiers.math.nodes import Node, Rational
+from rlvr_verifiers.math.nodes import CONSTANTS, Node, Rational
 from rlvr_verifiers.math.reading import read, spellings
 from rlvr_verifiers.reading.numbers import DECIMAL, ascii_numbers, join_comma_groups, join_spaced_groups
 
@@ -36,7 +36,9 @@ _NUMBER_WORDS = known.NUMBERS | known.TENS | {"half": 2, "twice": 2, "dozen": 12
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bsq\.)\s+")
 _ASKING = re.compile(
     r"[?\uff1f]|__|\b(?:what|how|find|compute|calculate|determine|evaluate|convert|change|express|write|rewrite|give|state"
-    r"|enter|list|answers?|sort|arrange|order|rank|put|solve|report|provide|estimate)\b|[\u4e00-\u9fff]"
+    r"|enter|answers?|solve|report|provide|estimate)\b"
+    r"|(?:\A|[,:\n]|\band|\bthen|\bplease) ?(?:list|sort|arrange|order|rank|put)\b"
+    r"|[\u4e00-\u9fff]"
 )
 _FUNCTION = re.compile(r"(?<![A-Za-z\\])([A-Za-z]) ?(?:\\left)?\((?:[a-z]|[0-9]+) ?(?:\\right)?\)")
 
@@ -81,9 +83,9 @@ class Question:
         return found | {Fraction(literal(each).number, 100) for each in _PERCENTAGE.findall(text)}
 
     @cached_property
-    def functions(self) -> frozenset[str]:
+    def functions(self) -> dict[str, bool]:
         """Letters that it uses as in p(x) or y(0)."""
-        return frozenset(_FUNCTION.findall(self.text))
+        return dict.fromkeys(set(_FUNCTION.findall(self.text)) - CONSTANTS, True)
 
     @cached_property
     def formulas(self) -> list[Node]:

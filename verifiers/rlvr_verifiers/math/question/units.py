@@ -11,11 +11,12 @@ _DIMENSIONS = {
     unit: index
     for index, units in enumerate(
         [
-            "mm cm dm m km inch ft yd mi acre hectare ml l gal",
+            "nanometer mm cm dm m km inch ft yd mi acre hectare ml l gal cup quart pint tablespoon teaspoon",
+            "bit byte kb mb gb tb",
             "mg g kg lb oz ton",
-            "ms s min h day week month yr",
+            "ms s min h day week month yr decade century",
             "dollar cent euro yen rupee",
-            "j kj",
+            "j kj calorie kcal",
             "w kw",
             "pa kpa",
             "celsius fahrenheit k",
@@ -55,13 +56,13 @@ def check_unit(question: Question, gold: Node, given: Node) -> None:
     if given.kind == "quantity" and gold.kind != "quantity":
         _check_measure(question, given.name.split())
     gold, given = (node.parts[0] if node.kind == "quantity" else node for node in (gold, given))
-    if gold.kind == given.kind:
+    if gold.kind == given.kind and given.kind not in ("sum", "product", "function"):
         return
     if given.kind == "numeral":
         _check_base(question, given)
     elif "percent" in (gold.kind, given.kind):
         _check_percent(question, gold, given)
-    elif "degrees" in (gold.kind, given.kind):
+    elif gold.kind == "degrees" or _has_degrees(given):
         _check_angle(question, gold, given)
 
 
@@ -110,10 +111,15 @@ def _fits(unit: list[tuple[str, str]], asked: list[tuple[str, str]]) -> bool:
     return all(measure == wanted and wanted_power in ("", power) for (power, measure), (wanted_power, wanted) in pairs)
 
 
+def _has_degrees(node: Node) -> bool:
+    """Outside a function, where sin 30° would be a plain number."""
+    return node.kind == "degrees" or (node.name not in known.FUNCTIONS and any(map(_has_degrees, node.parts)))
+
+
 def _check_angle(question: Question, gold: Node, given: Node) -> None:
     asked = {match[1] or match[2] for match in _ANGLE.finditer(question.request)}
     has_pi = any(part.name == "\\pi" for part in walk(given))
-    if asked == {"radian"} and given.kind == "degrees":
+    if asked == {"radian"} and _has_degrees(given) and not _has_degrees(gold):
         raise Wrong("The question asks for radians.")
     if asked == {"degree"} and gold.kind == "degrees" and has_pi:
         raise Wrong("The question asks for degrees.")
@@ -122,9 +128,9 @@ def _check_angle(question: Question, gold: Node, given: Node) -> None:
 def _check_percent(question: Question, gold: Node, given: Node) -> None:
     marked, bare = (gold, given) if gold.kind == "percent" else (given, gold)
     amount = marked.parts[0]
-    if amount.kind != "number" or bare.kind != "number" or not amount.number:
+    if amount.kind != "number" or not amount.number or (bare.kind != "number" and marked is given):
         return
-    same_digits = unsigned(bare) > unsigned(amount) / 10
+    same_digits = 10 * unsigned(bare) > unsigned(amount)
     if asks_for_percent(question):
         # As a share, 25% is not the percentage, and 2500% is not what a gold of 25 means.
         if not same_digits and (marked is gold or unsigned(bare) > 1):

@@ -7,14 +7,15 @@ from rlvr_verifiers.math.quantities import without_unit
 from rlvr_verifiers.math.question.forms import check_forms
 from rlvr_verifiers.math.question.numbers import leaves_arithmetic
 from rlvr_verifiers.math.question.rewriting import is_rewritten
-from rlvr_verifiers.math.question.shapes import Value, shaped
+from rlvr_verifiers.math.question.shapes import Value, holds, shaped
 from rlvr_verifiers.math.question.simplicity import is_as_simple
 from rlvr_verifiers.math.question.sources import Copied, Sources
 from rlvr_verifiers.math.question.units import check_unit
 from rlvr_verifiers.math.spans import may_be_span
 from rlvr_verifiers.verdict import Wrong
 
-_SPANNING = re.compile(r"\b(?:score|years|range|date|period|pages|record|ages|when did|season)\b")
+_SPANNING = re.compile(r"\b(?:score|result|years|range|date|period|pages|record|ages|when did|season)\b")
+_DATE = re.compile(r"\b(?:which|what|the) date\b")
 _SHORT_QUESTION = 80
 
 
@@ -31,6 +32,8 @@ def check_value(sources: Sources, gold: Node, given: Node) -> None:
         return
     if may_be_span(gold) != may_be_span(given) and _SPANNING.search(question.request):
         raise Wrong("A range, a score or a date is not a subtraction.")
+    if gold.name == given.name == "fraction" and question.says(("date",), _DATE):
+        raise Wrong("A date is not a fraction.")
     check_forms(question, gold, given)
     if _is_one_number(given):
         _check_number(sources, gold, given)
@@ -84,6 +87,9 @@ def _check_rewritten(sources: Sources, gold: Node, given: Node) -> None:
     expected, found = shaped(gold), shaped(given)
     if found.built == expected.built:
         return
+    quoted = [each for each in candidates if holds(found.built, each.built) and not holds(expected.built, each.built)]
+    if len(set(quoted)) > 1 and not is_as_simple(found.built, expected.built):
+        raise Copied  # It only writes out "the sum of this and that".
     for source in candidates:
         if source.built == expected.built or not set(variables(gold)) <= set(variables(source.written)):
             continue
