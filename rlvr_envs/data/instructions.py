@@ -6,6 +6,7 @@ from typing import Any
 from rlvr_envs.data.cells import as_nested, is_empty
 from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
+from rlvr_verifiers.instructions.kinds import CHECKS, TULU_CHECKS
 from rlvr_verifiers.instructions.verifier import Constraint
 
 _TULU: dict[str, tuple[str, dict[str, str]]] = {
@@ -62,7 +63,11 @@ def ifeval_constraints(listed_names: Any, listed_arguments: Any) -> list[Constra
         raise DataError("instruction_id_list and kwargs must be lists of one length")
     if not all(each is None or isinstance(each, Mapping) for each in arguments):
         raise DataError("each entry of kwargs must be an object")
-    return [(str(name).strip(), _filled(each or {})) for name, each in zip(names, arguments, strict=True)]
+    kinds = [str(name).strip() for name in names]
+    # Later sets, such as IFBench, add kinds that are named in the same way. Any other name is a mistake.
+    if newer := [kind for kind in kinds if ":" in kind and kind not in CHECKS and kind not in TULU_CHECKS]:
+        raise Unjudgeable(f"{newer[0][:60]!r} is not one of IFEval's kinds of instruction")
+    return [(kind, _filled(each or {})) for kind, each in zip(kinds, arguments, strict=True)]
 
 
 def tulu_constraints(truth: Mapping[str, Any]) -> list[Constraint]:

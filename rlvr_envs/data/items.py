@@ -89,7 +89,7 @@ class ItemReader:
         answer = self._answer(row, given, task, source)
         if (form := _form(answer, task)) is Form.TEXT and is_guessed:
             require_no_rubric(row, self._rubrics)
-        bare = row.get(self._layout.identity)
+        bare = _optional(row, self._layout.identity)
         identity = as_text(bare, "question") if isinstance(bare, str) and bare.strip() else text
         return Item(place, self._layout, text, task, identity, answer, form, source, self._id(row), _level(row))
 
@@ -117,7 +117,8 @@ class ItemReader:
         # [1, 2] may be an interval, and {1, 2} a set.
         nested = as_nested(given)
         if isinstance(nested, Mapping):
-            return nested if nested and all(isinstance(key, str) for key in nested) else given
+            is_object = nested and all(isinstance(key, str) for key in nested) and self._options.verifier != "text"
+            return nested if is_object else given
         is_list = isinstance(nested, list) and (
             self._layout.lists != "either" or all(isinstance(each, str | Mapping) for each in nested)
         )
@@ -142,7 +143,7 @@ class ItemReader:
         answer = as_text(given, "answer")
         if self._is_solution and verifier != "text" and _marks_no_answer(answer):
             raise DataError("the solution marks no final answer; name the column that holds it with --answer-column")
-        if isinstance(aliases := as_nested(row.get(self._layout.aliases)), list) and aliases and not verifier:
+        if isinstance(aliases := as_nested(_optional(row, self._layout.aliases)), list) and aliases and not verifier:
             return self._listed(Accepted([answer, *aliases]), task)
         return shared(answer)
 
@@ -150,7 +151,7 @@ class ItemReader:
         cells = [row.get(column) for column in self._columns.choices]
         if self._layout.wrong_options:
             return shuffled_choices(given, cells[1:], task)
-        if not is_blank(letter := row.get(self._layout.letter)):
+        if not is_blank(letter := _optional(row, self._layout.letter)):
             value = "" if is_blank(given) else as_text(given, "answer")
             return choices_with_value(task, as_text(letter, "letter"), value)
         if cells and (choices := read_choices(cells, given, task if self._layout.is_whole_prompt else "")):
@@ -184,8 +185,12 @@ class ItemReader:
         return bool(asks_for_several) and not _spell_one_answer(given, has_words)
 
     def _id(self, row: Mapping[str, Any]) -> str:
-        own = row.get(self._columns.id) if self._columns.id else None
+        own = _optional(row, self._columns.id)
         return "" if is_blank(own) else str(own).strip().removesuffix(".0")
+
+
+def _optional(row: Mapping[str, Any], column: str | None) -> Any:
+    return row.get(column) if column else None
 
 
 def _spell_one_answer(answers: Sequence[str], has_words: bool) -> bool:

@@ -9,13 +9,13 @@ from rlvr_envs.data.answer_forms import TEXT_SHARE, Form
 from rlvr_envs.data.choices import Choices, common_way
 from rlvr_envs.data.golds import Golds, Judging, takes_question
 from rlvr_envs.data.items import Item, ItemReader
-from rlvr_envs.data.layout import Columns, by_column_key, column_key, find_layout, question_key
+from rlvr_envs.data.layout import by_column_key, column_key, find_layout, question_key, why_no_layout
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.report import LoadReport
 from rlvr_envs.data.sharing import compact_spec
 from rlvr_envs.data.spreadsheets import require_undamaged_answer, require_undamaged_options
-from rlvr_envs.data.structured import Gold
 from rlvr_envs.data.unjudgeable import Unjudgeable
+from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
 from rlvr_envs.prompts import INSTRUCTIONS, without_stock_instructions
 from rlvr_envs.registry import DATASET
@@ -28,6 +28,7 @@ from rlvr_verifiers.scoring import judge_answer
 from rlvr_verifiers.spec import Spec
 
 Rows = Iterable[tuple[str, dict[str, Any]]]
+_EXAMPLE_OF_THE_FORMAT = re.compile(r"(?i)(?:e\.g\.|i\.e\.|example|like|such as|format)[^.]{0,60}(?:\\boxed|<answer>)")
 
 
 def problems_from(
@@ -52,12 +53,11 @@ def problems_from(
 
 
 def _items(rows: Rows, names: Collection[str], options: DataOptions, report: LoadReport) -> Iterator[Item | None]:
-    known = dict.fromkeys(names)
-    reader = _reader(known, options)
+    known, reader = dict.fromkeys(names), None
     for place, row in rows:
-        if not row.keys() <= known.keys():  # JSON rows need not all have the same keys.
+        if not (reader and row.keys() <= known.keys()):  # JSON rows need not all have the same keys.
             known |= dict.fromkeys(row)
-            reader = _reader(known, options)
+            reader = _reader(known, options, place)
         try:
             yield reader.item(place, by_column_key(row))
         except ValueError as error:
@@ -70,9 +70,9 @@ def _report_bad(report: LoadReport, place: str, error: ValueError) -> None:
     tell(f"{place}: {error}")
 
 
-def _reader(names: Collection[str], options: DataOptions) -> ItemReader:
-    columns = find_layout(names, options)
-    assert isinstance(columns, Columns), "more columns never take a layout away"
+def _reader(names: Collection[str], options: DataOptions, place: str) -> ItemReader:
+    if not (columns := find_layout(names, options)):
+        raise DataError(f"{place}: {why_no_layout(names, options)}")
     return ItemReader(columns, list(map(column_key, names)), options)
 
 
@@ -98,7 +98,7 @@ class _ProblemMaker:
         args = {**judging.args, "question": question} if takes_question(judging.verifier) else judging.args
         spec = {"kind": judging.verifier.kind, "version": judging.verifier.version, "args": args}
         spec |= {"answer_format": self._options.answer_format or "plain", "thinking": False, "reward": "binary"}
-        _require_work(judging, item.text, question)
+        _require_work(judging, question)
         return Problem(
             id=item.id if self._keeps_ids else _content_id(item.identity + listed, judging.answer),
             env_id=DATASET,
@@ -111,13 +111,12 @@ class _ProblemMaker:
         )
 
     def _require_undamaged(self, item: Item, among_texts: bool) -> None:
-        if isinstance(item.answer, Gold) or self._options.verifier in ("text", "short_answer"):
+        if self._options.verifier in ("text", "short_answer"):
             return
         if isinstance(item.answer, Choices):
             require_undamaged_options(item.answer.texts, item.task)
-            return
-        for answer in [item.answer] if isinstance(item.answer, str) else item.answer:
-            require_undamaged_answer(answer, item.task, among_texts=among_texts, is_delimited=self._is_delimited)
+        elif isinstance(item.answer, str):  # A spreadsheet leaves a list as it is.
+            require_undamaged_answer(item.answer, item.task, among_texts=among_texts, is_delimited=self._is_delimited)
 
     def _instruction(self, item: Item, judging: Judging, lists_options: bool) -> str:
         asked = self._options.answer_format
@@ -143,11 +142,15 @@ def _lacks_its_options(item: Item) -> bool:
     return item.answer in ("A", "B", "C", "D", "E") and not re.search(r"\bB\b", item.text)
 
 
-def _require_work(judging: Judging, text: str, question: str) -> None:
-    """What the prompt marks as an answer is judged only where it could win, which is rare, to keep loading quick."""
+def _require_work(judging: Judging, question: str) -> None:
+    """What the question marks as an answer is judged only where it could win, which is rare, to keep loading quick.
+
+    An example of the format is the same in every row, so a copy of it is only a guess.
+    """
     answer = judging.answer
     is_given_away = len(question) < 2 * len(answer) + 10 and _bare(question) == _bare(answer)
-    if not is_given_away and answer and answer in text and (mark := last_mark(text)):
+    mark = last_mark(question) if answer and answer in question and not is_given_away else None
+    if mark and not _EXAMPLE_OF_THE_FORMAT.search(question):
         verifier = judging.verifier.from_args(dict(judging.args), judging.verifier.version)
         is_given_away = judge_answer(Spec(verifier), mark.content.strip()).correct
     if is_given_away:

@@ -2,13 +2,17 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 
 import datasets
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rlvr_envs import Problem, RlvrError, load_problems, save_problems, score
 from rlvr_envs.data.instructions import _TULU
+from rlvr_envs.data.layout import LAYOUTS as TABLE
 from rlvr_envs.data.loading import HEAD_ROWS
 from rlvr_envs.problem import spec_of
 from tests.helpers import FIXTURES, read_lines, write_lines
@@ -161,6 +165,7 @@ def test_the_column_of_answers_tells_texts_from_math():
     assert kinds(trivia) == ["short_answer", "short_answer", "short_answer", "math"]
     assert kinds(pairs(("When was it built?", 1871), ("In what year did it close?", 1902))) == ["short_answer"] * 2
     assert kinds(pairs(("Is it prime?", True), ("The order of the group?", 6))) == ["short_answer", "math"]
+    assert kinds(pairs(("Even or odd?", "odd"), ("Find x.", "x = 5"))) == ["short_answer", "math"]
     assert kinds(pairs(("Who?", "Ann"), verifier="math")) == ["math"]
     mixed = [verl("Ann", data_source="nq"), verl("12", data_source="nq"), verl("12", data_source="sums")]
     assert kinds(load_problems(mixed)) == ["short_answer", "short_answer", "math"]
@@ -252,6 +257,7 @@ IMAGE_PART = [{"role": "user", "content": [{"type": "image_url", "image_url": "x
         (verl("3", "<image>How many?"), "stands for an image"),
         (verl("3", IMAGE_PART), "holds an image"),
         (verl({"grid": [1], "target": 3}, data_source="maze"), "'maze' is an object with the keys 'grid', 'target'"),
+        (verl("[{'instruction_id': ['count:vowels'], 'kwargs': [None]}]"), "no row .* IFEval's kinds"),
         (verl([[1, 2], [3, 4]]), "list of lists"),
         (verl("assert f(1) == 2", ability="code"), "code task"),
         (verl("3 * 8", data_source="reasoning_gym"), "its own scorers"),
@@ -274,6 +280,15 @@ def test_the_samples_that_cannot_be_judged():
         load_problems(LAYOUTS / "reasoning_gym.jsonl", skip_bad_rows=True)
     assert len(load_problems(LAYOUTS / "reasoning_gym.jsonl", verifier="text")) == 3
     assert load_problems([{"question": "1 + 1?", "answer": 2, "metadata": {"source_dataset": "gsm8k"}}])
+
+
+def test_an_example_of_the_format_gives_nothing_away():
+    question = "Which is least? A. 1 B. 2 C. 3\n\nBox the letter, e.g. \\boxed{A}."
+    assert not load_problems([verl("A", question), verl("B", question)]).skipped
+
+
+def test_an_object_is_a_text_to_the_text_verifier():
+    assert pairs(("Write it as JSON.", '{"a": 1}'), verifier="text")[0].answer == '{"a": 1}'
 
 
 def test_an_unsound_row_is_left_out_and_counted(caplog):
@@ -328,3 +343,39 @@ def test_each_spec_is_a_plain_dict_of_its_own(tmp_path):
     first.verifier["reward"], first.verifier["args"]["gold"] = "dense", "3"
     assert type(second.verifier) is type(second.verifier["args"]) is dict
     assert (second.verifier["reward"], second.verifier["args"]["gold"]) == ("binary", "2")
+
+
+NAMES = [
+    "question",
+    "answer",
+    "options",
+    "context",
+    "table",
+    "title",
+    "text",
+    "role",
+    "content",
+    "ground_truth",
+    "input",
+]
+NAMES += ["target", "numbers", "label", "func_name", "solution_text_format", "kwargs", "incorrect_answers", "rows"]
+TEXTS = st.sampled_from(["", "A", "A) 1 B) 2", "1/2", "Ann", "[1, 2]", "{}", "user", "true", "Solve it.", "$x", "'"])
+CELLS = st.recursive(
+    TEXTS | st.none() | st.booleans() | st.integers(-1, 3) | st.floats(),
+    lambda cells: st.lists(cells, max_size=3) | st.dictionaries(st.sampled_from(NAMES), cells, max_size=3),
+    max_leaves=6,
+)
+
+
+@given(st.sampled_from(TABLE), st.data())
+def test_any_row_loads_soundly_or_gets_a_message(layout, data):
+    needed = [name.partition(".")[0] for name in (*layout.signs, *layout.answer[:2][-1:])]
+    row = data.draw(st.dictionaries(st.sampled_from(NAMES), CELLS, max_size=2))
+    row |= {name: data.draw(CELLS) for name in needed} | {
+        layout.question[0].partition(".")[0]: data.draw(TEXTS | CELLS)
+    }
+    problems = []
+    with suppress(RlvrError):
+        problems = load_problems([row])
+    for problem in problems:
+        assert Problem.from_row(problem.to_row()) == problem and not score(problem, "")
