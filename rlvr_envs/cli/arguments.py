@@ -7,7 +7,7 @@ from rlvr_verifiers.errors import UsageError
 
 _TAKE_MANY_WORDS = ("--against", "--hold-out")
 _ONCE_ONLY = {
-    *("--config", "--control", "--data", "--suite"),
+    *("--config", "--control", "--data", "--recipe", "--suite"),
     *("--difficulty", "--percent", "--split"),
     *("--against-column", "--answer-column", "--choices-column", "--question-column", "--text-column"),
     *("--chat-template-kwargs", "--curriculum-options", "--engine-args", "--extra-body", "--verifier-options"),

@@ -12,6 +12,7 @@ from rlvr_envs.evaluation.estimates import interval, iqm_difference
 from rlvr_envs.evaluation.stored import Evaluation, differences
 from rlvr_envs.evaluation.summary import file_of, grouped
 from rlvr_envs.problem import Problem
+from rlvr_envs.prompts import question_of
 from rlvr_envs.registry import DATASET
 from rlvr_verifiers.errors import UsageError
 
@@ -60,7 +61,7 @@ def _scores(run: Evaluation) -> dict[tuple[str, str], list[_Score]]:
     scores = defaultdict(list)
     for problem_id, records in grouped(run.records, lambda record: record["id"]):
         problem, file = run.problems[problem_id], file_of(records[0])
-        question = question_key(problem.question) if problem.env_id == DATASET else ""
+        question = question_key(question_of(problem.prompt)) if problem.env_id == DATASET else ""
         accuracy = fmean(record["correct"] for record in records)
         scores[own_id(problem_id, file), question].append(_Score(problem, file, accuracy))
     return scores

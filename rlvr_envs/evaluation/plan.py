@@ -9,6 +9,7 @@ from typing import Any
 from rlvr_envs.evaluation.data_files import DataFile
 from rlvr_envs.evaluation.stored import Header, differences
 from rlvr_envs.problem import Problem
+from rlvr_envs.prompts import question_of
 from rlvr_verifiers.errors import UsageError
 
 _FROM_LOADING = ("data_options", "rows_skipped", "count")
@@ -41,8 +42,8 @@ class Plan:
         """Whether release 0.1.0 stored these questions. It gave them other verifiers, and left fewer rows out."""
         if len(self.files) != 1 or not earlier.settings.get("data") or earlier.data_files is not None:
             return False
-        questions = {each.question for each in stored}
-        found = sum(each.question in questions for each in self.problems)
+        questions = {question_of(each.prompt) for each in stored}
+        found = sum(question_of(each.prompt) in questions for each in self.problems)
         return found > 0 and len(self.problems) <= len(stored) <= found + self.files[0].rows_skipped
 
     def _as_loaded_before(self, earlier: Header, stored: Sequence[Problem]) -> "Plan":
