@@ -113,7 +113,7 @@ class Comparison:
         brackets = {gold.name, given.name}
         is_closed_pair = (
             "[]" in brackets
-            and len(gold.parts) == 2
+            and self._may_be_interval(gold)
             and "row" not in brackets
             and "matrix" not in (gold.kind, given.kind)
         )

@@ -23,7 +23,12 @@ from rlvr_verifiers.verdict import Wrong
 _USUAL_DOMAINS = {"real", "integer"}
 _SELECTING = re.compile(r"\b(?:select|choose|options?|choices?|all that apply|which of)\b|\(a\)|\ba[.)] |多选|选项")
 _RANKING = re.compile("order|rank|sequence")
-_LISTING = re.compile(r"\b(?:as|in) (?:a|the form of a) (?:\w+ )?(?:list|vector|array)|\breturn\b.*\blist\b")
+_LISTING = re.compile(
+    r"\b(?:list|vector|array|pair|eigen ?values|coordinates?|variables|roots|what are)\b|\[[a-z_ ]+, ?[a-z_ ]+\]"
+)
+_ABOUT_INTERVALS = re.compile(
+    r"\b(?:interval|range|domain|inequalit|between|all|set of|possible|for which)|[<>≤≥]|\\[lg]eq?\b"
+)
 _SPAN_DASH = re.compile(r"(?<=[0-9])(?:\s|\\text\{|\\ )*+(?:-{2,3}|to|through|\u2014)(?:[\s}]|\\ )*+(?=[0-9])")
 
 
@@ -114,9 +119,13 @@ def _same_domain(gold: Reading, given: Reading) -> bool:
     return not (gold.domain and given.domain) and (defines_sequence or gold.domain | given.domain <= _USUAL_DOMAINS)
 
 
+def _asks_for_a_list(question: str) -> bool:
+    return "a list" in question or (_LISTING.search(question) is not None and not _ABOUT_INTERVALS.search(question))
+
+
 def _as_asked(gold: Node, given: Node, options: Options, question: str) -> tuple[Node, Node]:
     """Settles what would be ambiguous without the question: [2, 3] may be a list, and 0.5 a percentage."""
-    if gold.kind == "tuple" and gold.name == "[]" and _LISTING.search(question.lower()):
+    if gold.kind == "tuple" and gold.name == "[]" and _asks_for_a_list(question.lower()):
         is_bare_or_round = given.kind in ("list", "tuple") and given.name in (",", "()")
         return gold, Node("tuple", given.parts, "[]") if is_bare_or_round else given
     if {gold.kind, given.kind} == {"percent", "number"} and options.percent == "lenient":
