@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-_LOCAL_NUMBER = re.compile(r"-?(?:[0-9]+|[0-9]{1,3}(?:\s[0-9]{3})+|[0-9]{1,3}(?:\.[0-9]{3})+(?=,))(?:,[0-9]+)? ?%?")
+_LOCAL_NUMBER = re.compile(r"-?(?:[0-9]+|[0-9]{1,3}(?:\s[0-9]{3})+|[0-9]{1,3}(?:\.[0-9]{3})+)(?:,[0-9]+)? ?%?")
 _QUANTITY = re.compile(r"[-−+]?[$€£]? ?(?P<number>[0-9]+(?:[.,\s][0-9]+)*)(?:[eE][-+]?[0-9]+)? ?[%$€£°/²³a-zA-Z]{0,8}")
 _FORMS = {
     "thousands commas": r"[1-9][0-9]{0,2},[0-9]{3}",
@@ -30,19 +30,23 @@ class Column:
     _has_decimal_point: bool = False
     _has_comma: bool = False
     _has_decimal_comma: bool = False
+    _has_thousands_points: bool = False
 
     def see(self, cell: str) -> None:
         if cell and self._is_all_numbers and not _LOCAL_NUMBER.fullmatch(cell):
             self._is_all_numbers = False
         if form := _form(cell):
             self._has_decimal_point |= form == "decimal point"
+            self._has_thousands_points |= form == "thousands points"
             self._has_comma |= form in ("comma", "only decimal comma")
             self._has_decimal_comma |= form == "only decimal comma"
 
     @property
     def has_decimal_commas(self) -> bool:
         """Spreadsheets part cells with semicolons where they write 3,5 for 3.5."""
-        return self.delimiter == ";" and self._is_all_numbers and self._has_comma
+        if self.delimiter != ";" or not self._is_all_numbers or self._has_decimal_point:
+            return False
+        return self._has_decimal_comma or (self._has_comma and not self._has_thousands_points)
 
     def doubt(self, cell: str) -> str | None:
         """Why the cell has two readings, if it does."""

@@ -128,7 +128,9 @@ class Delimited:
 
     def _repeats_the_header(self, cells: list[str]) -> bool:
         """As in files that were joined."""
-        return len(cells) >= len(self._header) and all(
+        if len(cells) < len(self._header) or len(cells[0]) != len(self._header[0]):
+            return False
+        return all(
             len(cell) == len(name) and column_key(cell) == column_key(name)
             for cell, name in zip(cells, self._header, strict=False)
         )

@@ -106,6 +106,7 @@ def test_a_row_with_two_readings_is_named(saved, text, message):
         ("question\tanswer\tscore\nq\t1,200\t0,5\nq\t3.142\t1,5\n", ["1,200", "3.142"]),
         ("question\tanswer\nRoots?\t1,2\nq\t0.5\nq\t(1,2)\n", ["1,2", "0.5", "(1,2)"]),
         ("question;answer\nRoots?;1, 2\nq;1/2\nq;1,2,3\nq;3.142\n", ["1, 2", "1/2", "1,2,3", "3.142"]),
+        ("question;answer\nq;2,5\nq;1.200\nq;1.233,5\n", ["2.5", "1200", "1233.5"]),
         ('question,answer\nRoots?,"1,2"\n', ["1,2"]),
     ],
 )
