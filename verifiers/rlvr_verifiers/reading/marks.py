@@ -1,7 +1,6 @@
 """Find the last box or answer tag of a text."""
 
 import re
-from collections import deque
 from typing import NamedTuple
 
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, OverLimit
@@ -36,7 +35,8 @@ class Mark(NamedTuple):
 
 def last_mark(text: str) -> Mark | None:
     """A mark that only talks about the format, as in "I put it in \\boxed{}", is passed over."""
-    box, tag = _last_opening(_BOX, "\\", text), _last_opening(_OPEN_TAG, "<", text)
+    box = _last_opening(_BOX, "\\", text) if "\\" in text else None
+    tag = _last_opening(_OPEN_TAG, "<", text) if "<" in text else None
     if tag:
         close = _CLOSE_TAG.search(text, tag.end())
         outside = not box or box.start() < tag.start()
@@ -89,8 +89,8 @@ def _last_match(pattern: re.Pattern[str], first_character: str, text: str, befor
     end, length = text.rfind(first_character, 0, before) + 1, _FIRST_STRETCH
     while end > 0:
         start = max(0, end - length)
-        matches = (found for found in pattern.finditer(text, start, end + _LONGEST_OPENING) if found.start() < end)
-        if last := deque(matches, maxlen=1):
-            return last[0]
+        for found in reversed([*pattern.finditer(text, start, end + _LONGEST_OPENING)]):
+            if found.start() < end:
+                return found
         end, length = start, 8 * length
     return None
