@@ -85,7 +85,7 @@ class Asker:
             if not (response.status_code in _REFUSED or (response.is_success and _is_only_an_error(answer))):
                 return self._failure(reason, response, complaint, body)
             if complaint.is_reply_cut_off:
-                return Reply("", cut_off=True)
+                return self._accepted(Reply("", cut_off=True), body, usual, answer)
             self._fields.adapt(complaint, body)
             if newest_body() != usual:
                 body = usual = newest_body()
