@@ -109,7 +109,7 @@ def test_evalplus_accepts_any_result_that_the_rows_own_helper_does():
         "prompt": 'def square(x):\n    return x * x\ndef root(n):\n    """Either root."""\n',
         "entry_point": "root",
         "canonical_solution": "    return n**0.5\n",
-        "test": "def check(candidate):\n    for n in (4, 9):\n        x = candidate(n)\n        assert square(x) == n\n",
+        "test": "def check(candidate):\n    for n in 4, 9:\n        x = candidate(n)\n        assert square(x) == n\n",
         "base_input": [[4], [9]],
     }
     [problem] = load_problems([row])

@@ -5,6 +5,7 @@ import pytest
 from rlvr_envs import RlvrError, load_problems, score
 from rlvr_envs.data.code.rows import Unsound
 from rlvr_envs.data.code.statements import allowances_of
+from rlvr_envs.problem import with_scoring
 from rlvr_verifiers.reading.fences import fenced
 from tests.helpers import FIXTURES
 
@@ -125,6 +126,11 @@ def test_unsound_rows_are_left_out_with_their_reasons(kind):
     assert len(problems) == len(sound), problems.skipped
     for number, (skipped, (_, reason)) in enumerate(zip(problems.skipped, unsound, strict=True), len(sound) + 1):
         assert skipped.startswith(f"row {number}: ") and reason in skipped
+
+
+def test_a_guess_that_passes_the_hidden_tests_does_not_get_nearly_full_dense_reward():
+    [problem] = load_problems([mbpp("f(1) == True", "f(2) == False")])
+    assert score(with_scoring(problem, reward="dense"), "def f(x): return False").reward == 0.5
 
 
 def test_a_file_of_examples_alone_is_refused():

@@ -82,7 +82,7 @@ class Assertion:
         found, waiting = [], list[ast.AST](self._body)
         for node in waiting:
             try:
-                found.append(repr(ast.literal_eval(node)))  # type: ignore[arg-type]
+                found.append(repr(ast.literal_eval(node)))
             except (ValueError, TypeError, RecursionError):
                 waiting += [] if isinstance(node, ast.Call) and self._is_ours(node) else ast.iter_child_nodes(node)
         return found[:_LITERALS_TRIED]
@@ -107,7 +107,8 @@ def judged(
     if not sources:
         return Judged([], "", {}, trials.no_constant_passes)
     assertions, examples = [Assertion(source, (*names, alias)) for source in sources], Examples(question)
-    weights = weights_for([assertion.is_shown_in(examples, names) for assertion in assertions])
+    shown = [assertion.is_shown_in(examples, names) for assertion in assertions]
+    weights = weights_for(shown, (repr(each.equality.value) if each.equality else "?" for each in assertions))
     trial = _trial_for(assertions)
     # Tests that are not plain equalities may allow for several answers themselves.
     first = [assertion.equality for assertion in assertions[:_LITERALS_TRIED]]

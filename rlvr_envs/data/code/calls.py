@@ -35,8 +35,9 @@ def called(row: Row, question: str, name: str, cases: Sequence[Case], solution: 
     has_lists = any(isinstance(wanted, list) and len(wanted) > 1 for _, wanted in cases)
     stated = allowances_of(question, has_lists).tolerance
     examples = Examples(question)
-    weights = weights_for([examples.shows(arguments, wanted) for arguments, wanted in texts])
-    require_varied([", ".join(arguments) for arguments, _ in texts], [wanted for _, wanted in texts])
+    outputs = [wanted for _, wanted in texts]
+    weights = weights_for([examples.shows(arguments, wanted) for arguments, wanted in texts], outputs)
+    require_varied([", ".join(arguments) for arguments, _ in texts], outputs)
     header = header_in(starter, name)
     types = _types(header) if header else None
     tests = [_test(name, case, text, types) for case, text in zip(cases, texts, strict=True)]

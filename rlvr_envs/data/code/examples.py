@@ -1,7 +1,7 @@
 """Whether a reply can pass tests without solving the task: by copying the question's examples, or with a constant."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from rlvr_envs.data.code.rows import Unsound
@@ -67,11 +67,17 @@ class Examples:
             yield start
 
 
-def weights_for(shown: Sequence[bool]) -> dict[str, list[float]]:
+def weights_for(shown: Sequence[bool], outputs: Iterable[str] = ()) -> dict[str, list[float]]:
     """As args of a verifier: an example earns nothing by itself. Raises `Unsound` if there is no other test."""
     if all(shown):
         raise Unsound("the question shows every test, so a reply that copies them passes")
-    return {"weights": [float(not is_shown) for is_shown in shown]} if any(shown) else {}
+    if not any(shown):
+        return {}
+    # If one guess passes all the hidden tests, only the examples keep it from nearly full reward.
+    hidden = (_as_guess(output) for output, is_shown in zip(outputs, shown, strict=False) if not is_shown)
+    if (first := next(hidden, None)) in _GUESSES and all(other == first for other in hidden):
+        return {}
+    return {"weights": [float(not is_shown) for is_shown in shown]}
 
 
 def require_varied(inputs: Sequence[str], outputs: Sequence[str]) -> None:
@@ -79,8 +85,12 @@ def require_varied(inputs: Sequence[str], outputs: Sequence[str]) -> None:
     first = outputs[0].split()
     if any(output.split() != first for output in outputs[1:]):
         return
-    if len(set(inputs)) > 1 or "".join(first).strip("'\"").lower() in _GUESSES:
+    if len(set(inputs)) > 1 or _as_guess(outputs[0]) in _GUESSES:
         raise Unsound(ONE_CONSTANT)
+
+
+def _as_guess(output: str) -> str:
+    return output.strip().strip("'\"").lower()
 
 
 def _spaced(text: str) -> str:

@@ -79,7 +79,8 @@ def _program(row: Row, question: str, cases: Sequence[Case], language: str | Non
         raise Unsound("every output is empty, so an empty program would pass")
     allowed = allowances_of(question, has_lists=any(len(output.split(None, 1)) > 1 for output in outputs))
     examples = Examples(question)
-    weights = weights_for([examples.shows([given], wanted) for given, wanted in zip(inputs, outputs, strict=True)])
+    shown = [examples.shows([given], wanted) for given, wanted in zip(inputs, outputs, strict=True)]
+    weights = weights_for(shown, outputs)
     require_varied(inputs, [output.lower() for output in outputs] if allowed.any_case else outputs)
     _require_consistent(inputs, outputs)
     return Exercise(

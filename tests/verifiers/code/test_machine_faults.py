@@ -104,6 +104,17 @@ def test_a_reply_cannot_pass_its_compile_error_off_as_the_machines(words):
     assert verdict(Stdio(["4"], ["8"], "c"), f"#error {words}").feedback.startswith("Compile error")
 
 
+def test_a_compiler_that_is_killed_on_every_try_raises(tmp_path, monkeypatch):
+    # It reports a killed child for large sources alone, as under the out-of-memory killer.
+    script = "if grep -q large main.sh; then echo Killed; exit 137; fi"
+    entry = f'[shell]\nsource = "main.sh"\ncompile = ["sh", "-c", "{script}"]\nrun = ["sh", "main.sh"]\n'
+    (tmp_path / "languages.toml").write_text(f'{entry}sample = "echo 42"')
+    monkeypatch.setenv("RLVR_LANGUAGES", str(tmp_path / "languages.toml"))
+    assert verdict(Stdio(["4"], ["8"], "shell"), "echo 8")
+    with pytest.raises(SandboxError, match="keeps killing sh"):
+        verdict(Stdio(["4"], ["8"], "shell"), "echo 8 # large")
+
+
 ON_A_SMALL_DISK = """
 import json, os, sys
 from rlvr_verifiers import SandboxError, configure_sandbox

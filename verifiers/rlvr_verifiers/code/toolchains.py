@@ -34,6 +34,10 @@ _COMPILER_TRIES = 3
 _DISTURBANCE = re.compile(
     r"Killed|[Tt]erminated (?:program|with)|Terminated|\bsignal:? \d|No space left|quota exceeded"
 )
+_ONLY_KILLED = re.compile(
+    r"Killed|Terminated|[\w+-]+: fatal error: (?:Killed|Terminated) signal terminated program \w+"
+    r"\ncompilation terminated\."
+)
 _PYTHON_CHECK = """import sys
 try: compile(sys.stdin.buffer.read(), "main.py", "exec")
 except Exception as error: print(f"{type(error).__name__}: {error}"); sys.exit(1)"""
@@ -81,14 +85,16 @@ class Toolchain:
         return self.language.run[0] == WARM_PYTHON and not self.language.compile
 
     def _compiled(self, command: Sequence[str], files: Files) -> tuple[Outcome, Files | None]:
-        """A compiler whose own child is killed only says so, and a reply can make it say anything.
+        """A compiler whose own child is killed only says so, and a reply can put such words in a message too.
 
-        So such words lead to another try, and to an error only if the language's sample fails as well.
+        So they lead to another try, and to an error only if nothing else was said or the sample fails as well.
         """
         for _ in range(_COMPILER_TRIES):
             outcome, built = running.in_sandbox(lambda pool: self._compile(pool, command, files))
             if not _was_disturbed(outcome):
                 return outcome, built
+        if _ONLY_KILLED.fullmatch(said := _said(outcome).strip()):
+            raise SandboxError(f"something outside the sandbox keeps killing {command[0]}: {said.splitlines()[0]}")
         if self.language.sample:
             sample = {self.language.source: source_bytes(self.language.sample)}
             control, _ = running.in_sandbox(lambda pool: self._compile(pool, self.language.compile, sample))
