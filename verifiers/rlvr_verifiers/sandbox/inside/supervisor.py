@@ -102,7 +102,7 @@ class Supervisor:
                 return "time"
             if os.fstat(self._streams[1]).st_size > output:
                 return "output"
-            if used.memory > memory and (usage.proportional_memory(self._pid) or used.memory) > memory:
+            if used.memory > memory and usage.memory_exceeds(self._pid, memory):
                 return "memory"
             if used.tasks > processes:
                 return "processes"

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 MAX_FILES = 2_000
+_MEASUREMENTS = 3
 _TICKS_PER_SECOND, _PAGE = os.sysconf("SC_CLK_TCK"), os.sysconf("SC_PAGE_SIZE")
 
 
@@ -32,8 +33,14 @@ def of_processes(leader: int, alone: bool) -> Usage:
     return Usage(ticks / _TICKS_PER_SECOND, pages * _PAGE, tasks, b"R" in states, pids)
 
 
-def proportional_memory(leader: int) -> int | None:
-    """Slow, but counts once the pages that forks share."""
+def memory_exceeds(leader: int, limit: int) -> bool:
+    """If forks end during a measurement, their pages are counted again in those that remain. So it is repeated."""
+    totals = (_proportional_memory(leader) for _ in range(_MEASUREMENTS))
+    return all(total is None or total > limit for total in totals)
+
+
+def _proportional_memory(leader: int) -> int | None:
+    """Slow, but counts once the pages that forks share. None if the kernel does not tell."""
     total = 0
     for pid in _group(leader):
         try:
