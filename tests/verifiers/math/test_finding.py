@@ -1,6 +1,7 @@
 import pytest
 
 from rlvr_verifiers import Choice, verify_math
+from rlvr_verifiers.math.calculus import FunctionOfX
 from tests.helpers import judge
 
 
@@ -112,6 +113,8 @@ def test_the_final_answer_is_found(reply):
         "I don't know how to get 18.",
         "There is not enough information in line 18.",
         "Perhaps 18.",
+        r"I cannot solve \boxed{18}.",
+        r"\boxed{18}. I don't know.",
         "Problem 18 is a tricky one.",
         "I won't do number 18.",
         "I cannot confirm that the answer is 18.",
@@ -186,6 +189,7 @@ def test_a_letter_that_is_not_chosen_does_not_pay(reply):
     [
         ("4, 7", "(a) We add, and get \\boxed{4}.\n\n(b) The same way gives \\boxed{7}.", True),
         ("4, 7", r"(a) \boxed{4}. (b) \boxed{7}. In short, (a) is \boxed{4} while (b) is \boxed{7}.", True),
+        ("4, 7", "Put it in a box, like this: \\boxed{a, b, ...}\n\\boxed{4, 7}", True),
         ("4, 4", r"The width is \boxed{4} and the height is also \boxed{4}.", True),
         ("1, 2, 3", r"One root is \boxed{1}. The others are \boxed{2} and \boxed{3}.", True),
         ("x = 1, y = 2", r"First $y = \boxed{2}$, which gives us $x = \boxed{1}$.", True),
@@ -242,3 +246,16 @@ def test_a_marked_answer_can_be_demanded():
 )
 def test_a_choice_takes_its_letter_or_its_text(reply, right):
     assert judge(Choice("B", ["Rome", "Paris", "Oslo"]), reply, answer_format="plain").correct == right
+
+
+@pytest.mark.parametrize(
+    ("reply", "right"),
+    [
+        (r"So \boxed{y' = 2x(3)}.", True),
+        (r"It is not \boxed{6x}.", False),
+        (r"It is not \boxed{y' = 6x}.", False),
+        (r"\boxed{y' = 5x} or \boxed{y' = 6x}", False),
+    ],
+)
+def test_a_function_of_x_must_be_committed_to(reply, right):
+    assert judge(FunctionOfX("6x"), reply).correct == right

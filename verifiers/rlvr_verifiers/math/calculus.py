@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.math.arithmetic import Undefined, Value
 from rlvr_verifiers.math.evaluation import Evaluator
 from rlvr_verifiers.math.formulas import Unreadable
 from rlvr_verifiers.math.nodes import Node, variables, walk
 from rlvr_verifiers.math.reading import read, spellings
+from rlvr_verifiers.reading.doubts import DOUBT_WORD
 from rlvr_verifiers.verdict import Wrong
-from rlvr_verifiers.verifier import Verifier
 
 _STEP = Fraction(1, 1_009)
 _CONSTANTS = "CcK"
@@ -20,7 +21,7 @@ _WITH_STEPS = {"floor", "ceil", "min", "max"}
 
 
 @dataclass(frozen=True)
-class FunctionOfX(Verifier):
+class FunctionOfX(TextVerifier):
     """Compared at points between -1 and 1 that depend on the answer, so that none can be fitted to them.
 
     An antiderivative is differentiated instead, between 0 and 3: its difference quotients must equal the reference's.
@@ -38,7 +39,10 @@ class FunctionOfX(Verifier):
     def check(self, answer: str) -> bool:
         if answer == self.reference:
             return True
-        given = _formula(answer.rpartition("=")[2])
+        label, _, formula = answer.rpartition("=")
+        if DOUBT_WORD.search(label):
+            raise Wrong("Give one formula, without a denial or a second guess.")
+        given = _formula(formula)
         if isinstance(given, Unreadable):
             raise Wrong(str(given))
         if any(name != "x" and not (self.antiderivative and name[0] in _CONSTANTS) for name in variables(given)):

@@ -132,7 +132,7 @@ class Comparison:
         (label, value), (other_label, other_value) = gold.parts, given.parts
         old, new = parameters(other_label), parameters(label)
         if old and new:
-            alike = len(old) == len(new) and label.name.count("'") == other_label.name.count("'")
+            alike = len(old) == len(new) and _marks(label) == _marks(other_label)
             return alike and self.same(value, renamed(other_value, swapping(old, new)))
         loosely = old or new or (label.kind == "words") != (other_label.kind == "words")
         if loosely or _is_same_label(label, other_label):
@@ -211,6 +211,11 @@ def _difference(equation: Node) -> Node:
 
 def _is_solved(equation: Node) -> bool:
     return any(one.kind == "variable" and not variables(other) for one, other in (equation.parts, equation.parts[::-1]))
+
+
+def _marks(function: Node) -> tuple[int, bool]:
+    """f may stand for g, but not for a derivative or an inverse."""
+    return function.name.count("'"), function.name.endswith("inverse")
 
 
 def _is_same_label(one: Node, other: Node) -> bool:

@@ -223,6 +223,9 @@ class FormulaParser(ABC):
             name += "_" + self.script()
         while self.take("'"):
             name += "'"
+        if name in ("f", "g", "h") and self.unread[:-7:-1] == ["^", "{", "-", "1", "}", "("]:
+            del self.unread[-6:]
+            return Node("call", self.arguments(), f"{name} inverse")
         if name in ("P", "E") and self.unread[-1] == "(" and self.unread[-3] in ("=", "<", ">", "\\le", "\\ge"):
             return Node("variable", (), f"{name}({self.script('(', ')')})")
         if may_call and self.unread[-1] == "(" and (self.is_function(name) or self.is_defined()):

@@ -46,7 +46,7 @@ def matches(gold: Gold, answer: str, options: Options, question: str) -> bool:
     if gold.letter and letter:
         has_both = rest and read_choice(gold.text)[1]
         return letter == gold.letter and (not has_both or _same_value(gold, rest, options, ""))
-    return _same_value(gold, rest or answer, options, "" if rest else question)
+    return _same_value(gold, rest or answer, options, question)
 
 
 def _same_letters(gold: str, given: str, question: str) -> bool:

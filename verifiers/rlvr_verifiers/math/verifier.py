@@ -19,6 +19,7 @@ from rlvr_verifiers.math.nodes import Node, number
 from rlvr_verifiers.math.options import Options
 from rlvr_verifiers.math.question.judging import Judge
 from rlvr_verifiers.math.restating import reconciled
+from rlvr_verifiers.reading.copies import without_copy
 from rlvr_verifiers.scoring import judge_reply
 from rlvr_verifiers.spec import Spec
 from rlvr_verifiers.verdict import Verdict, Wrong
@@ -74,8 +75,8 @@ class Math(Options, Verifier):
         golds = [] if is_number else [self.reference, *map(_read, self.alternatives)]
         if unmarked and any(len(text) < len(gold.text) + 10 and text.strip() == gold.text for gold in golds):
             return text
-        if self.question in text and self.question.count(" ") > 1:
-            text = text.replace(self.question, "\n")  # It may hold a box, or the words "the answer is".
+        if self.question:
+            text = without_copy(text, self.question)  # It may hold a box, or the words "the answer is".
         wants_words = any(gold.is_words for gold in golds)
         reconcile = partial(reconciled, options=self, wants_words=wants_words)
         answer = final_answer(text, unmarked, wants_words, reconcile, self.question)

@@ -3,6 +3,7 @@
 import re
 
 from rlvr_verifiers.math.finding.doubts import LINE, MARKUP, NEAR
+from rlvr_verifiers.reading.doubts import context_of, is_refused
 
 _NOT = r"(?:\bcannot|\bnot|n['’]t|\bunable|\bimpossible|\bfailed|\brefuse|\bdecline|\bno way)"
 _REFUSAL = re.compile(
@@ -78,6 +79,13 @@ def is_tentative(text: str, start: int, end: int) -> bool:
         return False
     last = _LAST_SENTENCE.split(after)[-1]
     return _is_unfinished(last) or _REFUSAL.search(last) is not None
+
+
+def refuses_beside(text: str, start: int, end: int) -> bool:
+    """Whether a mark is in a refusal, or the reply ends on one."""
+    near = text[max(0, start - NEAR) : start] + text[max(end, len(text) - NEAR) :]
+    is_hinted = "I " in near or "I'" in near or "not" in near or "idea" in near
+    return is_hinted and is_refused(context_of(text, start, end), is_marked=True)
 
 
 def _is_unfinished(lower: str, has_full_stop: bool = False) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from rlvr_verifiers.math.finding.closing import MATH, closing_answer
-from rlvr_verifiers.math.finding.commitment import is_tentative
+from rlvr_verifiers.math.finding.commitment import is_tentative, refuses_beside
 from rlvr_verifiers.math.finding.doubts import ALTERNATIVE, DISOWNED, LINE, MARKUP, NEAR, SECOND_THOUGHT, is_denied
 from rlvr_verifiers.math.finding.stated import concluding_answer, first_sentence, stated_answer, within_sentence
 from rlvr_verifiers.reading.choices import read_choice
@@ -46,7 +46,9 @@ def final_answer(
     if later := concluding_answer(text[max(mark.end, len(text) - LINE) :], wants_words):
         # The box was only a step, unless both say the same.
         return reconcile(answer, later) or (later if unmarked else f"not {answer}")
-    return "" if is_tentative(text, mark.start, mark.end) else answer
+    # Words such as "it cannot be determined" may be the very answer.
+    is_refusal = not wants_words and refuses_beside(text, mark.start, mark.end)
+    return "" if is_refusal or is_tentative(text, mark.start, mark.end) else answer
 
 
 def _with_neighbours(text: str, mark: Mark, after: str) -> str:
@@ -57,6 +59,8 @@ def _with_neighbours(text: str, mark: Mark, after: str) -> str:
         before = text[max(0, marks[0].start - 400) : marks[0].start]
         earlier = last_mark(before) if "box" in before or "</" in before else None
         if not earlier or not earlier.content or len(gap := before[earlier.end :]) > NEAR:
+            break
+        if is_example(before, earlier):
             break
         offered = _OFFER.match(gap) and not SECOND_THOUGHT.search(gap)
         if not (offered or _LINKS.fullmatch(gap)):
@@ -75,6 +79,11 @@ def _with_neighbours(text: str, mark: Mark, after: str) -> str:
         if guess := _OTHER_GUESS.match(after):
             answer = f"{answer} or {first_sentence(after[guess.end() :]).rstrip(')')}"
     return f"not {answer}" if is_denied(text, marks[0].start) else answer
+
+
+def is_example(text: str, mark: Mark) -> bool:
+    """Whether it only shows the format, in a copy of our closing instruction."""
+    return text.endswith("like this: ", 0, mark.start)
 
 
 def labelled(text: str, mark: Mark) -> str:

@@ -4,7 +4,7 @@ import re
 
 from rlvr_verifiers.math.finding.commitment import is_tentative
 from rlvr_verifiers.math.finding.doubts import DISOWNED, NEAR, SECOND_THOUGHT, is_denied
-from rlvr_verifiers.math.finding.final import MAX_BOXES, labelled
+from rlvr_verifiers.math.finding.final import MAX_BOXES, is_example, labelled
 from rlvr_verifiers.reading.marks import Mark, last_mark
 
 _REPLACING = re.compile(
@@ -18,6 +18,8 @@ def boxed_parts(text: str, count: int) -> str | None:
     """All the boxes as one list, if they hold just `count` things, so that there is no room for a spare guess."""
     marks: list[Mark] = []
     while mark := last_mark(text[: marks[-1].start] if marks else text):
+        if is_example(text, mark):
+            break
         marks.append(mark)
         if len(marks) > MAX_BOXES or len({each.content.strip() for each in marks}) > count or _is_doubted(text, mark):
             return None

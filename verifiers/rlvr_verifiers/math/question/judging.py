@@ -18,7 +18,7 @@ from rlvr_verifiers.math.question.values import check_value
 from rlvr_verifiers.math.regions import is_region
 from rlvr_verifiers.verdict import Wrong
 
-_CONTAINERS = ("list", "set", "record", "tuple", "matrix", "combination")
+_CONTAINERS = ("list", "set", "record", "tuple", "matrix", "combination", "builder")
 _INTERVALS = re.compile(r"\binterval notation|\bas an? (?:union of )?interval")
 _EQUATION_FORM = re.compile(r"\b(?:the|standard|general|intercept|vertex|slope) form\b|\bsolve\b[^.]*\bfor\b")
 
@@ -40,6 +40,7 @@ class Judge:
         if gold.kind == given.kind == "number":
             check_value(self.sources, gold, given)
             return
+        gold, given = _label_first(gold), _label_first(given)
         self._check_order(_unlabelled(gold), _unlabelled(given))
         self._check_label(gold, given)
         self._check_region(gold, given)
@@ -108,9 +109,11 @@ class Judge:
             )
 
     def _check_whole(self, gold: Node, given: Node) -> None:
-        """For what has no single values that could give a copy away: a true chain, or a multiple of a matrix."""
-        is_compound = given.kind == "relation" or (
-            given.kind in _CONTAINERS and any(part.name == "scaled" for part in walk(given))
+        """For what has no single values that could give a copy away: a true chain, a named point, a matrix's multiple."""
+        is_compound = (
+            given.kind == "relation"
+            or (given.kind, gold.kind) == ("call", "tuple")
+            or (given.kind in _CONTAINERS and any(part.name == "scaled" for part in walk(given)))
         )
         if is_compound and not is_region(given) and shape(given) != shape(gold) and self._is_quoted(given):
             raise Copied
@@ -122,11 +125,17 @@ class Judge:
         expected, found = list(self._values(gold, is_gold=True)), list(self._values(given, is_gold=False))
         partners = [form for forms in expected for form in forms]
         if len(expected) == 1:  # Several forms of one value are one answer.
-            self._check_any(partners, [form for forms in found for form in forms])
+            answers = [form for forms in found for form in forms]
+            if len(answers) > 1:
+                answers = [form for form in answers if any(self.comparison.same(each, form) for each in partners)]
+            self._check_any(partners, answers)
             return
         for forms in found:
             if not any(form in partners for form in forms):
-                self._check_any([each for each in partners if self.comparison.same(each, forms[0])], forms)
+                equal = [each for each in partners if self.comparison.same(each, forms[0])]
+                self._check_any(
+                    equal, forms[:1] + [form for form in forms[1:] if equal and self.comparison.same(equal[0], form)]
+                )
 
     def _values(self, node: Node, is_gold: bool) -> Iterator[list[Node]]:
         """Each single value in it, in all the ways that it is written: a chain such as 1/2 = 0.5 has two."""
@@ -140,8 +149,7 @@ class Judge:
             forms = self.comparison.forms(node, is_gold)
             if is_gold:  # It may restate the question before it answers it.
                 forms = [form for form in forms if not self.sources.has_value(form)] or forms
-            if forms:
-                yield forms
+            yield from [forms] if forms else ([side] for side in node.parts if side.kind != "variable")
         elif is_gold or not _is_common_factor(node):
             yield [node]
 
@@ -168,6 +176,18 @@ def _is_common_factor(entry: Node) -> bool:
 
 def _unlabelled(node: Node) -> Node:
     return _unlabelled(node.parts[1]) if node.kind == "named" else node
+
+
+def _label_first(node: Node) -> Node:
+    """3 = x as x = 3."""
+    if (
+        node.kind == "relation"
+        and node.name == "="
+        and node.parts[1].kind == "variable"
+        and not variables(node.parts[0])
+    ):
+        return Node("named", node.parts[::-1])
+    return node
 
 
 def _as_relation(node: Node) -> Node:

@@ -1,7 +1,7 @@
 """Judge an answer to a question that holds a formula of the gold's value, and so asks to have it rewritten."""
 
 from rlvr_verifiers.math.nodes import Node, variables
-from rlvr_verifiers.math.question.forms import unexpanded, unfactored
+from rlvr_verifiers.math.question.distances import unexpanded, unfactored
 from rlvr_verifiers.math.question.shapes import Value, atoms, degree, holds
 from rlvr_verifiers.math.question.simplicity import is_as_simple
 

@@ -87,6 +87,11 @@ def exponent_of(built: Node) -> Fraction | None:
     return Fraction(built.parts[1].number) if built.name == "power" and built.parts[1].kind == "number" else None
 
 
+def is_root(built: Node) -> bool:
+    exponent = exponent_of(built)
+    return exponent is not None and exponent.denominator > 1
+
+
 def degree(built: Node) -> int | None:
     """As written. None unless it is a polynomial."""
     if built.kind == "variable" or not variables(built):

@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from math import gcd, prod
 
 from rlvr_verifiers.math.nodes import Node, number, variables, walk
-from rlvr_verifiers.math.question.shapes import MINUS, content, degree, exponent_of, factors, is_numeric
+from rlvr_verifiers.math.question.shapes import (
+    MINUS,
+    content,
+    degree,
+    denominators,
+    exponent_of,
+    factors,
+    is_numeric,
+    is_root,
+)
 
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31)
 
@@ -17,6 +26,8 @@ def is_as_simple(given: Node, gold: Node) -> bool:
 
 
 def _divides_by_no_more(given: Node, gold: Node) -> bool:
+    if any(degree(each) is None for each in denominators(gold)):
+        return True
     if given.kind == "sum" or gold.kind == "sum":
         return not _divisor_degree(given) or any(
             part.name == "inverse" or _is_negative_power(part) for part in walk(gold)
@@ -54,6 +65,8 @@ def _steps_left(built: Node) -> Iterator[str]:
         elif part.name == "inverse":
             if any(inner.name == "inverse" for inner in walk(part.parts[0])):
                 yield "fraction in a denominator"
+            if part.parts[0].kind == "sum" and not variables(part) and any(map(is_root, walk(part))):
+                yield "denominator to rationalise"
             if part.parts[0] == number(1):
                 yield "division by one"
             if any(inner.name == "i" for inner in walk(part)):

@@ -16,6 +16,7 @@ _CHOOSING = re.compile(
     r"\bwhich\b[^?]*\b(?:(?:larg|small|great|bigg|high|low|clos|near)(?:er|est)|less|least)\b"
     r"|\b(?:larg|small|great)(?:er|est) (?:of|among)\b|\bwhich (?:one )?of\b(?![^?]*\b(?:equ[ai]|same|simpl|factor))"
 )
+_OPTIONS = re.compile(r"(?<![\w,] )\bA[.):].{1,300}?\bB[.):].{1,300}?\bC[.):]", re.DOTALL)
 _CONVERTING = re.compile(
     r"\b(?:convert|change|(?:re)?write|express|factor(?:i[sz]e)?)\b"
     r"(?! (?:your|the) (?:final )?answer| of\b| in\b)|化[成为]"
@@ -55,6 +56,8 @@ class Sources:
 
     def are_choices(self) -> bool:
         """Whether they are there to be picked from, or put in order."""
+        if _OPTIONS.search(self.question.text):
+            return True
         is_choosing = _CHOOSING.search(self.question.request) is not None or is_sorting(self.question)
         return is_choosing and len(self.values) + len(self.question.numbers) > 2
 

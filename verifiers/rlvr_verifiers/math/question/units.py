@@ -27,10 +27,11 @@ _DIMENSIONS = {
 _MARKUP = re.compile(r"\\(?:mathrm|text|rm)|[${}~()\[\]]|\\[ ,]")
 _SPACED_POWER = re.compile(r" ?\^ ?")
 _ASKED = re.compile(
-    r"\b(?:(?P<firmly>how many(?: more| fewer| total| whole| full)?|number of|answer in"
-    r"|(?:convert|change)\b[^?]{1,80}? (?:in)?to)|in)"
+    r"\b(?:(?P<firmly>how many(?: more| fewer| total| whole| full)?|(?:find|is|compute|calculate) the (?:total )?number of"
+    r"|answer in|(?:convert|change)\b[^?]{1,80}? (?:in)?to)|in)"
     r"(?= +(?:degrees )?(?P<unit>[a-z]+(?:\^[23])?(?:(?: | ?/ ?)[a-z]+(?:\^[23])?){0,3}))"
 )
+_ASKS_MORE = re.compile(r"\b(?:what|how)\b")
 _UNIT_PIECE = re.compile(r"[a-z]+|/|\^[23]")
 _POWERS = {"^2": "square", "^3": "cubic", "squared": "square", "cubed": "cubic"}
 _ANGLE = re.compile(r"\b(?:in|to|into|many|nearest) (degree|radian)|\b(degree|radian) measure of")
@@ -40,7 +41,7 @@ _PERCENT_ASKED = re.compile(
 )
 _PERCENT_IN_PLAY = re.compile(
     r"%|per ?cent|百分|率|\b(?:rate|probabilit|chance|likel|yield|efficien|concentration"
-    r"|return|margin|discount|error|share|proportion|interest)"
+    r"|return|margin|discount|error|share|score|grade|proportion|interest)"
 )
 _AMOUNT_ASKED = re.compile(
     r"\bhow (?:many|old|long|far)\b|\b(?:what is|find|compute|calculate) \$?[0-9.]+ ?(?:\\?%|percent)\$? of\b"
@@ -75,7 +76,10 @@ def _check_measure(question: Question, words: list[str]) -> None:
     if not unit:
         return
     request = _SPACED_POWER.sub("^", " ".join(_MARKUP.sub(" ", question.request).split()))
-    found = [(_measures(_unit_words(match["unit"])), match["firmly"]) for match in _ASKED.finditer(request)]
+    found = [
+        (_measures(_unit_words(match["unit"])), match["firmly"] and not _ASKS_MORE.search(request, match.end()))
+        for match in _ASKED.finditer(request)
+    ]
     # A mere "in seconds" may describe something else than the answer.
     asked = [each for each, firmly in found if each and (firmly or _DIMENSIONS[each[0][1]] == _DIMENSIONS[unit[0][1]])]
     if asked and not any(_fits(unit, each) for each in asked):
@@ -99,7 +103,7 @@ def _measures(words: list[str]) -> list[tuple[str, str]]:
     measures = []
     for part in " ".join(words).split(" per "):
         power = next((word for word in part.split() if word in ("square", "cubic")), "")
-        measure = next((word for word in part.split() if word in _DIMENSIONS), None)
+        measure = next((word for word in reversed(part.split()) if word in _DIMENSIONS), None)
         if measure is None:
             break
         measures.append((power, measure))

@@ -40,7 +40,8 @@ def check_value(sources: Sources, gold: Node, given: Node) -> None:
     elif gold.kind == "degrees" and any(part.name == "\\pi" for part in walk(given)):
         _check_radians(sources, shaped(gold), shaped(given))
     elif is_plain(gold):
-        if given.kind != "ratio" and leaves_arithmetic(question, _without_sign(given)):
+        is_ratio = given.kind == "ratio" and all(map(is_plain, given.parts))
+        if not is_ratio and leaves_arithmetic(question, _without_sign(given)):
             raise Wrong("The answer leaves arithmetic to be done.")
         _check_worked_out(sources, shaped(gold), shaped(given))
     else:
