@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import dropwhile, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -117,7 +116,8 @@ class InputFile:
         with self.opened() as file:
             blocks = _blocks(file)
             # Plain ASCII says nothing, and a file's first accent may come late.
-            sample = next(blocks, b"") + b"".join(islice(dropwhile(lambda block: block.isascii(), blocks), 2))
+            sample = next(blocks, b"") + next((block for block in blocks if not block.isascii()), b"")
+            sample += next(blocks, b"")
         known = _UNICODE if self.is_json else (*_UNICODE, "cp1252")
         found = chardet.detect(
             sample, max_bytes=len(sample) + 1, include_encodings=known, no_match_encoding="utf-8", compat_names=False

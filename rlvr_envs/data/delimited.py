@@ -1,6 +1,7 @@
 """Read CSV and TSV as spreadsheets save them."""
 
 import csv
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from itertools import islice
@@ -63,12 +64,11 @@ class Delimited:
 
     def _look_over(self, has_lists: bool) -> None:
         header, widths = self._header, Counter[int]()
+        # The first and the last column that the header cannot do without are the question's and the answer's.
+        first = bisect_left(range(len(header)), True, key=lambda start: not self._is_header(header[start + 1 :]))
+        last = bisect_left(range(len(header)), True, key=lambda end: self._is_header(header[: end + 1]))
         # A doubtful number matters only where it may become a gold.
-        answers = {
-            position
-            for position, key in enumerate(self._keys)
-            if key in ANSWER_COLUMNS or not self._is_header(header[:position] + header[position + 1 :])
-        }
+        answers = {at for at, key in enumerate(self._keys) if key in ANSWER_COLUMNS or at in (first, last)}
         watched = () if has_lists else range(len(header)) if self._delimiter == ";" else answers
         columns = {position: Column(self._delimiter) for position in watched}
         for _, cells, _ in self._rows():
@@ -83,7 +83,7 @@ class Delimited:
                 warn(f"{self._file.name}: {found}. Write a list as 1, 2.")
             elif position in answers:
                 self._answer_columns[position] = column
-        usable = [width for width in widths if width and self._is_header(header[:width])]
+        usable = [width for width in widths if width > last]
         if len(usable) > 1 and self._delimiter != "\t":
             self._find_split_rows(min(usable))
 

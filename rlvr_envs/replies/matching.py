@@ -89,15 +89,21 @@ def _key(records: Sequence[Record], rows: Sequence[DatasetRow], ids: Reading) ->
         is_constant = set(values[name]) == {"0"} and len(records) == len(rows) > 1
         return is_constant or all(map(_SERVERS_ID.match, values[name]))
 
+    def is_a_shared_name(name: str) -> bool:
+        """A few numbers, such as scores, may be in the dataset's column of the same name by chance."""
+        column, found = _column(rows, name), set(values[name])
+        is_telling = len(found) == len(column) or not any(map(str.isdigit, found))
+        return len(rows) > 1 and column.keys() >= found and is_telling
+
     def is_a_count(name: str) -> bool:
         return len(set(values[name])) == len(records) > 1 and all(map(str.isdigit, values[name]))
 
     candidates: Iterable[Iterable[str]] = (
         # A number that is also an id may be a running count, so a column of the key's own name is surer.
         (name for name in named if name in _ID_KEYS and is_an_id(name) and not values[name][0].isdigit()),
-        (name for name in named if _column(rows, name)),
+        (name for name in named if _column(rows, name) and not says_nothing(name)),
         (name for name in named if name in _ID_KEYS and is_an_id(name)),
-        (name for name in others if len(rows) > 1 and _column(rows, name).keys() >= set(values[name])),
+        (name for name in others if is_a_shared_name(name)),
         (name for name in named if not says_nothing(name)),
         (name for name in others if is_key(name) and (is_a_count(name) or ids.keys() >= set(values[name]))),
     )

@@ -114,6 +114,11 @@ def test_a_row_with_one_reading_is_read(saved, text, expected):
     assert answers(saved(text)) == expected
 
 
+def test_a_named_column_of_answers_is_watched_too(saved):
+    with pytest.raises(RlvrError, match="may be a decimal or a list"):
+        load_problems(saved("n\tkey\ttask\tm\n1\t2,5\tHalf of 5?\t1\n"), question_column="task", answer_column="key")
+
+
 def test_a_benchmarks_answers_need_not_be_clear(saved):
     assert not decontaminate([{"question": "Half of 5?"}], saved("question\tanswer\nHalf of 5?\t2,5\n")).kept
 

@@ -72,6 +72,12 @@ def test_a_label_that_says_nothing_leaves_the_order(scoring, labels):
     assert figures(scoring([labels | {"reply": right(row)} for row in range(4)])) == (4, 4, True)
 
 
+@pytest.mark.parametrize("labels", [{"index": 0}, {"score": 1}])
+def test_a_shared_column_is_no_key_by_chance(scoring, labels):
+    rows = with_column(*labels, range(4))
+    assert figures(scoring([labels | {"reply": right(row)} for row in range(4)], rows=rows)) == (4, 4, True)
+
+
 @pytest.mark.parametrize(
     ("key", "values", "rows", "message"),
     [
