@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from rlvr_envs.data.code.layout import VERL_CODE, CodeLayout, is_verl_code_row
@@ -54,7 +55,7 @@ def question_file(
                 yield place, row
 
     made = problems_from(without_code(), columns, options, report, is_delimited(source))
-    others = iter(list(made))  # All rows have been sorted once this is done.
+    others = chain(list(islice(made, 1)), made)  # All rows are read, and so sorted, before the first is made.
     code = _verl_code(code_rows, source, options, report)
     return filter(None, (next(code if flag else others) for flag in is_code))
 
