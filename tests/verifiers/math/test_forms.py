@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from rlvr_verifiers import Math, RlvrError, SpecError, verify, verify_math
+from rlvr_verifiers.reading.numbers import read_number
 from tests.helpers import FIXTURES, judge, read_lines
 
 
@@ -100,3 +101,16 @@ def test_specs_of_version_1_still_score():
     options = '"rounding":4,"ordered":false,"units":"optional","percent":"lenient","log_base":"10","unevaluated":true'
     assert verify(f'{{"kind":"math","version":1,"args":{{{options},"gold":"1/2"}}}}', boxed("0.5"))
     assert verify('{"kind":"choice","version":1,"args":{"letter":"B","options":["x","y"]}}', boxed("y"))
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *r"1e+3 2e+1 2.55e+1 1E-2 .5 -.5 +7 1,234.5 1{,}234 1\,234 3{,}5 1.5\times10^{3} 1.5x10^3 2*10**3".split(),
+        *r"0.1\overline{6} 0.1(6) 0.333... \tfrac12 2\frac{1}{2} {1\over4} 1.5/3 ½ 2½ −3 1.5×10⁻²".split(),
+        *("1 1/2", "1 234 567", "1\u202f234"),
+    ],
+)
+def test_a_number_is_read_as_the_other_verifiers_read_it(spelling):
+    value = read_number(spelling)
+    assert verify_math(str(value), boxed(spelling)) and not verify_math(str(value + 1), boxed(spelling))

@@ -15,6 +15,7 @@ PIECES = [
     *r"+ - * / ^ ! = < \le \ne \in \approx \pm \mp \cup \setminus : , ; . % ^\circ _ ' | \$ $ ** & \\ ² ½ ٣".split(),
     *r"( ) [ ] { } \{ \} \frac \sqrt \sin \ln \log_ \binom \lfloor \rfloor \text{ \over \gcd( \arcsin \angle".split(),
     *(r"\begin{pmatrix}", r"\end{pmatrix}", " ", "\n", "for all", "answer is ", "####", r"\boxed{", r"\[", "\ud800"),
+    *("~", "(a)", "wait ", "final answer: ", "maybe "),
 ]
 GOLDS = ["7", r"\sqrt2", "x+1", "y=2x", "(1,2]", "(1,2)", "1,2", "x=1,y=2", r"5\text{ cm}", "1:2", r"5\%", "B", "0.123"]
 soup = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)

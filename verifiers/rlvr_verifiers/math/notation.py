@@ -78,7 +78,7 @@ _OPENING_TILDE = re.compile(rf"(?:(?<![^(\[$~])|(?<=\A\\text\{{)|(?<=\A ))(?:{_T
 _CONNECTIVE = re.compile(
     r"[•⊃≡∃]|->|\\(?:land|lor|wedge|vee|to|[Rr]ightarrow|implies|iff|supset|forall|exists|equiv)\b|[A-Za-z)] [&v] ~"
 )
-_E_MINUS = re.compile(r"(?<![0-9.])([2-9])e-([1-9])(?![0-9])")
+_MAY_BE_EULER = re.compile(r"(?<![0-9.])([2-9]|[1-9][0-9](?=e\+))e([-+])([1-9])(?![0-9])")
 _BRACKET = re.compile(r"(?<!\\)[(\[]|\\\{|\\langle")
 _LETTER_UNIT = re.compile(r"(?<=[0-9}])(?: |\\[, ]|~){1,3}([mgshLNJWVK](?:\^\{?[23]\}?)?)[ .$]{0,3}\Z")
 
@@ -119,10 +119,10 @@ def comma_readings(text: str) -> list[str]:
 
 
 def exponent_readings(text: str) -> list[str]:
-    """2e-1 is 0.2, or twice e less 1. In LaTeX, the second is likelier."""
-    if "e-" not in text or (spaced := _E_MINUS.sub(r"\1 e - \2", text)) == text:
+    """2e-1 is 0.2, or twice e less 1. In LaTeX, or with a plus, the second is likelier."""
+    if "e" not in text or (spaced := _MAY_BE_EULER.sub(r"\1 e \2 \3", text)) == text:
         return [text]
-    return [spaced, text] if "\\" in text or "$" in text else [text, spaced]
+    return [spaced, text] if "\\" in text or "$" in text or " e + " in spaced else [text, spaced]
 
 
 def with_letter_unit(text: str) -> str | None:

@@ -13,12 +13,10 @@ from rlvr_verifiers.reading.numbers import DECIMAL, EXPONENT, REPEATING, repeati
 
 WORD, NUMERAL = "\x03", "\x04"
 _BREAK = "\n"
-# In 2e+1 the e is Euler's number. In 2e+10, 2.5e+1 and 2E+1 it is not.
-_EULER = r"(?<!\.[0-9])(?<!\.[0-9]{2})(?<!\.[0-9]{3})e\+[0-9](?![0-9])"
 _TOKEN = re.compile(
     r"""(?P<numeral>(?:[0-9][0-9A-F]{0,200}+(?:\.[0-9]{1,200}+)?|[A-F][0-9A-F]{1,200}+(?=_\{?1[1-6]))
           (?:_\{?\(?|[ ]\(?base[ ])[0-9]{1,2}(?![0-9])(?:(?<=[0-9])\))?\}?|0x[0-9a-fA-F]{2,}+|0b[01]{2,}+)"""
-    rf"|(?P<repeating>{REPEATING})|(?P<number>{DECIMAL}(?:(?!{_EULER}){EXPONENT})?)"
+    rf"|(?P<repeating>{REPEATING})|(?P<number>{DECIMAL}(?:{EXPONENT})?)"
     r"""(?P<ordinal>(?:st|nd|rd|th)\b|\^\{?\x01?(?:st|nd|rd|th)\x02?\}?)?
       |(?P<letters>[^\W\d_]++(?:'[st]\b)?)
       |(?P<environment>\\(?:begin|end)\{[a-zA-Z*]++\}(?:(?<=n\{array\})\{[lcr| ]*+\})?)

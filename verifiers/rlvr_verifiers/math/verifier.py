@@ -71,13 +71,15 @@ class Math(Options, Verifier):
             _read(gold)
 
     def find_answer(self, text: str, unmarked: bool) -> str | None:
-        is_number = not self.alternatives and simple_fraction(self.gold)
-        golds = [] if is_number else [self.reference, *map(_read, self.alternatives)]
-        if unmarked and any(len(text) < len(gold.text) + 10 and text.strip() == gold.text for gold in golds):
-            return text
+        golds = [] if simple_fraction(self.gold) else [self.reference]  # Nothing below concerns a simple one.
+        golds += map(_read, self.alternatives)
+        wants_words = False
+        for gold in golds:
+            if unmarked and len(text) < len(gold.text) + 10 and text.strip() == gold.text:
+                return text
+            wants_words = wants_words or gold.is_words
         if self.question:
             text = without_copy(text, self.question)  # It may hold a box, or the words "the answer is".
-        wants_words = any(gold.is_words for gold in golds)
         reconcile = partial(reconciled, options=self, wants_words=wants_words)
         answer = final_answer(text, unmarked, wants_words, reconcile, self.question)
         for gold in golds:
@@ -128,6 +130,10 @@ def gold_text(gold: object) -> str:
     return str(gold).removesuffix(".0")
 
 
+def _accepted(gold: object) -> str:
+    return str(gold) if isinstance(gold, bool) else gold_text(gold)
+
+
 def verify_math(
     gold: str | float | Sequence[str | float],
     reply: str,
@@ -148,8 +154,7 @@ def verify_math(
         require_choice("an option", name, [*_OPTIONS, "require_marked", "thinking"])
         if name in _CHOICES:
             require_choice(name, value, _CHOICES[name])
-    golds = gold if isinstance(gold, list | tuple) and gold else [gold]
-    first, *others = (str(each) if isinstance(each, bool) else gold_text(each) for each in golds)
+    first, *others = map(_accepted, gold if isinstance(gold, list | tuple) and gold else [gold])
     verifier = Math(first, question=question, alternatives=tuple(others), **options)
     try:
         verifier.validate()

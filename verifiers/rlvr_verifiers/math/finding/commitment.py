@@ -54,6 +54,7 @@ _TENTATIVE = re.compile(
     r"the (?:final )?answer"
     rf"(?: is)?|is it|is the answer|could it be)(?:{MARKUP}|[a-z] ?=)*+\Z"
 )
+_TENTATIVE_CUE = re.compile("maybe|p(?:erhaps|ossibly)|i(?:f|s it|s the)|whether|suppose|assume|not|n['’]t|doubt|could")
 _QUESTION_MARK = re.compile(rf"{MARKUP}*+\?")
 _RECONSIDERING = re.compile(r"\b(?:wait|hmm+|actually|but let|hold on|let me (?:re|think|try))")
 _LAST_SENTENCE = re.compile(r"[.!?\n]\s")
@@ -70,8 +71,7 @@ def takes_back(sentence: str, has_full_stop: bool) -> bool:
 def is_tentative(text: str, start: int, end: int) -> bool:
     """Whether the marked or announced answer in this span is only tried out, as in "maybe 14, but let me"."""
     before = text[max(0, start - NEAR // 2) : start].lower()
-    is_hinted = "is it" in before or "ps" in before or "may" in before or "bly" in before or "answer" in before
-    if (is_hinted or "could" in before) and _TENTATIVE.search(before):
+    if _TENTATIVE_CUE.search(before) and _TENTATIVE.search(before):
         return True
     if _QUESTION_MARK.match(text, end, end + NEAR):
         return True

@@ -10,11 +10,7 @@ from typing import NamedTuple
 
 from rlvr_verifiers.math.nodes import Node
 from rlvr_verifiers.math.question import distances
-from rlvr_verifiers.math.question.shapes import (
-    Value,
-    shaped,
-    terms,
-)
+from rlvr_verifiers.math.question.shapes import Value, shaped, terms
 from rlvr_verifiers.math.question.simplicity import is_as_simple
 from rlvr_verifiers.math.question.text import Question
 from rlvr_verifiers.verdict import Wrong

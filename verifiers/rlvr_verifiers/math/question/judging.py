@@ -109,7 +109,7 @@ class Judge:
             )
 
     def _check_whole(self, gold: Node, given: Node) -> None:
-        """For what has no single values that could give a copy away: a true chain, a named point, a matrix's multiple."""
+        """For copies that no single value gives away: a true chain, a named point, or a multiple of a matrix."""
         is_compound = (
             given.kind == "relation"
             or (given.kind, gold.kind) == ("call", "tuple")

@@ -27,7 +27,8 @@ _DIMENSIONS = {
 _MARKUP = re.compile(r"\\(?:mathrm|text|rm)|[${}~()\[\]]|\\[ ,]")
 _SPACED_POWER = re.compile(r" ?\^ ?")
 _ASKED = re.compile(
-    r"\b(?:(?P<firmly>how many(?: more| fewer| total| whole| full)?|(?:find|is|compute|calculate) the (?:total )?number of"
+    r"\b(?:(?P<firmly>how many(?: more| fewer| total| whole| full)?"
+    r"|(?:find|is|compute|calculate) the (?:total )?number of"
     r"|answer in|(?:convert|change)\b[^?]{1,80}? (?:in)?to)|in)"
     r"(?= +(?:degrees )?(?P<unit>[a-z]+(?:\^[23])?(?:(?: | ?/ ?)[a-z]+(?:\^[23])?){0,3}))"
 )
