@@ -9,6 +9,7 @@ from typing import Any
 from rlvr_envs.contamination.items import Item, items_of
 from rlvr_envs.contamination.overlap import Match, OverlapIndex
 from rlvr_envs.contamination.paraphrases import ParaphraseIndex, load_embedder
+from rlvr_envs.contamination.pictures import Look, look_of, may_be_alike
 from rlvr_envs.contamination.texts import Text, TextReader, with_options_apart
 from rlvr_envs.contamination.tokens import tokens_of
 from rlvr_envs.data.layout import question_key
@@ -82,7 +83,13 @@ class Benchmarks:
         if twin := self._by_words_and_image.get(_words_and_image(text)):
             return twin
         # The words of a generated problem say nothing without its image.
-        return by_text if by_text and not text.id and by_text.place not in self._images else None
+        if text.id or not (by_text or _words(text) in self._pictured):
+            return None
+        if by_text and by_text.place not in self._images:
+            return by_text
+        look = look_of(text.pictures)
+        candidates = [*([by_text] if by_text else []), *self._pictured.get(_words(text), ())]
+        return next((match for match in candidates if may_be_alike(look, self._looks[match.place])), None)
 
     def _by_tokens(self, text: Text) -> Match | None:
         """A generated problem with other numbers is another problem, so only a whole copy of one counts."""
@@ -125,6 +132,18 @@ class Benchmarks:
         return {_words_and_image(text): Match("exact", 1.0, at, text.question) for at, text in rows}
 
     @cached_property
+    def _looks(self) -> dict[str, Look]:
+        return {place: look_of(text.pictures) for rows in self.files.values() for place, text in rows if text.image}
+
+    @cached_property
+    def _pictured(self) -> dict[str, list[Match]]:
+        """Many rows with a picture can share their words, such as "Find x."."""
+        found: dict[str, list[Match]] = {}
+        for (words, _), match in self._by_words_and_image.items():
+            found.setdefault(words, []).append(match)
+        return found
+
+    @cached_property
     def _foreign(self) -> "_Indexes":
         return _Indexes(self, is_generated=False)
 
@@ -161,8 +180,12 @@ class _Indexes:
         return ParaphraseIndex(self.items, self.benchmarks.embedder, self.benchmarks.similarity)
 
 
+def _words(text: Text) -> str:
+    return question_key(question_of(text.whole))
+
+
 def _words_and_image(text: Text) -> tuple[str, str]:
-    return question_key(question_of(text.whole)), text.image
+    return _words(text), text.image
 
 
 def _hashed(text: Text) -> tuple[str | None, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from rlvr_envs.contamination.pictures import pictures_in
 from rlvr_envs.data.cells import as_nested, is_empty, value_at
 from rlvr_envs.data.code.layout import find_code_layout
 from rlvr_envs.data.folders import split_folders
@@ -45,6 +46,7 @@ class Text(NamedTuple):
     """A hash of the row's image, if it has one."""
     bare: str = ""
     """The question alone, if it comes with passages or choices."""
+    pictures: tuple[Any, ...] = ()
 
     @property
     def whole(self) -> str:
@@ -53,7 +55,8 @@ class Text(NamedTuple):
 
 def text_of_problem(problem: Problem) -> Text:
     stable_id = None if problem.env_id == DATASET else problem.id
-    text = Text(problem.question, id=stable_id, image=_image_hash(problem.image))
+    pictures = pictures_in(problem.image)
+    text = Text(problem.question, id=stable_id, image=_hash_of(pictures), pictures=pictures)
     return with_options_apart(text) or text
 
 
@@ -70,15 +73,10 @@ def _options(cells: Any) -> str:
     return "\n".join(sorted(part for cell in cells for part in _strings(as_nested(cell))))
 
 
-def _image_hash(cell: Any) -> str:
-    """Of whatever stands for an image in a row: a URL, a path, bytes, a PIL image, or a list of them."""
-    if isinstance(cell, Mapping):
-        return _image_hash(cell.get("bytes") or cell.get("path"))
-    if isinstance(cell, list | tuple):
-        return "".join(map(_image_hash, cell))
-    data = cell.tobytes() if hasattr(cell, "getpixel") else cell
-    data = data.strip().encode(errors="replace") if isinstance(data, str) else data
-    return hashlib.sha256(data).hexdigest() if isinstance(data, bytes) and data else ""
+def _hash_of(pictures: tuple[Any, ...]) -> str:
+    contents = (each.tobytes() if hasattr(each, "getpixel") else each for each in pictures)
+    data = (each.encode(errors="replace") if isinstance(each, str) else each for each in contents)
+    return "".join(hashlib.sha256(each).hexdigest() for each in data)
 
 
 class TextReader:
@@ -119,8 +117,9 @@ class TextReader:
         if not (text := "\n\n".join(filter(None, [*passages, asked]))):
             raise DataError(f"the column {columns.question[-1]!r} is empty")
         options = _options(values[name] for name in columns.choices)
-        image = _image_hash([values.get("image"), values.get("images")])
-        return Text(text, options, image=image, bare=asked if options or text != asked else "")
+        pictures = pictures_in([values.get("image"), values.get("images")])
+        bare = asked if options or text != asked else ""
+        return Text(text, options, image=_hash_of(pictures), bare=bare, pictures=pictures)
 
     def is_header(self, names: Collection[str]) -> bool:
         columns = _columns(tuple(names), self._column)

@@ -139,6 +139,23 @@ def test_the_images_of_other_peoples_rows_count_too():
     assert decontaminate(rows, [{"question": question}]).kept == []
 
 
+def test_a_copy_whose_image_was_saved_again_is_found():
+    from io import BytesIO
+
+    from PIL import Image
+
+    def row(problem, kind, scale=1):
+        image, file = Image.open(BytesIO(png_in(problem.image))), BytesIO()
+        image.resize((round(scale * image.width), round(scale * image.height))).save(file, kind)
+        return {"question": "Find the way out.", "image": {"bytes": file.getvalue(), "path": None}}
+
+    benchmark = [row(problem, "PNG") for problem in MAZES[:2]]
+    for kind, scale in (("JPEG", 1), ("BMP", 1), ("JPEG", 0.6)):
+        rows = [row(problem, kind, scale) for problem in MAZES]
+        assert decontaminate(rows, benchmark).kept == rows[2:]
+    assert decontaminate([{"question": "Find the way out.", "image": "elsewhere/1.png"}], benchmark).kept == []
+
+
 def test_show_saves_the_image(rlvr):
     assert "--image" in rlvr("show", "visualmaze").stdout
     assert rlvr("show", "visualmaze", "--image", "maze.png").returncode == 0
@@ -194,4 +211,4 @@ def test_a_server_that_drops_the_image_is_found_out(rlvr, image_tokens, flags, r
         assert (result.returncode, len(server.requests)) == (0, requests)
     else:
         assert_one_line_error(result, "does not see it")
-        assert not list(Path("run").iterdir())
+        assert not Path("run").exists()
