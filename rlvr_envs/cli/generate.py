@@ -58,7 +58,7 @@ def generate_command(
     knob: options.Knobs = None,
     answer_format: options.AnswerFormat = None,
     reward: Annotated[str | None, in_panel("Problems", "binary, or dense for partial credit.")] = None,
-    thinking: Annotated[bool, in_panel("Problems", "A reply without </think> is no answer.", "--thinking")] = False,
+    thinking: Annotated[bool, in_panel("Problems", "A reply must close its reasoning.", "--thinking")] = False,
     layout: Annotated[str | None, in_panel("Rows", "rlvr, trl, verl, openrlhf, skyrl or sft.")] = None,
     file_format: Annotated[
         str | None, in_panel("Rows", "jsonl or parquet. Default: parquet for verl and skyrl.", "--format")

@@ -7,8 +7,7 @@ import typer
 
 from rlvr_envs.cli import options, output
 from rlvr_envs.data.folders import every_file
-from rlvr_envs.evaluation.guessing import guessing_baselines
-from rlvr_envs.evaluation.summary import by_problem, summarize
+from rlvr_envs.evaluation.summary import played_in, summarize
 from rlvr_envs.files import DataError, check_writable, write_records
 from rlvr_envs.replies.scoring import FORMAT_VERSION, Scored, score_replies
 from rlvr_envs.version import __version__
@@ -22,7 +21,7 @@ def score_command(
         Path, typer.Argument(metavar="REPLIES", help='Rows of {"id": ..., "reply": ...}, or a batch\'s output.')
     ],
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Write each reply's verdict here.")] = None,
-    thinking: Annotated[bool, typer.Option("--thinking", help="A reply without </think> is no answer.")] = False,
+    thinking: Annotated[bool, typer.Option("--thinking", help="A reply must close its reasoning.")] = False,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
     question_column: options.QuestionColumn = None,
@@ -44,8 +43,7 @@ def score_command(
     if out:
         write_records(out, scored.verdicts, overwrite)
     answered = {verdict["id"] for verdict in scored.verdicts}
-    guessing = guessing_baselines(problem for problem in scored.problems if problem.id in answered)
-    summary = summarize(by_problem(scored.verdicts, scored.problems, guessing))
+    summary = summarize(played_in(scored.verdicts, scored.problems))
     total = len({problem.id for problem in scored.problems})
     lowest = summary["overall"]["accuracy"] * len(answered) / total
     gap = (

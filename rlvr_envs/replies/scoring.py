@@ -1,7 +1,7 @@
 """Give each reply its verdict, and keep apart what has none."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from rlvr_envs.data.tables import read_rows
 from rlvr_envs.evaluation.policy import Reply, RequestFailed
 from rlvr_envs.files import DataError, PathLike, expanded
 from rlvr_envs.needs import runs_code
+from rlvr_envs.openings import with_inferred_openings
 from rlvr_envs.problem import Problem, with_scoring
 from rlvr_envs.registry import find
 from rlvr_envs.replies.matching import DatasetRow, is_key, match
@@ -23,6 +24,8 @@ from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import in_parallel
 
 FORMAT_VERSION = 1
+_Entry = tuple[str, Problem, Reply | Turns]
+"""A reply, with its place in the file and its problem."""
 
 
 @dataclass
@@ -55,8 +58,17 @@ def score_replies(dataset: PathLike, replies: PathLike, options: DataOptions, th
                 result.failed.append({"id": problem.id, "place": record.place, "reason": sample.reason})
             else:
                 waiting.append((record.place, with_scoring(problem, thinking=thinking or None), sample))
+    waiting = _with_openings(waiting)
     is_slow = any(runs_code(problem) for _, problem, _ in waiting)
     result.verdicts = list((in_parallel if is_slow else map)(_verdict, waiting))
+    # A transcript of `rlvr eval` names its data file, so that each file gets its own figures again.
+    files = {
+        problem.id: record.labels["file"]
+        for record, problem in zip(records, matched, strict=True)
+        if problem and record.labels.keys() >= {"file", "format_version", "env_id"}
+    }
+    for verdict in result.verdicts:
+        verdict |= {"file": files[verdict["id"]]} if verdict["id"] in files else {}
     asked = {problem.id for problem in matched if problem}
     used = (problems for problems in parts.values() if any(problem.id in asked for problem in problems))
     result.problems = [with_scoring(problem, thinking=thinking or None) for problems in used for problem in problems]
@@ -86,7 +98,17 @@ def _starts(message: str) -> Iterator[str]:
     return (message[:end] for end in range(len(message)) if message.startswith(": ", end))
 
 
-def _verdict(entry: tuple[str, Problem, Reply | Turns]) -> dict[str, Any]:
+def _with_openings(entries: list[_Entry]) -> list[_Entry]:
+    """A file does not show its prompts, so its replies must tell whether those opened the reasoning."""
+    bare = {at: each for at, (_, _, each) in enumerate(entries) if isinstance(each, Reply) and each.whole == each.text}
+    texts = with_inferred_openings(
+        [each.text for each in bare.values()], [each.cut_off or None for each in bare.values()]
+    )
+    opened = {at: replace(reply, text=text) for (at, reply), text in zip(bare.items(), texts, strict=True)}
+    return [(place, problem, opened.get(at, sample)) for at, (place, problem, sample) in enumerate(entries)]
+
+
+def _verdict(entry: _Entry) -> dict[str, Any]:
     place, problem, sample = entry
     try:
         verdict = score(problem, sample.whole if isinstance(sample, Reply) else _turns(sample, problem))

@@ -11,7 +11,7 @@ from rlvr_envs.needs import runs_code
 from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.result import Result
 from rlvr_envs.scoring import result_for
-from rlvr_envs.server.settings import Refusal, Settings
+from rlvr_envs.server.settings import MALFORMED, Refusal, Settings, why_malformed
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.sandbox.settings import current
 
@@ -70,6 +70,8 @@ def _score_some(attempts: Sequence[Attempt], results: list[Any], indices: Iterat
             results[index] = result_for(*attempts[index])
         except (SpecError, UsageError, TypeError) as error:
             raise Refusal(422, f"item {index}: {error}") from None
+        except MALFORMED as error:
+            raise Refusal(422, f"item {index}: {why_malformed(error)}") from None
         if perf_counter() >= deadline:
             return True
     return False

@@ -223,6 +223,14 @@ def test_reasoning_in_its_own_field_is_read_as_in_eval(scoring, reply, flags, ou
     assert json.loads(scoring([{"doc_id": 0} | reply], *flags).stdout)["overall"][outcome] == 1
 
 
+def test_reasoning_that_the_prompt_opened_is_not_paid_when_it_is_cut_off(scoring):
+    replies = [{"doc_id": row, "reply": f"Easy.</think>{right(row)}"} for row in range(3)]
+    cut_off = {"doc_id": 3, "reply": f"It may be {right(3)}. I will check that.", "finish_reason": "length"}
+    overall = json.loads(scoring([*replies, cut_off]).stdout)["overall"]
+    assert (overall["correct"], overall["cut_off"]) == (3, 1)
+    assert json.loads(scoring([cut_off]).stdout)["overall"]["correct"] == 1
+
+
 def test_a_part_of_the_replies_does_not_look_like_all(scoring, rlvr):
     assert figures(scoring([{"doc_id": 2, "reply": right(2)}])) == (1, 1, False)
     shown = rlvr("score", "data.jsonl", "replies.jsonl").stdout

@@ -71,6 +71,7 @@ def test_files_with_the_same_name_and_ids_stay_apart_and_score_again(evaluate, r
     assert len({problem.id for problem in load_problems("run/problems.jsonl")}) == 7
     again = json.loads(rlvr("score", "run/problems.jsonl", "run/transcripts.jsonl", "--json").stdout)
     assert (again["overall"]["correct"], again["overall"]["episodes"]) == (8, 14)
+    assert again["by_file"] == run.results["by_file"]
 
 
 def test_each_file_has_its_own_levels_and_guessing_baseline(evaluate, rlvr):
