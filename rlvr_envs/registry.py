@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gymnasium.envs import registration as gym_registration
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 DATASET = "rlvr/Dataset-v0"
 MIXTURE = "rlvr/Mixture-v0"
-_ENV_ID = re.compile(r"(?:[\w-]+/)?[\w.-]+-v\d+")
 
 
 class Entry(NamedTuple):
@@ -74,7 +72,7 @@ def register(
 
     A class given as "module:Class" is imported on first use.
     """
-    if not (isinstance(env_id, str) and _ENV_ID.fullmatch(env_id)):
+    if not (isinstance(env_id, str) and plugins.ENV_ID.fullmatch(env_id)):
         raise UsageError(f"an env id must look like 'acme/Primes-v0', not {env_id!r}")
     known = _entries.get(env_id)
     # A notebook cell that runs again defines a new class of the same name.
@@ -122,7 +120,7 @@ def register_at_import() -> None:
     _tell_gymnasium(MIXTURE, "rlvr_envs.curricula.env:MixtureEnv", "rlvr_envs.curricula.env:MixtureVectorEnv")
     targets = plugins.listed_modules()
     for name, target in plugins.entry_points().items():
-        if not _ENV_ID.fullmatch(name):
+        if not plugins.ENV_ID.fullmatch(name):
             targets.append(target)
         elif name not in gym_registration.registry:
             _promised[name] = target

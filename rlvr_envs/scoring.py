@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rlvr_envs.episode import AnyEpisode, begin
-from rlvr_envs.problem import Problem, as_problem, naming
+from rlvr_envs.problem import Problem, as_problem, naming, spec_of
 from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.registry import Entry, find
 from rlvr_envs.result import Result
@@ -12,7 +12,6 @@ from rlvr_envs.tools.calls import has_calls
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import SandboxName, using
 from rlvr_verifiers.scoring import judge_reply
-from rlvr_verifiers.spec import Spec
 from rlvr_verifiers.verdict import Verdict
 
 
@@ -54,8 +53,9 @@ def _judge(problem: Problem, reply: str | Sequence[Any]) -> Verdict | AnyEpisode
         return _replay(problem, reply)
     if isinstance(reply, str) and _calls_tools(problem, reply):
         return _replay(problem, [reply])
+    spec = spec_of(problem)
     with naming(problem):
-        return judge_reply(Spec.read(problem.verifier), reply)  # type: ignore[arg-type]
+        return judge_reply(spec, reply)  # type: ignore[arg-type]
 
 
 def _replay(problem: Problem, reply: Sequence[Any]) -> AnyEpisode:

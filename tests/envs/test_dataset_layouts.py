@@ -32,7 +32,10 @@ SAMPLES = {
     "verl_answer_list.parquet": [(["5/2"], ["2"]), ([r"30^\circ"], ["60"]), (["45000000"], ["4.5"])],
     "verl_countdown.parquet": [(["5 + 8 * 3"], ["29"]), (["9 * 2 - 4"], ["9 + 2 + 4"]), (["6 * 7 + 1"], ["42 + 1"])],
     "verl_knights.parquet": [
-        (["Tom is a knight, Ida is a knave"], ["Ida is a knight, Tom is a knave"]),
+        (
+            ["Tom is a knight, Ida is a knave", "(1) Ida is a knave\n(2) Tom is a knight"],
+            ["Ida is a knight, Tom is a knave"],
+        ),
         (["Uma: knave, Rex: knight"], ["Uma is a knave"]),
         (["Eve is a knave and Lou is a knight"], ["Eve is a knave and Lou is a knave"]),
     ],

@@ -1,6 +1,6 @@
 import pytest
 
-from rlvr_envs import Problem, load_problems
+from rlvr_envs import Problem, generate, load_problems, score
 from rlvr_envs.episode import with_play
 from rlvr_envs.registry import find
 from rlvr_envs.source import Source
@@ -27,3 +27,17 @@ def test_a_users_question_keeps_words_that_look_like_our_instructions(question):
     plain = {"question": question, "answer": "3"}
     verl = {"prompt": [{"role": "user", "content": question}], "reward_model": {"ground_truth": "3"}}
     assert [load_problems([row])[0].question for row in (plain, verl)] == [question, question]
+
+
+def test_a_math_row_that_was_stored_without_its_question_is_judged_with_it():
+    row = load_problems([{"question": "Factor x^2-1.", "answer": "(x-1)(x+1)"}])[0].to_row()
+    row["verifier"] = {"kind": "math", "version": 1, "args": {"gold": "(x-1)(x+1)"}, "answer_format": "plain"}
+    assert score(row, r"\boxed{(x+1)(x-1)}")
+    assert not score(row, r"\boxed{x^2-1}")
+
+
+def test_an_input_that_is_denied_or_hedged_earns_nothing():
+    [problem] = generate("codeinput", 1)
+    box = rf"\boxed{{{problem.answer}}}"
+    assert score(problem, f"The answer is {box}.")
+    assert not any(score(problem, reply) for reply in (f"It is not {box}.", rf"\boxed{{[998]}} or {box}"))

@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rlvr_envs.files import DataError
+from rlvr_envs.files import DataError, read_text
 from rlvr_verifiers.code.sql import Result, results_of
 
 MAX_DATABASE_BYTES = 128 << 20
@@ -67,7 +67,7 @@ class Databases:
             if (size := sum(file.stat().st_size for file in files)) > MAX_DATABASE_BYTES:
                 raise TooLarge(f"the database {name} has {size >> 20} MB; the limit is {MAX_DATABASE_BYTES >> 20}")
             if files[0].suffix == ".sql":
-                scripts = [file.read_text("utf-8-sig", errors="replace") for file in files]
+                scripts = [read_text(file, "SQL") for file in files]
                 self._read[name] = Database.of_scripts(scripts)
             else:
                 schemas, images = zip(*map(_opened, files), strict=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rlvr_verifiers.code.base import CodeVerifier, RunsCode
 from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.sandbox.job import Limits
 from rlvr_verifiers.sandbox.running import ask, service
@@ -20,7 +21,7 @@ _LAST_LIST = re.compile(r"\[[^][]*\]")
 
 
 @dataclass(frozen=True)
-class FunctionInput(RunsCode):
+class FunctionInput(TextVerifier, RunsCode):
     """The answer is a list of at most `max_length` integers for which `f`, defined by `program`, returns `output`."""
 
     kind = "function_input"
@@ -36,6 +37,10 @@ class FunctionInput(RunsCode):
     def find_unmarked(self, text: str) -> str:
         last_paragraph = text.strip().removesuffix("```").strip().rpartition("\n\n")[2]
         return "".join(_LAST_LIST.findall(last_paragraph)[-1:]) or super().find_unmarked(text)
+
+    def is_right(self, answer: str) -> bool:
+        """Finding the answer runs no code, so two different inputs are always a hedge."""
+        return False
 
     def check(self, answer: str) -> bool:
         text = re.sub(r"^(?:xs=|f(?=\())", "", "".join(without_markup(answer).split())).strip("()")

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import ClassVar
 
-from rlvr_verifiers.general.asked import Asked
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.reading import doubts, rivals
 from rlvr_verifiers.reading.copies import is_part_of, without_copy
@@ -11,11 +10,13 @@ from rlvr_verifiers.reading.marks import Mark, last_mark
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.unmarked import span_of
 from rlvr_verifiers.verdict import Wrong
+from rlvr_verifiers.verifier import Verifier
 
 
-class TextVerifier(Asked):
+class TextVerifier(Verifier):
     """A denied answer is found as "not X", and a hedge as "X or Y". No `check` may pay for either."""
 
+    optional_fields: ClassVar[tuple[str, ...]] = ("question",)
     question: str = ""
     """A field of the verifiers that can be told their question."""
     is_game: ClassVar[bool] = False

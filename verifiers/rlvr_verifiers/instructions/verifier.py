@@ -8,12 +8,12 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from rlvr_verifiers.general.asked import Asked
 from rlvr_verifiers.instructions import counting
 from rlvr_verifiers.instructions.kinds import CHECKS, LANGUAGE, TULU_CHECKS
 from rlvr_verifiers.reading.copies import is_only_a_copy
 from rlvr_verifiers.reading.doubts import is_only_a_refusal
 from rlvr_verifiers.verdict import Wrong, above_chance, quoted
+from rlvr_verifiers.verifier import Verifier
 
 FEWEST_DIFFERENT_WORDS, COPIED_WORDS = 15, 8
 Constraint = tuple[str, dict[str, Any]]
@@ -21,9 +21,10 @@ _KINDS = CHECKS | TULU_CHECKS
 
 
 @dataclass(frozen=True)
-class FollowsInstructions(Asked):
+class FollowsInstructions(Verifier):
     kind = "instructions"
     reads_whole_reply = True
+    optional_fields = ("question",)
 
     constraints: Sequence[Constraint]
     """IFEval's id of each kind, and its arguments."""

@@ -53,7 +53,7 @@ def read_choice(answer: str) -> tuple[str, str]:
 
 def names_another(letter: str, rest: str) -> bool:
     """Whether the text after a letter offers another letter, goes on with the next option, or takes this one back."""
-    following = chr(ord(letter) + 1)
+    following = re.escape(chr(ord(letter) + 1))
     next_option = re.search(rf"(?<![\w.]){following}[.、]|(?<!\w)\(?{following.lower()}\) ", rest)
     return bool(next_option or _RIVAL.search(_RULED_OUT.sub("", rest)))
 
