@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.problem import Problem, peek_spec, spec_of
 from rlvr_envs.registry import find
 from rlvr_envs.terminal import warn
 from rlvr_generators.task import CodeTask, Task
@@ -48,7 +48,7 @@ def require_for(problems: Iterable[Problem]) -> None:
 
 
 def runs_code(problem: Problem) -> bool:
-    return issubclass(verifier_class(problem.verifier["kind"]), RunsCode)
+    return issubclass(verifier_class(peek_spec(problem)["kind"]), RunsCode)
 
 
 def runnable(env_ids: Iterable[str]) -> list[str]:

@@ -1,16 +1,18 @@
 """A problem, and its stored form: one row of JSON."""
 
 import json
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from rlvr_envs.files import DataError, PathLike, write_records
 from rlvr_envs.images import size_of
 from rlvr_envs.prompts import question_of, without_stock_instructions
+from rlvr_envs.records import Records
 from rlvr_envs.registry import DATASET
 from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
@@ -19,6 +21,7 @@ FORMAT_VERSION, IMAGE_FORMAT_VERSION = 1, 2
 """Only a row with an image has version 2, so that a reader of version 1 refuses it and does not lose the image."""
 PACKED_COLUMNS = ("rlvr_problem", "reward_model", "reward_spec", "label")
 """Where the layouts of RL libraries hold the problem."""
+_RECORDED_FIELDS = ("id", "prompt", "answer", "verifier")
 
 
 @dataclass(frozen=True)
@@ -36,22 +39,36 @@ class Problem:
     image: str = field(default="", repr=False)
     """What the prompt refers to, as a PNG in a data URL. Empty for a problem that is all text."""
 
+    if not TYPE_CHECKING:  # A type checker would then accept any attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            """Reads a field that `compacted` has put away."""
+            if name not in _RECORDED_FIELDS:
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            value = _recorded(self, name)
+            # The spec is a dict that its reader may change, so it must be the same one from then on.
+            return vars(self).setdefault(name, value) if name == "verifier" else value
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy of a compacted problem is a plain one, without the records of all the others."""
+        return _values(self)
+
     @property
     def question(self) -> str:
         """The task alone, with no instruction on the answer's format or on the tools."""
         if self.env_id != DATASET:
             return question_of(self.prompt)
         # Only the loader knew where a system message ended.
-        asked = self.verifier.get("args", {}).get("question")
+        asked = peek_spec(self).get("args", {}).get("question")
         if asked and isinstance(asked, str) and asked in self.prompt:
             return asked
         return without_stock_instructions(question_of(self.prompt))
 
     def to_row(self) -> dict[str, Any]:
         """The spec becomes JSON text, so that rows of all tasks fit one table schema."""
-        row = _header(self) | {item.name: getattr(self, item.name) for item in fields(self)}
+        row = _header(self) | _values(self)
         return row | {
-            "verifier": json.dumps(self.verifier, separators=(",", ":")),
+            "verifier": json.dumps(row["verifier"], separators=(",", ":")),
             "worked_steps": list(self.worked_steps),
         }
 
@@ -79,9 +96,40 @@ class Problem:
             raise DataError(f"not a problem row: {error}") from None
 
 
+def compacted(problem: Problem, records: Records) -> Problem:
+    """An equal problem whose texts and spec are in `records`, and are read from there when they are asked for."""
+    compact = object.__new__(Problem)
+    object.__setattr__(compact, "_record", (records, len(records)))
+    records.append([getattr(problem, name) for name in _RECORDED_FIELDS])
+    for name in ("env_id", "split"):
+        object.__setattr__(compact, name, sys.intern(getattr(problem, name)))
+    for name in ("difficulty", "worked_steps", "image"):
+        object.__setattr__(compact, name, getattr(problem, name))
+    return compact
+
+
+def _recorded(problem: Problem, name: str) -> Any:
+    records, index = object.__getattribute__(problem, "_record")
+    return records[index][_RECORDED_FIELDS.index(name)]
+
+
+def peek_spec(problem: Problem) -> dict[str, Any]:
+    """`problem.verifier`, only to be read. A pass over a whole dataset then leaves its problems compact."""
+    try:
+        spec: dict[str, Any] = object.__getattribute__(problem, "verifier")
+    except AttributeError:
+        spec = _recorded(problem, "verifier")
+    return spec
+
+
+def _values(problem: Problem) -> dict[str, Any]:
+    names = (item.name for item in fields(problem))
+    return {name: peek_spec(problem) if name == "verifier" else getattr(problem, name) for name in names}
+
+
 def packed(problem: Problem) -> str:
     """The whole problem as one text, for libraries that pass a single label to the reward."""
-    values = {name: value for name, value in vars(problem).items() if value or name != "image"}
+    values = {name: value for name, value in _values(problem).items() if value or name != "image"}
     return json.dumps(_header(problem) | values, separators=(",", ":"))
 
 
@@ -137,12 +185,12 @@ def with_scoring(problem: Problem, **settings: object) -> Problem:
     changes = {name: value for name, value in settings.items() if value is not None}
     for name, value in changes.items():
         require_choice(name, value, SCORING_CHOICES[name])
-    return replace(problem, verifier=problem.verifier | changes) if changes else problem
+    return replace(problem, verifier=peek_spec(problem) | changes) if changes else problem
 
 
 def spec_of(problem: Problem) -> Spec:
     """A user's math row whose stored spec has no question is judged with the problem's."""
-    stored = problem.verifier
+    stored = peek_spec(problem)
     if problem.env_id == DATASET and stored.get("kind") == "math" and isinstance(args := stored.get("args"), dict):
         stored = stored if args.get("question") else stored | {"args": args | {"question": problem.question}}
     with naming(problem):

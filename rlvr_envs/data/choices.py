@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlvr_envs.data.cells import as_nested, as_text, is_empty
 from rlvr_envs.data.unjudgeable import Unjudgeable
@@ -25,8 +24,7 @@ _MARKERS = [
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Choices:
+class Choices(NamedTuple):
     texts: list[str]
     """Empty if they could not be told apart."""
     letters: dict[str, str]
@@ -165,20 +163,35 @@ def _option_texts(given: Sequence[Any]) -> list[str]:
     return [as_text(text, "option") for text in given]
 
 
-def common_way(rows: Iterable[Choices]) -> str:
+class Ways:
     """One file names its answers in one way: the one that fits most rows."""
-    rows = list(rows)
-    fits = Counter(way for row in rows for way in row.letters)
-    best = max(_WAYS, key=fits.__getitem__)
-    if (
-        best == "from 0"
-        and fits["text"] == fits[best]
-        and any(row.letters.get(best) != row.letters.get("text") for row in rows)
-    ):
-        raise DataError("the answers could be positions or the options' own texts; give letters instead")
-    if best == "from 0" and fits["from 1"] == fits[best]:
-        warn("Answers were read as positions from 0, though none is 0. If they count from 1, give letters instead.")
-    return best
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        self._columns = columns
+        self._fits: Counter[str] = Counter()
+        self._texts_differ = False
+
+    def count(self, row: Choices) -> None:
+        self._fits.update(row.letters.keys())
+        self._texts_differ |= row.letters.get("from 0") != row.letters.get("text")
+
+    def common(self) -> str:
+        fits = self._fits
+        best = max(_WAYS, key=fits.__getitem__)
+        if best == "from 0" and fits["text"] == fits[best] and self._texts_differ:
+            raise DataError("the answers could be positions or the options' own texts; give letters instead")
+        return self._usual_start() if best == "from 0" and fits["from 1"] == fits[best] else best
+
+    def _usual_start(self) -> str:
+        """For positions of which none is 0 or the last, so that only the options' columns can tell."""
+        if list(self._columns) == ["choices"]:
+            warn("Answers were read as in MMLU: as positions in `choices`, from 0.")
+            return "from 0"
+        if len(self._columns) > 1 and self._columns[0].endswith("1"):  # The answer 2 names the column "Option 2".
+            return "from 1"
+        raise DataError(
+            "the answers could be positions from 0 or from 1, since none is 0 or the last; give letters instead"
+        )
 
 
 def _labelled(value: Any) -> tuple[list[str], list[Any]]:

@@ -22,7 +22,7 @@ from rlvr_verifiers.general.text import ListOf, SetOf, Text
 from rlvr_verifiers.math.finding.stated import stated_answer
 from rlvr_verifiers.math.verifier import Math
 from rlvr_verifiers.reading.choices import read_choice
-from rlvr_verifiers.verifier import Verifier
+from rlvr_verifiers.verifier import Verifier, verifier_class
 
 _KINDS: dict[str, tuple[type[Verifier], str]] = {
     "math": (Math, "gold"),
@@ -73,7 +73,7 @@ class Golds:
         """`way` is how the file names the right option, and `among_texts` whether its answers are texts."""
         answer = item.answer
         if isinstance(answer, Gold):
-            return _judging(type(answer.verifier), answer.verifier.to_args(), answer.answer)
+            return _judging(verifier_class(answer.kind), answer.args, answer.answer)
         if isinstance(answer, Choices):
             letter = answer.letter(way)
             return _judging(

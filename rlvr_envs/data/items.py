@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
@@ -10,10 +10,9 @@ from typing import Any
 from rlvr_envs.data.answer_forms import YES_OR_NO, Form, form_of
 from rlvr_envs.data.cells import as_nested, as_text, is_blank, question_text, user_text, value_at
 from rlvr_envs.data.choices import Choices, choices_in_question, choices_with_value, read_choices, shuffled_choices
-from rlvr_envs.data.layout import Columns, Layout
+from rlvr_envs.data.layout import LAYOUTS, Columns, Layout
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.passages import passages_text, table_text
-from rlvr_envs.data.sharing import shared
 from rlvr_envs.data.spreadsheets import require_real_question
 from rlvr_envs.data.structured import Accepted, Gold, read_structured
 from rlvr_envs.data.unjudgeable import (
@@ -65,6 +64,28 @@ class Item:
     id: str
     level: int
 
+    def to_record(self) -> list[Any]:
+        """As JSON data, without the texts that only repeat the prompt."""
+        texts = [self.text, self.task != self.text and self.task, self.identity != self.text and self.identity]
+        answer = [type(self.answer).__name__, self.answer, self.form and self.form.name]
+        return [self.place, self.layout.name, *texts, *answer, self.source, self.id, self.level]
+
+    @classmethod
+    def from_record(cls, record: list[Any]) -> "Item":
+        place, layout, text, task, identity, kind, answer, form, *rest = record
+        answer = _ANSWERS[kind](answer)
+        return cls(place, _LAYOUTS[layout], text, task or text, identity or text, answer, form and Form[form], *rest)
+
+
+_LAYOUTS = {layout.name: layout for layout in LAYOUTS}
+_ANSWERS: dict[str, Callable[[Any], Any]] = {
+    "str": str,
+    "Accepted": Accepted,
+    "OneList": OneList,
+    "Choices": Choices._make,
+    "Gold": Gold._make,
+}
+
 
 class ItemReader:
     def __init__(self, columns: Columns, keys: Collection[str], options: DataOptions) -> None:
@@ -76,7 +97,7 @@ class ItemReader:
     def item(self, place: str, row: Mapping[str, Any]) -> Item:
         """The row's names must be column keys."""
         source = row.get("data_source") or row.get("dataset")
-        source = shared(source) if isinstance(source, str) and self._layout.is_whole_prompt else ""
+        source = source if isinstance(source, str) and self._layout.is_whole_prompt else ""
         is_guessed = not self._options.verifier
         require_no_media(row, self._media)
         if is_guessed and self._layout.is_whole_prompt:
@@ -145,7 +166,7 @@ class ItemReader:
             raise DataError("the solution marks no final answer; name the column that holds it with --answer-column")
         if isinstance(aliases := as_nested(_optional(row, self._layout.aliases)), list) and aliases and not verifier:
             return self._listed(Accepted([answer, *aliases]), task)
-        return shared(answer)
+        return answer
 
     def _choices(self, row: Mapping[str, Any], given: Any, task: str) -> Choices | None:
         cells = [row.get(column) for column in self._columns.choices]
@@ -169,7 +190,7 @@ class ItemReader:
         if self._is_one_answer(given, task):
             return OneList(texts)
         distinct = Accepted(dict.fromkeys(texts))
-        return distinct if len(distinct) > 1 else shared(distinct[0])
+        return distinct if len(distinct) > 1 else distinct[0]
 
     def _is_one_answer(self, given: list[Any] | tuple[Any, ...], task: str) -> bool:
         """Datasets write accepted answers as texts, and their questions ask for one thing."""

@@ -10,10 +10,11 @@ from rlvr_envs.data.folders import split_folder
 from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, may_be_packed
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.report import LoadReport
-from rlvr_envs.data.sharing import compact_spec, shared
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
 from rlvr_envs.files import DataError, PathLike
-from rlvr_envs.problem import Problem, packed_in, spec_of
+from rlvr_envs.needs import runs_code
+from rlvr_envs.problem import Problem, compacted, packed_in, spec_of
+from rlvr_envs.records import Records
 from rlvr_envs.registry import DATASET, find
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.spec import AnswerFormat
@@ -64,13 +65,14 @@ def load(source: DataSource, options: DataOptions) -> LoadedProblems:
         source, options = part, replace(options, split=None)
     if options.split == "held_out":
         raise UsageError("only a folder from `rlvr generate` has a held_out split")
-    report, problems = LoadReport(source_name(source), options), LoadedProblems()
+    report, problems, records = LoadReport(source_name(source), options), LoadedProblems(), Records()
     for problem in _problems(source, options, report):
         if options.split and problem.split == WHOLE:
             raise UsageError(f"{source_name(source)} was saved whole; split the file that it came from instead")
         report.count(problem)
         if options.split in (None, problem.split):
-            problems.append(problem)
+            # Tests and databases are too large to expand at each reading, and rows may share them.
+            problems.append(problem if runs_code(problem) else compacted(problem, records))
     report.finish(len(problems))
     problems.layout, problems.verifier, problems.skipped = report.layout, report.verifier, report.skipped
     return problems
@@ -139,14 +141,8 @@ def _stored(rows: Iterable[tuple[str, dict[str, Any]]], report: LoadReport) -> I
             spec_of(problem := Problem.from_row(unflattened(row)))
         except (DataError, SpecError) as error:
             report.refuse(f"{place}: {error}")
-            continue
-        yield replace(
-            problem,
-            env_id=shared(problem.env_id),
-            split=shared(problem.split),
-            answer=shared(problem.answer),
-            verifier=compact_spec(problem.verifier),
-        )
+        else:
+            yield problem
 
 
 def unflattened(row: dict[str, Any]) -> dict[str, Any]:

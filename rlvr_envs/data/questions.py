@@ -1,25 +1,24 @@
 """Turn rows of questions and answers into problems."""
 
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from rlvr_envs.data.answer_forms import TEXT_SHARE, Form
-from rlvr_envs.data.choices import Choices, common_way
+from rlvr_envs.data.choices import Choices, Ways
 from rlvr_envs.data.golds import Golds, Judging, takes_question
 from rlvr_envs.data.items import Item, ItemReader
-from rlvr_envs.data.layout import by_column_key, column_key, find_layout, question_key, why_no_layout
+from rlvr_envs.data.layout import Columns, by_column_key, column_key, find_layout, question_key, why_no_layout
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.report import LoadReport
-from rlvr_envs.data.sharing import compact_spec
 from rlvr_envs.data.spreadsheets import require_undamaged_answer, require_undamaged_options
 from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_envs.problem import Problem
 from rlvr_envs.prompts import INSTRUCTIONS, without_stock_instructions
+from rlvr_envs.records import Records
 from rlvr_envs.registry import DATASET
-from rlvr_envs.terminal import warn
 from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.extraction import marked
@@ -29,6 +28,8 @@ from rlvr_verifiers.spec import Spec
 
 Rows = Iterable[tuple[str, dict[str, Any]]]
 _EXAMPLE_OF_THE_FORMAT = re.compile(r"(?i)(?:e\.g\.|i\.e\.|example|like|such as|format)[^.]{0,60}(?:\\boxed|<answer>)")
+_ASKS_FOR_LETTER = re.compile(r"(?i)\b(?:what|which) (?:\w+ ){0,3}(?:letter|vitamin|grade|note|key|blood|symbol)\b")
+_REFERS_TO_OPTIONS = re.compile(r"(?i)\bwhich (?:one )?of (?:the following|these)\b")
 
 
 def problems_from(
@@ -36,13 +37,18 @@ def problems_from(
 ) -> Iterator[Problem | None]:
     """One for each row, and None for a bad row. `names` are the columns of the first rows, and have a layout.
 
-    The rows are read once. What each leaves behind is dropped as its problem is made, so the two never add up.
+    The rows are read once, and wait in compact form until the last has shown what the file is like.
     """
-    golds, items = Golds(options), deque(_items(rows, names, options, report))
-    maker = _ProblemMaker([item for item in items if item], golds, options, is_delimited)
-    while items:
-        item, problem = items.popleft(), None
-        if item:
+    maker, waiting = _ProblemMaker(_columns(names, options, "the file"), options, is_delimited), Records()
+    for read in _items(rows, names, options, report):
+        waiting.append(read and read.to_record())
+        if read:
+            maker.count(read)
+    maker.decide()
+    for index in range(len(waiting)):
+        record, problem = waiting[index], None
+        if record:
+            item = Item.from_record(record)
             try:
                 problem = maker.problem(item)
             except UsageError:
@@ -57,7 +63,7 @@ def _items(rows: Rows, names: Collection[str], options: DataOptions, report: Loa
     for place, row in rows:
         if not (reader and row.keys() <= known.keys()):  # JSON rows need not all have the same keys.
             known |= dict.fromkeys(row)
-            reader = _reader(known, options, place)
+            reader = ItemReader(_columns(known, options, place), list(map(column_key, known)), options)
         try:
             yield reader.item(place, by_column_key(row))
         except ValueError as error:
@@ -70,28 +76,50 @@ def _report_bad(report: LoadReport, place: str, error: ValueError) -> None:
     tell(f"{place}: {error}")
 
 
-def _reader(names: Collection[str], options: DataOptions, place: str) -> ItemReader:
+def _columns(names: Collection[str], options: DataOptions, place: str) -> Columns:
     if not (columns := find_layout(names, options)):
         raise DataError(f"{place}: {why_no_layout(names, options)}")
-    return ItemReader(columns, list(map(column_key, names)), options)
+    return columns
 
 
 class _ProblemMaker:
     """Knows what only the whole file tells: how it names options, whether its answers are texts, and its ids."""
 
-    def __init__(self, items: list[Item], golds: Golds, options: DataOptions, is_delimited: bool) -> None:
-        self._golds, self._options, self._is_delimited = golds, options, is_delimited
-        self._way = common_way(item.answer for item in items if isinstance(item.answer, Choices))
-        self._keeps_ids = all(item.id for item in items) and len({item.id for item in items}) == len(items)
-        answers = Counter(item.source for item in items if item.form)
-        texts = Counter(item.source for item in items if item.form is Form.TEXT)
-        self._text_sources = {source for source, count in texts.items() if count >= TEXT_SHARE * answers[source]}
-        if items and all(map(_lacks_its_options, items)):
-            warn("Every answer is a letter, but no options were found. Name their columns with --choices-column.")
+    def __init__(self, columns: Columns, options: DataOptions, is_delimited: bool) -> None:
+        self._golds, self._options, self._is_delimited = Golds(options), options, is_delimited
+        self._ways, self._items, self._bare_letters = Ways(columns.choices), 0, 0
+        self._ids: set[str] = set()
+        self._answers: Counter[str] = Counter()
+        self._texts: Counter[str] = Counter()
+
+    def count(self, item: Item) -> None:
+        self._items += 1
+        self._bare_letters += _lacks_its_options(item)
+        self._ids.add(item.id)
+        self._answers[item.source] += item.form is not None
+        self._texts[item.source] += item.form is Form.TEXT
+        if isinstance(item.answer, Choices):
+            self._ways.count(item.answer)
+
+    def decide(self) -> None:
+        """After all items are counted, and before any problem is made."""
+        self._way = self._ways.common()
+        self._keeps_ids = "" not in self._ids and len(self._ids) == self._items
+        self._ids.clear()
+        self._text_sources = {
+            source for source, count in self._texts.items() if count and count >= TEXT_SHARE * self._answers[source]
+        }
+        if self._items and self._bare_letters == self._items and not self._options.verifier:
+            raise DataError(
+                "every answer is a letter, but no options were found; name their columns with --choices-column, "
+                "or pass --verifier short_answer if the letters are the answers themselves"
+            )
 
     def problem(self, item: Item) -> Problem:
         among_texts = item.layout.is_text or item.source in self._text_sources
         self._require_undamaged(item, among_texts)
+        if not self._options.verifier and _lacks_its_options(item) and _REFERS_TO_OPTIONS.search(item.task):
+            raise Unjudgeable("the answer is the letter of an option that the question does not show")
         judging = self._golds.judging(item, self._way, among_texts)
         listed = item.answer.listed if isinstance(item.answer, Choices) else ""
         question = without_stock_instructions(item.task + listed)
@@ -107,7 +135,7 @@ class _ProblemMaker:
             split=split_of(digest(DATASET, question_key(item.identity))) if self._options.split else WHOLE,
             prompt=item.text + listed + self._instruction(item, judging, bool(listed)),
             answer=judging.answer,
-            verifier=compact_spec(spec),
+            verifier=spec,
         )
 
     def _require_undamaged(self, item: Item, among_texts: bool) -> None:
@@ -139,7 +167,10 @@ def _content_id(question: str, answer: str) -> str:
 
 
 def _lacks_its_options(item: Item) -> bool:
-    return item.answer in ("A", "B", "C", "D", "E") and not re.search(r"\bB\b", item.text)
+    """Options that are shown have a second one, and a point or a set that is asked for has its letter in the text."""
+    if item.answer not in ("A", "B", "C", "D", "E") or _ASKS_FOR_LETTER.search(item.task):
+        return False
+    return not re.search(rf"(?<![A-Za-z])(?:[Bb]|(?!A [a-z]){item.answer})(?![A-Za-z])", item.text)
 
 
 def _require_work(judging: Judging, question: str) -> None:

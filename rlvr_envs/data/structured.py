@@ -19,8 +19,11 @@ _ROLE = re.compile(r"(?:\([0-9]+\) *)?(\w+) is an? (\w+)\.?")
 
 
 class Gold(NamedTuple):
-    verifier: Verifier
-    answer: str = ""
+    """A verifier as it is stored."""
+
+    kind: str
+    args: dict[str, Any]
+    answer: str
     """Empty where the dataset has no reference."""
 
 
@@ -30,9 +33,13 @@ class Accepted(tuple[Any, ...]):
     __slots__ = ()
 
 
+def _gold(verifier: Verifier, answer: str = "") -> Gold:
+    return Gold(verifier.kind, verifier.to_args(), answer)
+
+
 def _countdown(truth: Truth) -> Gold:
     args = {"numbers": as_nested(truth.get("numbers", truth.get("nums"))), "target": truth["target"]}
-    return Gold(MakesTarget.from_args(args, MakesTarget.version))
+    return _gold(MakesTarget.from_args(args, MakesTarget.version))
 
 
 def _knights(truth: Truth) -> Gold:
@@ -40,12 +47,12 @@ def _knights(truth: Truth) -> Gold:
     roles = {line[1]: line[2] for line in lines if line}
     if len(roles) != len(lines):
         raise DataError("each line of solution_text_format must be like '(1) Ida is a knave', with a name of its own")
-    return Gold(NamedValues(dict(roles), choices=2), ", ".join(f"{name} is a {role}" for name, role in roles.items()))
+    return _gold(NamedValues(dict(roles), choices=2), ", ".join(f"{name} is a {role}" for name, role in roles.items()))
 
 
 def _ifeval(truth: Truth) -> Gold:
     names = truth.get("instruction_id_list", truth.get("instruction_id"))
-    return Gold(FollowsInstructions(ifeval_constraints(names, truth.get("kwargs"))))
+    return _gold(FollowsInstructions(ifeval_constraints(names, truth.get("kwargs"))))
 
 
 def _any_of(*keys: str) -> Callable[[Truth], Accepted]:
@@ -60,7 +67,7 @@ _SHAPES: dict[tuple[str, ...], Callable[[Truth], Gold | Accepted]] = {
     ("numbers", "target"): _countdown,
     ("nums", "target"): _countdown,
     ("solution_text_format",): _knights,
-    ("func_name",): lambda truth: Gold(FollowsInstructions(tulu_constraints(truth))),
+    ("func_name",): lambda truth: _gold(FollowsInstructions(tulu_constraints(truth))),
     ("instruction_id_list",): _ifeval,
     ("instruction_id", "kwargs"): _ifeval,
     ("value", "aliases"): _any_of("value", "aliases"),  # TriviaQA

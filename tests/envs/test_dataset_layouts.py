@@ -346,6 +346,7 @@ def test_each_spec_is_a_plain_dict_of_its_own(tmp_path):
     first.verifier["reward"], first.verifier["args"]["gold"] = "dense", "3"
     assert type(second.verifier) is type(second.verifier["args"]) is dict
     assert (second.verifier["reward"], second.verifier["args"]["gold"]) == ("binary", "2")
+    assert json.loads(first.to_row()["verifier"])["reward"] == "dense" and score(first, "3")
 
 
 NAMES = [
