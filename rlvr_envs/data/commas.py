@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 _LOCAL_NUMBER = re.compile(r"-?(?:[0-9]+|[0-9]{1,3}(?:\s[0-9]{3})+|[0-9]{1,3}(?:\.[0-9]{3})+)(?:,[0-9]+)? ?%?")
-_QUANTITY = re.compile(r"[-−+]?[$€£]? ?(?P<number>[0-9]+(?:[.,\s][0-9]+)*)(?:[eE][-+]?[0-9]+)? ?[%$€£°/²³a-zA-Z]{0,8}")
+_QUANTITY = re.compile(
+    r"(?:\w+ ?[=≈] ?)?[-−+]?[$€£]? ?(?P<number>[0-9]+(?:[.,'\s][0-9]+)*)(?:[eE][-+]?[0-9]+)? ?(?:[%$€£°/]|[^\W\d])*"
+)
 _FORMS = {
     "thousands commas": r"[1-9][0-9]{0,2},[0-9]{3}",
     "thousands points": r"[1-9][0-9]{0,2}\.[0-9]{3}",
     "decimal point": r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)\.[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3}){2,}",
-    "only decimal comma": r"[0-9]+,0[0-9]+|[0-9]{1,3}(?:[.\s][0-9]{3})+,[0-9]+",
+    "only decimal comma": r"[0-9]+,0[0-9]+|[0-9]{1,3}(?:[.'\s][0-9]{3})+,[0-9]+",
     "comma": r"[0-9]+,[0-9]+",
 }
 _FORM = re.compile("|".join(f"({pattern})" for pattern in _FORMS.values()))
@@ -19,6 +21,8 @@ _FORM_NAMES = ("", *_FORMS)
 _LONGEST_NUMBER = 60
 _WORD = re.compile(r"(?<![\\\w])[^\W\d_]{3}|[?=]$")
 _DIGIT = re.compile("[0-9]")
+_THOUSANDS = re.compile(r"[-−+]?[$€£]?[1-9][0-9]{0,2},[0-9]{3}(?:\.[0-9]+)?")
+_FOR_WORDS = re.compile("note|comment|remark|hint|explanation")
 
 
 @dataclass
@@ -67,6 +71,40 @@ class Column:
         return f"{cell!r} may be a decimal or thousands; {advice}" if is_doubtful else None
 
 
+@dataclass
+class NextColumn:
+    """The column after the answers. It takes the rest of a split answer, in a row that then looks complete."""
+
+    key: str
+    _has_words: bool = False
+    _has_numbers: bool = False
+    _thousands: dict[int, str] = field(default_factory=dict)
+    _bracketed: dict[int, str] = field(default_factory=dict)
+
+    def see(self, answer: str, cell: str, line: int, text: str) -> None:
+        joined = f"{answer},{cell}"
+        if cell.endswith((")", "]", "}")) and _left_open(answer) > 0 == _left_open(joined):
+            if joined in text or f"{answer}, {cell}" in text:
+                self._bracketed[line] = joined
+        elif self._has_numbers:
+            return
+        elif _THOUSANDS.fullmatch(joined) and joined in text:
+            self._thousands[line] = joined
+        elif cell:
+            self._has_numbers = cell.replace(".", "").isdigit()
+            self._has_words = True
+
+    @property
+    def split_answers(self) -> dict[int, str]:
+        """By their lines."""
+        is_for_words = not self._has_numbers and (self._has_words or _FOR_WORDS.search(self.key))
+        return self._bracketed | (self._thousands if is_for_words else {})
+
+
+def _left_open(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+
+
 def with_decimal_point(cell: str) -> str:
     return "".join(cell.replace(".", "").replace(",", ".").split())
 
@@ -87,7 +125,7 @@ def possible_splits(cells: Sequence[str], text: str, delimiter: str) -> Iterator
             yield position, spaced
         elif (joined := f"{left}{delimiter}{right}") in text and (
             (left[-1].isdigit() and right[0].isdigit())
-            or sum(map(left.count, "([{")) > sum(map(left.count, ")]}"))
+            or _left_open(left) > 0
             or all(_DIGIT.search(cell) and not _WORD.search(cell) for cell in (left, right))
         ):
             yield position, joined

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Any
 
-from rlvr_envs.data.commas import Column, possible_splits, with_decimal_point
+from rlvr_envs.data.commas import Column, NextColumn, possible_splits, with_decimal_point
 from rlvr_envs.data.layout import ANSWER_COLUMNS, column_key
 from rlvr_envs.inputs import DataError, InputFile, Piece, check_text
 from rlvr_envs.terminal import warn
@@ -71,8 +71,14 @@ class Delimited:
         answers = {at for at, key in enumerate(self._keys) if key in ANSWER_COLUMNS or at in (first, last)}
         watched = () if has_lists else range(len(header)) if self._delimiter == ";" else answers
         columns = {position: Column(self._delimiter) for position in watched}
-        for _, cells, _ in self._rows():
+        following = {
+            at: NextColumn(key) for at, key in enumerate(self._keys) if at - 1 in answers and self._delimiter == ","
+        }
+        for line, cells, text in self._rows():
             widths[len(cells)] += 1
+            for position, after in following.items():
+                if position < len(cells):
+                    after.see(cells[position - 1], cells[position], line, text)
             for position, column in columns.items():
                 if position < len(cells):
                     column.see(cells[position])
@@ -83,6 +89,11 @@ class Delimited:
                 warn(f"{self._file.name}: {found}. Write a list as 1, 2.")
             elif position in answers:
                 self._answer_columns[position] = column
+        self._split_rows = {
+            line: f"{value[-40:]!r} may be one value, in a ragged row that lacks its last. Put quotes around the answer"
+            for after in following.values()
+            for line, value in after.split_answers.items()
+        }
         usable = [width for width in widths if width > last]
         if len(usable) > 1 and self._delimiter != "\t":
             self._find_split_rows(min(usable))
