@@ -17,6 +17,8 @@ _PROBLEM_KEY = re.compile(
 _OTHER_KEY = re.compile(r"\w*(?:id|idx|index)")
 """It may number the problems, or something else, such as the samples of one."""
 _SERVERS_ID = re.compile(r"(?:chatcmpl|cmpl|batch_req|msg|resp|gen|vllm)[-_]\w{3}")
+_FEWEST_NUMBERED = 4
+"""Fewer scores or counts could look like positions by chance."""
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,12})")
 
 
@@ -45,6 +47,7 @@ def match(
     if not (key := _key(records, rows, ids)):
         if has_gaps:
             raise DataError(f"{records[0].place}: no 'id' key, and replies cannot go by order: {why_no_positions}")
+        _refuse_another_order(records, rows)
         return _by_order(records, rows)
     if lacking := next((record for record in records if key not in record.labels), None):
         raise DataError(f"{lacking.place}: no {key!r} key, which other replies have")
@@ -85,9 +88,11 @@ def _key(records: Sequence[Record], rows: Sequence[DatasetRow], ids: Reading) ->
         return not ids.keys().isdisjoint(values[name])
 
     def says_nothing(name: str) -> bool:
-        """Such as a server's name for its answer, or the index of a request's only choice."""
-        is_constant = set(values[name]) == {"0"} and len(records) == len(rows) > 1
-        return is_constant or all(map(_SERVERS_ID.match, values[name]))
+        """Such as a server's name for its answer, the index of a request's only choice, or the dataset's name."""
+        is_constant = len(set(values[name])) == 1 and len(records) == len(rows) > 1
+        value = values[name][0]
+        is_a_title = name != "id" and not value.isdigit() and not _column(rows, name)
+        return (is_constant and (value == "0" or is_a_title)) or all(map(_SERVERS_ID.match, values[name]))
 
     def is_a_shared_name(name: str) -> bool:
         """A few numbers, such as scores, may be in the dataset's column of the same name by chance."""
@@ -171,6 +176,20 @@ def _by_id(rows: Sequence[DatasetRow]) -> Reading:
             )
     left_out = {row.labels[name]: row for row in rows if not row.problem for name in _ID_KEYS if name in row.labels}
     return left_out | ids
+
+
+def _refuse_another_order(records: Sequence[Record], rows: Sequence[DatasetRow]) -> None:
+    """A column of any name may hold the positions. It may also be a rank, so it is not taken for the key."""
+    if len(records) < _FEWEST_NUMBERED or all(record.question for record in records):
+        return
+    counts = [list(_counted(rows, start)) for start in (0, 1)]
+    for name in records[0].labels:
+        values = [record.labels.get(name, "") for record in records]
+        if values not in counts and any(set(values) == set(count) for count in counts):
+            raise DataError(
+                f"{records[0].place}: {name!r} numbers the replies in another order than the file's; "
+                "name it 'idx' if it is the row's position, or else remove it"
+            )
 
 
 def _by_order(records: Sequence[Record], rows: Sequence[DatasetRow]) -> list[Problem | None]:

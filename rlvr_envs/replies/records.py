@@ -1,5 +1,6 @@
 """Read the replies in a file, as our own tools, batch APIs and lm-eval store them."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,9 @@ from rlvr_envs.files import DataError, PathLike
 _REPLY_KEYS = ("reply", "replies", "response", "completion", "model_response", "model_output", "generation")
 _SAMPLES_KEYS = ("responses", "completions", "generations")
 _OTHER_KEYS = ("resps", "result", "error")
-_NO_ERROR = ("", "none", "null", "nan", "false", "0", "{}", "[]")
+_NOTHING = ("", "none", "null", "nan", "false", "0", "0.0", "{}", "[]")
+_FAILURES = ("error", "errored", "failed", "abort", "aborted", "cancelled", "timeout", "expired", "content_filter")
+_HTTP_ERROR = re.compile(r"[45][0-9][0-9](?:\.0)?")
 _NOT_TEXT = "a reply must be text, a list with one text for each turn, or a server's whole answer"
 
 
@@ -61,9 +64,9 @@ def read_replies(path: PathLike) -> list[Record]:
 
 
 def labels_of(row: Mapping[str, Any]) -> dict[str, str]:
-    """Also those in `extra_info` or `metadata`, where RL libraries keep them."""
+    """Also those in the tables where RL libraries keep them."""
     values = by_column_key(row)
-    for name in ("extra_info", "metadata"):
+    for name in ("extra_info", "metadata", "meta"):
         if isinstance(values.get(name), Mapping):
             values = by_column_key(values[name]) | values
     short = {key: str(value).strip() for key, value in values.items() if type(value) in (str, int, float)}
@@ -77,12 +80,21 @@ def _is_header(columns: Collection[str]) -> bool:
 
 def _question(row: Mapping[str, Any]) -> str:
     values = by_column_key(row["doc"]) if isinstance(row.get("doc"), Mapping) else row
-    return next((values[key] for key in QUESTION_COLUMNS if isinstance(values.get(key), str)), "")
+    return next((text for key in (*QUESTION_COLUMNS, "messages") if (text := _users_text(values.get(key)))), "")
+
+
+def _users_text(prompt: Any) -> str:
+    if isinstance(prompt, list):
+        asked = (each.get("content") for each in prompt if isinstance(each, Mapping) and each.get("role") == "user")
+        return "\n\n".join(text for text in asked if isinstance(text, str))
+    return prompt if isinstance(prompt, str) else ""
 
 
 def _samples(row: Mapping[str, Any]) -> Iterator[Sample]:
-    if str(row.get("error")).strip().casefold() not in _NO_ERROR:
+    if _word(row.get("error")) not in _NOTHING:
         yield _failure(row["error"])
+    elif key := _failed_by(row):
+        yield _failure(f"its {key} is {row[key]}")
     elif key := next((key for key in _REPLY_KEYS if key in row), None):
         if isinstance(row[key], list):
             yield _episode(row[key], row)
@@ -102,6 +114,19 @@ def _samples(row: Mapping[str, Any]) -> Iterator[Sample]:
         yield from _answer(row)
     else:
         raise DataError(f"no 'reply' key; the row has {', '.join(map(repr, list(row)[:12])) or 'none'}")
+
+
+def _word(value: Any) -> str:
+    return str(value).strip().casefold()
+
+
+def _failed_by(row: Mapping[str, Any]) -> str | None:
+    """The key that says so. Beside a reply, a `status` of "failed" may be a harness's verdict on it."""
+    is_empty = not any(row.get(key) for key in (*_REPLY_KEYS, *_SAMPLES_KEYS, "choices", "resps", "result"))
+    for key in ("status", "status_code"):
+        if _HTTP_ERROR.fullmatch(word := _word(row.get(key))) or (is_empty and word in _FAILURES):
+            return key
+    return "stop_reason" if _word(row.get("stop_reason")) in _FAILURES else None
 
 
 def _generations(requests: list[Any]) -> list[Any]:
@@ -163,8 +188,7 @@ def _response(answer: Mapping[str, Any]) -> Reply | RequestFailed:
         "".join(part["text"] for part in parts if part["type"] == kind) for kind in ("output_text", "reasoning_text")
     )
     ending = (answer.get("incomplete_details") or {}).get("reason") or answer.get("status") or "completed"
-    finish_reason = {"completed": "stop", "max_output_tokens": "length"}.get(ending, ending)
-    return _read({"content": text, "reasoning": reasoning}, finish_reason)
+    return _read({"content": text, "reasoning": reasoning}, ending)
 
 
 def _reasoning(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -172,11 +196,12 @@ def _reasoning(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _finish_reason(row: Mapping[str, Any]) -> str:
-    reason = row.get("finish_reason")
+    details = row["meta_info"] if isinstance(row.get("meta_info"), Mapping) else {}  # SGLang's
+    reason = row.get("finish_reason") or details.get("finish_reason")
     reason = reason[-1] if isinstance(reason, list) and reason else reason  # One for each turn
     reason = reason.get("type") if isinstance(reason, Mapping) else reason  # SGLang's own form
-    if isinstance(reason, str) and reason and reason != "stop":
-        return reason
+    if isinstance(reason, str) and (word := _word(reason).removeprefix("finishreason.")) not in (*_NOTHING, "stop"):
+        return word
     return "length" if row.get("cut_off") in (True, "True", "true") else "stop"
 
 

@@ -67,7 +67,14 @@ def test_replies_go_by_their_key(scoring, key, values, rows):
     assert figures(scoring(replies, rows=rows)) == (4, 4, True)
 
 
-@pytest.mark.parametrize("labels", [{}, {"index": 0}, {"id": "chatcmpl-77a"}, {"sample_idx": 0, "model": "m"}])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        *({}, {"index": 0}, {"id": "chatcmpl-77a"}, {"sample_idx": 0, "model": "m"}, {"dataset_id": "math500"}),
+        *({"finish_reason": reason} for reason in ("COMPLETE", "FinishReason.STOP", "None")),
+        *({"error": 0.0}, {"status": "failed", "status_code": 200}, {"stop_reason": 500}),
+    ],
+)
 def test_a_label_that_says_nothing_leaves_the_order(scoring, labels):
     assert figures(scoring([labels | {"reply": right(row)} for row in range(4)])) == (4, 4, True)
 
@@ -88,6 +95,8 @@ def test_a_shared_column_is_no_key_by_chance(scoring, labels):
         ("id", [0, 1, 2, 3], with_column("id", "abcd"), "no problem has the id '0'"),
         ("id", ["x", "x", "x", "x"], ROWS, "no problem has the id 'x'"),
         ("custom_id", ["aa", "bb", "cc", "dd"], ROWS, "no problem has the custom_id 'aa'"),
+        *((key, SHUFFLED, ROWS, f"{key!r} numbers the replies in another order") for key in ("n", "position")),
+        ("line", [4, 1, 2, 3], ROWS, "'line' numbers the replies in another order"),
         ("idx", [0, 1, None, 3], ROWS, "line 3: no 'idx' key"),
     ],
 )
@@ -99,6 +108,16 @@ def test_a_quoted_question_settles_a_doubt_and_shows_a_wrong_file(scoring):
     replies = [{"index": row + 1, "prompt": f"User: {ROWS[row]['question']}", "reply": right(row)} for row in (1, 0)]
     assert figures(scoring(replies)) == (2, 2, False)
     assert_one_line_error(scoring([{"doc_id": 0, "doc": ROWS[1], "resps": [["20"]]}]), "quotes another question")
+
+
+@pytest.mark.parametrize("key", ["prompt", "messages"])
+def test_a_question_in_messages_shows_another_order(scoring, key):
+    def replies(order):
+        system = {"role": "system", "content": "Be brief."}
+        return [{key: [system, {"role": "user", "content": ROWS[at]["question"]}], "reply": right(at)} for at in order]
+
+    assert figures(scoring(replies(range(4)))) == (4, 4, True)
+    assert_one_line_error(scoring(replies(SHUFFLED)), "not the question of row 1")
 
 
 @pytest.mark.parametrize("as_array", [False, True])
@@ -195,6 +214,10 @@ def test_replies_may_be_in_any_table(rlvr, write):
         batched({"object": "response", "status": "failed", "output": []}),
         *(batched(completion("The answer", reason)) for reason in ("abort", "error", "content_filter")),
         {"reply": "The answer", "finish_reason": "abort"},
+        {"reply": "The answer", "stop_reason": "abort"},
+        {"reply": "The answer", "meta_info": {"finish_reason": {"type": "abort"}}},
+        {"reply": "Bad Gateway", "status_code": 502},
+        {"reply": "", "status": "FAILED"},
         {"reply": ["The answer"], "finish_reason": {"type": "abort"}},
     ],
 )

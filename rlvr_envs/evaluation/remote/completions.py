@@ -8,10 +8,16 @@ from rlvr_envs.evaluation.policy import Reply
 
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")
 """Of an assistant message. DeepSeek, and others behind a gateway, refuse a tool's result unless these come back."""
-_ENDED = {"stop", "tool_calls", "function_call", "end_turn", "stop_sequence", "tool_use", "eos", "eos_token"}
-_CUT_OFF = {"length", "max_tokens", "model_length", "model_context_window_exceeded", "repetition"}
+_ENDED = {
+    *("stop", "end", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed", "finished"),
+    *("tool_calls", "tool_call", "function_call", "tool_use"),
+}
+_CUT_OFF = {"length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded", "repetition"}
 """vLLM ends a model that loops with the last. That is the model's doing, so it counts."""
-_FAILED_UPSTREAM = {"error", "abort", "network_error"}
+_FAILED_UPSTREAM = {
+    *("error", "abort", "network_error", "insufficient_system_resource", "server_interrupted"),
+    *("malformed_response", "missing_thought_signature"),
+}
 
 
 class NoReply(Exception):
@@ -41,10 +47,10 @@ def prompt_tokens_in(completion: Any) -> object:
 def _finish_reason(choice: dict[str, Any]) -> str:
     """Servers keep adding ways to fail, so the good endings are listed, and not the bad ones."""
     reason = (choice.get("finish_reason") or "").lower()
-    # A gateway may report "stop" for a provider's failure, with the provider's own word beside it.
-    native = (choice.get("provider_specific_fields") or choice).get("native_finish_reason")
-    if str(native).lower() in _FAILED_UPSTREAM:
-        raise NoReply(f"the finish reason {native!r}")
+    # A gateway reports "stop" for any ending that it does not know, with the provider's own word beside it.
+    native = str((choice.get("provider_specific_fields") or choice).get("native_finish_reason")).lower()
+    if native in _FAILED_UPSTREAM or (reason == "stop" and native in _CUT_OFF):
+        reason = native
     if reason and reason not in _ENDED | _CUT_OFF:
         raise NoReply(f"the finish reason {reason!r:.60}")
     return reason

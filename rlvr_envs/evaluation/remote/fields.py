@@ -77,7 +77,8 @@ class Fields:
         """Change what the server complains of in the `body`, if that is ours to change."""
         with self._lock:
             free = [name for name in self._optional if name in body and name not in self._accepted]
-            neutral = [name for name in free if name in _AS_IN_A_LOCAL_RUN]
+            # Text Generation Inference wants a top_p below 1, or none.
+            neutral = [name for name in free if name in _AS_IN_A_LOCAL_RUN or (name, body[name]) == ("top_p", 1)]
             echoed = [name for name in REASONING_FIELDS if any(name in message for message in body.get("messages", ()))]
             limit = next((name for name in LIMITS if self._fields.get(name) and name not in self._extra_body), None)
             if complaint.lacks_tool_parser:

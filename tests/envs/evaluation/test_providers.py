@@ -48,6 +48,7 @@ def beside_the_reply(**fields):
         beside_the_reply(error={"message": "Provider disconnected"}),
         beside_the_reply(native_finish_reason="error"),
         beside_the_reply(provider_specific_fields={"native_finish_reason": "network_error"}),
+        beside_the_reply(provider_specific_fields={"native_finish_reason": "insufficient_system_resource"}),
         beside_the_reply(message={}),
         beside_the_reply(message={"content": 7}),
         beside_the_reply(message={"content": {}}),
@@ -72,6 +73,7 @@ def test_what_the_model_did_not_finish_is_retried_and_then_listed_as_failed(eval
     [
         completion("Let me", "repetition"),
         completion("Let me", "model_length"),
+        beside_the_reply(provider_specific_fields={"native_finish_reason": "repetition"}),
         (200, {"choices": [{"message": {"role": "assistant"}, "finish_reason": "length"}]}),
         completion(RIGHT, "length", reasoning_content=RIGHT),
         completion([{"type": "thinking", "thinking": [{"type": "text", "text": RIGHT}]}], "length"),
@@ -104,6 +106,7 @@ def test_a_field_that_the_user_added_is_never_dropped(evaluate, flags):
     ("name", "response"),
     [
         ("top_p", refusal("`temperature` and `top_p` cannot both be specified for this model. Please use only one.")),
+        ("top_p", (422, {"error": "Input validation error: `top_p` must be > 0.0 and < 1.0"})),
         ("temperature", refusal("`temperature` may only be set to 1 when thinking is enabled.")),
         ("seed", (400, [{"error": {"message": 'Invalid JSON payload received. Unknown name "seed": Cannot find'}}])),
         ("seed", (422, {"detail": [{"type": "extra_forbidden", "loc": ["body", "seed"], "input": "top_p"}]})),
