@@ -12,7 +12,7 @@ from rlvr_envs.cli import options, output
 from rlvr_envs.cli.options import in_panel
 from rlvr_envs.export.building import Build, Run
 from rlvr_envs.export.checking import FORMAT_VERSION, Checker
-from rlvr_envs.export.publishing import earlier_matches, keep_salt_out
+from rlvr_envs.export.publishing import earlier_matches, keep_secrets_out
 from rlvr_envs.export.recipe import read_recipe, resolve
 from rlvr_envs.export.salt import Salt
 from rlvr_envs.export.targets import Folder, OneFile, to_stdout
@@ -118,7 +118,7 @@ def generate_command(
     if resolved.format == "parquet":
         require_extra("data", "Parquet", "pyarrow")
     if out and not one_file_format:
-        keep_salt_out(salt, out)
+        keep_secrets_out(salt, resolved.against, out)
     earlier = earlier_matches(recipe, resolved, secret) or ()
     position = _shard(shard) if shard else None
     with output.progress("Generating", is_shown=out is not None) as on_progress:

@@ -1,7 +1,7 @@
 """A dataset's folder gets published, so it says nothing of the benchmarks or of the machine that made it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,13 +55,13 @@ def earlier_matches(recipe_path: Path | None, recipe: Recipe, salt: Salt | None)
     )
 
 
-def keep_salt_out(salt: str | None, folder: Path) -> None:
-    if (
-        salt
-        and not salt.startswith("env:")
-        and expanded(salt).absolute().parent.resolve().is_relative_to(folder.resolve())
-    ):
-        raise UsageError(f"the salt's file is in {folder}, and would be published with the dataset; move it")
+def keep_secrets_out(salt: str | None, against: Iterable[str], folder: Path) -> None:
+    files = {f"the benchmark {path}": path for path in against}
+    if salt and not salt.startswith("env:"):
+        files["the salt's file"] = salt
+    for name, path in files.items():
+        if expanded(path).exists() and expanded(path).absolute().parent.resolve().is_relative_to(folder.resolve()):
+            raise UsageError(f"{name} is in {folder}, and would be published with the dataset; move it")
 
 
 def _private_names(against: Sequence[str]) -> list[str]:

@@ -202,6 +202,12 @@ def test_the_salt_stays_out_of_the_folder(rlvr):
     )
 
 
+def test_a_benchmark_stays_out_of_the_folder(rlvr):
+    Path("d").mkdir()
+    Path("d/exam.jsonl").write_text('{"question": "How many ferries cross the bay in a week?"}')
+    assert_one_line_error(rlvr("generate", "maze", "--against", "d/exam.jsonl", "-o", "d"), "would be published")
+
+
 def test_only_our_own_files_are_ever_replaced(rlvr):
     command = ("generate", "maze", "--train", 6, "--test", 2, "--rows-per-file", 2, "-o", "d")
     rlvr(*command)
