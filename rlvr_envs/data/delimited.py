@@ -60,7 +60,9 @@ class Delimited:
         for position, column in self._answer_columns.items():
             if doubt := column.doubt(cells[position]):
                 return DataError(f"{place}: {doubt}")
-        return {name: cell for name, cell in zip(self._header, cells, strict=False) if name}
+        row = {name: cell for name, cell in zip(self._header, cells, strict=False) if name}
+        # pandas writes its index under no name, and reads it back under this one.
+        return row | {"Unnamed: 0": cells[0]} if cells[0] and not self._header[0] else row
 
     def _look_over(self, has_lists: bool) -> None:
         header, widths = self._header, Counter[int]()

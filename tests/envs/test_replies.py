@@ -246,6 +246,15 @@ def test_reasoning_in_its_own_field_is_read_as_in_eval(scoring, reply, flags, ou
     assert json.loads(scoring([{"doc_id": 0} | reply], *flags).stdout)["overall"][outcome] == 1
 
 
+def test_shuffled_replies_with_only_the_index_of_pandas_do_not_go_by_order(rlvr):
+    write_lines("data.jsonl", ROWS)
+    replies = pd.DataFrame({"reply": [right(row) for row in range(4)]})
+    replies.to_csv("ordered.csv")
+    replies.iloc[list(SHUFFLED)].to_csv("shuffled.csv")
+    assert json.loads(rlvr("score", "data.jsonl", "ordered.csv", "--json").stdout)["overall"]["correct"] == 4
+    assert "another order" in rlvr("score", "data.jsonl", "shuffled.csv").stderr
+
+
 def test_reasoning_that_the_prompt_opened_is_not_paid_when_it_is_cut_off(scoring):
     replies = [{"doc_id": row, "reply": f"Easy.</think>{right(row)}"} for row in range(3)]
     cut_off = {"doc_id": 3, "reply": f"It may be {right(3)}. I will check that.", "finish_reason": "length"}
