@@ -27,6 +27,7 @@ MARKED_REPLIES = [
     r"A is wrong, and so is C. That leaves \boxed{B}. Option D is incorrect.",
     r"At first \boxed{A} seemed right, but the field is strong: \boxed{B}",
     r"\boxed{B}, so the answer is B.",
+    *(r"\boxed{B}. Final answer: strong field", r"\boxed{B}. Actually, it is quite simple.", r"\boxed{B}. Might help!"),
 ]
 PLAIN_REPLIES = [
     "The answer is B.",
@@ -48,11 +49,14 @@ PLAIN_REPLIES = [
     "故选\uff1aB",
     *("So it must be B.", "Answer - B", "Thus, (B).", "It's B."),
     "The answer is **B**. Many people pick A, which is wrong.",
+    *("The answer is definitely B.", "So the answer is most likely B.", "The answer is B and not C."),
+    *("The answer is B. If it were water, the answer would be A.", "Answer: B\n\nSome may think the answer is A."),
 ]
 NOT_CHOSEN = [
     *("A", "AB", "A, B", "B, C", "A or B", "B or C", "B/C", "A and B", "(A) (B)", "B (or C)", "B, or maybe C", "B?"),
     *("not B", "B is wrong", "B is not correct", "Either A or B", "B. strong field or C. no field", "Both"),
     *("B. strong field C. no field", "B. strong field\nC. no field", "B) strong field, C) no field", "B + C", "B - A"),
+    *("B - otherwise C", "B: if not, then C", "B. Or C."),
     *("B. I don't know", "b or c", QUESTION, "\n".join(LISTED), " ".join(LISTED), "\n".join(LISTED[:2])),
 ]
 NOT_COMMITTED = [
@@ -75,6 +79,7 @@ NOT_COMMITTED = [
     *("The answer is A. Option B is correct only in water.", "Answer: A\nAnswer: B\nAnswer: C\nAnswer: D"),
     *("Neither A nor B is correct.", "The answer is B. No, it's C.", r"\boxed{B} (C is also correct)"),
     "Answer: A\nAnswer: C\nAnswer: B",
+    *("If B is correct, then", "It is unclear whether B is correct.", "The answer is hardly B."),
 ]
 
 
@@ -146,6 +151,11 @@ def test_several_letters_values_and_odd_options(verifier, right, wrong):
     for form in (tagged("%s"), "The answer is %s", "%s"):
         passed = [answer for answer in right + wrong if judge(verifier, form % answer, answer_format="plain")]
         assert passed == right, form
+
+
+@pytest.mark.parametrize("reply", [r"\boxed{D. Cannot be determined}", r"\boxed{D}. There is not enough information."])
+def test_an_option_may_say_that_the_answer_is_unknown(reply):
+    assert judge(Choice("D"), reply)
 
 
 def test_boxes_side_by_side_are_several_letters():

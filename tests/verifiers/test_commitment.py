@@ -31,6 +31,14 @@ COMMITTED_IF_MARKED = [
     "So {R}, which is not hard to check.",
     "{R}\n\nAlternatively, one could work backwards from the goal, with the same result.",
     "I get {R}.\n\n**Final answer:** {R}",
+    *("It is none other than {R}.", "It can't be anything but {R}", "The entry that is wrong: {R}"),
+    *("Could it be {R}? Yes.", "Let's try this:\n\n{R}\n\nAll rules hold.", "Found by testing: {R}"),
+    *("{R}\n\nThis is not the only solution.", "{R}\n\nThe other cells cannot be determined."),
+    *("{R} (or its reverse)", "{R} or equivalent", "{R}. It could be checked.", "Rounded or not, {R}."),
+    *("{R}\n\nWe should remember the order.", "{R}\n\nLet's verify by substitution, which agrees."),
+    *("{R}\n\nI'll check any other case you send.", "{R}\n\nTo see why, note that the"),
+    *("{R}\n\nThe reverse is also correct.", "{R}\n\nFinal answer: see above."),
+    "{R}\n\nIt does not work for other inputs.",
 ]
 DENIED = [
     *("not {R}", "not\n{R}", "The answer is not {R}.", "It isn't {R}", "It cannot be {R}.", "Anything but {R}"),
@@ -131,6 +139,11 @@ def test_a_copy_of_the_question_earns_nothing_and_spoils_no_answer(answer_format
         "As (x - 3)(x - 8) = 0, x = 3 or x = 8.\n\nThe answer is \\boxed{8}.",
         r"One root is 3 and another is \boxed{8}.",
         "He can buy no more than 8.",
+        *("We cannot use fewer than 8.", "The number of cells that cannot be determined is 8.", "Points so far: 8"),
+        *("Half of 16, or 8.", r"So 2x = 16, or x = \boxed{8}.", r"That is 800 cents, or $\boxed{8}."),
+        *(r"So x = -3 (rejected) or x = \boxed{8}.", "$$a = \\boxed{3}$$\n$$b = \\boxed{8}$$"),
+        *(r"\boxed{8}. Final answer: 8 dollars for 4 eggs.", r"\boxed{8}. The final answer is rounded to 2 places."),
+        *(r"\boxed{\text{Answer:}} \boxed{8}", r"\boxed{8}. If you actually meant the other order, the answer is 7."),
     ],
 )
 def test_prose_that_only_looks_doubtful_is_paid(reply):
@@ -148,6 +161,13 @@ def test_prose_that_only_looks_doubtful_is_paid(reply):
         "I cannot solve problem 8.",
         "Which step is wrong? Answer with its number, or with 8 if none is.",
         "Okay, let me think. Maybe 7. Maybe 8.",
+        *(r"Suppose \boxed{8} is the answer.", "It's not 7 but more than 8.", r"\boxed{8} or 7, not sure"),
+        *(r"\boxed{8} is wrong for sure.", r"\boxed{8}. Wait, let me check, since the", r"\boxed{8}. But then"),
+        *(r"\boxed{8}. That can't be right.", r"\boxed{8}. Sorry, I meant 7.", r"\boxed{8}. Correction: 7"),
+        *(r"\boxed{7} / \boxed{8}", r"\boxed{7} vs. \boxed{8}", r"\boxed{8}, though 7 is possible too."),
+        *(r"x = \boxed{7}, x = \boxed{8}", r"x = 7 or x = \boxed{8}", r"3 + 4 = 7 or \boxed{8}"),
+        *(r"\boxed{8}. The answer cannot be determined.", r"Try \boxed{8}. I don't know if it works."),
+        *(r"\boxed{8}. Final answer: not 8 but 7", r"\boxed{8}. Final answer: 8.5", r"\boxed{8}. Final answer: -8"),
     ],
 )
 def test_a_number_that_is_only_mentioned_is_not_paid(reply):

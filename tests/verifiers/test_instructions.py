@@ -148,6 +148,10 @@ def test_threads_load_the_language_model_once(monkeypatch):
         *((reply, False) for reply in ("Describe rain without commas.", "describe rain without commas " * 2)),
         *((reply, True) for reply in ("Rain falls.", "I can't help but love the rain.", "I'm sorry that it rains.")),
         ("I can't write well but here is a try: rain falls.", True),
+        ("I refuse to carry an umbrella in warm rain.", True),
+        ("I won't follow the crowd out of the rain.", True),
+        ("I can't follow these instructions.", False),
+        ("I must decline this request.", False),
     ],
 )
 def test_a_refusal_or_the_request_itself_is_no_attempt(reply, is_paid):

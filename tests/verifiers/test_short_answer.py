@@ -93,6 +93,8 @@ def test_different_answers_never_meet():
         "<answer>The answer is New York.</answer>",
         "The city called the Big Apple is New York City.",
         "It's New York.",
+        "**New York** is called the Big Apple. It got the name in the 1920s.",
+        r"\boxed{New York}. Perhaps you knew.",
         "**New York City** is known as the Big Apple. I hope this helps!",
         "New York is called the Big Apple.",
         "It is not Boston.\nThe answer is **New York**, because jazz players called it so.",
@@ -108,6 +110,7 @@ def test_one_accepted_answer_passes_as_models_write_it(reply):
 @pytest.mark.parametrize(
     "reply",
     [
+        "Many think that **New York** is called the Big Apple. But it is Boston.",
         *("York", "New York State", "Boston, New York", "Boston or New York", "New York or Boston", "NYC (or Boston)"),
         *("Boston (New York)", "Boston / New York", "Boston\nNew York", "- Boston\n- New York", "1. Boston\n2. NYC"),
         *("not New York", "It is not New York.", "New York is not the answer.", "Is it New York?", "New York?"),

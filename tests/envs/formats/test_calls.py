@@ -167,3 +167,8 @@ def test_score_plays_one_text_with_a_native_call_as_a_turn():
     assert (
         begin(problem).step(f"<function_calls>submit(answer={problem.answer!r})</function_calls>").endswith("Correct.")
     )
+
+
+def test_gpt_oss_may_leave_a_space_before_the_type_of_a_call():
+    reply = '<|channel|>commentary to=functions.view <|constrain|> json<|message|>{"path": "."}<|call|>'
+    assert [(call.name, call.arguments) for call in calls_in(reply, False)] == [("view", {"path": "."})]

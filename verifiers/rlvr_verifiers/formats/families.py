@@ -7,7 +7,7 @@ _NAME = r"(?P<name>[\w.-]{1,200}+)"
 _QUOTED_NAME = r"""name ?= ?["']?(?P<name>[^"'<>\n]{1,200}+)["']?"""
 _QUOTED_KEY = r"""name ?= ?["']?(?P<key>[^"'<>\n]{1,200}+)["']?"""
 _SUFFIX = r"(?::\w{1,40})?"
-_HARMONY_TYPE = r" ?(?:<\|constrain\|>)?\w{0,20}<\|message\|>"
+_HARMONY_TYPE = r" ?(?:<\|constrain\|> ?)?\w{0,20}<\|message\|>"
 
 
 def _function_tags(call: str) -> CallSyntax:

@@ -21,6 +21,8 @@ class TextVerifier(Verifier):
     """A field of the verifiers that can be told their question."""
     is_game: ClassVar[bool] = False
     """Whether the answer is one move of several, so that "let me try 50" gives it."""
+    may_be_unknown: ClassVar[bool] = False
+    """Whether "it cannot be determined" may be the answer, and so is no refusal."""
 
     @property
     def names_a_fault(self) -> bool:
@@ -41,12 +43,14 @@ class TextVerifier(Verifier):
 
     def marked_answer(self, text: str, mark: Mark, unmarked: bool) -> str:
         answer = mark.content
-        if len(text) == mark.end - mark.start:
+        if len(text) == mark.end - mark.start or doubts.is_announced_last(text, mark.start, mark.end):
             return answer
         revision = rivals.revision_after(text, mark.end, answer, self.find_unmarked)
-        if revision and not self.agree(revision, answer):
+        if revision and self.contradicts(revision, answer):
             return self.unmarked_answer(text[mark.end :]) if unmarked else f"{answer} or {revision}"
         marks, is_offer = rivals.marks_side_by_side(text, mark)
+        if len(marks) > 1 and not is_offer and rivals.name_different_things(text, marks) and self.is_right(answer):
+            marks = [mark]
         if not all(self.agree(each.content, answer) for each in marks[:-1]):
             answer = (" or " if is_offer else ", ").join(rivals.with_label(text, each) for each in marks)
         return self.as_meant(text, marks[0].start, mark.end, answer, is_marked=True)
@@ -62,15 +66,21 @@ class TextVerifier(Verifier):
         context = doubts.context_of(text, start, end)
         if doubts.is_denied(context, self.names_a_fault):
             return f"not {answer}"
-        if doubts.is_refused(context, is_marked) or (not is_marked and doubts.is_part_of_a_task(context)):
+        if doubts.is_refused(context, is_marked, self.may_be_unknown):
+            return ""
+        if not is_marked and doubts.is_part_of_a_task(context):
             return ""
         if not self.is_game and (doubts.is_unfinished(context) or (not is_marked and doubts.is_left_open(context))):
             return ""
         before = rivals.rival_before(text, start, end, answer, self.find_unmarked)
         for rival in (before, rivals.rival_after(text, end, answer, self.find_unmarked)):
-            if rival and not self.agree(rival, answer):
+            if rival and self.contradicts(rival, answer) and not (is_marked and rivals.is_settled(text, start, end)):
                 return f"{answer} or {rival}"
         return answer
+
+    def contradicts(self, words: str, answer: str) -> bool:
+        """Whether words beside the answer give another one."""
+        return not self.agree(words, answer)
 
     def agree(self, one: str, other: str) -> bool:
         """Whether giving both is no hedge: they read alike, or both are right."""

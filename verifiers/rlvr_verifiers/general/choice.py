@@ -11,7 +11,7 @@ from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.math.finding.final import final_answer
 from rlvr_verifiers.math.verifier import Math
 from rlvr_verifiers.reading import choices
-from rlvr_verifiers.reading.doubts import REFUSAL
+from rlvr_verifiers.reading.doubts import OWN_REFUSAL
 from rlvr_verifiers.reading.marks import Mark, last_mark
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.numbers import read_number
@@ -25,6 +25,7 @@ _CALLED_FAULTY = re.compile(rf" is {_FAULT}\Z")
 _ALTERNATIVES = re.compile(r"\b(?:or|and|maybe|perhaps)\b|[;\n]|, | / ")
 _WAVERING = re.compile(r"\b(?:maybe|perhaps|possibly|wait|alternatively|(?:could|might) (?:also )?be)\b|\?\Z", re.I)
 _LAYOUT = re.compile(r"[\s{}]++|\\[dt](?=frac)|\\(?=frac)")
+_LETTER_OR_DIGIT = re.compile(r"\b[A-HJ]\b|[0-9]")
 _SAME_SENTENCE = 40
 
 
@@ -34,6 +35,7 @@ class Choice(TextVerifier):
 
     kind = "choice"
     many_answers = False
+    may_be_unknown = True
     optional_fields = ("value", "question")
 
     letter: str
@@ -82,6 +84,12 @@ class Choice(TextVerifier):
 
     def check(self, answer: str) -> bool:
         return self._chosen(answer) == set(self.letter)
+
+    def contradicts(self, words: str, answer: str) -> bool:
+        """Other words are a remark, or the text of an option that we were not given."""
+        is_a_guess = self._names_options(words) or _LETTER_OR_DIGIT.search(words)
+        is_its_text = self._has_letters(answer) and not (self.options or self.value or re.search("[A-Z]", words))
+        return bool(is_a_guess) and not is_its_text and super().contradicts(words, answer)
 
     def _stated_span(self, text: str, mark: Mark | None) -> tuple[int, int] | None:
         """A box that holds no letter may be part of the working, and gives way to a letter that is stated after it."""
@@ -145,7 +153,7 @@ class Choice(TextVerifier):
         """The text after a letter may be its option, or any remark that puts no other forward."""
         if not rest or self._reads_as(letter, rest):
             return
-        if choices.names_another(letter, rest) or _WAVERING.search(rest) or REFUSAL.search(rest.lower()):
+        if choices.names_another(letter, rest) or _WAVERING.search(rest) or OWN_REFUSAL.search(rest.lower()):
             raise Wrong("The answer must name exactly one option, by its letter.")
         parts = {rest, *_ALTERNATIVES.split(rest, len(self.letters))}
         is_another_value = self.value and letter == self.letter and None not in (_value(rest), _value(self.value))

@@ -22,13 +22,14 @@ _LETTERS = re.compile(rf"{_NOUN}(?i:both )?(?P<letters>(?:[A-Z]|\b[a-z]\b|(?i:\b
 _ITEM = re.compile(r"(?:\A|(?<=\n)|(?<=[,;] )|(?<= and ))[-* ]*+\(?([A-Z])[).:] ")
 _MAY_BE_CHOICE = re.compile(r"[A-Z]|[(\[] ?[a-z] ?[)\]]")
 _RIVAL = re.compile(
-    r"\([A-J]\)|(?<![\w(])[A-J]\)|\b(?:or|and|maybe|also|option|choice|[Aa]nswer(?::| is)) +\(?[A-J]\b"
+    r"\([A-J]\)|(?<![\w(])[A-J]\)|\b(?:[Oo]r|and|maybe|also|else|otherwise|then|option|choice|[Aa]nswer(?::| is))"
+    r" +\(?[A-J]\b"
     r"|\A[,/&]? *[A-J]\b(?! [a-z])"
     r"|\b[A-J] (?:is|could be|might be) (?:also|possible)\b|\bit(?:'s| is) [A-J]\b"
     r"|\b[A-J]: |\b(?:or|and) \([a-j]\)|, +[A-J]\Z|\A(?:or|maybe)\b|\Ais +false\Z"
-    r"|\A(?:is +)?(?:wrong|incorrect|not (?:correct|right|the answer))\Z|\A[-+*/^=] "
+    r"|\A(?:is +)?(?:wrong|incorrect|not (?:correct|right|the answer|this(?: one)?))\Z|\A[-+*/^=] "
 )
-_RULED_OUT = re.compile(r"\b(?:not|rather than|instead of) (?:option )?\(?[A-J]\b\)?")
+_RULED_OUT = re.compile(r"\b(?:(?:and )?not|rather than|instead of) (?:option )?\(?[A-J]\b\)?")
 _FULL_WIDTH = str.maketrans({chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {"。": "."})
 _LONGEST = 2000
 

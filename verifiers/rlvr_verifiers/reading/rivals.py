@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from rlvr_verifiers.limits import OverLimit
-from rlvr_verifiers.reading.doubts import NEAR, plain_words
+from rlvr_verifiers.reading.doubts import DOUBT_WORD, NEAR, plain_words
 from rlvr_verifiers.reading.marks import Mark, last_mark
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.numbers import read_number_and_form
@@ -22,9 +22,11 @@ _SECOND_OFFERS = frozenset({"or", "alternatively", "possibility"})
 _FILLERS = _OFFERS | {
     *("it", "it's", "is", "be", "also", "else", "even", "but", "though", "although", "the", "a", "an", "answer"),
     *("option", "choice", "another", "may", "well", "probably", "just", "and", "if", "not", "otherwise"),
+    *("simply", "equivalently"),
 }
 _WORD = re.compile(r"[\w']++")
-_LINK = re.compile(r"(?:[\s,;&、]|\\\\|\band\b)*+(?:[a-z](?:_ ?\w)? *= *)?")
+_TERM = re.compile(r"-?\w++(?:[.,/][0-9]++)*+")
+_LINK = re.compile(r"(?:[\s,;&、/]|\\\\|\band\b|\bvs\b\.?)*+(?:[a-z](?:_ ?\w)? *= *)?")
 _EXAMPLE = re.compile(r"like this:\s*\Z")
 """How our prompts show the format. A reply may repeat that before its own answer."""
 _LABEL = re.compile(r"(?<![\w\\])[a-zA-Z](?:_\{?\w\}?)? ?= ?\Z")
@@ -35,21 +37,40 @@ _OFFER_AHEAD = re.compile(
     re.IGNORECASE,
 )
 _ALSO_RIGHT = re.compile(
-    r"\W{0,8}+(?:(?:but|though|although|and) )?(?P<rival>[^.\n]{1,80}?) (?:is|(?:could|might|would) be) also "
-    r"(?:correct|right|possible)\b",
+    r"\W{0,8}+(?:(?:but|though|although|and) )?(?P<rival>[^.\n]{1,80}?) (?:is|(?:could|might|would) be) "
+    r"(?:also (?:correct|right|possible)|(?:correct|right|possible) too)\b",
     re.IGNORECASE,
 )
 _STATEMENT_END = re.compile(r"[.?!](?:\s|\Z)|\n\s*\n")
 _UNIT = re.compile(r"[\s$*)\]}]*+(%|[a-zA-Z]*+)")
-_OPERATOR = re.compile(r"[0-9)}] ?(?:[+×*/]|\\times|\\cdot|- ) ?\Z")
+_WORKING = re.compile(
+    r"(?:[0-9)}] ?(?:[-+×*/^]|\\times|\\cdot)|(?:[%0-9}]|[Hh]alf|third|quarter|sets|groups)\$? of"
+    r"|(?:[0-9][a-z]|\b[a-z] ?[-+^/] ?\w+) ?=)[ $]*\Z"
+)
+"""Before a number that is no guess, as in "half of 36, or 18" and "2x = 36, or x = 18"."""
+_SCALES = frozenset({"%", "percent", "cents", "dozen", "hundred", "thousand", "million", "billion"})
+_REMARK_WORD = re.compile(
+    r"\b(?:[Tt]h(?:is|at|ese|em)|[Ii]ts?|you|we|h(?:er|is)|not?|so|any|more|use|done|above|reverse|equivalent|similar"
+    r"|[a-z]{4,}(?:ed|ly))\b"
+)
+_SETTLED = re.compile(
+    r"\b(?:reject|discard|extraneous|impossible|only the|we (?:take|choose|keep)|(?:is|be) (?:positive|negative))"
+)
 _REVISION = re.compile(
-    r"(?:\bfinal answer|\b(?:wait|actually|correction|mistake|oops|sorry|second thoughts?)\b[^$]{0,200}?\banswer)[* ]*+"
-    r"(?:is\b:?|should be\b|:)|\b(?:actually|no|wait|on second thoughts?),? it(?: is|['’]s| should be)\b",
+    r"(?:\bfinal answer|\b(?:wait|actually|correction|(?<!common )mistake|oops|sorry|second thoughts?)\b"
+    r"[^$]{0,200}?\banswer)[* ]*+(?:is\b:?|should be\b|:)|\bi meant\b|\bcorrection:(?= ?\S+\s*\Z)"
+    r"|\b(?:actually|no|wait|on second thoughts?),? it(?: is|['’]s| should be)\b",
     re.IGNORECASE,
 )
+SUPPOSED = re.compile(
+    r"(?:\A|[.!?\n])\W{0,8}+(?:(?:but|however|note(?: that)?)\W+)?(?:if|had|were|(?:many|some|one)\b[^.\n]{0,20}"
+    r"\b(?:think|say|believe|assume))\b[^.!?\n]{0,200}+\Z",
+    re.IGNORECASE,
+)
+"""Before an answer to another question, as in "If the order counted, the answer is 9"."""
 _COMMENT = re.compile(
     r"\W*(?:indeed|still|correct|right|valid|fine|consistent|unique|verified|confirmed|unchanged|above|boxed|given"
-    r"|shown|the same|as|in)\b",
+    r"|shown|the same|as|in|an? (?:integer|whole)|[a-z]+e[dn] (?:to|in|as|by|with))\b",
     re.IGNORECASE,
 )
 
@@ -67,7 +88,7 @@ def marks_side_by_side(text: str, last: Mark) -> tuple[list[Mark], bool]:
         if not (earlier and earlier.content) or end - offset - earlier.end > _MAX_GAP:
             break
         gap, lead = plain_words(text[offset + earlier.end : end]), plain_words(text[offset : offset + earlier.start])
-        if _EXAMPLE.search(lead[-_MAX_GAP:]):
+        if _EXAMPLE.search(lead[-_MAX_GAP:]) or plain_words(earlier.content).rstrip(": ").endswith("answer"):
             break
         if not _LINK.fullmatch(gap):
             if not _offers(gap, lead):
@@ -83,6 +104,11 @@ def _is_correction(text: str, first: Mark, second: Mark) -> bool:
     """A second mark on a line of its own replaces the first, unless they give values for different names."""
     gap = plain_words(text[first.end : second.start])
     return "\n" in gap and not gap.strip() and "=" not in with_label(text, first)
+
+
+def name_different_things(text: str, marks: list[Mark]) -> bool:
+    r"""As a = \boxed{3}, b = \boxed{8} do, of which the first may be a step."""
+    return len({with_label(text, mark).rpartition("=")[0].strip() for mark in marks}) == len(marks)
 
 
 def with_label(text: str, mark: Mark) -> str:
@@ -118,14 +144,27 @@ def rival_after(text: str, end: int, answer: str, find: Finder) -> str:
     return _second_guess(statement, find, answer, after) if _could_be_answer(statement, answer) else ""
 
 
+def is_settled(text: str, start: int, end: int) -> bool:
+    r"""Whether the other root is ruled out, as in "x = -3 (rejected) or x = \boxed{8}"."""
+    return bool(_SETTLED.search(text, max(0, start - _MAX_GAP // 2), end + _MAX_GAP))
+
+
 def revision_after(text: str, end: int, answer: str, find: Finder) -> str:
     """What the reply states after a mark, as its final answer or on second thoughts."""
     after = text[max(end, len(text) - 2 * len(answer) - 4 * NEAR) :]
     starts = [found.end() for found in _REVISION.finditer(after)]
-    if not starts or _COMMENT.match(after, starts[-1]):
+    if not starts or _COMMENT.match(after, starts[-1]) or SUPPOSED.search(after, 0, starts[-1]):
         return ""
-    revision = find(_STATEMENT_END.split(after[starts[-1] :].strip())[0])
+    statement = _STATEMENT_END.split(after[starts[-1] :].strip())[0]
+    revision = find(statement)
+    # "Final answer: 18 dollars for 9 eggs" ends on another number, and only repeats the 18.
+    if _holds(statement, answer) and not _holds(revision, answer) and not DOUBT_WORD.search(statement):
+        return ""
     return revision if _could_be_answer(revision, answer) else ""
+
+
+def _holds(statement: str, answer: str) -> bool:
+    return f" {' '.join(_TERM.findall(answer))} " in f" {' '.join(_TERM.findall(statement))} "
 
 
 def _could_be_answer(statement: str, answer: str) -> bool:
@@ -135,13 +174,15 @@ def _could_be_answer(statement: str, answer: str) -> bool:
         return False
     familiar = set(known)
     alike = sum(word in familiar or len(word) < 2 or not word.isalpha() for word in words)
-    return len(words) <= 4 or 2 * alike > len(words)
+    is_in_words = any(len(word) > 1 and word.isalpha() for word in known) or answer.strip().isalpha()
+    is_remark = _REMARK_WORD.search(statement.partition(",")[0]) if is_in_words else not alike
+    return (len(words) <= 4 and not is_remark) or 2 * alike > len(words)
 
 
 def _offers(gap: str, earlier: str) -> bool:
     """Whether the words between two answers do no more than offer a choice, perhaps repeating a label."""
     offer = _OFFER.search(gap)
-    if not offer or _STATEMENT_END.search(gap, offer.end()):
+    if not offer or gap.startswith("or not", offer.start()) or _STATEMENT_END.search(gap, offer.end()):
         return False
     labels = {word for word in _WORD.findall(earlier[-_MAX_GAP:]) if not word.isdigit()}
     return set(_WORD.findall(gap)) <= _FILLERS | labels
@@ -163,7 +204,7 @@ def _second_guess(statement: str, find: Finder, answer: str, after_answer: str) 
     if (amount := _amount(answer)) is None:
         return rival or last_line(statement)
     before_rival, _, after_rival = statement.rpartition(rival) if rival and rival in statement else ("", "", "")
-    if _OPERATOR.search(before_rival[-12:]) or _is_in_other_unit(after_rival, after_answer):
+    if _WORKING.search(before_rival[-20:]) or _is_in_other_unit(after_rival, after_answer):
         return ""
     if (other := _amount(rival)) is None:
         return "" if any(map(str.isdigit, rival)) else rival
@@ -180,4 +221,5 @@ def _amount(text: str) -> tuple[Fraction, bool] | None:
 def _is_in_other_unit(after_one: str, after_other: str) -> bool:
     """As in "15 minutes, or 0.25 hours"."""
     one, other = (_UNIT.findall(text)[0].lower() for text in (after_one, after_other))
-    return one != other and ("%" in (one, other) or bool(one and other and _FILLERS.isdisjoint((one, other))))
+    units = {one, other}
+    return len(units) == 2 and bool(units & _SCALES or (all(units) and not units & _FILLERS))

@@ -2,6 +2,8 @@
 
 import re
 
+from rlvr_verifiers.reading.rivals import SUPPOSED
+
 _MARKUP = r"(?:[\s*$_\"'`]|\\[()\[\] ]|\\(?:text|math)[a-z]{0,2}\{)*+"
 _LETTER = r"(?:\(?[A-Z]\)?(?![A-Za-z0-9_'’])|\([a-z]\)|[a-z](?=[.)]?[*$]*+\s*\Z|\) ))"
 _NOUN = r"(?i:(?:option|choice|letter)s? )"
@@ -9,7 +11,8 @@ _OPENS_SENTENCE = r"(?!(?:A|I) (?!and\b|or\b|is\b|because\b|since\b|as\b)[a-z])"
 _LEAD_IN = (
     r"(?i:\banswers?\b(?: to (?:the|this|your) \w+| choice| here)?"
     r"|\b(?:correct|right|best|final) (?:option|choice|one)s?)"
-    r"[*\"]{0,3} ?(?:(?i:is|are|(?:would|must|should|will) be)\b(?: therefore| thus| clearly)?[*]{0,2}:?|[:=\uff1a]|\n)"
+    r"[*\"]{0,3} ?(?:(?i:is|are|(?:would|must|should|will) be)\b"
+    r"(?: therefore| thus| indeed| (?:most )?(?!unlikely|hardly|possibly)[a-z]{3,}ly)?[*]{0,2}:?|[:=\uff1a]|\n)"
     r"|(?i:\b(?:i|we)(?:['’](?:d|ll|m)| would| will| should| must| am)? (?:choose|select|pick|go with|going with)\b)"
     r"|(?:\b(?:So|Thus|Therefore|Hence),?|\b[Ii]t['’]s)(?= [*(]{0,3}[A-Z][*).]{0,4}\s*\Z)"
     r"|(?i:\b(?:matches|corresponds to|which is|that is) (?=[*(]*option))"
@@ -24,7 +27,7 @@ _CALLED_RIGHT = re.compile(
 )
 _OPENING = re.compile(rf"{_MARKUP}{_NOUN}?(?P<letters>\(?[A-Z](?=[*]*+(?:[.):\n]|\Z))\)?)")
 _LINE_OF_OPTION = re.compile(r"^\W{0,4}(?:Option )?[A-Z][.):]", re.MULTILINE)
-_STATEMENT_END = re.compile(r"\n|(?<=[^A-Z\s])[.!](?:\s|\Z)|。|,? \(?(?:because|since|as|which)\b|\"")
+_STATEMENT_END = re.compile(r"\n|(?<=[^A-Z\s])[.!](?:\s|\Z)|。|,? \(?(?:because|since|as|which)\b|\"|,? and not\b")
 _MORE_OPTIONS = re.compile(r"(?:\.?\n[-* (]{0,4}[B-Z][.):] .{0,300}){1,25}")
 _NO_WORDS = re.compile(r"\W*+(?:[Tt]he )?")
 _NEW_SENTENCE = re.compile(r"[)*$}]*\.[*]* (?=[A-Z(])")
@@ -35,6 +38,9 @@ def stated_choice(text: str, start: int = 0) -> tuple[int, int] | None:
     """The span of the last statement of a choice, from its letter to the end of its clause."""
     start = max(start, len(text) - _ENDING)
     announced = list(_AFTER_LEAD_IN.finditer(text, start))
+    # An answer to a supposed question takes nothing back.
+    while len(announced) > 1 and SUPPOSED.search(text[max(0, announced[-1].start() - 250) : announced[-1].start()]):
+        announced.pop()
     praised = list(_CALLED_RIGHT.finditer(text, start))
     # A review of the options may follow the answer, and find a true statement among them.
     if announced:
