@@ -119,3 +119,8 @@ def test_unmarked_moves_are_the_run_that_ends_the_reply():
     assert judge(MAZE, "Moves:\nright\ndown\ndown\nright", answer_format="plain")
     assert judge(MAZE, "Moves:\n1. right\n2. down\n3. down\n4. right", answer_format="plain")
     assert judge(MAZE, "I am not sure what is right here", answer_format="plain").status == "no_answer"
+
+
+def test_a_walk_with_a_sight_that_would_take_seconds_to_draw_is_refused():
+    with pytest.raises(ValueError, match="sight"):
+        judge(WalkToGoal(MAZE.rows, max_turns=6, sight=900), tagged("up"))

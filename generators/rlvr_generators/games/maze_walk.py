@@ -8,7 +8,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.rules.board import WALL
-from rlvr_verifiers.rules.maze import WalkToGoal
+from rlvr_verifiers.rules.maze import MAX_SIGHT, WalkToGoal
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class MazeWalk(MazeLayout):
     partial_credit = "the share of the distance to the goal that was covered"
 
     fog: bool = knob("hide the map, leaving only what is in sight", default=False)
-    sight: int = knob("cells visible in each direction", low=1, high=10, default=2)
+    sight: int = knob("cells visible in each direction", low=1, high=MAX_SIGHT, default=2)
     max_turns: int | None = knob(
         "turns allowed; unset, enough for a few slips, or in fog for a full search", low=1, high=10_000, default=None
     )

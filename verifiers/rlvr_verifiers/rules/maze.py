@@ -7,6 +7,8 @@ from rlvr_verifiers.reading.moves import STEPS, read_moves
 from rlvr_verifiers.rules.board import WALL, Board, Cell, neighbour
 from rlvr_verifiers.verdict import Wrong
 
+MAX_SIGHT = 10
+
 
 @dataclass(frozen=True)
 class ShortestPath(Board):
@@ -59,8 +61,8 @@ class WalkToGoal(ShortestPath):
 
     def validate(self) -> None:
         super().validate()
-        if self.max_turns < self.distance[self.start] or self.sight < 1:
-            raise ValueError("max_turns must allow for the path, and sight must be positive")
+        if self.max_turns < self.distance[self.start] or not 1 <= self.sight <= MAX_SIGHT:
+            raise ValueError(f"max_turns must allow for the path, and sight must be from 1 to {MAX_SIGHT}")
 
     def check(self, answer: str) -> bool:
         moves = read_moves(answer)
