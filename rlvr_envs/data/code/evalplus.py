@@ -44,10 +44,7 @@ def evalplus(row: Row, question: str, reading: Reading) -> Exercise:
     examples = Examples(asked)
     weights = weights_for([examples.holds(f"{name}({arguments[1:-1]})") for arguments in inputs])
     setup = in_tests.comparison(_atol(row) or _ABSOLUTE, _RELATIVE, loose=False, whole_too=True)
-    setup += f"{in_tests.source_of(in_tests.Reference)}from math import inf, nan\n"
-    setup += (
-        f"_reference = Reference({reference!r}, {name!r}, {_contract(row, header)!r}, {_view(own_tests, name)}, _agree)"
-    )
+    setup += in_tests.reference(f"{reference}\n{_contract(row, header)}", name, _view(own_tests, name))
     tests = [f"_reference.check({name}, {_compact(arguments)})" for arguments in inputs]
     args = {"functions": [name], "tests": tests, "setup": setup, "starter": starter, "seconds": functions.SECONDS}
     return Exercise(asked, whole, PythonTests, args | weights, trial=trials.reference_varies)

@@ -6,12 +6,11 @@ Each may use only the others and the imports of `HEADER`.
 import cmath
 import copy
 import inspect
-import pickle
 import re
 from functools import cache
 from typing import Any
 
-HEADER = "import cmath, copy, pickle, re\nfrom typing import Any"
+HEADER = "import cmath, copy, re\nfrom typing import Any"
 NODE_CLASSES = """class ListNode:
     def __init__(self, val=0, next=None):
         self.val, self.next = val, next
@@ -69,6 +68,16 @@ def comparison(absolute: float, relative: float, *, loose: bool, whole_too: bool
     return f"{source_of(Comparison)}_agree = Comparison({absolute!r}, {relative!r}, {loose}, {whole_too}).agree\n"
 
 
+def reference(source: str, name: str, view: str) -> str:
+    """Source that defines `_reference`. A row's code is run only by this text, and so only in the sandbox."""
+    return f"""{source_of(Reference)}
+from math import inf, nan
+from pickle import dumps as _dumps
+_names = {{"__name__": "reference"}}
+exec({source!r}, _names)
+_reference = Reference(_names[{name!r}], _names["_contract"], {view}, _agree, _dumps)"""
+
+
 class Comparison:
     # With `loose`, a tuple is a list and keys are text, as in JSON. With `whole_too`, 2.0000001 can be 2.
     def __init__(self, absolute: float, relative: float, loose: bool, whole_too: bool) -> None:
@@ -98,19 +107,17 @@ class Comparison:
 
 class Reference:
     # `view` is what the row's own assertions compare of a result, such as its set of items.
-    def __init__(self, source: str, name: str, contract: str, view: Any, agree: Any) -> None:
-        self.names: dict[str, Any] = {"__name__": "reference"}
-        exec(source + "\n" + contract, self.names)  # noqa: S102
-        self.function, self.view, self.agree = self.names[name], view, agree
+    def __init__(self, function: Any, contract: Any, view: Any, agree: Any, to_bytes: Any) -> None:
+        self.function, self.contract, self.view, self.agree, self.to_bytes = function, contract, view, agree, to_bytes
 
     def results(self, arguments: Any) -> list[Any]:
         # Empty for an input that breaks the contract, that the reference cannot take, or whose result is too large.
         try:
-            self.names["_contract"](*copy.deepcopy(arguments))
+            self.contract(*copy.deepcopy(arguments))
             result = self.function(*copy.deepcopy(arguments))
             result = list(result) if hasattr(result, "__next__") else result
             result = True if isinstance(result, re.Match) else result
-            return [self.view(result)] if len(pickle.dumps(result)) < 3 << 20 else []
+            return [self.view(result)] if len(self.to_bytes(result)) < 3 << 20 else []
         except Exception:
             return []
 

@@ -3,7 +3,6 @@
 import marshal
 import os
 import select
-import signal
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rlvr_verifiers.sandbox.inside import plain, wire
-from rlvr_verifiers.sandbox.worker import JobKilled, Worker, WorkerDied, can_guard_signals
+from rlvr_verifiers.sandbox.worker import Worker, WorkerDied
 
 _KEPT_ERRORS = 8_192
 _SECONDS_TO_DIE = 0.5
@@ -145,11 +144,7 @@ class Job:
         """Raises `JobKilled` if the job's own code may not be what ended it."""
         assert self._ended
         code, ending = self._ended
-        is_guarded = self.worker.profile.guards_signals
-        if ending == "exit" and -code in wire.OUTSIDE_SIGNALS and (can_guard_signals() or not is_guarded):
-            raise JobKilled(f"something outside the sandbox sent a job {signal.Signals(-code).name}; is memory short?")
-        # The guard has stopped it from killing itself.
-        return (-signal.SIGKILL if is_guarded and code == -signal.SIGSYS else code), ending
+        return self.worker.profile.own_exit_code(code, ending), ending
 
     def _cannot_start(self, reason: object) -> WorkerDied:
         return WorkerDied(f"cannot start a job in {self.worker.folder.path.parent}: {reason}")

@@ -55,6 +55,13 @@ class Profile(NamedTuple):
     counts_first: bool
     guards_signals: bool = False
 
+    def own_exit_code(self, code: int, ending: str) -> int:
+        """Of a job that has ended. Raises `JobKilled` for a signal that may have come from outside."""
+        if ending == "exit" and -code in wire.OUTSIDE_SIGNALS and (can_guard_signals() or not self.guards_signals):
+            raise JobKilled(f"something outside the sandbox sent a job {signal.Signals(-code).name}; is memory short?")
+        # The guard has stopped it from killing itself.
+        return -signal.SIGKILL if self.guards_signals and code == -signal.SIGSYS else code
+
 
 class Worker:
     def __init__(self, kind: str, profile: Profile, parent_folder: str, packages: tuple[str, ...]) -> None:

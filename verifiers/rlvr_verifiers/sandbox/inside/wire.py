@@ -2,7 +2,6 @@
 
 import errno
 import os
-import signal
 import socket
 import struct
 
@@ -14,8 +13,8 @@ REPORT = struct.Struct("=qB")
 """From a worker: a waiting job's id, or an ended job's exit code and its place in `ENDINGS`."""
 ENDINGS = ("exit", "stopped", "time", "memory", "processes", "files", "output")
 
-OUTSIDE_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGKILL, signal.SIGTERM)
-"""What people, schedulers and the out-of-memory killer send. No crash gives one."""
+OUTSIDE_SIGNALS = (1, 2, 3, 9, 15)
+"""HUP, INT, QUIT, KILL and TERM: what people, schedulers and the out-of-memory killer send. No crash gives one."""
 
 PATIENCE = 20
 """Time in which a job is ready to run counts so many times less towards its wall time."""
