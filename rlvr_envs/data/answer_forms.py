@@ -37,7 +37,8 @@ _CALCULATION = re.compile(
     r"\\[A-Za-z(\[]|\$[^$ ][^$]{0,200}\$|[=^√×÷]|[0-9a-z)] ?[+*] ?[0-9(]|[0-9] [-/] [0-9]|(?<![0-9/])[0-9]{1,2}/[0-9]"
     r"|\b(?:solve|compute|calculate|simplify|evaluate|half|twice|fraction|probability|divided|plus|minus|squared"
     r"|(?:sum|product|roots?|area|perimeter|volume|slope|derivative|integral|value|chance) of|[0-9] times|find [a-z]"
-    r"|equation|polynomial|integers?|remainder|triangle|differentiate|integrate)\b"
+    r"|equation|polynomial|integers?|remainder|triangle|differentiate|integrate|expand|factori[sz]e"
+    r"|what (?:part|share|portion|proportion|percent(?:age)?|is the ratio) of|as a (?:decimal|percent(?:age)?))\b"
     r"|(?<![\w.,])[0-9]{1,3}\b(?![.,][0-9])[^0-9]{1,200}(?<![\w.,])[0-9]{1,3}\b",
     re.IGNORECASE,
 )

@@ -33,7 +33,7 @@ _PROSE = re.compile(r"(?:\b[A-Za-z]{2,20} ){3}")
 _LEVEL = re.compile(r"(?:level *)?([0-9]{1,3})(?:\.0)?", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"""'(?P<typed>[-+=(.0-9][^']*)|="(?P<formula>[^"]*)\"""")
 _ASKS_FOR_LIST = re.compile(
-    r"(?:list|sort|order|arrange|rank|reverse)\b|(?:find|give|name|determine|state) "
+    r"(?:list|sort|order|arrange|rank|reverse)\b(?! of\b)|(?:find|give|name|determine|state) "
     r"(?:all|both|(?:the )?(?:two|three|four|five)\b|the (?:\w+ )?\w+[^siu]s(?:[.?:]| of | in | that ))",
     re.IGNORECASE,
 )

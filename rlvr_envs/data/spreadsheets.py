@@ -24,7 +24,7 @@ _ADVICE = "format the column as text, and type the value again"
 def require_real_question(question: str, answer: object) -> None:
     if len(question) > _LONGEST:
         return
-    if _TOTAL.fullmatch(question) and not any(map(str.isalpha, str(answer or ""))):
+    if _TOTAL.fullmatch(question) and (str(answer).startswith("=") or not any(map(str.isalpha, str(answer or "")))):
         raise Unjudgeable(f"{question!r} is a spreadsheet's row of totals, not a question")
     if _ERROR.fullmatch(question):
         raise DataError(f"the question {question!r} is a spreadsheet's error; {_ADVICE}")

@@ -31,7 +31,23 @@ _ASKS_FOR_PROOF = re.compile(r"(?:\A|[.,:$\n] *)(?:[Pp]rove|[Ss]how) that\b")
 _ASKS_FOR_VALUE = re.compile(
     r"(?i)\?|\\boxed|\b(?:find|determine|compute|calculate|evaluate|solve|give|state|express|derive|estimate|what|how)\b"
 )
-_GYM_TASK = re.compile(r"(?!gsm8k|math|aime|amc|numina|olympiad|minerva|mmlu|gpqa|svamp|trivia|simpleqa|nq)[a-z0-9_]+")
+_GYM_TASKS = frozenset(
+    """ab acre advanced_geometry aiw arc_1d arc_agi base_conversion basic_arithmetic bf binary_alternation
+    binary_matrix bitwise_arithmetic boxnet caesar_cipher calendar_arithmetic chain_sum circuit_logic codeio
+    coin_flip color_cube_rotation complex_arithmetic count_bits count_primes countdown course_schedule cryptarithm
+    decimal_arithmetic decimal_chain_sum dice emoji_mystery family_relationships figlet_font fraction_simplification
+    futoshiki game_of_life game_of_life_halting gcd graph_color group_anagrams gsm_symbolic intermediate_integration
+    isomorphic_strings jugs kakurasu knight_swap knights_knaves largest_island lcm leg_counting letter_counting
+    letter_jumble list_functions mahjong_puzzle manipulate_matrix maze mini_sudoku modulo_grid n_queens
+    needle_haystack number_filtering number_format number_sequence number_sorting palindrome_generation
+    palindrome_partitioning path_star polynomial_equations polynomial_multiplication pool_matrix power_function
+    prime_factorization products propositional_logic puzzle24 quantum_lock ransom_note rearc rectangle_count
+    rotate_matrix rotten_oranges rubiks_cube rush_hour self_reference sentence_reordering shortest_path
+    simple_equations simple_geometry simple_integration sokoban spell_backward spiral_matrix string_insertion
+    string_manipulation string_splitting string_synthesis sudoku survo syllogism time_intervals tower_of_hanoi
+    tsumego word_ladder word_sequence_reversal word_sorting zebra_puzzles""".split()
+)
+"""Those of reasoning-gym 0.1.25. Later ones are known by the `source_index` beside their name."""
 _LOST_MEDIA = "which a problem from your own data cannot carry, and without which the question cannot be answered"
 
 
@@ -48,8 +64,8 @@ def why_unjudgeable(columns: Collection[str]) -> str | None:
 def is_reasoning_gym(row: Mapping[str, Any]) -> bool:
     """Mixtures of benchmarks name each row's source in the same place."""
     values = by_column_key(row)
-    source = value_at(values, ("metadata", "source_dataset"))
-    return "answer" in values and isinstance(source, str) and bool(_GYM_TASK.fullmatch(source))
+    source, index = (value_at(values, ("metadata", key)) for key in ("source_dataset", "source_index"))
+    return "answer" in values and isinstance(source, str) and (source in _GYM_TASKS or index is not None)
 
 
 def media_columns(keys: Collection[str]) -> tuple[str, ...]:

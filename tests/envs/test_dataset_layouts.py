@@ -282,7 +282,28 @@ def test_the_samples_that_cannot_be_judged():
     with pytest.raises(RlvrError, match="its own scorers"):
         load_problems(LAYOUTS / "reasoning_gym.jsonl", skip_bad_rows=True)
     assert len(load_problems(LAYOUTS / "reasoning_gym.jsonl", verifier="text")) == 3
-    assert load_problems([{"question": "1 + 1?", "answer": 2, "metadata": {"source_dataset": "gsm8k"}}])
+    for source in ("gsm8k", "my_school"):
+        assert load_problems([{"question": "1 + 1?", "answer": 2, "metadata": {"source_dataset": source}}])
+    with pytest.raises(RlvrError, match="its own scorers"):
+        load_problems([{"question": "?", "answer": 2, "metadata": {"source_dataset": "new_task", "source_index": 0}}])
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "reply"),
+    [
+        ("Expand a(b+c).", "ab+ac", "ac+ab"),
+        ("What part of a pizza is left after a quarter is eaten?", "3/4", "0.75"),
+        ("order of the phoenix release year", ["2003", "2007"], "2007"),
+    ],
+)
+def test_a_row_among_texts_keeps_its_own_kind(question, answer, reply):
+    rows = [{"question": "The capital of France?", "answer": "Paris"}, {"question": question, "answer": answer}]
+    assert score(load_problems(rows)[1], rf"\boxed{{{reply}}}")
+
+
+def test_a_row_of_totals_may_hold_a_formula():
+    problems = load_problems([{"question": "1 + 1?", "answer": 2}, {"question": "Total", "answer": "=SUM(B2:B2)"}])
+    assert len(problems) == 1 and "row of totals" in problems.skipped[0]
 
 
 def test_an_example_of_the_format_gives_nothing_away():

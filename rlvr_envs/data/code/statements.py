@@ -42,8 +42,10 @@ _ANY_ORDER = re.compile(
 _ANY_CASE = re.compile(
     rf"(?:{_GIVE}|\b(?:answer|letter)s?\b).*\b(?:in (?:any|either|arbitrary) (?:letter )?(?:case|register)\b"
     r"|\bin (?:either )?(?:upper|lower)[ -]?(?:case)? or (?:in )?(?:upper|lower)[ -]?case\W*$)"
-    r"|\b(?:output|answer|judge|checker|judging) is (?:case[ -]insensitive|not case[ -]sensitive)\b"
-    rf"|{_GIVE}.*\(case[ -]insensitive\)|^(?:the )?(?:letter )?case\b.{{0,40}}\b(?:does not|doesn't) matter\b"
+    r"|\b(?:output|answer|judge|checker|judging)s? (?:is|are) (?:case[ -]insensitive|not case[ -]sensitive)\b"
+    rf"|{_GIVE}.*\((?:case[ -]insensitive|any case)\)"
+    r"|^(?:the )?(?:letter )?case\b.{0,40}\b(?:does not|doesn't) matter\b"
+    r"|\b(?:upper[ -]?(?:case)? and lower|lower[ -]?(?:case)? and upper)[ -]?case (?:\w+ ){1,4}accepted\b"
     r"|\bany (?:letter )?case is (?:accepted|allowed|fine)\b"
 )
 _ABOUT_ERROR = re.compile(r"\b(?:error|within|precision|accura\w+|differ\w*|toleran\w+)\b")
