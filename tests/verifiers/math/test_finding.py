@@ -223,6 +223,64 @@ def test_a_closing_statement_may_restate_the_box(gold, reply):
     assert verify_math(gold, reply)
 
 
+@pytest.mark.parametrize(
+    ("gold", "box", "remark"),
+    [
+        ("12", "12", "**Answer:** There are 12 ways to seat the 4 people."),
+        ("12", "12", "**Answer:** The maximum is 12, attained at x = 3."),
+        ("1200", "1{,}200", "Final answer: She pays $1,200.00 for 3 years."),
+        ("2, 3", "2, 3", "Final answer: The width is 2 and the length is 3."),
+        ("3/4", r"\frac34", "Answer: The chance is 3 in 4."),
+        ("12", "12", "If order mattered, the answer is 24."),
+        ("18", "18", "Let's verify our final answer: 18 - 9 = 9, as required."),
+        ("18", "18", "The wait is short, but with no queue the answer would be 16."),
+    ],
+)
+def test_other_numbers_in_a_closing_remark_do_not_replace_the_box(gold, box, remark):
+    assert verify_math(gold, f"\\boxed{{{box}}}\n\n{remark}")
+
+
+@pytest.mark.parametrize(
+    "closing",
+    [
+        "Answer: 12 * 3 = 36",
+        "Answer: With 12 each, the three have 36.",
+        "Final answer: The total for 3 people is 36.",
+        "If we triple it, we get 36, so the answer is 36.",
+        "If we triple it, the final answer is 36.",
+    ],
+)
+def test_a_closing_answer_that_builds_on_the_box_replaces_it(closing):
+    assert [verify_math(gold, f"Each has \\boxed{{12}}.\n{closing}").correct for gold in ("12", "36")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("reply", "right"),
+    [
+        ("So Tom gave up 12 marbles.", True),
+        ("So she did not answer 12 questions.", True),
+        ("The number of students who did not finish is **12**.", True),
+        ("The first hard one is question 12.", True),
+        ("The total is 12. Does that make sense?", True),
+        ("So we need to add 12 litres.", True),
+        ("Can't solve this one with 12.", False),
+        ("One cannot determine it from 12.", False),
+        ("Next, we need to multiply by 12", False),
+        ("Let's subtract 12", False),
+        (r"\boxed{12}, or it could be 5.", False),
+        (r"\boxed{12}. Final answer: it is not 12 but 13.", False),
+        (r"\boxed{12}. Final answer: 12 apples or 13 apples.", False),
+    ],
+)
+def test_only_the_writers_own_doubts_count(reply, right):
+    assert verify_math("12", reply).correct == right
+
+
+def test_several_letters_are_found_in_a_sentence():
+    for reply, right in (("The correct options are B and D.", True), ("The correct options are not B and D.", False)):
+        assert verify_math("BD", reply, question="Select all that apply.").correct == right
+
+
 def test_a_box_that_a_closing_answer_replaces_pays_neither_if_a_mark_is_demanded():
     reply = r"The interest is \boxed{40}. The final answer is 940."
     assert not any(verify_math(gold, reply, require_marked=True) for gold in ("40", "940", "40, 940"))

@@ -8,7 +8,7 @@ from rlvr_verifiers.math.comparison import Comparison
 from rlvr_verifiers.math.formulas import Unreadable
 from rlvr_verifiers.math.gold import Gold
 from rlvr_verifiers.math.matrices import keeps_factors_in_order
-from rlvr_verifiers.math.nodes import Node, renamed
+from rlvr_verifiers.math.nodes import Node, renamed, walk
 from rlvr_verifiers.math.options import Options
 from rlvr_verifiers.math.question.judging import Judge
 from rlvr_verifiers.math.question.text import read_question
@@ -51,10 +51,12 @@ def matches(gold: Gold, answer: str, options: Options, question: str) -> bool:
 
 def _same_letters(gold: str, given: str, question: str) -> bool:
     """Letters out of order name a triangle or a ranking, unless the question has options to select."""
-    if gold == given:
-        return True
+    return gold == given or (gold == "".join(sorted(given)) and offers_options(question))
+
+
+def offers_options(question: str) -> bool:
     lower = question.lower()
-    return gold == "".join(sorted(given)) and _SELECTING.search(lower) is not None and not _RANKING.search(lower)
+    return _SELECTING.search(lower) is not None and not _RANKING.search(lower)
 
 
 def _same_value(gold: Gold, answer: str, options: Options, question: str) -> bool:
@@ -67,7 +69,7 @@ def _same_value(gold: Gold, answer: str, options: Options, question: str) -> boo
     has_calls = question and "(" in question and ("(" in ways[0] or "(" in gold.spellings[0])
     functions = read_question(question).functions if has_calls else {}
     golds = [read(each.tokens, functions) for each in gold.readings] if functions else gold.readings
-    is_function = dict.fromkeys(_scalars(gold.spellings[0]), False) | functions if "(" in ways[0] else {}
+    is_function = _roles(gold) | functions if "(" in ways[0] else {}
     readings = [read(each, is_function) for each in ways]
     refusal = None
     for expected, found in _equal_meanings(golds, readings, options, question):
@@ -87,10 +89,12 @@ def _same_value(gold: Gold, answer: str, options: Options, question: str) -> boo
     return False
 
 
-def _scalars(tokens: list[str]) -> set[str]:
-    """Letters that the gold never puts before a bracket, so that an answer's b(h) is a product."""
-    called = {token for token, following in pairwise(tokens) if following in ("(", "_", "'")}
-    return set(filter(is_letter, tokens)) - called - {"f"}
+def _roles(gold: Gold) -> dict[str, bool]:
+    """Whether its letters are functions. One that it never puts before a bracket is none, so b(h) is a product."""
+    tokens, meaning = gold.spellings[0], gold.readings[0].meaning
+    bracketed = {token for token, following in pairwise(tokens) if following in ("(", "_", "'")}
+    called = [part.name for part in walk(meaning) if part.kind == "call"] if isinstance(meaning, Node) else []
+    return dict.fromkeys(set(filter(is_letter, tokens)) - bracketed - {"f"}, False) | dict.fromkeys(called, True)
 
 
 def _equal_meanings(

@@ -9,6 +9,7 @@ from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.math.comparison import Comparison
 from rlvr_verifiers.math.nodes import Node, function, number, unsigned, variables, walk
 from rlvr_verifiers.math.options import Options
+from rlvr_verifiers.math.question.shapes import shape
 from rlvr_verifiers.math.statements import label_key
 
 Word = tuple[tuple[str, int], ...]
@@ -41,7 +42,8 @@ def keeps_factors_in_order(gold: Node, given: Node, gold_text: str, question: st
     elif not any(map(_is_capital, variables(gold, given))) or _ORDER_IS_FREE.search(lower):
         return True
     elif _ABOUT_MATRICES.search(lower) or _BOLD_CAPITAL.search(gold_text) or _looks_like_matrices(gold):
-        is_matrix = _is_capital
+        vectors = _vectors(gold)
+        is_matrix = lambda name: _is_capital(name) or name in vectors  # noqa: E731
     else:
         return True
     return Comparison(options).same(_with_order_fixed(gold, is_matrix), _with_order_fixed(given, is_matrix))
@@ -55,6 +57,19 @@ def _is_capital(name: str) -> bool:
     return name[:1].isupper() or name in ("\\Lambda", "\\Sigma")
 
 
+def _vectors(gold: Node) -> list[str]:
+    """A scalar goes in front, so the b of A^{-1}b is a vector."""
+    ends = [part.parts[-2:] for part in walk(gold) if part.kind == "product" and len(part.parts) > 1]
+    return [last.name for matrix, last in ends if _is_inverse_or_transpose(matrix) and last.kind == "variable"]
+
+
+def _is_inverse_or_transpose(factor: Node) -> bool:
+    """The powers in P(1 + R)^T and CA^t are more likely growth over time."""
+    if factor.name != "power" or not _has(factor.parts[0], _is_capital) or number(1) in factor.parts[0].parts:
+        return False
+    return factor.parts[1] == number(-1) or factor.parts[1].name in ("T", "H")
+
+
 def _looks_like_matrices(node: Node) -> bool:
     """Whether it shows by itself that capitals are matrices, as B^{-1}A^{-1}, A^T B and AB - BA do."""
     words = []
@@ -65,10 +80,8 @@ def _looks_like_matrices(node: Node) -> bool:
             factors = [factor for factor in part.parts if _has(factor, _is_capital)]
             if len(factors) > 1:
                 words.append(factors)
-    for factors in words:
-        exponents = [factor.parts[1] for factor in factors if factor.name == "power"]
-        if any(exponent == number(-1) or exponent.name in _TRANSPOSES for exponent in exponents):
-            return True
+    if any(_is_inverse_or_transpose(factor) for factors in words for factor in factors):
+        return True
     return len({tuple(factors) for factors in words}) > len({frozenset(factors) for factors in words})
 
 
@@ -108,7 +121,7 @@ def _power(terms: list[Term], exponent: Node) -> list[Term]:
     if exponent.kind == "variable" and exponent.name in _TRANSPOSES:
         return [(scalars, tuple((_transposed(name), sign) for name, sign in reversed(word))) for scalars, word in terms]
     if exponent.kind != "number" or exponent.number.denominator != 1 or unsigned(exponent) > 20:
-        return [((), ((_name([*terms, ((exponent,), (("^", 1),))]), 1),))]
+        return [((), ((_name([*terms, ((shape(exponent),), (("^", 1),))]), 1),))]
     if exponent.number < 0:
         scalars, word = terms[0] if len(terms) == 1 else ((), ((_name(terms), 1),))
         inverses = tuple(function("inverse", scalar) for scalar in scalars)

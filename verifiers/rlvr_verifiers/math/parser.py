@@ -18,6 +18,7 @@ _FIXED = {
     "...": Node("words", (), "..."),
     **{f"\\{letter}": Node("domain", (), letter) for letter in "RZNQC"},
 }
+_UNIT_POWERS = {"2": "square", "3": "cubic", "-1": "per", "-2": "per square", "-3": "per cubic"}
 _MAX_UNIT_WORDS = 6
 
 
@@ -135,15 +136,15 @@ class _Parser(FormulaParser):
                 unit.insert(-1, "square" if word == "squared" else "cubic")
             elif word and word not in known.NOT_UNITS and word not in known.NUMBERS and word not in known.TENS:
                 unit.append(known.measure(word) or word.removesuffix("s"))
-            elif unit and token == "/" and known.measure(following.lstrip(WORD)):
-                unit.append("per")
+            elif unit and token in ("/", "*") and known.measure(following.lstrip(WORD)):
+                unit += ["per"] if token == "/" else []
                 self.unread[-2] = WORD + following.lstrip(WORD)
             else:
                 break
             self.unread.pop()
             if unit and self.take("^"):
                 exponent = self.script()
-                unit.insert(-1, {"2": "square", "3": "cubic"}.get(exponent, f"^{exponent}"))
+                unit[-1:-1] = _UNIT_POWERS.get(exponent, f"^{exponent}").split()
         return Node("quantity", (node,), " ".join(unit).replace("mph", "mi per h")) if unit else node
 
     def structure(self, token: str) -> Node:

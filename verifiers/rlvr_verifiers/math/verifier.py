@@ -14,7 +14,7 @@ from rlvr_verifiers.math.finding.final import final_answer
 from rlvr_verifiers.math.finding.parts import boxed_parts
 from rlvr_verifiers.math.gold import Gold, read_gold
 from rlvr_verifiers.math.literals import fraction, simple_fraction
-from rlvr_verifiers.math.matching import matches
+from rlvr_verifiers.math.matching import matches, offers_options
 from rlvr_verifiers.math.nodes import Node, number
 from rlvr_verifiers.math.options import Options
 from rlvr_verifiers.math.question.judging import Judge
@@ -77,7 +77,7 @@ class Math(Options, Verifier):
         for gold in golds:
             if unmarked and len(text) < len(gold.text) + 10 and text.strip() == gold.text:
                 return text
-            wants_words = wants_words or gold.is_words
+            wants_words = wants_words or gold.is_words or bool(gold.letters and offers_options(self.question))
         if self.question:
             text = without_copy(text, self.question)  # It may hold a box, or the words "the answer is".
         reconcile = partial(reconciled, options=self, wants_words=wants_words)
@@ -147,7 +147,7 @@ def verify_math(
 
     The gold may be a list of accepted answers. Pass the `question` for training: a copy of it is then wrong, and the
     form, order or unit that it asks for counts.
-    `require_marked` takes only a box or answer tags. With `thinking`, a reply without </think> is no answer.
+    `require_marked` takes only a box or answer tags. With `thinking`, a reply must end its reasoning to count.
     The other options are `rounding`, `ordered`, `units`, `percent`, `log_base` and `unevaluated`.
     """
     for name, value in options.items():

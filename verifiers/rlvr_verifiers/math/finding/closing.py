@@ -1,6 +1,7 @@
 """Find an answer that nothing announces: the formula that a reply ends on."""
 
 import re
+from collections.abc import Iterator
 
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS
 from rlvr_verifiers.math import vocabulary as known
@@ -84,9 +85,13 @@ def _closing_words(sentence: str) -> str:
 
 
 def _last_formula(sentence: str) -> str:
-    """The last stretch between words that holds math, with the unit that follows it."""
     if _LABELLED_VALUES.fullmatch(sentence) or _UNDECIDED.search(sentence):
         return sentence
+    return next(values_in(sentence), "")
+
+
+def values_in(sentence: str) -> Iterator[str]:
+    """Each stretch between words that holds math, with the unit that follows it. The last comes first."""
     hidden = _FORMULA.sub(lambda formula: "0" * len(formula[0]), sentence)
     words = [word for word in _PROSE.finditer(hidden) if not _joins_formula(word)]
     starts, ends = [0, *(word.end() for word in words)], [*(word.start() for word in words), len(sentence)]
@@ -101,8 +106,7 @@ def _last_formula(sentence: str) -> str:
                 break
             end = word.end()
         formula = re.sub(r"\A(?:[\s,:;]|and\b)+|(?:[\s(]|(?<!\\)[,:;]|\band){1,9}\Z", "", sentence[start:end])
-        return as_said(sentence, start, end, without_sum(formula))
-    return ""
+        yield as_said(sentence, start, end, without_sum(formula))
 
 
 def _joins_formula(word: re.Match[str]) -> bool:

@@ -6,16 +6,21 @@ from rlvr_verifiers.math.finding.doubts import LINE, MARKUP, NEAR
 from rlvr_verifiers.reading.doubts import context_of, is_refused
 
 _NOT = r"(?:\bcannot|\bnot|n['’]t|\bunable|\bimpossible|\bfailed|\brefuse|\bdecline|\bno way)"
+_WRITER = r"(?:\b(?:i|we)\b[^,]{0,20}?|\A\W*(?:(?:sorry|so|but|still),? )?(?:one )?(?:ca|could|do|did|wo)? ?)"
+"""What someone in the problem could not solve is no refusal."""
 _REFUSAL = re.compile(
-    rf"{_NOT}(?: able| possible| going)?(?: to| be| of)?(?: \w+ly)? "
+    rf"(?:{_WRITER}{_NOT}(?: able| going)?(?: to)?"
+    rf"|{_NOT} (?:be|possible to)|\b(?:impossible|no way|unable) to)(?: \w+ly)? "
     r"(?:solv|answer|determin|help|assist|comput|calculat|finish|figure|work (?:\w+ )?out|attempt|confirm)"
     rf"|(?:\bi\b[^,]{{0,20}}?|\A\W*){_NOT}(?: to| be| of)?(?: \w+ly)? "
     r"(?:find|tell|know|sure|certain|do\b|understand|provide|get\b|say)"
-    r"|\b(?:sorry,? but|no idea|no clue|i doubt|unsure|g[ia]v(?:e|ing) up|stuck (?:at|on)|beyond me"
+    r"|\b(?:sorry,? but|no idea|no clue|i doubt|unsure|g[ia]v(?:e|ing) up(?! \W?[0-9])|stuck (?:at|on)|beyond me"
     r"|too (?:hard|difficult|complex)|(?:not enough|insufficient|need more) (?:information|data|context)"
     r"|i(?:['’]ll| will)? (?:skip|pass on))\b"
 )
-_REFERENCE = re.compile(r"(?:\b(?:problem|question|exercise)(?: no\.?| number)? #?|\A\W*step )[0-9]+\b(?!.*[0-9=])")
+_REFERENCE = re.compile(
+    r"(?:(?<!\bis )\b(?:problem|question|exercise)(?: no\.?| number)? #?|\A\W*step )[0-9]+\b(?!.*[0-9=])"
+)
 _HEDGE = re.compile(
     r"\b(?:maybe|perhaps|possibly|probably|presumably|i guess|i wonder|(?:my|wild|random|rough) (?:\w+ )?guess"
     rf"|i['’]?(?:d|ll|m| would| will| am) guess(?:ing)?)\b|\b(?:might|may|(?:it|answer|that) could)(?: well)? be\b"
@@ -23,7 +28,7 @@ _HEDGE = re.compile(
 )
 _OPENING = r"\W*+(?:(?:okay|ok|so|now|next|first|then|wait|hmm+|but|and|or|well|alright|right)\b\W*+)*+"
 _ASKING = re.compile(
-    rf"{_OPENING}(?:(?:is|was|could|would|should|can|might|does) (?:it|that|the answer)"
+    rf"{_OPENING}(?:(?:is|was|could|would|should|can|might|does) (?:it|that|the answer)(?! help| make sense| clear)"
     r"|what (?:is(?!.* is )|about|if)"
     r"|how (?:many|much|about))\b(?!.*:)"
 )
@@ -37,10 +42,11 @@ _TRYING = re.compile(
     r"|(?:suppose|assume|try|trying|checking|testing)\b(?!.*(?:[,:]|\bthen\b|\bgives\b))"
     r"|let \$?[a-z] ?(?:=|be\b)[^,=]*\Z)"
 )
+_NO_RESULT = r"(?!.*(?:[=:]|\b(?:get|obtain|is|gives)\b))"
 _PLANNING = re.compile(
     rf"{_OPENING}(?:{_I_SHALL}(?: now| first| just)? )?"
     r"(?:find|compute|calculate|evaluate|determine|solve|work out|figure out|look at|continue)\b"
-    r"(?!.*(?:[=:]|\b(?:get|obtain|is|gives)\b))"
+    rf"{_NO_RESULT}|\W*+(?=first|next|now|then|let){_OPENING}{_I_SHALL} (?:add|subtract|multiply|divide)\b{_NO_RESULT}"
 )
 _DANGLING = re.compile(
     r"(?:\b(?:and|but|so|then|the|of|to|is|which|because|since|we|let me|let['’]s|wait|hmm+|if|by|plus|minus|next)"
@@ -56,7 +62,9 @@ _TENTATIVE = re.compile(
 )
 _TENTATIVE_CUE = re.compile("maybe|p(?:erhaps|ossibly)|i(?:f|s it|s the)|whether|suppose|assume|not|n['’]t|doubt|could")
 _QUESTION_MARK = re.compile(rf"{MARKUP}*+\?")
-_RECONSIDERING = re.compile(r"\b(?:wait|hmm+|actually|but let|hold on|let me (?:re|think|try))")
+_RECONSIDERING = re.compile(
+    r"\b(?:wait(?! (?:for|is|time|until)\b)|hmm+|actually|but let|hold on|let me (?:re|think|try))"
+)
 _LAST_SENTENCE = re.compile(r"[.!?\n]\s")
 
 

@@ -23,7 +23,8 @@ DISOWNED = re.compile(
 )
 ALTERNATIVE = re.compile(r"\b(?:or|alternatively|maybe|perhaps|possibly)\b", re.IGNORECASE)
 SECOND_THOUGHT = re.compile(
-    r"\b(?:wait|actually|correction|(?:my|made a) mistake|(?:that|this|which)(?:['’]s| is| was) (?:wrong|incorrect))\b",
+    r"\b(?:wait(?! (?:for|is|time|until)\b)|actually|correction"
+    r"|(?:my|made a) mistake|(?:that|this|which)(?:['’]s| is| was) (?:wrong|incorrect))\b",
     re.IGNORECASE,
 )
 

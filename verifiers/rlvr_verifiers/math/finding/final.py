@@ -2,20 +2,26 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 
-from rlvr_verifiers.math.finding.closing import MATH, closing_answer
+from rlvr_verifiers.math.finding.closing import MATH, closing_answer, values_in
 from rlvr_verifiers.math.finding.commitment import is_tentative, refuses_beside
 from rlvr_verifiers.math.finding.doubts import ALTERNATIVE, DISOWNED, LINE, MARKUP, NEAR, SECOND_THOUGHT, is_denied
-from rlvr_verifiers.math.finding.stated import concluding_answer, first_sentence, stated_answer, within_sentence
+from rlvr_verifiers.math.finding.stated import conclusion, first_sentence, stated_answer, within_sentence
 from rlvr_verifiers.reading.choices import read_choice
 from rlvr_verifiers.reading.marks import Mark, last_mark
 from rlvr_verifiers.reading.markup import without_markup
 
 MAX_BOXES = 50
+_MAX_VALUES = 5
 _LINKS = re.compile(rf"(?:{MARKUP}|[,;&-]|\\\\|\b(?:and|or)\b)*+(?:[a-zA-Z](?:_\{{?\w\}}?)? ?= ?)?{MARKUP}*+")
 _OFFER = re.compile(rf"(?:[^.\n]*?|(?:{MARKUP}|\.)*+)(?:{ALTERNATIVE.pattern}|\bmight\b)(?!.*\. )", re.IGNORECASE)
 _NUMBER, _SENTENCE = re.compile(r"[0-9][0-9.,/]*"), re.compile(r"\s*[A-Z][a-z]+ [a-z]{2,} ")
-_OTHER_GUESS = re.compile(rf"{MARKUP}*+[,(]? ?or (?:maybe |perhaps |possibly )?(?=[$*]*+(?:-?[0-9]|\\[(a-z]))")
+_OTHER_GUESS = re.compile(
+    rf"{MARKUP}*+[,(]? ?or (?:maybe |perhaps |possibly |it (?:could|might|may) be )?(?=[$*]*+(?:-?[0-9]|\\[(a-z]))"
+)
+_DIGITS = re.compile(r"(?<=frac)[0-9]|[0-9]++(?:\.[0-9]*[1-9])?")
+_GROUP_MARK = re.compile(r"(?<=[0-9])(?:,|\{,\}|\\,)(?=[0-9]{3})")
 _LABEL_BEFORE = re.compile(r"(?<![\w\\^])(?<![-+*/] )(?<![-+*/])[a-zA-Z](?:_\{?\w\}?)? ?= ?\Z")
 
 
@@ -43,12 +49,26 @@ def final_answer(
     if doubt and MATH.search(later := stated_answer(after[doubt.end() :])):
         return later if unmarked else f"{mark.content} or {later}"
     answer = _with_neighbours(text, mark, after)
-    if later := concluding_answer(text[max(mark.end, len(text) - LINE) :], wants_words):
-        # The box was only a step, unless both say the same.
-        return reconcile(answer, later) or (later if unmarked else f"not {answer}")
+    if statement := conclusion(text[max(mark.end, len(text) - LINE) :], wants_words):
+        return _concluded(answer, statement, reconcile) or (within_sentence(statement) if unmarked else f"not {answer}")
     # Words such as "it cannot be determined" may be the very answer.
     is_refusal = not wants_words and refuses_beside(text, mark.start, mark.end)
     return "" if is_refusal or is_tentative(text, mark.start, mark.end) else answer
+
+
+def _concluded(box: str, statement: str, reconcile: Reconcile) -> str | None:
+    """None if the box was only a step. It stands if the statement names it, as "12 ways to seat 4 people" does 12."""
+    values = list(islice(values_in(statement), _MAX_VALUES))
+    if f"not {box}" in values:
+        return None
+    if agreed := reconcile(box, within_sentence(statement)):
+        return agreed
+    is_prose = len(values) > 1 and not ALTERNATIVE.search(statement) and not statement.startswith("not ")
+    return box if is_prose and (numbers := _numbers(box)) and numbers <= _numbers(" ".join(values)) else None
+
+
+def _numbers(text: str) -> set[str]:
+    return set(_DIGITS.findall(_GROUP_MARK.sub("", text)))
 
 
 def _with_neighbours(text: str, mark: Mark, after: str) -> str:

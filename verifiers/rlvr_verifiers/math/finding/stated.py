@@ -32,15 +32,24 @@ _CONCLUSION = re.compile(
     r"(?! (?!(?:approximately|about|therefore|thus|simply|option|choice|not?|yes|true|false)\b)[a-z]{2}))",
     re.IGNORECASE,
 )
+_ASIDE = re.compile(
+    r"(?:\bif\b(?!.*\b(?:final|so|thus|hence|therefore)\b)[^.\n]*|\b(?:check|verif|confirm)\w* (?:of )?\w+ final )"
+    r"answer[^.]{0,6}\Z"
+)
+_OPENING_CLAUSE = re.compile(r"\A(?:with|since|as|after|given|when|from|using) .*?, (?=[a-z]{2})", re.IGNORECASE)
 _NEXT_PROBLEM = re.compile(r"\n[\s*#]{0,8}(?:Question|Problem|Exercise|Q|Human|User)\b[ 0-9*]{0,8}[:.\n]")
 _ONE_WORD_ANSWER = re.compile(
-    r"[\s*$(]*+(?:(?i:option|choice|not) )?\(?(?:[A-J]\b(?! [a-z])|(?i:yes|no|true|false)\W*\Z)"
+    r"[\s*$(]*+(?:(?i:option|choice|not) )?\(?(?:[A-J]+\b(?! [a-z])|(?i:yes|no|true|false)\W*\Z)"
 )
 _RIVAL = re.compile(r"\W{0,4}(?:or|no,? wait|wait,? no)\b[a-z, ]{0,12}\$?-?[0-9]", re.IGNORECASE)
 
 
 def stated_answer(text: str) -> str:
     """What follows the last `####`, "the answer is" or "A:", wherever in the text that is."""
+    return within_sentence(_statement(text))
+
+
+def _statement(text: str) -> str:
     start = max(_after_hashes(text), _after_lead_in(text))
     if (letter := text.rfind("\nA:", max(start, len(text) - LINE, 0))) >= 0 and "\nB:" not in text[letter:]:
         start = letter + 3
@@ -62,18 +71,24 @@ def stated_answer(text: str) -> str:
         return f"maybe {statement}"
     if rival := _RIVAL.match(following):
         return f"{statement} {rival[0]}"
-    return within_sentence(statement)
+    return statement
 
 
-def concluding_answer(after_box: str, wants_words: bool) -> str:
-    """What a reply gives as its final answer after its last box. A remark about the answer is none."""
+def conclusion(after_box: str, wants_words: bool) -> str:
+    """The statement of a final answer after a reply's last box. A remark about the answer, or another case, is none."""
     if len(after_box) < 4 or not any(cue in after_box for cue in ("nswer", "####", "NSWER", "\nA:", "答案")):
         return ""
     own_text = _NEXT_PROBLEM.split(after_box, maxsplit=1)[0]
-    starts = [found.start() for found in _CONCLUSION.finditer(own_text)]
-    stated = stated_answer(own_text[starts[-1] :]) if starts else ""
+    starts = [found.start() for found in _CONCLUSION.finditer(own_text) if not _is_aside(found)]
+    stated = _OPENING_CLAUSE.sub("", _statement(own_text[starts[-1] :])) if starts else ""
     is_answer = MATH.search(stated) or (wants_words and _ONE_WORD_ANSWER.match(stated))
     return stated if is_answer else ""
+
+
+def _is_aside(lead_in: re.Match[str]) -> bool:
+    """Whether it opens a check of the answer, or tells what another question's would be."""
+    words = lead_in.string[max(0, lead_in.start() - 2 * NEAR) : lead_in.end()].lower()
+    return _ASIDE.search(words) is not None
 
 
 def within_sentence(statement: str) -> str:

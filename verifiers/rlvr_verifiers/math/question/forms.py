@@ -54,10 +54,17 @@ _FORMS = [
     _form("a mixed number", "mixed", r"\bmixed (?:number|fraction|numeral)", distances.not_a_mixed_number),
     _form(
         "a decimal",
-        "decimal nearest significant 小数",
-        rf"{_AS}decimals?\b|\bdecimal (?:form|places?|notation|equivalent)"
-        r"|\b(?:what|the) decimal (?:for|is|that)|\bnearest \w|\bsignificant (?:fig|dig)|[化成为]小数",
+        "decimal 小数",
+        rf"{_AS}decimals?\b|\bdecimal (?:form|notation|equivalent)|\b(?:what|the) decimal (?:for|is|that)\b"
+        "|[化成为]小数",
         distances.not_a_decimal,
+    ),
+    _form(
+        "a rounded decimal",
+        "place nearest significant dp d.p s.f",
+        r"\bdecimal places?|\bround[^.]{0,30} places\b|\bsignificant (?:fig|dig)|[0-9] ?(?:d\.?p|s\.f)\b"
+        r"|\bnearest (?:one.)?(?:ten|hundred|thousand|million|integer|whole|(?:per)?cent\b|penny|\W{0,3}[0-9])",
+        lambda value: distances.not_a_decimal(value) or value.written.name == "repeating",
     ),
     _form(
         "a number in digits",

@@ -7,6 +7,7 @@ from functools import cached_property
 from rlvr_verifiers.math.comparison import Comparison
 from rlvr_verifiers.math.nodes import Node, number, variables, walk
 from rlvr_verifiers.math.options import Options
+from rlvr_verifiers.math.question.distances import logarithms
 from rlvr_verifiers.math.question.forms import check_forms
 from rlvr_verifiers.math.question.order import fixes_order, in_asked_order
 from rlvr_verifiers.math.question.rewriting import is_rewritten, layout
@@ -20,7 +21,7 @@ from rlvr_verifiers.verdict import Wrong
 
 _CONTAINERS = ("list", "set", "record", "tuple", "matrix", "combination", "builder")
 _INTERVALS = re.compile(r"\binterval notation|\bas an? (?:union of )?interval")
-_EQUATION_FORM = re.compile(r"\b(?:the|standard|general|intercept|vertex|slope) form\b|\bsolve\b[^.]*\bfor\b")
+_EQUATION_FORM = re.compile(r"\b(?:the|standard|general|intercept|vertex|slope) form\b|\bsolve\b[^.]{0,300}\bfor\b")
 
 
 class Judge:
@@ -44,6 +45,7 @@ class Judge:
         self._check_order(_unlabelled(gold), _unlabelled(given))
         self._check_label(gold, given)
         self._check_region(gold, given)
+        self._check_identity(gold, given)
         if self._is_equation(gold, given):
             self._check_equation(_as_relation(gold), _as_relation(given))
         else:
@@ -82,6 +84,14 @@ class Judge:
             raise Wrong("The question asks for interval notation.")
         if is_condition != gold_is_condition and self.sources.are_converted() and self._is_quoted(_unlabelled(given)):
             raise Copied
+
+    def _check_identity(self, gold: Node, given: Node) -> None:
+        """If 2^3 = 8 is to be rewritten with a logarithm, the value of either side is no answer."""
+        is_asked = (
+            _is_identity(gold) and self.sources.are_converted() and any(map(_is_identity, self.sources.statements))
+        )
+        if is_asked and not (_is_identity(given) and _operations(given) == _operations(gold)):
+            raise Wrong("The question asks for an equation in another form.")
 
     def _is_equation(self, gold: Node, given: Node) -> bool:
         """As opposed to a labelled value, a solved inequality or a chain such as 2 + 3 = 5."""
@@ -172,6 +182,16 @@ def _is_common_factor(entry: Node) -> bool:
     if entry.name != "scaled" or entry.kind != "product" or number(1) in entry.parts[:-1]:
         return False
     return all(is_as_simple(shape(part), number(1)) for part in entry.parts)
+
+
+def _is_identity(node: Node) -> bool:
+    return node.kind == "relation" and node.name == "=" and not variables(node)
+
+
+def _operations(identity: Node) -> tuple[bool, bool]:
+    """Whether it has a logarithm, and whether a side is a power."""
+    value = shaped(identity)
+    return logarithms(value) > 0, any(side.name == "power" for side in value.built.parts)
 
 
 def _unlabelled(node: Node) -> Node:

@@ -1,10 +1,12 @@
-"""Judge the way in which an answer writes a gold that is a plain number."""
+"""Tell whether an answer leaves the arithmetic on its question's numbers undone."""
 
 import re
 
 from rlvr_verifiers.math.nodes import Node, Rational, is_plain, unsigned, variables, walk
 from rlvr_verifiers.math.question.text import Question
 
+_LARGE = 10_000
+"""People do write a larger value as 1011 · 2023, so one of the question's numbers in it proves nothing."""
 _COMPUTING = re.compile(r"\b(?:comput|evaluat|calculat|simplif|work out|value of|convert)|计算|求值")
 _CLOSED_FORMS = {
     "power": re.compile(r"\b(?:squared?|cubed?|power|raised)\b"),
@@ -13,13 +15,14 @@ _CLOSED_FORMS = {
 }
 
 
-def leaves_arithmetic(question: Question, given: Node) -> bool:
+def leaves_arithmetic(question: Question, gold: Node, given: Node) -> bool:
     """Whether the answer hands the question's sum back to us, as 17 + 25 does for "add 17 and 25".
 
     A closed form such as 2^{10} or 5! is how people give a count, unless the question spells it out.
     """
     if not _is_closed_form(question, given):
-        return _COMPUTING.search(question.lower) is not None or _is_made_of(question, given)
+        needed = 1 if unsigned(gold) < _LARGE else 2
+        return _COMPUTING.search(question.lower) is not None or _is_made_of(question, given, needed)
     kinds = {part.name for part in walk(given)} & _CLOSED_FORMS.keys()
     if any(_CLOSED_FORMS[kind].search(question.request) for kind in kinds):
         return any(operand in question.numbers for operand in _operands(given))
@@ -29,9 +32,25 @@ def leaves_arithmetic(question: Question, given: Node) -> bool:
     return any(part.name in kinds and variables(part) for formula in question.formulas for part in walk(formula))
 
 
-def _is_made_of(question: Question, given: Node) -> bool:
+def leaves_a_sum_inside(question: Question, gold: Node, given: Node) -> bool:
+    """Whether it only puts the question's numbers into a formula, as in the root of (3 - 1)^2 + (5 - 2)^2."""
+    sums = [part for part in _sums_of_numbers(given) if not _is_closed_form(question, part)]
+    return any(_is_made_of(question, part, 2) for part in sums) and not _sums_of_numbers(gold)
+
+
+def _sums_of_numbers(node: Node) -> list[Node]:
+    return [part for part in walk(node) if part.kind == "sum" and all(map(_is_rational_step, walk(part)))]
+
+
+def _is_rational_step(node: Node) -> bool:
+    if node.name == "power":
+        return node.parts[1].kind == "number" and node.parts[1].number.denominator == 1
+    return node.kind in ("number", "sum", "product") or node.name == "inverse"
+
+
+def _is_made_of(question: Question, given: Node, needed: int) -> bool:
     operands = _operands(given)
-    return sum(operand in question.numbers for operand in operands) >= min(2, len(operands))
+    return sum(operand in question.numbers for operand in operands) >= min(needed, len(operands))
 
 
 def _is_closed_form(question: Question, given: Node) -> bool:

@@ -9,7 +9,8 @@ _EXTREME = r"(?:\w{3,12}est|(?:most|least)(?: \w+)?|first|left|top|small|low|hig
 _SORTING = re.compile(
     r"\b(?:(?:in|de)creasing|(?:a|de)scending|alphabetic(?:al)?|numerical|chronological|reverse|sorted|that|this|same)"
     r" order|\bin (?:the )?order\b(?! (?:to|for|that)\b)"
-    r"|\b(?:alphabetically|chronologically|respectively|in (?:sequence|turn))\b"
+    r"|\b(?:alphabetically|chronologically|in (?:sequence|turn))\b"
+    r"|\brespectively\b(?!.{0,200}\b(?:what|find|determine|compute)\b)"
     rf"|\b{_EXTREME} to (?:the )?(?:{_EXTREME}|last|right|bottom|large)|\b(?:smaller|larger|{_EXTREME})(?: \w+)? first"
     r"|(?:\A|[\n,:] ?)(?:sort|arrange|rank|order)\b|从小到大|从大到小|依次|分别"
 )

@@ -26,10 +26,11 @@ _DIMENSIONS = {
 }
 _MARKUP = re.compile(r"\\(?:mathrm|text|rm)|[${}~()\[\]]|\\[ ,]")
 _SPACED_POWER = re.compile(r" ?\^ ?")
+_NEGATIVE_POWER = re.compile(r" ([a-z]+)(?:\^-1|\^-([23]))\b")
 _ASKED = re.compile(
     r"\b(?:(?P<firmly>how many(?: more| fewer| total| whole| full)?"
     r"|(?:find|is|compute|calculate) the (?:total )?number of"
-    r"|answer in|(?:convert|change)\b[^?]{1,80}? (?:in)?to)|in)"
+    r"|answer in|(?:convert|change)\b[^?]{1,80}? (?:in)?to)|in(?! [a-z]+ [0-9]))"
     r"(?= +(?:degrees )?(?P<unit>[a-z]+(?:\^[23])?(?:(?: | ?/ ?)[a-z]+(?:\^[23])?){0,3}))"
 )
 _ASKS_MORE = re.compile(r"\b(?:what|how)\b")
@@ -77,6 +78,7 @@ def _check_measure(question: Question, words: list[str]) -> None:
     if not unit:
         return
     request = _SPACED_POWER.sub("^", " ".join(_MARKUP.sub(" ", question.request).split()))
+    request = _NEGATIVE_POWER.sub(lambda power: f"/{power[1]}" + (f"^{power[2]}" if power[2] else ""), request)
     found = [
         (_measures(_unit_words(match["unit"])), match["firmly"] and not _ASKS_MORE.search(request, match.end()))
         for match in _ASKED.finditer(request)
@@ -102,7 +104,7 @@ def _unit_words(text: str) -> list[str]:
 def _measures(words: list[str]) -> list[tuple[str, str]]:
     """The measure and what it is per, each with "square" or "cubic". Empty for a count, such as apples per day."""
     measures = []
-    for part in " ".join(words).split(" per "):
+    for part in f" {' '.join(words)}".split(" per "):
         power = next((word for word in part.split() if word in ("square", "cubic")), "")
         measure = next((word for word in reversed(part.split()) if word in _DIMENSIONS), None)
         if measure is None:

@@ -5,11 +5,12 @@ import re
 from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, is_plain, unsigned, variables, walk
 from rlvr_verifiers.math.quantities import without_unit
 from rlvr_verifiers.math.question.forms import check_forms
-from rlvr_verifiers.math.question.numbers import leaves_arithmetic
+from rlvr_verifiers.math.question.numbers import leaves_a_sum_inside, leaves_arithmetic
 from rlvr_verifiers.math.question.rewriting import is_rewritten
 from rlvr_verifiers.math.question.shapes import Value, holds, shaped
 from rlvr_verifiers.math.question.simplicity import is_as_simple
 from rlvr_verifiers.math.question.sources import Copied, Sources
+from rlvr_verifiers.math.question.text import Question
 from rlvr_verifiers.math.question.units import check_unit
 from rlvr_verifiers.math.spans import may_be_span
 from rlvr_verifiers.verdict import Wrong
@@ -39,13 +40,19 @@ def check_value(sources: Sources, gold: Node, given: Node) -> None:
         _check_number(sources, gold, given)
     elif gold.kind == "degrees" and any(part.name == "\\pi" for part in walk(given)):
         _check_radians(sources, shaped(gold), shaped(given))
+    elif _leaves_work(question, gold, given):
+        raise Wrong("The answer leaves arithmetic to be done.")
     elif is_plain(gold):
-        is_ratio = given.kind == "ratio" and all(map(is_plain, given.parts))
-        if not is_ratio and leaves_arithmetic(question, _without_sign(given)):
-            raise Wrong("The answer leaves arithmetic to be done.")
         _check_worked_out(sources, shaped(gold), shaped(given))
     else:
         _check_rewritten(sources, gold, given)
+
+
+def _leaves_work(question: Question, gold: Node, given: Node) -> bool:
+    if not is_plain(gold):
+        return leaves_a_sum_inside(question, gold, given)
+    is_ratio = given.kind == "ratio" and all(map(is_plain, given.parts))
+    return not is_ratio and leaves_arithmetic(question, _without_sign(gold), _without_sign(given))
 
 
 def _check_number(sources: Sources, gold: Node, given: Node) -> None:
@@ -55,7 +62,7 @@ def _check_number(sources: Sources, gold: Node, given: Node) -> None:
     question, amount = sources.question, _without_sign(given)
     is_unreduced = amount.common_factor > 1
     is_short = len(question.text) < _SHORT_QUESTION and len(question.sentences) == 1
-    is_about_it = sources.are_converted() or (is_short and len(question.formulas) <= 1)
+    is_about_it = sources.are_converted() or (is_short and _has_one_value_at_most(question))
     may_be_quoted = is_unreduced and question.has_number(amount.number.denominator * amount.common_factor)
     if not (is_about_it or may_be_quoted) or sources.are_choices():
         return
@@ -67,6 +74,11 @@ def _check_number(sources: Sources, gold: Node, given: Node) -> None:
         is_same_value = source.kind == given.kind and digits.kind == "number" and digits.number == amount.number
         if is_same_value and (_notation(source) == _notation(given) or (is_unreduced and is_about_it)):
             raise Copied
+
+
+def _has_one_value_at_most(question: Question) -> bool:
+    """The 1/2 of "if p = 1/2, find q" is only given."""
+    return len(question.formulas) <= 1 and not any(each.kind in ("named", "relation") for each in question.formulas)
 
 
 def _check_radians(sources: Sources, gold: Value, given: Value) -> None:
