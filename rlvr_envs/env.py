@@ -159,13 +159,18 @@ class ProblemEnv(gym.Env[Any, str], ABC):
         info = self.identity | episode.info
         if (verdict := episode.verdict) is None:
             return observation, episode.reward, False, False, info
-        info |= {name: getattr(verdict, name) for name in ("correct", "status", "answer", "feedback")}
+        info |= verdict_info(verdict)
         return observation, episode.reward, not episode.truncated, episode.truncated, info
 
     def _record(self, *texts: str) -> None:
         self._transcript += texts
         if self.render_mode == "human":
             print(printable("\n\n".join(texts)), end="\n\n")
+
+
+def verdict_info(verdict: Verdict) -> dict[str, Any]:
+    """What an episode's last `info` says of its verdict."""
+    return {name: getattr(verdict, name) for name in ("correct", "status", "answer", "feedback")}
 
 
 def _settled_in_this_step(episode: AnyEpisode) -> Verdict:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from rlvr_envs.problem import Problem, peek_spec, spec_of
+from rlvr_envs.problem import Problem, runs_code, spec_of
 from rlvr_envs.registry import find
 from rlvr_envs.terminal import warn
 from rlvr_generators.task import CodeTask, Task
 from rlvr_verifiers.code.base import RunsCode
 from rlvr_verifiers.errors import SandboxError
 from rlvr_verifiers.software.base import Repository
-from rlvr_verifiers.verifier import Verifier, verifier_class
+from rlvr_verifiers.verifier import Verifier
 
 
 def toolchain_of(user: Task | Verifier) -> str | None:
@@ -45,10 +45,6 @@ def _distributions(user: Task | Verifier) -> tuple[str, ...]:
 
 def require_for(problems: Iterable[Problem]) -> None:
     require(spec_of(problem).verifier for problem in problems if runs_code(problem))
-
-
-def runs_code(problem: Problem) -> bool:
-    return issubclass(verifier_class(peek_spec(problem)["kind"]), RunsCode)
 
 
 def runnable(env_ids: Iterable[str]) -> list[str]:

@@ -14,8 +14,10 @@ from rlvr_envs.images import size_of
 from rlvr_envs.prompts import question_of, without_stock_instructions
 from rlvr_envs.records import Records
 from rlvr_envs.registry import DATASET
+from rlvr_verifiers.code.base import RunsCode
 from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
+from rlvr_verifiers.verifier import verifier_class
 
 FORMAT_VERSION, IMAGE_FORMAT_VERSION = 1, 2
 """Only a row with an image has version 2, so that a reader of version 1 refuses it and does not lose the image."""
@@ -195,6 +197,10 @@ def spec_of(problem: Problem) -> Spec:
         stored = stored if args.get("question") else stored | {"args": args | {"question": problem.question}}
     with naming(problem):
         return Spec.read(stored)
+
+
+def runs_code(problem: Problem) -> bool:
+    return issubclass(verifier_class(peek_spec(problem)["kind"]), RunsCode)
 
 
 @contextmanager

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from rlvr_envs.needs import runs_code
 from rlvr_envs.openings import Openings
-from rlvr_envs.problem import Problem, as_problem, with_scoring
+from rlvr_envs.problem import Problem, as_problem, runs_code, with_scoring
 from rlvr_envs.result import Result
 from rlvr_envs.scoring import installed_entry, result_for
 from rlvr_envs.terminal import warn

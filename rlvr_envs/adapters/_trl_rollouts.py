@@ -104,5 +104,5 @@ def _sequence(trajectory: Trajectory) -> tuple[list[int], list[int], list[float]
 
 def _result(trajectory: Trajectory) -> Result:
     info = trajectory.info
-    verdict = Verdict(info["correct"], trajectory.reward, info["status"], None, info["feedback"])
+    verdict = Verdict(info["correct"], trajectory.reward, info["status"], info["answer"], info["feedback"])
     return Result.of_verdict(verdict, len(trajectory.replies), info)

@@ -12,8 +12,7 @@ from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.report import LoadReport
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
 from rlvr_envs.files import DataError, PathLike
-from rlvr_envs.needs import runs_code
-from rlvr_envs.problem import Problem, compacted, packed_in, spec_of
+from rlvr_envs.problem import Problem, compacted, packed_in, runs_code, spec_of
 from rlvr_envs.records import Records
 from rlvr_envs.registry import DATASET, find
 from rlvr_verifiers.errors import SpecError, UsageError

@@ -12,8 +12,7 @@ from rlvr_envs.data.loading import load_problems
 from rlvr_envs.evaluation.guessing import Level, guessing_baselines
 from rlvr_envs.evaluation.summary import Played, played_in
 from rlvr_envs.files import DataError, json_records, read_text
-from rlvr_envs.needs import runs_code
-from rlvr_envs.problem import Problem
+from rlvr_envs.problem import Problem, runs_code
 from rlvr_verifiers.verdict import Status
 
 FORMAT_VERSION = 1

@@ -17,8 +17,7 @@ from rlvr_envs.export.building import Build, Run
 from rlvr_envs.export.recipe import resolve
 from rlvr_envs.export.salt import Salt
 from rlvr_envs.files import DataError, checksum, json_line, read_records
-from rlvr_envs.needs import runs_code
-from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.problem import Problem, runs_code, spec_of
 from rlvr_envs.scoring import score
 from rlvr_envs.version import __version__
 from rlvr_verifiers.errors import SpecError, UsageError

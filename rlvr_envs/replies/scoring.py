@@ -12,9 +12,8 @@ from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.tables import read_rows
 from rlvr_envs.evaluation.policy import Reply, RequestFailed
 from rlvr_envs.files import DataError, PathLike, expanded
-from rlvr_envs.needs import runs_code
 from rlvr_envs.openings import with_inferred_openings
-from rlvr_envs.problem import Problem, with_scoring
+from rlvr_envs.problem import Problem, runs_code, with_scoring
 from rlvr_envs.registry import find
 from rlvr_envs.replies.matching import DatasetRow, is_key, match
 from rlvr_envs.replies.records import Turns, labels_of, read_replies

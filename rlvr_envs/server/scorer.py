@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from rlvr_envs.adapters._rewards import Attempt
-from rlvr_envs.needs import runs_code
+from rlvr_envs.problem import runs_code
 from rlvr_envs.prompts import TOOLS_HEADING
 from rlvr_envs.result import Result
 from rlvr_envs.scoring import result_for

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from rlvr_envs.needs import runs_code
-from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.problem import Problem, runs_code, spec_of
 from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.software.base import Repository
 

@@ -6,8 +6,7 @@ from itertools import groupby
 from math import ceil
 from typing import Any
 
-from rlvr_envs.needs import runs_code
-from rlvr_envs.problem import Problem, spec_of
+from rlvr_envs.problem import Problem, runs_code, spec_of
 from rlvr_envs.prompts import question_of
 from rlvr_envs.wrappers.base import Env, Info, Wrapper, rewritten
 from rlvr_verifiers.errors import require_choice

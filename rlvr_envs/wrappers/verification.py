@@ -8,6 +8,7 @@ from typing import Any
 
 import gymnasium as gym
 
+from rlvr_envs.env import verdict_info
 from rlvr_envs.episode import Episode
 from rlvr_envs.problem import Problem, spec_of, with_scoring
 from rlvr_envs.prompts import INSTRUCTIONS, question_of
@@ -97,7 +98,7 @@ class SelfVerification(Wrapper):
     def _ending(self) -> Step:
         episode, (observation, info) = self._started(), self._opening
         verdict = episode.settle()
-        info = info | {"correct": verdict.correct, "status": verdict.status, "feedback": verdict.feedback}
+        info = info | verdict_info(verdict)
         info["attempt_correct"] = episode.problem.answer == "correct"
         if self.env.has_wrapper_attr("report"):  # A mixture, which is never stepped and so would never climb.
             self.env.get_wrapper_attr("report")(verdict.correct)

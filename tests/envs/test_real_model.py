@@ -67,8 +67,14 @@ def test_batched_local_play_equals_play_through_a_server(rlvr, server_url):
 
 
 def test_a_real_servers_context_overflow_counts_as_cut_off(rlvr, server_url):
-    result = rlvr("eval", "orderstatistic", "-d", 9, "-n", 1, "-m", MODEL, "--base-url", server_url, "--json")
-    assert json.loads(result.stdout)["overall"]["cut_off"] == 1
+    command = ("eval", "orderstatistic", "-m", MODEL, "--base-url", server_url, "--max-tokens", 4, "--json")
+    assert rlvr(*command, "-d", "0,9", "-n", 2, "--out", "mixed").returncode == 0
+    transcripts = read_lines("mixed/transcripts.jsonl")
+    assert [(row["difficulty"], row["out_of_context"]) for row in transcripts] == [(0, False), (9, True)]
+    assert transcripts[1]["cut_off"]
+
+    nothing_fits = rlvr(*command, "-d", 9, "-n", 1)
+    assert nothing_fits.returncode == 1 and "no prompt fits" in nothing_fits.stderr
 
 
 def test_sampling_varies_within_a_run_and_repeats_with_the_seed(rlvr):
