@@ -355,3 +355,9 @@ def test_a_plugin_reaches_a_process_that_only_verifies(fresh_python, tmp_path, m
     monkeypatch.setenv("RLVR_PLUGINS", "acme_format")
     result = fresh_python("-c", "import rlvr_verifiers as r; print(r.verify_math('1', '<a>\\\\boxed{1}').status)")
     assert result.stdout.strip() == "no_answer", result.stderr
+
+
+def test_closing_words_after_a_box_in_the_reasoning_are_told_why_they_fail():
+    assert "inside the thinking does not count" in verify_math("4", r"<think>\boxed{4}</think> Done.").feedback
+    assert "thinking" not in verify_math("4", r"<think>\boxed{4}</think> \boxed{5}").feedback
+    assert verify_math("4", r"<think>\boxed{5}</think> It is 4.")

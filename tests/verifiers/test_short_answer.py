@@ -175,3 +175,9 @@ def test_answers_must_be_a_list_of_texts(answers):
 def test_any_gold_accepts_itself_and_judges_any_reply(gold, reply):
     assert ShortAnswer([gold]).check(gold.strip())
     assert judge(ShortAnswer([gold], reply), reply, answer_format="plain").reward in (0, 1)
+
+
+def test_a_count_may_name_what_the_question_counts():
+    verifier = ShortAnswer(["8"], question="How many legs has a spider?")
+    assert all(map(verifier.check, ["8 legs", "eight legs", r"8 \text{ legs}"]))
+    assert not any(map(verifier.check, ["6 legs", "8 eyes", "8 legs or 6", "8 million"]))

@@ -82,6 +82,18 @@ def extract(spec: Spec, reply: str) -> str:
     return answer
 
 
+def marks_only_in_reasoning(reply: str, thinking: bool) -> bool:
+    """For a reply whose reasoning has ended."""
+    if not thinking and table().is_plain(reply):
+        return False
+    start = final_start(reply, thinking)
+    return _has_a_mark(reply[:start]) and not _has_a_mark(with_our_boxes(reply[start:]))
+
+
+def _has_a_mark(text: str) -> bool:
+    return "\\boxed" in text or "<answer>" in text
+
+
 def after_thinking(reply: str, thinking: bool) -> str:
     """The final text, as every family's reads alike. With `thinking`, the prompt has opened the reasoning."""
     return with_our_boxes(without_framing(reply[final_start(reply, thinking) :]))
@@ -114,6 +126,6 @@ def _why_not(reasoning: str, text: str, is_code: bool) -> str:
         return f": the last {what} is {'empty' if _EMPTY_MARK.fullmatch(written) else 'never closed'}"
     if reasoning and not text.strip():
         return ": nothing follows the thinking, and an answer inside it does not count"
-    if any(sign in reasoning for sign in (("```",) if is_code else ("\\boxed", "<answer>"))):
+    if "```" in reasoning if is_code else _has_a_mark(reasoning):
         return " after the thinking, and an answer inside it does not count"
     return ""

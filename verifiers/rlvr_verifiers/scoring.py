@@ -1,10 +1,11 @@
 """The one path from a reply to a verdict."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from rlvr_verifiers.code.base import CodeVerifier
-from rlvr_verifiers.extraction import NoAnswer, extract
+from rlvr_verifiers.extraction import NoAnswer, extract, marks_only_in_reasoning
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.sandbox.settings import SandboxName, using
 from rlvr_verifiers.spec import Spec
@@ -26,7 +27,12 @@ def judge_reply(spec: Spec, reply: str) -> Verdict:
         return Verdict(False, 0.0, "no_answer", None, str(reason))
     except OverLimit as reason:
         return Verdict(False, 0.0, "limit", None, str(reason))
-    return judge_answer(spec, answer)
+    verdict = judge_answer(spec, answer)
+    # Under the plain format any closing words are an answer, even "Done."
+    is_guessed_at = spec.answer_format == "plain" and not isinstance(spec.verifier, CodeVerifier)
+    if verdict.status == "wrong" and is_guessed_at and marks_only_in_reasoning(reply, spec.thinking):
+        return replace(verdict, feedback=f"{verdict.feedback} An answer inside the thinking does not count.")
+    return verdict
 
 
 def judge_answer(spec: Spec, answer: str) -> Verdict:

@@ -81,6 +81,9 @@ class ShortAnswer(TextVerifier):
 
     def _is_accepted(self, answer: str) -> bool:
         readings = {answer, _PLACE.sub("", answer)} if "where" in self._asked else {answer}
+        amount, _, noun = plain_text(answer).partition(" ")
+        if noun and re.search(rf"\bhow many {re.escape(noun)}\b", self._asked):
+            readings.add(amount)
         if any(not self._keys.isdisjoint(self._keys_of(reading)) for reading in readings):
             return True
         verdict = _VERDICT.fullmatch(plain_text(answer)) if self._verdicts else None
