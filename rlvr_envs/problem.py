@@ -23,6 +23,7 @@ FORMAT_VERSION, IMAGE_FORMAT_VERSION = 1, 2
 """Only a row with an image has version 2, so that a reader of version 1 refuses it and does not lose the image."""
 PACKED_COLUMNS = ("rlvr_problem", "reward_model", "reward_spec", "label")
 """Where the layouts of RL libraries hold the problem."""
+_KINDS_WITH_A_QUESTION = ("math", "number", "text", "choice", "list", "set", "instructions")
 _RECORDED_FIELDS = ("id", "prompt", "answer", "verifier")
 
 
@@ -191,9 +192,10 @@ def with_scoring(problem: Problem, **settings: object) -> Problem:
 
 
 def spec_of(problem: Problem) -> Spec:
-    """A user's math row whose stored spec has no question is judged with the problem's."""
+    """A user's row whose stored spec has no question is judged with the problem's."""
     stored = peek_spec(problem)
-    if problem.env_id == DATASET and stored.get("kind") == "math" and isinstance(args := stored.get("args"), dict):
+    takes_question = problem.env_id == DATASET and stored.get("kind") in _KINDS_WITH_A_QUESTION
+    if takes_question and isinstance(args := stored.get("args"), dict):
         stored = stored if args.get("question") else stored | {"args": args | {"question": problem.question}}
     with naming(problem):
         return Spec.read(stored)

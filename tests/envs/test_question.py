@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from rlvr_envs import Problem, generate, load_problems, score
@@ -41,3 +43,14 @@ def test_an_input_that_is_denied_or_hedged_earns_nothing():
     box = rf"\boxed{{{problem.answer}}}"
     assert score(problem, f"The answer is {box}.")
     assert not any(score(problem, reply) for reply in (f"It is not {box}.", rf"\boxed{{[998]}} or {box}"))
+
+
+def test_a_stored_row_of_instructions_does_not_pay_its_own_prompt():
+    prompt = "Write a few lines about the sea and the people who live beside it. Do not use any commas."
+    row = load_problems([{"prompt": prompt, "instruction_id_list": ["punctuation:no_comma"], "kwargs": [{}]}])[
+        0
+    ].to_row()
+    row["verifier"] = json.loads(row["verifier"])
+    del row["verifier"]["args"]["question"]
+    assert score(row, "The tide comes in and the boats go out.")
+    assert not score(row, prompt)
