@@ -3,8 +3,8 @@
 import pytest
 
 from rlvr_envs import RlvrError, load_problems, score
-from rlvr_envs.data.code.rows import Unsound
 from rlvr_envs.data.code.statements import allowances_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.problem import with_scoring
 from rlvr_verifiers.reading.fences import fenced
 from tests.helpers import FIXTURES
@@ -162,7 +162,7 @@ def test_the_thorough_check_also_runs_each_reference():
     ],
 )
 def test_statements_that_one_output_cannot_judge(sentence):
-    with pytest.raises(Unsound):
+    with pytest.raises(Unjudgeable):
         allowances_of(sentence, has_lists=True)
 
 

@@ -103,7 +103,7 @@ class Judged(NamedTuple):
 def judged(
     sources: Sequence[str], question: str, names: Sequence[str], alias: str = "", is_loose: bool = False
 ) -> Judged:
-    """The tests call the reply's functions by their `names`, or by an `alias`. Raises `Unsound`."""
+    """The tests call the reply's functions by their `names`, or by an `alias`. Raises `Unjudgeable`."""
     if not sources:
         return Judged([], "", {}, trials.no_constant_passes)
     assertions, examples = [Assertion(source, (*names, alias)) for source in sources], Examples(question)

@@ -11,8 +11,9 @@ from rlvr_envs.data.code import in_tests
 from rlvr_envs.data.code.cases import Case
 from rlvr_envs.data.code.examples import Examples, require_varied, weights_for
 from rlvr_envs.data.code.leetcode import header_in, starter_in
-from rlvr_envs.data.code.rows import Exercise, Row, Unsound, text_of
+from rlvr_envs.data.code.rows import Exercise, Row, text_of
 from rlvr_envs.data.code.statements import allowances_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.reading.fences import fenced
@@ -80,7 +81,7 @@ def _value(text: Any) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
-        raise Unsound(f"a test of a function holds {text[:40]!r}, which is not JSON") from None
+        raise Unjudgeable(f"a test of a function holds {text[:40]!r}, which is not JSON") from None
 
 
 def _json(value: object) -> str:
@@ -107,12 +108,12 @@ def _types(header: ast.FunctionDef) -> list[str] | None:
     annotations = [*(each.annotation for each in header.args.args if each.arg != "self"), header.returns]
     types = [ast.unparse(annotation) if annotation else "" for annotation in annotations]
     if types[-1] == "None":
-        raise Unsound(
+        raise Unjudgeable(
             "the function changes its arguments and returns nothing, and the tests do not say which to compare"
         )
     for written in types:
         if not _NODE_TYPE.fullmatch(written) and re.search(r"Node|Nested|Reader|Master|Robot|Employee", written):
-            raise Unsound(f"the function takes or gives a {written}, which the tests do not say how to build")
+            raise Unjudgeable(f"the function takes or gives a {written}, which the tests do not say how to build")
     return types if any(map(_NODE_TYPE.fullmatch, types)) else None
 
 
@@ -125,7 +126,7 @@ def _test(name: str, case: Case, texts: tuple[list[str], str], types: list[str] 
     values = [*case[0], case[1]]
     nodes = [_NODE_TYPE.fullmatch(written) for written in types]
     if len(values) != len(types) or not all(_fits(*pair) for pair in zip(nodes, values, strict=True)):
-        raise Unsound("the tests do not give each of the function's linked lists and trees as a list of values")
+        raise Unjudgeable("the tests do not give each of the function's linked lists and trees as a list of values")
     for place, node in enumerate(nodes[:-1]):
         if node:
             build = f"{_NODES[node['kind']]}.built"
@@ -133,7 +134,7 @@ def _test(name: str, case: Case, texts: tuple[list[str], str], types: list[str] 
                 f"list(map({build}, {arguments[place]}))" if node["list"] else f"{build}({arguments[place]})"
             )
     if (result := nodes[-1]) and result["list"]:
-        raise Unsound("the function gives a list of linked lists or trees, whose order the tests may not mean")
+        raise Unjudgeable("the function gives a list of linked lists or trees, whose order the tests may not mean")
     agree = f"{_NODES[result['kind']]}.agree" if result else "_agree"
     return f"assert {agree}({name}({', '.join(arguments)}), {wanted})"
 

@@ -7,7 +7,7 @@ from typing import Any
 from rlvr_envs.data.cells import as_nested
 from rlvr_envs.data.code.layout import PACKED_TESTS
 from rlvr_envs.data.code.packed import Unpacker
-from rlvr_envs.data.code.rows import Unsound
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 
 _INPUTS, _OUTPUTS = ("inputs", "input", "stdin"), ("outputs", "output", "expected_output", "stdout", "expected")
@@ -35,7 +35,7 @@ def cases_in(table: Any) -> list[Case]:
             return list(zip(inputs, outputs, strict=True))
     elif isinstance(table, str):
         if re.search(r"(?<!\d)\d{4301}", table):
-            raise Unsound("the tests hold a number of over 4,300 digits, which Python does not read")
+            raise Unjudgeable("the tests hold a number of over 4,300 digits, which Python does not read")
         raise DataError("the tests are not valid JSON")
     raise DataError("the tests must be lists of inputs and outputs, or a list of cases with an input and an output")
 

@@ -2,7 +2,8 @@
 
 import re
 
-from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.verilog.ports import without_comments
 from rlvr_verifiers.code.verilog.verifier import Verilog
@@ -36,4 +37,6 @@ def verilog(row: Row, question: str, _: Reading) -> Exercise:
 def _simulate(verifier: Verifier) -> None:
     assert isinstance(verifier, Verilog)
     if verifier.ignores_its_inputs():
-        raise Unsound("the reference's outputs never change in the simulation, so a module that does nothing passes")
+        raise Unjudgeable(
+            "the reference's outputs never change in the simulation, so a module that does nothing passes"
+        )

@@ -12,7 +12,8 @@ from rlvr_envs.data.code import functions, in_tests, trials
 from rlvr_envs.data.code.examples import Examples, weights_for
 from rlvr_envs.data.code.lost_types import ArgumentTypes
 from rlvr_envs.data.code.python_source import function_named, parsed
-from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 
@@ -40,7 +41,7 @@ def evalplus(row: Row, question: str, reading: Reading) -> Exercise:
     types = ArgumentTypes(list(_calls(own_tests, name)))
     listed = [*_inputs(row, "base_input"), *_inputs(row, "plus_input")]
     if not (inputs := list(dict.fromkeys(map(types.source_of, listed)))):
-        raise Unsound("there are no tests")
+        raise Unjudgeable("there are no tests")
     examples = Examples(asked)
     weights = weights_for([examples.holds(f"{name}({arguments[1:-1]})") for arguments in inputs])
     setup = in_tests.comparison(_atol(row) or _ABSOLUTE, _RELATIVE, loose=False, whole_too=True)

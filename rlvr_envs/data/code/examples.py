@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from rlvr_envs.data.code.rows import Unsound
+from rlvr_envs.data.unjudgeable import Unjudgeable
 
 ONE_CONSTANT = "one constant passes every test, so a reply that does nothing passes"
 _GUESSES = {"", "0", "0.0", "1", "-1", "true", "false", "none", "null", "yes", "no", "impossible", "[]", "()", "{}"}
@@ -68,9 +68,9 @@ class Examples:
 
 
 def weights_for(shown: Sequence[bool], outputs: Iterable[str] = ()) -> dict[str, list[float]]:
-    """As args of a verifier: an example earns nothing by itself. Raises `Unsound` if there is no other test."""
+    """As args of a verifier: an example earns nothing by itself. Raises `Unjudgeable` if there is no other test."""
     if all(shown):
-        raise Unsound("the question shows every test, so a reply that copies them passes")
+        raise Unjudgeable("the question shows every test, so a reply that copies them passes")
     if not any(shown):
         return {}
     # If one guess passes all the hidden tests, only the examples keep it from nearly full reward.
@@ -86,7 +86,7 @@ def require_varied(inputs: Sequence[str], outputs: Sequence[str]) -> None:
     if any(output.split() != first for output in outputs[1:]):
         return
     if len(set(inputs)) > 1 or _as_guess(outputs[0]) in _GUESSES:
-        raise Unsound(ONE_CONSTANT)
+        raise Unjudgeable(ONE_CONSTANT)
 
 
 def _as_guess(output: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from rlvr_envs.data.code import in_tests, trials
 from rlvr_envs.data.code.assertions import Judged, judged
 from rlvr_envs.data.code.python_source import bound, outside_names, parsed, used
-from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of, texts_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of, texts_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.reading.fences import fenced
@@ -86,7 +87,7 @@ def completion_task(question: str, starter: str, name: str, solution: str) -> tu
 def mbpp(row: Row, question: str, _: Reading) -> Exercise:
     code, tests = text_of(row, "code", "solution", required=False), texts_of(row, "test_list")
     if not tests:
-        raise Unsound("test_list is empty")
+        raise Unjudgeable("test_list is empty")
     tests += texts_of(row, "challenge_test_list")
     setup = "\n".join([*texts_of(row, "test_imports"), text_of(row, "test_setup_code", required=False)]).strip()
     reference, prepared = parsed(code, "code").body, parsed(setup, "test_setup_code").body
@@ -96,11 +97,11 @@ def mbpp(row: Row, question: str, _: Reading) -> Exercise:
     imports = [node for node in reference if isinstance(node, ast.Import | ast.ImportFrom) and bound(node) & needed]
     unknown = sorted(needed - {*defined, *dir(builtins)} - {name for node in imports for name in bound(node)})
     if classes := [node.name for node in reference if isinstance(node, ast.ClassDef) and node.name in needed]:
-        raise Unsound(f"the tests use objects of the solution's class {classes[0]}, and only plain data can cross")
+        raise Unjudgeable(f"the tests use objects of the solution's class {classes[0]}, and only plain data can cross")
     if not (functions := list(defined) or unknown):
-        raise Unsound("the tests call no function of the solution")
+        raise Unjudgeable("the tests call no function of the solution")
     if early := used(prepared) & {*functions}:
-        raise Unsound(f"test_setup_code calls {min(early)}, which only the tests can")
+        raise Unjudgeable(f"test_setup_code calls {min(early)}, which only the tests can")
     headers = [f"def {name}({ast.unparse(defined[name].args) if defined else '...'}):" for name in functions]
     asked = with_signatures(question, headers, tests[0])
     # MBPP+ in this layout has its further inputs in a script, which comes last.

@@ -35,7 +35,7 @@ class CodeLayout(NamedTuple):
     verifier: str
     """In a few words."""
     reader: str
-    """The function in this package that turns a row into an `Exercise`."""
+    """The `module:function` in this package that turns a row into an `Exercise`."""
     options: tuple[str, ...]
 
 
@@ -54,41 +54,41 @@ class _Entry(NamedTuple):
         return keys.isdisjoint(self.unless) and all(keys & {*group.split("|")} for group in self.columns.split())
 
 
-def _programs(name: str, columns: str, reader: str = "programs.tested", *questions: str) -> _Entry:
+def _programs(name: str, columns: str, reader: str = "programs:tested", *questions: str) -> _Entry:
     return _Entry(name, columns, reader, _PROGRAMS, _PROGRAM_OPTIONS, questions or _QUESTIONS, _ANSWERS)
 
 
 def _sql(columns: str, unless: tuple[str, ...] = ()) -> _Entry:
     needed = f"{'|'.join(QUERY_COLUMNS)} {columns}"
-    return _Entry("text-to-SQL", needed, "queries.sql", "the query's rows", _SQL_OPTIONS, unless=unless)
+    return _Entry("text-to-SQL", needed, "queries:sql", "the query's rows", _SQL_OPTIONS, unless=unless)
 
 
 def _verilog(columns: str, unless: tuple[str, ...] = ()) -> _Entry:
-    return _Entry("VerilogEval", columns, "circuits.verilog", "simulation", _VERILOG_OPTIONS, unless=unless)
+    return _Entry("VerilogEval", columns, "circuits:verilog", "simulation", _VERILOG_OPTIONS, unless=unless)
 
 
 # The first that fits is taken.
 _ENTRIES = (
-    _Entry("EvalPlus", "prompt entry_point canonical_solution base_input|plus_input", "evalplus.evalplus"),
+    _Entry("EvalPlus", "prompt entry_point canonical_solution base_input|plus_input", "evalplus:evalplus"),
     _Entry(
         "LeetCodeDataset",
         "entry_point test completion|starter_code|input_output",
-        "leetcode.leetcode_dataset",
+        "leetcode:leetcode_dataset",
         questions=("problem_description", "query"),
     ),
-    _Entry("HumanEval", "prompt entry_point test", "functions.humaneval"),
-    _Entry("MBPP", "test_list", "functions.mbpp"),
+    _Entry("HumanEval", "prompt entry_point test", "functions:humaneval"),
+    _Entry("MBPP", "test_list", "functions:mbpp"),
     _verilog("reference|ref task_id|problem_id", unless=_ANSWERS),
     _verilog("prompt canonical_solution detail_description|test"),
     _sql("db_id"),
     _sql("|".join(SCRIPT_COLUMNS), unless=_ANSWERS),
-    _programs("LiveCodeBench", "public_test_cases|private_test_cases", "programs.livecodebench", "question_content"),
-    _programs("NeMo Gym code", "verifier_metadata", "programs.nemo_gym", "responses_create_params"),
+    _programs("LiveCodeBench", "public_test_cases|private_test_cases", "programs:livecodebench", "question_content"),
+    _programs("NeMo Gym code", "verifier_metadata", "programs:nemo_gym", "responses_create_params"),
     _programs("code with tests", "|".join(CASE_COLUMNS)),
     _programs("code with tests", "inputs outputs"),
-    _Entry("CRUXEval", "input output", "tracing.cruxeval", "Python values", (), ("code",), _QUESTIONS + _ANSWERS),
+    _Entry("CRUXEval", "input output", "tracing:cruxeval", "Python values", (), ("code",), _QUESTIONS + _ANSWERS),
 )
-VERL_CODE = CodeLayout("verl code", "prompt", _PROGRAMS, "programs.verl", _PROGRAM_OPTIONS)
+VERL_CODE = CodeLayout("verl code", "prompt", _PROGRAMS, "programs:verl", _PROGRAM_OPTIONS)
 
 
 def find_code_layout(columns: Collection[str], options: DataOptions) -> CodeLayout | None:
@@ -111,7 +111,7 @@ def find_code_layout(columns: Collection[str], options: DataOptions) -> CodeLayo
 
 def holds_code(layout: CodeLayout, rows: Iterable[Mapping[str, Any]]) -> bool:
     """For a file whose columns would also fit math: `tests` may name an exam, and `context` be prose."""
-    if layout.reader not in ("programs.tested", "queries.sql"):
+    if layout.reader not in ("programs:tested", "queries:sql"):
         return True
     cells = (str(value).lstrip() for row in rows for key, value in by_column_key(row).items() if key in _TELLING)
     return any(re.match(r"(?i)[\[{(]|select\b|with\b|def check\(", cell) for cell in cells)

@@ -11,7 +11,8 @@ from rlvr_envs.data.code import in_tests, trials
 from rlvr_envs.data.code.assertions import judged
 from rlvr_envs.data.code.functions import SECONDS, split_check
 from rlvr_envs.data.code.python_source import function_named, outside_names, parsed
-from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.reading.fences import code_blocks, fenced
@@ -40,7 +41,7 @@ def checked(question: str, test: str, entry: str, solution: str, starter: str = 
     if final_call := _FINAL_CALL.search(test):
         test, entry = test[: final_call.start()], entry or final_call[1]
     if not (found := _ENTRY.fullmatch(entry.strip())):
-        raise Unsound("the tests do not name one function, or one method of Solution, to call")
+        raise Unjudgeable("the tests do not name one function, or one method of Solution, to call")
     name, question = found["name"], question.strip()
     starter = starter.rstrip() or starter_in(question, name) or _starter_of(solution, name, bool(found["method"]))
     if not re.search(rf"\bdef {name}\b", question):
@@ -49,7 +50,7 @@ def checked(question: str, test: str, entry: str, solution: str, starter: str = 
     try:
         uses_helpers = bool(outside_names(test, "the test") - {name})
     except DataError as reason:
-        raise Unsound(str(reason)) from None  # Some hold what Python prints of an object.
+        raise Unjudgeable(str(reason)) from None  # Some hold what Python prints of an object.
     check = split_check(test, name)
     tests = judged(check.statements, question, [name], check.parameter, is_loose=True)
     ours = in_tests.NODE_CLASSES + in_tests.source_of(in_tests.Nodes) + _HELPERS

@@ -3,16 +3,16 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from rlvr_envs.data.cells import as_nested, is_empty, question_text
 from rlvr_envs.data.code.databases import Databases
 from rlvr_envs.data.code.layout import CodeLayout
-from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
 from rlvr_envs.data.layout import ID_COLUMNS, by_column_key, question_key
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import expanded
 from rlvr_envs.needs import require_imports
 from rlvr_envs.problem import Problem
@@ -22,6 +22,7 @@ from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.extraction import marked
+from rlvr_verifiers.loading import load
 from rlvr_verifiers.reading.fences import fenced
 from rlvr_verifiers.sandbox.settings import in_parallel
 from rlvr_verifiers.scoring import judge_answer
@@ -49,37 +50,32 @@ def code_problems(
     for name in settings:
         require_choice(f"a verifier option of the {layout.name} layout", name, layout.options)
     path = expanded(source) if isinstance(source, str | os.PathLike) else None
-    read, reading = _reader(layout), Reading(settings, Databases.beside(path, settings.get("databases")))
+    read: Reader = load(f"{__package__}.{layout.reader}")
+    reading = Reading(settings, Databases.beside(path, settings.get("databases")))
     keyed = [by_column_key(row) for _, row in rows]
     ids = list(map(_own_id, keyed))
     keeps_ids = len(set(ids) - {""}) == len(ids)
 
     # All are read before any is run, so that a broken file fails at once and a database knows all its queries.
-    drafts: list[tuple[str, _Draft | Unsound]] = []
+    drafts: list[tuple[str, _Draft | Unjudgeable]] = []
     for (place, _), row, own_id in zip(rows, keyed, ids, strict=True):
         try:
             exercise = read(row, _question(row, layout.question), reading)
             drafts.append((place, _draft(exercise, own_id if keeps_ids else "", settings, options)))
-        except Unsound as reason:
+        except Unjudgeable as reason:
             drafts.append((place, reason.with_traceback(None)))
         except ValueError as error:
             refuse(f"{place}: {error}")
     require_imports(draft.spec.verifier for _, draft in drafts if isinstance(draft, _Draft))
 
-    def fault_of(draft: _Draft | Unsound) -> str | None:
-        return str(draft) if isinstance(draft, Unsound) else _fault_when_run(draft, options.check_references)
+    def fault_of(draft: _Draft | Unjudgeable) -> str | None:
+        return str(draft) if isinstance(draft, Unjudgeable) else _fault_when_run(draft, options.check_references)
 
     for (place, draft), fault in zip(drafts, in_parallel(fault_of, [draft for _, draft in drafts]), strict=True):
         if fault:
             leave_out(f"{place}: {fault}")
         elif isinstance(draft, _Draft):
             yield draft.problem
-
-
-def _reader(layout: CodeLayout) -> Reader:
-    module, _, name = layout.reader.partition(".")
-    read: Reader = getattr(import_module(f"{__package__}.{module}"), name)
-    return read
 
 
 def _question(row: Row, column: str) -> str:
@@ -127,6 +123,6 @@ def _fault_when_run(draft: _Draft, is_thorough: bool) -> str | None:
         if exercise.answer and (is_thorough or exercise.runs_reference):
             verdict = judge_answer(spec, exercise.answer)
             return None if verdict else f"the reference fails. {verdict.feedback}"
-    except (Unsound, SpecError) as reason:
+    except (Unjudgeable, SpecError) as reason:
         return str(reason)
     return None

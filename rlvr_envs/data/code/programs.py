@@ -11,8 +11,9 @@ from rlvr_envs.data.code.cases import Case, cases_in, function_in, table_in
 from rlvr_envs.data.code.examples import Examples, require_varied, weights_for
 from rlvr_envs.data.code.layout import CASE_COLUMNS, ground_truth
 from rlvr_envs.data.code.leetcode import checked
-from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
 from rlvr_envs.data.code.statements import allowances_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.languages import language_named, languages
 from rlvr_verifiers.code.stdio import Stdio
@@ -55,15 +56,15 @@ def _exercise(row: Row, question: str, cells: Sequence[Any], reading: Reading) -
             imports = text_of(code, "import_prefix", required=False)
             return checked(question, test, entry, _solution(row, "python", "python"), imports=imports)
         if code.get("assert_case"):
-            raise Unsound("the tests are programs of their own (assert_case), and do not name the function to call")
+            raise Unjudgeable("the tests are programs of their own (assert_case), and do not name the function to call")
     if not (cases := [case for table in tables for case in cases_in(table)]):
-        raise Unsound("there are no tests")
+        raise Unjudgeable("there are no tests")
     for column, title in _SECTIONS.items():
         question += f"\n\n{title}\n{text}" if (text := text_of(row, column, required=False).strip()) else ""
     if name := function_in(tables, row.get("metadata")):
         return called(row, question, name, cases, _solution(row, "python", "python"))
     if not is_empty(row.get("interaction_format")) or not is_empty(row.get("generated_checker")):
-        raise Unsound("the problem needs its own judge, for a dialogue or for several right outputs")
+        raise Unjudgeable("the problem needs its own judge, for a dialogue or for several right outputs")
     return _program(row, question, cases, reading.settings.get("language"))
 
 
@@ -76,7 +77,7 @@ def _program(row: Row, question: str, cases: Sequence[Case], language: str | Non
     language = language or own
     inputs, outputs = ([_text(case[side]) for case in cases] for side in (0, 1))
     if not any(map(str.strip, outputs)):
-        raise Unsound("every output is empty, so an empty program would pass")
+        raise Unjudgeable("every output is empty, so an empty program would pass")
     allowed = allowances_of(question, has_lists=any(len(output.split(None, 1)) > 1 for output in outputs))
     examples = Examples(question)
     shown = [examples.shows([given], wanted) for given, wanted in zip(inputs, outputs, strict=True)]
@@ -100,7 +101,7 @@ def _require_consistent(inputs: Sequence[str], outputs: Sequence[str]) -> None:
     for given, wanted in zip(inputs, outputs, strict=True):
         other = first.setdefault(given.strip(), wanted)
         if other != wanted and "." not in other + wanted and other.lower().split() != wanted.lower().split():
-            raise Unsound("two tests give one input different outputs, so no program passes")
+            raise Unjudgeable("two tests give one input different outputs, so no program passes")
 
 
 def _text(value: object) -> str:

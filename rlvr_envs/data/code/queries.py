@@ -5,7 +5,8 @@ from functools import partial
 
 from rlvr_envs.data.code.databases import Database, TooLarge
 from rlvr_envs.data.code.layout import QUERY_COLUMNS, SCRIPT_COLUMNS
-from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_verifiers.code.sql import SQL
 from rlvr_verifiers.code.sql_ties import tails_of
 from rlvr_verifiers.verdict import Wrong
@@ -37,25 +38,25 @@ def _database(row: Row, reading: Reading) -> Database:
     if re.search(r"(?i)\binsert\s+into\b", script):
         return Database.of_scripts([script])
     if "db_id" not in row:
-        raise Unsound("the database has no rows, so a query's result says nothing")
+        raise Unjudgeable("the database has no rows, so a query's result says nothing")
     try:
         return reading.databases.named(text_of(row, "db_id").strip())
     except TooLarge as reason:
-        raise Unsound(str(reason)) from None
+        raise Unjudgeable(str(reason)) from None
 
 
 def _run_reference(database: Database, pairs: list[tuple[str, str]], verifier: Verifier) -> None:
     assert isinstance(verifier, SQL)
     tables = database.first_rows(verifier.query, verifier.max_steps)
     if isinstance(tables, Wrong):
-        raise Unsound(f"the reference query fails. {tables}")
+        raise Unjudgeable(f"the reference query fails. {tables}")
     if not any(tables):
-        raise Unsound("the reference gives no rows, so a reply that does nothing passes")
+        raise Unjudgeable("the reference gives no rows, so a reply that does nothing passes")
     if all(table == tables[0] and len(table) == 1 and all(cell in _NOTHING for cell in table[0]) for table in tables):
-        raise Unsound("the reference gives only NULL or 0, so a reply that does nothing passes")
+        raise Unjudgeable("the reference gives only NULL or 0, so a reply that does nothing passes")
     for pair in pairs:
         upwards, downwards = (database.first_rows(variant, verifier.max_steps) for variant in pair)
         if isinstance(upwards, Wrong) or isinstance(downwards, Wrong):
             continue
         if list(map(set, upwards)) != list(map(set, downwards)):
-            raise Unsound("a tie at a subquery's LIMIT decides the reference's rows, so several can be right")
+            raise Unjudgeable("a tie at a subquery's LIMIT decides the reference's rows, so several can be right")

@@ -12,11 +12,7 @@ from rlvr_verifiers.verifier import Verifier
 
 Row = Mapping[str, Any]
 Trial = Callable[[Verifier], None]
-"""A quick run in the sandbox, which may raise `Unsound`."""
-
-
-class Unsound(DataError):
-    """The row can be read, but cannot give a sound reward."""
+"""A quick run in the sandbox, which may raise `Unjudgeable`."""
 
 
 @dataclass(frozen=True)

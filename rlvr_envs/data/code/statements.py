@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rlvr_envs.data.code.rows import Unsound
+from rlvr_envs.data.unjudgeable import Unjudgeable
 
 _LONGEST_SENTENCE = 600
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\W*[A-Z])")
@@ -60,11 +60,11 @@ class Allowances(NamedTuple):
 
 
 def allowances_of(statement: str, has_lists: bool) -> Allowances:
-    """Raises `Unsound` if one expected output cannot judge it. `has_lists` is whether an output has several items."""
+    """Raises `Unjudgeable` if one expected output cannot judge it. With `has_lists`, an output has several items."""
     any_case, digits = False, list[int]()
     for sentence in _sentences(statement):
         if _INTERACTIVE.search(sentence):
-            raise Unsound("the problem is interactive, so fixed inputs cannot judge it")
+            raise Unjudgeable("the problem is interactive, so fixed inputs cannot judge it")
         is_about_case, own_digits = bool(_ANY_CASE.search(sentence)), _digits_asked(sentence)
         is_about_form = is_about_case or own_digits or re.search(r"\d\.\d|\byes\b|\bcase\b", sentence)
         if (
@@ -72,7 +72,7 @@ def allowances_of(statement: str, has_lists: bool) -> Allowances:
             or (has_lists and _ANY_ORDER.search(sentence))
             or (not is_about_form and _ALSO_ACCEPTED.search(sentence))
         ) and not (own_digits and "error" in sentence):
-            raise Unsound(f"several outputs can be right, and the tests accept only one ({sentence[-90:]!r})")
+            raise Unjudgeable(f"several outputs can be right, and the tests accept only one ({sentence[-90:]!r})")
         any_case, digits = any_case or is_about_case, digits + own_digits
     return Allowances(any_case, 10.0 ** -min(digits) if digits else None)
 

@@ -4,7 +4,8 @@ import ast
 
 from rlvr_envs.data.cells import is_empty
 from rlvr_envs.data.code.python_source import parsed
-from rlvr_envs.data.code.rows import Exercise, Reading, Row, Unsound, text_of
+from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.files import DataError
 from rlvr_verifiers.code.python_value import PythonValue
 from rlvr_verifiers.reading.fences import fenced
@@ -23,7 +24,7 @@ def cruxeval(row: Row, code: str, _: Reading) -> Exercise:
     try:
         PythonValue(output).validate()
     except ValueError as reason:
-        raise Unsound(f"the output {reason}") from None
+        raise Unjudgeable(f"the output {reason}") from None
     program = f"{code.strip()}\n\nassert {call} == ??"
     question = f"What does the call return? Write it as a Python literal.\n\n{fenced(program, 'python')}"
     return Exercise(question, output, PythonValue, {"value": output})

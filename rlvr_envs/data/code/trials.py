@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from rlvr_envs.data.code.examples import ONE_CONSTANT
-from rlvr_envs.data.code.rows import Unsound
+from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.sandbox import packages, running
 from rlvr_verifiers.sandbox.job import Limits
@@ -86,8 +86,8 @@ def _run(script: str, verifier: Verifier, **settings: object) -> None:
     outcome = running.run(request, Limits(2 * verifier.seconds, verifier.memory_mb << 21), json.dumps(given).encode())
     word, _, detail = outcome.stdout.decode(errors="replace").strip().partition(" ")
     if word == "idle":
-        raise Unsound("the tests demand nothing, so a reply that does nothing passes")
+        raise Unjudgeable("the tests demand nothing, so a reply that does nothing passes")
     if word == "constant":
-        raise Unsound(ONE_CONSTANT)
+        raise Unjudgeable(ONE_CONSTANT)
     if word != "sound":
-        raise Unsound(f"the tests cannot run: {detail or outcome.stderr.strip()[-200:] or outcome.ending}")
+        raise Unjudgeable(f"the tests cannot run: {detail or outcome.stderr.strip()[-200:] or outcome.ending}")
