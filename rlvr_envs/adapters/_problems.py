@@ -12,7 +12,7 @@ from rlvr_envs.data.tables import DataSource
 from rlvr_envs.episode import with_play
 from rlvr_envs.export.layouts import no_place_for_images
 from rlvr_envs.generation import distinct_problems, sources_for
-from rlvr_envs.problem import Problem, with_scoring
+from rlvr_envs.problem import Problem, peek_spec, with_scoring
 from rlvr_envs.selection import parse_levels, select_envs
 from rlvr_envs.source import Source
 from rlvr_envs.tools.play import PLAY_SETTINGS
@@ -97,7 +97,7 @@ def require_text(curriculum: Curriculum) -> None:
 
 
 def _with_tools_as_text(problem: Problem, play: Mapping[str, Any]) -> Problem:
-    is_native = problem.verifier.get("play", {}).get("tools") == "native"
+    is_native = peek_spec(problem).get("play", {}).get("tools") == "native"
     return with_play(problem, {**play, "tools": "text"}) if play or is_native else problem
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from rlvr_envs.openings import Openings
-from rlvr_envs.problem import Problem, as_problem, runs_code, with_scoring
+from rlvr_envs.problem import Problem, as_problem, peek_spec, runs_code, with_scoring
 from rlvr_envs.result import Result
 from rlvr_envs.scoring import installed_entry, result_for
 from rlvr_envs.terminal import warn
@@ -46,7 +46,7 @@ def with_unseen_prompts(
     problems: Sequence[Problem], replies: Sequence[str], cut_off: Sequence[bool | None] | None = None
 ) -> list[str]:
     """For a library that does not show the rendered prompts. A problem made with `thinking` needs no inference."""
-    unknown = [at for at, problem in enumerate(problems) if not problem.verifier.get("thinking")]
+    unknown = [at for at, problem in enumerate(problems) if not peek_spec(problem).get("thinking")]
     written = _openings.as_written(
         [replies[at] for at in unknown], [cut_off[at] for at in unknown] if cut_off else None
     )

@@ -1,6 +1,5 @@
 """Send the rows of other people's layouts to the readers of code or of questions."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -10,7 +9,7 @@ from rlvr_envs.data.code.problems import code_problems
 from rlvr_envs.data.layout import Layout, column_key, find_layout, why_no_layout
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.questions import Rows, problems_from
-from rlvr_envs.data.report import LoadReport
+from rlvr_envs.data.report import LoadReport, places_in
 from rlvr_envs.data.tables import DataSource, is_delimited
 from rlvr_envs.data.unjudgeable import NEEDS_OWN_SCORERS, is_reasoning_gym, why_unjudgeable
 from rlvr_envs.files import DataError
@@ -68,7 +67,7 @@ def _verl_code(
 
     def noting(tell: Callable[[str], None]) -> Callable[[str], None]:
         def note(message: str) -> None:
-            bad_places.update(message[: found.start()] for found in re.finditer(": ", message))
+            bad_places.update(places_in(message))
             tell(message)
 
         return note

@@ -12,6 +12,11 @@ from rlvr_envs.terminal import warn
 OUR_LAYOUT = "rlvr-envs"
 
 
+def places_in(message: str) -> Iterator[str]:
+    """One of them is the place that a message about a row begins with. A file's name may hold a colon too."""
+    return (message[:end] for end in range(len(message)) if message.startswith(": ", end))
+
+
 class LoadReport:
     def __init__(self, name: str, options: DataOptions) -> None:
         self._name, self._options = name, options

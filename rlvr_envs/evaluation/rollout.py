@@ -11,7 +11,7 @@ import gymnasium as gym
 
 from rlvr_envs.evaluation.policy import Message, Policy, Reply, RequestFailed, Tools, user_message
 from rlvr_envs.images import url_of
-from rlvr_envs.problem import Problem
+from rlvr_envs.problem import Problem, peek_spec
 from rlvr_envs.spaces import text_in
 from rlvr_generators.identity import derive_seed
 
@@ -69,7 +69,7 @@ def rollouts(
             opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
             image = "" if isinstance(prompt, str) else url_of(prompt["image"])
             trajectory = Trajectory(index, problem, sample, [*opening, user_message(text_in(prompt), image)])
-            if problem.verifier.get("play", {}).get("tools") == "native":
+            if peek_spec(problem).get("play", {}).get("tools") == "native":
                 trajectory.tools = info["tools"]
             running[index] = env, trajectory
             ask(trajectory)

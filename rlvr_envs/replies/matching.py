@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rlvr_envs.data.layout import ANSWER_COLUMNS, ID_COLUMNS, QUESTION_COLUMNS, question_key
 from rlvr_envs.files import DataError
-from rlvr_envs.problem import Problem
+from rlvr_envs.problem import Problem, peek_spec
 from rlvr_envs.replies.records import Record
 
 _ID_KEYS = ("custom_id", *ID_COLUMNS, "task_id", "key", "qid", "uuid")
@@ -166,11 +166,10 @@ def _column(rows: Sequence[DatasetRow], name: str) -> Reading:
 def _by_id(rows: Sequence[DatasetRow]) -> Reading:
     ids: Reading = {}
     for row in rows:
-        if (
-            row.problem
-            and (known := ids.setdefault(row.problem.id, row).problem)
-            and known.verifier != row.problem.verifier
-        ):
+        if not row.problem:
+            continue
+        known = ids.setdefault(row.problem.id, row).problem
+        if known and known is not row.problem and peek_spec(known) != peek_spec(row.problem):
             raise DataError(
                 f"the id {known.id} occurs with two different verifier specs; score each dataset on its own"
             )

@@ -9,6 +9,7 @@ from rlvr_envs.contamination.texts import TextReader
 from rlvr_envs.data.folders import split_folders
 from rlvr_envs.data.loading import LoadedProblems, load_some
 from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.report import places_in
 from rlvr_envs.data.tables import read_rows
 from rlvr_envs.evaluation.policy import Reply, RequestFailed
 from rlvr_envs.files import DataError, PathLike, expanded
@@ -80,7 +81,7 @@ def _dataset_rows(
     """Problems keep neither their rows' other columns nor their positions, so the file is read again for those."""
 
     def rows() -> Iterator[DatasetRow]:
-        remaining, skipped = iter(problems), {place for message in problems.skipped for place in _starts(message)}
+        remaining, skipped = iter(problems), {place for message in problems.skipped for place in places_in(message)}
         for place, row in read_rows(path, TextReader(options.question_column, "").is_header, has_lists=True):
             labels = {} if isinstance(row, DataError) else labels_of(row)
             labels = {name: value for name, value in labels.items() if name in wanted or is_key(name)}
@@ -90,11 +91,6 @@ def _dataset_rows(
     found = [] if is_pipe else list(rows())
     is_aligned = len(found) - len(problems.skipped) == sum(bool(row.problem) for row in found) == len(problems)
     return found if is_aligned else [DatasetRow({}, problem) for problem in problems]
-
-
-def _starts(message: str) -> Iterator[str]:
-    """One of them is the place that the message begins with. A file's name may hold a colon too."""
-    return (message[:end] for end in range(len(message)) if message.startswith(": ", end))
 
 
 def _with_openings(entries: list[_Entry]) -> list[_Entry]:
