@@ -19,7 +19,6 @@ Row = tuple[object, ...]
 class Tail(NamedTuple):
     """The end of one SELECT."""
 
-    is_nested: bool
     is_ordered: bool
     keys_end: int
     limit: str
@@ -59,10 +58,10 @@ def tails_of(query: str) -> list[Tail]:
             level, end = levels.pop(), mark.start()
             keys_end = level.get("limit", end)
             if "limit" in level or not levels:
-                tails.append(Tail(bool(levels), "order" in level, keys_end, syntax[keys_end:end], end))
+                tails.append(Tail("order" in level, keys_end, syntax[keys_end:end], end))
             if not levels:
                 break
-    return tails or [Tail(False, False, len(query), "", len(query))]
+    return tails or [Tail(False, len(query), "", len(query))]
 
 
 def ties_in(upwards: Sequence[Row], downwards: Sequence[Row], shown: range) -> list[Tie]:

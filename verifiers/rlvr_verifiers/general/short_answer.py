@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rlvr_verifiers.general.base import TextVerifier
+from rlvr_verifiers.math.vocabulary import VERDICTS
 from rlvr_verifiers.reading.doubts import REFUSAL
 from rlvr_verifiers.reading.phrases import phrase_keys
 from rlvr_verifiers.reading.statements import closing_phrases
 from rlvr_verifiers.reading.typeset import plain_text
 from rlvr_verifiers.verdict import Wrong
 
-_VERDICTS = {"yes": True, "true": True, "no": False, "false": False}
-_VERDICT = re.compile(rf"({'|'.join(_VERDICTS)})(?: ?[,.;:!(-](.*))?")
+_VERDICT = re.compile(rf"({'|'.join(VERDICTS)})(?: ?[,.;:!(-](.*))?")
 _WAVERING = re.compile(r"\b(?:yes|true|false|maybe|perhaps|wait|depends|unsure|not sure|or not)\b|\bno\b(?! \w)|\?")
 _OPEN_QUESTION = re.compile(r"\b(?:what|which|who|whom|whose|where|when|name)\b")
 _CLOSED_QUESTION = re.compile(
@@ -74,7 +74,7 @@ class ShortAnswer(TextVerifier):
         if _OPEN_QUESTION.search(self._asked) and not _CLOSED_QUESTION.search(self._asked):
             return set()
         words = (plain_text(accepted).rstrip("!") for accepted in self.answers)
-        return {_VERDICTS[word] for word in words if word in _VERDICTS}
+        return {VERDICTS[word] for word in words if word in VERDICTS}
 
     def _keys_of(self, text: str) -> set[str]:
         return phrase_keys(text, reads_numbers="version" not in self._asked)
@@ -89,4 +89,4 @@ class ShortAnswer(TextVerifier):
         verdict = _VERDICT.fullmatch(plain_text(answer)) if self._verdicts else None
         if not verdict or _WAVERING.search(verdict[2] or "") or REFUSAL.search(verdict[0]):
             return False
-        return _VERDICTS[verdict[1]] in self._verdicts
+        return VERDICTS[verdict[1]] in self._verdicts
