@@ -66,3 +66,8 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def verl_row(truth, question="What is it?", **columns):
+    messages = [{"role": "user", "content": question}] if isinstance(question, str) else question
+    return {"prompt": messages, "reward_model": {"style": "rule", "ground_truth": truth}} | columns

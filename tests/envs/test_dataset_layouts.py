@@ -14,8 +14,7 @@ from rlvr_envs import Problem, RlvrError, load_problems, save_problems, score
 from rlvr_envs.data.instructions import _TULU
 from rlvr_envs.data.layout import LAYOUTS as TABLE
 from rlvr_envs.data.loading import HEAD_ROWS
-from rlvr_envs.problem import spec_of
-from tests.helpers import FIXTURES, read_lines, write_lines
+from tests.helpers import FIXTURES, read_lines, verl_row
 
 LAYOUTS = FIXTURES / "layouts"
 # For each row, the answers that are right and those that are wrong.
@@ -63,11 +62,6 @@ def pairs(*rows, **options):
 
 def kinds(problems):
     return [problem.verifier["kind"] for problem in problems]
-
-
-def verl(truth, question="What is it?", **columns):
-    messages = [{"role": "user", "content": question}] if isinstance(question, str) else question
-    return {"prompt": messages, "reward_model": {"style": "rule", "ground_truth": truth}} | columns
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -170,7 +164,7 @@ def test_the_column_of_answers_tells_texts_from_math():
     assert kinds(pairs(("Is it prime?", True), ("The order of the group?", 6))) == ["short_answer", "math"]
     assert kinds(pairs(("Even or odd?", "odd"), ("Find x.", "x = 5"))) == ["short_answer", "math"]
     assert kinds(pairs(("Who?", "Ann"), verifier="math")) == ["math"]
-    mixed = [verl("Ann", data_source="nq"), verl("12", data_source="nq"), verl("12", data_source="sums")]
+    mixed = [verl_row("Ann", data_source="nq"), verl_row("12", data_source="nq"), verl_row("12", data_source="sums")]
     assert kinds(load_problems(mixed)) == ["short_answer", "short_answer", "math"]
 
 
@@ -219,12 +213,12 @@ def test_each_of_tulus_functions_has_a_kind():
 def test_verls_code_and_math_keep_their_order():
     tests = json.dumps({"inputs": ["4\n", "9\n"], "outputs": ["8\n", "18\n"]})
     rows = [
-        verl("1"),
-        verl(tests, "Double n."),
-        verl('{"inputs": [], "outputs": []}'),
-        verl(""),
-        verl(tests),
-        verl("2"),
+        verl_row("1"),
+        verl_row(tests, "Double n."),
+        verl_row('{"inputs": [], "outputs": []}'),
+        verl_row(""),
+        verl_row(tests),
+        verl_row("2"),
     ]
     problems = load_problems(rows, skip_bad_rows=True)
     assert kinds(problems) == ["math", "stdio", "stdio", "math"] and len(problems.skipped) == 2
@@ -257,14 +251,17 @@ IMAGE_PART = [{"role": "user", "content": [{"type": "image_url", "image_url": "x
         ({"problem": "Find n.", "answer": "notfound"}, "not found"),
         ({"question": "How many?", "answer": 3, "image_1": "a.png"}, "'image_1' holds an image"),
         ({"question": "How many?", "answer": 3, "table": {"cells": 4}}, "table"),
-        (verl("3", "<image>How many?"), "stands for an image"),
-        (verl("3", IMAGE_PART), "holds an image"),
-        (verl({"grid": [1], "target": 3}, data_source="maze"), "'maze' is an object with the keys 'grid', 'target'"),
-        (verl("[{'instruction_id': ['count:vowels'], 'kwargs': [None]}]"), "no row .* IFEval's kinds"),
-        (verl([[1, 2], [3, 4]]), "list of lists"),
-        (verl("assert f(1) == 2", ability="code"), "code task"),
-        (verl("3 * 8", data_source="reasoning_gym"), "its own scorers"),
-        (verl("") | {"reward_model": {"style": "model", "ground_truth": "Hello"}}, "reward model"),
+        (verl_row("3", "<image>How many?"), "stands for an image"),
+        (verl_row("3", IMAGE_PART), "holds an image"),
+        (
+            verl_row({"grid": [1], "target": 3}, data_source="maze"),
+            "'maze' is an object with the keys 'grid', 'target'",
+        ),
+        (verl_row("[{'instruction_id': ['count:vowels'], 'kwargs': [None]}]"), "no row .* IFEval's kinds"),
+        (verl_row([[1, 2], [3, 4]]), "list of lists"),
+        (verl_row("assert f(1) == 2", ability="code"), "code task"),
+        (verl_row("3 * 8", data_source="reasoning_gym"), "its own scorers"),
+        (verl_row("") | {"reward_model": {"style": "model", "ground_truth": "Hello"}}, "reward model"),
         ({"responses_create_params": {"input": "Find it.", "tools": [{}]}, "expected_answer": "3"}, "with tools"),
         ({"question": "$x^2$", "answer": "x^2"}, "only copies it"),
         ({"question": r"We found \boxed{12}. What is the area?", "answer": 12}, "only copies it"),
@@ -308,7 +305,7 @@ def test_a_row_of_totals_may_hold_a_formula():
 
 def test_an_example_of_the_format_gives_nothing_away():
     question = "Which is least? A. 1 B. 2 C. 3\n\nBox the letter, e.g. \\boxed{A}."
-    assert not load_problems([verl("A", question), verl("B", question)]).skipped
+    assert not load_problems([verl_row("A", question), verl_row("B", question)]).skipped
 
 
 def test_an_object_is_a_text_to_the_text_verifier():
@@ -321,53 +318,6 @@ def test_an_unsound_row_is_left_out_and_counted(caplog):
     assert len(problems) == 4 and problems.skipped[0].startswith("row 2: ") and "Skipped 1 of 5 rows" in caplog.text
     with pytest.raises(RlvrError, match="row 2: "):
         load_problems(rows, check_references=True)
-
-
-TASK = "Let $x = 3$. What is $2x$?"
-SYSTEM = {"role": "system", "content": "You are a patient tutor of 12 pupils."}
-
-
-@pytest.mark.parametrize(
-    "prompt",
-    [
-        [SYSTEM, {"role": "user", "content": [{"type": "text", "text": TASK}]}],
-        TASK + ' Let\'s think step by step and output the final answer after "####".',
-        TASK + "\nPlease reason step by step, and put your final answer within \\boxed{}.",
-        "Solve the following math problem step by step. The last line of your response should be of the form Answer: "
-        f'$Answer (without quotes).\n\n{TASK}\n\nRemember to put your answer on its own line after "Answer:".',
-        f"<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>user\n{TASK}<|im_end|>\n<|im_start|>assistant\n<think>",
-        f"A conversation between User and Assistant. It thinks first.\nUser: {TASK}\nAssistant: <think>",
-    ],
-)
-def test_the_question_is_the_task_alone(prompt):
-    [problem] = load_problems([verl("6", prompt)])
-    assert problem.question == problem.verifier["args"]["question"] == TASK != problem.prompt
-
-
-@pytest.mark.parametrize(
-    "ending",
-    ["Put your answer in \\boxed{}, in lowest terms.", "Return the answer in \\boxed{} modulo 1000.", "Think."],
-)
-def test_an_instruction_that_bears_on_the_answer_stays_in_the_question(ending):
-    assert load_problems([verl("6", f"{TASK} {ending}")])[0].question == f"{TASK} {ending}"
-
-
-def test_a_stored_math_row_without_a_question_is_judged_with_its_own():
-    row = pairs((r"Factor $x^2 - 1$.", "(x - 1)(x + 1)"))[0].to_row()
-    spec = json.loads(row["verifier"])
-    del spec["args"]["question"]
-    problem = Problem.from_row(row | {"verifier": json.dumps(spec)})
-    assert spec_of(problem).verifier.question == problem.question == r"Factor $x^2 - 1$."
-    assert problem.verifier == spec
-
-
-def test_each_spec_is_a_plain_dict_of_its_own(tmp_path):
-    write_lines(tmp_path / "data.jsonl", [{"question": "What is 1 + 1?", "answer": 2}] * 2)
-    first, second = load_problems(tmp_path / "data.jsonl")
-    first.verifier["reward"], first.verifier["args"]["gold"] = "dense", "3"
-    assert type(second.verifier) is type(second.verifier["args"]) is dict
-    assert (second.verifier["reward"], second.verifier["args"]["gold"]) == ("binary", "2")
-    assert json.loads(first.to_row()["verifier"])["reward"] == "dense" and score(first, "3")
 
 
 NAMES = [

@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import json
 import pickle
 import tracemalloc
 from dataclasses import asdict, replace
@@ -11,8 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlvr_envs import Problem, RlvrError, load_problems, save_problems
+from rlvr_envs import Problem, RlvrError, load_problems, save_problems, score
 from rlvr_envs.records import Records
+from tests.helpers import write_lines
 
 ROWS = {
     "math": lambda n: {"question": f"What is the sum of {n} and {2 * n}?", "answer": 3 * n},
@@ -96,3 +98,12 @@ def test_letters_without_options_are_refused():
 @pytest.mark.parametrize("question", ["Which vitamin is ascorbic acid?", "A is at 5 and C at 2. Which is nearer 0?"])
 def test_a_letter_may_be_the_answer_itself(question):
     assert load_problems([{"question": question, "answer": "C"}])[0].answer == "C"
+
+
+def test_each_spec_is_a_plain_dict_of_its_own(tmp_path):
+    write_lines(tmp_path / "data.jsonl", [{"question": "What is 1 + 1?", "answer": 2}] * 2)
+    first, second = load_problems(tmp_path / "data.jsonl")
+    first.verifier["reward"], first.verifier["args"]["gold"] = "dense", "3"
+    assert type(second.verifier) is type(second.verifier["args"]) is dict
+    assert (second.verifier["reward"], second.verifier["args"]["gold"]) == ("binary", "2")
+    assert json.loads(first.to_row()["verifier"])["reward"] == "dense" and score(first, "3")

@@ -4,9 +4,10 @@ import pytest
 
 from rlvr_envs import Problem, generate, load_problems, score
 from rlvr_envs.episode import with_play
+from rlvr_envs.problem import spec_of
 from rlvr_envs.registry import find
 from rlvr_envs.source import Source
-from tests.helpers import ALL
+from tests.helpers import ALL, verl_row
 
 
 @pytest.mark.parametrize("env_id", ALL)
@@ -54,3 +55,41 @@ def test_a_stored_row_of_instructions_does_not_pay_its_own_prompt():
     del row["verifier"]["args"]["question"]
     assert score(row, "The tide comes in and the boats go out.")
     assert not score(row, prompt)
+
+
+TASK = "Let $x = 3$. What is $2x$?"
+SYSTEM = {"role": "system", "content": "You are a patient tutor of 12 pupils."}
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        [SYSTEM, {"role": "user", "content": [{"type": "text", "text": TASK}]}],
+        TASK + ' Let\'s think step by step and output the final answer after "####".',
+        TASK + "\nPlease reason step by step, and put your final answer within \\boxed{}.",
+        "Solve the following math problem step by step. The last line of your response should be of the form Answer: "
+        f'$Answer (without quotes).\n\n{TASK}\n\nRemember to put your answer on its own line after "Answer:".',
+        f"<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>user\n{TASK}<|im_end|>\n<|im_start|>assistant\n<think>",
+        f"A conversation between User and Assistant. It thinks first.\nUser: {TASK}\nAssistant: <think>",
+    ],
+)
+def test_the_question_is_the_task_alone(prompt):
+    [problem] = load_problems([verl_row("6", prompt)])
+    assert problem.question == problem.verifier["args"]["question"] == TASK != problem.prompt
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["Put your answer in \\boxed{}, in lowest terms.", "Return the answer in \\boxed{} modulo 1000.", "Think."],
+)
+def test_an_instruction_that_bears_on_the_answer_stays_in_the_question(ending):
+    assert load_problems([verl_row("6", f"{TASK} {ending}")])[0].question == f"{TASK} {ending}"
+
+
+def test_a_stored_math_row_without_a_question_is_judged_with_its_own():
+    row = load_problems([{"question": r"Factor $x^2 - 1$.", "answer": "(x - 1)(x + 1)"}])[0].to_row()
+    spec = json.loads(row["verifier"])
+    del spec["args"]["question"]
+    problem = Problem.from_row(row | {"verifier": json.dumps(spec)})
+    assert spec_of(problem).verifier.question == problem.question == r"Factor $x^2 - 1$."
+    assert problem.verifier == spec
