@@ -66,14 +66,24 @@ def datasets(folder: Path) -> Iterator[tuple[str, list[Case]]]:
     yield "hardverify, bare", labelled("hardverify")
 
 
+def verdicts(judge: Judge, cases: list[Case]) -> tuple[list[tuple[bool, bool]], float]:
+    """Each verdict with its label, and the seconds that they took."""
+    start = time.process_time()
+    found = [(judge(case), case.label) for case in cases]
+    return found, time.process_time() - start
+
+
 def accuracy(folder: Path) -> None:
-    print("| set | rows | we agree | Math-Verify agrees | our false accepts | its false accepts |")
-    print("| --- |" + " ---: |" * 5)
+    print("| set | rows | we agree | Math-Verify agrees | our false accepts | its false accepts | ratio of speed |")
+    print("| --- |" + " ---: |" * 6)
+    for judge in (ours, theirs):
+        judge(Case(r"\sqrt2", r"\boxed{2/\sqrt2}", True, "Find $x^2$."))  # Imports and first-use set-up.
     for name, cases in datasets(folder):
-        found = [[(judge(case), case.label) for case in cases] for judge in (ours, theirs)]
+        found, seconds = zip(*(verdicts(judge, cases) for judge in (ours, theirs)), strict=True)
         agreed = [sum(said == label for said, label in side) for side in found]
         false = [sum(said and not label for said, label in side) for side in found]
-        print("| " + " | ".join(map(str, (name, len(cases), *agreed, *false))) + " |", flush=True)
+        ratio = round(seconds[1] / seconds[0])
+        print("| " + " | ".join(map(str, (name, len(cases), *agreed, *false, ratio))) + " |", flush=True)
 
 
 # A gold, and the same value in another form, which is wrong if `off` is not 0.
