@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from rlvr_verifiers.limits import MAX_MATH_NESTING, OverLimit
 from rlvr_verifiers.math import vocabulary as known
 from rlvr_verifiers.math.literals import fraction, literal, times_power_of_ten
-from rlvr_verifiers.math.nodes import CONSTANTS, Node, function, multiplied, negated, number
+from rlvr_verifiers.math.nodes import CONSTANTS, Node, amount_of, function, multiplied, negated, number
 from rlvr_verifiers.math.tokens import NUMERAL, WORD, is_letter, is_number
 from rlvr_verifiers.verdict import Wrong, quoted
 
@@ -324,5 +324,5 @@ def _divides_by_digits(factor: Node) -> bool:
 
 
 def _is_bare_amount(node: Node) -> bool:
-    amount = node.parts[0] if node.kind in ("percent", "degrees") else node
+    amount = amount_of(node)
     return amount.kind == "number" and not amount.name

@@ -77,9 +77,14 @@ def unsigned(node: Node) -> Rational:
     return -node.number if node.number < 0 else node.number
 
 
+def amount_of(node: Node) -> Node:
+    """Without its percent or degree sign."""
+    return node.parts[0] if node.kind in ("percent", "degrees") else node
+
+
 def is_plain(node: Node) -> bool:
     """Whether it is a number with nothing left to work out or to cancel."""
-    amount = node.parts[0] if node.kind in ("percent", "degrees") else node
+    amount = amount_of(node)
     is_whole_fraction = amount.name == "fraction" and amount.number.denominator == 1
     return amount.kind == "number" and amount.common_factor == 1 and not is_whole_fraction
 

@@ -63,8 +63,8 @@ ARITHMETIC = _words(
     "tenth tenths hundredths thousandths hundreds thousands "
     "millions billions twice double doubled"
 )
-MONTHS = _words("january february march april may june july august september october november december")
-NOT_UNITS = DOUBTS | ARITHMETIC | MONTHS | _words("and or is are if but when where for")
+MONTHS = "january february march april may june july august september october november december".split()
+NOT_UNITS = DOUBTS | ARITHMETIC | frozenset(MONTHS) | _words("and or is are if but when where for")
 VERDICTS = {"yes": True, "true": True, "no": False, "false": False}
 PHRASES = {
     **dict.fromkeys(["no solution", "no solutions", "no real solution", "no real solutions"], "\\emptyset"),

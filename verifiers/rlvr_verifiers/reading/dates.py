@@ -2,8 +2,9 @@
 
 import re
 
-_MONTHS = "january february march april may june july august september october november december".split()
-_MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(_MONTHS, 1) for end in (3, None)} | {"sept": 9}
+from rlvr_verifiers.math.vocabulary import MONTHS
+
+_MONTH_NUMBERS = {name[:end]: number for number, name in enumerate(MONTHS, 1) for end in (3, None)} | {"sept": 9}
 _OPENING = r"(?:(?:on|in) )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?(?:the )?"
 _MONTH = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})\.?"
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"

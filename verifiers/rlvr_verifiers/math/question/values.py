@@ -2,7 +2,7 @@
 
 import re
 
-from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, is_plain, unsigned, variables, walk
+from rlvr_verifiers.math.nodes import EXPRESSIONS, Node, amount_of, is_plain, unsigned, variables, walk
 from rlvr_verifiers.math.quantities import without_unit
 from rlvr_verifiers.math.question.forms import check_forms
 from rlvr_verifiers.math.question.numbers import leaves_a_sum_inside, leaves_arithmetic
@@ -28,7 +28,7 @@ def check_value(sources: Sources, gold: Node, given: Node) -> None:
     if not all(node.kind in EXPRESSIONS or node.kind == "ratio" for node in (gold, given)):
         return
     if _differ_only_in_sign(gold, given):
-        gold, given = _without_sign(gold), _without_sign(given)
+        gold, given = amount_of(gold), amount_of(given)
     if gold == given:
         return
     if may_be_span(gold) != may_be_span(given) and _SPANNING.search(question.request):
@@ -52,14 +52,14 @@ def _leaves_work(question: Question, gold: Node, given: Node) -> bool:
     if not is_plain(gold):
         return leaves_a_sum_inside(question, gold, given)
     is_ratio = given.kind == "ratio" and all(map(is_plain, given.parts))
-    return not is_ratio and leaves_arithmetic(question, _without_sign(gold), _without_sign(given))
+    return not is_ratio and leaves_arithmetic(question, amount_of(gold), amount_of(given))
 
 
 def _check_number(sources: Sources, gold: Node, given: Node) -> None:
     """A number may be in the question by chance. It is a copy if the question is about that number."""
     if _notation(gold) == _notation(given):
         return
-    question, amount = sources.question, _without_sign(given)
+    question, amount = sources.question, amount_of(given)
     is_unreduced = amount.common_factor > 1
     is_short = len(question.text) < _SHORT_QUESTION and len(question.sentences) == 1
     is_about_it = sources.are_converted() or (is_short and _has_one_value_at_most(question))
@@ -70,7 +70,7 @@ def _check_number(sources: Sources, gold: Node, given: Node) -> None:
     if is_about_it and is_in_digits and not is_plain(gold) and unsigned(given) in question.numbers:
         raise Copied  # As 360 is, for "factor 360".
     for source in (value.written for value in sources.values):
-        digits = _without_sign(source)
+        digits = amount_of(source)
         is_same_value = source.kind == given.kind and digits.kind == "number" and digits.number == amount.number
         if is_same_value and (_notation(source) == _notation(given) or (is_unreduced and is_about_it)):
             raise Copied
@@ -113,20 +113,16 @@ def _check_rewritten(sources: Sources, gold: Node, given: Node) -> None:
 
 def _notation(node: Node) -> tuple[str, str, int]:
     """Two numbers of one value are the very same thing if this is the same."""
-    return node.kind, _without_sign(node).name, _without_sign(node).common_factor
-
-
-def _without_sign(node: Node) -> Node:
-    return node.parts[0] if node.kind in ("percent", "degrees") else node
+    return node.kind, amount_of(node).name, amount_of(node).common_factor
 
 
 def _differ_only_in_sign(gold: Node, given: Node) -> bool:
     """As 25% and 25 do."""
-    one, other = _without_sign(gold), _without_sign(given)
+    one, other = amount_of(gold), amount_of(given)
     return gold.kind == given.kind or (one.kind == other.kind == "number" and one.number == other.number)
 
 
 def _is_one_number(node: Node) -> bool:
     """6/8 is one, but 16/2 is a division."""
-    amount = _without_sign(node)
+    amount = amount_of(node)
     return amount.kind == "number" and (is_plain(amount) or amount.number.denominator > 1)
