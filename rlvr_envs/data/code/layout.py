@@ -97,15 +97,12 @@ def find_code_layout(columns: Collection[str], options: DataOptions) -> CodeLayo
         return None
     keys = set(map(column_key, columns))
     for entry in _ENTRIES:
-        if entry.fits(keys) and (usual := [key for key in entry.questions if key in keys]):
+        usual = [key for key in entry.questions if key in keys]
+        has_question = usual or (options.question_column and entry.questions == _QUESTIONS)
+        if has_question and entry.fits(keys):
             question = column_key(options.question_column or usual[0])
-        elif entry.fits(keys) and entry.questions == _QUESTIONS and options.question_column:
-            question = column_key(options.question_column)
-        else:
-            continue
-        return (
-            CodeLayout(entry.name, question, entry.verifier, entry.reader, entry.options) if question in keys else None
-        )
+            layout = CodeLayout(entry.name, question, entry.verifier, entry.reader, entry.options)
+            return layout if question in keys else None
     return None
 
 
