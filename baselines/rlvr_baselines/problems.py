@@ -1,7 +1,6 @@
 """The problems of a run: generated, or from a dataset."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import replace
 
 from rlvr_baselines.config import Config, Files, paths_in
@@ -9,7 +8,7 @@ from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.episode import with_play
-from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files
+from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files, problems_of
 from rlvr_envs.generation import distinct_problems, sources_for
 from rlvr_envs.needs import require, require_for
 from rlvr_envs.problem import Problem, with_scoring
@@ -57,11 +56,11 @@ class Problems(ABC):
 
     def validation(self) -> list[Problem]:
         """The same for every seed and every `reward`, so that runs can be compared."""
-        return _problems_of(self.validation_files) or self._held_out()
+        return problems_of(self.validation_files) or self._held_out()
 
     @property
     def has_images(self) -> bool:
-        stored = (*getattr(self, "rows", ()), *_problems_of(self.validation_files))
+        stored = (*getattr(self, "rows", ()), *problems_of(self.validation_files))
         return any(map(shows_images, self.config.env_ids)) or any(problem.image for problem in stored)
 
     def _held_out(self) -> list[Problem]:
@@ -76,12 +75,8 @@ class Problems(ABC):
             return with_scoring(with_play(problem, play) if play else problem, reward=reward)
 
         files = load_files(paths_in(paths), reading, env_ids, levels)
-        require_for(_problems_of(files))
+        require_for(problems_of(files))
         return [replace(file, problems=list(map(ready, file.problems))) for file in files]
-
-
-def _problems_of(files: Sequence[DataFile]) -> list[Problem]:
-    return [problem for file in files for problem in file.problems]
 
 
 def _without_tests(file: DataFile) -> list[Problem]:

@@ -14,7 +14,7 @@ from rlvr_envs.cli.options import in_panel
 from rlvr_envs.cli.playing import play_and_report
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.episode import with_play
-from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files
+from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files, problems_of
 from rlvr_envs.evaluation.engines import choose_engine, local_policy
 from rlvr_envs.evaluation.plan import Plan
 from rlvr_envs.evaluation.policy import Policy, Sampling
@@ -125,7 +125,7 @@ def eval_command(
             raise UsageError("--knob shapes new problems, so it does not go with --data")
         reading = DataOptions.of(asdict(reading) | {"answer_format": answer_format, "split": split})
         files = first_problems(load_files(data, reading, env_ids, levels), count)
-        problems = [problem for file in files for problem in file.problems]
+        problems = problems_of(files)
     elif reading != DataOptions():
         raise UsageError("the flags for columns, verifiers and bad rows need --data")
     elif env_ids:

@@ -12,7 +12,7 @@ import typer
 from rlvr_envs.cli import options, output
 from rlvr_envs.cli.options import in_panel
 from rlvr_envs.data.options import DataOptions
-from rlvr_envs.evaluation.data_files import load_files
+from rlvr_envs.evaluation.data_files import load_files, problems_of
 from rlvr_envs.extras import require_extra
 from rlvr_envs.registry import DATASET, find
 from rlvr_envs.server.settings import TOKEN_VARIABLE, Settings, is_loopback, packages_of
@@ -55,7 +55,7 @@ def serve_command(
     from rlvr_envs.server.session import Session
 
     files = load_files(data or [], DataOptions(split=split), levels=None if difficulty is None else [difficulty])
-    stored = [problem for file in files for problem in file.problems]
+    stored = problems_of(files)
     defaults = options.parse_knobs(knob) | ({} if data else {"difficulty": difficulty, "split": split})
     settings = Settings(
         token=token,

@@ -10,7 +10,7 @@ from rlvr_envs.data.layout import question_key
 from rlvr_envs.evaluation.data_files import own_id
 from rlvr_envs.evaluation.estimates import interval, iqm_difference
 from rlvr_envs.evaluation.stored import Evaluation, differences
-from rlvr_envs.evaluation.summary import file_of, grouped
+from rlvr_envs.evaluation.summary import by_level, file_of, grouped
 from rlvr_envs.problem import Problem
 from rlvr_envs.prompts import question_of
 from rlvr_envs.registry import DATASET
@@ -46,9 +46,9 @@ def compare(a: Evaluation, b: Evaluation) -> dict[str, Any]:
         "overall": _figures(pairs),
         "iqm": iqm_difference([[(pair.a, pair.b) for pair in group] for _, group in envs]) if len(envs) > 1 else None,
         "by_env": [{"env_id": env_id, **_figures(group)} for env_id, group in envs],
-        "by_level": _by_level(pairs),
+        "by_level": by_level(pairs, _figures),
         "by_file": [
-            {"file": file, **_figures(group), "by_level": _by_level(group)}
+            {"file": file, **_figures(group), "by_level": by_level(group, _figures)}
             for file, group in grouped(pairs, lambda pair: pair.file)
             if file
         ],
@@ -72,11 +72,6 @@ def _paired(first: list[_Score], second: list[_Score]) -> Iterator[_Pair]:
     for a, b in product(first, second):
         if a.file == b.file or len(first) == len(second) == 1:
             yield _Pair(a.problem.env_id, a.problem.difficulty, a.file or b.file, a.accuracy, b.accuracy)
-
-
-def _by_level(pairs: Sequence[_Pair]) -> list[dict[str, Any]]:
-    levels = grouped(pairs, lambda pair: (pair.env_id, pair.difficulty))
-    return [{"env_id": env_id, "difficulty": level, **_figures(group)} for (env_id, level), group in levels]
 
 
 def _figures(pairs: Sequence[_Pair]) -> dict[str, Any]:

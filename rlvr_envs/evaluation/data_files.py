@@ -61,6 +61,10 @@ def first_problems(files: Sequence[DataFile], count: int | None) -> list[DataFil
     return [replace(file, problems=file.problems[: shares[file.name]]) for file in files]
 
 
+def problems_of(files: Iterable[DataFile]) -> list[Problem]:
+    return [problem for file in files for problem in file.problems]
+
+
 def own_id(problem_id: str, file_name: str) -> str:
     """The id as the file has it."""
     return problem_id.removeprefix(f"{file_name}:") if file_name else problem_id

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from statistics import fmean
 from typing import Any, TypeVar
 
@@ -81,18 +82,19 @@ def summarize(played: Sequence[Played]) -> dict[str, Any]:
         "overall": figures(played),
         "iqm": iqm_across([[each.score for each in group] for _, group in envs]) if len(envs) > 1 else None,
         "by_env": [{"env_id": env_id, **figures(group)} for env_id, group in envs],
-        "by_level": _by_level(played),
+        "by_level": by_level(played, figures),
         "by_file": [
-            {"file": file, **figures(group), "by_level": _by_level(group)}
+            {"file": file, **figures(group), "by_level": by_level(group, figures)}
             for file, group in grouped(played, lambda each: each.file, is_sorted=False)
             if file
         ],
     }
 
 
-def _by_level(played: Sequence[Played]) -> list[dict[str, Any]]:
-    levels = grouped(played, lambda each: (each.env_id, each.difficulty))
-    return [{"env_id": env_id, "difficulty": level, **figures(group)} for (env_id, level), group in levels]
+def by_level(items: Iterable[Item], figures_of: Callable[[list[Item]], dict[str, Any]]) -> list[dict[str, Any]]:
+    """A row for each `env_id` and `difficulty` that the items have."""
+    levels = grouped(items, attrgetter("env_id", "difficulty"))
+    return [{"env_id": env_id, "difficulty": level, **figures_of(group)} for (env_id, level), group in levels]
 
 
 def figures(played: Sequence[Played]) -> dict[str, Any]:
