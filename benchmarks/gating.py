@@ -6,7 +6,7 @@ from statistics import fmean
 
 import gymnasium as gym
 
-from rlvr_envs.tools.calls import Call
+from rlvr_envs.core.tools.calls import Call
 
 IDLE = {"BugFix": Call("view"), "Search": Call("search", {"query": "town"})}
 

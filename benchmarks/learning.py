@@ -19,9 +19,9 @@ from matplotlib.figure import Figure
 from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_envs import load_problems, score
-from rlvr_envs.episode import Episode
-from rlvr_envs.files import read_records
-from rlvr_envs.registry import find
+from rlvr_envs.core.registry import find
+from rlvr_envs.episodes.episode import Episode
+from rlvr_envs.util.files import read_records
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.reading.moves import STEPS
 

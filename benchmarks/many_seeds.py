@@ -3,9 +3,9 @@
 import argparse
 import time
 
-from rlvr_envs.registry import find
-from rlvr_envs.selection import select_envs
-from rlvr_envs.source import Source
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.selection import select_envs
+from rlvr_envs.sources.source import Source
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import math_verify
 
-from rlvr_envs.files import read_records
+from rlvr_envs.util.files import read_records
 from rlvr_verifiers import verify_math
 
 

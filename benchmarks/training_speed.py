@@ -19,8 +19,8 @@ from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.problems import problems_for
 from rlvr_envs import score
-from rlvr_envs.evaluation.vllm_policy import CPU_ENGINE_ARGS, import_vllm
-from rlvr_envs.files import read_records
+from rlvr_envs.rollout.vllm_policy import CPU_ENGINE_ARGS, import_vllm
+from rlvr_envs.util.files import read_records
 
 
 def run_ours(config: Config, out: Path) -> dict[str, object]:

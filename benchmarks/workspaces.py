@@ -13,8 +13,8 @@ from time import perf_counter
 import gymnasium as gym
 
 import rlvr_envs
-from rlvr_envs.problem import spec_of
-from rlvr_envs.tools.calls import Call
+from rlvr_envs.core.problem import spec_of
+from rlvr_envs.core.tools.calls import Call
 from rlvr_verifiers.sandbox.settings import in_parallel
 
 

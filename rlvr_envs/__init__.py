@@ -3,24 +3,24 @@
 import sys
 from typing import TYPE_CHECKING
 
-from rlvr_envs.registry import list_envs, register, register_at_import
-from rlvr_envs.version import __version__
+from rlvr_envs.core.registry import list_envs, register, register_at_import
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
     from rlvr_envs.contamination.cleaning import decontaminate
+    from rlvr_envs.core.problem import Problem, save_problems
+    from rlvr_envs.core.tool_world import ToolWorld
+    from rlvr_envs.core.tools.schema import tool
+    from rlvr_envs.core.world import World
     from rlvr_envs.curricula.curriculum import Curriculum
     from rlvr_envs.data.loading import load_problems
-    from rlvr_envs.gating.wrapper import GatedReward
-    from rlvr_envs.generation import generate
-    from rlvr_envs.problem import Problem, save_problems
-    from rlvr_envs.scoring import score
-    from rlvr_envs.tools.env import ToolEnv
-    from rlvr_envs.tools.python import PythonTool
-    from rlvr_envs.tools.schema import tool
-    from rlvr_envs.tools.world import ToolWorld
-    from rlvr_envs.worlds.world import World
+    from rlvr_envs.envs.tool_env import ToolEnv
+    from rlvr_envs.episodes.scoring import score
+    from rlvr_envs.sources.generation import generate
+    from rlvr_envs.wrappers.gated import GatedReward
+    from rlvr_envs.wrappers.python import PythonTool
     from rlvr_generators.knobs import knob
     from rlvr_generators.rng import Rng
     from rlvr_generators.task import Draft, Task
@@ -62,15 +62,15 @@ if not TYPE_CHECKING:
             "rlvr_envs.contamination.cleaning": ["decontaminate"],
             "rlvr_envs.curricula.curriculum": ["Curriculum"],
             "rlvr_envs.data.loading": ["load_problems"],
-            "rlvr_envs.generation": ["generate"],
-            "rlvr_envs.problem": ["Problem", "save_problems"],
-            "rlvr_envs.scoring": ["score"],
-            "rlvr_envs.gating.wrapper": ["GatedReward"],
-            "rlvr_envs.tools.python": ["PythonTool"],
-            "rlvr_envs.tools.env": ["ToolEnv"],
-            "rlvr_envs.tools.world": ["ToolWorld"],
-            "rlvr_envs.tools.schema": ["tool"],
-            "rlvr_envs.worlds.world": ["World"],
+            "rlvr_envs.sources.generation": ["generate"],
+            "rlvr_envs.core.problem": ["Problem", "save_problems"],
+            "rlvr_envs.episodes.scoring": ["score"],
+            "rlvr_envs.wrappers.gated": ["GatedReward"],
+            "rlvr_envs.wrappers.python": ["PythonTool"],
+            "rlvr_envs.envs.tool_env": ["ToolEnv"],
+            "rlvr_envs.core.tool_world": ["ToolWorld"],
+            "rlvr_envs.core.tools.schema": ["tool"],
+            "rlvr_envs.core.world": ["World"],
             "rlvr_generators.knobs": ["knob"],
             "rlvr_generators.rng": ["Rng"],
             "rlvr_generators.task": ["Draft", "Task"],

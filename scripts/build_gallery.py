@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import rlvr_envs
-from rlvr_envs.describe import describe, facts, shown_value
-from rlvr_envs.images import png_in
-from rlvr_envs.registry import find
+from rlvr_envs.core.describe import describe, facts, shown_value
+from rlvr_envs.core.images import png_in
+from rlvr_envs.core.registry import find
 from rlvr_verifiers.reading.fences import fenced
 
 DOCS = Path(__file__).parent.parent / "docs"

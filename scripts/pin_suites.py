@@ -5,7 +5,7 @@ import json
 import sys
 
 from rlvr_envs.evaluation.suites import FORMAT_VERSION, PINS, find_suite, fingerprint, suites
-from rlvr_envs.files import write_whole
+from rlvr_envs.util.files import write_whole
 
 
 def main() -> None:

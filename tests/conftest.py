@@ -8,8 +8,8 @@ import gymnasium as gym
 import pytest
 from hypothesis import HealthCheck, settings
 
-from rlvr_envs import registry
 from rlvr_envs.cli import main
+from rlvr_envs.core import registry
 from tests.toy_tasks import register_toys
 
 settings.register_profile(

@@ -6,7 +6,7 @@ import tokenizers
 import torch
 import transformers
 
-from rlvr_envs.evaluation.chat import Chat
+from rlvr_envs.rollout.chat import Chat
 
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"

@@ -13,10 +13,10 @@ import transformers
 from rlvr_baselines.batch import Tensor
 from rlvr_baselines.config import Config
 from rlvr_baselines.network import Network
-from rlvr_envs.evaluation.loading import loading
-from rlvr_envs.evaluation.policy import Sampling
-from rlvr_envs.evaluation.transformers_policy import load_model
-from rlvr_envs.evaluation.vision import Vision
+from rlvr_envs.rollout.loading import loading
+from rlvr_envs.rollout.policy import Sampling
+from rlvr_envs.rollout.transformers_policy import load_model
+from rlvr_envs.rollout.vision import Vision
 
 
 def compute_dtype(config: Config, device: Any) -> Any:

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from rlvr_envs.evaluation.policy import Pictures
-from rlvr_envs.evaluation.rollout import Trajectory
+from rlvr_envs.rollout.loop import Trajectory
+from rlvr_envs.rollout.policy import Pictures
 from rlvr_generators.rng import Rng
 
 Tensor = Any

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from rlvr_baselines.recipes import RECIPES
+from rlvr_envs.core.play import PLAY_SETTINGS
 from rlvr_envs.curricula.settings import TUNING
 from rlvr_envs.data.options import VERIFIERS
-from rlvr_envs.selection import parse_levels, select_envs
-from rlvr_envs.tools.play import PLAY_SETTINGS
+from rlvr_envs.sources.selection import parse_levels, select_envs
 from rlvr_verifiers.errors import UsageError, require_choice
 
 Files = str | list[str]

@@ -12,7 +12,7 @@ import msgspec
 
 from rlvr_baselines.config import Config, Files
 from rlvr_baselines.recipes import RECIPES
-from rlvr_envs.files import DataError, PathLike, expanded, read_config
+from rlvr_envs.util.files import DataError, PathLike, expanded, read_config
 from rlvr_verifiers.errors import UsageError, require_choice
 
 FORMAT_VERSION = 1

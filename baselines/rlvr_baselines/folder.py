@@ -11,10 +11,10 @@ from typing import Any
 
 from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import as_json
-from rlvr_envs.files import DataError, PathLike, expanded, json_line, write_whole
-from rlvr_envs.locks import sole_writer
-from rlvr_envs.logs import append_row
-from rlvr_envs.terminal import warn
+from rlvr_envs.util.files import DataError, PathLike, expanded, json_line, write_whole
+from rlvr_envs.util.locks import sole_writer
+from rlvr_envs.util.logs import append_row
+from rlvr_envs.util.terminal import warn
 
 FORMAT_VERSION = 1
 METRICS, SAMPLES = "metrics.jsonl", "samples.jsonl"

@@ -11,7 +11,7 @@ from rlvr_baselines.learner import Learner
 from rlvr_baselines.network import Scores
 from rlvr_baselines.objective import clipped_loss, report, sampler_weights, sum_within, token_weights
 from rlvr_baselines.run import Run
-from rlvr_envs.evaluation.rollout import Trajectory
+from rlvr_envs.rollout.loop import Trajectory
 from rlvr_envs.wrappers.base import paid_as_right
 
 

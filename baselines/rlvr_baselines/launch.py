@@ -13,8 +13,8 @@ from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import Folder
 from rlvr_baselines.problems import problems_for
 from rlvr_baselines.wrapping import check_wrappers
-from rlvr_envs.extras import require_extra
-from rlvr_envs.files import PathLike, new_run_path
+from rlvr_envs.util.extras import require_extra
+from rlvr_envs.util.files import PathLike, new_run_path
 from rlvr_verifiers.errors import UsageError
 
 

@@ -11,9 +11,9 @@ from torch.utils.checkpoint import checkpoint
 from rlvr_baselines.batch import Sequence, Tensor
 from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.packing import MicroBatch, micro_batches
-from rlvr_envs.evaluation.distribution import outside_nucleus, tempered, without
-from rlvr_envs.evaluation.policy import Sampling
-from rlvr_envs.evaluation.vision import Vision, placeholder_ids
+from rlvr_envs.rollout.distribution import outside_nucleus, tempered, without
+from rlvr_envs.rollout.policy import Sampling
+from rlvr_envs.rollout.vision import Vision, placeholder_ids
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 
 from rlvr_baselines.batch import Sequence, Tensor
-from rlvr_envs.evaluation.policy import Pictures
+from rlvr_envs.rollout.policy import Pictures
 
 
 @dataclass(frozen=True)

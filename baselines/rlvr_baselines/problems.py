@@ -4,17 +4,17 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from rlvr_baselines.config import Config, Files, paths_in
+from rlvr_envs.core.needs import require, require_for
+from rlvr_envs.core.play import PLAY_SETTINGS
+from rlvr_envs.core.problem import Problem, with_scoring
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.options import DataOptions
-from rlvr_envs.episode import with_play
+from rlvr_envs.episodes.episode import with_play
 from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files, problems_of
-from rlvr_envs.generation import distinct_problems, sources_for
-from rlvr_envs.needs import require, require_for
-from rlvr_envs.problem import Problem, with_scoring
-from rlvr_envs.selection import shows_images
-from rlvr_envs.terminal import warn
-from rlvr_envs.tools.play import PLAY_SETTINGS
+from rlvr_envs.sources.generation import distinct_problems, sources_for
+from rlvr_envs.sources.selection import shows_images
+from rlvr_envs.util.terminal import warn
 from rlvr_generators.identity import derive_seed, digest
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import GenerationError

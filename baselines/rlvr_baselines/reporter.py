@@ -15,8 +15,8 @@ from rlvr_baselines.trackers import TRACKERS
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.evaluation.data_files import DataFile
 from rlvr_envs.evaluation.results import transcript
-from rlvr_envs.evaluation.rollout import Trajectory
-from rlvr_envs.terminal import printable
+from rlvr_envs.rollout.loop import Trajectory
+from rlvr_envs.util.terminal import printable
 
 _BY_FILE = "accuracy/file/"
 

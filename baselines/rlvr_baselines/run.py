@@ -22,10 +22,10 @@ from rlvr_baselines.ranks import Ranks
 from rlvr_baselines.reporter import Reporter, curriculum_metrics, episode_metrics, file_metrics
 from rlvr_baselines.sampler import Sampler, sampling_of, start_vllm
 from rlvr_baselines.tally import Tally
-from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.evaluation.engines import choose_engine
-from rlvr_envs.files import DataError, write_whole
-from rlvr_envs.version import __version__
+from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.rollout.engines import choose_engine
+from rlvr_envs.util.files import DataError, write_whole
+from rlvr_envs.util.version import __version__
 
 _LARGEST_GAP_IN_FP32, _LARGEST_GAP = 0.02, 0.3
 """Between sampler and trainer, in mean log-probability. Rounding to bf16 gives a few hundredths."""

@@ -12,12 +12,12 @@ from rlvr_baselines.config import Config
 from rlvr_baselines.problems import Problems
 from rlvr_baselines.ranks import Ranks
 from rlvr_baselines.wrapping import Wrappers, for_validation, wrapped
-from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.evaluation.policy import Sampling
-from rlvr_envs.evaluation.rollout import Trajectory, rollouts
-from rlvr_envs.evaluation.transformers_policy import TransformersPolicy
-from rlvr_envs.evaluation.vllm_policy import VllmPolicy
-from rlvr_envs.problem import Problem, with_scoring
+from rlvr_envs.core.problem import Problem, with_scoring
+from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.rollout.loop import Trajectory, rollouts
+from rlvr_envs.rollout.policy import Sampling
+from rlvr_envs.rollout.transformers_policy import TransformersPolicy
+from rlvr_envs.rollout.vllm_policy import VllmPolicy
 from rlvr_envs.wrappers.base import Env, paid_as_right
 from rlvr_envs.wrappers.hints import hint_steps
 from rlvr_generators.identity import derive_seed

@@ -9,7 +9,7 @@ import msgspec
 
 from rlvr_baselines.config import Config
 from rlvr_baselines.errors import TrainingError
-from rlvr_envs.files import write_whole
+from rlvr_envs.util.files import write_whole
 
 
 class Tracker(Protocol):

@@ -6,8 +6,8 @@ from typing import Any
 import gymnasium as gym
 
 from rlvr_baselines.config import Config
-from rlvr_envs.problem import Problem
-from rlvr_envs.terminal import warn
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.util.terminal import warn
 from rlvr_envs.wrappers.base import Env, takes_one_turn
 from rlvr_envs.wrappers.stack import wrap
 from rlvr_generators.identity import derive_seed

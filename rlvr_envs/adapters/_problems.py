@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from rlvr_envs.core.play import PLAY_SETTINGS
+from rlvr_envs.core.problem import Problem, peek_spec, with_scoring
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.loading import load_some
 from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.row_layouts import no_place_for_images
 from rlvr_envs.data.tables import DataSource
-from rlvr_envs.episode import with_play
-from rlvr_envs.export.layouts import no_place_for_images
-from rlvr_envs.generation import distinct_problems, sources_for
-from rlvr_envs.problem import Problem, peek_spec, with_scoring
-from rlvr_envs.selection import parse_levels, select_envs
-from rlvr_envs.source import Source
-from rlvr_envs.tools.play import PLAY_SETTINGS
+from rlvr_envs.episodes.episode import with_play
+from rlvr_envs.sources.generation import distinct_problems, sources_for
+from rlvr_envs.sources.selection import parse_levels, select_envs
+from rlvr_envs.sources.source import Source
 from rlvr_verifiers.errors import UsageError, whole_number
 
 Levels = int | str | Iterable[int]

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from rlvr_envs.openings import Openings
-from rlvr_envs.problem import Problem, as_problem, peek_spec, runs_code, with_scoring
-from rlvr_envs.result import Result
-from rlvr_envs.scoring import installed_entry, result_for
-from rlvr_envs.terminal import warn
+from rlvr_envs.core.problem import Problem, as_problem, peek_spec, runs_code, with_scoring
+from rlvr_envs.episodes.openings import Openings
+from rlvr_envs.episodes.result import Result
+from rlvr_envs.episodes.scoring import installed_entry, result_for
+from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.sandbox.settings import in_parallel
 
 Stored = Problem | Mapping[str, Any] | str
@@ -35,7 +35,7 @@ def results_for(attempts: Sequence[Attempt], url: str | None = None) -> list[Res
                 f"{problem.env_id} takes several turns, but is scored after one. See its adapter's multi-turn play."
             )
     if url := url or os.environ.get("RLVR_SERVER_URL", "").strip():
-        from rlvr_envs.server.client import client_for
+        from rlvr_envs.client import client_for
 
         return client_for(url).results(attempts)
     is_slow = len(attempts) > 1 and any(runs_code(problem) for problem, _ in attempts)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rlvr_envs.evaluation.policy import PolicyError
+from rlvr_envs.rollout.policy import PolicyError
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.formats.final_text import without_end_tokens
 from rlvr_verifiers.formats.reasoning import opened_by

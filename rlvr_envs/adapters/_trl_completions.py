@@ -6,10 +6,10 @@ from typing import Any
 from rlvr_envs.adapters._rewards import with_unseen_prompts
 from rlvr_envs.adapters._templates import text_of_ids
 from rlvr_envs.adapters._trl_rollouts import chat_of
-from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.evaluation.policy import Reply
-from rlvr_envs.problem import Problem
-from rlvr_envs.tools.calls import reasoning_of, text_of
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.tools.calls import reasoning_of, text_of
+from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.rollout.policy import Reply
 from rlvr_verifiers.formats.reasoning import opened_by
 
 Completion = str | Sequence[Mapping[str, Any]]

@@ -6,10 +6,10 @@ from typing import Any
 
 from rlvr_envs.adapters._rewards import problem_in
 from rlvr_envs.adapters._templates import text_between_turns
-from rlvr_envs.evaluation.chat import Chat, Context
-from rlvr_envs.evaluation.policy import Message, Policy, Reply, Tools
-from rlvr_envs.evaluation.rollout import Trajectory, rollouts
-from rlvr_envs.result import Result
+from rlvr_envs.episodes.result import Result
+from rlvr_envs.rollout.chat import Chat, Context
+from rlvr_envs.rollout.loop import Trajectory, rollouts
+from rlvr_envs.rollout.policy import Message, Policy, Reply, Tools
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.verdict import Verdict
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from rlvr_envs.adapters._rewards import Attempt, attempt_at, problem_in, results_for
 from rlvr_envs.adapters._templates import reply_within
-from rlvr_envs.result import Result
-from rlvr_envs.terminal import warn
+from rlvr_envs.episodes.result import Result
+from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.errors import RlvrError, UsageError
 from rlvr_verifiers.formats.reasoning import opened_by
 from rlvr_verifiers.loading import lazy_exports

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from rlvr_envs.export.layouts import SKYRL_ENV
+from rlvr_envs.data.row_layouts import SKYRL_ENV
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:

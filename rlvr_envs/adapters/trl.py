@@ -9,13 +9,13 @@ from rlvr_envs.adapters._problems import Levels, problems_for, require_text
 from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
 from rlvr_envs.adapters._trl_completions import Completion, replies_in
 from rlvr_envs.adapters._trl_rollouts import POSITION, PROBLEM, RESULT, play
+from rlvr_envs.core.problem import Problem
 from rlvr_envs.curricula.curriculum import Curriculum
+from rlvr_envs.data.row_layouts import row_in
 from rlvr_envs.data.tables import DataSource
-from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.export.layouts import row_in
-from rlvr_envs.extras import require_extra
-from rlvr_envs.problem import Problem
-from rlvr_envs.result import Result
+from rlvr_envs.episodes.result import Result
+from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.util.extras import require_extra
 from rlvr_verifiers.errors import UsageError
 
 __all__ = ["dataset", "reward", "reward_with", "rollout", "with_curriculum"]

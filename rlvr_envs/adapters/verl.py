@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for, with_unseen_prompts
-from rlvr_envs.result import Result
+from rlvr_envs.episodes.result import Result
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:

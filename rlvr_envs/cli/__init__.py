@@ -8,11 +8,11 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from rlvr_envs import registry
 from rlvr_envs.cli import audit, browse, contamination, doctor, evaluate, generate, play, results, score, serve, swe
 from rlvr_envs.cli.arguments import refuse_lost_values, with_each_value_flagged
-from rlvr_envs.terminal import printable
-from rlvr_envs.version import __version__
+from rlvr_envs.core import registry
+from rlvr_envs.util.terminal import printable
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import RlvrError, require_choice
 from rlvr_verifiers.sandbox.settings import SANDBOXES
 

@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from rlvr_envs.audit.findings import CHECKS, FULL_DRAWS, QUICK_DRAWS, LevelReport, Settings
-from rlvr_envs.audit.run import audit
+from rlvr_envs.auditing.findings import CHECKS, FULL_DRAWS, QUICK_DRAWS, LevelReport, Settings
+from rlvr_envs.auditing.run import audit
 from rlvr_envs.cli import options, output
-from rlvr_envs.generation import sources_for
-from rlvr_envs.needs import require, runnable
-from rlvr_envs.registry import list_envs
-from rlvr_envs.selection import parse_levels, select_envs
-from rlvr_envs.version import __version__
+from rlvr_envs.core.needs import require, runnable
+from rlvr_envs.core.registry import list_envs
+from rlvr_envs.sources.generation import sources_for
+from rlvr_envs.sources.selection import parse_levels, select_envs
+from rlvr_envs.util.version import __version__
 
 FORMAT_VERSION = 1
 _VALUE_FORMATS = {"measure": "{:.4g}", "speed": "{:.3f}s"}

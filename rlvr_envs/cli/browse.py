@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from rlvr_envs.cli import options, output
-from rlvr_envs.describe import describe, facts, shown_value
-from rlvr_envs.files import replacing
-from rlvr_envs.generation import sources_for
-from rlvr_envs.images import png_in
-from rlvr_envs.registry import find, list_envs
+from rlvr_envs.core.describe import describe, facts, shown_value
+from rlvr_envs.core.images import png_in
+from rlvr_envs.core.registry import find, list_envs
+from rlvr_envs.sources.generation import sources_for
+from rlvr_envs.util.files import replacing
 from rlvr_generators.knobs import knob_values
 from rlvr_verifiers.errors import UsageError
 

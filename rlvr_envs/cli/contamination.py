@@ -12,10 +12,10 @@ from rlvr_envs.cli import options, output
 from rlvr_envs.contamination import benchmarks, probe
 from rlvr_envs.contamination.cleaning import decontaminate
 from rlvr_envs.contamination.texts import TextReader
-from rlvr_envs.evaluation.engines import choose_engine, local_policy
-from rlvr_envs.evaluation.policy import Sampling
-from rlvr_envs.files import DataError, check_writable, write_records
-from rlvr_envs.version import __version__
+from rlvr_envs.rollout.engines import choose_engine, local_policy
+from rlvr_envs.rollout.policy import Sampling
+from rlvr_envs.util.files import DataError, check_writable, write_records
+from rlvr_envs.util.version import __version__
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 

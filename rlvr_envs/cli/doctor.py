@@ -5,7 +5,7 @@ from rlvr_envs.cli import options, output
 
 def doctor_command(as_json: options.AsJson = False) -> None:
     """Report which sandboxes, toolchains and extras work. Fails if there is no sandbox to run code in."""
-    from rlvr_envs.doctor import examine
+    from rlvr_envs.auditing.doctor import examine
     from rlvr_verifiers.sandbox.pool import pool_for
     from rlvr_verifiers.sandbox.settings import current
 

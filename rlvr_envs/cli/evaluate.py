@@ -12,21 +12,21 @@ import typer
 from rlvr_envs.cli import options, output
 from rlvr_envs.cli.options import in_panel
 from rlvr_envs.cli.playing import play_and_report
+from rlvr_envs.core.needs import require, require_for
+from rlvr_envs.core.play import PLAY_SETTINGS, Play
+from rlvr_envs.core.problem import with_scoring
+from rlvr_envs.core.registry import find
 from rlvr_envs.data.options import DataOptions
-from rlvr_envs.episode import with_play
+from rlvr_envs.episodes.episode import with_play
 from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files, problems_of
-from rlvr_envs.evaluation.engines import choose_engine, local_policy
 from rlvr_envs.evaluation.plan import Plan
-from rlvr_envs.evaluation.policy import Policy, Sampling
 from rlvr_envs.evaluation.results import RunFolder
 from rlvr_envs.evaluation.suites import find_suite
-from rlvr_envs.files import new_run_path
-from rlvr_envs.generation import distinct_problems, sources_for
-from rlvr_envs.needs import require, require_for
-from rlvr_envs.problem import with_scoring
-from rlvr_envs.registry import find
-from rlvr_envs.selection import parse_levels, select_envs
-from rlvr_envs.tools.play import PLAY_SETTINGS, Play
+from rlvr_envs.rollout.engines import choose_engine, local_policy
+from rlvr_envs.rollout.policy import Policy, Sampling
+from rlvr_envs.sources.generation import distinct_problems, sources_for
+from rlvr_envs.sources.selection import parse_levels, select_envs
+from rlvr_envs.util.files import new_run_path
 from rlvr_verifiers.errors import UsageError
 
 _PROBLEMS_PER_LEVEL = 20
@@ -142,7 +142,7 @@ def eval_command(
 
     policy: Policy
     if base_url is not None:
-        from rlvr_envs.evaluation.server_policy import Server, ServerPolicy
+        from rlvr_envs.rollout.server_policy import Server, ServerPolicy
 
         body = options.parse_json_object("--extra-body", extra_body)
         api_key = os.environ.get(api_key_env, "").strip()

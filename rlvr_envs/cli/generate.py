@@ -16,9 +16,9 @@ from rlvr_envs.export.publishing import earlier_matches, keep_secrets_out
 from rlvr_envs.export.recipe import read_recipe, resolve
 from rlvr_envs.export.salt import Salt
 from rlvr_envs.export.targets import Folder, OneFile, to_stdout
-from rlvr_envs.extras import require_extra
-from rlvr_envs.files import OTHER_FORMATS, expanded
-from rlvr_envs.version import __version__
+from rlvr_envs.util.extras import require_extra
+from rlvr_envs.util.files import OTHER_FORMATS, expanded
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import UsageError
 
 _DEFAULT_COUNT = 100

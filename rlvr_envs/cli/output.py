@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rlvr_envs.evaluation.summary import OUTCOMES
-from rlvr_envs.terminal import printable
+from rlvr_envs.util.terminal import printable
 
 T = TypeVar("T")
 

@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 from rlvr_envs.cli import options, output
-from rlvr_envs.episode import begin
-from rlvr_envs.generation import sources_for
-from rlvr_envs.images import png_in
-from rlvr_envs.needs import require
+from rlvr_envs.core.images import png_in
+from rlvr_envs.core.needs import require
+from rlvr_envs.episodes.episode import begin
+from rlvr_envs.sources.generation import sources_for
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import UsageError
 

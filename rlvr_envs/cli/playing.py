@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rlvr_envs.cli import output
 from rlvr_envs.evaluation.plan import Plan
-from rlvr_envs.evaluation.policy import Policy, PolicyError
 from rlvr_envs.evaluation.results import RunFolder
-from rlvr_envs.evaluation.rollout import Trajectory, rollouts
+from rlvr_envs.rollout.loop import Trajectory, rollouts
+from rlvr_envs.rollout.policy import Policy, PolicyError
 
 
 def play_and_report(plan: Plan, policy: Policy, folder: RunFolder, as_json: bool) -> None:

@@ -11,8 +11,8 @@ from rlvr_envs.evaluation.comparison import FORMAT_VERSION, compare
 from rlvr_envs.evaluation.report.content import INPUTS, content_of
 from rlvr_envs.evaluation.report.page import page_of
 from rlvr_envs.evaluation.stored import Evaluation
-from rlvr_envs.files import check_target, expanded, write_whole
-from rlvr_envs.version import __version__
+from rlvr_envs.util.files import check_target, expanded, write_whole
+from rlvr_envs.util.version import __version__
 
 
 def compare_command(

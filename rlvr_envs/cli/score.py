@@ -7,10 +7,10 @@ import typer
 
 from rlvr_envs.cli import options, output
 from rlvr_envs.data.folders import every_file
+from rlvr_envs.evaluation.replies.scoring import FORMAT_VERSION, Scored, score_replies
 from rlvr_envs.evaluation.summary import played_in, summarize
-from rlvr_envs.files import DataError, check_writable, write_records
-from rlvr_envs.replies.scoring import FORMAT_VERSION, Scored, score_replies
-from rlvr_envs.version import __version__
+from rlvr_envs.util.files import DataError, check_writable, write_records
+from rlvr_envs.util.version import __version__
 
 
 def score_command(

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from rlvr_envs.cli import options, output
-from rlvr_envs.files import DataError, check_writable, expanded
-from rlvr_envs.problem import save_problems
+from rlvr_envs.core.problem import save_problems
+from rlvr_envs.util.files import DataError, check_writable, expanded
 from rlvr_verifiers.errors import UsageError
 
 
@@ -25,7 +25,7 @@ def swe_build_command(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Make BugFix problems from a real project, by putting bugs into copies of it."""
-    from rlvr_envs.swe.build import Builder
+    from rlvr_envs.data.swe.build import Builder
 
     if expanded(out).resolve().is_relative_to((root := expanded(path)).resolve()):
         raise UsageError("--out must lie outside the project, or a later build would copy the fixes into workspaces")

@@ -12,11 +12,11 @@ from rlvr_envs.contamination.paraphrases import ParaphraseIndex, load_embedder
 from rlvr_envs.contamination.pictures import Look, look_of, may_be_alike
 from rlvr_envs.contamination.texts import Text, TextReader, with_options_apart
 from rlvr_envs.contamination.tokens import tokens_of
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.prompts import question_of
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.tables import DataSource, is_path
-from rlvr_envs.files import DataError
-from rlvr_envs.problem import Problem
-from rlvr_envs.prompts import question_of
+from rlvr_envs.util.files import DataError
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 

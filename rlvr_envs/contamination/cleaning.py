@@ -17,7 +17,7 @@ from rlvr_envs.contamination.texts import Text, TextReader
 from rlvr_envs.data.delimited import IsHeader
 from rlvr_envs.data.folders import every_file
 from rlvr_envs.data.tables import BATCH_ROWS, DataSource, RowFile, is_path, row_files, rows_in_memory, source_name
-from rlvr_envs.files import (
+from rlvr_envs.util.files import (
     DataError,
     PathLike,
     check_target,
@@ -27,8 +27,8 @@ from rlvr_envs.files import (
     read_records,
     replacing,
 )
-from rlvr_envs.inputs import Piece
-from rlvr_envs.terminal import warn
+from rlvr_envs.util.inputs import Piece
+from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.errors import UsageError
 
 _SAMPLE_ROWS, _SUSPICIOUS_COPIES, _BATCH_CHARACTERS = 2_000, 20, 32_000_000

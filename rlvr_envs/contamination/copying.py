@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from rlvr_envs.data.tables import RowFile
-from rlvr_envs.files import OTHER_FORMATS, DataError
-from rlvr_envs.inputs import Piece
+from rlvr_envs.util.files import OTHER_FORMATS, DataError
+from rlvr_envs.util.inputs import Piece
 
 Judge = Callable[[Sequence[Piece]], list[bool]]
 _FORMATS = {".parquet": "parquet", ".csv": "delimited", ".tsv": "delimited", ".jsonl": "jsonl", ".ndjson": "jsonl"}

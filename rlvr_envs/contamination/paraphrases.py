@@ -7,8 +7,8 @@ import numpy as np
 
 from rlvr_envs.contamination.items import Item
 from rlvr_envs.contamination.overlap import Match
-from rlvr_envs.evaluation.loading import loading
-from rlvr_envs.extras import require_extra
+from rlvr_envs.rollout.loading import loading
+from rlvr_envs.util.extras import require_extra
 
 _BLOCK = 1024
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from rlvr_envs.contamination.items import own_spans
 from rlvr_envs.contamination.tokens import common_length
-from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.evaluation.local_policy import LocalPolicy
-from rlvr_envs.evaluation.policy import Message, Tools
+from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.rollout.local_policy import LocalPolicy
+from rlvr_envs.rollout.policy import Message, Tools
 
 FORMAT_VERSION = 1
 MIN_WORDS = 5

@@ -7,6 +7,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rlvr_envs.contamination.pictures import pictures_in
+from rlvr_envs.core.problem import Problem, packed_in
+from rlvr_envs.core.prompts import without_stock_instructions
+from rlvr_envs.core.registry import DATASET
 from rlvr_envs.data.cells import as_nested, is_empty, value_at
 from rlvr_envs.data.code.layout import find_code_layout
 from rlvr_envs.data.folders import split_folders
@@ -15,10 +18,7 @@ from rlvr_envs.data.loading import unflattened
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.passages import passages_text
 from rlvr_envs.data.tables import DataSource, read_rows
-from rlvr_envs.files import DataError
-from rlvr_envs.problem import Problem, packed_in
-from rlvr_envs.prompts import without_stock_instructions
-from rlvr_envs.registry import DATASET
+from rlvr_envs.util.files import DataError
 
 _OTHER_COLUMNS = (
     "text",

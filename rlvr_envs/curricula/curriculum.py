@@ -12,12 +12,12 @@ from typing import Any, Self
 
 import msgspec
 
+from rlvr_envs.core.problem import Problem, as_problem
 from rlvr_envs.curricula import rules
 from rlvr_envs.curricula.settings import Levels, Settings, Weights, settings_for
-from rlvr_envs.files import DataError, PathLike, expanded, read_config, write_whole
-from rlvr_envs.generation import sources_for
-from rlvr_envs.problem import Problem, as_problem
-from rlvr_envs.source import Source
+from rlvr_envs.sources.generation import sources_for
+from rlvr_envs.sources.source import Source
+from rlvr_envs.util.files import DataError, PathLike, expanded, read_config, write_whole
 from rlvr_generators.identity import derive_seed
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.errors import UsageError, whole_number

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from rlvr_envs.registry import find
-from rlvr_envs.selection import parse_levels, select_envs
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.selection import parse_levels, select_envs
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rlvr_envs.data.layout import by_column_key
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.math.gold import with_backslashes
 from rlvr_verifiers.math.verifier import gold_text
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from rlvr_envs.data.cells import as_nested, as_text, is_empty
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
-from rlvr_envs.terminal import warn
+from rlvr_envs.util.files import DataError
+from rlvr_envs.util.terminal import warn
 from rlvr_generators.identity import digest
 from rlvr_verifiers.reading.choices import read_choice
 

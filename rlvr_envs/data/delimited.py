@@ -9,8 +9,8 @@ from typing import Any
 
 from rlvr_envs.data.commas import Column, NextColumn, possible_splits, with_decimal_point
 from rlvr_envs.data.layout import ANSWER_COLUMNS, column_key
-from rlvr_envs.inputs import DataError, InputFile, Piece, check_text
-from rlvr_envs.terminal import warn
+from rlvr_envs.util.inputs import DataError, InputFile, Piece, check_text
+from rlvr_envs.util.terminal import warn
 
 IsHeader = Callable[[Collection[str]], bool]
 _DELIMITERS = ",;\t|"

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from rlvr_envs.data.manifest import PART, UNFINISHED, read_manifest
-from rlvr_envs.files import DataError, PathLike, checksum, expanded
+from rlvr_envs.util.files import DataError, PathLike, checksum, expanded
 
 
 def split_folders(source: object) -> list[Path]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from rlvr_envs.core.problem import Problem
 from rlvr_envs.data.code.layout import VERL_CODE, CodeLayout, is_verl_code_row
 from rlvr_envs.data.code.problems import code_problems
 from rlvr_envs.data.layout import Layout, column_key, find_layout, why_no_layout
@@ -12,8 +13,7 @@ from rlvr_envs.data.questions import Rows, problems_from
 from rlvr_envs.data.report import LoadReport, places_in
 from rlvr_envs.data.tables import DataSource, is_delimited
 from rlvr_envs.data.unjudgeable import NEEDS_OWN_SCORERS, is_reasoning_gym, why_unjudgeable
-from rlvr_envs.files import DataError
-from rlvr_envs.problem import Problem
+from rlvr_envs.util.files import DataError
 
 
 def require_layout(

@@ -13,7 +13,7 @@ from rlvr_envs.data.items import Item, OneList
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.structured import Accepted, Gold
 from rlvr_envs.data.unjudgeable import OVERRIDE, Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.errors import UsageError, require_choice
 from rlvr_verifiers.general.choice import Choice
 from rlvr_verifiers.general.number import Number

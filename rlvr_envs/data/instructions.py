@@ -5,7 +5,7 @@ from typing import Any
 
 from rlvr_envs.data.cells import as_nested, is_empty
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.instructions.kinds import CHECKS, TULU_CHECKS
 from rlvr_verifiers.instructions.verifier import Constraint
 

@@ -25,7 +25,7 @@ from rlvr_envs.data.unjudgeable import (
     require_text_alone,
     rubric_columns,
 )
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.math.finding.stated import stated_answer
 from rlvr_verifiers.math.verifier import verify_math
 

@@ -8,8 +8,8 @@ from itertools import takewhile
 from string import ascii_lowercase
 from typing import Any, Literal
 
+from rlvr_envs.core.problem import PACKED_COLUMNS
 from rlvr_envs.data.options import DataOptions
-from rlvr_envs.problem import PACKED_COLUMNS
 
 ID_COLUMNS = ("id", "problem_id", "unique_id", "question_id", "uid")
 QUESTION_COLUMNS = ("question", "problem", "prompt", "question_stem", "query")

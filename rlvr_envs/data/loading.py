@@ -5,16 +5,16 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from rlvr_envs.core.problem import Problem, compacted, packed_in, runs_code, spec_of
+from rlvr_envs.core.registry import DATASET, find
 from rlvr_envs.data.code.layout import find_code_layout, holds_code
 from rlvr_envs.data.folders import split_folder
 from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, may_be_packed
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.report import LoadReport
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
-from rlvr_envs.files import DataError, PathLike
-from rlvr_envs.problem import Problem, compacted, packed_in, runs_code, spec_of
-from rlvr_envs.records import Records
-from rlvr_envs.registry import DATASET, find
+from rlvr_envs.util.files import DataError, PathLike
+from rlvr_envs.util.records import Records
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.spec import AnswerFormat
 

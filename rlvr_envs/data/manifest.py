@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from rlvr_envs.files import DataError, read_config
+from rlvr_envs.util.files import DataError, read_config
 
 FORMAT_VERSION = 1
 MANIFEST, CARD, REPORT, UNFINISHED = "manifest.json", "README.md", "decontamination.jsonl", ".unfinished"

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from rlvr_envs.extras import require_extra
-from rlvr_envs.inputs import DataError, InputFile, Piece, check_expansion
+from rlvr_envs.util.extras import require_extra
+from rlvr_envs.util.inputs import DataError, InputFile, Piece, check_expansion
 
 _BATCH_ROWS, _BATCH_BYTES, _BYTES_PER_VALUE = 512, 32_000_000, 8
 

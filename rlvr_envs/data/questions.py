@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.prompts import INSTRUCTIONS, without_stock_instructions
+from rlvr_envs.core.registry import DATASET
 from rlvr_envs.data.answer_forms import TEXT_SHARE, Form
 from rlvr_envs.data.choices import Choices, Ways
 from rlvr_envs.data.golds import Golds, Judging, takes_question
@@ -14,11 +17,8 @@ from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.report import LoadReport
 from rlvr_envs.data.spreadsheets import require_undamaged_answer, require_undamaged_options
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
-from rlvr_envs.problem import Problem
-from rlvr_envs.prompts import INSTRUCTIONS, without_stock_instructions
-from rlvr_envs.records import Records
-from rlvr_envs.registry import DATASET
+from rlvr_envs.util.files import DataError
+from rlvr_envs.util.records import Records
 from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.extraction import marked

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from rlvr_envs.core.problem import Problem
 from rlvr_envs.data.options import DataOptions
-from rlvr_envs.files import DataError
-from rlvr_envs.problem import Problem
-from rlvr_envs.terminal import warn
+from rlvr_envs.util.files import DataError
+from rlvr_envs.util.terminal import warn
 
 OUR_LAYOUT = "rlvr-envs"
 

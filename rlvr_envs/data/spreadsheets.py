@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rlvr_envs.data.answer_forms import asks_for_date, is_calculation, is_date
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 
 _CAPITALS = "A-Z\xc0-\xde\u0410-\u042f"
 _ERROR = re.compile(rf"#[¡¿]?[{_CAPITALS}][{_CAPITALS}0/._ ]{{1,12}}[!?]|#N/?[ADV]|#N\.?[AB]\.?|#{{3,}}|Err:[0-9]{{3}}")

@@ -8,7 +8,7 @@ from rlvr_envs.data.cells import as_nested, is_blank
 from rlvr_envs.data.instructions import ifeval_constraints, tulu_constraints
 from rlvr_envs.data.layout import by_column_key
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.general.mapping import Mapping as NamedValues
 from rlvr_verifiers.instructions.verifier import FollowsInstructions
 from rlvr_verifiers.rules.countdown import MakesTarget

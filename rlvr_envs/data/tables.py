@@ -9,8 +9,8 @@ from typing import Any, Literal, TypeGuard
 from rlvr_envs.data.delimited import Delimited, IsHeader
 from rlvr_envs.data.folders import data_files
 from rlvr_envs.data.parquet import Parquet
-from rlvr_envs.inputs import DataError, InputFile, PathLike, Piece, expanded
-from rlvr_envs.json_rows import json_pieces
+from rlvr_envs.util.inputs import DataError, InputFile, PathLike, Piece, expanded
+from rlvr_envs.util.json_rows import json_pieces
 
 BATCH_ROWS = 512
 DataSource = PathLike | Iterable[Mapping[str, Any]]

@@ -6,7 +6,7 @@ from typing import Any
 
 from rlvr_envs.data.cells import as_nested, is_blank, value_at
 from rlvr_envs.data.layout import by_column_key, column_key
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 
 OVERRIDE = "to compare replies with the stored answer anyway, name a verifier with --verifier (verifier= in Python)"
 NEEDS_OWN_SCORERS = f"whose answers need its own scorers, since the stored one is often one of many; {OVERRIDE}"

@@ -6,14 +6,14 @@ from itertools import product
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.prompts import question_of
+from rlvr_envs.core.registry import DATASET
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.evaluation.data_files import own_id
 from rlvr_envs.evaluation.estimates import interval, iqm_difference
 from rlvr_envs.evaluation.stored import Evaluation, differences
 from rlvr_envs.evaluation.summary import by_level, file_of, grouped
-from rlvr_envs.problem import Problem
-from rlvr_envs.prompts import question_of
-from rlvr_envs.registry import DATASET
 from rlvr_verifiers.errors import UsageError
 
 FORMAT_VERSION = 1

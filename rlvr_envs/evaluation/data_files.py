@@ -8,10 +8,10 @@ from os.path import abspath
 from pathlib import Path
 from typing import Any
 
+from rlvr_envs.core.problem import Problem
 from rlvr_envs.data.loading import stored_problems
 from rlvr_envs.data.options import DataOptions
-from rlvr_envs.files import PathLike, expanded
-from rlvr_envs.problem import Problem
+from rlvr_envs.util.files import PathLike, expanded
 from rlvr_verifiers.errors import UsageError
 
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from rlvr_envs.audit.guessing import copied, places_of_answer
-from rlvr_envs.problem import Problem, runs_code, spec_of
-from rlvr_envs.scoring import score
+from rlvr_envs.auditing.guessing import copied, places_of_answer
+from rlvr_envs.core.problem import Problem, runs_code, spec_of
+from rlvr_envs.episodes.scoring import score
 from rlvr_generators.identity import digest
 from rlvr_verifiers.extraction import reply_giving, skipping_thought
 

@@ -6,7 +6,7 @@ from math import inf
 from time import monotonic
 from typing import Any
 
-from rlvr_envs.evaluation.policy import Arrival, Message, Policy, PolicyError, Reply, RequestFailed, Tools
+from rlvr_envs.rollout.policy import Arrival, Message, Policy, PolicyError, Reply, RequestFailed, Tools
 
 MAX_FAILURES_IN_A_ROW = 10
 Turn = tuple[int, int]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.prompts import question_of
 from rlvr_envs.evaluation.data_files import DataFile
 from rlvr_envs.evaluation.stored import Header, differences
-from rlvr_envs.problem import Problem
-from rlvr_envs.prompts import question_of
 from rlvr_verifiers.errors import UsageError
 
 _FROM_LOADING = ("data_options", "rows_skipped", "count")

@@ -9,11 +9,10 @@ from typing import Any, Protocol, runtime_checkable
 
 import msgspec
 
+from rlvr_envs.core.problem import Problem, save_problems
 from rlvr_envs.data.loading import load_problems
 from rlvr_envs.evaluation.journal import JournaledPolicy, Turn
 from rlvr_envs.evaluation.plan import Plan
-from rlvr_envs.evaluation.policy import Policy, PolicyError, Reply
-from rlvr_envs.evaluation.rollout import Trajectory
 from rlvr_envs.evaluation.stored import (
     FORMAT_VERSION,
     PROBLEMS,
@@ -21,18 +20,18 @@ from rlvr_envs.evaluation.stored import (
     TRANSCRIPTS,
     UNFINISHED,
     Header,
-    Sent,
     Transcript,
     read_object,
     read_rows,
 )
 from rlvr_envs.evaluation.summary import played_in, summarize
-from rlvr_envs.files import DataError, check_writable, expanded, write_records, write_whole
-from rlvr_envs.locks import sole_writer
-from rlvr_envs.logs import append_row
-from rlvr_envs.problem import Problem, save_problems
-from rlvr_envs.terminal import warn
-from rlvr_envs.version import __version__
+from rlvr_envs.rollout.loop import Trajectory
+from rlvr_envs.rollout.policy import Policy, PolicyError, Reply, Sent
+from rlvr_envs.util.files import DataError, check_writable, expanded, write_records, write_whole
+from rlvr_envs.util.locks import sole_writer
+from rlvr_envs.util.logs import append_row
+from rlvr_envs.util.terminal import warn
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import UsageError
 
 _SETTINGS, _REPLIES = "settings.json", "replies.jsonl"

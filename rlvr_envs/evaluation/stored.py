@@ -8,11 +8,12 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from rlvr_envs.core.problem import Problem, runs_code
 from rlvr_envs.data.loading import load_problems
 from rlvr_envs.evaluation.guessing import Level, guessing_baselines
 from rlvr_envs.evaluation.summary import Played, played_in
-from rlvr_envs.files import DataError, json_records, read_text
-from rlvr_envs.problem import Problem, runs_code
+from rlvr_envs.rollout.policy import Sent
+from rlvr_envs.util.files import DataError, json_records, read_text
 from rlvr_verifiers.verdict import Status
 
 FORMAT_VERSION = 1
@@ -55,21 +56,6 @@ class _File(Struct):
 
 class _Overall(Struct):
     episodes: int
-
-
-class Sent(Struct):
-    """What a server's requests really held."""
-
-    fields: dict[str, Any]
-    changes: list[str]
-    lowest_max_tokens: int | None
-
-    def after(self, earlier: "Sent | None") -> "Sent":
-        """With what was sent before the run resumed."""
-        if earlier is None:
-            return self
-        limits = [each.lowest_max_tokens for each in (earlier, self) if each.lowest_max_tokens]
-        return Sent(self.fields, list(dict.fromkeys(earlier.changes + self.changes)), min(limits, default=None))
 
 
 class Header(Struct):

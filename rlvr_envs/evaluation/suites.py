@@ -9,9 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from rlvr_envs.generation import distinct_problems, sources_for
-from rlvr_envs.images import pixels_of
-from rlvr_envs.problem import Problem
+from rlvr_envs.core.images import pixels_of
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.sources.generation import distinct_problems, sources_for
 from rlvr_generators.identity import digest
 from rlvr_generators.task import GenerationError
 from rlvr_verifiers.errors import require_choice

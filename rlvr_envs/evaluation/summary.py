@@ -7,10 +7,10 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Any, TypeVar
 
+from rlvr_envs.core.problem import Problem
 from rlvr_envs.evaluation.estimates import Score, interval, iqm_across, mean, pass_at_k
 from rlvr_envs.evaluation.guessing import Level, guessing_baselines
 from rlvr_envs.evaluation.voting import Vote, vote_on
-from rlvr_envs.problem import Problem
 
 OUTCOMES = ("correct", "wrong", "no_answer", "cut_off", "limit")
 Record = Mapping[str, Any]

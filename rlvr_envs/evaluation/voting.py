@@ -7,8 +7,8 @@ from math import log2
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from rlvr_envs.problem import Problem, spec_of
-from rlvr_envs.scoring import installed_entry
+from rlvr_envs.core.problem import Problem, spec_of
+from rlvr_envs.episodes.scoring import installed_entry
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.extraction import NoAnswer, extract, marked

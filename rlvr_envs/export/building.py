@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from rlvr_envs.contamination.benchmarks import Benchmarks
+from rlvr_envs.core.needs import require
 from rlvr_envs.data.manifest import FORMAT_VERSION, REPORT, Decontamination, File, Manifest, Split
 from rlvr_envs.export.chunks import Candidate, Job
 from rlvr_envs.export.engines import engine_for
@@ -24,10 +25,9 @@ from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.salt import Salt
 from rlvr_envs.export.selection import Selector, Tally
 from rlvr_envs.export.writing import write_rows
-from rlvr_envs.extras import require_extra
-from rlvr_envs.files import checksum, json_line, replacing
-from rlvr_envs.needs import require
-from rlvr_envs.version import __version__
+from rlvr_envs.util.extras import require_extra
+from rlvr_envs.util.files import checksum, json_line, replacing
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import UsageError
 
 _PROGRESS_ROWS = 16

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rlvr_envs.data.manifest import MANIFEST, REPORT, Manifest
-from rlvr_envs.export.layouts import COLUMNS
+from rlvr_envs.data.row_layouts import COLUMNS
 
 
 def card(manifest: Manifest) -> str:

@@ -11,15 +11,15 @@ from typing import Any
 
 import msgspec
 
+from rlvr_envs.core.problem import Problem, runs_code, spec_of
 from rlvr_envs.data.manifest import CARD, REPORT, SPLIT_NAMES, UNFINISHED, Manifest, read_manifest
 from rlvr_envs.data.tables import BATCH_ROWS, RowFile
+from rlvr_envs.episodes.scoring import score
 from rlvr_envs.export.building import Build, Run
 from rlvr_envs.export.recipe import resolve
 from rlvr_envs.export.salt import Salt
-from rlvr_envs.files import DataError, checksum, json_line, read_records
-from rlvr_envs.problem import Problem, runs_code, spec_of
-from rlvr_envs.scoring import score
-from rlvr_envs.version import __version__
+from rlvr_envs.util.files import DataError, checksum, json_line, read_records
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.extraction import reply_giving, skipping_thought
 from rlvr_verifiers.sandbox.settings import in_parallel

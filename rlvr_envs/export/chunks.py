@@ -9,13 +9,13 @@ import msgspec
 
 from rlvr_envs.contamination.benchmarks import Benchmarks, private_record
 from rlvr_envs.contamination.texts import text_of_problem
-from rlvr_envs.export.layouts import opening_messages, row_in
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.data.row_layouts import opening_messages, row_in
 from rlvr_envs.export.lengths import Ruler
 from rlvr_envs.export.plan import Chunk, Share
 from rlvr_envs.export.recipe import Recipe
-from rlvr_envs.files import json_line
-from rlvr_envs.problem import Problem
-from rlvr_envs.version import __version__
+from rlvr_envs.util.files import json_line
+from rlvr_envs.util.version import __version__
 from rlvr_generators.identity import digest
 from rlvr_generators.task import GenerationError
 

@@ -14,8 +14,8 @@ import ray
 from rlvr_envs.export.chunks import Job
 from rlvr_envs.export.engines import Engine, Outcome, outcome_of
 from rlvr_envs.export.plan import Chunk
-from rlvr_envs.terminal import warn
-from rlvr_envs.version import __version__
+from rlvr_envs.util.terminal import warn
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import RlvrError
 
 _PASSED_ON = ("RLVR_PLUGINS", "RLVR_SANDBOX")

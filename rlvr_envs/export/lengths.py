@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from rlvr_envs.evaluation.loading import loading
-from rlvr_envs.extras import require_extra
+from rlvr_envs.rollout.loading import loading
+from rlvr_envs.util.extras import require_extra
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 

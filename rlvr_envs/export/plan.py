@@ -6,11 +6,11 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from rlvr_envs.export.layouts import no_place_for_images
+from rlvr_envs.data.row_layouts import no_place_for_images
 from rlvr_envs.export.recipe import Part, Recipe
 from rlvr_envs.export.salt import Salt
-from rlvr_envs.generation import sources_for
-from rlvr_envs.source import Source
+from rlvr_envs.sources.generation import sources_for
+from rlvr_envs.sources.source import Source
 from rlvr_verifiers.errors import UsageError
 
 _CHUNKS_IN_A_RUN, _MAX_CHUNK_ROWS, _ROWS_IN_MEMORY = 256, 500, 16_384

@@ -11,8 +11,8 @@ from rlvr_envs.contamination.benchmarks import private_name
 from rlvr_envs.data.manifest import REPORT, read_manifest
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.salt import Salt
-from rlvr_envs.files import checksum, expanded, read_records
-from rlvr_envs.version import __version__
+from rlvr_envs.util.files import checksum, expanded, read_records
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import UsageError
 
 LOCAL_MODEL = "(a local folder)"

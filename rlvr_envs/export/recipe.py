@@ -12,16 +12,16 @@ from msgspec.structs import replace
 
 from rlvr_envs.contamination.benchmarks import SIMILARITY
 from rlvr_envs.data.manifest import MANIFEST, MAX_BYTES, MAX_FILES, SPLIT_NAMES
+from rlvr_envs.data.row_layouts import Layout
 from rlvr_envs.export.salt import Salt
-from rlvr_envs.files import MAX_CONFIG_BYTES, DataError, expanded, read_config
-from rlvr_envs.generation import knob_names
-from rlvr_envs.selection import parse_levels, select_envs
+from rlvr_envs.sources.generation import knob_names
+from rlvr_envs.sources.selection import parse_levels, select_envs
+from rlvr_envs.util.files import MAX_CONFIG_BYTES, DataError, expanded, read_config
 from rlvr_verifiers.errors import UsageError, require_choice
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
 FORMAT_VERSION = 1
 MAX_ROWS = 10**9
-Layout = Literal["rlvr", "trl", "verl", "openrlhf", "skyrl", "sft"]
 Levels = int | str | list[int] | None
 _DEFAULT_LEVEL = 2
 

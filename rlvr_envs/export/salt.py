@@ -5,7 +5,7 @@ import json
 import os
 from dataclasses import dataclass, field
 
-from rlvr_envs.files import expanded
+from rlvr_envs.util.files import expanded
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 

@@ -14,7 +14,7 @@ from rlvr_envs.export.chunks import Candidate
 from rlvr_envs.export.feed import Feed
 from rlvr_envs.export.plan import Share, apportion
 from rlvr_envs.export.recipe import Recipe
-from rlvr_envs.source import MAX_DRAWS
+from rlvr_envs.sources.source import MAX_DRAWS
 from rlvr_generators.task import GenerationError
 
 MAX_FILTERED = 1_000

@@ -21,7 +21,7 @@ from rlvr_envs.export.feed import Feed
 from rlvr_envs.export.plan import planned_chunks
 from rlvr_envs.export.publishing import published
 from rlvr_envs.export.writing import write_rows
-from rlvr_envs.files import DataError, check_target, checksum, expanded, read_config, replacing, write_whole
+from rlvr_envs.util.files import DataError, check_target, checksum, expanded, read_config, replacing, write_whole
 from rlvr_generators.task import GenerationError
 
 

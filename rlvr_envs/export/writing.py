@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from rlvr_envs.export.layouts import COLUMNS
+from rlvr_envs.data.row_layouts import COLUMNS
 from rlvr_envs.export.recipe import Recipe
 
 _ROW_GROUP_BYTES = 16 << 20

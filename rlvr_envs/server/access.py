@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from rlvr_envs.server.settings import TOKEN_VARIABLE, Refusal, is_loopback
+from rlvr_envs.client import TOKEN_VARIABLE
+from rlvr_envs.server.settings import Refusal, is_loopback
 
 
 def require_access(headers: Mapping[str, str], token: str | None) -> None:

@@ -11,13 +11,13 @@ from fastapi import FastAPI, Request, Response
 from starlette.requests import ClientDisconnect
 
 from rlvr_envs.adapters.openrlhf import columns_of
-from rlvr_envs.result import Result
+from rlvr_envs.episodes.result import Result
 from rlvr_envs.server.access import require_access
 from rlvr_envs.server.bodies import Batch, OpenRlhfBatch, Scored, SlimeSample, converted, loaded
 from rlvr_envs.server.episodes import Episodes
 from rlvr_envs.server.scorer import Scorer
 from rlvr_envs.server.settings import FORMAT_VERSION, MALFORMED, Refusal, Settings, why_malformed
-from rlvr_envs.version import __version__
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import RlvrError, SandboxError
 
 _DESCRIPTION = "Scores replies over HTTP. Episodes are played on the WebSocket `/ws`, in the protocol of OpenEnv."

@@ -7,10 +7,10 @@ import msgspec
 
 from rlvr_envs.adapters import openrlhf, slime
 from rlvr_envs.adapters._rewards import Attempt
-from rlvr_envs.problem import as_problem
-from rlvr_envs.result import Result
+from rlvr_envs.core.problem import as_problem
+from rlvr_envs.episodes.result import Result
 from rlvr_envs.server.settings import FORMAT_VERSION, Refusal
-from rlvr_envs.version import __version__
+from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import RlvrError
 
 MAX_ITEMS = 10_000

@@ -7,10 +7,10 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from rlvr_envs.adapters._rewards import Attempt
-from rlvr_envs.problem import runs_code
-from rlvr_envs.prompts import TOOLS_HEADING
-from rlvr_envs.result import Result
-from rlvr_envs.scoring import result_for
+from rlvr_envs.core.problem import runs_code
+from rlvr_envs.core.prompts import TOOLS_HEADING
+from rlvr_envs.episodes.result import Result
+from rlvr_envs.episodes.scoring import result_for
 from rlvr_envs.server.settings import MALFORMED, Refusal, Settings, why_malformed
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.sandbox.settings import current

@@ -6,15 +6,16 @@ from typing import Any
 
 import msgspec
 
-from rlvr_envs.data.env import DatasetEnv
-from rlvr_envs.env import ProblemEnv, TaskEnv
-from rlvr_envs.generation import knob_names
-from rlvr_envs.problem import as_problem
-from rlvr_envs.registry import DATASET, find
+from rlvr_envs.core.play import PLAY_SETTINGS
+from rlvr_envs.core.problem import as_problem
+from rlvr_envs.core.registry import DATASET, find
+from rlvr_envs.envs.base import ProblemEnv
+from rlvr_envs.envs.dataset import DatasetEnv
+from rlvr_envs.envs.spaces import text_in
+from rlvr_envs.envs.task import TaskEnv
 from rlvr_envs.server.bodies import converted
 from rlvr_envs.server.settings import Refusal, Settings
-from rlvr_envs.spaces import text_in
-from rlvr_envs.tools.play import PLAY_SETTINGS
+from rlvr_envs.sources.generation import knob_names
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 
 _SCORING = ("reward", "thinking")

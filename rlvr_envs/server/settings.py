@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from rlvr_envs.problem import Problem, runs_code, spec_of
+from rlvr_envs.core.problem import Problem, runs_code, spec_of
 from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.software.base import Repository
 
 FORMAT_VERSION = 1
-TOKEN_VARIABLE = "RLVR_TOKEN"
 MALFORMED = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError, sqlite3.DatabaseError)
 """What a verifier or a world raises on data of the wrong shape. A spec's nested data is not checked in advance."""
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, SupportsFloat
 
 import gymnasium as gym
 
-from rlvr_envs.problem import Problem
-from rlvr_envs.scoring import installed_entry
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.episodes.scoring import installed_entry
 from rlvr_verifiers.errors import UsageError, whole_number
 
 Env = gym.Env[Any, Any]

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from typing import Any
 
-from rlvr_envs.tools.calls import DATA_FINDERS, text_of
+from rlvr_envs.core.tools.calls import DATA_FINDERS, text_of
 from rlvr_envs.wrappers.base import Env, Info, Replacing, Step, followed_by, paid_as_right
 from rlvr_verifiers.extraction import NoAnswer, final_start
 from rlvr_verifiers.limits import OverLimit

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from rlvr_envs.tools.calls import DATA_FINDERS, Action, calls_in, reasoning_of, text_of
+from rlvr_envs.core.tools.calls import DATA_FINDERS, Action, calls_in, reasoning_of, text_of
 from rlvr_envs.wrappers.calibration import split_confidence
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.extraction import NoAnswer, after_thinking, extract

@@ -6,8 +6,8 @@ from itertools import groupby
 from math import ceil
 from typing import Any
 
-from rlvr_envs.problem import Problem, runs_code, spec_of
-from rlvr_envs.prompts import question_of
+from rlvr_envs.core.problem import Problem, runs_code, spec_of
+from rlvr_envs.core.prompts import question_of
 from rlvr_envs.wrappers.base import Env, Info, Wrapper, rewritten
 from rlvr_verifiers.errors import require_choice
 from rlvr_verifiers.scoring import judge_answer

@@ -6,8 +6,8 @@ So no weight, partial credit or stack of them can lift a wrong episode above a r
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
-from rlvr_envs.problem import spec_of
-from rlvr_envs.tools.calls import calls_in, reasoning_of, text_of
+from rlvr_envs.core.problem import spec_of
+from rlvr_envs.core.tools.calls import calls_in, reasoning_of, text_of
 from rlvr_envs.wrappers.base import (
     Env,
     Info,

@@ -8,11 +8,11 @@ from typing import Any
 
 import gymnasium as gym
 
-from rlvr_envs.env import verdict_info
-from rlvr_envs.episode import Episode
-from rlvr_envs.problem import Problem, spec_of, with_scoring
-from rlvr_envs.prompts import INSTRUCTIONS, question_of
-from rlvr_envs.scoring import score
+from rlvr_envs.core.problem import Problem, spec_of, with_scoring
+from rlvr_envs.core.prompts import INSTRUCTIONS, question_of
+from rlvr_envs.envs.base import verdict_info
+from rlvr_envs.episodes.episode import Episode
+from rlvr_envs.episodes.scoring import score
 from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper, rewritten, takes_one_turn
 from rlvr_envs.wrappers.near_misses import near_misses
 from rlvr_generators.identity import derive_seed

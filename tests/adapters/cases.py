@@ -7,7 +7,7 @@ from functools import cache
 import gymnasium as gym
 
 from rlvr_envs import Problem
-from rlvr_envs.export.layouts import row_in
+from rlvr_envs.data.row_layouts import row_in
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ENVS = {

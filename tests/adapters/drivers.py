@@ -16,7 +16,7 @@ from rlvr_envs import save_problems
 from rlvr_envs.adapters import openrlhf, skyrl, slime, trl, verl
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.writing import write_rows
-from rlvr_envs.files import json_line
+from rlvr_envs.util.files import json_line
 from tests.adapters.cases import END, MODEL, assert_sequence, sampled_after, templated, tokenizer
 from tests.envs.model_server import completion, model_server
 

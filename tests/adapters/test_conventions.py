@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rlvr_envs import RlvrError, generate
 from rlvr_envs.adapters import openrlhf, verl
 from rlvr_envs.adapters._templates import reply_within, text_between_turns, without_end_tokens
-from rlvr_envs.problem import packed
+from rlvr_envs.core.problem import packed
 from tests.helpers import ALL
 from tests.tiny_model import tiny_tokenizer
 

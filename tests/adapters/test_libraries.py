@@ -16,7 +16,7 @@ import pytest
 
 from rlvr_envs import Curriculum, RlvrError, generate
 from rlvr_envs.adapters import openrlhf, verl
-from rlvr_envs.problem import packed
+from rlvr_envs.core.problem import packed
 from tests.adapters import drivers
 from tests.adapters.cases import cases
 from tests.adapters.serving import serving

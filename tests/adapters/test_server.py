@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from rlvr_envs import RlvrError, generate, score
 from rlvr_envs.adapters import trl, verl
-from rlvr_envs.export.layouts import COLUMNS, row_in
-from rlvr_envs.problem import packed
+from rlvr_envs.core.problem import packed
+from rlvr_envs.data.row_layouts import COLUMNS, row_in
 from rlvr_verifiers.software.project import packed as zipped
 from tests.adapters.serving import serving
 from tests.helpers import assert_one_line_error, tagged, wait_until

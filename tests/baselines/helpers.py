@@ -16,8 +16,8 @@ from rlvr_baselines.packing import micro_batches
 from rlvr_baselines.ranks import Ranks
 from rlvr_baselines.sampler import sampling_of
 from rlvr_baselines.tally import Tally
-from rlvr_envs.evaluation.policy import Reply, Tokens
-from rlvr_envs.evaluation.rollout import Trajectory
+from rlvr_envs.rollout.loop import Trajectory
+from rlvr_envs.rollout.policy import Reply, Tokens
 from tests.helpers import ROOT, free_port, read_lines
 from tests.tiny_model import END
 

@@ -7,7 +7,7 @@ from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import SAMPLES, Folder
 from rlvr_baselines.problems import problems_for
 from rlvr_envs import generate, save_problems
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from tests.baselines.helpers import TOY_RUN, flags, metrics
 from tests.helpers import assert_one_line_error, read_lines, write_lines
 

@@ -12,7 +12,7 @@ from rlvr_baselines.batch import Batch
 from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.network import Network
 from rlvr_baselines.packing import micro_batches
-from rlvr_envs.evaluation.policy import Sampling
+from rlvr_envs.rollout.policy import Sampling
 from tests.baselines.helpers import episode, mixed_groups
 from tests.tiny_model import plain_logprobs, tiny_model
 

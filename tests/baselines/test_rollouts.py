@@ -7,11 +7,11 @@ import torch
 
 from rlvr_baselines.batch import Batch
 from rlvr_envs import generate, register
-from rlvr_envs.evaluation.local_policy import LocalPolicy
-from rlvr_envs.evaluation.policy import Sampling
-from rlvr_envs.evaluation.rollout import rollouts
-from rlvr_envs.evaluation.transformers_policy import TransformersPolicy
-from rlvr_envs.tools.calls import Call
+from rlvr_envs.core.tools.calls import Call
+from rlvr_envs.rollout.local_policy import LocalPolicy
+from rlvr_envs.rollout.loop import rollouts
+from rlvr_envs.rollout.policy import Sampling
+from rlvr_envs.rollout.transformers_policy import TransformersPolicy
 from tests.baselines.helpers import episode, trainer_logprobs
 from tests.tiny_model import CHATML, END, NEWLINE, VOCABULARY, tiny_chat, tiny_model
 from tests.toy_tasks import Shout, ShoutWorld

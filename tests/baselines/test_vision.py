@@ -13,10 +13,10 @@ from rlvr_baselines.batch import Batch
 from rlvr_baselines.network import Network
 from rlvr_baselines.packing import micro_batches
 from rlvr_envs import RlvrError, generate, save_problems
-from rlvr_envs.evaluation.engines import choose_engine, local_policy
-from rlvr_envs.evaluation.policy import Sampling
-from rlvr_envs.evaluation.rollout import rollouts
-from rlvr_envs.images import pixels_of
+from rlvr_envs.core.images import pixels_of
+from rlvr_envs.rollout.engines import choose_engine, local_policy
+from rlvr_envs.rollout.loop import rollouts
+from rlvr_envs.rollout.policy import Sampling
 from tests.baselines.helpers import metrics
 from tests.helpers import VISION, assert_one_line_error
 from tests.tiny_model import END, tiny_tokenizer

@@ -10,11 +10,11 @@ import torch
 
 from rlvr_baselines.batch import Batch
 from rlvr_envs import generate
-from rlvr_envs.evaluation.chat import Chat
-from rlvr_envs.evaluation.engines import choose_engine
-from rlvr_envs.evaluation.policy import PolicyError, Sampling
-from rlvr_envs.evaluation.rollout import rollouts
-from rlvr_envs.evaluation.vllm_policy import VllmPolicy
+from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.rollout.engines import choose_engine
+from rlvr_envs.rollout.loop import rollouts
+from rlvr_envs.rollout.policy import PolicyError, Sampling
+from rlvr_envs.rollout.vllm_policy import VllmPolicy
 from rlvr_verifiers.errors import UsageError
 from tests.baselines.helpers import TOY_RUN, WITH_TOYS, flags, metrics, trainer_logprobs, two_processes
 from tests.helpers import read_lines

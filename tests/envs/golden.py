@@ -4,7 +4,7 @@ import hashlib
 import json
 
 import rlvr_envs
-from rlvr_envs.images import pixels_of
+from rlvr_envs.core.images import pixels_of
 from tests.helpers import ALL, FIXTURES
 
 PATH, SPECS_PATH = FIXTURES / "golden.json", FIXTURES / "golden_specs.json"

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from rlvr_envs import register
-from rlvr_envs.audit import stability
-from rlvr_envs.audit.findings import CHECKS, Settings, lower_bound
-from rlvr_envs.audit.run import audit
+from rlvr_envs.auditing import stability
+from rlvr_envs.auditing.findings import CHECKS, Settings, lower_bound
+from rlvr_envs.auditing.run import audit
 from rlvr_generators.math.arithmetic import Arithmetic
 from tests.helpers import AGENTS, ALL, CODE, ROOT
 

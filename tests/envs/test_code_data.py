@@ -6,7 +6,7 @@ import gymnasium as gym
 import pytest
 
 from rlvr_envs import RlvrError, load_problems, save_problems, score
-from rlvr_envs.problem import with_scoring
+from rlvr_envs.core.problem import with_scoring
 from rlvr_verifiers.reading.fences import fenced
 from tests.helpers import read_lines, write_lines
 

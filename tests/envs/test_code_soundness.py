@@ -3,9 +3,9 @@
 import pytest
 
 from rlvr_envs import RlvrError, load_problems, score
+from rlvr_envs.core.problem import with_scoring
 from rlvr_envs.data.code.statements import allowances_of
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.problem import with_scoring
 from rlvr_verifiers.reading.fences import fenced
 from tests.helpers import FIXTURES
 

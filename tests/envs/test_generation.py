@@ -9,8 +9,8 @@ from itertools import islice
 import pytest
 
 from rlvr_envs import Draft, RlvrError, Task, generate, knob, register, score
-from rlvr_envs.registry import find
-from rlvr_envs.source import Source
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.source import Source
 from rlvr_verifiers import Number
 from tests.envs.golden import fingerprints
 from tests.helpers import ALL, CODE, PUZZLES, tagged

@@ -8,7 +8,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import rlvr_envs
-from rlvr_envs.spaces import AnyText, text_in
+from rlvr_envs.envs.spaces import AnyText, text_in
 from tests.helpers import AGENTS, ALL, PUZZLES, VISION
 
 # Gymnasium warns of a worker's exception before raising it, so that warning would hide the cause.

@@ -18,11 +18,11 @@ from PIL import Image
 
 from rlvr_envs import Problem, PythonTool, RlvrError, decontaminate, generate, load_problems, save_problems
 from rlvr_envs.adapters._problems import problems_for
-from rlvr_envs.images import pixels_of, png_in, url_of
-from rlvr_envs.problem import as_problem, packed
-from rlvr_envs.selection import select_envs
+from rlvr_envs.core.images import pixels_of, png_in, url_of
+from rlvr_envs.core.problem import as_problem, packed
 from rlvr_envs.server.session import Session
 from rlvr_envs.server.settings import Settings
+from rlvr_envs.sources.selection import select_envs
 from tests.envs.model_server import completion, model_server
 from tests.generators.pixel_solvers import grounding, maze
 from tests.helpers import VISION, assert_one_line_error, read_lines

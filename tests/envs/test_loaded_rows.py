@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rlvr_envs import Problem, RlvrError, load_problems, save_problems, score
-from rlvr_envs.records import Records
+from rlvr_envs.util.records import Records
 from tests.helpers import write_lines
 
 ROWS = {

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from rlvr_envs import Problem, generate, load_problems, score
-from rlvr_envs.episode import with_play
-from rlvr_envs.problem import spec_of
-from rlvr_envs.registry import find
-from rlvr_envs.source import Source
+from rlvr_envs.core.problem import spec_of
+from rlvr_envs.core.registry import find
+from rlvr_envs.episodes.episode import with_play
+from rlvr_envs.sources.source import Source
 from tests.helpers import ALL, verl_row
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from rlvr_envs.evaluation.engines import local_policy
-from rlvr_envs.evaluation.policy import Sampling
+from rlvr_envs.rollout.engines import local_policy
+from rlvr_envs.rollout.policy import Sampling
 from tests.helpers import assert_one_line_error, free_port, read_lines
 
 pytestmark = [pytest.mark.model, pytest.mark.xdist_group("model")]

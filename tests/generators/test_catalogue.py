@@ -7,8 +7,8 @@ import gymnasium as gym
 import pytest
 
 from rlvr_envs import generate, score
-from rlvr_envs.registry import find
-from rlvr_envs.source import Source
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.source import Source
 from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.number_theory import NumberTheory
 from rlvr_generators.parts import parts_in_one_split, split_of_part

@@ -4,9 +4,9 @@ import gymnasium as gym
 import pytest
 
 from rlvr_envs import generate, score
-from rlvr_envs.problem import with_scoring
-from rlvr_envs.registry import find
-from rlvr_envs.source import Source
+from rlvr_envs.core.problem import with_scoring
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.source import Source
 from rlvr_generators.code.operations import OPERATIONS
 from rlvr_generators.code.pipeline import Step, apply, source
 from rlvr_generators.code.translation import whole_program

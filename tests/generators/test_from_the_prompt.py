@@ -8,7 +8,7 @@ import gymnasium as gym
 import pytest
 
 import rlvr_envs
-from rlvr_envs.problem import with_scoring
+from rlvr_envs.core.problem import with_scoring
 from tests.generators import prompt_solvers, solvers
 from tests.generators.observation_players import PLAYERS
 from tests.generators.prompt_solvers import zebra_puzzle, zebra_solutions

@@ -5,8 +5,8 @@ from itertools import islice, permutations
 
 import pytest
 
-from rlvr_envs.registry import find
-from rlvr_envs.source import Source
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.source import Source
 from rlvr_generators.identity import digest, split_of, unlabelled
 from rlvr_generators.math.expression import canonical, combine, integer
 

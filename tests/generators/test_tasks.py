@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import rlvr_envs
 from rlvr_envs import generate, score
-from rlvr_envs.registry import find
-from rlvr_envs.source import Source
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.source import Source
 from rlvr_generators.knobs import knobs_of
 from tests.generators import prompt_solvers
 from tests.helpers import ALL, tagged

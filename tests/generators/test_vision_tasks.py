@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlvr_envs import generate, score
-from rlvr_envs.images import pixels_of
-from rlvr_envs.registry import find
-from rlvr_envs.source import Source
+from rlvr_envs.core.images import pixels_of
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.source import Source
 from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.rules.box import Box
 from tests.generators.pixel_solvers import SOLVERS, grounding, shapes_in

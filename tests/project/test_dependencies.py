@@ -9,8 +9,8 @@ import pytest
 
 from rlvr_envs import generate, load_problems, score
 from rlvr_envs.adapters import trl
-from rlvr_envs.files import DataError
-from rlvr_envs.locks import sole_writer
+from rlvr_envs.util.files import DataError
+from rlvr_envs.util.locks import sole_writer
 from rlvr_verifiers import verify_math
 from tests.envs.model_server import model_server
 from tests.envs.test_eval import perfect

@@ -24,7 +24,9 @@ def test_scoring_stored_rows_imports_no_generator(fresh_python):
 
 
 def test_gymnasium_can_do_the_import(fresh_python):
-    assert "rlvr_envs.env" in modules_after(fresh_python, "import gymnasium; gymnasium.make('rlvr_envs:rlvr/Maze-v0')")
+    assert "rlvr_envs.envs.task" in modules_after(
+        fresh_python, "import gymnasium; gymnasium.make('rlvr_envs:rlvr/Maze-v0')"
+    )
 
 
 @pytest.mark.parametrize("package", [rlvr_baselines, rlvr_envs, rlvr_verifiers])

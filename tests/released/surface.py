@@ -11,14 +11,14 @@ import rlvr_envs
 from rlvr_baselines.config import Config
 from rlvr_envs import adapters
 from rlvr_envs.cli import app
+from rlvr_envs.core.play import PLAY_SETTINGS
+from rlvr_envs.core.registry import find
 from rlvr_envs.curricula.settings import Settings as CurriculumSettings
-from rlvr_envs.data.env import DatasetEnv
-from rlvr_envs.env import TaskEnv
+from rlvr_envs.envs.dataset import DatasetEnv
+from rlvr_envs.envs.task import TaskEnv
 from rlvr_envs.export.recipe import Part, Recipe
-from rlvr_envs.registry import find
 from rlvr_envs.server.app import create_app
 from rlvr_envs.server.settings import Settings as ServerSettings
-from rlvr_envs.tools.play import PLAY_SETTINGS
 from rlvr_envs.wrappers.stack import WRAPPERS
 from rlvr_generators.knobs import knobs_of
 from tests.helpers import ALL, FIXTURES

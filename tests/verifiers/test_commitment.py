@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import rlvr_envs
-from rlvr_envs.problem import spec_of
+from rlvr_envs.core.problem import spec_of
 from rlvr_verifiers import ListOf, Number, SetOf, Text, verify
 from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.general.numbers import Labelled

@@ -8,7 +8,7 @@ import pytest
 from py3langid import langid
 
 import rlvr_envs
-from rlvr_envs.problem import spec_of
+from rlvr_envs.core.problem import spec_of
 from rlvr_verifiers.instructions.kinds import CHECKS, LANGUAGE, TULU_CHECKS
 from rlvr_verifiers.instructions.verifier import FollowsInstructions
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS

@@ -8,8 +8,8 @@ from openrlhf.utils.agent import AgentExecutorBase, AgentInstanceBase, MultiTurn
 
 from rlvr_envs.adapters._rewards import problem_in
 from rlvr_envs.adapters._templates import text_between_turns
-from rlvr_envs.episode import begin
-from rlvr_envs.result import Result
+from rlvr_envs.episodes.episode import begin
+from rlvr_envs.episodes.result import Result
 from rlvr_verifiers.formats.reasoning import opened_by
 
 

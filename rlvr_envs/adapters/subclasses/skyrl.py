@@ -6,10 +6,10 @@ from typing import Any
 from skyrl_gym.envs.base_text_env import BaseTextEnv
 
 from rlvr_envs.adapters._rewards import problem_in, with_unseen_prompts
-from rlvr_envs.episode import begin
-from rlvr_envs.result import Result
-from rlvr_envs.tools.episode import ToolEpisode
-from rlvr_envs.tools.play import Play
+from rlvr_envs.core.play import Play
+from rlvr_envs.episodes.episode import begin
+from rlvr_envs.episodes.result import Result
+from rlvr_envs.episodes.tool_episode import ToolEpisode
 from rlvr_verifiers.verdict import Verdict
 
 

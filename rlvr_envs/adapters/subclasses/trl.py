@@ -8,7 +8,7 @@ from transformers import TrainerCallback
 
 from rlvr_envs.adapters._trl_rollouts import POSITION, PROBLEM
 from rlvr_envs.curricula.curriculum import Curriculum
-from rlvr_envs.result import Result
+from rlvr_envs.episodes.result import Result
 from rlvr_verifiers.errors import UsageError
 
 _KEY = "rlvr_curriculum"

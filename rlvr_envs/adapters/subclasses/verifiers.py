@@ -9,10 +9,10 @@ import verifiers.v1 as vf
 
 from rlvr_envs.adapters._problems import problems_for
 from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for, with_unseen_prompts
-from rlvr_envs.episode import begin
-from rlvr_envs.evaluation.policy import Reply
-from rlvr_envs.problem import Problem, packed
-from rlvr_envs.result import Result
+from rlvr_envs.core.problem import Problem, packed
+from rlvr_envs.episodes.episode import begin
+from rlvr_envs.episodes.result import Result
+from rlvr_envs.rollout.policy import Reply
 
 _RESULT = "rlvr_result"
 

@@ -12,10 +12,10 @@ from rlvr_envs.adapters._rewards import problem_in
 from rlvr_envs.adapters._templates import opened_by_ids, text_between_turns, text_of_ids
 from rlvr_envs.adapters.subclasses.verl_dataset import FROM_CURRICULUM, curriculum_file
 from rlvr_envs.adapters.verl import scores_of
+from rlvr_envs.core.problem import Problem
 from rlvr_envs.curricula.curriculum import Curriculum
-from rlvr_envs.episode import begin
-from rlvr_envs.problem import Problem
-from rlvr_envs.result import Result
+from rlvr_envs.episodes.episode import begin
+from rlvr_envs.episodes.result import Result
 
 
 @cache

@@ -7,7 +7,7 @@ from verl.utils.dataset.rl_dataset import RLHFDataset
 
 from rlvr_envs.adapters._problems import require_text
 from rlvr_envs.curricula.curriculum import Curriculum
-from rlvr_envs.export.layouts import VERL_AGENT, row_in
+from rlvr_envs.data.row_layouts import VERL_AGENT, row_in
 from rlvr_verifiers.errors import UsageError
 
 FROM_CURRICULUM = "from_curriculum"

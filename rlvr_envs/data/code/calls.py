@@ -14,7 +14,7 @@ from rlvr_envs.data.code.leetcode import header_in, starter_in
 from rlvr_envs.data.code.rows import Exercise, Row, text_of
 from rlvr_envs.data.code.statements import allowances_of
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.reading.fences import fenced
 

@@ -8,7 +8,7 @@ from rlvr_envs.data.cells import as_nested
 from rlvr_envs.data.code.layout import PACKED_TESTS
 from rlvr_envs.data.code.packed import Unpacker
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 
 _INPUTS, _OUTPUTS = ("inputs", "input", "stdin"), ("outputs", "output", "expected_output", "stdout", "expected")
 

@@ -4,7 +4,7 @@ import re
 
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.code.verilog.ports import without_comments
 from rlvr_verifiers.code.verilog.verifier import Verilog
 from rlvr_verifiers.reading.fences import fenced

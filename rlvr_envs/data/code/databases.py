@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rlvr_envs.files import DataError, read_text
+from rlvr_envs.util.files import DataError, read_text
 from rlvr_verifiers.code.sql import Result, results_of
 
 MAX_DATABASE_BYTES = 128 << 20

@@ -14,7 +14,7 @@ from rlvr_envs.data.code.lost_types import ArgumentTypes
 from rlvr_envs.data.code.python_source import function_named, parsed
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 
 _ABSOLUTE, _RELATIVE = 1e-6, 1e-7

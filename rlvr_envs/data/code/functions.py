@@ -11,7 +11,7 @@ from rlvr_envs.data.code.assertions import Judged, judged
 from rlvr_envs.data.code.python_source import bound, outside_names, parsed, used
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of, texts_of
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.reading.fences import fenced
 

@@ -13,7 +13,7 @@ from rlvr_envs.data.code.functions import SECONDS, split_check
 from rlvr_envs.data.code.python_source import function_named, outside_names, parsed
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.code.python_tests import PythonTests
 from rlvr_verifiers.reading.fences import code_blocks, fenced
 

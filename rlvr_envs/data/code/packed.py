@@ -4,7 +4,7 @@ import base64
 import pickletools
 import zlib
 
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 
 MAX_ROW_BYTES = 512 << 20
 _FREE_BYTES, _MAX_RATIO = 1 << 30, 20

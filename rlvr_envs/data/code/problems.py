@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
+from rlvr_envs.core.needs import require_imports
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.prompts import CODE_INSTRUCTION, INSTRUCTIONS
+from rlvr_envs.core.registry import DATASET
 from rlvr_envs.data.cells import as_nested, is_empty, question_text
 from rlvr_envs.data.code.databases import Databases
 from rlvr_envs.data.code.layout import CodeLayout
@@ -13,11 +17,7 @@ from rlvr_envs.data.layout import ID_COLUMNS, by_column_key, question_key
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import expanded
-from rlvr_envs.needs import require_imports
-from rlvr_envs.problem import Problem
-from rlvr_envs.prompts import CODE_INSTRUCTION, INSTRUCTIONS
-from rlvr_envs.registry import DATASET
+from rlvr_envs.util.files import expanded
 from rlvr_generators.identity import digest, split_of
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import SpecError, require_choice

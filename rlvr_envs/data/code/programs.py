@@ -14,7 +14,7 @@ from rlvr_envs.data.code.leetcode import checked
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
 from rlvr_envs.data.code.statements import allowances_of
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.code.languages import language_named, languages
 from rlvr_verifiers.code.stdio import Stdio
 

@@ -6,7 +6,7 @@ import symtable
 import warnings
 from collections.abc import Iterable
 
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 

@@ -7,7 +7,7 @@ from typing import Any
 from rlvr_envs.data.cells import as_nested, is_empty
 from rlvr_envs.data.code.databases import Databases
 from rlvr_envs.data.code.packed import Unpacker
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.verifier import Verifier
 
 Row = Mapping[str, Any]

@@ -6,7 +6,7 @@ from rlvr_envs.data.cells import is_empty
 from rlvr_envs.data.code.python_source import parsed
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
 from rlvr_envs.data.unjudgeable import Unjudgeable
-from rlvr_envs.files import DataError
+from rlvr_envs.util.files import DataError
 from rlvr_verifiers.code.python_value import PythonValue
 from rlvr_verifiers.reading.fences import fenced
 

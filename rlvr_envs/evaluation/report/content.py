@@ -10,7 +10,7 @@ import msgspec
 
 from rlvr_envs.evaluation.stored import RESULTS, TRANSCRIPTS, UNFINISHED, Evaluation, Transcript, read_object, read_rows
 from rlvr_envs.evaluation.summary import figures, grouped, outcome_of, summarize
-from rlvr_envs.files import DataError, expanded
+from rlvr_envs.util.files import DataError, expanded
 from rlvr_generators.identity import digest
 
 _CONFIG, _METRICS, _SAMPLES = "run.json", "metrics.jsonl", "samples.jsonl"

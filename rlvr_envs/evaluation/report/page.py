@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from rlvr_envs.version import __version__
+from rlvr_envs.util.version import __version__
 
 FORMAT_VERSION = 1
 

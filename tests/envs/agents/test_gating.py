@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlvr_envs import GatedReward, RlvrError, generate, score
-from rlvr_envs.gating.gate import OUTCOMES, Gate, Ledger
+from rlvr_envs.core.gate import OUTCOMES, Gate, Ledger
 from tests.envs.agents.helpers import call, finish, started
 
 QUIT = call("submit", answer="")

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlvr_envs import PythonTool, RlvrError, ToolEnv, generate, score
-from rlvr_envs.tools.calls import calls_in
+from rlvr_envs.core.tools.calls import calls_in
 from rlvr_verifiers import configure_sandbox
 from rlvr_verifiers.sandbox.pool import close_pools
 from tests.envs.agents.helpers import call, finish, result, started

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rlvr_envs import generate, load_problems, score
 from rlvr_envs.cli import main
-from rlvr_envs.problem import spec_of
+from rlvr_envs.core.problem import spec_of
 from rlvr_verifiers.reading.fences import fenced
 from rlvr_verifiers.software import patches
 from rlvr_verifiers.software.project import Project

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlvr_envs import generate, score
-from rlvr_envs.episode import begin
-from rlvr_envs.export.layouts import row_in
-from rlvr_envs.worlds import codebreaking
-from rlvr_envs.worlds.codebreaking import Clue, fitting_code
+from rlvr_envs.data.row_layouts import row_in
+from rlvr_envs.episodes.episode import begin
+from rlvr_envs.worlds.games import codebreaking
+from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 from tests.generators.observation_players import minesweeper_game, pegs
 
 SECRETS = {

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rlvr_envs import RlvrError, generate, load_problems, score
-from rlvr_envs.episode import begin
-from rlvr_envs.export.layouts import COLUMNS, row_in
+from rlvr_envs.data.row_layouts import COLUMNS, row_in
+from rlvr_envs.episodes.episode import begin
 from tests.helpers import ALL, FIXTURES, SINGLE_TURN, VISION, assert_one_line_error, read_lines, write_lines
 
 ENVS = ["sudoku", "arithmetic", "mazewalk", "storeops"]

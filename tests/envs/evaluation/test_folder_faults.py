@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from rlvr_envs.evaluation.journal import JournaledPolicy
-from rlvr_envs.evaluation.policy import Policy, Reply
+from rlvr_envs.rollout.policy import Policy, Reply
 from tests.envs.model_server import completion, model_server
 from tests.envs.test_eval import perfect, scripted
 from tests.helpers import assert_one_line_error, read_lines, wait_until

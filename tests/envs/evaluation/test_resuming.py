@@ -77,7 +77,7 @@ def test_a_run_killed_in_mid_episode_pays_for_no_reply_twice(evaluate):
 
 
 def test_a_local_model_resumes_with_the_tokens_that_it_sampled(rlvr, tiny, monkeypatch):
-    from rlvr_envs.evaluation.transformers_policy import TransformersPolicy
+    from rlvr_envs.rollout.transformers_policy import TransformersPolicy
 
     words = ("eval", "mazewalk", "-n", 2, "-d", 0, "-m", tiny, "--temperature", 1, "--max-tokens", 4)
     rlvr(*words, "--engine", "transformers", "-o", "whole")

@@ -5,8 +5,8 @@ import tomllib
 import pytest
 
 from rlvr_envs import RlvrError
+from rlvr_envs.core.registry import find
 from rlvr_envs.evaluation import suites
-from rlvr_envs.registry import find
 from tests.envs.model_server import completion
 from tests.helpers import AGENTS, CODE, ROOT, VISION, assert_one_line_error, read_lines
 

@@ -11,7 +11,7 @@ import jinja2
 import tokenizers
 import transformers
 
-from rlvr_envs.evaluation.chat import Chat
+from rlvr_envs.rollout.chat import Chat
 
 FOLDER = Path(find_spec("trl").origin).parent / "chat_templates"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.jinja"))

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlvr_envs import generate, score
-from rlvr_envs.episode import begin
-from rlvr_envs.evaluation.policy import Reply
-from rlvr_envs.tools.bodies import Call
-from rlvr_envs.tools.calls import calls_in
+from rlvr_envs.core.tools.bodies import Call
+from rlvr_envs.core.tools.calls import calls_in
+from rlvr_envs.episodes.episode import begin
+from rlvr_envs.rollout.policy import Reply
 from rlvr_verifiers.extraction import NoAnswer
 from tests.verifiers.test_reply_formats import FAMILIES
 

@@ -8,9 +8,9 @@ import pytest
 
 from rlvr_envs import generate
 from rlvr_envs.adapters import _rewards, openrlhf, slime, trl, verl
-from rlvr_envs.evaluation.policy import Reply
-from rlvr_envs.openings import Openings, with_inferred_openings
-from rlvr_envs.problem import packed
+from rlvr_envs.core.problem import packed
+from rlvr_envs.episodes.openings import Openings, with_inferred_openings
+from rlvr_envs.rollout.policy import Reply
 from rlvr_envs.wrappers import Calibration, FormatReward, LengthReward, SelfVerification
 from tests.tiny_model import CHATML, tiny_tokenizer
 from tests.verifiers.test_reply_formats import each_family

@@ -4,8 +4,8 @@ import pytest
 
 from rlvr_envs import ToolEnv
 from rlvr_envs.adapters._templates import text_between_turns
-from rlvr_envs.evaluation.policy import Reply
-from rlvr_envs.tools.calls import calls_in
+from rlvr_envs.core.tools.calls import calls_in
+from rlvr_envs.rollout.policy import Reply
 from rlvr_verifiers import verify_math
 from rlvr_verifiers.extraction import after_thinking
 from rlvr_verifiers.formats.reasoning import opened_by

@@ -115,6 +115,6 @@ def test_a_language_of_your_own(tmp_path, monkeypatch):
 def test_a_missing_toolchain_is_clear_and_spares_the_other_envs(fresh_python):
     made = fresh_python("-c", "import gymnasium; gymnasium.make('rlvr_envs:rlvr/Verilog-v0')", PATH="")
     assert "apt install iverilog" in made.stderr
-    chosen = "from rlvr_envs.selection import select_envs; print(select_envs(['all'], to_score=True))"
+    chosen = "from rlvr_envs.sources.selection import select_envs; print(select_envs(['all'], to_score=True))"
     result = fresh_python("-c", chosen, PATH="")
     assert "Leaving out rlvr/Verilog-v0" in result.stderr and "Verilog" not in result.stdout and "SQL" in result.stdout

@@ -1,0 +1,58 @@
+"""What an env is, as plain data for the command line and the gallery."""
+
+import inspect
+from typing import Any
+
+from rlvr_envs.core.needs import toolchain_of
+from rlvr_envs.core.registry import Entry
+from rlvr_generators.knobs import knobs_of
+from rlvr_generators.task import CodeTask
+
+
+def describe(entry: Entry) -> dict[str, Any]:
+    task = entry.task_class()
+    doc = inspect.cleandoc(task.__doc__ or "")
+    # A dataclass with no docstring is given its signature as one.
+    if doc.startswith(f"{task.__name__}("):
+        doc = inspect.getdoc(inspect.getmodule(task)) or ""
+    presets = [task.at_level(level) for level in range(min(9, task.max_level) + 1)]
+    return {
+        "env_id": entry.env_id,
+        "family": entry.family,
+        "multi_turn": entry.multi_turn,
+        "summary": " ".join(doc.partition("\n\n")[0].split()),
+        "max_level": task.max_level,
+        "answer_format": task.default_format,
+        "needs": ["sandbox", toolchain] if (toolchain := toolchain_of(presets[0])) else [],
+        "has_tools": entry.has_tools,
+        "answers_in_code": isinstance(presets[0], CodeTask) and presets[0].answers_in_code,
+        "image_size": task.image_size,
+        "measure": task.measure_name,
+        "partial_credit": task.partial_credit,
+        "knobs": [
+            {
+                "name": name,
+                "description": knob.description,
+                "allowed": knob.allowed(),
+                "by_level": [getattr(preset, name) for preset in presets],
+            }
+            for name, knob in knobs_of(task).items()
+        ],
+    }
+
+
+def facts(description: dict[str, Any]) -> list[str]:
+    answers = "answers in fenced code" if description["answers_in_code"] else f"{description['answer_format']} answers"
+    answers = "played through tools" if description["has_tools"] else answers
+    return [
+        f"{'Multi' if description['multi_turn'] else 'Single'}-turn, levels 0 to {description['max_level']}, "
+        f"{answers}.",
+        *[f"Needs: {', '.join(description['needs'])}."] * bool(description["needs"]),
+        *([f"Shows an image of {size[1]}x{size[0]} pixels."] if (size := description["image_size"]) else []),
+        f"Difficulty measure: {description['measure']}.",
+        f"Dense reward: {description['partial_credit'] or 'the same as binary'}.",
+    ]
+
+
+def shown_value(value: object) -> str:
+    return "unset" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,219 @@
+"""A problem, and its stored form: one row of JSON."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from rlvr_envs.core.images import size_of
+from rlvr_envs.core.prompts import question_of, without_stock_instructions
+from rlvr_envs.core.registry import DATASET
+from rlvr_envs.util.files import DataError, PathLike, write_records
+from rlvr_envs.util.records import Records
+from rlvr_verifiers.code.base import RunsCode
+from rlvr_verifiers.errors import SpecError, require_choice
+from rlvr_verifiers.spec import SCORING_CHOICES, Spec
+from rlvr_verifiers.verifier import verifier_class
+
+FORMAT_VERSION, IMAGE_FORMAT_VERSION = 1, 2
+"""Only a row with an image has version 2, so that a reader of version 1 refuses it and does not lose the image."""
+PACKED_COLUMNS = ("rlvr_problem", "reward_model", "reward_spec", "label")
+"""Where the layouts of RL libraries hold the problem."""
+_KINDS_WITH_A_QUESTION = ("math", "number", "text", "choice", "list", "set", "instructions")
+_RECORDED_FIELDS = ("id", "prompt", "answer", "verifier")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Plain data. `verifier` is the spec that scores replies, and `answer` is one right answer, unmarked."""
+
+    id: str
+    env_id: str
+    difficulty: int
+    split: str
+    prompt: str
+    answer: str
+    verifier: dict[str, Any] = field(hash=False)
+    worked_steps: tuple[str, ...] = ()
+    image: str = field(default="", repr=False)
+    """What the prompt refers to, as a PNG in a data URL. Empty for a problem that is all text."""
+
+    if not TYPE_CHECKING:  # A type checker would then accept any attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            """Reads a field that `compacted` has put away."""
+            if name not in _RECORDED_FIELDS:
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            value = _recorded(self, name)
+            # The spec is a dict that its reader may change, so it must be the same one from then on.
+            return vars(self).setdefault(name, value) if name == "verifier" else value
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy of a compacted problem is a plain one, without the records of all the others."""
+        return _values(self)
+
+    @property
+    def question(self) -> str:
+        """The task alone, with no instruction on the answer's format or on the tools."""
+        if self.env_id != DATASET:
+            return question_of(self.prompt)
+        # Only the loader knew where a system message ended.
+        asked = peek_spec(self).get("args", {}).get("question")
+        if asked and isinstance(asked, str) and asked in self.prompt:
+            return asked
+        return without_stock_instructions(question_of(self.prompt))
+
+    def to_row(self) -> dict[str, Any]:
+        """The spec becomes JSON text, so that rows of all tasks fit one table schema."""
+        row = _header(self) | _values(self)
+        return row | {
+            "verifier": json.dumps(row["verifier"], separators=(",", ":")),
+            "worked_steps": list(self.worked_steps),
+        }
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Problem":
+        """A row of any of our layouts. Extra keys are ignored."""
+        if text := packed_in(row):
+            row = _unpacked(text)
+        # Rows that went through pandas hold NumPy values.
+        values = {key: value.tolist() if hasattr(value, "tolist") else value for key, value in row.items()}
+        if (version := values.get("format_version", FORMAT_VERSION)) not in (1, "1", 2, "2"):
+            raise DataError(f"this release reads format_version 1 and 2, not {version!r}; upgrade rlvr-envs")
+        values["image"] = _image_in(values, is_required=int(version) == IMAGE_FORMAT_VERSION)
+        values["worked_steps"] = values.get("worked_steps") or ()
+        if type(values.get("answer")) in (int, float):
+            values["answer"] = str(values["answer"])
+        try:
+            if isinstance(values.get("verifier"), str):
+                values["verifier"] = json.loads(values["verifier"])
+        except (ValueError, RecursionError) as error:
+            raise DataError(f"the verifier is not valid JSON: {error}") from None
+        try:
+            return msgspec.convert(values, cls, strict=False)
+        except msgspec.ValidationError as error:
+            raise DataError(f"not a problem row: {error}") from None
+
+
+def compacted(problem: Problem, records: Records) -> Problem:
+    """An equal problem whose texts and spec are in `records`, and are read from there when they are asked for."""
+    compact = object.__new__(Problem)
+    object.__setattr__(compact, "_record", (records, len(records)))
+    records.append([getattr(problem, name) for name in _RECORDED_FIELDS])
+    for name in ("env_id", "split"):
+        object.__setattr__(compact, name, sys.intern(getattr(problem, name)))
+    for name in ("difficulty", "worked_steps", "image"):
+        object.__setattr__(compact, name, getattr(problem, name))
+    return compact
+
+
+def _recorded(problem: Problem, name: str) -> Any:
+    records, index = object.__getattribute__(problem, "_record")
+    return records[index][_RECORDED_FIELDS.index(name)]
+
+
+def peek_spec(problem: Problem) -> dict[str, Any]:
+    """`problem.verifier`, only to be read. A pass over a whole dataset then leaves its problems compact."""
+    try:
+        spec: dict[str, Any] = object.__getattribute__(problem, "verifier")
+    except AttributeError:
+        spec = _recorded(problem, "verifier")
+    return spec
+
+
+def _values(problem: Problem) -> dict[str, Any]:
+    names = (item.name for item in fields(problem))
+    return {name: peek_spec(problem) if name == "verifier" else getattr(problem, name) for name in names}
+
+
+def packed(problem: Problem) -> str:
+    """The whole problem as one text, for libraries that pass a single label to the reward."""
+    values = {name: value for name, value in _values(problem).items() if value or name != "image"}
+    return json.dumps(_header(problem) | values, separators=(",", ":"))
+
+
+def _header(problem: Problem) -> dict[str, Any]:
+    return {"format_version": IMAGE_FORMAT_VERSION if problem.image else FORMAT_VERSION}
+
+
+def _image_in(values: Mapping[str, Any], is_required: bool) -> str:
+    """In a row without one, tables leave an empty cell, None or NaN."""
+    image = values["image"].strip() if isinstance(values.get("image"), str) else ""
+    if is_required and not image:
+        raise DataError("the row has lost its image: format_version 2 needs a data URL in the 'image' column")
+    if not (is_required or image.startswith("data:")):
+        return ""
+    size_of(image)
+    return image
+
+
+def packed_in(row: Mapping[str, Any]) -> str | None:
+    for column in PACKED_COLUMNS:
+        value = row.get(column)
+        text = value.get("ground_truth") if isinstance(value, Mapping) else value
+        if is_packed(text):
+            return str(text)
+    return None
+
+
+def is_packed(text: object) -> bool:
+    return isinstance(text, str) and text.startswith("{") and '"format_version"' in text and '"env_id"' in text
+
+
+def _unpacked(text: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"the stored problem is not valid JSON: {error}") from None
+
+
+def as_problem(problem_or_row: Problem | Mapping[str, Any] | str) -> Problem:
+    if isinstance(problem_or_row, Problem):
+        return problem_or_row
+    if isinstance(problem_or_row, str):
+        if not is_packed(problem_or_row):
+            raise DataError(f"expected a Problem or a row from `rlvr generate`, not the text {problem_or_row!r:.60}")
+        return Problem.from_row(_unpacked(problem_or_row))
+    if not hasattr(problem_or_row, "items"):
+        raise DataError(f"expected a Problem or a row, not {type(problem_or_row).__name__}")
+    return Problem.from_row(problem_or_row)
+
+
+def with_scoring(problem: Problem, **settings: object) -> Problem:
+    """The problem with its spec's `answer_format`, `reward` or `thinking` replaced, unless given as None."""
+    changes = {name: value for name, value in settings.items() if value is not None}
+    for name, value in changes.items():
+        require_choice(name, value, SCORING_CHOICES[name])
+    return replace(problem, verifier=peek_spec(problem) | changes) if changes else problem
+
+
+def spec_of(problem: Problem) -> Spec:
+    """A user's row whose stored spec has no question is judged with the problem's."""
+    stored = peek_spec(problem)
+    takes_question = problem.env_id == DATASET and stored.get("kind") in _KINDS_WITH_A_QUESTION
+    if takes_question and isinstance(args := stored.get("args"), dict):
+        stored = stored if args.get("question") else stored | {"args": args | {"question": problem.question}}
+    with naming(problem):
+        return Spec.read(stored)
+
+
+def runs_code(problem: Problem) -> bool:
+    return issubclass(verifier_class(peek_spec(problem)["kind"]), RunsCode)
+
+
+@contextmanager
+def naming(problem: Problem) -> Iterator[None]:
+    """Says whose spec is broken. A reference that does not run shows only when a reply is judged."""
+    try:
+        yield
+    except SpecError as error:
+        raise SpecError(f"problem {problem.id}: {error}") from error
+
+
+def save_problems(problems: Iterable[Problem], path: PathLike, *, overwrite: bool = False) -> None:
+    """Write JSON Lines. The file appears whole or not at all."""
+    write_records(path, (problem.to_row() for problem in problems), overwrite)

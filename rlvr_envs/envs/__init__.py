@@ -1,0 +1,1 @@
+"""The Gymnasium envs, their vector forms and their spaces."""

@@ -1,0 +1,1 @@
+"""Play one problem turn by turn, and score replies to it."""

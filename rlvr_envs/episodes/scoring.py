@@ -1,0 +1,68 @@
+"""Score replies to a stored problem."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rlvr_envs.core.problem import Problem, as_problem, naming, spec_of
+from rlvr_envs.core.prompts import TOOLS_HEADING
+from rlvr_envs.core.registry import Entry, find
+from rlvr_envs.core.tools.calls import has_calls
+from rlvr_envs.episodes.episode import AnyEpisode, begin
+from rlvr_envs.episodes.result import Result
+from rlvr_verifiers.errors import UsageError
+from rlvr_verifiers.sandbox.settings import SandboxName, using
+from rlvr_verifiers.scoring import judge_reply
+from rlvr_verifiers.verdict import Verdict
+
+
+def score(
+    problem_or_row: Problem | Mapping[str, Any] | str, reply: str | Sequence[Any], *, sandbox: SandboxName | None = None
+) -> Verdict:
+    """Judge a reply, or replay a list of replies turn by turn, ignoring any after the episode's end.
+
+    For a multi-turn problem, one text is judged as the final state: the whole walk, the last guess, or a patch.
+    A text with tool calls is played as one turn.
+    """
+    with using(sandbox):
+        judged = _judge(as_problem(problem_or_row), reply)
+        return judged if isinstance(judged, Verdict) else judged.settle()
+
+
+def result_for(problem: Problem, reply: str | Sequence[Any]) -> Result:
+    """As `score`, with the turns and the parts of the reward."""
+    judged = _judge(problem, reply)
+    return Result.of_verdict(judged) if isinstance(judged, Verdict) else Result.of_episode(judged)
+
+
+def installed_entry(problem: Problem) -> Entry | None:
+    """A row of an env that is not installed can still be judged."""
+    try:
+        return find(problem.env_id)
+    except UsageError:
+        return None
+
+
+def _calls_tools(problem: Problem, reply: str) -> bool:
+    """Whether one text is a turn with calls, and not the final state."""
+    entry = installed_entry(problem) if TOOLS_HEADING in problem.prompt else None
+    return bool(entry and entry.has_tools and has_calls(reply))
+
+
+def _judge(problem: Problem, reply: str | Sequence[Any]) -> Verdict | AnyEpisode:
+    if isinstance(reply, list | tuple):
+        return _replay(problem, reply)
+    if isinstance(reply, str) and _calls_tools(problem, reply):
+        return _replay(problem, [reply])
+    spec = spec_of(problem)
+    with naming(problem):
+        return judge_reply(spec, reply)  # type: ignore[arg-type]
+
+
+def _replay(problem: Problem, reply: Sequence[Any]) -> AnyEpisode:
+    if not find(problem.env_id).multi_turn and len(reply) > 1:
+        raise UsageError(f"problem {problem.id} takes one reply, not a list of {len(reply)}")
+    episode = begin(problem)
+    for turn in reply:
+        if episode.verdict is None:
+            episode.step(turn)
+    return episode

@@ -1,1 +1,0 @@
-"""Gated rewards: step credit that is paid only if the outcome is good enough."""

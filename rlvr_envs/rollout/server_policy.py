@@ -1,0 +1,96 @@
+"""Sample from an OpenAI-compatible server, with concurrent requests."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from rlvr_envs.rollout.policy import Arrival, Message, Policy, Reply, Sampling, Sent, Tools, user_message
+from rlvr_envs.rollout.remote.asking import Asker, Outcome
+from rlvr_envs.rollout.remote.connection import Connection
+from rlvr_envs.rollout.remote.engines import end_of_prompt, lists_an_engine
+from rlvr_envs.rollout.remote.fields import Fields
+from rlvr_envs.rollout.remote.reasoning import ReasoningWatch
+from rlvr_envs.util.terminal import warn
+
+
+@dataclass(frozen=True)
+class Server:
+    base_url: str
+    api_key: str | None = field(default=None, repr=False)
+    concurrency: int = 16
+    retries: int = 5
+    timeout: float = 600.0
+    extra_body: dict[str, Any] = field(default_factory=dict)
+    """Merged into each request. A null value removes the field."""
+    image_check: bool = True
+    thinking: bool | None = None
+    """Whether the chat template opens the reasoning, if the user has said."""
+
+
+class ServerPolicy(Policy):
+    def __init__(self, model: str, sampling: Sampling, server: Server, tell: Callable[[str], None] = warn) -> None:
+        """`tell` is told of each way in which the requests differ from what was asked for."""
+        self.name, self.sampling, self.server, self.capacity = model, sampling, server, server.concurrency
+        self._connection = Connection(server.base_url, server.api_key, server.timeout, server.concurrency)
+        self._fields = Fields(model, sampling, server.extra_body, tell)
+        self._asker = Asker(self._connection, self._fields, server.retries, server.image_check)
+        self._outcomes: SimpleQueue[tuple[int, Outcome | Exception]] = SimpleQueue()
+        self._in_flight = 0
+        self._watch = ReasoningWatch(tell)
+        self._held: list[tuple[int, Reply]] = []
+        if lists_an_engine(self._connection):
+            self._fields.override_checkpoint_defaults()
+            if ending := end_of_prompt(self._connection, self._fields.body([user_message("Hi")], 0, None)):
+                self._watch.see_prompt(ending)
+
+    def submit(
+        self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
+    ) -> None:
+        def work() -> None:
+            try:
+                self._outcomes.put((key, self._asker.ask(messages, seed, tools)))
+            except Exception as error:
+                self._outcomes.put((key, error))
+
+        self._in_flight += 1
+        # Daemon threads, so that Ctrl-C does not wait for slow requests.
+        threading.Thread(target=work, daemon=True).start()
+
+    def collect(self) -> list[Arrival]:
+        arrivals: list[Arrival] = []
+        with suppress(Empty):
+            while True:
+                key, outcome = self._outcomes.get(block=not arrivals, timeout=0.01)
+                self._in_flight -= 1
+                if isinstance(outcome, Exception):
+                    raise outcome
+                arrivals.append((key, outcome))
+        return self._with_reasoning_settled(arrivals) if arrivals and self.server.thinking is None else arrivals
+
+    def describe(self) -> dict[str, Any]:
+        url, extra_body = self._connection.shown_url, self.server.extra_body
+        return {"engine": "server", "model": self.name, "url": url, "extra_body": extra_body}
+
+    def sent(self) -> Sent:
+        return self._fields.sent()
+
+    def close(self) -> None:
+        self._asker.stopped.set()
+        self._connection.close()
+
+    def _with_reasoning_settled(self, arrivals: list[Arrival]) -> list[Arrival]:
+        """A cut-off reply that could be reasoning waits for as long as a request in flight may show whether it is."""
+        ready: list[Arrival] = [(key, outcome) for key, outcome in arrivals if not isinstance(outcome, Reply)]
+        replies = [(key, outcome) for key, outcome in arrivals if isinstance(outcome, Reply)]
+        for _, reply in replies:
+            self._watch.see(reply)
+        replies, self._held = self._held + replies, []
+        for key, reply in replies:
+            if self._in_flight and self._watch.must_wait(reply):
+                self._held.append((key, reply))
+            else:
+                ready.append((key, self._watch.settled(reply)))
+        return ready

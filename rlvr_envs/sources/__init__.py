@@ -1,0 +1,1 @@
+"""Choose envs and levels, and generate their problems."""

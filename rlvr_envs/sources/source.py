@@ -1,0 +1,148 @@
+"""Turn an env's settings and a seed into problems."""
+
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, islice
+from typing import Any
+
+from rlvr_envs.core.images import url_of
+from rlvr_envs.core.play import PLAY_SETTINGS, Play
+from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.prompts import CODE_INSTRUCTION, INSTRUCTIONS, TOOLS_HEADING, WHOLE_REPLY_INSTRUCTION
+from rlvr_envs.core.registry import Entry
+from rlvr_envs.episodes.episode import with_play
+from rlvr_generators.identity import SPLITS, derive_seed, digest, split_of
+from rlvr_generators.knobs import changed_knobs, configure, knobs_of
+from rlvr_generators.rng import Rng
+from rlvr_generators.task import Draft, GenerationError, Task
+from rlvr_verifiers.code.base import CodeVerifier
+from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+from rlvr_verifiers.extraction import reply_giving
+from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat, RewardMode, Spec
+
+MAX_DRAWS = 10_000
+"""Draws in a row without a new problem of the split, after which a level counts as used up."""
+
+
+def play_settings(entry: Entry) -> list[str]:
+    return [name for name in PLAY_SETTINGS if entry.has_tools and name not in knobs_of(entry.task_class())]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A draft, with the id and split that its identity gives it."""
+
+    draft: Draft
+    id: str
+    split: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """One env at one level."""
+
+    entry: Entry
+    difficulty: int = 2
+    split: str = "train"
+    answer_format: AnswerFormat | None = None
+    reward: RewardMode = "binary"
+    thinking: bool = False
+    knobs: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require_choice("split", self.split, SPLITS)
+        default_format = self.task.default_format  # Bad knobs fail here, not at the first draw.
+        answer_format = default_format if self.answer_format is None else self.answer_format
+        for name, value in (("answer_format", answer_format), ("reward", self.reward), ("thinking", self.thinking)):
+            require_choice(name, value, SCORING_CHOICES[name])
+
+    def __str__(self) -> str:
+        knobs = "".join(f", {name}={value!r}" for name, value in self.knobs.items())
+        return f"{self.entry.env_id} (difficulty={self.difficulty}{knobs})"
+
+    @cached_property
+    def task(self) -> Task:
+        knobs = {name: value for name, value in self.knobs.items() if name not in self.play}
+        try:
+            Play.of(self.play)
+            return configure(self.entry.task_class(), self.difficulty, knobs)
+        except UsageError as error:
+            raise UsageError(f"{self.entry.env_id}: {error}") from None
+
+    @cached_property
+    def play(self) -> dict[str, Any]:
+        """For an env with tools, these come among the knobs."""
+        return {name: self.knobs[name] for name in play_settings(self.entry) if name in self.knobs}
+
+    def problem(self, seed: int, index: int) -> Problem:
+        """The problem at a position of a seed's endless stream."""
+        return self.finish(next(self.stream(seed, start=index)))
+
+    def stream(self, seed: int, start: int = 0, excluded: Container[str] = ()) -> Iterator[Drawn]:
+        """One instance of the split for each position, skipping positions whose id is excluded."""
+        fruitless = 0
+        for index in count(start):
+            drawn, draws = self.at(seed, index)
+            if (fruitless := fruitless + draws) > MAX_DRAWS:
+                raise self.used_up()
+            if drawn.id not in excluded:
+                fruitless = 0
+                yield drawn
+
+    def at(self, seed: int, index: int) -> tuple[Drawn, int]:
+        """The instance at one position of the stream, and the draws that it took."""
+        for draws, drawn in enumerate(islice(self.draws(seed, index), MAX_DRAWS), 1):
+            if drawn.split == self.split:
+                return drawn, draws
+        raise self.used_up()
+
+    def used_up(self) -> GenerationError:
+        return GenerationError(f"{self} gave no new {self.split} problem in {MAX_DRAWS:,} draws")
+
+    def draws(self, seed: int, index: int) -> Iterator[Drawn]:
+        """Instances of every split. Each position has a random source of its own."""
+        task, name = self.task, self.entry.name
+        rng = Rng(derive_seed(self._settings_key, whole_number("seed", seed), index))
+        while True:
+            draft = task.generate(rng)
+            key = digest(task.split_namespace or name, draft.identity)
+            # The prefix keeps spreadsheets from reading an id as a number.
+            yield Drawn(draft, "p" + digest(name, key.hex()).hex()[:23], draft.split or split_of(key))
+
+    def finish(self, drawn: Drawn) -> Problem:
+        draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
+        instruction = INSTRUCTIONS[answer_format].format("move" if self.entry.multi_turn else "final answer")
+        if isinstance(draft.verifier, CodeVerifier):
+            instruction = CODE_INSTRUCTION
+        example = reply_giving(self.task.example, draft.verifier, answer_format)
+        gap = "\n" if "\n" in example else " "
+        has_tools = self.entry.has_tools
+        ending = f"{instruction}{gap}{example}"
+        if answer_format == "plain" and draft.verifier.reads_whole_reply:
+            ending = WHOLE_REPLY_INSTRUCTION
+        problem = Problem(
+            id=drawn.id,
+            env_id=self.entry.env_id,
+            difficulty=int(self.difficulty),
+            split=drawn.split,
+            prompt=draft.question + (TOOLS_HEADING if has_tools else f"\n\n{ending}"),
+            answer=str(draft.answer),
+            verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward).to_dict(),
+            worked_steps=tuple(draft.worked_steps),
+            image=self._image(draft),
+        )
+        return with_play(problem, self.play) if has_tools else problem
+
+    def _image(self, draft: Draft) -> str:
+        image, size = draft.image, self.task.image_size
+        if image is None and size is None:
+            return ""
+        if size is None or image is None or (image.shape, image.dtype.name) != ((*size, 3), "uint8"):
+            raise GenerationError(f"{self}: a draft's image must be uint8 RGB of the task's image_size, here {size}")
+        return url_of(image)
+
+    @cached_property
+    def _settings_key(self) -> str:
+        # The level is left out, since it is only a preset of the knobs.
+        return digest(self.entry.env_id, changed_knobs(self.task), self.split).hex()

@@ -1,0 +1,1 @@
+"""Plumbing with no knowledge of tasks: files, locks, the terminal and optional dependencies."""

@@ -1,0 +1,1 @@
+"""The worlds of the agent envs, which are played through tools."""

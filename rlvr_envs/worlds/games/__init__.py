@@ -1,0 +1,1 @@
+"""The worlds of the games, which are played by moves."""

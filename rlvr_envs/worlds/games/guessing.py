@@ -1,0 +1,59 @@
+"""The worlds of GuessNumber and Wordle."""
+
+from rlvr_envs.core.world import World
+from rlvr_verifiers.rules.guessing import SecretNumber, SecretWord, marks, telling_guess
+
+
+class NumberWorld(World[SecretNumber]):
+    def __init__(self, rules: SecretNumber) -> None:
+        super().__init__(rules)
+        self.low, self.high = rules.low, rules.high
+
+    @property
+    def max_turns(self) -> int:
+        return self.rules.max_turns
+
+    def act(self, action: str) -> str:
+        guess = self.rules.read_guess(action)
+        self.answer, self.done = str(guess), guess == self.rules.secret
+        if self.done:
+            return f"It is {guess}."
+        if self.rules.secret > guess:
+            self.low = max(self.low, guess + 1)
+            return f"The secret is higher than {guess}."
+        self.high = min(self.high, guess - 1)
+        return f"The secret is lower than {guess}."
+
+    def advice(self) -> str:
+        return f"A guess is a whole number from {self.rules.low} to {self.rules.high}."
+
+    def oracle(self) -> str:
+        return str(self.rules.secret)
+
+    def demonstration(self) -> str:
+        return str((self.low + self.high) // 2)
+
+
+class WordWorld(World[SecretWord]):
+    def __init__(self, rules: SecretWord) -> None:
+        super().__init__(rules)
+        self.seen: dict[str, str] = {}
+
+    @property
+    def max_turns(self) -> int:
+        return self.rules.max_turns
+
+    def act(self, action: str) -> str:
+        self.answer = guess = self.rules.read_guess(action)
+        self.done = guess == self.rules.secret
+        self.seen[guess] = marks(guess, self.rules.secret)
+        return f"{' '.join(guess)}\n{' '.join(self.seen[guess])}"
+
+    def advice(self) -> str:
+        return "A guess is one word of the list."
+
+    def oracle(self) -> str:
+        return self.rules.secret
+
+    def demonstration(self) -> str:
+        return telling_guess([w for w in self.rules.words if all(marks(g, w) == m for g, m in self.seen.items())])

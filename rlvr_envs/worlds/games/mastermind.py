@@ -1,0 +1,32 @@
+"""The world of Mastermind."""
+
+from rlvr_envs.core.world import World
+from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
+from rlvr_verifiers.rules.mastermind import SecretCode
+
+
+class MastermindWorld(World[SecretCode]):
+    def __init__(self, rules: SecretCode) -> None:
+        super().__init__(rules)
+        self.clues: list[Clue] = []
+
+    @property
+    def max_turns(self) -> int:
+        return self.rules.max_turns
+
+    def act(self, action: str) -> str:
+        guess = self.rules.read_guess(action)
+        exact, misplaced = self.rules.compare(guess)
+        self.clues.append(Clue(guess, exact, misplaced))
+        self.answer = " ".join(guess)
+        self.done = exact == len(guess)
+        return f"{self.answer}: {exact} exact, {misplaced} misplaced."
+
+    def advice(self) -> str:
+        return f"A guess is {len(self.rules.secret)} letters from {' '.join(self.rules.letters)}."
+
+    def oracle(self) -> str:
+        return " ".join(self.rules.secret)
+
+    def demonstration(self) -> str:
+        return " ".join(fitting_code(self.rules.letters, len(self.rules.secret), self.clues) or self.rules.secret)

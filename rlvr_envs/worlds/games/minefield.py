@@ -1,0 +1,33 @@
+"""The world of MinesweeperGame."""
+
+from rlvr_envs.core.world import World
+from rlvr_verifiers.reading.cells import Place
+from rlvr_verifiers.rules.minefield import Minefield, proved_safe
+
+
+class MinefieldWorld(World[Minefield]):
+    def __init__(self, rules: Minefield) -> None:
+        super().__init__(rules)
+        self.named: dict[Place, None] = {}
+
+    @property
+    def max_turns(self) -> int:
+        return self.rules.max_turns
+
+    def act(self, action: str) -> str:
+        self.named |= dict.fromkeys(self.rules.read(action))
+        self.answer = ", ".join(map(str, self.named))
+        opened = self.rules.opened(self.named)
+        exploded = not opened.issuperset(self.named)
+        self.done = exploded or len(opened) == len(self.rules.counts)
+        return "You open a mine." if exploded else self.rules.view(opened)
+
+    def advice(self) -> str:
+        return "Name cells as (row, column)."
+
+    def oracle(self) -> str:
+        return ", ".join(map(str, sorted(self.rules.counts.keys() - self.rules.opened(self.named))))
+
+    def demonstration(self) -> str:
+        safe = next(proved_safe(self.rules, self.rules.opened(self.named)), None)
+        return ", ".join(map(str, safe)) if safe else self.oracle()
