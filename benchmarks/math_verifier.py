@@ -3,7 +3,7 @@
     pip install math-verify==0.9.0
     python benchmarks/math_verifier.py DATA_FOLDER
 
-The folder holds the files that docs/architecture.md lists. Both sides read the gold and the reply on every call.
+The folder holds the files that CONTRIBUTING.md lists. Both sides read the gold and the reply on every call.
 Times are CPU time, except for the hostile replies, since Math-Verify's time-out goes by the clock.
 """
 

@@ -1,4 +1,4 @@
-"""Print the table of docs/audit.md, from files that `rlvr audit --json` wrote."""
+"""Print the table of docs/reference/audit.md, from files that `rlvr audit --json` wrote."""
 
 import json
 import sys

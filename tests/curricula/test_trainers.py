@@ -157,7 +157,7 @@ def test_a_bad_config_is_one_line_and_writes_nothing(rlvr, text, message):
 
 @pytest.mark.parametrize("page", ["curricula.md", "wrappers.md"])
 def test_a_pages_config_is_valid(page):
-    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference" / page).read_text(), re.DOTALL)
     settings = config(**tomllib.loads(text))
     check_wrappers(settings, problems_for(settings).examples())
     assert settings.has_curriculum or settings.wrappers

@@ -9,7 +9,7 @@ from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.problems import problems_for
 from tests.helpers import AGENTS, ALL, CODE, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted(page for page in (ROOT / "docs").rglob("*.md") if page.parent.name != "gallery")]
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -21,7 +21,7 @@ def test_the_gallery_is_current():
 
 def test_the_readme_and_the_audit_table_cover_every_env():
     assert f"{len(ALL)} envs" in (ROOT / "README.md").read_text()
-    rows = re.findall(r"^\| (\w+) \| 10/10 ", (ROOT / "docs" / "audit.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| (\w+) \| 10/10 ", (ROOT / "docs" / "reference" / "audit.md").read_text(), re.MULTILINE)
     assert {f"rlvr/{name}-v0" for name in rows} >= set(ALL) - {*CODE, *AGENTS}
 
 
@@ -40,18 +40,18 @@ def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
 
 
 def test_the_sample_config_is_valid():
-    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "training.md").read_text(), re.DOTALL)
+    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference" / "training.md").read_text(), re.DOTALL)
     assert problems_for(resolve(read_settings(tomllib.loads(text)), {})).train(0).env_id == "rlvr/Sudoku-v0"
 
 
 def test_the_sample_recipe_gives_its_dataset(rlvr):
-    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "datasets.md").read_text(), re.DOTALL)
+    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference" / "datasets.md").read_text(), re.DOTALL)
     Path("recipe.toml").write_text(text)
     assert rlvr("generate", "recipe.toml", "--out", "data").returncode == rlvr("check", "data").returncode == 0
 
 
 def test_the_tutorials_task_passes_the_audit(fresh_python, tmp_path):
-    first_block = PYTHON_BLOCK.findall((ROOT / "docs" / "own-task.md").read_text())[0]
+    first_block = PYTHON_BLOCK.findall((ROOT / "docs" / "how-to" / "own-task.md").read_text())[0]
     (tmp_path / "my_tasks.py").write_text(first_block)
     result = fresh_python("-m", "rlvr_envs", "audit", "gcd", "--quick", RLVR_PLUGINS="my_tasks")
     assert result.returncode == 0, result.stdout + result.stderr

@@ -53,7 +53,7 @@ def own_attributes(cls):
 
 def documented(names):
     """A class's other attributes are internal."""
-    pages = "\n".join(page.read_text(encoding="utf-8") for page in (FIXTURES.parent.parent / "docs").glob("*.md"))
+    pages = "\n".join(page.read_text(encoding="utf-8") for page in (FIXTURES.parent.parent / "docs").rglob("*.md"))
     return [name for name in names if any(f"{before}{name}" in pages for before in (".", "`", "def ", "    "))]
 
 
