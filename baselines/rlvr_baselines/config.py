@@ -1,42 +1,25 @@
 """Every setting of a run. Each is a key of a config file, a flag and a keyword argument."""
 
-from math import isfinite
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from rlvr_baselines.recipes import RECIPES
+from rlvr_envs.core.options import Files, paths_in, section, settings_of
 from rlvr_envs.core.play import PLAY_SETTINGS
 from rlvr_envs.curricula.settings import TUNING
 from rlvr_envs.data.options import VERIFIERS
 from rlvr_envs.sources.selection import parse_levels, select_envs
 from rlvr_verifiers.errors import UsageError, require_choice
 
-Files = str | list[str]
-"""Only several files are a list, so a run on one is stored in a form that every release reads."""
-
-
-def paths_in(files: Files) -> list[str]:
-    return files if isinstance(files, list) else [files] if files else []
-
-
-def _section(name: str, *, free: bool = False) -> Any:
-    """A `free` setting may change when a run resumes."""
-
-    def setting(description: str, free: bool = free, **limits: Any) -> msgspec.Meta:
-        return msgspec.Meta(description=description, extra={"section": name, "free": free}, **limits)
-
-    return setting
-
-
-_task, _sampling, _update, _grpo, _ppo = map(_section, ("Task", "Sampling", "Updates", "GRPO", "PPO"))
-_data, _teaching = _section("Your own data"), _section("Curriculum and wrappers")
-_memory, _output = _section("Memory and speed", free=True), _section("Output", free=True)
+_task, _sampling, _update, _grpo, _ppo = map(section, ("Task", "Sampling", "Updates", "GRPO", "PPO"))
+_data, _teaching = section("Your own data"), section("Curriculum and wrappers")
+_memory, _output = section("Memory and speed", free=True), section("Output", free=True)
 
 
 class Config(msgspec.Struct, frozen=True, kw_only=True):
     algorithm: Annotated[str, _task(f"One of {', '.join(RECIPES)}.")] = "grpo"
-    model: Annotated[str, _task("A model's name or folder.", min_length=1)]
+    model: Annotated[str, _task("A model's name or folder.", min_length=1, path=True)]
     env: Annotated[list[str], _task("Env ids, short names or families. They take turns.")] = []
     difficulty: Annotated[str, _task("Levels, such as 3, 0-4 or 1,5,9. Default: 2, or all of `data`.")] = ""
     knobs: Annotated[dict[str, Any], _task("Overrides of the levels' knobs.")] = {}
@@ -171,15 +154,13 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     def check(self) -> None:
         """Refuse settings that do not go together."""
         require_choice("algorithm", self.algorithm, RECIPES)
-        for field in msgspec.structs.fields(self):
-            value, section = getattr(self, field.name), about(field)["section"]
-            if isinstance(value, float) and not isfinite(value):
-                raise UsageError(f"{field.name} must be a finite number, not {value}")
-            if section in ("GRPO", "PPO") and section.lower() != self.family and value != field.default:
-                raise UsageError(f"{field.name} is a setting of {section}, but the algorithm is {self.algorithm}")
-            applies = self.data or (self.eval_data and field.name not in ("hold_out", "shuffle"))
-            if section == "Your own data" and value and not applies:
-                raise UsageError(f"{field.name} is a setting for a dataset, but `data` names none")
+        for name, setting in settings_of(Config).items():
+            value, part = getattr(self, name), setting.section
+            if part in ("GRPO", "PPO") and part.lower() != self.family and value != setting.default:
+                raise UsageError(f"{name} is a setting of {part}, but the algorithm is {self.algorithm}")
+            applies = self.data or (self.eval_data and name not in ("hold_out", "shuffle"))
+            if part == "Your own data" and value and not applies:
+                raise UsageError(f"{name} is a setting for a dataset, but `data` names none")
         if self.hold_out and self.eval_data:
             raise UsageError("give hold_out or eval_data, not both")
         if self.data and self.knobs.keys() - set(PLAY_SETTINGS):
@@ -218,9 +199,3 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
         is_paid_1_or_0 = "noisy" in self.wrappers or (self.reward == "binary" and "retry" not in self.wrappers)
         if self.corrects_noise and (not is_paid_1_or_0 or "calibration" in self.wrappers):
             raise UsageError("correcting for noise needs a verdict that pays 1 or 0, as under the wrapper `noisy`")
-
-
-def about(field: msgspec.structs.FieldInfo) -> dict[str, Any]:
-    """A setting's `description`, `section`, and whether it is `free`."""
-    meta = field.type.__metadata__[0]
-    return {"description": meta.description, **meta.extra}

@@ -2,22 +2,20 @@
 
 import json
 import os
-import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import msgspec
 
-from rlvr_baselines.config import Config, Files
+from rlvr_baselines.config import Config
 from rlvr_baselines.recipes import RECIPES
+from rlvr_envs.core.options import checked, settings_of
 from rlvr_envs.util.files import DataError, PathLike, expanded, read_config
 from rlvr_verifiers.errors import UsageError, require_choice
 
 FORMAT_VERSION = 1
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("configs").glob("*.toml"))}
-_FIELDS = {field.name: field for field in msgspec.structs.fields(Config)}
 
 
 def read_settings(source: PathLike | Mapping[str, Any]) -> dict[str, Any]:
@@ -38,14 +36,14 @@ def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config
     # A new source of problems replaces the config's own.
     if overrides.get("data") and not merged.get("data"):
         merged = {name: value for name, value in merged.items() if name not in ("env", "difficulty", "knobs")}
-    for name, value in _checked({name: value for name, value in overrides.items() if value is not None}, "").items():
+    for name, value in _checked(overrides, "").items():
         merged[name] = merged.get(name, {}) | value if isinstance(value, dict) else value
     require_choice("algorithm", algorithm := merged.get("algorithm", "grpo"), RECIPES)
     needed = ["model"] if merged.get("data") else ["env", "model"]
     if missing := [name for name in needed if not merged.get(name)]:
         raise UsageError(f"give {' and '.join(f'--{name}' for name in missing)}, or a --config that does")
     if merged.get("lora_rank"):
-        merged.setdefault("learning_rate", 10 * _FIELDS["learning_rate"].default)
+        merged.setdefault("learning_rate", 10 * settings_of(Config)["learning_rate"].default)
     config = Config(**RECIPES[algorithm] | merged)
     config.check()
     # Stored in full, so that a later version of an env or a larger family cannot change a resumed run.
@@ -60,36 +58,6 @@ def _checked(settings: Mapping[str, Any], place: str) -> dict[str, Any]:
     if (version := settings.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise DataError(f"{place}this release reads format_version {FORMAT_VERSION}, not {version!r}")
     try:
-        return {name: _converted(name, value) for name, value in settings.items() if name != "format_version"}
+        return checked({name: value for name, value in settings.items() if name != "format_version"}, Config)
     except UsageError as error:
         raise UsageError(f"{place}{error}") from None
-
-
-def _expanded(value: Any) -> Any:
-    # Not through pathlib, since a hub name is not a path.
-    return os.path.expanduser(value) if isinstance(value, str | os.PathLike) else value  # noqa: PTH111
-
-
-def _converted(name: str, value: Any) -> Any:
-    if name not in _FIELDS:
-        close = get_close_matches(str(name), _FIELDS, n=1)
-        hint = f"did you mean {close[0]}?" if close else "`rlvr train --help` lists them"
-        raise UsageError(f"unknown setting {name!r}; {hint}")
-    kind = get_args(_FIELDS[name].type)[0]
-    if name == "difficulty":
-        value = ",".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
-    elif kind == Files and isinstance(value, list | tuple):
-        value = _expanded(value[0]) if len(value) == 1 else list(map(_expanded, value)) or ""
-    elif kind == Files or name == "model":
-        value = _expanded(value)
-    elif get_origin(kind) is list and isinstance(value, str):
-        value = [value]
-    elif get_origin(kind) is Literal:
-        require_choice(name, value, get_args(kind))
-    try:
-        converted = msgspec.convert(value, _FIELDS[name].type)
-        json.dumps(converted)
-    except (msgspec.ValidationError, TypeError) as error:
-        reason = re.sub(r"`| - at .*", "", str(error))
-        raise UsageError(f"{name} cannot be {value!r:.80}: {reason[0].lower()}{reason[1:]}") from None
-    return converted

@@ -6,13 +6,12 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-import msgspec
-
-from rlvr_baselines.config import Config, about
+from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import Folder
 from rlvr_baselines.problems import problems_for
 from rlvr_baselines.wrapping import check_wrappers
+from rlvr_envs.core.options import settings_of
 from rlvr_envs.util.extras import require_extra
 from rlvr_envs.util.files import PathLike, new_run_path
 from rlvr_verifiers.errors import UsageError
@@ -60,7 +59,7 @@ def train(
 
 
 def _check_unchanged(stored: Config, given: Config) -> None:
-    for field in msgspec.structs.fields(Config):
-        before, now = getattr(stored, field.name), getattr(given, field.name)
-        if before != now and not about(field)["free"]:
-            raise UsageError(f"this run began with {field.name} = {before!r}, so it cannot resume with {now!r}")
+    for name, setting in settings_of(Config).items():
+        before, now = getattr(stored, name), getattr(given, name)
+        if before != now and not setting.free:
+            raise UsageError(f"this run began with {name} = {before!r}, so it cannot resume with {now!r}")

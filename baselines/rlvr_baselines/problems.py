@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
-from rlvr_baselines.config import Config, Files, paths_in
+from rlvr_baselines.config import Config
 from rlvr_envs.core.needs import require, require_for
+from rlvr_envs.core.options import Files, paths_in
 from rlvr_envs.core.play import PLAY_SETTINGS
 from rlvr_envs.core.problem import Problem, with_scoring
 from rlvr_envs.curricula.curriculum import Curriculum
