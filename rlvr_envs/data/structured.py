@@ -11,7 +11,7 @@ from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.util.files import DataError
 from rlvr_verifiers.general.mapping import Mapping as NamedValues
 from rlvr_verifiers.instructions.verifier import FollowsInstructions
-from rlvr_verifiers.rules.countdown import MakesTarget
+from rlvr_verifiers.rules.math.countdown import CountdownChecker
 from rlvr_verifiers.verifier import Verifier
 
 Truth = Mapping[str, Any]
@@ -39,7 +39,7 @@ def _gold(verifier: Verifier, answer: str = "") -> Gold:
 
 def _countdown(truth: Truth) -> Gold:
     args = {"numbers": as_nested(truth.get("numbers", truth.get("nums"))), "target": truth["target"]}
-    return _gold(MakesTarget.from_args(args, MakesTarget.version))
+    return _gold(CountdownChecker.from_args(args, CountdownChecker.version))
 
 
 def _knights(truth: Truth) -> Gold:

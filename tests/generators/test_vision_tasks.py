@@ -8,11 +8,11 @@ from rlvr_envs.core.images import pixels_of
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
 from rlvr_generators.identity import digest, split_of
-from rlvr_verifiers.rules.box import Box
+from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 from tests.generators.pixel_solvers import SOLVERS, grounding, shapes_in
 from tests.helpers import VISION, judge, tagged
 
-BOX = Box((10, 20, 110, 70), 0.5)
+BOX = ShapeGroundingChecker((10, 20, 110, 70), 0.5)
 
 
 @pytest.mark.parametrize("level", [0, 1, 2, 3, 6, 9])
@@ -97,5 +97,7 @@ def test_the_overlap_is_that_of_the_pixels(left, top, width, height):
     given_pixels = {(x, y) for x in range(left, left + width) for y in range(top, top + height)}
     true_pixels = {(x, y) for x in range(2, 9) for y in range(3, 8)}
     overlap = len(given_pixels & true_pixels) / len(given_pixels | true_pixels)
-    verdict = judge(Box((2, 3, 9, 8), 0.4), tagged([left, top, left + width, top + height]), reward="dense")
+    verdict = judge(
+        ShapeGroundingChecker((2, 3, 9, 8), 0.4), tagged([left, top, left + width, top + height]), reward="dense"
+    )
     assert verdict.reward == (1 if overlap >= 0.4 else pytest.approx(overlap))

@@ -8,20 +8,26 @@ from rlvr_verifiers.general.characters import Characters
 from rlvr_verifiers.general.numbers import Labelled, Numbers, Quantity
 from rlvr_verifiers.general.text import Name
 from rlvr_verifiers.math.calculus import FunctionOfX
-from rlvr_verifiers.rules.arrows import Rays
-from rlvr_verifiers.rules.chess_move import ChessMove
-from rlvr_verifiers.rules.citation import Cited
-from rlvr_verifiers.rules.crossword import FillsSlots
-from rlvr_verifiers.rules.digits import FillsDigits, LetterSum
-from rlvr_verifiers.rules.guessing import SecretNumber, SecretWord, marks
-from rlvr_verifiers.rules.magic_square import MagicLines
-from rlvr_verifiers.rules.meeting import Meeting
-from rlvr_verifiers.rules.minefield import Minefield
-from rlvr_verifiers.rules.optima import BestLoad, FewestChanges
-from rlvr_verifiers.rules.queens import Queens
-from rlvr_verifiers.rules.routes import ShortestRoute, VisitsAll
-from rlvr_verifiers.rules.stacks import MovesBlocks, MovesDisks, StackOperations
-from rlvr_verifiers.rules.tiles import Shifts, Slides, Turns
+from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
+from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker
+from rlvr_verifiers.rules.games.wordle import WordleChecker, marks
+from rlvr_verifiers.rules.grids.arrow_maze import ArrowMazeChecker
+from rlvr_verifiers.rules.grids.crossword import CrosswordChecker
+from rlvr_verifiers.rules.grids.magic_square import MagicSquareChecker
+from rlvr_verifiers.rules.grids.n_queens import NQueensChecker
+from rlvr_verifiers.rules.language.long_context import LongContextChecker
+from rlvr_verifiers.rules.math.cryptarithm import CryptarithmChecker
+from rlvr_verifiers.rules.math.missing_digits import MissingDigitsChecker
+from rlvr_verifiers.rules.planning.blocksworld import BlocksworldChecker
+from rlvr_verifiers.rules.planning.car_painting import CarPaintingChecker
+from rlvr_verifiers.rules.planning.hamiltonian import HamiltonianChecker
+from rlvr_verifiers.rules.planning.hanoi import HanoiChecker
+from rlvr_verifiers.rules.planning.knapsack import KnapsackChecker
+from rlvr_verifiers.rules.planning.mate_in_one import MateInOneChecker
+from rlvr_verifiers.rules.planning.meeting_schedule import MeetingScheduleChecker
+from rlvr_verifiers.rules.planning.shortest_path import ShortestPathChecker
+from rlvr_verifiers.rules.planning.stack_permutation import StackPermutationChecker
+from rlvr_verifiers.rules.planning.tiles import ShiftPuzzleChecker, SlidingPuzzleChecker, TwiddleChecker
 from rlvr_verifiers.spec import Spec
 from tests.helpers import judge, tagged
 
@@ -53,7 +59,7 @@ CASES = [
     ),
     (AnyCell(3, 3, [(1, 2), (2, 2)]), ["(2, 2)", "1,2"], {"(2, 1)": NOT_RIGHT, "(1,2), (2,2)": "exactly one"}),
     (
-        MagicLines([[0, 0, 0], [0, 5, 0], [0, 0, 0]], [1, 2, 3, 4, 6, 7, 8, 9]),
+        MagicSquareChecker([[0, 0, 0], [0, 5, 0], [0, 0, 0]], [1, 2, 3, 4, 6, 7, 8, 9]),
         ["8 1 6\n3 5 7\n4 9 2", "[[2,7,6],[9,5,1],[4,3,8]]"],
         {
             "5 1 9\n3 8 4\n7 6 2": "given",
@@ -62,15 +68,15 @@ CASES = [
             "1 8 6\n3 5 7\n4 9 2": "Column 1",
         },
     ),
-    (MagicLines([[0, 0], [0, 0]], [1, 1, 2, 2]), [], {"1 2\n2 1": "diagonal"}),
+    (MagicSquareChecker([[0, 0], [0, 0]], [1, 1, 2, 2]), [], {"1 2\n2 1": "diagonal"}),
     (
-        Rays([["1", "_", "1"], ["_", "1", "_"]]),
+        ArrowMazeChecker([["1", "_", "1"], ["_", "1", "_"]]),
         ["1 E 1\nW 1 S", "1 ← 1\n↓ 1 →", "1 n 1\ns 1 s"],
         {"2 E 1\nW 1 S": "given", "1 X 1\nW 1 S": "an arrow", "1 E 1\nS 1 S": "total 2"},
     ),
-    (Rays([["1", "_", "_"]]), [], {"1 E W": "no ray"}),
+    (ArrowMazeChecker([["1", "_", "_"]]), [], {"1 E W": "no ray"}),
     (
-        Queens(["....", "....", "....", "...#"]),
+        NQueensChecker(["....", "....", "....", "...#"]),
         ["(1,2) (2,4) (3,1) (4,3)", "0010\n1000\n0001\n0100"],
         {"(1,2)": "4 queens", "(1,2) (2,3) (3,1) (4,4)": "blocked", "(1,1) (2,2) (3,4) (4,3)": "attack"}
         | {
@@ -79,73 +85,77 @@ CASES = [
             "(1,2) (2,4) (3,1) (4,2)": "attack",
         },
     ),
-    (Queens([".Q..", "....", "....", "...."]), ["(2,4) (3,1) (4,3)"], {"(1,3) (2,1) (3,4) (4,2)": "not 5"}),
+    (NQueensChecker([".Q..", "....", "....", "...."]), ["(2,4) (3,1) (4,3)"], {"(1,3) (2,1) (3,4) (4,2)": "not 5"}),
     (
-        FillsSlots([[(1, 1), (1, 2)], [(1, 1), (2, 1)]], ["ax", "ay", "bz", "ace"]),
+        CrosswordChecker([[(1, 1), (1, 2)], [(1, 1), (2, 1)]], ["ax", "ay", "bz", "ace"]),
         ["ax, ay", "1. AY\n2. AX"],
         {"ax": "each slot", "ax aw": "bank", "ax ax": "twice", "ace ax": "2 letters", "ax bz": "disagree"},
     ),
     (
-        Slides([1, 0, 2, 3], [1, 3, 2, 0]),
+        SlidingPuzzleChecker([1, 0, 2, 3], [1, 3, 2, 0]),
         ["D", "left, right, down", "← → ↓", r"\downarrow"],
         {"U": "off the board", "L": "goal", "x": "not up"},
     ),
     (
-        Shifts([2, 3, 1, *NINE[3:]], NINE),
+        ShiftPuzzleChecker([2, 3, 1, *NINE[3:]], NINE),
         ["R1", "l1, l1", "row 1 right", "U2 D2 right 1"],
         {"L1": "goal", "R4": "no line", "R": "letter and a number", "row 1 up": "A row shifts"},
     ),
-    (Turns([2, 5, 3, 1, 4, *NINE[5:]], NINE), ["(1, 1)", "r1c1 " * 5], {"(1,2)": "goal", "(3,1)": "does not fit"}),
     (
-        MovesDisks("aa", "cc"),
+        TwiddleChecker([2, 5, 3, 1, 4, *NINE[5:]], NINE),
+        ["(1, 1)", "r1c1 " * 5],
+        {"(1,2)": "goal", "(3,1)": "does not fit"},
+    ),
+    (
+        HanoiChecker("aa", "cc"),
         ["A to B, A to C, B to C", "ab ac bc", r"A \to B, A→C, B->C", "Move disk 1 from A to B\nA-C\n(B, C)"],
         {"A to B": "goal", "B to C": "no disk", "AB AB": "smaller", "A to D": "pegs are", "A": "two pegs"},
     ),
     (
-        MovesBlocks({"a": "table", "b": "a", "c": "table"}, {"a": "c", "b": "table", "c": "table"}, 2),
+        BlocksworldChecker({"a": "table", "b": "a", "c": "table"}, {"a": "c", "b": "table", "c": "table"}, 2),
         ["B on table, A on C", "Move B from A to the table; put A onto C"],
         {"A on C": "from under", "C on A": "covered", "B on Z": "must name", "B on C": "goal"}
         | {"B on C, B on table, A on C": "more than 2"},
     ),
     (
-        StackOperations([1, 2], [2, 1]),
+        StackPermutationChecker([1, 2], [2, 1]),
         ["push, push, pop, pop", "Push(1) Push(2) Pop Pop"],
         {"pop": "nothing to pop", "push push push": "nothing to push", "push pop push pop": "goal", "peek": "neither"},
     ),
     (
-        ShortestRoute(
+        ShortestPathChecker(
             [("1", "2", 1), ("2", "4", 2), ("1", "3", 2), ("3", "4", 1), ("1", "4", 4)], False, "1", ["4"], 3
         ),
         ["1, 2, 4", r"1 \to 3 \to 4", "1-2-4", "1→3→4"],
         {"2 4": "begin", "1 2 1 2 4": "No link", "1 2": "goal", "1 4": "shorter"},
     ),
     (
-        VisitsAll(4, [(1, 2), (2, 3), (3, 4), (1, 4), (1, 3)], closed=True),
+        HamiltonianChecker(4, [(1, 2), (2, 3), (3, 4), (1, 4), (1, 3)], closed=True),
         ["1 2 3 4", "3-2-1-4-3"],
         {"1 2 3": "exactly once", "1 2 3 1": "exactly once", "1 2 4 3": "No edge", "2 1 3 4": "No edge joins 4 and 2"},
     ),
     (
-        BestLoad([(2, 3), (2, 3), (3, 4), (1, 1)], 3, 4),
+        KnapsackChecker([(2, 3), (2, 3), (3, 4), (1, 1)], 3, 4),
         ["3", r"\{1, 4\}", "items 4 and 2"],
         {"1 2": "over 3", "1": "worth more", "4 4": "twice", "5": "from 1 to 4"},
     ),
     (
-        FewestChanges([0, 1, 0, 1], 1, 1),
+        CarPaintingChecker([0, 1, 0, 1], 1, 1),
         ["1 3 2 4"],
         {"1 2 3 4": "fewer", "3 1 2 4": "moves by 2", "1 3 2": "all 4"},
     ),
     (
-        Meeting(45, [570, 840]),
+        MeetingScheduleChecker(45, [570, 840]),
         ["45 minutes at 09:30, 14:00", "45: 14:00 or 9:30", r"45 \text{ minutes at } 9{:}30, 14{:}00"],
         {"40 minutes at 09:30, 14:00": "longest", "45 at 09:30": "missing", "45 9:30 14:00 15:00": "belong"},
     ),
     (
-        ChessMove(["d1h5", "qh5", "qd1h5"]),
+        MateInOneChecker(["d1h5", "qh5", "qd1h5"]),
         ["d1h5", "d1 to h5", r"d1 \to h5", "1. Qxh5#", r"Qd1-h5\#"],
         {"Qh4": NOT_RIGHT, "Qh5 Qh4": NOT_RIGHT},
     ),
     (
-        LetterSum(["AB", "BA"], "CC", {"A": 1}),
+        CryptarithmChecker(["AB", "BA"], "CC", {"A": 1}),
         ["A=1, B=2, C=3", '{"b": 4, "c": 5}'],
         {
             "A=1 B=1 C=2": "different",
@@ -156,7 +166,7 @@ CASES = [
         },
     ),
     (
-        FillsDigits("_2 + 1_ * 3", 45),
+        MissingDigitsChecker("_2 + 1_ * 3", 45),
         ["1, 1", "11", r"12 + 11 \times 3 = 45"],
         {"1": "each blank", "0 1": "with 0", "1 2": "equals 48", "15 + 10 * 3": "each blank"},
     ),
@@ -218,13 +228,17 @@ CASES = [
     ),
     (Name("lamp"), ["The lamp.", r"\text{lamp}"], {"lamp or rope": NOT_RIGHT}),
     (
-        Cited("Ada", [2, 5]),
+        LongContextChecker("Ada", [2, 5]),
         ["Ada; 2, 5", "ada", "Ada (passages [2] and [9])"],
         {"Bo; 2, 5": "right name", "Bo or Ada": "one name"},
     ),
-    (SecretNumber(5, 9, 7, 3), ["7"], {"8": "not found", "10": "outside"}),
-    (SecretWord(["abbey", "babes"], "abbey", 2), ["ABBEY"], {"babes": "not found", "other": "not in the list"}),
-    (Minefield(3, [(1, 1), (1, 3)], (3, 1), 2), ["(1, 2)"], {"(1, 1)": "is a mine", "(3, 3)": "Not every"}),
+    (GuessNumberChecker(5, 9, 7, 3), ["7"], {"8": "not found", "10": "outside"}),
+    (WordleChecker(["abbey", "babes"], "abbey", 2), ["ABBEY"], {"babes": "not found", "other": "not in the list"}),
+    (
+        MinesweeperGameChecker(3, [(1, 1), (1, 3)], (3, 1), 2),
+        ["(1, 2)"],
+        {"(1, 1)": "is a mine", "(3, 3)": "Not every"},
+    ),
 ]
 
 
@@ -257,8 +271,8 @@ def test_a_spec_with_nothing_in_it_is_refused(verifier):
         (Cells(3, 3, [(1, 1), (1, 2), (1, 3), (2, 1)]), "111\n111\n111", 0),
         (Cells(2, 3, [(1, 1), (1, 2), (1, 3), (2, 1)]), "111\n111", 0),
         (Grid([[1, 2, 3], [2, 3, 1], [3, 1, 2]]), "1 2 ...\n2 3 ...\n...", 0),
-        (Cited("Ada", [2, 5]), "Bo; 2, 5", 1 / 2),
-        (Cited("Ada", [2, 5]), "Bo; 2, 3", 1 / 4),
+        (LongContextChecker("Ada", [2, 5]), "Bo; 2, 5", 1 / 2),
+        (LongContextChecker("Ada", [2, 5]), "Bo; 2, 3", 1 / 4),
     ],
 )
 def test_dense_reward(verifier, answer, credit):

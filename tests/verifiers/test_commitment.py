@@ -9,8 +9,8 @@ from rlvr_envs.core.problem import spec_of
 from rlvr_verifiers import ListOf, Number, SetOf, Text, verify
 from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.general.numbers import Labelled
-from rlvr_verifiers.rules.box import Box
-from rlvr_verifiers.rules.guessing import SecretNumber
+from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
+from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 from tests.helpers import ALL, CODE, judge, tagged
 
 FORMS = {"boxed": r"\boxed{%s}", "tags": "<answer>%s</answer>", "plain": "%s"}
@@ -176,7 +176,7 @@ def test_a_number_that_is_only_mentioned_is_not_paid(reply):
 
 @pytest.mark.parametrize("form", FORMS.values())
 def test_words_around_a_box_may_label_it_but_not_deny_it(form):
-    box, edges = Box((333, 323, 424, 414), 0.5), "[333, 323, 424, 414]"
+    box, edges = ShapeGroundingChecker((333, 323, 424, 414), 0.5), "[333, 323, 424, 414]"
     right = [f'{{"label": "square", "bbox_2d": {edges}}}', f"It is not the circle. The box is {edges}."]
     wrong = [f"not {edges}", f"The square is not in {edges}", f'not {{"bbox_2d": {edges}}}', f"outside {edges}"]
     wrong += [f"{edges} is wrong", "not x1=333, y1=323, x2=424, y2=414"]
@@ -185,13 +185,13 @@ def test_words_around_a_box_may_label_it_but_not_deny_it(form):
 
 
 def test_a_wrong_answer_that_is_repeated_is_still_one_answer():
-    assert judge(SecretNumber(1, 9, 4, 3), r"\boxed{5}, \boxed{5}. Final answer: **5**").answer == "5"
+    assert judge(GuessNumberChecker(1, 9, 4, 3), r"\boxed{5}, \boxed{5}. Final answer: **5**").answer == "5"
 
 
 def test_a_wrong_step_and_a_tried_move_are_answers():
     assert judge(Labelled(4, words=("step", "the")), "Step 4 is wrong.", answer_format="plain")
-    assert judge(SecretNumber(1, 9, 4, 3), "Let me try 4", answer_format="plain")
-    assert not judge(SecretNumber(1, 4, 4, 3), "It is from 1 to 4. Make one guess a turn.", answer_format="plain")
+    assert judge(GuessNumberChecker(1, 9, 4, 3), "Let me try 4", answer_format="plain")
+    assert not judge(GuessNumberChecker(1, 4, 4, 3), "It is from 1 to 4. Make one guess a turn.", answer_format="plain")
 
 
 @pytest.mark.parametrize(

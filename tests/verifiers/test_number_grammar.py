@@ -12,9 +12,9 @@ from rlvr_verifiers import ListOf, Math, Number, SetOf, Wrong, read_number
 from rlvr_verifiers.general.numbers import Labelled, Numbers, Quantity
 from rlvr_verifiers.limits import OverLimit
 from rlvr_verifiers.reading.numbers import NUMBER
-from rlvr_verifiers.rules.box import Box
-from rlvr_verifiers.rules.countdown import MakesTarget
-from rlvr_verifiers.rules.guessing import SecretNumber
+from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
+from rlvr_verifiers.rules.math.countdown import CountdownChecker
+from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 from tests.helpers import judge, tagged
 
 VULGAR = {Fraction(1, 2): "½", Fraction(1, 3): "⅓", Fraction(3, 4): "¾", Fraction(5, 8): "⅝"}
@@ -79,8 +79,8 @@ def readers(value):
     yield ListOf([7, str(value)]), "[7, %s]"
     yield SetOf([str(value), "0.1234"]), "0.1234, %s"
     if value.denominator == 1:
-        yield SecretNumber(-(10**9), 10**9, int(value), 1), "%s"
-        yield Box((int(value), 0, 10**9, 7), threshold=1), "[%s, 0, 1000000000, 7]"
+        yield GuessNumberChecker(-(10**9), 10**9, int(value), 1), "%s"
+        yield ShapeGroundingChecker((int(value), 0, 10**9, 7), threshold=1), "[%s, 0, 1000000000, 7]"
 
 
 @settings(max_examples=25)
@@ -128,4 +128,4 @@ def test_beam_reactions_and_countdown_take_any_spelling():
     beam = rlvr_envs.generate("BeamReactions", 1)[0].verifier
     beam["args"]["values"] = ["-1/2", "25/2"]
     assert rlvr_envs.score(rlvr_envs.Problem("1", "beam", 0, "test", "", "", beam), r"\boxed{-.5, 25/2}")
-    assert judge(MakesTarget([1000, 2], 2000), tagged(r"2.0e3 = 1{,}000 \times 2.0"))
+    assert judge(CountdownChecker([1000, 2], 2000), tagged(r"2.0e3 = 1{,}000 \times 2.0"))

@@ -2,27 +2,28 @@
 
 import pytest
 
-from rlvr_verifiers.rules.coloring import ProperColoring
-from rlvr_verifiers.rules.countdown import MakesTarget
-from rlvr_verifiers.rules.mastermind import SecretCode
-from rlvr_verifiers.rules.maze import ShortestPath, WalkToGoal
-from rlvr_verifiers.rules.sat import Satisfies
-from rlvr_verifiers.rules.sokoban import PushBoxes
+from rlvr_verifiers.rules.games.mastermind import MastermindChecker
+from rlvr_verifiers.rules.games.maze_walk import MazeWalkChecker
+from rlvr_verifiers.rules.logic.sat import SATChecker
+from rlvr_verifiers.rules.math.countdown import CountdownChecker
+from rlvr_verifiers.rules.planning.graph_coloring import GraphColoringChecker
+from rlvr_verifiers.rules.planning.maze import MazeChecker
+from rlvr_verifiers.rules.planning.sokoban import SokobanChecker
 from tests.helpers import judge, tagged
 
-COUNTDOWN = MakesTarget([3, 8, 5], 29)
-MAZE = ShortestPath(["S.#", "..#", "#.G"])
-WALK = WalkToGoal(MAZE.rows, max_turns=6, sight=1)
-SAT = Satisfies(3, [[1, 2], [-1, 3], [-2, -3]])
-COLORING = ProperColoring(4, 3, [(1, 2), (2, 3), (1, 3), (3, 4)])
-SOKOBAN = PushBoxes(["#######", "#PB.T.#", "#.B...#", "#.T...#", "#######"])
-CODE = SecretCode("ABC", "ABB", 5)
+COUNTDOWN = CountdownChecker([3, 8, 5], 29)
+MAZE = MazeChecker(["S.#", "..#", "#.G"])
+WALK = MazeWalkChecker(MAZE.rows, max_turns=6, sight=1)
+SAT = SATChecker(3, [[1, 2], [-1, 3], [-2, -3]])
+COLORING = GraphColoringChecker(4, 3, [(1, 2), (2, 3), (1, 3), (3, 4)])
+SOKOBAN = SokobanChecker(["#######", "#PB.T.#", "#.B...#", "#.T...#", "#######"])
+CODE = MastermindChecker("ABC", "ABB", 5)
 
 VALID = [
     (COUNTDOWN, ["3*8+5", "5 + 8 × 3", r"(3 \times 8) + 5 = 29", "29 = 3x8+5", r"\left(8\cdot3\right)+5", "3(8)+5"]),
     (COUNTDOWN, [r"3 \ast 8 + 5", r"\{3 \* 8\} + 5", "3*8+5 = 24+5 = 29"]),
     (SAT, [r"T\:F\:T", r"\text{T}\enspace\text{F}\hspace{2pt}\text{T}"]),
-    (MakesTarget([3, 3, 8, 8], 24), ["8/(3-8/3)", r"\frac{8}{3-\frac{8}{3}}", "8 ÷ [3 − 8 ÷ 3]"]),
+    (CountdownChecker([3, 3, 8, 8], 24), ["8/(3-8/3)", r"\frac{8}{3-\frac{8}{3}}", "8 ÷ [3 − 8 ÷ 3]"]),
     (MAZE, ["right, down, down, right", "D R D R", "drdr", "['Down', 'Right', 'Down', 'Right']", "R → D → D → R"]),
     (WALK, ["R D D R", "R L R D D R"]),
     (SAT, ["T F T", "F T F", "true, false, true", "101", "TFT", "x3=T, x1=T, x2=F", "x_{1} = 0, x_2 = 1, x_3 = 0"]),
@@ -35,15 +36,15 @@ BROKEN_RULES = [
     (COUNTDOWN, "30-1", "exactly once"),
     (COUNTDOWN, "29", "exactly once"),
     (COUNTDOWN, "3*8+5+3-3", "exactly once"),
-    (MakesTarget([3, 8, 5], 24), "3*8", "exactly once"),
-    (MakesTarget([3, 8, 5], 43), "38+5", "exactly once"),
+    (CountdownChecker([3, 8, 5], 24), "3*8", "exactly once"),
+    (CountdownChecker([3, 8, 5], 43), "38+5", "exactly once"),
     (COUNTDOWN, "3+8+5", "equals 16"),
     (COUNTDOWN, "3+8+5 = 29", "equals 16"),
     (COUNTDOWN, "3+8+5 = 3*8+5", "equals 16"),
-    (MakesTarget([2, 3], 8), "2**3", "out of place"),
-    (MakesTarget([2, 3], 8), "2^3", "out of place"),
-    (MakesTarget([7, 2], 3), "7//2", "out of place"),
-    (MakesTarget([3, 3, 5], 5), "5/(3-3)", "divides by zero"),
+    (CountdownChecker([2, 3], 8), "2**3", "out of place"),
+    (CountdownChecker([2, 3], 8), "2^3", "out of place"),
+    (CountdownChecker([7, 2], 3), "7//2", "out of place"),
+    (CountdownChecker([3, 3, 5], 5), "5/(3-3)", "divides by zero"),
     (COUNTDOWN, "(3*8+5", "incomplete"),
     (MAZE, "R R", "hits a wall"),
     (MAZE, "U", "leaves the maze"),
@@ -65,7 +66,7 @@ BROKEN_RULES = [
     (COLORING, "1: 2, 3: 1", "one value for each"),
     (SOKOBAN, "U R R L D", "walks into a wall"),
     (SOKOBAN, "R R R R", "box into a wall"),
-    (PushBoxes(["#######", "#PBBTT#", "#######"]), "R R", "into another box"),
+    (SokobanChecker(["#######", "#PBBTT#", "#######"]), "R R", "into another box"),
     (SOKOBAN, "R R", "Not every box"),
     (SOKOBAN, "R D U R R", "Not every box"),
     (CODE, "B B A", "not found"),
@@ -100,7 +101,7 @@ def test_feedback_names_the_broken_rule(verifier, answer, feedback):
         (SOKOBAN, "D", 0),
         (COLORING, "1 2 3 3", 1 / 4),
         (COLORING, "1 1 1 1", 0),
-        (Satisfies(8, [[n] for n in range(1, 9)]), "T T T T T T F F", 1 / 2),
+        (SATChecker(8, [[n] for n in range(1, 9)]), "T T T T T T F F", 1 / 2),
         (CODE, "A B C", 1 / 2),
         (CODE, "A A A", 0),
     ],
@@ -123,4 +124,4 @@ def test_unmarked_moves_are_the_run_that_ends_the_reply():
 
 def test_a_walk_with_a_sight_that_would_take_seconds_to_draw_is_refused():
     with pytest.raises(ValueError, match="sight"):
-        judge(WalkToGoal(MAZE.rows, max_turns=6, sight=900), tagged("up"))
+        judge(MazeWalkChecker(MAZE.rows, max_turns=6, sight=900), tagged("up"))

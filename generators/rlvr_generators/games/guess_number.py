@@ -7,7 +7,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
-from rlvr_verifiers.rules.guessing import SecretNumber
+from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,6 @@ class GuessNumber(TabledTask):
             ),
             identity=(low, high, secret),
             answer=str(secret),
-            verifier=SecretNumber(low, high, secret, turns),
+            verifier=GuessNumberChecker(low, high, secret, turns),
             measure=log2(count),
         )

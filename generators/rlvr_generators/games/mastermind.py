@@ -8,7 +8,7 @@ from typing import Self
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
-from rlvr_verifiers.rules.mastermind import SecretCode
+from rlvr_verifiers.rules.games.mastermind import MastermindChecker
 
 _LEVELS = [(2, 3), (3, 4), (3, 6), (4, 5), (4, 6), (4, 8), (5, 8), (6, 9), (7, 10), (8, 12)]
 
@@ -45,6 +45,6 @@ class Mastermind(Task):
             ),
             identity=(letters, secret),
             answer=" ".join(secret),
-            verifier=SecretCode(letters, secret, turns),
+            verifier=MastermindChecker(letters, secret, turns),
             measure=self.length * log2(self.symbols),
         )

@@ -7,8 +7,8 @@ from rlvr_generators.planning.maze_layout import MazeLayout
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
-from rlvr_verifiers.rules.board import WALL
-from rlvr_verifiers.rules.maze import MAX_SIGHT, WalkToGoal
+from rlvr_verifiers.rules.games.maze_walk import MAX_SIGHT, MazeWalkChecker
+from rlvr_verifiers.rules.planning.board import WALL
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class MazeWalk(MazeLayout):
         rows, moves = self.layout(rng)
         full_search = 2 * sum(symbol != WALL for row in rows for symbol in row)
         turns = self.max_turns or (full_search if self.fog else self.moves + 2 + self.moves // 4)
-        walk = WalkToGoal(rows, turns, self.sight)
+        walk = MazeWalkChecker(rows, turns, self.sight)
         scene = f"Fog hides the rest of the maze. You see:\n\n{walk.view(walk.start)}" if self.fog else drawn(rows)
         return Draft(
             question=(

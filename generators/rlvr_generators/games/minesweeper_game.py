@@ -8,7 +8,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.minefield import Minefield, proved_safe
+from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker, proved_safe
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class MinesweeperGame(TabledTask):
         for _ in self.attempts(5_000):
             first = rng.choice(grid.cells)
             mines = rng.sample([c for c in grid.cells if c != first and c not in grid.around[first]], self.mines)
-            field = Minefield(self.size, grid.places(mines), grid.place(first), 1)
+            field = MinesweeperGameChecker(self.size, grid.places(mines), grid.place(first), 1)
             opened = field.opened([])
             order = [place for safe in proved_safe(field, opened) for place in safe]
             if len(order) == (hidden := len(field.counts) - len(opened)) > 2:

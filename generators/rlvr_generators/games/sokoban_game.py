@@ -7,7 +7,8 @@ from rlvr_generators.planning.sokoban import LEGEND, Sokoban
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn
-from rlvr_verifiers.rules.sokoban import PushBoxes, PushesInTurns
+from rlvr_verifiers.rules.games.sokoban_game import SokobanGameChecker
+from rlvr_verifiers.rules.planning.sokoban import SokobanChecker
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class SokobanGame(Sokoban):
 
     def generate(self, rng: Rng) -> Draft:
         puzzle = super().generate(rng)
-        assert isinstance(puzzle.verifier, PushBoxes)
+        assert isinstance(puzzle.verifier, SokobanChecker)
         rows, turns = puzzle.verifier.rows, self.max_turns or 8 + 2 * self.pushes
         return replace(
             puzzle,
@@ -33,5 +34,5 @@ class SokobanGame(Sokoban):
                 "word restart before them. If a move walks into a wall, or pushes a box into a wall or another box, "
                 f"the turn is spent and nothing changes.\n\n{drawn(rows)}"
             ),
-            verifier=PushesInTurns(rows, turns),
+            verifier=SokobanGameChecker(rows, turns),
         )

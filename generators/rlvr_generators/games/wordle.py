@@ -10,7 +10,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.guessing import SecretWord, marks, telling_guess
+from rlvr_verifiers.rules.games.wordle import WordleChecker, marks, telling_guess
 
 _FIVE_LETTERS = [word for word in WORDS if len(word) == 5]
 
@@ -39,7 +39,7 @@ class Wordle(TabledTask):
             ),
             identity=(words, secret),
             answer=secret,
-            verifier=SecretWord(words, secret, turns),
+            verifier=WordleChecker(words, secret, turns),
             measure=log2(self.words),
         )
 

@@ -9,7 +9,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn
-from rlvr_verifiers.rules.arrows import DIRECTIONS, Rays
+from rlvr_verifiers.rules.grids.arrow_maze import DIRECTIONS, ArrowMazeChecker
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,6 @@ class ArrowMaze(TabledTask):
             ),
             identity=rows,
             answer=grid.drawn({**numbers, **arrows}),
-            verifier=Rays(rows),
+            verifier=ArrowMazeChecker(rows),
             measure=len(arrows) - len(given),
         )

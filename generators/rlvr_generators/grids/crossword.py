@@ -10,7 +10,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import drawn, listed, numbered
-from rlvr_verifiers.rules.crossword import FillsSlots
+from rlvr_verifiers.rules.grids.crossword import CrosswordChecker
 
 Cell = tuple[int, int]
 _BANK = [word for word in WORDS if 4 <= len(word) <= 6]
@@ -50,7 +50,7 @@ class Crossword(TabledTask):
             ),
             identity=(slots, bank),
             answer=listed(words),
-            verifier=FillsSlots(slots, bank),
+            verifier=CrosswordChecker(slots, bank),
             measure=self.slots,
         )
 

@@ -9,7 +9,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.magic_square import MagicLines
+from rlvr_verifiers.rules.grids.magic_square import MagicSquareChecker
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class MagicSquare(TabledTask):
             ),
             identity=(grid.table(givens), missing),
             answer=grid.drawn(numbers),
-            verifier=MagicLines(grid.table(givens, 0), missing),
+            verifier=MagicSquareChecker(grid.table(givens, 0), missing),
             measure=len(blanks),
         )
 

@@ -9,7 +9,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
-from rlvr_verifiers.rules.queens import Queens
+from rlvr_verifiers.rules.grids.n_queens import NQueensChecker
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class NQueens(TabledTask):
             ),
             identity=rows,
             answer=listed(grid.places(queens)),
-            verifier=Queens(["".join(row) for row in rows]),
+            verifier=NQueensChecker(["".join(row) for row in rows]),
             measure=self.size - self.given,
         )
 

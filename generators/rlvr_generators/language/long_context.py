@@ -8,7 +8,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import invented_words
 from rlvr_generators.wording import joined, listed, spaced, wording_rng
-from rlvr_verifiers.rules.citation import Cited
+from rlvr_verifiers.rules.language.long_context import LongContextChecker
 
 _RELATIONS = ("mentor", "rival", "landlord", "doctor")
 _FORMS = (
@@ -65,7 +65,7 @@ class LongContext(TabledTask):
             ),
             identity=identity,
             answer=f"{names[self.hops]}; {listed(cited)}",
-            verifier=Cited(names[self.hops], cited),
+            verifier=LongContextChecker(names[self.hops], cited),
             measure=self.passages * self.hops,
             worked_steps=[f"Passage {at // _PER_PASSAGE + 1}: {sentences[at]}" for at in sources],
         )

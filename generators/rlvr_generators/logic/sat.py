@@ -9,7 +9,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import numbered, wording_rng
-from rlvr_verifiers.rules.sat import Satisfies
+from rlvr_verifiers.rules.logic.sat import SATChecker
 
 _LEVELS = [(4, 8), (5, 15), (7, 28), (10, 43), (14, 60), (20, 85), (28, 120), (40, 170), (60, 255), (90, 384)]
 # The odds of 1, 2, ... true literals in a clause. From three literals up, half of all literals come out
@@ -64,7 +64,7 @@ class SAT(Task):
             ),
             identity=identity,
             answer=" ".join("T" if literal > 0 else "F" for literal in planted),
-            verifier=Satisfies(self.variables, clauses),
+            verifier=SATChecker(self.variables, clauses),
             measure=log2(self.variables) + 2 * log2(self.clauses) - self.literals + self.variables / self.literals,
         )
 

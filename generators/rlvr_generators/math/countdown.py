@@ -10,7 +10,7 @@ from rlvr_generators.math.expression import Expression
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.countdown import MakesTarget
+from rlvr_verifiers.rules.math.countdown import CountdownChecker
 
 _LEVELS = [
     *[(3, 12, 1), (3, 25, 2), (4, 25, 2), (4, 100, 3), (5, 100, 3)],
@@ -63,7 +63,7 @@ def posed(numbers: list[int], tree: Expression, measure: float) -> Draft:
         ),
         identity=(sorted(numbers), target),
         answer=expression.written(tree),
-        verifier=MakesTarget(sorted(numbers), target),
+        verifier=CountdownChecker(sorted(numbers), target),
         measure=measure,
         worked_steps=expression.worked_steps(tree),
     )

@@ -7,7 +7,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import joined, listed, wording_rng
-from rlvr_verifiers.rules.digits import LetterSum
+from rlvr_verifiers.rules.math.cryptarithm import CryptarithmChecker
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,6 @@ class Cryptarithm(TabledTask):
             ),
             identity=identity,
             answer=listed(sorted(f"{letter} = {digit}" for digit, letter in letters.items())),
-            verifier=LetterSum(addends, total, givens),
+            verifier=CryptarithmChecker(addends, total, givens),
             measure=(len(used) - len(given)) * self.addends,
         )

@@ -7,7 +7,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed, spaced
-from rlvr_verifiers.rules.digits import FillsDigits
+from rlvr_verifiers.rules.math.missing_digits import MissingDigitsChecker
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,6 @@ class MissingDigits(TabledTask):
             ),
             identity=(puzzle, sum(terms)),
             answer=listed(text[at] for at in blanks),
-            verifier=FillsDigits(puzzle, sum(terms)),
+            verifier=MissingDigitsChecker(puzzle, sum(terms)),
             measure=self.blanks * self.numbers,
         )

@@ -10,7 +10,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed, wording_rng
-from rlvr_verifiers.rules.stacks import TABLE, MovesBlocks
+from rlvr_verifiers.rules.planning.blocksworld import TABLE, BlocksworldChecker
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Blocksworld(TabledTask):
             ),
             identity=(start, goal),
             answer=listed(moves),
-            verifier=MovesBlocks(_supports(start), _supports(goal), len(plan)),
+            verifier=BlocksworldChecker(_supports(start), _supports(goal), len(plan)),
             measure=len(plan),
             worked_steps=[f"Put {move}." for move in moves],
         )

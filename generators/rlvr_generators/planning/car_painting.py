@@ -8,7 +8,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.optima import FewestChanges
+from rlvr_verifiers.rules.planning.car_painting import CarPaintingChecker
 
 _COLORS = ("red", "blue", "green", "white", "black", "gold")
 
@@ -45,7 +45,7 @@ class CarPainting(TabledTask):
             ),
             identity=(colors, self.reach),
             answer=listed(order),
-            verifier=FewestChanges(colors, self.reach, best),
+            verifier=CarPaintingChecker(colors, self.reach, best),
             measure=self.cars * self.reach,
         )
 

@@ -9,7 +9,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import invented_words
 from rlvr_generators.wording import listed, spaced, wording_rng
-from rlvr_verifiers.rules.routes import ShortestRoute
+from rlvr_verifiers.rules.planning.shortest_path import ShortestPathChecker
 
 _KINDS = ("bakery", "bank", "cinema", "clinic", "library", "museum", "park", "school")
 _STREETS = (
@@ -67,7 +67,7 @@ class CityNavigation(TabledTask):
             ),
             identity=identity,
             answer=listed(names[stop] for stop in route),
-            verifier=ShortestRoute(
+            verifier=ShortestPathChecker(
                 [(keys[a], keys[b], m) for a, b, m in links], True, keys[start], [keys[goal] for goal in goals], length
             ),
             measure=self.streets,

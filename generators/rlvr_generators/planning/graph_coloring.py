@@ -8,7 +8,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.coloring import ProperColoring
+from rlvr_verifiers.rules.planning.graph_coloring import GraphColoringChecker
 
 _LEVELS = [(6, 7), (8, 12), (10, 18), (14, 28), (20, 43), (30, 67), (45, 103), (70, 161), (100, 230), (150, 345)]
 # Edges per 100 vertices at which random graphs stop being colorable, and search is hardest.
@@ -59,7 +59,7 @@ class GraphColoring(Task):
             ),
             identity=(self.vertices, self.colors, edges),
             answer=" ".join(map(str, planted)),
-            verifier=ProperColoring(self.vertices, self.colors, edges),
+            verifier=GraphColoringChecker(self.vertices, self.colors, edges),
             measure=len(edges),
         )
 

@@ -10,7 +10,7 @@ from rlvr_generators.planning.graphs import Edge, with_random_edges
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.routes import VisitsAll
+from rlvr_verifiers.rules.planning.hamiltonian import HamiltonianChecker
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class HamiltonianPath(TabledTask):
             ),
             identity=edges,
             answer=listed(order),
-            verifier=VisitsAll(self.vertices, edges, self.closed),
+            verifier=HamiltonianChecker(self.vertices, edges, self.closed),
             measure=len(edges) - len(planted),
             worked_steps=[f"Go from {one} to {other}." for one, other in planted],
         )

@@ -8,7 +8,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed, spaced
-from rlvr_verifiers.rules.stacks import PEGS, MovesDisks
+from rlvr_verifiers.rules.planning.hanoi import PEGS, HanoiChecker
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Hanoi(TabledTask):
             ),
             identity=(start, goal),
             answer=listed(" to ".join(move.upper()) for move in plan),
-            verifier=MovesDisks(start, goal),
+            verifier=HanoiChecker(start, goal),
             measure=len(plan),
             worked_steps=[f"Move a disk from {move[0]} to {move[1]}." for move in map(str.upper, plan)],
         )

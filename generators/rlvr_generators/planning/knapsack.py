@@ -10,7 +10,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed, numbered, wording_rng
-from rlvr_verifiers.rules.optima import BestLoad
+from rlvr_verifiers.rules.planning.knapsack import KnapsackChecker
 
 _MERITS: tuple[Callable[[int, int], float], ...] = (lambda w, v: v, lambda w, v: v / w, lambda w, v: v - w)
 
@@ -51,7 +51,7 @@ class Knapsack(TabledTask):
             ),
             identity=identity,
             answer=listed(chosen),
-            verifier=BestLoad(items, capacity, best),
+            verifier=KnapsackChecker(items, capacity, best),
             measure=self.items * capacity,
         )
 

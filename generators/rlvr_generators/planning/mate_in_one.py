@@ -9,7 +9,7 @@ from rlvr_generators.planning.chessboard import Board, Move
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
-from rlvr_verifiers.rules.chess_move import ChessMove
+from rlvr_verifiers.rules.planning.mate_in_one import MateInOneChecker
 
 _ARMY = "QRRBBNNPPPPPPP"  # One pawn short, so that two bishops may stand on one color.
 
@@ -48,7 +48,7 @@ class MateInOne(TabledTask):
             ),
             identity=sorted(board.items()),
             answer="".join(map(chess.name, mates[0])),
-            verifier=ChessMove(sorted(right - wrong)),
+            verifier=MateInOneChecker(sorted(right - wrong)),
             measure=len(moves) * self.pieces,
         )
 

@@ -7,7 +7,7 @@ from rlvr_generators.planning.maze_layout import MazeLayout
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
-from rlvr_verifiers.rules.maze import ShortestPath
+from rlvr_verifiers.rules.planning.maze import MazeChecker
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Maze(MazeLayout):
             ),
             identity=rows,
             answer=listed(moves),
-            verifier=ShortestPath(rows),
+            verifier=MazeChecker(rows),
             measure=len(moves),
             worked_steps=[f"Go {len(list(run))} {move}." for move, run in groupby(moves)],
         )

@@ -9,7 +9,7 @@ from typing import Any, Self
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Task
-from rlvr_verifiers.rules.board import WALL
+from rlvr_verifiers.rules.planning.board import WALL
 
 _LEVELS = [(2, 1), (3, 1), (5, 2), (7, 3), (10, 4), (16, 6), (24, 10), (36, 15), (56, 23), (90, 36)]
 _CLOCKWISE = ("up", "right", "down", "left")

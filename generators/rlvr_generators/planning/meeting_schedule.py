@@ -10,7 +10,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.meeting import Meeting
+from rlvr_verifiers.rules.planning.meeting_schedule import MeetingScheduleChecker
 
 _OPENS, _CLOSES = 8 * 60, 18 * 60
 Span = tuple[int, int]
@@ -57,7 +57,7 @@ class MeetingSchedule(TabledTask):
             ),
             identity=sorted(text for text, _, _ in calendars),
             answer=f"{longest} minutes at {listed(map(_time, starts))}",
-            verifier=Meeting(longest, starts),
+            verifier=MeetingScheduleChecker(longest, starts),
             measure=sum(text.count("-") for text, _, _ in calendars),
             worked_steps=[
                 f"All are free from {_time(start)} to {_time(start + n)}."

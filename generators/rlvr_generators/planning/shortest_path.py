@@ -8,7 +8,7 @@ from rlvr_generators.planning.graphs import banded_network, shortest_routes
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.routes import ShortestRoute
+from rlvr_verifiers.rules.planning.shortest_path import ShortestPathChecker
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class ShortestPath(TabledTask):
             ),
             identity=(links, start, end),
             answer=listed(route),
-            verifier=ShortestRoute(
+            verifier=ShortestPathChecker(
                 [(str(a), str(b), cost) for a, b, cost in links], False, str(start), [str(end)], length
             ),
             measure=self.hops,

@@ -9,7 +9,7 @@ from rlvr_generators.planning.warehouse import Warehouse
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn
-from rlvr_verifiers.rules.sokoban import PushBoxes
+from rlvr_verifiers.rules.planning.sokoban import SokobanChecker
 
 LEGEND = "# wall, . floor, T target, B box, P you, Q you on a target"
 _LEVELS = [
@@ -67,7 +67,7 @@ class Sokoban(Task):
             ),
             identity=rows,
             answer=" ".join(warehouse.plan()),
-            verifier=PushBoxes(rows),
+            verifier=SokobanChecker(rows),
             measure=warehouse.fewest_pushes(),
         )
 

@@ -8,7 +8,7 @@ from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed, wording_rng
-from rlvr_verifiers.rules.stacks import StackOperations
+from rlvr_verifiers.rules.planning.stack_permutation import StackPermutationChecker
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class StackPermutation(TabledTask):
             ),
             identity=plan,
             answer=listed(plan),
-            verifier=StackOperations(queue, output),
+            verifier=StackPermutationChecker(queue, output),
             measure=len(plan),
             worked_steps=[f"Now {operation} {len(list(run))} of them." for operation, run in groupby(plan)],
         )

@@ -15,13 +15,13 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
 from rlvr_verifiers.reading.moves import STEPS
-from rlvr_verifiers.rules.tiles import Rearranges, Shifts, Slides, Turns
+from rlvr_verifiers.rules.planning.tiles import ShiftPuzzleChecker, SlidingPuzzleChecker, TilesChecker, TwiddleChecker
 from rlvr_verifiers.verdict import Wrong
 
 
 @dataclass(frozen=True)
 class TilesTask(TabledTask):
-    rules: ClassVar[type[Rearranges[Any]]]
+    rules: ClassVar[type[TilesChecker[Any]]]
     has_gap: ClassVar[bool] = False
 
     size: int = knob("rows and columns", low=3, high=8)
@@ -78,7 +78,7 @@ class SlidingPuzzle(TilesTask):
     example = "U, L, ..."
     measure_name = "moves that any plan needs, at least"
     levels = ((6, 4), (3, 10), (4, 11), (4, 15), (4, 22), (4, 34), (4, 60), (4, 160), (5, 130), (6, 220))
-    rules = Slides
+    rules = SlidingPuzzleChecker
     has_gap = True
 
     def options(self) -> list[tuple[list[Any], str]]:
@@ -100,7 +100,7 @@ class ShiftPuzzle(TilesTask):
     example = "L2, U1, ..."
     measure_name = "steps between the tiles and their homes"
     levels = ((4, 3), (4, 4), (4, 6), (5, 6), (5, 8), (5, 11), (5, 17), (5, 40), (6, 50), (7, 80))
-    rules = Shifts
+    rules = ShiftPuzzleChecker
 
     def options(self) -> list[tuple[list[Any], str]]:
         lines = product(zip("lrud", "rldu", strict=True), range(1, self.size + 1))
@@ -125,7 +125,7 @@ class Twiddle(TilesTask):
     example = "(row, column), (row, column), ..."
     measure_name = "steps between the tiles and their homes"
     levels = ((5, 3), (4, 5), (4, 7), (5, 7), (5, 10), (5, 14), (5, 20), (5, 36), (6, 48), (7, 80))
-    rules = Turns
+    rules = TwiddleChecker
 
     def options(self) -> list[tuple[list[Any], str]]:
         return [([place] * 3, str(place)) for place in product(range(1, self.size), repeat=2)]

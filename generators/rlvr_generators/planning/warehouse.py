@@ -6,8 +6,8 @@ Cells are numbered along the rows, and a set of cells is an integer with one bit
 from functools import cache
 
 from rlvr_generators.rng import Rng
-from rlvr_verifiers.rules.board import WALL
-from rlvr_verifiers.rules.sokoban import BOX, EMPTY, PLAYER
+from rlvr_verifiers.rules.planning.board import WALL
+from rlvr_verifiers.rules.planning.sokoban import BOX, EMPTY, PLAYER
 
 
 class Warehouse:

@@ -11,7 +11,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vision.drawing import COLORS, KINDS, SIDE, WHITE, canvas, draw
-from rlvr_verifiers.rules.box import Box
+from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 
 _LEVELS = [(2, 0), (5, 0), (6, 1), (9, 1), (11, 2), (14, 2), (17, 3), (20, 4), (24, 5), (30, 6)]
 _GAP = 6
@@ -111,7 +111,7 @@ class ShapeGrounding(Task):
             question=self._question(sentences, names[-1]),
             identity=(sorted(scene), scene[0], steps),
             answer=str(list(chain[-1].box)),
-            verifier=Box(chain[-1].box, self.iou),
+            verifier=ShapeGroundingChecker(chain[-1].box, self.iou),
             measure=self.shapes * len(sentences),
             worked_steps=[
                 f"{name} is the {shape.color} {shape.kind} around ({shape.left + shape.side // 2}, "

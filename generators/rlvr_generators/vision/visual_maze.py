@@ -6,8 +6,8 @@ from rlvr_generators.planning.maze import Maze
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.vision.drawing import COLORS, SIDE, Pixels, canvas, draw
-from rlvr_verifiers.rules.board import WALL
-from rlvr_verifiers.rules.maze import ShortestPath
+from rlvr_verifiers.rules.planning.board import WALL
+from rlvr_verifiers.rules.planning.maze import MazeChecker
 
 _MOST_CELLS = 55
 """Along a side. It leaves each cell 8 pixels."""
@@ -33,7 +33,7 @@ class VisualMaze(Maze):
 
     def generate(self, rng: Rng) -> Draft:
         draft = super().generate(rng)
-        assert isinstance(draft.verifier, ShortestPath)
+        assert isinstance(draft.verifier, MazeChecker)
         return replace(draft, question=_QUESTION, image=_picture(list(draft.verifier.rows)))
 
 

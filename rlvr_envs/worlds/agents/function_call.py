@@ -13,7 +13,7 @@ from rlvr_verifiers.agents.calls import Calls
 _TYPES = {"string": str, "integer": int, "boolean": bool, "strings": list[str]}
 
 
-class CallWorld(PlannedWorld[Calls], StateWorld[Calls]):
+class FunctionCallWorld(PlannedWorld[Calls], StateWorld[Calls]):
     """It has no milestones: each call is part of the answer, so credit for one would be partial credit."""
 
     def __init__(self, rules: Calls) -> None:

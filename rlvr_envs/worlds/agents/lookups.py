@@ -32,7 +32,7 @@ class LookupWorld(PlannedWorld[Lookup]):
                 self.reach(milestone)
 
 
-class ChainWorld(LookupWorld):
+class ToolChainWorld(LookupWorld):
     def __init__(self, rules: Lookup) -> None:
         super().__init__(rules)
         self._asked = Counter[str]()
@@ -93,7 +93,7 @@ class SearchWorld(LookupWorld):
         return f"{title}\n\n{body}"
 
 
-class LogWorld(LookupWorld):
+class LogInvestigationWorld(LookupWorld):
     @tool
     def query(self, sql: str) -> str:
         """Run one SQLite SELECT on the logs. Gives up to 40 rows, without a header.

@@ -11,7 +11,7 @@ from rlvr_verifiers.agents.records import Changes
 from rlvr_verifiers.verdict import Wrong, quoted
 
 
-class StoreWorld(PlannedWorld[Changes], StateWorld[Changes]):
+class StoreOpsWorld(PlannedWorld[Changes], StateWorld[Changes]):
     milestones = ("customer found", "orders listed")
 
     def __init__(self, rules: Changes) -> None:

@@ -11,7 +11,7 @@ from rlvr_verifiers.agents.itinerary import Hotel, Itinerary, Trip
 from rlvr_verifiers.verdict import Wrong, quoted
 
 
-class TravelWorld(PlannedWorld[Itinerary], StateWorld[Itinerary]):
+class TravelPlanWorld(PlannedWorld[Itinerary], StateWorld[Itinerary]):
     def __init__(self, rules: Itinerary) -> None:
         super().__init__(rules)
         self.milestones = ["first trips seen", *(f"hotels of {city} seen" for city in rules.nights)]

@@ -186,3 +186,7 @@ def _smallest_edit(text: str, wanted: str) -> dict[str, str]:
     while (head or tail) and text.count("".join(old[head : len(old) - tail])) != 1:
         head, tail = max(0, head - 1), max(0, tail - 1)
     return {"old": "".join(old[head : len(old) - tail]), "new": "".join(new[head : len(new) - tail])}
+
+
+# A task's world is found by the task's name.
+BugFixWorld = FeatureAddWorld = Workspace

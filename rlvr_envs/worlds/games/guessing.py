@@ -1,11 +1,12 @@
 """The worlds of GuessNumber and Wordle."""
 
 from rlvr_envs.core.world import World
-from rlvr_verifiers.rules.guessing import SecretNumber, SecretWord, marks, telling_guess
+from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
+from rlvr_verifiers.rules.games.wordle import WordleChecker, marks, telling_guess
 
 
-class NumberWorld(World[SecretNumber]):
-    def __init__(self, rules: SecretNumber) -> None:
+class GuessNumberWorld(World[GuessNumberChecker]):
+    def __init__(self, rules: GuessNumberChecker) -> None:
         super().__init__(rules)
         self.low, self.high = rules.low, rules.high
 
@@ -34,8 +35,8 @@ class NumberWorld(World[SecretNumber]):
         return str((self.low + self.high) // 2)
 
 
-class WordWorld(World[SecretWord]):
-    def __init__(self, rules: SecretWord) -> None:
+class WordleWorld(World[WordleChecker]):
+    def __init__(self, rules: WordleChecker) -> None:
         super().__init__(rules)
         self.seen: dict[str, str] = {}
 

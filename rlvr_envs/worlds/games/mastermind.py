@@ -2,11 +2,11 @@
 
 from rlvr_envs.core.world import World
 from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
-from rlvr_verifiers.rules.mastermind import SecretCode
+from rlvr_verifiers.rules.games.mastermind import MastermindChecker
 
 
-class MastermindWorld(World[SecretCode]):
-    def __init__(self, rules: SecretCode) -> None:
+class MastermindWorld(World[MastermindChecker]):
+    def __init__(self, rules: MastermindChecker) -> None:
         super().__init__(rules)
         self.clues: list[Clue] = []
 

@@ -2,13 +2,13 @@
 
 from rlvr_envs.core.world import World
 from rlvr_verifiers.reading.moves import STEPS, read_moves
-from rlvr_verifiers.rules.board import neighbour
-from rlvr_verifiers.rules.maze import WalkToGoal
+from rlvr_verifiers.rules.games.maze_walk import MazeWalkChecker
+from rlvr_verifiers.rules.planning.board import neighbour
 from rlvr_verifiers.verdict import Wrong
 
 
-class MazeWorld(World[WalkToGoal]):
-    def __init__(self, rules: WalkToGoal) -> None:
+class MazeWalkWorld(World[MazeWalkChecker]):
+    def __init__(self, rules: MazeWalkChecker) -> None:
         super().__init__(rules)
         self.cell = rules.start
 

@@ -2,11 +2,11 @@
 
 from rlvr_envs.core.world import World
 from rlvr_verifiers.reading.cells import Place
-from rlvr_verifiers.rules.minefield import Minefield, proved_safe
+from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker, proved_safe
 
 
-class MinefieldWorld(World[Minefield]):
-    def __init__(self, rules: Minefield) -> None:
+class MinesweeperGameWorld(World[MinesweeperGameChecker]):
+    def __init__(self, rules: MinesweeperGameChecker) -> None:
         super().__init__(rules)
         self.named: dict[Place, None] = {}
 

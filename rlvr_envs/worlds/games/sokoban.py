@@ -5,13 +5,13 @@ import re
 from rlvr_envs.core.world import World
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.moves import read_moves
-from rlvr_verifiers.rules.sokoban import PushesInTurns
+from rlvr_verifiers.rules.games.sokoban_game import SokobanGameChecker
 
 _RESTART = re.compile(r"\A\W{0,3}restart\W{0,3}", re.IGNORECASE)
 
 
-class SokobanWorld(World[PushesInTurns]):
-    def __init__(self, rules: PushesInTurns) -> None:
+class SokobanGameWorld(World[SokobanGameChecker]):
+    def __init__(self, rules: SokobanGameChecker) -> None:
         super().__init__(rules)
         self.position = rules.start
         self.moves: list[str] = []

@@ -1,1 +1,1 @@
-"""Rule checkers for particular puzzles."""
+"""Checkers of particular tasks. Each has the family, the module name and the name of its task."""

@@ -1,0 +1,89 @@
+"""Minesweeper, as a game: open every safe cell."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import permutations, product
+
+from rlvr_verifiers.general.base import TextVerifier
+from rlvr_verifiers.reading.cells import Place, closing_places, read_places
+from rlvr_verifiers.verdict import Wrong
+
+
+@dataclass(frozen=True)
+class MinesweeperGameChecker(TextVerifier):
+    kind = "minefield"
+    is_game = True
+
+    size: int
+    mines: Sequence[Place]
+    first: Place
+    """The cell that is opened before the game starts."""
+    max_turns: int
+
+    @cached_property
+    def counts(self) -> dict[Place, int]:
+        """Of the safe cells."""
+        near = Counter(place for mine in self.mines for place in around(mine, self.size))
+        mines, span = set(self.mines), range(1, self.size + 1)
+        return {place: near[place] for place in product(span, span) if place not in mines}
+
+    def validate(self) -> None:
+        if not 1 < self.size <= 100 or self.first not in self.counts or self.max_turns < 1:
+            raise ValueError("the size must be 2 to 100, the first cell must be safe, and a turn must be allowed")
+
+    def find_unmarked(self, text: str) -> str:
+        return closing_places(text)
+
+    def read(self, answer: str) -> list[Place]:
+        return read_places(answer, self.size, self.size)
+
+    def opened(self, places: Iterable[Place]) -> set[Place]:
+        """With the first cell, and everything around each 0."""
+        waiting, opened = [self.first, *places], set()
+        for place in waiting:
+            if place not in opened and place in self.counts:
+                opened.add(place)
+                waiting += () if self.counts[place] else around(place, self.size)
+        return opened
+
+    def view(self, opened: Collection[Place]) -> str:
+        span = range(1, self.size + 1)
+        return "\n".join(" ".join(str(self.counts[r, c]) if (r, c) in opened else "?" for c in span) for r in span)
+
+    def check(self, answer: str) -> bool:
+        places = self.read(answer)
+        for place in places:
+            if place not in self.counts:
+                raise Wrong(f"{place} is a mine.")
+        if left := len(self.counts) - len(self.opened(places)):
+            raise Wrong("Not every safe cell was opened.", 1 - left / (len(self.counts) - len(self.opened([]))))
+        return True
+
+
+@cache
+def around(place: Place, size: int) -> list[Place]:
+    rows, columns = (range(max(1, at - 1), min(size, at + 1) + 1) for at in place)
+    return [other for other in product(rows, columns) if other != place]
+
+
+def proved_safe(field: MinesweeperGameChecker, start: set[Place]) -> Iterator[list[Place]]:
+    """Round by round, the hidden cells that one or two numbers prove safe, until all are open or none is proved."""
+    known = set(start)
+    flagged: set[Place] = set()
+    active = sorted(start)
+    while len(known) - len(flagged) < len(field.counts):
+        clues = {}
+        for place in active:
+            if unknown := frozenset(near for near in around(place, field.size) if near not in known):
+                clues[place] = unknown, field.counts[place] - len(flagged.intersection(around(place, field.size)))
+        found = {cell for cells, left in clues.values() if left in (0, len(cells)) for cell in cells}
+        for (one, more), (other, fewer) in () if found else permutations(clues.values(), 2):
+            if more - fewer == len(one - other):
+                found |= one ^ other
+        if not found:
+            return
+        if safe := sorted(cell for cell in found if cell in field.counts):
+            yield safe
+        known, flagged, active = known | found, flagged | found.difference(safe), [*clues, *safe]
