@@ -20,7 +20,7 @@ from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_envs import load_problems, score
 from rlvr_envs.core.registry import find
-from rlvr_envs.episodes.episode import Episode
+from rlvr_envs.episodes.episode import begin
 from rlvr_envs.util.files import read_records
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.reading.moves import STEPS
@@ -72,9 +72,9 @@ def with_interval(right: int, count: int) -> str:
 def scripted_walkers(problem_file: Path) -> None:
     problems, rng, wins, tries = load_problems(problem_file), Rng(0), 0, 20
     for problem in problems * tries:
-        episode = Episode(problem, find(problem.env_id).world_class())
+        episode = begin(problem)
         while episode.verdict is None:
-            episode.step(rng.choice([move for move in STEPS if move in episode.world.advice()]))
+            episode.step(rng.choice([move for move in STEPS if move in episode.referee.world.advice()]))
         wins += episode.verdict.correct
     print(f"| random valid moves | | {with_interval(wins / tries, len(problems))} | | |")
     best = max(sum(score(problem, [move] * 5).correct for problem in problems) for move in STEPS)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rlvr_envs.data.loading import load_problems
     from rlvr_envs.envs.tool_env import ToolEnv
     from rlvr_envs.episodes.scoring import score
+    from rlvr_envs.episodes.step import StepResult
     from rlvr_envs.sources.generation import generate
     from rlvr_envs.wrappers.gated import GatedReward
     from rlvr_envs.wrappers.python import PythonTool
@@ -34,6 +35,7 @@ __all__ = [
     "PythonTool",
     "RlvrError",
     "Rng",
+    "StepResult",
     "Task",
     "ToolEnv",
     "ToolWorld",
@@ -65,6 +67,7 @@ if not TYPE_CHECKING:
             "rlvr_envs.sources.generation": ["generate"],
             "rlvr_envs.core.problem": ["Problem", "save_problems"],
             "rlvr_envs.episodes.scoring": ["score"],
+            "rlvr_envs.episodes.step": ["StepResult"],
             "rlvr_envs.wrappers.gated": ["GatedReward"],
             "rlvr_envs.wrappers.python": ["PythonTool"],
             "rlvr_envs.envs.tool_env": ["ToolEnv"],

@@ -9,7 +9,7 @@ from rlvr_envs.auditing.findings import Finding, lower_bound
 from rlvr_envs.auditing.sample import Sample
 from rlvr_envs.core.needs import toolchain_of
 from rlvr_envs.core.problem import Problem
-from rlvr_envs.episodes.episode import Episode, begin
+from rlvr_envs.episodes.episode import begin
 from rlvr_verifiers.verdict import quoted
 
 Guess = TypeVar("Guess")
@@ -25,7 +25,7 @@ _UNITS = {"number": re.compile(r"-?\d+(?:[./]\d+)?"), "word": re.compile(r"-?\w+
 
 def constant(sample: Sample) -> Finding:
     episodes = map(begin, _halves(sample)[0])
-    answers = Counter(each.winning_action() if isinstance(each, Episode) else each.problem.answer for each in episodes)
+    answers = Counter(episode.referee.winning_action() for episode in episodes)
     candidates = [answer for answer, _ in answers.most_common(_CANDIDATES)] + ["0", "1"]
     return _judge("constant", sample, candidates, lambda answer, _: answer, lambda answer: f"always {quoted(answer)}")
 

@@ -6,7 +6,7 @@ from time import perf_counter
 
 from rlvr_envs.auditing.findings import Settings
 from rlvr_envs.core.problem import Problem
-from rlvr_envs.episodes.episode import AnyEpisode, begin
+from rlvr_envs.episodes.episode import Episode, begin
 from rlvr_envs.episodes.scoring import score
 from rlvr_envs.sources.source import Source
 from rlvr_verifiers.extraction import marked
@@ -35,7 +35,7 @@ class Sample:
             if slow > 10 + self.settings.draws // 100:
                 return  # The speed check has failed already.
 
-    def play(self, problem: Problem, policy: Callable[[AnyEpisode], str]) -> Verdict:
+    def play(self, problem: Problem, policy: Callable[[Episode], str]) -> Verdict:
         episode = begin(problem)
         while episode.verdict is None:
             episode.step(policy(episode))

@@ -30,8 +30,8 @@ def play_command(
     [source] = sources_for([env], [difficulty], options.parse_knobs(knob), split=split, answer_format="plain")
     episode = begin(source.problem(seed, 0))
     require([source.task])
-    is_code = episode.world is None and isinstance(episode.spec.verifier, CodeVerifier)
-    multiline = episode.world is None and "\n" in episode.problem.answer
+    is_code = not source.entry.multi_turn and isinstance(episode.spec.verifier, CodeVerifier)
+    multiline = not source.entry.multi_turn and "\n" in episode.problem.answer
     hint = (
         "End your code with a closing fence or Ctrl-D. "
         if is_code
@@ -41,7 +41,7 @@ def play_command(
     with _on_show(episode.problem.image):
         output.say(episode.problem.prompt)
         while episode.verdict is None:
-            output.say(episode.step(_read_reply(multiline, is_code)))
+            output.say(episode.step(_read_reply(multiline, is_code)).observation)
     if not episode.verdict:
         output.say(f"One right answer:\n{episode.problem.answer}")
     output.say(f"Reward: {episode.verdict.reward:g}")

@@ -43,6 +43,23 @@ class Gate:
         return self.step_credit if self.gating == "gated" and outcome_reward >= self.threshold else 0.0
 
 
+@dataclass(frozen=True)
+class Account:
+    """How a whole episode's gated reward came about."""
+
+    outcome: str
+    reward_parts: dict[str, float]
+    turn_credit: list[float]
+    """The step credit that each turn earned."""
+    milestones: list[dict[str, Any]]
+    """The name of each, and the turn in which it was reached or None."""
+
+    @property
+    def held_back(self) -> float:
+        """What is paid at the end."""
+        return self.reward_parts["outcome"] + self.reward_parts["partial"] + self.reward_parts["steps"]
+
+
 class Ledger:
     def __init__(self, gate: Gate, milestones: Sequence[str]) -> None:
         self.gate = gate
@@ -58,8 +75,7 @@ class Ledger:
         self._paid.append(valid_calls * self.gate.step_credit if self.gate.gating == "sum" else 0.0)
         return self._paid[-1]
 
-    def close(self, outcome: str, partial_credit: float = 0.0) -> tuple[float, dict[str, Any]]:
-        """What is still to be paid, and the account for `info`."""
+    def close(self, outcome: str, partial_credit: float = 0.0) -> Account:
         value = float(self.gate.outcome_rewards[OUTCOMES.index(outcome)])
         most, credits = self.gate.most_credit(value), [0.0] * len(self._paid)
         for turn in self.reached.values():
@@ -68,12 +84,8 @@ class Ledger:
         gap = self.gate.outcome_rewards[-1] - value
         partial = min(partial_credit * gap, (1 - _MARGIN) * (gap - most)) if outcome == "failing" else 0.0
         parts = {"outcome": value, "partial": partial, "steps": sum(credits), "calls": sum(self._paid)}
-        return value + partial + parts["steps"], {
-            "outcome": outcome,
-            "reward_parts": parts,
-            "turn_credit": credits,
-            "milestones": [{"name": name, "turn": turn} for name, turn in self.reached.items()],
-        }
+        milestones = [{"name": name, "turn": turn} for name, turn in self.reached.items()]
+        return Account(outcome, parts, credits, milestones)
 
 
 def _is_number(value: object) -> bool:

@@ -16,7 +16,7 @@ _FORMAT_INSTRUCTIONS = "|".join(
     for instruction in (*INSTRUCTIONS.values(), CODE_INSTRUCTION, WHOLE_REPLY_INSTRUCTION)
 )
 # A user's question may have a section of that name too, so the heading counts only before what we write under it.
-_TOOL_INSTRUCTIONS = re.escape(TOOLS_HEADING) + r'(?:\Z|Use the tools that you are given\.|\{"name": )'
+_TOOL_INSTRUCTIONS = re.escape(TOOLS_HEADING) + r'(?:Use the tools that you are given\.|\{"name": )'
 _CLOSING_INSTRUCTION = re.compile(f"\n\n(?:{_FORMAT_INSTRUCTIONS})|{_TOOL_INSTRUCTIONS}")
 
 

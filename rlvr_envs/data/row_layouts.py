@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from rlvr_envs.core.problem import Problem, packed
 from rlvr_envs.core.registry import find
-from rlvr_envs.episodes.episode import Episode, begin
+from rlvr_envs.episodes.episode import begin
 from rlvr_generators.identity import derive_seed
 from rlvr_generators.task import GenerationError
 from rlvr_verifiers.errors import UsageError
@@ -74,8 +74,7 @@ def _demonstration(problem: Problem) -> list[Row]:
     thinking = episode.spec.thinking
 
     def turn(reasoning: str) -> Row:
-        reply = episode.demonstration() if isinstance(episode, Episode) else episode.oracle()
-        answer = reply.removeprefix(skipping_thought("", thinking))
+        answer = episode.demonstration().removeprefix(skipping_thought("", thinking))
         text = with_thought(f"\n{reasoning}\n", f"\n\n{answer}") if thinking else f"{reasoning}\n\n{answer}"
         return {"role": "assistant", "content": text.lstrip("\n")}
 
@@ -86,7 +85,7 @@ def _demonstration(problem: Problem) -> list[Row]:
     messages = []
     while episode.verdict is None:
         messages.append(turn(""))  # The steps would give away what the tools have yet to show.
-        messages.append({"role": "user", "content": episode.step(messages[-1]["content"])})
+        messages.append({"role": "user", "content": episode.step(messages[-1]["content"]).observation})
     if not episode.verdict:
         raise GenerationError(f"the oracle loses on {problem.id} of {problem.env_id}: {episode.verdict.feedback}")
     return messages[:-1]

@@ -9,12 +9,11 @@ from rlvr_envs.core.images import Pixels, Size, pixels_of, size_of
 from rlvr_envs.core.problem import Problem, as_problem, with_scoring
 from rlvr_envs.envs.spaces import AnyText, observation_space
 from rlvr_envs.envs.time_limit import steps_allowed_by_make
-from rlvr_envs.episodes.episode import AnyEpisode, begin
-from rlvr_envs.episodes.tool_episode import ToolEpisode
+from rlvr_envs.episodes.episode import Episode, begin
+from rlvr_envs.episodes.step import StepResult
 from rlvr_envs.util.terminal import printable
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.sandbox.settings import SANDBOXES, SandboxName, using
-from rlvr_verifiers.verdict import Verdict
 
 Step = tuple[Any, float, bool, bool, dict[str, Any]]
 
@@ -41,8 +40,8 @@ class ProblemEnv(gym.Env[Any, str], ABC):
         self._settings = {name: value for name, value in settings.items() if value is not None}
         self._seed: int | None = None
         self._index = 0
-        self._steps, self._max_steps = 0, steps_allowed_by_make()
-        self._episode: AnyEpisode | None = None
+        self._max_steps = steps_allowed_by_make()
+        self._episode: Episode | None = None
         self._transcript: list[str] = []
         self._pixels: Pixels | None = None
 
@@ -71,27 +70,26 @@ class ProblemEnv(gym.Env[Any, str], ABC):
             self._seed, self._index = self._first_seed() if seed is None else seed, 0
         problem = self._next_problem(self._seed, options or {})
         self._pixels, self._episode = self._pixels_of(problem), self._begin(problem)
-        self._transcript, self._steps = [], 0
+        self._transcript = []
         self._record(self.problem.prompt)
-        return self._observed(self.problem.prompt), self.identity | self._episode.info
+        tools = self._episode.referee.tools
+        return self._observed(self.problem.prompt), self.identity | ({} if tools is None else {"tools": tools})
 
     def step(self, action: Any) -> Step:
         """The action is a reply's text. An env with tools also takes an assistant message."""
-        episode = self._running()
+        episode = self._started()
         with using(self.sandbox):
-            observation = episode.step(action)
-            self._steps += 1
-            if episode.verdict is None and self._steps == self._max_steps:
-                observation += f"\n\nThe step limit is reached. {_settled_in_this_step(episode).feedback}"
-        self._record(f"> {action}", observation)
-        return self._outcome(observation)
+            result = episode.step(action, is_last=episode.turns + 1 == self._max_steps)
+        self._record(f"> {action}", result.observation)
+        return self._outcome(result)
 
     def settle(self) -> Step:
         """End a running episode as truncated, as when the policy is out of tokens, and judge its state."""
+        self._started().require_running()
         with using(self.sandbox):
-            feedback = self._running().settle().feedback
-        self._record(feedback)
-        return self._outcome(feedback)
+            result = self._started().settle()
+        self._record(result.observation)
+        return self._outcome(result)
 
     def render(self) -> Any:
         """The episode so far as text, or for "rgb_array" the problem's image."""
@@ -106,7 +104,7 @@ class ProblemEnv(gym.Env[Any, str], ABC):
     @abstractmethod
     def _draw(self, seed: int, index: int, difficulty: int | None) -> Problem: ...
 
-    def _begin(self, problem: Problem) -> AnyEpisode:
+    def _begin(self, problem: Problem) -> Episode:
         return begin(problem)
 
     def _stored(self, problem: Problem) -> Problem:
@@ -137,41 +135,16 @@ class ProblemEnv(gym.Env[Any, str], ABC):
     def _observed(self, text: str) -> Any:
         return text if self._pixels is None else {"text": text, "image": self._pixels.copy()}
 
-    def _started(self) -> AnyEpisode:
+    def _started(self) -> Episode:
         if self._episode is None:
             raise gym.error.ResetNeeded("call reset() first")
         return self._episode
 
-    def _running(self) -> AnyEpisode:
-        episode = self._started()
-        if episode.verdict is not None:
-            raise gym.error.ResetNeeded("the episode has ended; call reset()")
-        return episode
-
-    def _outcome(self, text: str) -> Step:
-        episode, observation = self._started(), self._observed(text)
-        info = self.identity | episode.info
-        if (verdict := episode.verdict) is None:
-            return observation, episode.reward, False, False, info
-        info |= verdict_info(verdict)
-        return observation, episode.reward, not episode.truncated, episode.truncated, info
+    def _outcome(self, result: StepResult) -> Step:
+        text, reward, terminated, truncated, info = result.for_gymnasium(self.identity)
+        return self._observed(text), reward, terminated, truncated, info
 
     def _record(self, *texts: str) -> None:
         self._transcript += texts
         if self.render_mode == "human":
             print(printable("\n\n".join(texts)), end="\n\n")
-
-
-def verdict_info(verdict: Verdict) -> dict[str, Any]:
-    """What an episode's last `info` says of its verdict."""
-    return {name: getattr(verdict, name) for name in ("correct", "status", "answer", "feedback")}
-
-
-def _settled_in_this_step(episode: AnyEpisode) -> Verdict:
-    """Settling replaces what the step has paid and reported, so that is added again."""
-    paid, info = episode.reward, episode.info
-    verdict = episode.settle()
-    episode.info = info | episode.info
-    if isinstance(episode, ToolEpisode):
-        episode.reward += paid
-    return verdict

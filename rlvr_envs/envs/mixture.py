@@ -12,6 +12,7 @@ from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.envs.base import ProblemEnv, Step
 from rlvr_envs.envs.vector import TaskVectorEnv
 from rlvr_envs.episodes.episode import with_play
+from rlvr_envs.episodes.step import StepResult
 from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import SandboxName, using
@@ -64,11 +65,10 @@ class MixtureEnv(ProblemEnv):
         self._counts = False
         return super()._stored(with_play(problem, source.play) if source.play else problem)
 
-    def _outcome(self, text: str) -> Step:
-        step = *_, info = super()._outcome(text)
-        if "correct" in info:
-            self.report(info["correct"])
-        return step
+    def _outcome(self, result: StepResult) -> Step:
+        if result.verdict is not None:
+            self.report(result.verdict.correct)
+        return super()._outcome(result)
 
 
 class MixtureVectorEnv(TaskVectorEnv):

@@ -7,12 +7,12 @@ from typing import Any
 
 from rlvr_envs.core.play import Play
 from rlvr_envs.core.problem import Problem
-from rlvr_envs.core.prompts import TOOLS_HEADING
 from rlvr_envs.core.tool_world import ToolWorld
 from rlvr_envs.core.tools.schema import Tool
 from rlvr_envs.core.tools.toolbox import Toolbox
 from rlvr_envs.envs.base import ProblemEnv
-from rlvr_envs.episodes.tool_episode import ToolEpisode
+from rlvr_envs.episodes.episode import Episode
+from rlvr_envs.episodes.referees import ToolReferee
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import RlvrError, UsageError
 from rlvr_verifiers.spec import Spec
@@ -57,16 +57,14 @@ class ToolEnv(ProblemEnv):
         question = self._questions[(seed + index) % len(self._questions)]
         return Problem("p" + digest(question).hex()[:23], "ToolEnv", 0, "all", question, "", {})
 
-    def _begin(self, problem: Problem) -> ToolEpisode:
+    def _begin(self, problem: Problem) -> Episode:
         if self._on_reset:
             self._on_reset(problem.prompt)
         rules = _OwnCheck(problem.prompt, self._check)
         spec = Spec(rules, thinking=self._thinking, play=self._play)
-        episode = ToolEpisode(
-            replace(problem, prompt=problem.prompt + TOOLS_HEADING), spec, _OwnTools(rules, self._functions)
-        )
-        episode.problem = replace(problem, prompt=episode.prompt())
-        return episode
+        referee = ToolReferee(problem, spec, _OwnTools(rules, self._functions))
+        referee.problem = replace(problem, prompt=problem.prompt + referee.instructions())
+        return Episode(referee)
 
 
 @dataclass(frozen=True)

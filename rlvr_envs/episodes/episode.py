@@ -6,95 +6,120 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, cast, get_args
 
+from gymnasium.error import ResetNeeded
+
 from rlvr_envs.core.play import Play
 from rlvr_envs.core.problem import Problem, naming, spec_of
 from rlvr_envs.core.registry import find
+from rlvr_envs.core.tools.calls import Action
+from rlvr_envs.core.tools.toolbox import messages_of
 from rlvr_envs.core.world import World
-from rlvr_envs.episodes.tool_episode import ToolEpisode
-from rlvr_verifiers.code.base import CodeVerifier
-from rlvr_verifiers.errors import SpecError, UsageError
-from rlvr_verifiers.extraction import NoAnswer, extract, reply_giving, skipping_thought
-from rlvr_verifiers.limits import OverLimit
-from rlvr_verifiers.scoring import judge_answer, judge_reply
-from rlvr_verifiers.spec import Spec
-from rlvr_verifiers.verdict import Verdict, Wrong
+from rlvr_envs.episodes.referees import AnswerReferee, MoveReferee, Referee, ToolReferee
+from rlvr_envs.episodes.step import StepResult
+from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.verdict import Verdict
 from rlvr_verifiers.verifier import Verifier
 
 
 class Episode:
-    def __init__(self, problem: Problem, spec: Spec, world: type[World[Any]] | None) -> None:
-        self.problem, self.spec = problem, spec
-        self.world = world(self.spec.verifier) if world else None
-        if self.world:
-            self.world.reference = problem.answer
+    """Counts the turns, says how many are left, and ends the episode. Its referee knows what a reply does."""
+
+    def __init__(self, referee: Referee) -> None:
+        self.referee, self.problem, self.spec = referee, referee.problem, referee.spec
         self.turns = 0
-        self.verdict: Verdict | None = None
-        """Set once the episode has ended."""
-        self.truncated = False
-        self.info: dict[str, Any] = {}
+        self._ending: StepResult | None = None
 
     @property
-    def reward(self) -> float:
-        """For the last step."""
-        return 0.0 if self.verdict is None else self.verdict.reward
+    def verdict(self) -> Verdict | None:
+        """None until the episode has ended. Its reward is the whole episode's."""
+        return self._ending.verdict if self._ending else None
 
-    def step(self, reply: str) -> str:
-        """Take a reply and return the observation."""
-        if self.world is None:
-            with naming(self.problem):
-                self.verdict = judge_reply(self.spec, reply)
-            return self.verdict.feedback
-        try:
-            observation = self.world.act(extract(self.spec, reply))
-        except (NoAnswer, OverLimit, Wrong) as reason:
-            observation = f"Invalid move. {reason} {self.world.advice()}".rstrip()
+    @property
+    def turns_left(self) -> int:
+        return self.referee.max_turns - self.turns
+
+    def step(self, reply: Action, *, is_last: bool = False) -> StepResult:
+        """Play one reply. With `is_last`, the caller allows no more, so an episode that would go on is truncated."""
+        self.require_running()
+        with naming(self.problem):
+            turn = self.referee.play(reply, is_last or self.turns_left <= 1)
         self.turns += 1
-        turns_left = self.world.max_turns - self.turns
-        if self.world.done or turns_left <= 0:
-            ending = "" if self.world.done else "No turns are left. "
-            return f"{observation}\n\n{ending}{self.settle().feedback}"
-        return f"{observation}\n\nTurns left: {turns_left}."
+        note = f"Turns left: {self.turns_left}."
+        if turn.done:
+            result = self._end(truncated=False)
+            note = result.observation
+        elif self.turns_left <= 0:
+            result = self._end(truncated=True)
+            note = f"No turns are left. {result.observation}"
+        elif is_last:
+            result = self._end(truncated=True)
+            note += f"\n\nThe step limit is reached. {result.observation}"
+        else:
+            result = StepResult(note)
+        observation = note if turn.text is None else f"{turn.text}\n\n{note}"
+        result = replace(result, observation=observation, valid=turn.valid)
+        if turn.results is not None:
+            messages = messages_of(turn.results, self.turns, observation, f"\n\n{note}")
+            result = replace(
+                result,
+                reward=result.reward + turn.paid,
+                reward_parts=result.reward_parts | {"calls": turn.paid},
+                valid_calls=sum(each.is_valid for each in turn.results),
+                messages=messages if self.referee.native else None,
+            )
+        if result.done:
+            self._ending = result
+        return result
 
-    def settle(self) -> Verdict:
-        """End the episode here, and judge the state that it has reached."""
-        if self.verdict is None:
-            self.truncated = not (self.world and self.world.done)
-            if self.world and self.world.answer is not None:
-                self.verdict = judge_answer(self.spec, self.world.answer)
-            else:
-                self.verdict = Verdict(False, 0.0, "no_answer", None, "No valid move was made.")
-        return self.verdict
+    def settle(self) -> StepResult:
+        """End the episode here as truncated, and judge its state. One that has ended gives its last result again."""
+        if self._ending is None:
+            self._ending = self._end(truncated=True)
+        return self._ending
 
-    def winning_action(self) -> str:
-        return self.world.oracle() if self.world else self.problem.answer
+    def require_running(self) -> None:
+        if self._ending is not None:
+            raise ResetNeeded("the episode has ended; call reset()")
 
     def oracle(self) -> str:
-        return self._reply_with(self.winning_action())
+        """A full reply that is a winning next action."""
+        return self.referee.oracle()
 
     def demonstration(self) -> str:
         """A reply to learn from. The last turn is the oracle's, so that a tight turn limit still ends in a win."""
-        if self.world and self.world.max_turns - self.turns > 1:
-            return self._reply_with(self.world.demonstration())
-        return self.oracle()
+        return self.referee.demonstration() if self.turns_left > 1 else self.oracle()
 
-    def _reply_with(self, action: str) -> str:
-        if not action:
-            what = "program" if isinstance(self.spec.verifier, CodeVerifier) else "answer"
-            raise UsageError(f"problem {self.problem.id} has no reference {what}")
-        return skipping_thought(reply_giving(action, self.spec.verifier, self.spec.answer_format), self.spec.thinking)
+    def _end(self, truncated: bool) -> StepResult:
+        with naming(self.problem):
+            verdict, account = self.referee.judge(truncated)
+        if account is None:
+            reward, parts = verdict.reward, ungated_parts(verdict)
+        else:
+            # The calls were paid for in their own turns.
+            reward, parts = account.held_back, account.reward_parts | {"calls": 0.0}
+        return StepResult(
+            verdict.feedback, reward, parts, done=True, truncated=truncated, verdict=verdict, account=account
+        )
 
 
-AnyEpisode = Episode | ToolEpisode
+def ungated_parts(verdict: Verdict) -> dict[str, float]:
+    """The outcome is 1 or 0, and dense credit is partial."""
+    return {"outcome": float(verdict.correct), "partial": verdict.reward - verdict.correct}
 
 
-def begin(problem: Problem) -> AnyEpisode:
-    world = find(problem.env_id).world_class()
-    spec = spec_of(problem)
-    if world and not isinstance(spec.verifier, _rules_of(cast(type, world))):
+def begin(problem: Problem) -> Episode:
+    return Episode(_referee_for(problem))
+
+
+def _referee_for(problem: Problem) -> Referee:
+    world, spec = find(problem.env_id).world_class(), spec_of(problem)
+    if world is None:
+        return AnswerReferee(problem, spec)
+    if not isinstance(spec.verifier, _rules_of(cast(type, world))):
         raise SpecError(f"problem {problem.id}: {problem.env_id} cannot be played by a {spec.verifier.kind!r} spec")
-    if world is None or issubclass(world, World):
-        return Episode(problem, spec, world)
-    return ToolEpisode(problem, spec, world(spec.verifier))
+    if issubclass(world, World):
+        return MoveReferee(problem, spec, world(spec.verifier))
+    return ToolReferee(problem, spec, world(spec.verifier))
 
 
 @cache
@@ -109,10 +134,13 @@ def with_play(problem: Problem, settings: Mapping[str, Any]) -> Problem:
     """A problem with tools under other settings, with the prompt to match. Any other problem is left as it is."""
     if not find(problem.env_id).has_tools:
         return problem
+    return with_tools(replace(problem, prompt=problem.question), settings)
+
+
+def with_tools(problem: Problem, settings: Mapping[str, Any]) -> Problem:
+    """Complete a problem with tools whose prompt is still the bare question."""
     if settings:
         Play.of(settings)
         plain = json.loads(json.dumps(dict(settings), default=lambda number: number.item()))
         problem = replace(problem, verifier=problem.verifier | {"play": problem.verifier.get("play", {}) | plain})
-    episode = begin(problem)
-    assert isinstance(episode, ToolEpisode)
-    return replace(problem, prompt=episode.prompt())
+    return replace(problem, prompt=problem.prompt + _referee_for(problem).instructions())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rlvr_envs.episodes.episode import AnyEpisode
+from rlvr_envs.episodes.episode import Episode, ungated_parts
 from rlvr_verifiers.verdict import Status, Verdict
 
 PARTS = ("outcome", "partial", "steps", "calls")
@@ -23,15 +23,15 @@ class Result:
 
     @classmethod
     def of_verdict(cls, verdict: Verdict, turns: int = 1, info: Mapping[str, Any] = {}) -> "Result":
-        outcome = float(verdict.correct)
-        parts = info.get("reward_parts") or {"outcome": outcome, "partial": verdict.reward - outcome}
+        parts = info.get("reward_parts") or ungated_parts(verdict)
         return cls(**vars(verdict), turns=turns, reward_parts={name: float(parts.get(name, 0)) for name in PARTS})
 
     @classmethod
-    def of_episode(cls, episode: AnyEpisode) -> "Result":
+    def of_episode(cls, episode: Episode) -> "Result":
         """One that is still running ends here, as if out of turns."""
-        verdict = episode.settle()
-        return cls.of_verdict(verdict, max(1, episode.turns), episode.info)
+        ending = episode.settle()
+        assert ending.verdict is not None
+        return cls.of_verdict(ending.verdict, max(1, episode.turns), vars(ending.account) if ending.account else {})
 
     def metrics(self) -> dict[str, float]:
         """The same keys for every env."""

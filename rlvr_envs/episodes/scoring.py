@@ -1,13 +1,12 @@
 """Score replies to a stored problem."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from rlvr_envs.core.problem import Problem, as_problem, naming, spec_of
-from rlvr_envs.core.prompts import TOOLS_HEADING
 from rlvr_envs.core.registry import Entry, find
 from rlvr_envs.core.tools.calls import has_calls
-from rlvr_envs.episodes.episode import AnyEpisode, begin
+from rlvr_envs.episodes.episode import Episode, begin
 from rlvr_envs.episodes.result import Result
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import SandboxName, using
@@ -25,7 +24,7 @@ def score(
     """
     with using(sandbox):
         judged = _judge(as_problem(problem_or_row), reply)
-        return judged if isinstance(judged, Verdict) else judged.settle()
+        return judged if isinstance(judged, Verdict) else cast(Verdict, judged.settle().verdict)
 
 
 def result_for(problem: Problem, reply: str | Sequence[Any]) -> Result:
@@ -42,23 +41,22 @@ def installed_entry(problem: Problem) -> Entry | None:
         return None
 
 
-def _calls_tools(problem: Problem, reply: str) -> bool:
-    """Whether one text is a turn with calls, and not the final state."""
-    entry = installed_entry(problem) if TOOLS_HEADING in problem.prompt else None
-    return bool(entry and entry.has_tools and has_calls(reply))
+def has_tools(problem: Problem) -> bool:
+    entry = installed_entry(problem)
+    return entry is not None and entry.has_tools
 
 
-def _judge(problem: Problem, reply: str | Sequence[Any]) -> Verdict | AnyEpisode:
+def _judge(problem: Problem, reply: str | Sequence[Any]) -> Verdict | Episode:
     if isinstance(reply, list | tuple):
         return _replay(problem, reply)
-    if isinstance(reply, str) and _calls_tools(problem, reply):
+    if isinstance(reply, str) and has_tools(problem) and has_calls(reply):
         return _replay(problem, [reply])
     spec = spec_of(problem)
     with naming(problem):
         return judge_reply(spec, reply)  # type: ignore[arg-type]
 
 
-def _replay(problem: Problem, reply: Sequence[Any]) -> AnyEpisode:
+def _replay(problem: Problem, reply: Sequence[Any]) -> Episode:
     if not find(problem.env_id).multi_turn and len(reply) > 1:
         raise UsageError(f"problem {problem.id} takes one reply, not a list of {len(reply)}")
     episode = begin(problem)

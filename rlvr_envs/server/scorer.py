@@ -8,9 +8,8 @@ from typing import Any, TypeVar
 
 from rlvr_envs.adapters._rewards import Attempt
 from rlvr_envs.core.problem import runs_code
-from rlvr_envs.core.prompts import TOOLS_HEADING
 from rlvr_envs.episodes.result import Result
-from rlvr_envs.episodes.scoring import result_for
+from rlvr_envs.episodes.scoring import has_tools, result_for
 from rlvr_envs.server.settings import MALFORMED, Refusal, Settings, why_malformed
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.sandbox.settings import current
@@ -52,7 +51,7 @@ class Scorer:
         slow: list[int] = []
         quick: list[int] = []
         for index, (problem, reply) in enumerate(attempts):
-            has_turns = isinstance(reply, list) or TOOLS_HEADING in problem.prompt
+            has_turns = isinstance(reply, list) or has_tools(problem)
             try:
                 (slow if runs_code(self._settings.admit(problem)) or has_turns else quick).append(index)
             except SpecError as error:

@@ -9,9 +9,9 @@ from typing import Any
 from rlvr_envs.core.images import url_of
 from rlvr_envs.core.play import PLAY_SETTINGS, Play
 from rlvr_envs.core.problem import Problem
-from rlvr_envs.core.prompts import CODE_INSTRUCTION, INSTRUCTIONS, TOOLS_HEADING, WHOLE_REPLY_INSTRUCTION
+from rlvr_envs.core.prompts import CODE_INSTRUCTION, INSTRUCTIONS, WHOLE_REPLY_INSTRUCTION
 from rlvr_envs.core.registry import Entry
-from rlvr_envs.episodes.episode import with_play
+from rlvr_envs.episodes.episode import with_tools
 from rlvr_generators.identity import SPLITS, derive_seed, digest, split_of
 from rlvr_generators.knobs import changed_knobs, configure, knobs_of
 from rlvr_generators.rng import Rng
@@ -126,13 +126,13 @@ class Source:
             env_id=self.entry.env_id,
             difficulty=int(self.difficulty),
             split=drawn.split,
-            prompt=draft.question + (TOOLS_HEADING if has_tools else f"\n\n{ending}"),
+            prompt=draft.question if has_tools else f"{draft.question}\n\n{ending}",
             answer=str(draft.answer),
             verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward).to_dict(),
             worked_steps=tuple(draft.worked_steps),
             image=self._image(draft),
         )
-        return with_play(problem, self.play) if has_tools else problem
+        return with_tools(problem, self.play) if has_tools else problem
 
     def _image(self, draft: Draft) -> str:
         image, size = draft.image, self.task.image_size

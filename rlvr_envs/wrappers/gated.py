@@ -1,6 +1,7 @@
 """Gated rewards for any multi-turn env."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from typing import Any, SupportsFloat
 
 import gymnasium as gym
@@ -44,8 +45,8 @@ class GatedReward(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
     def step(self, action: Any) -> Step:
         step = observation, reward, _, _, info = self.env.step(action)
         reached = [name for name, test in (self._milestones or {}).items() if test(observation, float(reward), info)]
-        is_invalid = isinstance(observation, str) and observation.startswith("Invalid move.")
-        return self._paying(step, self._ledger.record_turn(info.get("valid_calls", not is_invalid), reached))
+        valid_calls = info.get("valid_calls", info.get("valid", True))
+        return self._paying(step, self._ledger.record_turn(valid_calls, reached))
 
     def settle(self) -> Step:
         """End a running episode as truncated, if the env can."""
@@ -60,8 +61,8 @@ class GatedReward(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
             require_choice("the outcome", outcome, OUTCOMES)
             if not terminated and self._gate.on_truncation == "unsubmitted":
                 outcome = "unsubmitted"
-            rest, account = self._ledger.close(outcome, _partial_credit(float(reward), info))
-            paid, info = paid + rest, info | account
+            account = self._ledger.close(outcome, _partial_credit(float(reward), info))
+            paid, info = paid + account.held_back, info | asdict(account)
         return observation, paid, terminated, truncated, info
 
 

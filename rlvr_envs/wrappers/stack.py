@@ -7,7 +7,9 @@ from typing import Any
 from rlvr_envs.wrappers.base import Env
 from rlvr_envs.wrappers.calibration import Calibration
 from rlvr_envs.wrappers.controls import InvertedReward, NoisyReward, RandomReward
+from rlvr_envs.wrappers.gated import GatedReward
 from rlvr_envs.wrappers.hints import Hints
+from rlvr_envs.wrappers.python import PythonTool
 from rlvr_envs.wrappers.retry import Retry
 from rlvr_envs.wrappers.shaping import FormatReward, LengthReward
 from rlvr_envs.wrappers.verification import SelfVerification
@@ -16,6 +18,8 @@ from rlvr_verifiers.errors import UsageError, require_choice
 WRAPPERS: dict[str, Callable[..., Env]] = {
     "hints": Hints,
     "self_verification": SelfVerification,
+    "python": PythonTool,
+    "gated": GatedReward,
     "retry": Retry,
     "noisy": NoisyReward,
     "random": RandomReward,

@@ -10,9 +10,10 @@ import gymnasium as gym
 
 from rlvr_envs.core.problem import Problem, spec_of, with_scoring
 from rlvr_envs.core.prompts import INSTRUCTIONS, question_of
-from rlvr_envs.envs.base import verdict_info
 from rlvr_envs.episodes.episode import Episode
+from rlvr_envs.episodes.referees import AnswerReferee
 from rlvr_envs.episodes.scoring import score
+from rlvr_envs.episodes.step import StepResult
 from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper, rewritten, takes_one_turn
 from rlvr_envs.wrappers.near_misses import near_misses
 from rlvr_generators.identity import derive_seed
@@ -84,26 +85,24 @@ class SelfVerification(Wrapper):
         posed = replace(
             problem, prompt=asking(problem.prompt), answer=truth, verifier=judging.to_dict(), worked_steps=()
         )
-        self._episode, self._opening = Episode(posed, judging, None), (rewritten(observation, asking), dict(info))
+        self._episode = Episode(AnswerReferee(posed, judging))
+        self._opening = rewritten(observation, asking), dict(info)
         return self._opening[0], info
 
     def step(self, action: Any) -> Step:
-        self._running().step(action)
-        return self._ending()
+        return self._ending(self._started().step(action))
 
     def settle(self) -> Step:
-        self._running().settle()
-        return self._ending()
+        self._started().require_running()
+        return self._ending(self._started().settle())
 
-    def _ending(self) -> Step:
-        episode, (observation, info) = self._started(), self._opening
-        verdict = episode.settle()
-        info = info | verdict_info(verdict)
-        info["attempt_correct"] = episode.problem.answer == "correct"
+    def _ending(self, result: StepResult) -> Step:
+        observation, identity = self._opening
+        feedback, reward, terminated, truncated, info = result.for_gymnasium(identity)
+        info["attempt_correct"] = self.problem.answer == "correct"
         if self.env.has_wrapper_attr("report"):  # A mixture, which is never stepped and so would never climb.
-            self.env.get_wrapper_attr("report")(verdict.correct)
-        feedback = rewritten(observation, lambda _: verdict.feedback)
-        return feedback, verdict.reward, not episode.truncated, episode.truncated, info
+            self.env.get_wrapper_attr("report")(info["correct"])
+        return rewritten(observation, lambda _: feedback), reward, terminated, truncated, info
 
     def _made_up(self, problem: Problem) -> str:
         """Fixed by the seed and the problem, so that a group judges one attempt."""
@@ -126,11 +125,6 @@ class SelfVerification(Wrapper):
         if self._episode is None:
             raise gym.error.ResetNeeded("call reset() first")
         return self._episode
-
-    def _running(self) -> Episode:
-        if self._started().verdict is not None:
-            raise gym.error.ResetNeeded("the episode has ended; call reset()")
-        return self._started()
 
 
 def _final_text(attempt: str) -> str:

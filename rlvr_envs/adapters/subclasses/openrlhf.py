@@ -33,11 +33,10 @@ class AgentExecutor(AgentExecutorBase):
                 self._opened = opened_by(prompt)
 
             async def step(self, states: dict[str, Any], **_: Any) -> dict[str, Any]:
-                observation = await asyncio.to_thread(episode.step, self._opened + states["action_text"])
-                done = episode.verdict is not None
-                feedback = "" if done else text_between_turns(hf_tokenizer, observation, has_ended=True)
+                step = await asyncio.to_thread(episode.step, self._opened + states["action_text"])
+                feedback = "" if step.done else text_between_turns(hf_tokenizer, step.observation, has_ended=True)
                 self._opened = opened_by(feedback)
-                return {"rewards": torch.tensor(episode.reward), "environment_feedback": feedback, "done": done}
+                return {"rewards": torch.tensor(step.reward), "environment_feedback": feedback, "done": step.done}
 
         loop = MultiTurnAgentExecutor(Agent)
         output = await loop.execute(prompt, label, sampling_params, max_length, hf_tokenizer, llm_engine, images)

@@ -9,7 +9,6 @@ from rlvr_envs.adapters._rewards import problem_in, with_unseen_prompts
 from rlvr_envs.core.play import Play
 from rlvr_envs.episodes.episode import begin
 from rlvr_envs.episodes.result import Result
-from rlvr_envs.episodes.tool_episode import ToolEpisode
 from rlvr_verifiers.verdict import Verdict
 
 
@@ -28,11 +27,11 @@ class Env(BaseTextEnv):
             raise RuntimeError("the episode has ended")
         self.turns += 1
         [reply] = with_unseen_prompts([episode.problem], [action])
-        observation = episode.step(reply)
+        step = episode.step(reply)
         if episode.verdict is None and self.turns != self.max_turns:
-            reward = episode.reward + (self._deposit() if self.turns == 1 else 0.0)
+            reward = step.reward + (self._deposit() if self.turns == 1 else 0.0)
             self._paid += reward
-            messages = [{"role": "user", "content": observation}]
+            messages = [{"role": "user", "content": step.observation}]
             return {"observations": messages, "reward": reward, "done": False, "metadata": {}}
         result = Result.of_episode(episode)
         metadata = {"correct": result.correct, "status": result.status, "feedback": result.feedback} | result.metrics()
@@ -48,5 +47,5 @@ class Env(BaseTextEnv):
 
     def _deposit(self) -> float:
         """SkyRL never says that tokens ran out. So the penalty for not finishing comes first, and is paid back."""
-        has_gate = isinstance(self._episode, ToolEpisode)
+        has_gate = self._episode.referee.tools is not None
         return min(0.0, Play.of(self._episode.spec.play).gate.outcome_rewards[0]) if has_gate else 0.0

@@ -90,10 +90,10 @@ class RlvrEnv(vf.Env[RlvrEnvConfig]):
             while not segment.terminated:
                 replies = [message for message in segment.messages if isinstance(message, vf.AssistantMessage)]
                 reply = _as_written(episode.problem, interaction.trace, replies[-1]) if replies else ""
-                observation = await asyncio.to_thread(episode.step, reply)
-                if episode.verdict is not None:
+                step = await asyncio.to_thread(episode.step, reply)
+                if step.done:
                     break
-                segment = await interaction.turn(observation)
+                segment = await interaction.turn(step.observation)
             interaction.trace.info[_RESULT] = asdict(await asyncio.to_thread(Result.of_episode, episode))
 
 

@@ -54,10 +54,10 @@ class AgentLoop(AgentLoopBase):
             ids, mask = ids + sampled, mask + [1] * len(sampled)
             logprobs += (output.log_probs or [])[: len(sampled)]
             with simple_timer("tool_calls", timings):
-                observation = await asyncio.to_thread(episode.step, reply)
-            if episode.verdict is not None or episode.turns == rollout.multi_turn.max_assistant_turns:
+                step = await asyncio.to_thread(episode.step, reply)
+            if step.done or episode.turns == rollout.multi_turn.max_assistant_turns:
                 break
-            between = self._between_turns(sampled, observation)
+            between = self._between_turns(sampled, step.observation)
             if len(ids) + len(between) >= rollout.response_length:
                 break
             ids, mask, logprobs = ids + between, mask + [0] * len(between), logprobs + [0.0] * len(between)

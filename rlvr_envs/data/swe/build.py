@@ -7,10 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from rlvr_envs.core.problem import Problem
-from rlvr_envs.core.prompts import TOOLS_HEADING
 from rlvr_envs.data.swe import tree
 from rlvr_envs.data.swe.mutations import Mutation, lines_of_test, mutations, parsed
-from rlvr_envs.episodes.episode import with_play
+from rlvr_envs.episodes.episode import with_tools
 from rlvr_envs.util.files import DataError
 from rlvr_envs.util.terminal import warn
 from rlvr_generators.identity import derive_seed, digest, split_of
@@ -136,11 +135,11 @@ class Builder:
             env_id="rlvr/BugFix-v0",
             difficulty=0,
             split=split_of(digest(self.name, mutation.path, line)),
-            prompt=self._issue(shown[0], report.messages[shown[0]]) + TOOLS_HEADING,
+            prompt=self._issue(shown[0], report.messages[shown[0]]),
             answer=fix,
             verifier=stored,
         )
-        return with_play(problem, {})
+        return with_tools(problem, {})
 
     def _issue(self, test: str, message: str) -> str:
         """The failing statement and its error, without the frames that would point at the bug."""

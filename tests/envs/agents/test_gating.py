@@ -67,7 +67,7 @@ def test_any_accepted_settings_keep_the_order(values, threshold, credit, partial
     busy, idle = Ledger(gate, "abc"), Ledger(gate, "abc")
     busy.record_turn(3, "abc")
     for worse, better in combinations(OUTCOMES, 2):
-        assert busy.close(worse, partial)[0] <= idle.close(better)[0] + 1e-12
+        assert busy.close(worse, partial).held_back <= idle.close(better).held_back + 1e-12
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_running_out_of_turns_or_tokens_grades_the_state(on_truncation, reward):
 def test_dense_credit_stays_below_a_pass():
     ledger = Ledger(Gate(), ["a"])
     ledger.record_turn(1, ["a"])
-    assert ledger.close("failing", 0.5)[0] == 0.6 and ledger.close("failing", 0.99)[0] < 1
+    assert ledger.close("failing", 0.5).held_back == 0.6 and ledger.close("failing", 0.99).held_back < 1
 
 
 def test_the_wrapper_fits_other_multi_turn_envs():

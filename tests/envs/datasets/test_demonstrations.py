@@ -6,12 +6,12 @@ from itertools import product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rlvr_envs.worlds.games import codebreaking
+from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 
 from rlvr_envs import generate, score
 from rlvr_envs.data.row_layouts import row_in
 from rlvr_envs.episodes.episode import begin
-from rlvr_envs.worlds.games import codebreaking
-from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 from tests.generators.observation_players import minesweeper_game, pegs
 
 SECRETS = {
@@ -41,7 +41,9 @@ def test_minesweeper_opens_only_cells_that_are_proved_safe():
         messages = transcript(problem)
         for seen, move in zip(messages[::2], messages[1::2], strict=True):
             provable = next(minesweeper_game(seen if seen == problem.prompt else f"\n\n{seen}"))
-            assert set(begin(problem).world.rules.read(move[7:-1])) <= set(begin(problem).world.rules.read(provable))
+            assert set(begin(problem).referee.world.rules.read(move[7:-1])) <= set(
+                begin(problem).referee.world.rules.read(provable)
+            )
 
 
 @pytest.mark.parametrize("name", [*SECRETS, "minesweepergame"])
@@ -49,7 +51,7 @@ def test_the_turns_suffice_with_no_help_from_the_oracle(name):
     for problem in generate(name, 30, difficulty=range(10)):
         episode = begin(problem)
         while episode.verdict is None:
-            episode.step(f"\\boxed{{{episode.world.demonstration()}}}")
+            episode.step(f"\\boxed{{{episode.referee.world.demonstration()}}}")
         assert episode.verdict
 
 

@@ -164,9 +164,7 @@ def test_score_plays_one_text_with_a_native_call_as_a_turn():
     [problem] = generate("ToolChain", 1)
     assert score(problem, f'[TOOL_CALLS]submit[ARGS]{{"answer": "{problem.answer}"}}').correct
     assert not score(problem, f'[THINK][TOOL_CALLS]submit[ARGS]{{"answer": "{problem.answer}"}}').correct
-    assert (
-        begin(problem).step(f"<function_calls>submit(answer={problem.answer!r})</function_calls>").endswith("Correct.")
-    )
+    assert begin(problem).step(f"<function_calls>submit(answer={problem.answer!r})</function_calls>").verdict.correct
 
 
 def test_gpt_oss_may_leave_a_space_before_the_type_of_a_call():
