@@ -9,7 +9,7 @@ from rlvr_envs.cli import options, output
 from rlvr_envs.core.describe import describe, facts, shown_value
 from rlvr_envs.core.images import png_in
 from rlvr_envs.core.registry import find, list_envs
-from rlvr_envs.sources.generation import sources_for
+from rlvr_envs.sources.generation import one_source
 from rlvr_envs.util.files import replacing
 from rlvr_generators.knobs import knob_values
 from rlvr_verifiers.errors import UsageError
@@ -45,7 +45,7 @@ def show_command(
     as_json: options.AsJson = False,
 ) -> None:
     """Show an env's knobs and a sample problem."""
-    [source] = sources_for([env], [difficulty], options.parse_knobs(knob), split=split, answer_format=answer_format)
+    source = one_source(env, difficulty, options.parse_knobs(knob), split=split, answer_format=answer_format)
     description, values, problem = describe(source.entry), knob_values(source.task), source.problem(seed, 0)
     if image:
         if not problem.image:

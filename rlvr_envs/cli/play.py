@@ -13,7 +13,7 @@ from rlvr_envs.cli import options, output
 from rlvr_envs.core.images import png_in
 from rlvr_envs.core.needs import require
 from rlvr_envs.episodes.episode import begin
-from rlvr_envs.sources.generation import sources_for
+from rlvr_envs.sources.generation import one_source
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import UsageError
 
@@ -27,7 +27,7 @@ def play_command(
 ) -> None:
     """Play one problem yourself."""
     seed = secrets.randbelow(10**6) if seed is None else seed
-    [source] = sources_for([env], [difficulty], options.parse_knobs(knob), split=split, answer_format="plain")
+    source = one_source(env, difficulty, options.parse_knobs(knob), split=split, answer_format="plain")
     episode = begin(source.problem(seed, 0))
     require([source.task])
     is_code = not source.entry.multi_turn and isinstance(episode.spec.verifier, CodeVerifier)

@@ -14,8 +14,9 @@ import msgspec
 
 from rlvr_envs.core.problem import Problem, as_problem
 from rlvr_envs.curricula import rules
-from rlvr_envs.curricula.settings import Levels, Settings, Weights, settings_for
+from rlvr_envs.curricula.settings import Settings, Weights, settings_for
 from rlvr_envs.sources.generation import sources_for
+from rlvr_envs.sources.selection import Envs, Levels
 from rlvr_envs.sources.source import Source
 from rlvr_envs.util.files import DataError, PathLike, expanded, read_config, write_whole
 from rlvr_generators.identity import derive_seed
@@ -34,15 +35,16 @@ class _Saved(msgspec.Struct):
 class Curriculum:
     """Draws from `envs` by `weights`, at levels that are "fixed", "scheduled" or "adaptive".
 
+    An env may carry levels of its own, as in "sudoku:2-4", and the others take `difficulty`.
     `settings` are the rules' own, such as `min_groups`, a `seed`, and those of `gym.make`.
     """
 
     def __init__(
         self,
-        envs: str | Iterable[str],
+        envs: Envs,
         rule: str = "fixed",
         *,
-        difficulty: Levels = None,
+        difficulty: Levels | None = None,
         weights: Weights = None,
         **settings: Any,
     ) -> None:

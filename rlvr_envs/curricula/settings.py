@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Meta
 
 from rlvr_envs.core.registry import find
-from rlvr_envs.sources.selection import parse_levels, select_envs
-from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+from rlvr_envs.sources.selection import DEFAULT_LEVEL, Envs, Levels, names_in, parse_levels, select_levels
+from rlvr_verifiers.errors import UsageError, require_choice
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
 RULES = ("fixed", "scheduled", "adaptive")
@@ -25,7 +25,6 @@ TUNING = {
 }
 """The rules' settings, and the rules that read each."""
 Weights = Mapping[str, float] | Iterable[float] | Literal["domain"] | None
-Levels = int | str | Iterable[int] | None
 _DRAWING = ("seed", "split", "answer_format", "reward", "thinking", "knobs")
 
 
@@ -53,21 +52,24 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
 
 def settings_for(
-    envs: str | Iterable[str], rule: str, difficulty: Levels, weights: Weights, given: Mapping[str, Any]
+    envs: Envs, rule: str, difficulty: Levels | None, weights: Weights, given: Mapping[str, Any]
 ) -> Settings:
     """Whatever in `given` is not a setting is a knob."""
     require_choice("the curriculum", rule, RULES)
-    names = [envs] if isinstance(envs, str) else list(envs) if isinstance(envs, Iterable) else []
+    names = names_in(envs or [])
     if not names:
         raise UsageError("give the envs to draw from, as in envs=['math', 'sudoku']")
-    env_ids = select_envs(names, to_score=True)
+    if difficulty is None and rule == "fixed":
+        difficulty = DEFAULT_LEVEL
+    levels = select_levels(names, [] if difficulty is None else parse_levels(difficulty), to_score=True)
     own = {name: value for name, value in given.items() if name in (*TUNING, *_DRAWING) and value is not None}
     knobs = {name: value for name, value in given.items() if name not in (*TUNING, *_DRAWING)}
-    levels = _levels(2 if difficulty is None and rule == "fixed" else difficulty)
     settings = own | {
-        "levels": {env_id: levels or list(range(find(env_id).task_class().max_level + 1)) for env_id in env_ids},
+        "levels": {
+            env_id: sorted(named or range(find(env_id).task_class().max_level + 1)) for env_id, named in levels.items()
+        },
         "rule": rule,
-        "weights": _weights(weights, names, env_ids),
+        "weights": _weights(weights, names, list(levels)),
     }
     for name in (name for name in own if name in TUNING):
         if rule not in TUNING[name] and settings["weights"] not in TUNING[name]:
@@ -79,17 +81,6 @@ def settings_for(
     except (msgspec.ValidationError, AttributeError) as error:
         raise UsageError(f"a bad setting of the curriculum: {error}") from None
     return msgspec.structs.replace(converted, knobs=converted.knobs | plain[1])
-
-
-def _levels(difficulty: Levels) -> list[int]:
-    if difficulty is None:
-        return []
-    if isinstance(difficulty, str):
-        return sorted(parse_levels(difficulty))
-    levels = list(difficulty) if isinstance(difficulty, Iterable) else [difficulty]
-    if not levels:
-        raise UsageError("give at least one difficulty")
-    return sorted({whole_number("difficulty", level) for level in levels})
 
 
 def _weights(weights: Weights, names: list[str], env_ids: list[str]) -> dict[str, float] | str:
@@ -107,7 +98,7 @@ def _weights(weights: Weights, names: list[str], env_ids: list[str]) -> dict[str
     for name, weight in pairs:
         if not (isinstance(weight, Real) and isfinite(weight) and float(weight) >= 0):
             raise UsageError(f"the weight of {name} must be a number from 0 up, not {weight!r}")
-        if not (members := [env_id for env_id in select_envs([name]) if env_id in env_ids]):
+        if not (members := [env_id for env_id in select_levels(name) if env_id in env_ids]):
             raise UsageError(f"{name} has a weight, but is not among the envs")
         for env_id in members:
             shares[env_id] = shares.get(env_id, 0.0) + float(weight) / len(members)

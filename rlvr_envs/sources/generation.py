@@ -1,10 +1,11 @@
 """Generate sets of distinct problems."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import find
+from rlvr_envs.sources.selection import DEFAULT_LEVEL, Envs, Levels, parse_levels, select_levels
 from rlvr_envs.sources.source import Source, play_settings
 from rlvr_generators.knobs import knobs_of
 from rlvr_generators.task import GenerationError
@@ -13,11 +14,11 @@ from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
 
 def generate(
-    env_id: str | Iterable[str],
+    env_id: Envs,
     count: int | None = None,
     /,
     *,
-    difficulty: int | Iterable[int] = 2,
+    difficulty: Levels = DEFAULT_LEVEL,
     split: str = "train",
     seed: int = 0,
     answer_format: AnswerFormat | None = None,
@@ -32,8 +33,8 @@ def generate(
     if count is None:
         count = knobs.pop("count", None)
     sources = sources_for(
-        [env_id] if isinstance(env_id, str) else env_id,
-        difficulty if isinstance(difficulty, Iterable) and not isinstance(difficulty, str) else [difficulty],
+        env_id,
+        difficulty,
         knobs,
         split=split,
         answer_format=answer_format,
@@ -43,24 +44,35 @@ def generate(
     return list(distinct_problems(sources, whole_number("count", count), seed))
 
 
-def sources_for(
-    env_ids: Iterable[str], levels: Iterable[Any], knobs: Mapping[str, Any], **settings: Any
-) -> list[Source]:
-    """One source for each env and level. A knob goes to the envs that have it."""
-    entries = {entry.env_id: entry for entry in map(find, env_ids)}
-    own_knobs = {env_id: knob_names(env_id) for env_id in entries}
+def sources_for(envs: Envs, difficulty: Levels, knobs: Mapping[str, Any], **settings: Any) -> list[Source]:
+    """One source for each env and level: every env's first level, then every env's second, and so on.
+
+    An env without levels of its own takes `difficulty`. A knob goes to the envs that have it.
+    """
+    levels = select_levels(envs, parse_levels(difficulty))
+    if not levels:
+        raise UsageError("name at least one env, or 'all'; `rlvr list` shows them")
+    names = {env_id: knob_names(env_id) for env_id in levels}
     # A knob that nobody has goes to all, and the first of them refuses it.
-    unknown = knobs.keys() - {name for names in own_knobs.values() for name in names}
-    sources = [
-        Source(
-            entry, level, knobs={k: v for k, v in knobs.items() if k in unknown or k in own_knobs[env_id]}, **settings
-        )
-        for level in dict.fromkeys(levels)
-        for env_id, entry in entries.items()
+    unknown = knobs.keys() - set().union(*names.values())
+    own_knobs = {
+        env_id: {name: value for name, value in knobs.items() if name in unknown or name in names[env_id]}
+        for env_id in levels
+    }
+    return [
+        Source(find(env_id), own[rank], knobs=own_knobs[env_id], **settings)
+        for rank in range(max(map(len, levels.values())))
+        for env_id, own in levels.items()
+        if rank < len(own)
     ]
-    if not sources:
-        raise UsageError("give at least one env and one difficulty")
-    return sources
+
+
+def one_source(env: str, difficulty: int, knobs: Mapping[str, Any], **settings: Any) -> Source:
+    """For what shows or plays a single env. Its name may carry a level, as in "sudoku:3"."""
+    first, *others = sources_for(env, difficulty, knobs, **settings)
+    if others:
+        raise UsageError(f"{env!r} names several envs or levels, but this takes one, as in sudoku or sudoku:3")
+    return first
 
 
 def knob_names(env_id: str) -> set[str]:

@@ -76,7 +76,7 @@ def test_count_is_the_total_and_also_a_knob():
     assert problem.prompt.splitlines()[0].count(",") == 4
 
 
-@pytest.mark.parametrize("arguments", [{"seed": -1}, {"seed": None}, {"difficulty": []}, {"difficulty": "2"}, {"n": 1}])
+@pytest.mark.parametrize("arguments", [{"seed": -1}, {"seed": None}, {"difficulty": []}, {"difficulty": "x"}, {"n": 1}])
 def test_bad_arguments_raise(arguments):
     with pytest.raises(RlvrError):
         generate("Maze", 1, **arguments)
