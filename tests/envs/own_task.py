@@ -3,7 +3,7 @@
 import json
 
 from tests.envs.model_server import completion, model_server
-from tests.generators.prompt_solvers import integers
+from tests.generators.reading import integers
 from tests.helpers import read_lines, tagged, write_lines
 
 

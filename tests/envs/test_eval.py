@@ -8,7 +8,8 @@ import pytest
 
 from rlvr_envs import __version__, generate, save_problems
 from tests.envs.model_server import completion, model_server
-from tests.generators.prompt_solvers import arithmetic, maze
+from tests.generators.math.arithmetic import arithmetic
+from tests.generators.planning.maze import maze
 from tests.helpers import assert_one_line_error, read_lines, tagged
 
 

@@ -24,7 +24,8 @@ from rlvr_envs.server.session import Session
 from rlvr_envs.server.settings import Settings
 from rlvr_envs.sources.selection import select_envs
 from tests.envs.model_server import completion, model_server
-from tests.generators.pixel_solvers import grounding, maze
+from tests.generators.vision.shapes import grounding
+from tests.generators.vision.visual_maze import maze
 from tests.helpers import VISION, assert_one_line_error, read_lines
 
 MAZES = generate("VisualMaze", 4)

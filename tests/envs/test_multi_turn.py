@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rlvr_envs
-from tests.generators.prompt_solvers import STEPS, board
+from tests.generators.planning.boards import STEPS, board
 from tests.helpers import GAMES, tagged
 
 

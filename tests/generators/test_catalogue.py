@@ -13,8 +13,11 @@ from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.number_theory import NumberTheory
 from rlvr_generators.parts import parts_in_one_split, split_of_part
 from rlvr_generators.rng import Rng
-from tests.generators.observation_players import sure_guess
-from tests.generators.solvers import planning
+from tests.generators.games.wordle import sure_guess
+from tests.generators.planning.hamiltonian import hamiltonian
+from tests.generators.planning.hanoi import hanoi
+from tests.generators.planning.mate_in_one import chess_board
+from tests.generators.planning.tic_tac_toe import move_values
 from tests.helpers import GAMES, PUZZLES, tagged
 
 
@@ -28,26 +31,26 @@ def test_an_id_has_one_spec(env_id):
 
 def test_a_move_pays_exactly_if_an_independent_chess_library_calls_it_mate():
     for problem in generate("MateInOne", 30, difficulty=range(10)):
-        board = planning.chess_board(problem.prompt)
+        board = chess_board(problem.prompt)
         for move in board.legal_moves:
             assert score(problem, tagged(move.uci())).correct == board.san(move).endswith("#")
 
 
 def test_a_mark_pays_exactly_if_minimax_calls_it_best():
     for problem in generate("TicTacToe", 24, difficulty=[0, 1, 4, 5]):
-        values = planning.move_values(problem.prompt)
+        values = move_values(problem.prompt)
         assert all(score(problem, tagged(cell)).correct == (values[cell] == max(values.values())) for cell in values)
 
 
 def test_hanois_reference_is_a_shortest_plan():
     for problem in generate("Hanoi", 40, difficulty=range(3)):
-        assert problem.answer.count(",") == planning.hanoi(problem.prompt).count(",")
+        assert problem.answer.count(",") == hanoi(problem.prompt).count(",")
 
 
 @pytest.mark.parametrize("name", ["HamiltonianPath", "HamiltonianCycle"])
 def test_a_graph_may_be_nothing_but_its_route(name):
     [problem] = generate(name, 1, extra_percent=0)
-    assert score(problem, tagged(planning.hamiltonian(problem.prompt)))
+    assert score(problem, tagged(hamiltonian(problem.prompt)))
 
 
 def test_wordle_needs_no_luck_for_any_secret():

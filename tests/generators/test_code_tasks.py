@@ -1,6 +1,5 @@
 import re
 
-import gymnasium as gym
 import pytest
 
 from rlvr_envs import generate, score
@@ -13,23 +12,7 @@ from rlvr_generators.code.translation import whole_program
 from rlvr_generators.rng import Rng
 from rlvr_verifiers import Stdio
 from rlvr_verifiers.code.behaviour import FunctionInput, UnitTests
-from tests.generators.code_solvers import SOLVERS
-from tests.helpers import CODE, judge, tagged
-
-
-def test_every_code_task_has_a_solver():
-    assert [f"rlvr/{name}-v0" for name in SOLVERS] == CODE
-
-
-@pytest.mark.parametrize(("name", "level"), [(name, level) for name in SOLVERS for level in SOLVERS[name][1]])
-def test_the_prompt_alone_is_enough(name, level):
-    env = gym.make(f"rlvr/{name}-v0", difficulty=level)
-    for seed in range(15):
-        prompt, _ = env.reset(seed=seed)
-        answer = SOLVERS[name][0](prompt)
-        reply = f"\\boxed{{{answer}}}" if "\\boxed" in prompt else prompt[-40:].replace("...", answer).partition(":")[2]
-        feedback, reward, *_ = env.step(reply)
-        assert reward == 1, f"{prompt}\n{answer}\n{feedback}"
+from tests.helpers import judge, tagged
 
 
 @pytest.mark.parametrize("language", ["python", "c", "cpp", "javascript", "rust", "lua"])

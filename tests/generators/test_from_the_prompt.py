@@ -1,67 +1,67 @@
 """Prompt and key agree: what a careful reader works out from the text earns full reward."""
 
 import os
+import re
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 
 import gymnasium as gym
 import pytest
 
 import rlvr_envs
-from rlvr_envs.core.problem import with_scoring
-from tests.generators import prompt_solvers, solvers
-from tests.generators.observation_players import PLAYERS
-from tests.generators.prompt_solvers import zebra_puzzle, zebra_solutions
-from tests.helpers import CODE, GAMES, PUZZLES, SINGLE_TURN, tagged
-
-CHEAP_AT_ANY_LEVEL = ["Arithmetic", "Maze", "OrderStatistic", "RandomCalculation"]
-SOLVERS = {env_id: (solver, range(4)) for env_id, solver in prompt_solvers.SOLVERS.items()} | solvers.SOLVERS
+from rlvr_envs.core.registry import find
+from rlvr_envs.sources.source import Source
+from tests.envs.agents.helpers import call
+from tests.generators.games.mastermind import mastermind
+from tests.generators.logic.zebra import zebra_puzzle, zebra_solutions
+from tests.generators.solving import solver_of
+from tests.helpers import ALL, CODE, GAMES, PUZZLES, SINGLE_TURN, VISION, tagged
 
 
 def as_the_prompt_asks(prompt, answer):
-    return f"\\boxed{{{answer}}}" if "\\boxed" in prompt else tagged(answer)
+    if "\\boxed" in prompt:
+        return f"\\boxed{{{answer}}}"
+    fence = re.search(r"```\w*\n\.\.\.\n```", prompt[-40:])
+    return fence[0].replace("...", answer) if fence else tagged(answer)
 
 
-def play(env, player, **reset):
-    prompt, _ = env.reset(**reset)
-    moves, observation = player(prompt), None
+def answer_once(env, solve, observation):
+    if isinstance(observation, str):
+        prompt, answer = observation, solve(observation)
+    else:
+        prompt, answer = observation["text"], solve(**observation)
+        assert answer == env.unwrapped.problem.answer, "the picture must be drawn to the pixel"
+    return env.step(as_the_prompt_asks(prompt, answer))[1] == 1
+
+
+def play_a_game(env, solve, prompt):
+    moves, observation = solve(prompt), None
     while True:
         observation, reward, terminated, truncated, _ = env.step(as_the_prompt_asks(prompt, moves.send(observation)))
         if terminated or truncated:
-            return reward
+            return reward == 1
 
 
-@pytest.mark.parametrize(
-    ("env_id", "settings"),
-    [
-        *[(env_id, {"difficulty": level}) for env_id in PUZZLES for level in SOLVERS[env_id][1]],
-        *[(f"rlvr/{name}-v0", {"difficulty": level}) for name in CHEAP_AT_ANY_LEVEL for level in (5, 8)],
-        ("rlvr/Sudoku-v0", {"difficulty": 6}),
-        ("rlvr/Futoshiki-v0", {"difficulty": 4}),
-        ("rlvr/KnightsKnaves-v0", {"people": 5, "depth": 4}),
-        ("rlvr/ChainedProblems-v0", {"all_answers": True}),
-        ("rlvr/SAT-v0", {"literals": 5}),
-        ("rlvr/GraphColoring-v0", {"colors": 4}),
-    ],
-    ids=str,
-)
-def test_single_turn(env_id, settings):
-    env = gym.make(env_id, **settings)
-    for seed in range(int(os.environ.get("RLVR_TEST_SEEDS", 6))):
-        prompt, _ = env.reset(seed=seed)
-        answer = SOLVERS[env_id][0](prompt)
-        assert env.step(as_the_prompt_asks(prompt, answer))[1] == 1, f"{prompt}\n{answer}"
+def use_one_tool_a_turn(env, solve, prompt):
+    steps = []
+
+    def use(tool, /, **arguments):
+        steps.append(env.step(call(tool, **arguments)))
+        return re.search(r"<tool_response>\n(.*)\n</tool_response>", steps[-1][0], re.DOTALL)[1]
+
+    solve(prompt, use)
+    return steps[-1][4]["correct"]
 
 
-@pytest.mark.parametrize("level", range(4))
-@pytest.mark.parametrize(
-    ("env_id", "knobs"),
-    [*[(env_id, {}) for env_id in GAMES], ("rlvr/MazeWalk-v0", {"fog": True, "sight": 1})],
-    ids=str,
-)
-def test_multi_turn(env_id, knobs, level):
-    env = gym.make(env_id, difficulty=level, **knobs)
-    assert [play(env, PLAYERS[env_id], seed=seed) for seed in range(10)] == [1] * 10
+@pytest.mark.parametrize("env_id", ALL)
+def test_what_the_policy_sees_is_enough(env_id):
+    entry, solver = find(env_id), solver_of(env_id)
+    wins = use_one_tool_a_turn if entry.has_tools else play_a_game if entry.multi_turn else answer_once
+    for settings in solver.settings:
+        env = gym.make(env_id, **settings)
+        for seed in range(int(os.environ.get("RLVR_TEST_SEEDS", solver.seeds))):
+            observation, _ = env.reset(seed=seed)
+            assert wins(env, solver.solve, observation), f"{settings}, seed {seed}:\n{env.render()}"
 
 
 @pytest.mark.parametrize("level", range(3))
@@ -71,7 +71,7 @@ def test_mastermind_needs_no_luck_for_any_secret(level):
     args = problem.verifier["args"]
     for secret in product(args["letters"], repeat=len(args["secret"])):
         other = replace(problem, verifier=problem.verifier | {"args": args | {"secret": "".join(secret)}})
-        assert play(env, PLAYERS[problem.env_id], options={"problem": other}) == 1
+        assert play_a_game(env, mastermind, env.reset(options={"problem": other})[0])
 
 
 def test_no_zebra_clue_can_be_left_out():
@@ -81,32 +81,31 @@ def test_no_zebra_clue_can_be_left_out():
             assert len(zebra_solutions(columns, clues[:index] + clues[index + 1 :])) > 1
 
 
-@pytest.mark.parametrize("answer_format", ["boxed", "tags", "plain"])
+ENDINGS = [
+    "I checked all 3 rules, and also rule 2.\n%s",
+    "### Final Answer\n%s\n",
+    "**Solution:**\n\n%s",
+    "Solution: %s",
+    "**Answer:** %s",
+    "So the result is %s.",
+    "Final answer:\n\\[\n%s\n\\]",
+    "First try:\n\n1 2\n\nBetter:\n\n```\n%s\n```",
+]
+
+
 @pytest.mark.parametrize("env_id", SINGLE_TURN + GAMES)
-def test_echoing_the_prompt_earns_nothing(env_id, answer_format):
-    for problem in rlvr_envs.generate(
-        env_id, 12 if env_id in CODE else 45, difficulty=range(3), answer_format=answer_format
-    ):
-        dense = with_scoring(problem, reward="dense")
-        assert rlvr_envs.score(dense, problem.prompt).reward == 0, problem.prompt
+def test_echoing_the_prompt_earns_nothing(env_id):
+    for level in range(3):
+        draws = list(islice(Source(find(env_id), level).draws(0, 0), 4 if env_id in CODE + VISION else 15))
+        for answer_format in ("boxed", "tags", "plain"):
+            source = Source(find(env_id), level, answer_format=answer_format, reward="dense")
+            for problem in map(source.finish, draws):
+                assert rlvr_envs.score(problem, problem.prompt).reward == 0, problem.prompt
 
 
-@pytest.mark.parametrize(
-    "template",
-    [
-        "I checked all 3 rules, and also rule 2.\n%s",
-        "### Final Answer\n%s\n",
-        "**Solution:**\n\n%s",
-        "Solution: %s",
-        "**Answer:** %s",
-        "So the result is %s.",
-        "Final answer:\n\\[\n%s\n\\]",
-        "First try:\n\n1 2\n\nBetter:\n\n```\n%s\n```",
-    ],
-)
-@pytest.mark.parametrize(
-    "env_id", sorted({*PUZZLES, *GAMES} - {"rlvr/Instructions-v0"})
-)  # There, all of it is the answer.
-def test_the_plain_format_finds_an_answer_that_ends_the_reply(env_id, template):
+# In Instructions, all of the reply is the answer.
+@pytest.mark.parametrize("env_id", sorted({*PUZZLES, *GAMES} - {"rlvr/Instructions-v0"}))
+def test_the_plain_format_finds_an_answer_that_ends_the_reply(env_id):
     for problem in rlvr_envs.generate(env_id, 6, difficulty=range(3), answer_format="plain"):
-        assert rlvr_envs.score(problem, template % problem.answer), problem.answer
+        for ending in ENDINGS:
+            assert rlvr_envs.score(problem, ending % problem.answer), ending % problem.answer

@@ -13,7 +13,10 @@ from rlvr_envs import generate, score
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
 from rlvr_generators.knobs import knobs_of
-from tests.generators import prompt_solvers
+from tests.generators.grids.latin import latin_square
+from tests.generators.planning.maze import maze
+from tests.generators.planning.sokoban import sokoban
+from tests.generators.reading import integers
 from tests.helpers import ALL, tagged
 
 
@@ -21,7 +24,7 @@ from tests.helpers import ALL, tagged
 def test_a_maze_has_exactly_the_moves_and_bends_asked_for(shape):
     moves, bends = shape
     [problem] = generate("Maze", 1, moves=moves, bends=bends)
-    path = prompt_solvers.maze(problem.prompt).split(", ")
+    path = maze(problem.prompt).split(", ")
     assert (len(path), len(list(groupby(path))) - 1) == shape
 
 
@@ -29,7 +32,7 @@ def test_a_maze_has_exactly_the_moves_and_bends_asked_for(shape):
 def test_a_sudoku_has_exactly_the_blanks_asked_for_and_one_solution(size, blanks):
     for problem in generate("Sudoku", 5, size=size, blanks=blanks):
         assert problem.prompt.split("\n\n")[1].count("_") == blanks
-        assert prompt_solvers.latin_square(problem.prompt) == problem.answer
+        assert latin_square(problem.prompt) == problem.answer
 
 
 def test_no_seed_divides_by_zero():
@@ -49,13 +52,13 @@ def test_random_calculation_takes_the_decimals_that_its_prompt_allows():
 
 def test_order_statistic_starts_with_the_largest_of_three_two_digit_numbers():
     for problem in generate("OrderStatistic", 50, difficulty=0):
-        numbers = prompt_solvers.integers(problem.prompt.splitlines()[0])
+        numbers = integers(problem.prompt.splitlines()[0])
         assert len(numbers) == 3 and all(10 <= n <= 99 for n in numbers) and problem.answer == str(max(numbers))
 
 
 def test_countdown_needs_more_than_sums_from_level_2():
     for problem in generate("Countdown", 200):
-        target, *numbers = prompt_solvers.integers(problem.prompt.splitlines()[0])
+        target, *numbers = integers(problem.prompt.splitlines()[0])
         assert target not in {sum(terms) for terms in product(*((n, -n) for n in numbers))}
 
 
@@ -72,7 +75,7 @@ def test_sokobans_measure_is_a_true_lower_bound():
     source = Source(find("Sokoban"), 2)
     for index in range(20):
         drawn = next(source.stream(0, start=index))
-        assert len(prompt_solvers.sokoban(drawn.draft.question).split()) >= drawn.draft.measure >= source.task.pushes
+        assert len(sokoban(drawn.draft.question).split()) >= drawn.draft.measure >= source.task.pushes
 
 
 @pytest.mark.parametrize("env_id", ALL)

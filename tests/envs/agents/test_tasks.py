@@ -13,27 +13,7 @@ from rlvr_verifiers.agents.calls import Calls
 from rlvr_verifiers.agents.itinerary import Itinerary
 from rlvr_verifiers.agents.records import Changes
 from tests.envs.agents.helpers import call, finish, result, started
-from tests.envs.agents.players import PLAYERS, software
 from tests.helpers import AGENTS, judge, tagged
-
-
-def test_every_agent_env_has_a_player():
-    assert [f"rlvr/{name}-v0" for name in PLAYERS] == AGENTS
-
-
-@pytest.mark.parametrize("level", [0, 3, 6, 9])
-@pytest.mark.parametrize("name", PLAYERS)
-def test_the_observations_alone_are_enough_with_one_call_a_turn(name, level):
-    env = gym.make(f"rlvr/{name}-v0", difficulty=level)
-    for seed in range(2 if PLAYERS[name] is software else 20):
-        steps = []
-
-        def use(tool, steps=steps, /, **arguments):
-            steps.append(env.step(call(tool, **arguments)))
-            return re.search(r"<tool_response>\n(.*)\n</tool_response>", steps[-1][0], re.DOTALL)[1]
-
-        PLAYERS[name](env.reset(seed=seed)[0], use)
-        assert steps[-1][4]["correct"], env.render()
 
 
 @pytest.mark.parametrize("name", ["LogInvestigation", "Search", "ToolChain"])
@@ -51,9 +31,9 @@ ODD = st.one_of(
 )
 
 
-@pytest.mark.parametrize("name", [name for name in PLAYERS if name != "FeatureAdd"])
-def test_any_arguments_get_an_observation(name):
-    env = gym.make(f"rlvr/{name}-v0", max_turns=10**6)
+@pytest.mark.parametrize("env_id", [env_id for env_id in AGENTS if "FeatureAdd" not in env_id])
+def test_any_arguments_get_an_observation(env_id):
+    env = gym.make(env_id, max_turns=10**6)
     tools = [each["function"] for each in env.reset(seed=0)[1]["tools"]]
 
     @given(st.sampled_from([each for each in tools if each["name"] not in ("submit", "run_tests", "shell")]), st.data())

@@ -6,13 +6,14 @@ from itertools import product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rlvr_envs.worlds.games import codebreaking
-from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 
 from rlvr_envs import generate, score
 from rlvr_envs.data.row_layouts import row_in
 from rlvr_envs.episodes.episode import begin
-from tests.generators.observation_players import minesweeper_game, pegs
+from rlvr_envs.worlds.games import codebreaking
+from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
+from tests.generators.games.mastermind import pegs
+from tests.generators.games.minesweeper_game import minesweeper_game
 
 SECRETS = {
     "guessnumber": lambda args: range(args["low"], args["high"] + 1),

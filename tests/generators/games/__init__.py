@@ -1,0 +1,1 @@
+"""Each player sees the observations and nothing else."""

@@ -1,0 +1,29 @@
+from string import ascii_lowercase
+
+from tests.generators.reading import commas, grab, items
+from tests.generators.solving import ANY_LEVEL, shortcut_for, solves
+
+
+def alphabet_key(prompt):
+    alphabet = grab(r"begins: (.*?)\.", prompt).replace(" ", "") + ascii_lowercase
+    return lambda word: list(map(alphabet.index, word))
+
+
+@solves("WordSorting", levels=ANY_LEVEL)
+def word_sorting(prompt):
+    return commas(sorted(grab("these words: (.*)", prompt).split(", "), key=alphabet_key(prompt)))
+
+
+@solves("WordSortingTrace", levels=ANY_LEVEL)
+def word_sorting_trace(prompt):
+    words = [grab(r"only the word (\w+)", prompt)]
+    for number, line in enumerate(items(prompt), 1):
+        words.insert(words.index(line.split()[-1][:-1]) + 1 if "directly" in line else 0, line.split()[1])
+        if words != sorted(words, key=alphabet_key(prompt)):
+            return str(number)
+    return "0"
+
+
+@shortcut_for("WordSorting")
+def usual_alphabet(prompt):
+    return commas(sorted(grab("these words: (.*)", prompt).split(", ")))

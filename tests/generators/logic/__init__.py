@@ -1,0 +1,1 @@
+"""Each solver reads the sentences back, and applies them or tries every case."""

@@ -1,0 +1,1 @@
+"""Each solver counts by brute force, or hands the problem to SymPy."""

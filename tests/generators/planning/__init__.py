@@ -1,0 +1,1 @@
+"""Each solver searches blindly, or tries everything."""

@@ -1,0 +1,1 @@
+"""Each solver works from the prompt and the pixels."""
