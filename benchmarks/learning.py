@@ -10,7 +10,6 @@ import json
 import subprocess
 import sys
 import time
-from math import sqrt
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +21,7 @@ from rlvr_envs import load_problems, score
 from rlvr_envs.core.registry import find
 from rlvr_envs.episodes.episode import begin
 from rlvr_envs.util.files import read_records
+from rlvr_envs.util.rates import wilson_interval
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.reading.moves import STEPS
 
@@ -62,11 +62,8 @@ def trained(name: str, seed: int, out: Path) -> float:
 
 
 def with_interval(right: int, count: int) -> str:
-    """Wilson's 95% interval."""
-    share, z = right / count, 1.96
-    centre = (share + z**2 / (2 * count)) / (1 + z**2 / count)
-    reach = z * sqrt(share * (1 - share) / count + z**2 / (4 * count**2)) / (1 + z**2 / count)
-    return f"{share:.1%} ({max(0, centre - reach):.1%} to {centre + reach:.1%})"
+    low, high = wilson_interval(right / count, count)
+    return f"{right / count:.1%} ({max(0, low):.1%} to {high:.1%})"
 
 
 def scripted_walkers(problem_file: Path) -> None:

@@ -12,11 +12,12 @@ import msgspec
 
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.episodes.result import Result
+from rlvr_envs.util.retries import LONGEST_ASKED_WAIT, seconds_to_wait
 from rlvr_verifiers.errors import RlvrError
 
 TOKEN_VARIABLE = "RLVR_TOKEN"
 _BATCH_BYTES, _BATCH_ITEMS = 8 << 20, 1_000
-_WAITS = (0.5, 1, 2, 4, 8)
+_RETRIES = 5
 _SECONDS_TO_ANSWER = 3_600
 
 
@@ -60,7 +61,8 @@ class Client:
 
     def _post(self, body: str) -> httpx.Response:
         """Scoring changes nothing, so it is safe to ask again."""
-        for wait in (*_WAITS, None):
+        for attempt in range(_RETRIES + 1):
+            response = None
             try:
                 response = self._http.post(self._url, content=body)
                 if response.status_code not in (502, 503, 504):
@@ -68,8 +70,8 @@ class Client:
                 failure = f"HTTP {response.status_code}"
             except httpx.TransportError as error:
                 failure = f"{type(error).__name__}: {error}"
-            if wait:
-                time.sleep(wait)
+            if attempt < _RETRIES:
+                time.sleep(min(seconds_to_wait(attempt, response), LONGEST_ASKED_WAIT))
         raise ServerError(f"cannot reach {self._shown}: {failure}")
 
 

@@ -13,7 +13,7 @@ from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import as_json
 from rlvr_envs.util.files import DataError, PathLike, expanded, json_line, write_whole
 from rlvr_envs.util.locks import sole_writer
-from rlvr_envs.util.logs import append_row
+from rlvr_envs.util.logs import append_row, read_log
 from rlvr_envs.util.terminal import warn
 
 FORMAT_VERSION = 1
@@ -82,16 +82,7 @@ class Folder:
         append_row(self.path / name, {"format_version": FORMAT_VERSION} | row)
 
     def rows(self, name: str) -> list[dict[str, Any]]:
-        """The rows of a log, without the last if a kill cut it short."""
-        path, rows = self.path / name, []
-        lines = path.read_bytes().splitlines() if path.exists() else []
-        for number, line in enumerate(lines, 1):
-            try:
-                rows += [json.loads(line)] if line.strip() else []
-            except ValueError:
-                if number < len(lines):
-                    raise DataError(f"{path}, line {number}: not valid JSON; remove the line to resume") from None
-        return rows
+        return [row for _, row in read_log(self.path / name)]
 
     @contextmanager
     def writing(self, name: str) -> Iterator[Path]:

@@ -25,6 +25,7 @@ from rlvr_baselines.tally import Tally
 from rlvr_envs.rollout.chat import Chat
 from rlvr_envs.rollout.engines import choose_engine
 from rlvr_envs.util.files import DataError, write_whole
+from rlvr_envs.util.formats import require_version
 from rlvr_envs.util.version import __version__
 
 _LARGEST_GAP_IN_FP32, _LARGEST_GAP = 0.02, 0.3
@@ -212,8 +213,7 @@ def _read_progress(checkpoint: Path, config: Config, problems: Problems) -> Prog
         progress = msgspec.json.decode((checkpoint / "progress.json").read_bytes(), type=Progress)
     except (OSError, msgspec.DecodeError) as error:
         raise DataError(f"cannot read {checkpoint}: {error}") from error
-    if progress.format_version != FORMAT_VERSION:
-        raise DataError(f"{checkpoint} has format_version {progress.format_version}; upgrade rlvr-envs")
+    require_version(progress.format_version, FORMAT_VERSION, checkpoint)
     if progress.data_fingerprint != problems.fingerprint:
         raise DataError(
             f"{config.data_names} has changed since this run began; start a new run with --model {checkpoint}"

@@ -1,8 +1,9 @@
 """An audit's settings and results."""
 
 from dataclasses import dataclass, field
-from math import sqrt
 from typing import Any
+
+from rlvr_envs.util.rates import wilson_interval
 
 CHECKS = ("oracle", "junk", "swap", "constant", "copy", "variety", "splits", "stable", "measure", "speed")
 FULL_DRAWS = 1_000
@@ -38,11 +39,7 @@ class LevelReport:
 
 def lower_bound(hits: int, trials: int) -> float:
     """Wilson's one-sided 99.9% lower bound on a rate."""
-    if not trials:
-        return 0.0
-    z = 3.0902
-    margin = z * sqrt(hits * (trials - hits) / trials + z * z / 4)
-    return (hits + z * z / 2 - margin) / (trials + z * z)
+    return wilson_interval(hits / trials, trials, z=3.0902)[0] if trials else 0.0
 
 
 def over_one_percent(hits: int, trials: int) -> bool:

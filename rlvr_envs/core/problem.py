@@ -13,6 +13,7 @@ from rlvr_envs.core.images import size_of
 from rlvr_envs.core.prompts import question_of, without_stock_instructions
 from rlvr_envs.core.registry import DATASET
 from rlvr_envs.util.files import DataError, PathLike, write_records
+from rlvr_envs.util.formats import require_version
 from rlvr_envs.util.records import Records
 from rlvr_verifiers.code.base import RunsCode
 from rlvr_verifiers.errors import SpecError, require_choice
@@ -82,9 +83,8 @@ class Problem:
             row = _unpacked(text)
         # Rows that went through pandas hold NumPy values.
         values = {key: value.tolist() if hasattr(value, "tolist") else value for key, value in row.items()}
-        if (version := values.get("format_version", FORMAT_VERSION)) not in (1, "1", 2, "2"):
-            raise DataError(f"this release reads format_version 1 and 2, not {version!r}; upgrade rlvr-envs")
-        values["image"] = _image_in(values, is_required=int(version) == IMAGE_FORMAT_VERSION)
+        version = require_version(values.get("format_version", 1), IMAGE_FORMAT_VERSION)
+        values["image"] = _image_in(values, is_required=version == IMAGE_FORMAT_VERSION)
         values["worked_steps"] = values.get("worked_steps") or ()
         if type(values.get("answer")) in (int, float):
             values["answer"] = str(values["answer"])

@@ -19,6 +19,8 @@ from rlvr_envs.sources.generation import sources_for
 from rlvr_envs.sources.selection import Envs, Levels
 from rlvr_envs.sources.source import Source
 from rlvr_envs.util.files import DataError, PathLike, expanded, read_config, write_whole
+from rlvr_envs.util.formats import require_version
+from rlvr_envs.util.locks import taking_turns
 from rlvr_generators.identity import derive_seed
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.errors import UsageError, whole_number
@@ -142,7 +144,7 @@ class Curriculum:
         if self.shared_path is None:
             yield self._state
             return
-        with _locked(self.shared_path):
+        with taking_turns(self.shared_path):
             self._state = self._current()
             yield self._state
             _write(self.shared_path, self._as_dict(self._state), overwrite=True)
@@ -159,8 +161,8 @@ class Curriculum:
 
 
 def _parsed(saved: Mapping[str, Any], place: str) -> _Saved:
-    if isinstance(saved, Mapping) and (version := saved.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise DataError(f"{place}: this release reads format_version {FORMAT_VERSION}, not {version!r}")
+    if isinstance(saved, Mapping):
+        require_version(saved.get("format_version", 1), FORMAT_VERSION, place)
     try:
         parsed = msgspec.convert(saved, _Saved)
     except msgspec.ValidationError as error:
@@ -172,19 +174,3 @@ def _parsed(saved: Mapping[str, Any], place: str) -> _Saved:
 
 def _write(path: PathLike, saved: dict[str, Any], overwrite: bool) -> None:
     write_whole(path, [json.dumps(saved), "\n"], overwrite)
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """On a file beside it, since the state's own is replaced. The system frees it if the holder is killed."""
-    import fcntl
-
-    try:
-        with path.with_name(f".{path.name}.lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            try:
-                yield
-            finally:
-                fcntl.flock(lock, fcntl.LOCK_UN)  # Closing is not enough if a fork has copied the descriptor.
-    except OSError as error:
-        raise DataError(f"cannot lock {path}: {error.strerror or error}") from error

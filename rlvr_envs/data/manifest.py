@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import msgspec
 
 from rlvr_envs.util.files import DataError, read_config
+from rlvr_envs.util.formats import require_version
 
 FORMAT_VERSION = 1
 MANIFEST, CARD, REPORT, UNFINISHED = "manifest.json", "README.md", "decontamination.jsonl", ".unfinished"
@@ -68,8 +69,7 @@ def read_manifest(folder: Path) -> Manifest | None:
         stored := read_config(path, "manifest", MAX_BYTES)
     ):
         return None
-    if (version := stored.get("format_version")) != FORMAT_VERSION:
-        raise DataError(f"{path}: this release reads format_version {FORMAT_VERSION}, not {version!r}; upgrade")
+    require_version(stored.get("format_version"), FORMAT_VERSION, path)
     try:
         return msgspec.convert(stored, Manifest)
     except msgspec.ValidationError as error:

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import comb, sqrt
+from math import comb
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rlvr_envs.util.rates import wilson_interval
+
 RESAMPLES = 10_000
-_TAIL, _NORMAL_QUANTILE = 0.025, 1.96
+_TAIL = 0.025
 
 Score = tuple[float, float]
 """One problem's total, and what it is out of."""
@@ -30,15 +32,9 @@ def interval(scores: Sequence[Score], lowest: float = 0.0) -> Interval:
     """A percentile bootstrap, for values from `lowest` to 1."""
     low, high = _percentiles(_means(scores, _generator()), len(scores), lowest)
     if lowest == 0 and set(scores) == {(0, 1), (1, 1)}:  # On few such scores, the bootstrap is too narrow.
-        least, most = _wilson(mean(scores), len(scores))
+        least, most = wilson_interval(mean(scores), len(scores))
         return min(low, least), max(high, most)
     return low, high
-
-
-def _wilson(share: float, problems: int) -> Interval:
-    spread = _NORMAL_QUANTILE**2 / problems
-    margin = sqrt(spread * share * (1 - share) + spread**2 / 4)
-    return (share + spread / 2 - margin) / (1 + spread), (share + spread / 2 + margin) / (1 + spread)
 
 
 def _generator() -> np.random.RandomState:

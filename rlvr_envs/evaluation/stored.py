@@ -13,7 +13,9 @@ from rlvr_envs.data.loading import load_problems
 from rlvr_envs.evaluation.guessing import Level, guessing_baselines
 from rlvr_envs.evaluation.summary import Played, played_in
 from rlvr_envs.rollout.policy import Sent
-from rlvr_envs.util.files import DataError, json_records, read_text
+from rlvr_envs.util.files import DataError, read_records
+from rlvr_envs.util.formats import require_version
+from rlvr_envs.util.logs import read_log
 from rlvr_verifiers.verdict import Status
 
 FORMAT_VERSION = 1
@@ -110,16 +112,8 @@ def read_object(path: Path, shape: type[Shape]) -> Shape:
 
 
 def read_rows(path: Path, shape: type[Shape], is_log: bool = False) -> Iterator[Shape]:
-    """A log may be missing, and a kill may have cut its last line short."""
-    text = "" if is_log and not path.exists() else read_text(path, "JSON")
-    rows = list(json_records(text, path))
-    if is_log and rows and isinstance(rows[-1][1], DataError) and not text.endswith("\n"):
-        rows.pop()
-    for place, row in rows:
-        if isinstance(row, DataError):
-            raise row
-        if (version := row.get("format_version")) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
-            raise DataError(f"{place}: this release reads format_version {FORMAT_VERSION}, not {version!r:.40}")
+    for place, row in read_log(path) if is_log else read_records(path):
+        require_version(row.get("format_version"), FORMAT_VERSION, place)
         try:
             yield msgspec.convert(row, shape, strict=False)
         except msgspec.ValidationError as error:

@@ -17,6 +17,7 @@ from rlvr_envs.export.salt import Salt
 from rlvr_envs.sources.generation import knob_names
 from rlvr_envs.sources.selection import parse_levels, select_envs
 from rlvr_envs.util.files import MAX_CONFIG_BYTES, DataError, expanded, read_config
+from rlvr_envs.util.formats import require_version
 from rlvr_verifiers.errors import UsageError, require_choice
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
@@ -176,8 +177,7 @@ def _sizes(given: dict[str, int], holds_out: bool) -> dict[str, int]:
 
 
 def _converted(settings: Mapping[str, Any]) -> Recipe:
-    if (version := settings.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise UsageError(f"this release reads recipes of format_version {FORMAT_VERSION}, not {version!r}")
+    require_version(settings.get("format_version", 1), FORMAT_VERSION, "the recipe")
     if "salt" in settings:
         raise UsageError("a salt must not be stored in a recipe; pass --salt")
     for name in splits if isinstance(splits := settings.get("splits"), dict) else ():

@@ -1,7 +1,5 @@
 """Where a build goes. Its work is kept beside it until it is whole, so that the same command can resume."""
 
-import errno
-import fcntl
 import json
 import re
 import shutil
@@ -22,6 +20,7 @@ from rlvr_envs.export.plan import planned_chunks
 from rlvr_envs.export.publishing import published
 from rlvr_envs.export.writing import write_rows
 from rlvr_envs.util.files import DataError, check_target, checksum, expanded, read_config, replacing, write_whole
+from rlvr_envs.util.locks import try_lock
 from rlvr_generators.task import GenerationError
 
 
@@ -32,7 +31,7 @@ class Target(ABC):
 
     def make(self) -> None:
         self._check()
-        with self._resumable(), self._lock() as is_ours:
+        with self._resumable(), try_lock(self.scratch / "lock") as is_ours:
             if not is_ours:
                 raise DataError(f"another run is writing {self.path}")
             self._claim()
@@ -51,11 +50,13 @@ class Target(ABC):
                 self.build.run.on_progress(done, len(own))
             if missing := sum(not feed.has(chunk) for chunk in chunks):
                 return missing if self.scratch.exists() else 0
-            with suppress(FileNotFoundError), self._lock() as is_ours:
+            with suppress(FileNotFoundError), try_lock(self.scratch / "lock") as is_ours:
                 if is_ours and feed.has(chunks[0]):
                     self._write(feed)
                     self._clean_up()
                     return None
+                if is_ours and [each.name for each in self.scratch.iterdir()] == ["lock"]:
+                    self._clean_up()  # Another shard has written the data, and the lock has made the folder again.
         return 0
 
     def is_done(self) -> bool:
@@ -81,16 +82,6 @@ class Target(ABC):
 
     def _clean_up(self) -> None:
         shutil.rmtree(self.scratch, ignore_errors=True)
-
-    @contextmanager
-    def _lock(self) -> Iterator[bool]:
-        with (self.scratch / "lock").open("a") as file:
-            is_ours = True
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError as error:  # Some cluster file systems have no locks.
-                is_ours = error.errno not in (errno.EAGAIN, errno.EACCES)
-            yield is_ours
 
     @contextmanager
     def _resumable(self) -> Iterator[None]:

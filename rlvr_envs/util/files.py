@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import io
 import json
 import os
 import time
@@ -36,11 +35,6 @@ def read_records(path: PathLike) -> Iterator[tuple[str, dict[str, Any]]]:
                 raise record
             if record is not None:
                 yield place, record
-
-
-def json_records(text: str, path: PathLike) -> Iterator[tuple[str, dict[str, Any] | DataError]]:
-    pieces = json_pieces(io.StringIO(text, newline=""), path)
-    return ((place, record) for place, record, _ in pieces if record is not None)
 
 
 def json_line(record: object) -> str:

@@ -14,7 +14,7 @@ from rlvr_envs.rollout.remote.completions import NoReply, prompt_tokens_in, repl
 from rlvr_envs.rollout.remote.connection import Connection, json_in
 from rlvr_envs.rollout.remote.engines import comes_from_an_engine
 from rlvr_envs.rollout.remote.fields import LIMITS, Body, Fields
-from rlvr_envs.rollout.remote.waiting import LONGEST_ASKED_WAIT, seconds_to_wait
+from rlvr_envs.util.retries import LONGEST_ASKED_WAIT, seconds_to_wait
 
 Outcome = Reply | RequestFailed | None
 """None: the context is full."""

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from rlvr_envs import generate
 from rlvr_envs.rollout.remote.complaints import Complaint
 from rlvr_envs.rollout.remote.completions import NoReply, reply_in
-from rlvr_envs.rollout.remote.waiting import seconds_to_wait
+from rlvr_envs.util.retries import seconds_to_wait
 from tests.envs.evaluation.providers import Engine, openai_reasoning, refusal, right_text, thinking_aloud, with_context
 from tests.envs.model_server import completion
 from tests.envs.test_eval import perfect, scripted
