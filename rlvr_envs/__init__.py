@@ -9,6 +9,8 @@ from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.loading import lazy_exports
 
 if TYPE_CHECKING:
+    from rlvr_envs.auditing.result import AuditResult
+    from rlvr_envs.auditing.run import audit
     from rlvr_envs.contamination.cleaning import decontaminate
     from rlvr_envs.core.problem import Problem, save_problems
     from rlvr_envs.core.tool_world import ToolWorld
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from rlvr_verifiers.verdict import Verdict
 
 __all__ = [
+    "AuditResult",
     "Curriculum",
     "Draft",
     "GatedReward",
@@ -42,6 +45,7 @@ __all__ = [
     "Verdict",
     "World",
     "__version__",
+    "audit",
     "decontaminate",
     "generate",
     "knob",
@@ -61,6 +65,8 @@ if not TYPE_CHECKING:
         globals(),
         {
             "rlvr_envs.adapters.verifiers": _taskset,
+            "rlvr_envs.auditing.result": ["AuditResult"],
+            "rlvr_envs.auditing.run": ["audit"],
             "rlvr_envs.contamination.cleaning": ["decontaminate"],
             "rlvr_envs.curricula.curriculum": ["Curriculum"],
             "rlvr_envs.data.loading": ["load_problems"],

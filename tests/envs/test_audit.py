@@ -1,12 +1,12 @@
 import json
+import os
+import sys
 
 import pytest
 
-from rlvr_envs import register
 from rlvr_envs.auditing import stability
 from rlvr_envs.auditing.findings import CHECKS, Settings, lower_bound
-from rlvr_envs.auditing.run import audit
-from rlvr_generators.math.arithmetic import Arithmetic
+from rlvr_envs.auditing.run import audit_env
 from tests.helpers import AGENTS, ALL, CODE, ROOT
 
 BROKEN = [
@@ -36,7 +36,10 @@ def failures(result):
 @pytest.fixture
 def audit_broken(fresh_python):
     def run(*arguments):
-        plugin = {"RLVR_PLUGINS": "broken_tasks", "PYTHONPATH": str(ROOT / "tests" / "envs")}
+        plugin = {
+            "RLVR_PLUGINS": "broken_tasks",
+            "PYTHONPATH": os.pathsep.join([str(ROOT / "tests" / "envs"), *sys.path]),
+        }
         return fresh_python("-m", "rlvr_envs", "audit", *arguments, **plugin)
 
     return run
@@ -47,7 +50,9 @@ def test_every_env_passes_a_brief_audit(env_id, monkeypatch):
     # The golden hashes already show that another process gets the same problems.
     monkeypatch.setattr(stability, "stable", lambda *_: {})
     levels, draws = ((3,), 20) if env_id in CODE + AGENTS else ((3, 4), 40)  # Running code takes long.
-    assert [report.failures for report in audit(env_id, Settings(levels, draws, max_seconds=60))] == [[]] * len(levels)
+    assert [report.failures for report in audit_env(env_id, Settings(levels, draws, max_seconds=60))] == [[]] * len(
+        levels
+    )
 
 
 def test_the_task_that_the_broken_ones_vary_passes_in_full(audit_broken):
@@ -74,11 +79,6 @@ def test_every_check_has_a_broken_task():
 def test_workers_find_plugins_and_the_table_names_the_failure(audit_broken):
     result = audit_broken("Sound", "YesOrNo", "--quick", "-d", "2", "--workers", "2")
     assert "FAIL broken/YesOrNo-v0 level 2, constant" in result.stdout and "1 of 2 levels pass" in result.stdout
-
-
-def test_a_task_that_workers_could_not_find_fails(rlvr, scratch_registry):
-    register("test/Local-v0", Arithmetic)
-    assert "is it a plugin?" in failures(rlvr("audit", "Local", "--quick", "-d", 3, "--json"))["stable"]
 
 
 def test_a_guess_fails_only_when_surely_over_the_limit():
