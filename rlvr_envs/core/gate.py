@@ -4,34 +4,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import isfinite
-from numbers import Real
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from rlvr_verifiers.errors import UsageError, require_choice
+import msgspec
+
+from rlvr_envs.core.options import section
+from rlvr_verifiers.errors import UsageError
 
 OUTCOMES = ("unsubmitted", "empty", "failing", "passing")
 _MARGIN = 0.01
 """Of the gap between failing and passing, which partial and step credit together never close."""
+_gate = section("Gated reward")
 
 
-@dataclass(frozen=True)
-class Gate:
-    gating: str = "gated"
-    outcome_rewards: Sequence[float] = (-0.5, -0.25, 0.0, 1.0)
-    threshold: float = 0.0
-    step_credit: float = 0.1
-    on_truncation: str = "grade"
+class Gate(msgspec.Struct, frozen=True, kw_only=True):
+    gating: Annotated[Literal["gated", "outcome", "sum"], _gate("When step credit is paid.")] = "gated"
+    outcome_rewards: Annotated[tuple[float, ...], _gate(f"For {', '.join(OUTCOMES)}.")] = (-0.5, -0.25, 0.0, 1.0)
+    threshold: Annotated[float, _gate("The least outcome reward that opens the gate.")] = 0.0
+    step_credit: Annotated[float, _gate("For all milestones together.", ge=0)] = 0.1
+    on_truncation: Annotated[Literal["grade", "unsubmitted"], _gate("The outcome when turns run out.")] = "grade"
 
     def __post_init__(self) -> None:
-        require_choice("gating", self.gating, ("gated", "outcome", "sum"))
-        require_choice("on_truncation", self.on_truncation, ("grade", "unsubmitted"))
         values = self.outcome_rewards
-        if not (isinstance(values, list | tuple) and len(values) == 4 and all(map(_is_number, values))):
+        if not (len(values) == 4 and all(map(isfinite, values))):
             raise UsageError(f"outcome_rewards must be four numbers, for {', '.join(OUTCOMES)}; not {values!r}")
         if not all(low < high for low, high in pairwise(values)):
             raise UsageError(f"outcome_rewards must rise, or they would reorder the outcomes: {values!r}")
-        if not (_is_number(self.threshold) and _is_number(self.step_credit) and self.step_credit >= 0):
-            raise UsageError("threshold and step_credit must be numbers, and step_credit at least 0")
         for (low, high), (worse, better) in zip(pairwise(values), pairwise(OUTCOMES), strict=True):
             if low + self.most_credit(low) >= high:
                 raise UsageError(
@@ -86,7 +84,3 @@ class Ledger:
         parts = {"outcome": value, "partial": partial, "steps": sum(credits), "calls": sum(self._paid)}
         milestones = [{"name": name, "turn": turn} for name, turn in self.reached.items()]
         return Account(outcome, parts, credits, milestones)
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)

@@ -1,28 +1,31 @@
 """How an episode with tools is played and paid. These settings never change which problem is drawn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from rlvr_envs.core.gate import Gate
-from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+from rlvr_envs.core.options import build, section
+from rlvr_envs.core.problem import Problem, peek_spec
 
-GATE_SETTINGS = tuple(field.name for field in fields(Gate))
-PLAY_SETTINGS = ("tools", "max_turns", *GATE_SETTINGS)
+_tools = section("Tools")
 
 
-@dataclass(frozen=True)
-class Play:
-    gate: Gate
-    native: bool
-    max_turns: int | None
+class Play(Gate, frozen=True, kw_only=True):
+    tools: Annotated[Literal["text", "native"], _tools("Native leaves the schemas to the chat template.")] = "text"
+    max_turns: Annotated[int | None, _tools("Replies in an episode. Default: the task's.", ge=1)] = None
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Play":
-        for name in settings:
-            require_choice("a setting", name, PLAY_SETTINGS)
-        require_choice("tools", tools := settings.get("tools", "text"), ("text", "native"))
-        if (max_turns := settings.get("max_turns")) is not None and whole_number("max_turns", max_turns) < 1:
-            raise UsageError("max_turns must be at least 1")
-        gate = Gate(**{name: settings[name] for name in GATE_SETTINGS if name in settings})
-        return cls(gate, tools == "native", max_turns)
+        return build(cls, settings) if settings else cls()
+
+    @property
+    def native(self) -> bool:
+        return self.tools == "native"
+
+
+PLAY_SETTINGS = Play.__struct_fields__
+
+
+def play_of(problem: Problem) -> Play:
+    """The settings that a problem carries. One without tools has the defaults."""
+    return Play.of(peek_spec(problem).get("play", {}))

@@ -59,6 +59,12 @@ class ProblemEnv(gym.Env[Any, str], ABC):
     def thinking(self) -> bool:
         return self._started().spec.thinking
 
+    @property
+    def native_tools(self) -> list[dict[str, Any]] | None:
+        """The schemas to hand to a chat API or template. None if there are no tools, or the prompt lists them."""
+        referee = self._started().referee
+        return referee.tools if referee.native else None
+
     def oracle(self) -> str:
         """A full reply that is a winning next action."""
         return self._started().oracle()

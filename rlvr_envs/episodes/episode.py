@@ -24,9 +24,9 @@ from rlvr_verifiers.verifier import Verifier
 class Episode:
     """Counts the turns, says how many are left, and ends the episode. Its referee knows what a reply does."""
 
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, turns: int = 0) -> None:
         self.referee, self.problem, self.spec = referee, referee.problem, referee.spec
-        self.turns = 0
+        self.turns = turns
         self._ending: StepResult | None = None
 
     @property
@@ -58,13 +58,13 @@ class Episode:
             result = StepResult(note)
         observation = note if turn.text is None else f"{turn.text}\n\n{note}"
         result = replace(result, observation=observation, valid=turn.valid)
-        if turn.results is not None:
+        if turn.valid_calls is not None:
             messages = messages_of(turn.results, self.turns, observation, f"\n\n{note}")
             result = replace(
                 result,
                 reward=result.reward + turn.paid,
                 reward_parts=result.reward_parts | {"calls": turn.paid},
-                valid_calls=sum(each.is_valid for each in turn.results),
+                valid_calls=turn.valid_calls,
                 messages=messages if self.referee.native else None,
             )
         if result.done:

@@ -29,8 +29,10 @@ class Turn(NamedTuple):
     """None if only the verdict is to be shown."""
     valid: bool
     done: bool
-    results: Sequence[Result] | None = None
-    """One for each call. None for a turn without tools."""
+    valid_calls: int | None = None
+    """None for a turn without tools."""
+    results: Sequence[Result] = ()
+    """Those that a chat API wants a tool message for."""
     paid: float = 0.0
 
 
@@ -125,7 +127,7 @@ class ToolReferee(Referee):
         self.world, play = world, Play.of(spec.play)
         self.max_turns, self.native = play.max_turns or world.max_turns, play.native
         self.tools = Toolbox(world.tools()).schemas()
-        self._ledger = Ledger(play.gate, world.milestones)
+        self._ledger = Ledger(play, world.milestones)
         self._has_called = False
 
     def instructions(self) -> str:
@@ -143,7 +145,7 @@ class ToolReferee(Referee):
         valid_calls = sum(result.is_valid for result in results)
         self._has_called |= valid_calls > 0
         paid = self._ledger.record_turn(valid_calls, self.world.reached)
-        return Turn(text, valid_calls > 0, self.world.done, results, paid)
+        return Turn(text, valid_calls > 0, self.world.done, valid_calls, results, paid)
 
     def judge(self, truncated: bool) -> tuple[Verdict, Account | None]:
         outcome, verdict = self._outcome(truncated)

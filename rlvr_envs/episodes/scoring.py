@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
+import gymnasium as gym
+
 from rlvr_envs.core.problem import Problem, as_problem, naming, spec_of
 from rlvr_envs.core.registry import Entry, find
 from rlvr_envs.core.tools.calls import has_calls
@@ -42,7 +44,8 @@ def installed_entry(problem: Problem) -> Entry | None:
 
 
 def has_tools(problem: Problem) -> bool:
-    entry = installed_entry(problem)
+    # Looking up an id that is not installed would search for similar ones, on every call of `score`.
+    entry = installed_entry(problem) if problem.env_id in gym.registry else None
     return entry is not None and entry.has_tools
 
 

@@ -21,6 +21,8 @@ class Wrapper(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
     """Higher ones go outside, since a lower one would discard their reward. None goes anywhere."""
     excludes: ClassVar[tuple[str, ...]] = ()
     """The names of classes that may not be inside it."""
+    goes_inside: ClassVar[tuple[str, ...]] = ()
+    """The names of classes that must be outside it, whatever their layers."""
 
     def __init__(self, env: Env, **settings: Any) -> None:
         gym.utils.RecordConstructorArgs.__init__(self, _disable_deepcopy=True, **settings)
@@ -30,7 +32,8 @@ class Wrapper(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
             inner_name = type(inner).__name__
             if inner_name in self.excludes:
                 raise UsageError(f"{name} does not go with {inner_name}")
-            if isinstance(inner, Wrapper) and self.layer is not None and (inner.layer or 0) > self.layer:
+            is_higher = isinstance(inner, Wrapper) and self.layer is not None and (inner.layer or 0) > self.layer
+            if is_higher or inner_name in self.goes_inside:
                 raise UsageError(f"{name} must go inside {inner_name}, not around it")
             inner = inner.env
 
@@ -72,9 +75,12 @@ class Replacing(Wrapper):
         if not (terminated or truncated):
             return observation, 0.0, False, False, info
         paid, notes = self._reward(info)
-        # A trainer would move step credit that was never paid to its turns.
-        kept = {name: value for name, value in info.items() if name not in ("turn_credit", "reward_parts")}
-        return observation, paid, terminated, truncated, {"true_reward": self._withheld} | kept | notes
+        return observation, paid, terminated, truncated, {"true_reward": self._withheld} | without_parts(info) | notes
+
+
+def without_parts(info: Info) -> Info:
+    """For a reward that is not paid as it was earned. A trainer would move credit that was never paid to its turns."""
+    return {name: value for name, value in info.items() if name not in ("turn_credit", "reward_parts")}
 
 
 def paid_as_right(info: Mapping[str, Any]) -> bool:

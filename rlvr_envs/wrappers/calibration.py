@@ -17,7 +17,7 @@ _CHANCE = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)\s*(%?)\s*")
 class Calibration(Replacing):
     """Pays `correct − (confidence − correct)²`. With no confidence, the square counts as 1."""
 
-    layer = 3
+    layer = 4
     # Full confidence would cost nothing on any attempt but the last.
     excludes = ("Calibration", "Retry")
 
@@ -32,7 +32,7 @@ class Calibration(Replacing):
 
     def step(self, action: Any) -> Step:
         rest, self._confidence = split_confidence(text_of(action), self.thinking and isinstance(action, str))
-        return super().step(rest if isinstance(action, str) else action)
+        return super().step(rest if isinstance(action, str) else {**action, "content": rest})
 
     def oracle(self) -> str:
         return f"{self.env.get_wrapper_attr('oracle')()}\n<confidence>1</confidence>"

@@ -12,7 +12,7 @@ from rlvr_verifiers.errors import whole_number
 class _Control(Replacing):
     """Pays 1 or 0. `chances` are those of a 1, for a wrong episode and for a right one."""
 
-    layer = 2
+    layer = 3
 
     def __init__(self, env: Env, chances: tuple[float, float], **settings: Any) -> None:
         super().__init__(env, **settings)

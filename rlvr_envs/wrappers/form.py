@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from rlvr_envs.core.tools.calls import DATA_FINDERS, Action, calls_in, reasoning_of, text_of
+from rlvr_envs.core.problem import Problem, spec_of
+from rlvr_envs.core.tools.calls import DATA_FINDERS, Action, as_reply, calls_in, reasoning_of, text_of
+from rlvr_envs.core.tools.fenced_code import fenced_code
 from rlvr_envs.wrappers.calibration import split_confidence
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.extraction import NoAnswer, after_thinking, extract
@@ -45,6 +47,14 @@ def calls_in_form(action: Action, thinking: bool) -> bool:
     except (NoAnswer, OverLimit):
         return False
     return bool(calls) and not any(call.fault for call in calls)
+
+
+def waits_for_output(action: Action, problem: Problem) -> bool:
+    """Fenced code that is closed, with no made-up output after it, in a reply that makes no call."""
+    spec, reply = spec_of(problem), as_reply(action)
+    code = fenced_code(split_confidence(reply, spec.thinking)[0], spec)
+    is_whole = not (code.invents_output or any(call.fault for call in code.calls))
+    return is_whole and not calls_in(action, spec.thinking)
 
 
 def thinks_once(action: Action, opened: bool) -> bool:

@@ -2,43 +2,43 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from typing import Any, SupportsFloat
-
-import gymnasium as gym
+from typing import Any
 
 from rlvr_envs.core.gate import OUTCOMES, Gate, Ledger
-from rlvr_envs.core.play import GATE_SETTINGS
+from rlvr_envs.core.options import build
+from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper
 from rlvr_verifiers.errors import UsageError, require_choice
 
-Step = tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]
-Judge = Callable[[Any, float, dict[str, Any]], Any]
+Judge = Callable[[Any, float, Info], Any]
 """Takes a step's observation, reward and info."""
 
 
-class GatedReward(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
+class GatedReward(Wrapper):
     """Replaces an env's rewards by its outcome's, plus credit for milestones if that reaches the threshold.
 
-    Each of the `milestones` says whether a step has reached it. `outcome` names the last step's: "unsubmitted",
-    "empty", "failing" or "passing". By default both are read from `info`; without that, a last reward above 0 passes.
+    Args:
+        env: Any Gymnasium env.
+        milestones: For each name, a function of a step's observation, reward and info that says whether the step has
+            reached it. By default, the milestones are those in the env's last `info`.
+        outcome: A function of the same three, for the last step, that gives "unsubmitted", "empty", "failing" or
+            "passing". By default the outcome is read from `info`, and failing that, a last reward above 0 passes.
+        **settings: `gating`, `outcome_rewards`, `threshold`, `step_credit` and `on_truncation`, as for the agent envs.
     """
 
+    layer = 1
+
     def __init__(
-        self,
-        env: gym.Env[Any, Any],
-        milestones: Mapping[str, Judge] | None = None,
-        outcome: Judge | None = None,
-        **settings: Any,
+        self, env: Env, milestones: Mapping[str, Judge] | None = None, outcome: Judge | None = None, **settings: Any
     ) -> None:
-        for name in settings:
-            require_choice("a setting of GatedReward", name, GATE_SETTINGS)
-        if env.has_wrapper_attr("layer") and env.get_wrapper_attr("layer") is not None:
-            raise UsageError("GatedReward must go inside the wrappers of rlvr_envs.wrappers, or their rewards are lost")
-        gym.utils.RecordConstructorArgs.__init__(self, milestones=milestones, outcome=outcome, **settings)
-        gym.Wrapper.__init__(self, env)
-        self._gate, self._milestones, self._outcome = Gate(**settings), milestones, outcome or _usual_outcome
+        if not (milestones is None or (isinstance(milestones, Mapping) and all(map(callable, milestones.values())))):
+            raise UsageError(f"milestones must map each name to a function of a step, not {milestones!r:.80}")
+        if not (outcome is None or callable(outcome)):
+            raise UsageError(f"outcome must be a function of the last step, not {outcome!r:.80}")
+        super().__init__(env, milestones=milestones, outcome=outcome, **settings)
+        self._gate, self._milestones, self._outcome = build(Gate, settings), milestones, outcome or _usual_outcome
         self._ledger = Ledger(self._gate, list(milestones or ()))
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
         self._ledger = Ledger(self._gate, list(self._milestones or ()))
         return self.env.reset(seed=seed, options=options)
 
@@ -48,11 +48,7 @@ class GatedReward(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
         valid_calls = info.get("valid_calls", info.get("valid", True))
         return self._paying(step, self._ledger.record_turn(valid_calls, reached))
 
-    def settle(self) -> Step:
-        """End a running episode as truncated, if the env can."""
-        return self._paying(self.env.get_wrapper_attr("settle")(), 0.0)
-
-    def _paying(self, step: Step, paid: float) -> Step:
+    def _paying(self, step: Step, paid: float = 0.0) -> Step:
         observation, reward, terminated, truncated, info = step
         if terminated or truncated:
             if self._milestones is None:
@@ -66,12 +62,12 @@ class GatedReward(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
         return observation, paid, terminated, truncated, info
 
 
-def _partial_credit(reward: float, info: dict[str, Any]) -> float:
+def _partial_credit(reward: float, info: Info) -> float:
     """What one of our envs pays for a wrong answer under dense reward."""
     return float(info.get("reward_parts", {}).get("partial", max(0.0, reward) if "status" in info else 0.0))
 
 
-def _usual_outcome(_: Any, reward: float, info: dict[str, Any]) -> str:
+def _usual_outcome(_: Any, reward: float, info: Info) -> str:
     if info.get("outcome") in OUTCOMES:
         return str(info["outcome"])
     if info.get("correct", reward > 0):

@@ -21,6 +21,8 @@ _NUMBER = re.compile(r"-?\d(?:[\d,./]*\d)?")
 class Hints(Wrapper):
     """Adds a hint of `tier` 1, 2 or 3 to the prompt; 0 adds none. The reset option `hint` sets one episode's."""
 
+    excludes = ("SelfVerification",)
+
     def __init__(self, env: Env, tier: int = 1) -> None:
         require_choice("the tier of a hint", tier, range(TIERS + 1))
         super().__init__(env, tier=tier)
@@ -31,7 +33,7 @@ class Hints(Wrapper):
         require_choice("the tier of a hint", tier := rest.pop("hint", self.tier), range(TIERS + 1))
         observation, info = self.env.reset(seed=seed, options=rest)
         if steps := hint_steps(self.problem, tier):
-            observation = rewritten(observation, lambda prompt: _with_hint(prompt, steps))
+            observation = rewritten(observation, lambda prompt: _with_hint(prompt, self.problem, steps))
         return observation, info | {"hint_steps": len(steps)}
 
 
@@ -62,6 +64,7 @@ def _holds_a_right_answer(problem: Problem, step: str) -> bool:
     return any(judge_answer(spec, candidate) for candidate in candidates if candidate)
 
 
-def _with_hint(prompt: str, steps: tuple[str, ...]) -> str:
-    question = question_of(prompt)
-    return "\n".join([f"{question}\n\nHint: one solution begins like this.", *steps]) + prompt[len(question) :]
+def _with_hint(prompt: str, problem: Problem, steps: tuple[str, ...]) -> str:
+    """Right after the question, before the instructions of the env and of other wrappers."""
+    before, question, after = prompt.partition(question_of(problem.prompt))
+    return "\n".join([f"{before}{question}\n\nHint: one solution begins like this.", *steps]) + after

@@ -1,34 +1,50 @@
 """Give a single-turn env a Python interpreter."""
 
-from typing import Any, SupportsFloat
-
-import gymnasium as gym
+from typing import Any
 
 from rlvr_envs.core.play import Play
+from rlvr_envs.core.problem import Problem, spec_of
 from rlvr_envs.core.registry import list_envs
-from rlvr_envs.core.tools.calls import Action, calls_in, reasoning_of, text_of
+from rlvr_envs.core.tools.calls import as_reply
 from rlvr_envs.core.tools.schema import Tool
-from rlvr_envs.core.tools.toolbox import Toolbox, messages_of, observation_of
+from rlvr_envs.core.tools.toolbox import Toolbox
+from rlvr_envs.envs.tool_env import ToolEnv
+from rlvr_envs.episodes.episode import Episode
+from rlvr_envs.episodes.python_referee import PythonReferee
+from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper, positive, takes_one_turn
 from rlvr_verifiers.code.failures import checked_limits
 from rlvr_verifiers.code.interpreter import Interpreter
 from rlvr_verifiers.code.toolchains import toolchain_named
 from rlvr_verifiers.errors import UsageError
-from rlvr_verifiers.extraction import NoAnswer, skipping_thought
-from rlvr_verifiers.limits import OverLimit
+from rlvr_verifiers.general.text import Text
 from rlvr_verifiers.sandbox.settings import SandboxName, using
+from rlvr_verifiers.spec import Spec
 
-Step = tuple[str, SupportsFloat, bool, bool, dict[str, Any]]
 
+class PythonTool(Wrapper):
+    """Runs the model's Python in a sandboxed interpreter, which keeps its state through the episode.
 
-class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArgs):
-    """Replies that call `python` run in a sandboxed interpreter, which keeps its state through the episode.
+    A reply runs code by calling the tool `python`, or by holding a fenced `python` block and no final answer. The
+    result of a block comes back in an `output` block. Where the answer itself is code, a block is always the answer.
+    The first reply that runs nothing goes to the env as the answer, and so does the reply of the last turn.
+    In a dataset or a mixture, problems that take several turns anyway are played as they are.
 
-    The first reply without a call goes to the env as the answer. So does the reply of the last turn.
+    Args:
+        env: A single-turn env whose observations are text.
+        max_turns: The most replies in an episode, the answer included.
+        tools: "text" puts the tool's schema in the prompt, and "native" leaves it to the chat template.
+        seconds: The time limit of each run.
+        memory_mb: The interpreter's memory limit.
+        sandbox: Where the code runs. By default, it runs where the env's own code would.
     """
+
+    excludes = ("PythonTool",)
+    # They would see only the answer, and pay as if the other turns had not been written.
+    goes_inside = ("FormatReward", "LengthReward")
 
     def __init__(
         self,
-        env: gym.Env[str, str],
+        env: Env,
         *,
         max_turns: int = 10,
         tools: str = "text",
@@ -36,24 +52,31 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
         memory_mb: int = 1024,
         sandbox: SandboxName | None = None,
     ) -> None:
-        gym.utils.RecordConstructorArgs.__init__(
-            self, max_turns=max_turns, tools=tools, seconds=seconds, memory_mb=memory_mb, sandbox=sandbox
-        )
-        super().__init__(env)
+        super().__init__(env, max_turns=max_turns, tools=tools, seconds=seconds, memory_mb=memory_mb, sandbox=sandbox)
         if getattr(env.unwrapped, "image_size", None):
             raise UsageError("PythonTool takes an env whose observations are text, and this one shows an image")
         if env.spec and env.spec.id in list_envs(multi_turn=True):
             raise UsageError(f"PythonTool is for single-turn envs, and {env.spec.id} takes several")
-        self._is_running = False
-        self._native, self._max_turns = Play.of({"tools": tools, "max_turns": max_turns}).native, max_turns
-        self._sandbox, self._turns = sandbox or getattr(env.unwrapped, "sandbox", None), 0
+        if isinstance(env.unwrapped, ToolEnv):
+            raise UsageError("PythonTool is for single-turn envs, and a ToolEnv takes several")
+        self._play = Play.of({"tools": tools, "max_turns": positive("max_turns", max_turns)})
+        self._sandbox = sandbox or getattr(env.unwrapped, "sandbox", None)
         try:
             self._interpreter = Interpreter(checked_limits(seconds, memory_mb))
         except ValueError as error:
             raise UsageError(str(error)) from None
         self._toolbox = Toolbox([Tool.of(self.python)])
+        self._episode: Episode | None = None
+        """None while replies go straight to the env."""
         with using(self._sandbox):
             toolchain_named("python")
+
+    @property
+    def native_tools(self) -> Any:
+        """The schemas to hand to a chat API or template, or None if the prompt lists them."""
+        if self._episode is None:
+            return self.env.get_wrapper_attr("native_tools")
+        return self._episode.referee.tools if self._play.native else None
 
     def python(self, code: str) -> str:
         """Run Python code. Returns what it prints, and the value of a last expression. Variables last between calls.
@@ -63,39 +86,38 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
         with using(self._sandbox):
             return self._interpreter.run(code) or "(no output)"
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
-        self._interpreter.close()
-        self._turns, self._is_running = 0, True
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
+        self._end()
         prompt, info = self.env.reset(seed=seed, options=options)
-        ending = f"You have {self._max_turns} turns. Give your final answer in a reply with no call."
-        return prompt + self._toolbox.instructions(self._native, ending), info | {"tools": self._toolbox.schemas()}
+        if not self.env.has_wrapper_attr("problem"):  # An env from elsewhere, which keeps its checker to itself.
+            problem, spec = Problem("", "", 0, "all", prompt, "", {}), Spec(Text("unknown"))
+        elif takes_one_turn(self.problem):
+            problem, spec = self.problem, spec_of(self.problem)
+        else:
+            return prompt, info
+        referee = PythonReferee(problem, spec, self._toolbox, self._play)
+        self._episode = Episode(referee)
+        return prompt + referee.instructions(), info | {"tools": referee.tools}
 
-    def step(self, action: Action) -> Step:
-        if not self._is_running:
-            raise gym.error.ResetNeeded("call reset() first")
-        self._turns += 1
-        try:
-            calls = calls_in(action, getattr(self.env.unwrapped, "thinking", False))
-        except (NoAnswer, OverLimit):
-            calls = []
-        if calls and self._turns < self._max_turns:
-            results, note = self._toolbox.run(calls), f"\n\nTurns left: {self._max_turns - self._turns}."
-            observation = observation_of(results) + note
-            info = dict(getattr(self.env.unwrapped, "identity", {}))
-            info["valid_calls"] = sum(result.is_valid for result in results)
-            info |= {"messages": messages_of(results, self._turns, observation, note)} if self._native else {}
-            return observation, 0.0, False, False, info
-        # A message's thinking has been split off, so it has ended.
-        has_thought = not isinstance(action, str) and bool(reasoning_of(action))
-        observation, reward, terminated, truncated, info = self.env.step(skipping_thought(text_of(action), has_thought))
-        if terminated or truncated:  # Retry may ask for another answer.
-            self._end()
-        return observation, reward, terminated and not calls, truncated or (terminated and bool(calls)), info
+    def step(self, action: Any) -> Step:
+        if (episode := self._episode) is None:
+            return self.env.step(action)
+        result = episode.step(action)
+        if not result.done:
+            return result.for_gymnasium(getattr(self.env.unwrapped, "identity", {}))
+        observation, reward, terminated, truncated, info = self.env.step(as_reply(action))
+        if not (terminated or truncated):  # Retry asks for another answer.
+            self._episode = Episode(episode.referee, turns=episode.turns)
+            return observation, reward, False, False, info
+        self._end()
+        if credit := info.get("turn_credit"):  # A gate inside has seen only the answer.
+            info = info | {"turn_credit": [0.0] * (episode.turns - len(credit)) + credit}
+        return observation, reward, terminated and not result.truncated, truncated or result.truncated, info
 
     def settle(self) -> Step:
         """End a running episode as truncated."""
         self._end()
-        return self.env.get_wrapper_attr("settle")()  # type: ignore[no-any-return]
+        return super().settle()
 
     def close(self) -> None:
         self._end()
@@ -103,4 +125,4 @@ class PythonTool(gym.Wrapper[str, Any, str, Any], gym.utils.RecordConstructorArg
 
     def _end(self) -> None:
         self._interpreter.close()
-        self._is_running = False
+        self._episode = None

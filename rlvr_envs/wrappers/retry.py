@@ -2,16 +2,27 @@
 
 from typing import Any
 
-from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper, followed_by, number, positive, takes_one_turn
+from rlvr_envs.wrappers.base import (
+    Env,
+    Info,
+    Step,
+    Wrapper,
+    followed_by,
+    number,
+    positive,
+    takes_one_turn,
+    without_parts,
+)
 
 
 class Retry(Wrapper):
     """A right answer pays `discount` times as much as it would have one attempt earlier.
 
+    A `PythonTool` inside it gives each attempt its own turns and a new interpreter.
     Problems that take several turns anyway are played as they are.
     """
 
-    layer = 1
+    layer = 2
     excludes = ("Retry", "SelfVerification")
 
     def __init__(self, env: Env, attempts: int = 3, discount: float = 0.5) -> None:
@@ -31,13 +42,14 @@ class Retry(Wrapper):
             return step
         if info["correct"]:
             paid = float(reward) * self.discount ** len(self._failed)
+            info = without_parts(info) if self._failed else info
             return observation, paid, True, False, info | {"attempts": len(self._failed) + 1}
         self._failed.append(step)
         if not (left := self.attempts - len(self._failed)):
             return self._given_up()
-        _, info = self.env.reset(options={"problem": self.problem})
+        _, opening = self.env.reset(options={"problem": self.problem})
         request = followed_by(observation, f"Try again. Attempts left: {left}.")
-        return request, 0.0, False, False, info | {"attempts": len(self._failed)}
+        return request, 0.0, False, False, opening | {"valid": info["valid"], "attempts": len(self._failed)}
 
     def settle(self) -> Step:
         observation, reward, terminated, truncated, info = super().settle()
@@ -49,4 +61,4 @@ class Retry(Wrapper):
         """Partial credit is discounted as the latest right answer would be, so it stays below every one."""
         observation, reward, _, _, info = self._failed[-1]
         paid = float(reward) * self.discount ** (self.attempts - 1)
-        return observation, paid, False, True, info | {"attempts": len(self._failed)}
+        return observation, paid, False, True, without_parts(info) | {"attempts": len(self._failed)}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from rlvr_envs.core.problem import spec_of
-from rlvr_envs.core.tools.calls import calls_in, reasoning_of, text_of
+from rlvr_envs.core.tools.calls import as_reply, calls_in, reasoning_of, text_of
 from rlvr_envs.wrappers.base import (
     Env,
     Info,
@@ -19,7 +19,7 @@ from rlvr_envs.wrappers.base import (
     positive,
     takes_one_turn,
 )
-from rlvr_envs.wrappers.form import answers_in_form, calls_in_form, thinks_once
+from rlvr_envs.wrappers.form import answers_in_form, calls_in_form, thinks_once, waits_for_output
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.extraction import with_thought
 from rlvr_verifiers.formats.families import DEFAULT
@@ -30,7 +30,7 @@ _BUDGET_WORDS = {"limit": "at most", "shorter": "as few as you can, and at most"
 
 
 class _Shaping(Wrapper):
-    layer = 4
+    layer = 5
     part: ClassVar[str]
 
     def __init__(self, env: Env, weight: float, on_wrong: bool, **settings: Any) -> None:
@@ -63,20 +63,23 @@ class FormatReward(_Shaping):
         super().__init__(env, weight, on_wrong, think=think)
         self.think = think
         self._turns: list[bool] = []
-        self._has_tools = False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
         observation, info = self.env.reset(seed=seed, options=options)
-        self._turns, self._has_tools = [], "tools" in info
+        self._turns = []
         if self.think and not self.thinking:
             observation = followed_by(observation, _THINK_FIRST)
         return observation, info
 
     def step(self, action: Any) -> Step:
         step = self.env.step(action)
-        # With PythonTool, a single-turn problem is answered in a reply with no call.
-        is_answer = not self._has_tools or (takes_one_turn(self.problem) and "valid_calls" not in step[4])
-        in_form = answers_in_form(action, spec_of(self.problem)) if is_answer else calls_in_form(action, self.thinking)
+        info = step[4]
+        if "valid_calls" not in info:
+            in_form = answers_in_form(as_reply(action), spec_of(self.problem))
+        elif takes_one_turn(self.problem):  # The turn was PythonTool's.
+            in_form = calls_in_form(action, self.thinking) or (info["valid"] and waits_for_output(action, self.problem))
+        else:
+            in_form = calls_in_form(action, self.thinking)
         self._turns.append(in_form and (not self.think or thinks_once(action, self.thinking)))
         return self._paying(step)
 

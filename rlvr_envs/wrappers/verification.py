@@ -45,6 +45,8 @@ class SelfVerification(Wrapper):
     layer = 0
     # A hint is about the problem, and would often tell a near miss from the reference.
     excludes = ("SelfVerification", "Hints")
+    # The env is never stepped, so the tool would do nothing.
+    goes_inside = ("PythonTool",)
 
     def __init__(self, env: Env, attempt_for: Callable[[Problem], str] | None = None, seed: int | None = None) -> None:
         if not (attempt_for is None or callable(attempt_for)):

@@ -48,4 +48,4 @@ class Env(BaseTextEnv):
     def _deposit(self) -> float:
         """SkyRL never says that tokens ran out. So the penalty for not finishing comes first, and is paid back."""
         has_gate = self._episode.referee.tools is not None
-        return min(0.0, Play.of(self._episode.spec.play).gate.outcome_rewards[0]) if has_gate else 0.0
+        return min(0.0, Play.of(self._episode.spec.play).outcome_rewards[0]) if has_gate else 0.0

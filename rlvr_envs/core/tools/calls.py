@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rlvr_envs.core.tools.bodies import JSON, Call, call_of, malformed, python_calls, read_body
 from rlvr_envs.core.tools.literals import Unreadable
-from rlvr_verifiers.extraction import NoAnswer, final_start
+from rlvr_verifiers.extraction import NoAnswer, final_start, skipping_thought
 from rlvr_verifiers.formats.entries import CallSyntax
 from rlvr_verifiers.formats.final_text import without_end_tokens, without_framing
 from rlvr_verifiers.formats.quoting import Span, fenced_spans, is_quoted
@@ -84,6 +84,11 @@ def text_of(action: Action) -> str:
     if not isinstance(action, str | Mapping):
         raise TypeError(f"an action must be text or an assistant message, not {type(action).__name__}")
     return str(content)
+
+
+def as_reply(action: Action) -> str:
+    """The text to look for an answer in. If a message's thinking has been split off, it has ended."""
+    return skipping_thought(text_of(action), isinstance(action, Mapping) and bool(reasoning_of(action)))
 
 
 def reasoning_of(message: Mapping[str, Any]) -> str | None:

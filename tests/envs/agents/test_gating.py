@@ -77,9 +77,9 @@ def test_any_accepted_settings_keep_the_order(values, threshold, credit, partial
         ({"threshold": -1, "step_credit": 0.25}, "lifting unsubmitted"),
         ({"outcome_rewards": [0, 0, 0.5, 1]}, "must rise"),
         ({"outcome_rewards": [0, 1]}, "four numbers"),
-        ({"step_credit": float("nan")}, "must be numbers"),
+        ({"step_credit": float("nan")}, "step_credit cannot be nan"),
         ({"gating": "on"}, "gating must be one of"),
-        ({"max_turns": 0}, "at least 1"),
+        ({"max_turns": 0}, "max_turns cannot be 0"),
         ({"tools": "xml"}, "tools must be one of"),
     ],
 )

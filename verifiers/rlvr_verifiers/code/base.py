@@ -56,7 +56,7 @@ class CodeVerifier(RunsCode):
             is_signed = bool(sign.pattern and sign.search(code))
             return tag in tags or not tag, is_signed, is_signed or tag in tags
 
-        return max(reversed(blocks), key=lambda block: rank(*block)).code
+        return max(reversed(blocks), key=lambda block: rank(block.tag, block.code)).code
 
     def _continuation(self, text: str, sign: re.Pattern[str]) -> str | None:
         """The code of a block that the prompt has opened, unless a later solution replaces it."""

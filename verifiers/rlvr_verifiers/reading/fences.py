@@ -13,6 +13,9 @@ class Block(NamedTuple):
     tag: str
     code: str
     """Empty if the block is unclosed."""
+    start: int = 0
+    end: int = 0
+    """Where the code lies, with a CRLF counted as one character. Both are 0 for a block that is all on one line."""
 
 
 def fenced(code: str, tag: str) -> str:
@@ -24,27 +27,32 @@ def code_blocks(text: str) -> list[Block]:
     blocks: list[Block] = []
     inline: list[Block] = []
     fence, tag, indent, body = "", "", 0, list[str]()
+    start = next_line = 0
     for line in text.replace("\r\n", "\n").split("\n"):
+        this_line, next_line = next_line, next_line + len(line) + 1
         bare = line.strip()
         depth = len(line) - len(line.lstrip(" \t"))
         if not fence:
             if bare.count("```") > 1 and (whole := _ONE_LINE.search(bare)):
                 inline.append(Block(whole["tag"] or "", whole["code"].strip()))
             elif (opening := _OPENING.search(bare[-_LONGEST_OPENING:])) and _opens(opening):
-                fence, tag, body = opening["fence"], opening["tag"].lower(), []
+                fence, tag, body, start = opening["fence"], opening["tag"].lower(), [], next_line
                 indent = depth if bare.startswith(fence) else 0
         # A fence that is indented further belongs to the code, as in a docstring.
         elif bare.startswith(fence) and depth < indent + 4:
-            blocks.append(Block(tag, "\n".join(body)))
+            blocks.append(Block(tag, "\n".join(body), start, this_line))
             fence = ""
         elif bare.endswith(fence) and bare.count(fence) == 1 and bare != fence:
-            blocks.append(Block(tag, "\n".join([*body, line[min(indent, depth) :].rstrip()[: -len(fence)]])))
+            code = "\n".join([*body, line[min(indent, depth) :].rstrip()[: -len(fence)]])
+            blocks.append(Block(tag, code, start, this_line + line.rindex(fence)))
             fence = ""
         else:
             body.append(line[min(indent, depth) :])
     blocks = [block for block in blocks if block.code.strip()]
     # A bare fence at the very end is a stray, not the start of another answer.
-    return [*blocks, Block(tag, "")] if fence and (tag or "".join(body).strip()) else blocks or inline
+    if fence and (tag or "".join(body).strip()):
+        return [*blocks, Block(tag, "", start, next_line)]
+    return blocks or inline
 
 
 def before_closing_fence(text: str) -> tuple[str, str] | None:
