@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from rlvr_envs.wrappers.gated import GatedReward
     from rlvr_envs.wrappers.python import PythonTool
     from rlvr_generators.knobs import knob
+    from rlvr_generators.levels import LevelTable
     from rlvr_generators.rng import Rng
     from rlvr_generators.task import Draft, Task
     from rlvr_verifiers.verdict import Verdict
@@ -34,6 +35,7 @@ __all__ = [
     "Curriculum",
     "Draft",
     "GatedReward",
+    "LevelTable",
     "Problem",
     "PythonTool",
     "RlvrError",
@@ -81,6 +83,7 @@ if not TYPE_CHECKING:
             "rlvr_envs.core.tools.schema": ["tool"],
             "rlvr_envs.core.world": ["World"],
             "rlvr_generators.knobs": ["knob"],
+            "rlvr_generators.levels": ["LevelTable"],
             "rlvr_generators.rng": ["Rng"],
             "rlvr_generators.task": ["Draft", "Task"],
             "rlvr_verifiers.verdict": ["Verdict"],

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_verifiers.errors import RlvrError
+from rlvr_verifiers.errors import RlvrError, UsageError
 from rlvr_verifiers.spec import AnswerFormat
 from rlvr_verifiers.verifier import Verifier
 
@@ -48,6 +49,8 @@ class Task(ABC):
     measure_name: ClassVar[str] = "prompt length"
     partial_credit: ClassVar[str | None] = None
     """What dense reward pays for, if anything."""
+    levels: ClassVar[LevelTable]
+    """The knobs' values at each level. A task sets this, or overrides `at_level`."""
     max_level: ClassVar[int] = 9
     split_namespace: ClassVar[str | None] = None
     """Shared by tasks that pose the same instances. The default is the env's name."""
@@ -55,9 +58,13 @@ class Task(ABC):
     """Height and width, if each problem shows an image."""
 
     @classmethod
-    @abstractmethod
     def at_level(cls, level: int) -> Self:
         """The preset of knobs for a level from 0 to `max_level`."""
+        if not isinstance(getattr(cls, "levels", None), LevelTable):
+            raise UsageError(
+                f"{cls.__name__} must set `levels = LevelTable(...)`, or define the class method `at_level`"
+            )
+        return cls(**cls.levels.knobs_at(cls, level))
 
     @abstractmethod
     def generate(self, rng: Rng) -> Draft:

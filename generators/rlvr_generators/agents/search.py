@@ -1,10 +1,11 @@
 """Multi-hop questions over an invented corpus."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from rlvr_generators.agents.tokens import Tokens
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.agents.lookups import Lookup
@@ -51,15 +52,11 @@ class Search(Task):
     """Answer a multi-hop question by searching a corpus about invented people, towns, guilds and ships."""
 
     measure_name = "hops times documents about each name"
+    levels = LevelTable(hops=(1, 2, 2, 3, 3, 4, 5, 6, 7, 8), noise=(0, 0, 1, 1, 2, 2, 2, 2, 2, 2), names=range(12, 22))
 
     hops: int = knob("facts to chain", low=1, high=10)
     noise: int = knob("misleading documents beside each fact", low=0, high=2)
     names: int = knob("names of each kind", low=12, high=100)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        hops, noise = ((1, 0), (2, 0), (2, 1), (3, 1), (3, 2), (4, 2), (5, 2), (6, 2), (7, 2), (8, 2))[level]
-        return cls(hops, noise, names=12 + level)
 
     def generate(self, rng: Rng) -> Draft:
         tokens = Tokens(rng)

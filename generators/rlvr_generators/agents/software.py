@@ -9,6 +9,7 @@ from rlvr_generators.agents.packages import Function, Package, random_package, r
 from rlvr_generators.code.mutants import SWAPS
 from rlvr_generators.code.own_code import names_of
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import CodeTask, Draft
 from rlvr_verifiers.software import package as verifiers
@@ -81,15 +82,16 @@ class BugFix(_Software):
     """Find and fix the bugs behind an issue, in a generated package."""
 
     measure_name = "functions in the package, plus bugs times the clues to follow"
+    levels = LevelTable(
+        features=(1, 1, 2, 2, 3, 3, 4, 4, 5, 6),
+        bugs=(1, 1, 1, 1, 1, 1, 2, 2, 3, 4),
+        distance=(0, 1, 1, 2, 2, 3, 3, 4, 4, 4),
+        hints=(3, 3, 2, 2, 1, 1, 1, 0, 0, 0),
+    )
 
     bugs: int = knob("bugs, each behind another report", low=1, high=6)
     distance: int = knob("calls between the function that the issue names and the bug", low=0, high=4)
     hints: int = knob("3: the bug's file; 2: a failing test; 1: the right result; 0: only the wrong one", low=0, high=3)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        presets = "1103 1113 2112 2122 3121 3131 4231 4240 5340 6440"
-        return cls(*map(int, presets.split()[level]))
 
     def implied_knobs(self, given: Any) -> dict[str, Any]:
         return {"features": max(self.features, given.get("bugs", 1)), "bugs": min(self.bugs, given.get("features", 6))}

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from json import dumps
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from rlvr_generators.agents.tokens import Tokens
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import NAMES, numbered
@@ -55,13 +56,10 @@ class StoreOps(Task):
 
     measure_name = "requests times policies"
     partial_credit = "the share of orders changed rightly, if no other is changed"
+    levels = LevelTable(requests=(1, 2, 3, 3, 4, 5, 5, 6, 7, 8), exceptions=(0, 0, 1, 2, 2, 3, 4, 5, 5, 5))
 
     requests: int = knob("things that the customer asks for", low=1, high=12)
     exceptions: int = knob("exceptions within the policies", low=0, high=5)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(requests=(1, 2, 3, 3, 4, 5, 5, 6, 7, 8)[level], exceptions=(0, 0, 1, 2, 2, 3, 4, 5, 5, 5)[level])
 
     def generate(self, rng: Rng) -> Draft:
         for _ in self.attempts():

@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 from itertools import chain
 from math import log2, prod
-from typing import Self
 
 from rlvr_generators.code import pipeline
 from rlvr_generators.code.mutants import Cases, look_alikes, mutants
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import wording_rng
 from rlvr_verifiers.code.python_tests import PythonTests
-
-_PRESETS = ((1, 1), (1, 3), (2, 1), (3, 1), (3, 2), (3, 3), (4, 2), (4, 3), (5, 2), (5, 3))
 
 
 @dataclass(frozen=True)
@@ -21,10 +19,7 @@ class CodeInduction(pipeline.PipelineTask):
 
     measure_name = "bits needed to pick the function among those that the prompt allows"
     partial_credit = "the share of hidden tests passed"
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_PRESETS[level])
+    levels = LevelTable(steps=(1, 1, 2, 3, 3, 3, 4, 4, 5, 5), tier=(1, 3, 1, 1, 2, 3, 2, 3, 2, 3))
 
     def generate(self, rng: Rng) -> Draft:
         steps = self.pipeline(rng)

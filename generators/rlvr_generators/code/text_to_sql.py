@@ -5,17 +5,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Self
 
 from rlvr_generators.code.questions import random_question
 from rlvr_generators.code.schemas import Schema, random_schema
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import CodeTask, Draft
 from rlvr_generators.wording import wording_rng
 from rlvr_verifiers.code.sql import SQL
 
-_PRESETS = "111 121 122 321 322 323 422 423 522 523".split()
 """The three knobs, for each level."""
 _FEWEST_DATABASES, _DATABASES_TRIED = 4, 20
 _MOST_UNSEEN = 0.12
@@ -32,16 +31,17 @@ class TextToSQL(CodeTask):
 
     measure_name = "words in the reference query"
     partial_credit = "the share of databases on which the result is right"
+    levels = LevelTable(
+        definitions=(1, 1, 1, 3, 3, 3, 4, 4, 5, 5),
+        conditions=(1, 2, 2, 2, 2, 2, 2, 2, 2, 2),
+        tier=(1, 1, 2, 1, 2, 3, 2, 3, 2, 3),
+    )
 
     definitions: int = knob("definitions in the question, each built on the one before", low=1, high=6)
     conditions: int = knob("the most conditions in a definition", low=1, high=2)
     tier: int = knob(
         "1: lists and totals; 2: groups, rankings and averages; 3: joins and ranks in groups", low=1, high=3
     )
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*map(int, _PRESETS[level]))
 
     @property
     def toolchain(self) -> str:

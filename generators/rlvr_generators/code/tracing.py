@@ -2,29 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
 
 from rlvr_generators.code.loops import random_program
 from rlvr_generators.code.own_code import function_of
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import CodeTask, Draft, Task
 from rlvr_generators.wording import wording_rng
 from rlvr_verifiers.code.behaviour import MAX_VALUE, FunctionInput
 from rlvr_verifiers.general.text import ListOf
 
-_PRESETS = (
-    (1, 1, 2),
-    (1, 2, 3),
-    (1, 3, 3),
-    (1, 4, 4),
-    (2, 3, 4),
-    (2, 4, 5),
-    (2, 5, 6),
-    (3, 4, 7),
-    (3, 5, 8),
-    (4, 5, 9),
-)
 _RIVAL_INPUTS = 20
 
 
@@ -33,14 +21,15 @@ class _Tracing(Task):
     example = "[...]"
     measure_name = "lines of the program times numbers in its input"
     split_namespace = "traced programs"
+    levels = LevelTable(
+        loops=(1, 1, 1, 1, 2, 2, 2, 3, 3, 4),
+        statements=(1, 2, 3, 4, 3, 4, 5, 4, 5, 5),
+        length=(2, 3, 3, 4, 4, 5, 6, 7, 8, 9),
+    )
 
     loops: int = knob("loops, each over the results of the one before", low=1, high=8)
     statements: int = knob("statements in each loop", low=1, high=10)
     length: int = knob("numbers in the input", low=2, high=20)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_PRESETS[level])
 
     def _instance(self, rng: Rng) -> tuple[str, list[int], list[int]]:
         """A program, an input and its output."""

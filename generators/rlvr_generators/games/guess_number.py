@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from math import log2
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 
 
 @dataclass(frozen=True)
-class GuessNumber(TabledTask):
+class GuessNumber(Task):
     """Find a secret number from "higher" and "lower". Halving the range always wins, and little else does."""
 
     example = "0"
     measure_name = "bits in the secret"
-    levels = tuple((turns,) for turns in (2, 4, 7, 9, 11, 14, 17, 21, 25, 30))
+    levels = LevelTable(turns=(2, 4, 7, 9, 11, 14, 17, 21, 25, 30))
 
     turns: int = knob("guesses that halving needs", low=2, high=60)
     max_turns: int | None = knob("turns allowed; unset, just those", low=1, high=10_000, default=None)

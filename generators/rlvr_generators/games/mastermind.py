@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from math import log2
 from string import ascii_uppercase
-from typing import Self
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
-
-_LEVELS = [(2, 3), (3, 4), (3, 6), (4, 5), (4, 6), (4, 8), (5, 8), (6, 9), (7, 10), (8, 12)]
 
 
 @dataclass(frozen=True)
@@ -20,15 +18,14 @@ class Mastermind(Task):
     example = "A B ..."
     measure_name = "bits in the secret"
     partial_credit = "the exact letters of the last valid guess, above chance"
-    max_level = 13
+    levels = LevelTable(
+        length=(2, 3, 3, 4, 4, 4, 5, 6, 7, 8, 9, 10, 11, 12),
+        symbols=(3, 4, 6, 5, 6, 8, 8, 9, 10, 12, 13, 14, 15, 16),
+    )
 
     length: int = knob("letters in the code", low=2, high=12)
     symbols: int = knob("different letters to choose from", low=2, high=20)
     max_turns: int | None = knob("guesses allowed; unset, it fits the code", low=1, high=10_000, default=None)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level]) if level <= 9 else cls(level - 1, level + 3)
 
     def generate(self, rng: Rng) -> Draft:
         # The letters vary, so that no pattern of secret is missing from a split.

@@ -4,21 +4,21 @@ from dataclasses import dataclass, replace
 
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker, proved_safe
 
 
 @dataclass(frozen=True)
-class MinesweeperGame(TabledTask):
+class MinesweeperGame(Task):
     """Open every safe cell of a minefield. Some cell can always be proved safe, so no guess is needed."""
 
     example = "(row, column), ..."
     measure_name = "safe cells that start hidden"
     partial_credit = "the share of the safe cells that were opened, unless a mine was"
-    levels = ((5, 3), (5, 5), (6, 7), (7, 9), (8, 12), (9, 14), (10, 17), (12, 23), (14, 30), (16, 38))
+    levels = LevelTable(size=(5, 5, 6, 7, 8, 9, 10, 12, 14, 16), mines=(3, 5, 7, 9, 12, 14, 17, 23, 30, 38))
 
     size: int = knob("rows and columns", low=4, high=24)
     mines: int = knob("mines", low=2, high=90)

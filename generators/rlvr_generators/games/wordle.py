@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import log2
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.games.wordle import WordleChecker, marks, telling_guess
@@ -16,12 +16,12 @@ _FIVE_LETTERS = [word for word in WORDS if len(word) == 5]
 
 
 @dataclass(frozen=True)
-class Wordle(TabledTask):
+class Wordle(Task):
     """Find a secret word of a list from marks on each guess. The turns suffice for every secret."""
 
     example = "WORD"
     measure_name = "bits in the secret"
-    levels = tuple((words,) for words in (4, 12, 40, 55, 75, 100, 135, 180, 240, 320))
+    levels = LevelTable(words=(4, 12, 40, 55, 75, 100, 135, 180, 240, 320))
 
     words: int = knob("words in the list", low=3, high=len(_FIVE_LETTERS))
     max_turns: int | None = knob("turns allowed; unset, enough for every secret", low=1, high=10_000, default=None)

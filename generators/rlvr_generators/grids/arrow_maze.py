@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.rules.grids.arrow_maze import DIRECTIONS, ArrowMazeChecker
 
 
 @dataclass(frozen=True)
-class ArrowMaze(TabledTask):
+class ArrowMaze(Task):
     """Fill the blanks with arrows so that the rays from each number total it. Any such filling is accepted."""
 
     default_format = "tags"
     example = "3 E ...\nS SE ...\n..."
     measure_name = "blanks"
-    levels = ((3, 45), (4, 40), (4, 10), (5, 10), (6, 10), (7, 5), (8, 5), (9, 0), (11, 0), (13, 0))
+    levels = LevelTable(size=(3, 4, 4, 5, 6, 7, 8, 9, 11, 13), given_percent=(45, 40, 10, 10, 10, 5, 5, 0, 0, 0))
 
     size: int = knob("rows and columns", low=3, high=20)
     given_percent: int = knob("of the arrows", low=0, high=70)

@@ -6,23 +6,23 @@ from functools import cache
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Clause, Rules
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.general.grid import Grid
 
 
 @dataclass(frozen=True)
-class Binario(TabledTask):
+class Binario(Task):
     """Fill a grid with balanced, different rows and columns of 0 and 1. It has exactly one solution."""
 
     default_format = "tags"
     example = "0 1 ...\n1 1 ...\n..."
     measure_name = "blanks"
     partial_credit = "the share of blanks filled rightly, above chance"
-    levels = ((4, 25), (4, 55), (6, 45), (6, 70), (8, 55), (8, 75), (10, 60), (10, 75), (12, 70), (14, 70))
+    levels = LevelTable(size=(4, 4, 6, 6, 8, 8, 10, 10, 12, 14), blank_percent=(25, 55, 45, 70, 55, 75, 60, 75, 70, 70))
 
     size: int = knob("rows and columns", choices=(4, 6, 8, 10, 12, 14))
     blank_percent: int = knob("of the cells; fewer where one solution needs it", low=10, high=90)

@@ -11,9 +11,9 @@ from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Clause
 from rlvr_generators.wording import listed
 
@@ -21,14 +21,14 @@ Cage = tuple[list[int], str, int]
 
 
 @dataclass(frozen=True)
-class Calcudoku(TabledTask):
+class Calcudoku(Task):
     """Complete a Latin square whose cages have sums, products, differences or ratios. It has exactly one solution."""
 
     default_format = "tags"
     example = "1 2 ...\n2 3 ...\n..."
     measure_name = "bits of choice in the cages"
     partial_credit = "the share of blanks filled rightly, above chance"
-    levels = ((3, 2), (4, 2), (4, 3), (5, 2), (5, 3), (6, 2), (6, 3), (7, 3), (8, 3), (9, 3))
+    levels = LevelTable(size=(3, 4, 4, 5, 5, 6, 6, 7, 8, 9), cage=(2, 2, 3, 2, 3, 2, 3, 3, 3, 3))
 
     size: int = knob("rows and columns", low=3, high=9)
     cage: int = knob("cells in a cage, at most", low=2, high=4)

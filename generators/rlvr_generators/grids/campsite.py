@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import MarkingTask
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
@@ -18,7 +19,7 @@ class Campsite(MarkingTask):
 
     marked = "holds a tent"
     measure_name = "tents to place"
-    levels = ((4, 19), (5, 16), (6, 17), (7, 17), (8, 17), (9, 18), (10, 18), (11, 18), (13, 18), (15, 18))
+    levels = LevelTable(size=(4, 5, 6, 7, 8, 9, 10, 11, 13, 15), tree_percent=(19, 16, 17, 17, 17, 18, 18, 18, 18, 18))
 
     size: int = knob("rows and columns", low=3, high=18)
     tree_percent: int = knob("of the cells, as far as they fit", low=12, high=20)

@@ -5,9 +5,9 @@ from string import ascii_lowercase
 
 from rlvr_generators.grids.lattice import COORDINATES
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import drawn, listed, numbered
 from rlvr_verifiers.rules.grids.crossword import CrosswordChecker
@@ -19,13 +19,13 @@ _WAYS = {"across": (0, 1), "down": (1, 0)}
 
 
 @dataclass(frozen=True)
-class Crossword(TabledTask):
+class Crossword(Task):
     """Fill a crossing grid from a word bank with spare words. Any filling that fits is accepted."""
 
     default_format = "tags"
     example = "word, word, ..."
     measure_name = "slots"
-    levels = ((2, 1), (3, 2), (4, 3), (6, 4), (8, 6), (11, 8), (14, 11), (18, 14), (23, 18), (30, 24))
+    levels = LevelTable(slots=(2, 3, 4, 6, 8, 11, 14, 18, 23, 30), spares=(1, 2, 3, 4, 6, 8, 11, 14, 18, 24))
 
     slots: int = knob("words in the grid", low=2, high=40)
     spares: int = knob("words in the bank that are not needed", low=0, high=60)

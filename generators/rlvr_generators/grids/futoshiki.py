@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
-
-_LEVELS = [
-    *[(4, 3, 10), (4, 5, 6), (4, 7, 0), (5, 8, 7), (5, 12, 0)],
-    *[(6, 16, 0), (7, 24, 0), (8, 32, 0), (9, 40, 0), (10, 56, 0)],
-]
 
 
 @dataclass(frozen=True)
@@ -23,14 +19,15 @@ class Futoshiki(Task):
     example = "1 2 ...\n2 3 ...\n..."
     measure_name = "bits of choice that the givens leave open"
     partial_credit = "the share of blanks filled rightly, above chance"
+    levels = LevelTable(
+        size=(4, 4, 4, 5, 5, 6, 7, 8, 9, 10),
+        signs=(3, 5, 7, 8, 12, 16, 24, 32, 40, 56),
+        givens=(10, 6, 0, 7, 0, 0, 0, 0, 0, 0),
+    )
 
     size: int = knob("rows and columns", low=3, high=10)
     signs: int = knob("inequalities between neighbouring cells", low=1, high=180)
     givens: int = knob("numbers to keep; more stay where one solution needs them", low=0, high=99)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level])
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         cells = given.get("size", self.size) ** 2

@@ -7,6 +7,7 @@ from rlvr_generators.grids.latin import square
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import ShadingTask
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
@@ -17,7 +18,7 @@ class Hitori(ShadingTask):
     """Shade repeated numbers so that the rest stay connected. It has exactly one solution."""
 
     measure_name = "cells to shade"
-    levels = tuple((size,) for size in range(4, 14))
+    levels = LevelTable(size=range(4, 14))
 
     size: int = knob("rows and columns", low=4, high=16)
 

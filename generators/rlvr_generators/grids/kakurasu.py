@@ -9,6 +9,7 @@ from math import log2
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import ShadingTask
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
@@ -20,7 +21,7 @@ class Kakurasu(ShadingTask):
     """Shade cells so that their positions add up to each line's sum. It has exactly one solution."""
 
     measure_name = "cells, plus bits of choice in the rows"
-    levels = ((3, 4), (4, 4), (4, 5), (5, 5), (5, 6), (6, 6), (6, 7), (7, 7), (8, 8), (9, 9))
+    levels = LevelTable(rows=(3, 4, 4, 5, 5, 6, 6, 7, 8, 9), columns=(4, 4, 5, 5, 6, 6, 7, 7, 8, 9))
 
     rows: int = knob("rows", low=2, high=10)
     columns: int = knob("columns", low=2, high=10)

@@ -7,6 +7,7 @@ from itertools import groupby
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import MarkingTask
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules, exactly
@@ -18,7 +19,7 @@ class LightUp(MarkingTask):
 
     marked = "holds a bulb"
     measure_name = "bulbs to place"
-    levels = ((4, 30), *((size, 27) for size in (5, 6, 7, 8, 9, 10, 11, 13, 15)))
+    levels = LevelTable(size=(4, 5, 6, 7, 8, 9, 10, 11, 13, 15), wall_percent=(30, 27, 27, 27, 27, 27, 27, 27, 27, 27))
 
     size: int = knob("rows and columns", low=3, high=20)
     wall_percent: int = knob("of the cells", low=15, high=45)

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.grids.magic_square import MagicSquareChecker
 
 
 @dataclass(frozen=True)
-class MagicSquare(TabledTask):
+class MagicSquare(Task):
     """Place the missing numbers so that all rows, columns and diagonals have one sum. Any such square is accepted."""
 
     default_format = "tags"
     example = "8 1 ...\n3 5 ...\n..."
     measure_name = "blanks"
-    levels = ((3, 22), (3, 45), (4, 40), (4, 57), (5, 48), (5, 60), (5, 72), (7, 55), (7, 68), (8, 68))
+    levels = LevelTable(size=(3, 3, 4, 4, 5, 5, 5, 7, 7, 8), blank_percent=(22, 45, 40, 57, 48, 60, 72, 55, 68, 68))
 
     size: int = knob("rows and columns", choices=(3, 4, 5, 7, 8))
     blank_percent: int = knob("of the cells", low=10, high=80)

@@ -5,9 +5,8 @@ from collections.abc import Collection, Sequence
 from typing import ClassVar
 
 from rlvr_generators.grids.lattice import COORDINATES, Lattice
-from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.general.cells import Cells
 
@@ -15,7 +14,7 @@ WHOLE_GRID = "Answer with the whole grid: one row per line, with spaces between 
 CELL_LIST = "(row, column), (row, column), ..."
 
 
-class MarkingTask(TabledTask):
+class MarkingTask(Task):
     default_format = "tags"
     example = CELL_LIST
     partial_credit: ClassVar[str | None] = "the right cells minus the wrong ones, as a share of those to find"

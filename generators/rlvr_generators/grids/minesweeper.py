@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import MarkingTask
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
@@ -16,9 +17,10 @@ class Minesweeper(MarkingTask):
 
     marked = "must be a mine"
     measure_name = "certain mines"
-    levels = (
-        *[(3, 20, 80), (4, 25, 70), (5, 25, 62), (6, 27, 62), (7, 27, 62)],
-        *[(8, 28, 62), (10, 28, 60), (12, 28, 60), (14, 28, 60), (16, 28, 60)],
+    levels = LevelTable(
+        size=(3, 4, 5, 6, 7, 8, 10, 12, 14, 16),
+        mine_percent=(20, 25, 25, 27, 27, 28, 28, 28, 28, 28),
+        open_percent=(80, 70, 62, 62, 62, 62, 60, 60, 60, 60),
     )
 
     size: int = knob("rows and columns", low=3, high=24)

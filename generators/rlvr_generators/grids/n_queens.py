@@ -5,23 +5,24 @@ from dataclasses import dataclass
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.grids.marking import CELL_LIST
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.rules.grids.n_queens import NQueensChecker
 
 
 @dataclass(frozen=True)
-class NQueens(TabledTask):
+class NQueens(Task):
     """Complete a board of queens that do not attack each other. Any such placing is accepted."""
 
     default_format = "tags"
     example = CELL_LIST
     measure_name = "queens to place"
-    levels = (
-        *[(5, 3, 30), (6, 2, 30), (7, 2, 40), (8, 2, 45), (9, 2, 50)],
-        *[(10, 2, 55), (12, 2, 60), (15, 3, 65), (19, 3, 72), (24, 3, 78)],
+    levels = LevelTable(
+        size=(5, 6, 7, 8, 9, 10, 12, 15, 19, 24),
+        given=(3, 2, 2, 2, 2, 2, 2, 3, 3, 3),
+        blocked_percent=(30, 30, 40, 45, 50, 55, 60, 65, 72, 78),
     )
 
     size: int = knob("rows and columns", low=4, high=32)

@@ -7,6 +7,7 @@ from math import comb, log2
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import ShadingTask
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
@@ -18,7 +19,7 @@ class Nonogram(ShadingTask):
     """Shade a picture from the lengths of each line's runs. It has exactly one solution."""
 
     measure_name = "bits of choice in the rows"
-    levels = ((3, 4), (4, 4), (5, 5), (6, 6), (7, 7), (8, 8), (9, 9), (10, 10), (12, 12), (15, 15))
+    levels = LevelTable(rows=(3, 4, 5, 6, 7, 8, 9, 10, 12, 15), columns=(4, 4, 5, 6, 7, 8, 9, 10, 12, 15))
 
     rows: int = knob("rows", low=2, high=20)
     columns: int = knob("columns", low=2, high=20)

@@ -8,6 +8,7 @@ from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.marking import ShadingTask
 from rlvr_generators.grids.regions import LEGEND, choice_bits, grown
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Clause, Rules, exactly
@@ -18,7 +19,7 @@ class Norinori(ShadingTask):
     """Shade two cells of each region so that the shaded cells form dominoes. It has exactly one solution."""
 
     measure_name = "bits of choice in the regions"
-    levels = ((4, 4), (4, 5), (5, 5), (5, 6), (6, 6), (6, 7), (7, 8), (8, 9), (10, 10), (12, 12))
+    levels = LevelTable(rows=(4, 4, 5, 5, 6, 6, 7, 8, 10, 12), columns=(4, 5, 5, 6, 6, 7, 8, 9, 10, 12))
 
     rows: int = knob("rows", low=3, high=16)
     columns: int = knob("columns", low=3, high=16)

@@ -7,23 +7,23 @@ from itertools import pairwise
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.general.grid import Grid
 
 
 @dataclass(frozen=True)
-class Numbrix(TabledTask):
+class Numbrix(Task):
     """Number the cells along one path through the grid. It has exactly one solution."""
 
     default_format = "tags"
     example = "3 4 ...\n2 5 ...\n..."
     measure_name = "blanks"
     partial_credit = "the share of blanks filled rightly, above chance"
-    levels = ((3, 3), (4, 3), (4, 6), (5, 5), (6, 5), (7, 6), (8, 6), (9, 7), (10, 7), (12, 7))
+    levels = LevelTable(size=(3, 4, 4, 5, 6, 7, 8, 9, 10, 12), gap=(3, 3, 6, 5, 5, 6, 6, 7, 7, 7))
 
     size: int = knob("rows and columns", low=3, high=14)
     gap: int = knob("from one given number to the next, at most", low=2, high=9)

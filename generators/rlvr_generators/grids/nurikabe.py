@@ -6,6 +6,7 @@ from functools import cache
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.marking import ShadingTask
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
@@ -16,7 +17,7 @@ class Nurikabe(ShadingTask):
     """Shade a connected sea around islands of given sizes. It has exactly one solution."""
 
     measure_name = "island cells without a number"
-    levels = ((4, 2), (4, 4), (5, 4), (6, 3), (6, 5), (7, 4), (8, 4), (9, 4), (10, 4), (11, 4))
+    levels = LevelTable(size=(4, 4, 5, 6, 6, 7, 8, 9, 10, 11), largest=(2, 4, 4, 3, 5, 4, 4, 4, 4, 4))
 
     size: int = knob("rows and columns", low=3, high=12)
     largest: int = knob("cells in an island, at most", low=2, high=6)

@@ -9,9 +9,9 @@ from typing import ClassVar
 from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.grids.marking import WHOLE_GRID
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Clause
 from rlvr_generators.wording import listed
 
@@ -24,14 +24,14 @@ _SIDES = (
 
 
 @dataclass(frozen=True)
-class Skyscraper(TabledTask):
+class Skyscraper(Task):
     """Complete a Latin square of heights from how many buildings are visible. It has exactly one solution."""
 
     default_format = "tags"
     example = "1 2 ...\n2 3 ...\n..."
     measure_name = "bits of choice that the givens leave open"
     partial_credit = "the share of blanks filled rightly, above chance"
-    levels = ((4, 55), (4, 20), (5, 32), (5, 20), (5, 0), (6, 18), (6, 0), (7, 17), (7, 8), (8, 16))
+    levels = LevelTable(size=(4, 4, 5, 5, 5, 6, 6, 7, 7, 8), given_percent=(55, 20, 32, 20, 0, 18, 0, 17, 8, 16))
 
     clue: ClassVar[str] = "how many buildings are visible"
 

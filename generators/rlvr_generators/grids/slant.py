@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Rules, exactly
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.general.grid import Grid
 
 
 @dataclass(frozen=True)
-class Slant(TabledTask):
+class Slant(Task):
     """Draw a diagonal in every cell, to fit the numbers and close no loop. It has exactly one solution."""
 
     default_format = "tags"
     example = "U D ...\nD D ...\n..."
     measure_name = "corners without a number"
     partial_credit = "the share of right cells, above chance"
-    levels = ((2, 30), (3, 30), (4, 25), (4, 0), (5, 0), (6, 0), (7, 0), (8, 0), (10, 0), (12, 0))
+    levels = LevelTable(size=(2, 3, 4, 4, 5, 6, 7, 8, 10, 12), spare_percent=(30, 30, 25, 0, 0, 0, 0, 0, 0, 0))
 
     size: int = knob("rows and columns of cells", low=2, high=16)
     spare_percent: int = knob("of the corners keep their number even if it is not needed", low=0, high=100)

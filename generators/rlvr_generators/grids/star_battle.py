@@ -7,6 +7,7 @@ from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import MarkingTask
 from rlvr_generators.grids.regions import LEGEND, choice_bits, grown
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
@@ -18,7 +19,7 @@ class StarBattle(MarkingTask):
 
     marked = "holds a star"
     measure_name = "bits of choice in the regions"
-    levels = tuple((size,) for size in range(5, 15))
+    levels = LevelTable(size=range(5, 15))
 
     size: int = knob("rows, columns and regions", low=5, high=16)
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from rlvr_generators.grids.latin import square
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 
-_LEVELS = [(4, 4), (4, 9), (6, 18), (9, 36), (9, 45), (9, 51), (9, 55), (16, 120), (16, 138), (16, 150)]
 _BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}
 # Beyond these, random blanking seldom leaves one solution.
 _MOST_BLANKS = {4: 12, 6: 26, 9: 58, 16: 156}
@@ -23,14 +23,15 @@ class Sudoku(Task):
     example = "1 2 ...\n3 4 ...\n..."
     measure_name = "bits of choice that the givens leave open"
     partial_credit = "the share of blanks filled rightly, above chance"
+    levels = LevelTable(
+        size=(4, 4, 6, 9, 9, 9, 9, 16, 16, 16),
+        blanks=(4, 9, 18, 36, 45, 51, 55, 120, 138, 150),
+        hard=lambda level: level in (6, 9),
+    )
 
     size: int = knob("rows and columns", choices=tuple(_BOXES))
     blanks: int = knob("empty cells: at most 12, 26, 58 or 156, by size", low=1, high=156)
     hard: bool = knob("naked and hidden singles alone do not solve it", default=False)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level], hard=level in (6, 9))
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         roomy = [size for size, most in _MOST_BLANKS.items() if size >= self.size and most >= given.get("blanks", 0)]

@@ -5,24 +5,25 @@ from dataclasses import dataclass
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.general.grid import Grid
 
 
 @dataclass(frozen=True)
-class Survo(TabledTask):
+class Survo(Task):
     """Place the missing numbers so that rows and columns reach their sums. It has exactly one solution."""
 
     default_format = "tags"
     example = "5 2 ...\n1 6 ...\n..."
     measure_name = "blanks"
     partial_credit = "the share of blanks filled rightly, above chance"
-    levels = (
-        *[(2, 3, 30), (3, 3, 45), (3, 3, 67), (3, 4, 59), (3, 4, 75)],
-        *[(4, 4, 62), (4, 5, 60), (4, 5, 65), (5, 5, 56), (5, 6, 54)],
+    levels = LevelTable(
+        rows=(2, 3, 3, 3, 3, 4, 4, 4, 5, 5),
+        columns=(3, 3, 3, 4, 4, 4, 5, 5, 5, 6),
+        blank_percent=(30, 45, 67, 59, 75, 62, 60, 65, 56, 54),
     )
 
     rows: int = knob("rows", low=2, high=6)

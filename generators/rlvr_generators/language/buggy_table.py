@@ -5,9 +5,9 @@ from string import ascii_uppercase
 
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
 
@@ -15,14 +15,15 @@ Table = list[list[int | None]]
 
 
 @dataclass(frozen=True)
-class BuggyTable(TabledTask):
+class BuggyTable(Task):
     """Undo stated faults in how a table was saved, and then add up part of it."""
 
     example = "12345"
     measure_name = "cells times faults"
-    levels = (
-        *[(3, 3, 1), (4, 3, 1), (4, 3, 2), (5, 4, 2), (6, 4, 3)],
-        *[(8, 5, 3), (10, 5, 4), (13, 6, 5), (17, 7, 6), (24, 8, 7)],
+    levels = LevelTable(
+        rows=(3, 4, 4, 5, 6, 8, 10, 13, 17, 24),
+        columns=(3, 3, 3, 4, 4, 5, 5, 6, 7, 8),
+        faults=(1, 1, 2, 2, 3, 3, 4, 5, 6, 7),
     )
 
     rows: int = knob("rows", low=3, high=100)

@@ -7,9 +7,9 @@ from math import log2
 from string import ascii_uppercase
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.characters import Characters
@@ -32,13 +32,13 @@ def _blocks_reversed(text: str, size: int) -> str:
 
 
 @dataclass(frozen=True)
-class CipherKnownKey(TabledTask):
+class CipherKnownKey(Task):
     """Undo a stated chain of substitutions and transpositions."""
 
     example = "..."
     measure_name = "letters times steps"
     partial_credit = "the share of the letters that is right from the start, less the first"
-    levels = ((4, 1), (8, 1), (8, 2), (12, 2), (14, 3), (20, 3), (24, 4), (32, 5), (44, 6), (60, 8))
+    levels = LevelTable(letters=(4, 8, 8, 12, 14, 20, 24, 32, 44, 60), steps=(1, 1, 2, 2, 3, 3, 4, 5, 6, 8))
 
     letters: int = knob("letters in the message", low=4, high=1_000)
     steps: int = knob("steps of encryption", low=1, high=20)
@@ -102,15 +102,17 @@ def _transposition(rng: Rng, text: str) -> tuple[str, str]:
 
 
 @dataclass(frozen=True)
-class CipherKnownText(TabledTask):
+class CipherKnownText(Task):
     """Work out a cipher's secret settings from one sample, and decrypt another text. Only one result fits."""
 
     example = "..."
     measure_name = "bits in the settings"
     partial_credit = "the share of the letters that is right from the start, less the first"
-    levels = (
-        *[(4, 1, 1, False), (6, 2, 1, False), (8, 3, 1, False), (10, 3, 3, False), (12, 4, 4, False)],
-        *[(14, 4, 3, True), (18, 5, 4, True), (22, 6, 6, True), (28, 8, 8, True), (36, 11, 10, True)],
+    levels = LevelTable(
+        letters=(4, 6, 8, 10, 12, 14, 18, 22, 28, 36),
+        period=(1, 2, 3, 3, 4, 4, 5, 6, 8, 11),
+        block=(1, 1, 1, 3, 4, 3, 4, 6, 8, 10),
+        multiplies=lambda level: level >= 5,
     )
 
     letters: int = knob("letters in the message", low=4, high=500)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import numbered, spaced
 from rlvr_verifiers.general.characters import Characters
 from rlvr_verifiers.general.numbers import Labelled
@@ -31,14 +31,14 @@ def _walk(rng: Rng, length: int, open_at_end: int) -> list[tuple[str, str]]:
 
 
 @dataclass(frozen=True)
-class Dyck(TabledTask):
+class Dyck(Task):
     """Close the brackets that a sequence leaves open."""
 
     default_format = "tags"
     example = "bracket bracket ..."
     measure_name = "brackets in the sequence"
     partial_credit = "the share of the brackets that is right from the start, less the first"
-    levels = ((2, 3), (3, 3), (4, 4), (7, 5), (11, 6), (17, 8), (27, 11), (44, 15), (75, 20), (130, 28))
+    levels = LevelTable(pairs=(2, 3, 4, 7, 11, 17, 27, 44, 75, 130), unclosed=(3, 3, 4, 5, 6, 8, 11, 15, 20, 28))
 
     pairs: int = knob("pairs that are already closed", low=0, high=2_000)
     unclosed: int = knob("brackets to close", low=1, high=200)
@@ -57,12 +57,12 @@ class Dyck(TabledTask):
 
 
 @dataclass(frozen=True)
-class DyckErrors(TabledTask):
+class DyckErrors(Task):
     """Find the first bracket that breaks the nesting."""
 
     example = "12345"
     measure_name = "brackets in the sequence"
-    levels = tuple((pairs,) for pairs in (5, 10, 22, 28, 36, 46, 60, 80, 110, 160))
+    levels = LevelTable(pairs=(5, 10, 22, 28, 36, 46, 60, 80, 110, 160))
 
     pairs: int = knob("pairs of brackets, before the fault is put in", low=3, high=2_000)
 
@@ -99,12 +99,12 @@ def _hidden_faults(walk: list[tuple[str, str]], gap: int) -> dict[int, list[str]
 
 
 @dataclass(frozen=True)
-class DyckTrace(TabledTask):
+class DyckTrace(Task):
     """Find the first wrong step in a trace of a stack of brackets, or say that there is none."""
 
     example = "12345"
     measure_name = "steps"
-    levels = tuple((steps,) for steps in (6, 10, 15, 20, 27, 36, 50, 70, 100, 140))
+    levels = LevelTable(steps=(6, 10, 15, 20, 27, 36, 50, 70, 100, 140))
 
     steps: int = knob("steps in the trace", low=4, high=500)
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.language.composing import LANGUAGES, composed
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import THINGS, WORDS
 from rlvr_generators.wording import numbered, ordinal, spaced, wording_rng
 from rlvr_verifiers.instructions.kinds import CHECKS, VERDICTS
@@ -37,13 +37,13 @@ _NEED_A_DETECTOR = ("response_language", "english_capital", "english_lowercase")
 
 
 @dataclass(frozen=True)
-class Instructions(TabledTask):
+class Instructions(Task):
     """Write a text under instructions of IFEval's 25 kinds. A text that meets them all is known to exist."""
 
     default_format = "tags"
     measure_name = "instructions"
     partial_credit = "the share of the instructions that are met, above a half"
-    levels = tuple((count,) for count in range(1, 11))
+    levels = LevelTable(instructions=range(1, 11))
 
     instructions: int = knob("instructions", low=1, high=12)
 

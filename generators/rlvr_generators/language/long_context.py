@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import invented_words
 from rlvr_generators.wording import joined, listed, spaced, wording_rng
 from rlvr_verifiers.rules.language.long_context import LongContextChecker
@@ -21,13 +21,13 @@ _PER_PASSAGE = 4
 
 
 @dataclass(frozen=True)
-class LongContext(TabledTask):
+class LongContext(Task):
     """Follow a chain of facts through a long document of look-alike facts, and cite the passages."""
 
     example = "Name; N, N, ..."
     measure_name = "passages times hops"
     partial_credit = "half the F1 of the cited passages"
-    levels = ((2, 1), (6, 2), (24, 2), (32, 3), (44, 4), (64, 5), (100, 6), (180, 8), (320, 10), (600, 12))
+    levels = LevelTable(passages=(2, 6, 24, 32, 44, 64, 100, 180, 320, 600), hops=(1, 2, 2, 3, 4, 5, 6, 8, 10, 12))
 
     passages: int = knob("passages of four sentences; about 50 tokens each", low=2, high=10_000)
     hops: int = knob("facts in the chain", low=1, high=50)

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import joined, spaced
 from rlvr_verifiers.general.numbers import Labelled
@@ -22,14 +22,15 @@ _KINDS = {
 
 
 @dataclass(frozen=True)
-class ObjectCounting(TabledTask):
+class ObjectCounting(Task):
     """Count someone's objects of some kinds, through gifts, losses and plans that came to nothing."""
 
     example = "12345"
     measure_name = "sentences"
-    levels = (
-        *[(1, 3, 1), (2, 5, 1), (2, 8, 1), (2, 12, 2), (3, 18, 2)],
-        *[(3, 27, 2), (4, 42, 2), (4, 65, 3), (5, 100, 3), (6, 170, 3)],
+    levels = LevelTable(
+        people=(1, 2, 2, 2, 3, 3, 4, 4, 5, 6),
+        sentences=(3, 5, 8, 12, 18, 27, 42, 65, 100, 170),
+        kinds=(1, 1, 1, 2, 2, 2, 2, 3, 3, 3),
     )
 
     people: int = knob("people", low=1, high=12)

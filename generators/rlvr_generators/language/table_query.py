@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
 
@@ -18,12 +18,12 @@ _NUMBERS = {"price": 99, "units": 40, "days": 30}
 
 
 @dataclass(frozen=True)
-class TableQuery(TabledTask):
+class TableQuery(Task):
     """Filter, update, rank and group a table of orders in several steps, and work out one number."""
 
     example = "12345"
     measure_name = "rows times steps"
-    levels = ((4, 1), (6, 1), (8, 2), (12, 2), (16, 3), (22, 4), (30, 5), (42, 6), (60, 7), (90, 9))
+    levels = LevelTable(rows=(4, 6, 8, 12, 16, 22, 30, 42, 60, 90), steps=(1, 1, 2, 2, 3, 4, 5, 6, 7, 9))
 
     rows: int = knob("rows", low=4, high=500)
     steps: int = knob("steps before the last", low=1, high=15)

@@ -5,9 +5,9 @@ from itertools import pairwise
 from string import ascii_lowercase
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import listed, numbered, ordinal, spaced
 from rlvr_verifiers.general.numbers import Labelled
@@ -15,7 +15,7 @@ from rlvr_verifiers.general.text import ListOf
 
 
 @dataclass(frozen=True)
-class SortingTask(TabledTask):
+class SortingTask(Task):
     words: int = knob("words", low=3, high=200)
     moved: int = knob("letters moved to the front of the alphabet", low=1, high=26)
 
@@ -46,7 +46,7 @@ class WordSorting(SortingTask):
     example = "word, word, ..."
     measure_name = "words"
     partial_credit = "the share of the words that is right from the start"
-    levels = ((3, 1), (4, 2), (6, 3), (8, 4), (11, 6), (15, 8), (21, 11), (30, 15), (44, 20), (64, 26))
+    levels = LevelTable(words=(3, 4, 6, 8, 11, 15, 21, 30, 44, 64), moved=(1, 2, 3, 4, 6, 8, 11, 15, 20, 26))
 
     def generate(self, rng: Rng) -> Draft:
         rule, words, ordered = self.setting(rng)
@@ -66,7 +66,7 @@ class WordSortingTrace(SortingTask):
 
     example = "12345"
     measure_name = "steps"
-    levels = ((4, 1), (8, 2), (14, 3), (17, 4), (21, 6), (27, 8), (35, 11), (46, 15), (60, 20), (80, 26))
+    levels = LevelTable(words=(4, 8, 14, 17, 21, 27, 35, 46, 60, 80), moved=(1, 2, 3, 4, 6, 8, 11, 15, 20, 26))
 
     def generate(self, rng: Rng) -> Draft:
         rule, words, ordered = self.setting(rng)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered, wording_rng
 from rlvr_verifiers.general.text import SetOf
 
@@ -16,12 +16,12 @@ _CONNECTIVES = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
 
 
 @dataclass(frozen=True)
-class BooleanExpression(TabledTask):
+class BooleanExpression(Task):
     """Name the nested Boolean expressions that are true."""
 
     example = "N, N, ..."
     measure_name = "connectives in all"
-    levels = ((3, 1), (4, 2), (5, 2), (5, 4), (5, 6), (6, 9), (6, 14), (7, 20), (7, 32), (8, 50))
+    levels = LevelTable(expressions=(3, 4, 5, 5, 5, 6, 6, 7, 7, 8), connectives=(1, 2, 2, 4, 6, 9, 14, 20, 32, 50))
 
     expressions: int = knob("expressions", low=2, high=20)
     connectives: int = knob("binary connectives in each", low=1, high=200)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rlvr_generators.identity import unlabelled
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Rules
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import joined, listed, numbered
@@ -32,15 +32,17 @@ class Statement(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entailment(TabledTask):
+class Entailment(Task):
     """Say of several first-order claims whether the premises make each true, false or undetermined."""
 
     example = "verdict, verdict, ..."
     measure_name = "premises"
     partial_credit = "the share of the verdicts that is right from the start"
-    levels = (
-        *[(2, 4, 4, 1), (2, 5, 6, 2), (3, 5, 8, 3), (3, 6, 11, 3), (3, 8, 15, 4)],
-        *[(4, 9, 20, 4), (4, 11, 26, 5), (5, 13, 33, 5), (6, 16, 42, 6), (7, 20, 56, 7)],
+    levels = LevelTable(
+        people=(2, 2, 3, 3, 3, 4, 4, 5, 6, 7),
+        traits=(4, 5, 5, 6, 8, 9, 11, 13, 16, 20),
+        premises=(4, 6, 8, 11, 15, 20, 26, 33, 42, 56),
+        claims=(1, 2, 3, 3, 4, 4, 5, 5, 6, 7),
     )
 
     people: int = knob("people", low=2, high=10)

@@ -3,24 +3,24 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import expression
 from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.expression import Expression, Operand, Operation
 from rlvr_generators.parts import split_of_part
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import numbered
 from rlvr_verifiers.general.numbers import Labelled
 
 
 @dataclass(frozen=True)
-class FindError(TabledTask):
+class FindError(Task):
     """Name the first wrong step in the worked steps of an Arithmetic problem, or say that there is none."""
 
     example = "12345"
     measure_name = "steps times digits"
-    levels = ((3, 1), (7, 1), (13, 2), (16, 2), (19, 2), (23, 2), (20, 3), (26, 3), (28, 4), (36, 5))
+    levels = LevelTable(steps=(3, 7, 13, 16, 19, 23, 20, 26, 28, 36), digits=(1, 1, 2, 2, 2, 2, 3, 3, 4, 5))
 
     steps: int = knob("steps in the solution", low=2, high=100)
     digits: int = knob("digits in each number", low=1, high=8)

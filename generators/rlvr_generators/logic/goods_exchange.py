@@ -3,23 +3,23 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import PEOPLE, THINGS
 from rlvr_generators.wording import joined, listed, numbered, wording_rng
 from rlvr_verifiers.general.mapping import Mapping
 
 
 @dataclass(frozen=True)
-class GoodsExchange(TabledTask):
+class GoodsExchange(Task):
     """Say who holds what after swaps, some of them refused or named by the thing held."""
 
     default_format = "tags"
     example = "Name: thing, Name: thing, ..."
     measure_name = "events"
     partial_credit = "the share of right things, above chance"
-    levels = ((4, 2), (4, 3), (5, 5), (5, 8), (6, 12), (7, 18), (8, 27), (10, 40), (12, 60), (15, 100))
+    levels = LevelTable(people=(4, 4, 5, 5, 6, 7, 8, 10, 12, 15), events=(2, 3, 5, 8, 12, 18, 27, 40, 60, 100))
 
     people: int = knob("people, each with one thing", low=3, high=40)
     events: int = knob("events", low=1, high=1_000)

@@ -6,6 +6,7 @@ from itertools import product
 from operator import itemgetter
 
 from rlvr_generators.grids.marking import WHOLE_GRID
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.logic.induction import InductionTask, State, Step
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
@@ -56,7 +57,7 @@ class GridInduction(InductionTask):
     default_format = "tags"
     example = "0 1 ...\n2 3 ...\n..."
     partial_credit = "the share of right cells, above chance"
-    levels = ((1, 4), (1, 10), (2, 5), (2, 9), (2, 14), (3, 7), (3, 10), (3, 14), (4, 8), (4, 11))
+    levels = LevelTable(depth=(1, 1, 2, 2, 2, 3, 3, 3, 4, 4), library=(4, 10, 5, 9, 14, 7, 10, 14, 8, 11))
 
     def steps(self) -> dict[str, Step]:
         return _STEPS

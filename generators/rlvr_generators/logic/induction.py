@@ -7,15 +7,15 @@ from functools import cache
 from math import log2
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
+from rlvr_generators.task import Task
 
 State = tuple[int, ...]
 Step = Callable[[State], State]
 
 
 @dataclass(frozen=True)
-class InductionTask(TabledTask):
+class InductionTask(Task):
     measure_name = "bits in the choice of a rule"
 
     depth: int = knob("steps in the rule; no shorter rule fits", low=1, high=4)

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from rlvr_generators.identity import unlabelled
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import NAMES, listed, wording_rng
 from rlvr_verifiers.general.mapping import Mapping
 
-_LEVELS = [(3, 1), (4, 1), (4, 2), (5, 2), (7, 2), (9, 2), (9, 3), (12, 3), (15, 3), (16, 4)]
 _ROLES = ("knave", "knight")
 _WORDING = {"and": "{} and {}", "or": "{} or {}", "if": "if {} then {}", "iff": "{} if and only if {}"}
 _CONNECTIVES = tuple(_WORDING)
@@ -40,13 +40,10 @@ class KnightsKnaves(Task):
     example = "Name: knight, Name: knave, ..."
     measure_name = "claims inside the statements"
     partial_credit = "the share of right roles, above chance"
+    levels = LevelTable(people=(3, 4, 4, 5, 7, 9, 9, 12, 15, 16), depth=(1, 1, 2, 2, 2, 2, 3, 3, 3, 4))
 
     people: int = knob("islanders", low=2, high=18)
     depth: int = knob("levels of nesting in a statement", low=1, high=4)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level])
 
     def generate(self, rng: Rng) -> Draft:
         solution = rng.below(1 << self.people)  # Bit i is set if person i is a knight.

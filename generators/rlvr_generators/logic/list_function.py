@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.logic.induction import InductionTask, State, Step
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft
@@ -34,7 +35,7 @@ class ListFunction(InductionTask):
 
     example = "[a, b, ...]"
     partial_credit = "the share of the list that is right from the start"
-    levels = ((1, 4), (1, 10), (2, 5), (2, 9), (2, 14), (3, 7), (3, 10), (3, 14), (4, 8), (4, 11))
+    levels = LevelTable(depth=(1, 1, 2, 2, 2, 3, 3, 3, 4, 4), library=(4, 10, 5, 9, 14, 7, 10, 14, 8, 11))
 
     def steps(self) -> dict[str, Step]:
         return _STEPS

@@ -7,9 +7,9 @@ from itertools import product
 from typing import NamedTuple
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import joined, listed, numbered, spaced
 from rlvr_verifiers.general.numbers import Labelled
 
@@ -26,12 +26,12 @@ class Edit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ObjectProperties(TabledTask):
+class ObjectProperties(Task):
     """Apply edits to a collection of objects with several properties, and count some of the result."""
 
     example = "12345"
     measure_name = "groups times edits"
-    levels = ((2, 1), (3, 2), (4, 3), (6, 4), (8, 6), (10, 8), (13, 11), (17, 15), (22, 20), (30, 28))
+    levels = LevelTable(groups=(2, 3, 4, 6, 8, 10, 13, 17, 22, 30), edits=(1, 2, 3, 4, 6, 8, 11, 15, 20, 28))
 
     groups: int = knob("groups of like objects at the start", low=2, high=100)
     edits: int = knob("edits", low=1, high=60)

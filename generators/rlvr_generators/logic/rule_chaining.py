@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import invented_words
 from rlvr_generators.wording import joined, listed, numbered, wording_rng
 from rlvr_verifiers.general.text import SetOf
@@ -15,12 +15,12 @@ Rule = tuple[tuple[int, ...], int]
 
 
 @dataclass(frozen=True)
-class RuleChaining(TabledTask):
+class RuleChaining(Task):
     """Find which properties follow from facts and rules. Those that do not have rules just as deep."""
 
     example = "word, word, ..."
     measure_name = "depth of the proofs"
-    levels = ((1, 5), (2, 5), (3, 6), (4, 6), (5, 6), (7, 6), (9, 7), (12, 7), (16, 8), (22, 8))
+    levels = LevelTable(depth=(1, 2, 3, 4, 5, 7, 9, 12, 16, 22), width=(5, 5, 6, 6, 6, 6, 7, 7, 8, 8))
 
     depth: int = knob("rules in a chain, one upon another", low=1, high=60)
     width: int = knob("properties at each depth", low=4, high=16)

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import comb, log2
-from typing import Any, Self
+from typing import Any
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import numbered, wording_rng
 from rlvr_verifiers.rules.logic.sat import SATChecker
 
-_LEVELS = [(4, 8), (5, 15), (7, 28), (10, 43), (14, 60), (20, 85), (28, 120), (40, 170), (60, 255), (90, 384)]
 # The odds of 1, 2, ... true literals in a clause. From three literals up, half of all literals come out
 # true, so counting signs says nothing about the planted assignment.
 _TRUE_LITERAL_WEIGHTS = {2: (4, 1), 3: (8, 5, 1), 4: (35, 44, 24, 5), 5: (18, 33, 31, 14, 3)}
@@ -24,15 +24,14 @@ class SAT(Task):
     example = "T F F ..."
     measure_name = "SATURN's difficulty"
     partial_credit = "the share of true clauses, above chance"
-    max_level = 20
+    levels = LevelTable(
+        variables=(4, 5, 7, 10, 14, 20, 28, 40, 60, 90, *range(120, 521, 40)),
+        clauses=(8, 15, 28, 43, 60, 85, 120, 170, 255, 384, *range(510, 2211, 170)),
+    )
 
     variables: int = knob("variables", low=3, high=1_000)
     clauses: int = knob("clauses", low=1, high=10_000)
     literals: int = knob("literals in each clause", low=2, high=5, default=3)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level]) if level <= 9 else cls(40 * (level - 7), 170 * (level - 7))
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         variables = given.get("variables", self.variables)

@@ -4,23 +4,24 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import THINGS
 from rlvr_generators.wording import listed, spaced, wording_rng
 from rlvr_verifiers.general.text import Name
 
 
 @dataclass(frozen=True)
-class SpatialRing(TabledTask):
+class SpatialRing(Task):
     """Piece a ring of objects together from their offsets, and walk round it."""
 
     example = "thing"
     measure_name = "objects plus moves"
-    levels = (
-        *[(6, 2, 1), (8, 3, 1), (13, 3, 1), (14, 4, 2), (17, 6, 3)],
-        *[(21, 8, 4), (27, 11, 5), (36, 15, 7), (50, 20, 9), (75, 30, 12)],
+    levels = LevelTable(
+        objects=(6, 8, 13, 14, 17, 21, 27, 36, 50, 75),
+        moves=(2, 3, 3, 4, 6, 8, 11, 15, 20, 30),
+        reach=(1, 1, 1, 2, 3, 4, 5, 7, 9, 12),
     )
 
     objects: int = knob("objects in the ring", low=4, high=len(THINGS))

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 from math import isqrt
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import THINGS
 from rlvr_generators.wording import listed, ordinal, wording_rng
 from rlvr_verifiers.general.text import Name
 
 
 @dataclass(frozen=True)
-class SpatialTree(TabledTask):
+class SpatialTree(Task):
     """Piece a tree of objects together from prose, and walk up, down and across it."""
 
     example = "thing"
     measure_name = "objects plus moves"
-    levels = ((7, 2), (12, 3), (24, 4), (27, 5), (30, 7), (34, 10), (40, 14), (48, 19), (62, 26), (85, 36))
+    levels = LevelTable(objects=(7, 12, 24, 27, 30, 34, 40, 48, 62, 85), moves=(2, 3, 4, 5, 7, 10, 14, 19, 26, 36))
 
     objects: int = knob("objects in the tree", low=4, high=len(THINGS))
     moves: int = knob("moves of the walk", low=1, high=200)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import joined, listed, wording_rng
 from rlvr_verifiers.general.mapping import Mapping
@@ -15,16 +15,17 @@ _COUNTS = ("exactly", "at least", "at most")
 
 
 @dataclass(frozen=True)
-class WebOfLies(TabledTask):
+class WebOfLies(Task):
     """Follow statements about who is honest, from the one person who is known."""
 
     default_format = "tags"
     example = "Name: honest, Name: liar, ..."
     measure_name = "people named inside the statements"
     partial_credit = "the share of right roles, above chance"
-    levels = (
-        *[(5, 2, 2), (6, 3, 2), (8, 4, 2), (10, 4, 3), (14, 5, 3)],
-        *[(19, 5, 3), (25, 6, 4), (34, 6, 4), (46, 7, 4), (60, 8, 5)],
+    levels = LevelTable(
+        people=(5, 6, 8, 10, 14, 19, 25, 34, 46, 60),
+        asked=(2, 3, 4, 4, 5, 5, 6, 6, 7, 8),
+        group=(2, 2, 2, 3, 3, 3, 4, 4, 4, 5),
     )
 
     people: int = knob("people", low=3, high=len(PEOPLE))

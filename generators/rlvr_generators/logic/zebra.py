@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from rlvr_generators.identity import unlabelled
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.logic.zebra_words import ATTRIBUTES
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import drawn, listed, numbered, wording_rng
 from rlvr_verifiers.general.grid import Grid
-
-_LEVELS = [(3, 2), (3, 3), (4, 3), (4, 4), (5, 4), (5, 5), (6, 5), (6, 7), (7, 7), (8, 8)]
 
 
 class Relation(NamedTuple):
@@ -59,13 +58,10 @@ class Zebra(Task):
     example = "value value ...\nvalue value ...\n..."
     measure_name = "clues, all of them needed"
     partial_credit = "the share of right cells, above chance"
+    levels = LevelTable(houses=(3, 3, 4, 4, 5, 5, 6, 6, 7, 8), attributes=(2, 3, 3, 4, 4, 5, 5, 7, 7, 8))
 
     houses: int = knob("houses in the row", low=2, high=8)
     attributes: int = knob("attributes of each resident", low=2, high=len(ATTRIBUTES))
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level])
 
     def generate(self, rng: Rng) -> Draft:
         clues = rng.shuffled(self._minimal_clues(rng))

@@ -1,16 +1,14 @@
 """Integer arithmetic."""
 
 from dataclasses import dataclass
-from typing import Self
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import expression
 from rlvr_generators.math.expression import Expression, Operation
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.general.number import Number
-
-_LEVELS = [(2, 1), (2, 2), (3, 2), (5, 2), (6, 3), (8, 4), (11, 5), (15, 6), (20, 7), (26, 8)]
 
 
 @dataclass(frozen=True)
@@ -19,17 +17,16 @@ class Arithmetic(Task):
 
     example = "12345"
     measure_name = "single-digit steps by the school methods"
-    max_level = 15
     split_namespace = expression.SPLIT_NAMESPACE
+    levels = LevelTable(
+        operations=(2, 2, 3, 5, 6, 8, 11, 15, 20, 26, 34, 42, 50, 58, 66, 74),
+        digits=(1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14),
+        operators=lambda level: "+-" if level < 2 else "+-*" if level < 3 else "+-*/",
+    )
 
     operations: int = knob("operations in the expression", low=1, high=100)
     digits: int = knob("digits in each number, divisors aside", low=1, high=15)
     operators: str = knob("operators to draw from", choices=("+", "+-", "+-*", "+-*/"))
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        operations, digits = _LEVELS[level] if level <= 9 else (8 * level - 46, level - 1)
-        return cls(operations, digits, operators="+-" if level < 2 else "+-*" if level < 3 else "+-*/")
 
     def generate(self, rng: Rng) -> Draft:
         trees = (self.tree(rng, self.operations) for _ in self.attempts())

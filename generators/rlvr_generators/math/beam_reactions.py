@@ -4,21 +4,23 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.general.numbers import Numbers
 
 
 @dataclass(frozen=True)
-class BeamReactions(TabledTask):
+class BeamReactions(Task):
     """Find the two support reactions of a beam under point loads, spread loads and couples."""
 
     example = "A = ..., B = ..."
     measure_name = "loads, where a spread one counts twice"
-    levels = (
-        *[(1, 0, 0, False), (2, 0, 0, False), (3, 0, 0, True), (2, 1, 0, True), (3, 1, 1, True)],
-        *[(3, 2, 1, True), (4, 3, 2, True), (6, 4, 3, True), (9, 6, 4, True), (13, 9, 6, True)],
+    levels = LevelTable(
+        point_loads=(1, 2, 3, 2, 3, 3, 4, 6, 9, 13),
+        spread_loads=(0, 0, 0, 1, 1, 2, 3, 4, 6, 9),
+        couples=(0, 0, 0, 0, 1, 1, 2, 3, 4, 6),
+        overhang=lambda level: level >= 2,
     )
 
     point_loads: int = knob("point loads", low=1, high=50)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.number_theory import NumberTheory
 from rlvr_generators.math.recurrence import Recurrence
@@ -20,12 +20,12 @@ _FIRST_TERM, _KEY = re.compile(r"(?<=^Let a\(1\) = )-?[0-9]+"), re.compile(r"(?<
 
 
 @dataclass(frozen=True)
-class ChainedProblems(TabledTask):
+class ChainedProblems(Task):
     """Solve problems in a row, where a key number of each comes from the answer before it."""
 
     example = "12345"
     measure_name = "problems times their level plus one"
-    levels = ((2, 0), (3, 0), (2, 1), (3, 1), (4, 1), (4, 2), (6, 2), (7, 3), (10, 3), (14, 4))
+    levels = LevelTable(problems=(2, 3, 2, 3, 4, 4, 6, 7, 10, 14), part_level=(0, 0, 1, 1, 1, 2, 2, 3, 3, 4))
 
     problems: int = knob("problems in the chain", low=2, high=40)
     part_level: int = knob("level of each, in Arithmetic, NumberTheory or Recurrence", low=0, high=6)

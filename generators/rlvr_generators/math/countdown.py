@@ -2,20 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import expression
 from rlvr_generators.math.expression import Expression
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.math.countdown import CountdownChecker
-
-_LEVELS = [
-    *[(3, 12, 1), (3, 25, 2), (4, 25, 2), (4, 100, 3), (5, 100, 3)],
-    *[(5, 100, 4), (6, 100, 5), (7, 100, 6), (8, 100, 8), (9, 100, 10)],
-]
 
 
 @dataclass(frozen=True)
@@ -24,20 +20,24 @@ class Countdown(Task):
 
     example = "(a + b) * c"
     measure_name = "numbers plus digits of the target"
+    levels = LevelTable(
+        numbers=(3, 3, 4, 4, 5, 5, 6, 7, 8, 9),
+        largest=(12, 25, 25, 100, 100, 100, 100, 100, 100, 100),
+        target_digits=(1, 2, 2, 3, 3, 4, 5, 6, 8, 10),
+        needs_product=lambda level: level >= 2,
+    )
 
     numbers: int = knob("how many numbers", low=2, high=12)
     largest: int = knob("largest possible number", low=5, high=1_000)
     target_digits: int = knob("digits in the target", low=1, high=15)
     needs_product: bool = knob("adding and subtracting alone never reach the target")
 
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level], needs_product=level >= 2)
-
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         numbers, largest, digits = given.get("numbers", self.numbers), self.largest, self.target_digits
         if numbers != self.numbers:
-            _, largest, digits = next((level for level in _LEVELS if level[0] >= numbers), _LEVELS[-1])
+            presets = [self.at_level(level) for level in range(self.max_level + 1)]
+            nearest = next((preset for preset in presets if preset.numbers >= numbers), presets[-1])
+            largest, digits = nearest.largest, nearest.target_digits
         typical_product = (given.get("largest", largest) // 2) ** numbers
         return {"largest": largest, "target_digits": max(1, min(digits, len(str(typical_product)) - 1))}
 

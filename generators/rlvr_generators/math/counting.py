@@ -7,6 +7,7 @@ from math import comb, lcm
 from string import ascii_lowercase
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.forms import Form, FormsTask, Posed, form_knob
 from rlvr_generators.math.polynomials import times
 from rlvr_generators.rng import Rng
@@ -89,7 +90,7 @@ class Counting(FormsTask):
     """Count lattice paths, bounded sums, committees, non-multiples and strings that avoid patterns."""
 
     measure_name = "size, which sets the constraints"
-    levels = tuple((size,) for size in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15))
+    levels = LevelTable(size=(1, 2, 3, 4, 5, 6, 8, 10, 12, 15))
     forms = _FORMS
     nouns = ("paths", "solutions", "committees", "integers", "strings", "ways")
 

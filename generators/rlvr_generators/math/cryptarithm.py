@@ -3,23 +3,24 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import joined, listed, wording_rng
 from rlvr_verifiers.rules.math.cryptarithm import CryptarithmChecker
 
 
 @dataclass(frozen=True)
-class Cryptarithm(TabledTask):
+class Cryptarithm(Task):
     """Give letters digits so that a sum holds. Any such digits are accepted."""
 
     default_format = "tags"
     example = "letter = digit, letter = digit, ..."
     measure_name = "unknown letters times addends"
-    levels = (
-        *[(2, 2, 1), (2, 3, 2), (2, 3, 4), (2, 4, 5), (2, 5, 7)],
-        *[(2, 7, 10), (3, 6, 10), (4, 7, 10), (6, 8, 10), (9, 9, 10)],
+    levels = LevelTable(
+        addends=(2, 2, 2, 2, 2, 2, 3, 4, 6, 9),
+        digits=(2, 3, 3, 4, 5, 7, 6, 7, 8, 9),
+        unknowns=(1, 2, 4, 5, 7, 10, 10, 10, 10, 10),
     )
 
     addends: int = knob("numbers to add", low=2, high=20)

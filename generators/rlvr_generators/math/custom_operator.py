@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.polynomials import combination
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.general.numbers import Labelled
 
 _SYMBOLS = "⊕⊗△◇★□"
@@ -22,12 +22,12 @@ Operator = Callable[[int, int], int]
 
 
 @dataclass(frozen=True)
-class CustomOperator(TabledTask):
+class CustomOperator(Task):
     """Evaluate an expression of invented operators, which have cases and build on each other."""
 
     example = "12345"
     measure_name = "operations written"
-    levels = ((1, 1), (1, 2), (2, 3), (2, 4), (3, 6), (3, 8), (4, 11), (4, 15), (5, 21), (6, 30))
+    levels = LevelTable(operators=(1, 1, 2, 2, 3, 3, 4, 4, 5, 6), operations=(1, 2, 3, 4, 6, 8, 11, 15, 21, 30))
 
     operators: int = knob("operators that are defined", low=1, high=len(_SYMBOLS))
     operations: int = knob("operations in the expression", low=1, high=100)

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import polynomials
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.math.calculus import FunctionOfX
 
 # Each rule is a function of u and v, and its derivative. Every function is smooth on the whole line.
@@ -28,11 +28,11 @@ _JOINS = (
 
 
 @dataclass(frozen=True)
-class Derivative(TabledTask):
+class Derivative(Task):
     """Differentiate a function built by sums, products, quotients and chains. Any equal form is accepted."""
 
     measure_name = "rules to apply, beyond the power rule"
-    levels = ((0, 3), (1, 1), (2, 2), (3, 2), (4, 2), (5, 2), (6, 2), (7, 2), (9, 2), (11, 2))
+    levels = LevelTable(rules=(0, 1, 2, 3, 4, 5, 6, 7, 9, 11), degree=(3, 1, 2, 2, 2, 2, 2, 2, 2, 2))
 
     rules: int = knob("sums, products, quotients and chains", low=0, high=12)
     degree: int = knob("of the polynomials inside, at most", low=1, high=3)

@@ -5,9 +5,8 @@ from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.general.numbers import Labelled, Numbers
 
@@ -29,7 +28,7 @@ def form_knob(forms: Iterable[str]) -> Any:
     return knob("the form of the problem", choices=("any", *forms), default="any")
 
 
-class FormsTask(TabledTask):
+class FormsTask(Task):
     example = "12345"
     forms: ClassVar[dict[str, Form]]
     names: ClassVar[Sequence[str]] = ()

@@ -5,26 +5,27 @@ from fractions import Fraction
 from math import log2
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import expression
 from rlvr_generators.math.countdown import is_signed_sum, posed, random_tree
 from rlvr_generators.math.expression import Expression
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 
 _TARGET = 24
 
 
 @dataclass(frozen=True)
-class Game24(TabledTask):
+class Game24(Task):
     """Combine all the given numbers into 24. Any such expression is accepted."""
 
     example = "(a + b) * c"
     measure_name = "bits in the numbers"
     split_namespace = "rlvr/Countdown"
-    levels = (
-        *[(4, 13, False), (4, 20, False), (4, 40, True), (5, 60, True), (5, 150, True)],
-        *[(5, 300, True), (6, 200, True), (6, 500, True), (7, 400, True), (8, 400, True)],
+    levels = LevelTable(
+        numbers=(4, 4, 4, 5, 5, 5, 6, 6, 7, 8),
+        largest=(13, 20, 40, 60, 150, 300, 200, 500, 400, 400),
+        needs_product=lambda level: level >= 2,
     )
 
     numbers: int = knob("how many numbers", low=3, high=10)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import gcd
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.forms import Form, FormsTask, Posed, form_knob
 from rlvr_generators.math.matrices import reduced
 from rlvr_generators.rng import Rng
@@ -104,7 +105,7 @@ class Geometry(FormsTask):
     """Hull areas, lattice points, crossing lines, circumcentres and reflections, with exact answers."""
 
     measure_name = "size, which sets the points and coordinates"
-    levels = tuple((size,) for size in (1, 2, 3, 4, 5, 7, 9, 12, 16, 21))
+    levels = LevelTable(size=(1, 2, 3, 4, 5, 7, 9, 12, 16, 21))
     forms = _FORMS
     names = ("x", "y")
     nouns = ("points", "square", "units")

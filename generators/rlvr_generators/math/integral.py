@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.polynomials import derivative, nonzero, plus, random_polynomial, times, written
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.math.calculus import FunctionOfX
 
 Term = tuple[str, str]
@@ -64,13 +64,14 @@ _TECHNIQUES = (_power, _substitution, _parts, _logarithm, _fractions, _waves)
 
 
 @dataclass(frozen=True)
-class Integral(TabledTask):
+class Integral(Task):
     """Integrate by substitution, parts and partial fractions. Any function with the right derivative is accepted."""
 
     measure_name = "terms times degree"
-    levels = (
-        *[(1, 1, 1), (1, 2, 2), (1, 3, 4), (2, 2, 5), (2, 3, 6)],
-        *[(2, 4, 6), (3, 3, 6), (3, 4, 6), (4, 4, 6), (5, 5, 6)],
+    levels = LevelTable(
+        terms=(1, 1, 1, 2, 2, 2, 3, 3, 4, 5),
+        degree=(1, 2, 3, 2, 3, 4, 3, 4, 4, 5),
+        techniques=(1, 2, 4, 5, 6, 6, 6, 6, 6, 6),
     )
 
     terms: int = knob("terms, each for a different technique", low=1, high=len(_TECHNIQUES))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.forms import Form, FormsTask, Posed, form_knob
 from rlvr_generators.math.matrices import identity_matrix, multiplied, reduced
 from rlvr_generators.rng import Rng
@@ -68,7 +69,7 @@ class LinearAlgebra(FormsTask):
     """Determinants, inverses, products and eigenvalues of integer matrices."""
 
     measure_name = "size, which sets the order and the entries"
-    levels = tuple((size,) for size in (1, 2, 3, 4, 5, 6, 7, 8, 10, 12))
+    levels = LevelTable(size=(1, 2, 3, 4, 5, 6, 7, 8, 10, 12))
     forms = _FORMS
 
     size: int = knob("odd steps add a row and a column; even steps grow the entries", low=1, high=20)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.matrices import reduced
 from rlvr_generators.math.polynomials import combination, nonzero
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.general.numbers import Numbers
 
@@ -15,14 +15,15 @@ _NAMES = "xyzwuvstpqmn"
 
 
 @dataclass(frozen=True)
-class LinearSystem(TabledTask):
+class LinearSystem(Task):
     """Solve linear equations that have exactly one solution."""
 
     example = "x = ..., y = ..."
     measure_name = "bits in the coefficients"
-    levels = (
-        *[(2, 2, False), (2, 6, False), (3, 4, False), (3, 9, False), (4, 5, False)],
-        *[(4, 9, True), (5, 9, False), (6, 9, False), (7, 9, True), (9, 9, True)],
+    levels = LevelTable(
+        unknowns=(2, 2, 3, 3, 4, 4, 5, 6, 7, 9),
+        largest=(2, 6, 4, 9, 5, 9, 9, 9, 9, 9),
+        fractions=lambda level: level in (5, 8, 9),
     )
 
     unknowns: int = knob("unknowns, and equations", low=2, high=len(_NAMES))

@@ -3,22 +3,23 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, spaced
 from rlvr_verifiers.rules.math.missing_digits import MissingDigitsChecker
 
 
 @dataclass(frozen=True)
-class MissingDigits(TabledTask):
+class MissingDigits(Task):
     """Fill in the missing digits of an equation. Any digits that make it true are accepted."""
 
     example = "d, d, ..."
     measure_name = "blanks times numbers"
-    levels = (
-        *[(2, 2, 1), (3, 2, 1), (3, 2, 2), (3, 2, 3), (4, 2, 3)],
-        *[(4, 3, 4), (5, 3, 5), (5, 3, 7), (6, 4, 8), (7, 4, 11)],
+    levels = LevelTable(
+        numbers=(2, 3, 3, 3, 4, 4, 5, 5, 6, 7),
+        digits=(2, 2, 2, 2, 2, 3, 3, 3, 4, 4),
+        blanks=(1, 1, 2, 3, 3, 4, 5, 7, 8, 11),
     )
 
     numbers: int = knob("numbers on the left side", low=2, high=12)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import gcd, isqrt, lcm, prod
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.forms import Form, FormsTask, Posed, form_knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.wording import joined
@@ -88,7 +89,7 @@ class NumberTheory(FormsTask):
     """Common divisors, modular powers, congruences, Chinese remainders and divisor functions."""
 
     measure_name = "bits in the numbers"
-    levels = tuple((bits,) for bits in (4, 6, 8, 10, 12, 15, 18, 22, 27, 33))
+    levels = LevelTable(size=(4, 6, 8, 10, 12, 15, 18, 22, 27, 33))
     forms = _FORMS
     nouns = ("integers",)
 

@@ -5,23 +5,25 @@ from fractions import Fraction
 from math import isqrt
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.polynomials import nonzero, times, written
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.math.verifier import Math
 
 
 @dataclass(frozen=True)
-class PolynomialRoots(TabledTask):
+class PolynomialRoots(Task):
     """Give every real root of a polynomial exactly: rational ones, and those of quadratic factors."""
 
     example = "a, b, ..."
     measure_name = "bits in the coefficients"
-    levels = (
-        *[(2, 0, 25, 1), (2, 0, 30, 6), (3, 0, 9, 2), (2, 1, 12, 3), (3, 1, 8, 2)],
-        *[(4, 1, 8, 3), (5, 1, 9, 3), (6, 1, 10, 4), (5, 2, 12, 4), (7, 2, 12, 5)],
+    levels = LevelTable(
+        linear=(2, 2, 3, 2, 3, 4, 5, 6, 5, 7),
+        quadratic=(0, 0, 0, 1, 1, 1, 1, 1, 2, 2),
+        largest=(25, 30, 9, 12, 8, 8, 9, 10, 12, 12),
+        denominator=(1, 6, 2, 3, 2, 3, 3, 4, 4, 5),
     )
 
     linear: int = knob("linear factors", low=1, high=12)

@@ -7,6 +7,7 @@ from math import comb
 from string import ascii_uppercase
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.forms import Form, FormsTask, Posed, form_knob
 from rlvr_generators.math.polynomials import times
 from rlvr_generators.rng import Rng
@@ -104,7 +105,7 @@ class Probability(FormsTask):
 
     example = "7/3"
     measure_name = "size, which sets the dice, draws and events"
-    levels = tuple((size,) for size in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15))
+    levels = LevelTable(size=(1, 2, 3, 4, 5, 6, 8, 10, 12, 15))
     forms = _FORMS
     request = " Give the exact value, as a fraction."
 

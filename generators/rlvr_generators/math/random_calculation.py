@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import expression
 from rlvr_generators.math.expression import Expression, Operand
 from rlvr_generators.rng import Rng
@@ -19,14 +19,10 @@ class RandomCalculation(Task):
     example = "\\frac{p}{q}"
     measure_name = "operations"
     partial_credit = "closeness to the value, by the paper's formula"
-    max_level = 25
     split_namespace = expression.SPLIT_NAMESPACE
+    levels = LevelTable(operations=(1, 2, 3, 4, 6, 8, 10, 13, 16, 20, *range(25, 101, 5)))
 
     operations: int = knob("operations in the expression", low=1, high=100)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(operations=(1, 2, 3, 4, 6, 8, 10, 13, 16)[level] if level < 9 else 5 * (level - 5))
 
     def generate(self, rng: Rng) -> Draft:
         tree = self._tree(rng, self.operations)

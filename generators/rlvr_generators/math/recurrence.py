@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.forms import Form, FormsTask, Posed, form_knob
 from rlvr_generators.math.polynomials import combination, nonzero
 from rlvr_generators.rng import Rng
@@ -64,7 +65,7 @@ class Recurrence(FormsTask):
     """Work out a term of a linear, modular, coupled or branching recurrence."""
 
     measure_name = "terms to work out"
-    levels = tuple((steps,) for steps in (1, 2, 4, 6, 9, 13, 18, 25, 35, 50))
+    levels = LevelTable(size=(1, 2, 4, 6, 9, 13, 18, 25, 35, 50))
     forms = _FORMS
 
     size: int = knob("terms to work out", low=1, high=300)

@@ -8,10 +8,10 @@ from functools import cache
 from math import lcm
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.matrices import reduced
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import joined, listed, numbered
 from rlvr_verifiers.general.numbers import Quantity
 
@@ -24,14 +24,15 @@ _PART = re.compile(r"([A-Z][a-z]?)([0-9]*)|\((\w+)\)([0-9]+)")
 
 
 @dataclass(frozen=True)
-class Stoichiometry(TabledTask):
+class Stoichiometry(Task):
     """Balance reactions and work out the mass that they make, with limiting reagents and yields."""
 
     example = "... g"
     measure_name = "steps of calculation"
-    levels = (
-        *[(1, 0, 0), (1, 0, 1), (1, 1, 0), (1, 1, 1), (2, 2, 0)],
-        *[(2, 2, 1), (3, 3, 2), (4, 4, 2), (5, 5, 3), (7, 7, 5)],
+    levels = LevelTable(
+        reactions=(1, 1, 1, 1, 2, 2, 3, 4, 5, 7),
+        limited=(0, 0, 1, 1, 2, 2, 3, 4, 5, 7),
+        lossy=(0, 1, 0, 1, 0, 1, 2, 2, 3, 5),
     )
 
     reactions: int = knob("separate reactions", low=1, high=20)

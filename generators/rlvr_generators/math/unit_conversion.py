@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import invented_words
 from rlvr_verifiers.general.numbers import Quantity
 
@@ -26,12 +26,12 @@ _UNITS: tuple[tuple[dict[str, int], str], ...] = (
 
 
 @dataclass(frozen=True)
-class UnitConversion(TabledTask):
+class UnitConversion(Task):
     """Convert a compound quantity to SI units, through chains of real and invented units."""
 
     example = "number unit"
     measure_name = "definitions that are needed"
-    levels = ((1, 1), (1, 2), (1, 3), (2, 2), (3, 2), (2, 4), (3, 3), (3, 4), (3, 6), (3, 9))
+    levels = LevelTable(dimensions=(1, 1, 1, 2, 3, 2, 3, 3, 3, 3), hops=(1, 2, 3, 2, 2, 4, 3, 4, 6, 9))
 
     dimensions: int = knob("of length, mass and time, how many the unit holds", low=1, high=3)
     hops: int = knob("definitions between each given unit and its SI unit", low=1, high=20)

@@ -5,9 +5,9 @@ from itertools import product
 from typing import NamedTuple
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import spaced
 from rlvr_verifiers.general.numbers import Labelled
@@ -24,12 +24,12 @@ class Fact(NamedTuple):
 
 
 @dataclass(frozen=True)
-class WordProblem(TabledTask):
+class WordProblem(Task):
     """Work out a quantity through a chain of shuffled statements, some of them backwards and some beside the point."""
 
     example = "12345"
     measure_name = "statements that are needed"
-    levels = ((2, 0), (3, 1), (4, 2), (6, 3), (8, 5), (11, 8), (15, 12), (21, 17), (30, 25), (44, 36))
+    levels = LevelTable(steps=(2, 3, 4, 6, 8, 11, 15, 21, 30, 44), distractors=(0, 1, 2, 3, 5, 8, 12, 17, 25, 36))
 
     steps: int = knob("statements that are needed", low=2, high=150)
     distractors: int = knob("statements that are not", low=0, high=150)

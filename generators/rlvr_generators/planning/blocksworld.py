@@ -6,20 +6,20 @@ from math import isqrt
 from string import ascii_lowercase
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed, wording_rng
 from rlvr_verifiers.rules.planning.blocksworld import TABLE, BlocksworldChecker
 
 
 @dataclass(frozen=True)
-class Blocksworld(TabledTask):
+class Blocksworld(Task):
     """Restack blocks within a number of moves that leaves little to waste. Any such plan is accepted."""
 
     example = "A on table, B on C, ..."
     measure_name = "moves allowed"
-    levels = tuple((count,) for count in (4, 5, 6, 7, 9, 11, 14, 17, 21, 26))
+    levels = LevelTable(blocks=(4, 5, 6, 7, 9, 11, 14, 17, 21, 26))
 
     blocks: int = knob("blocks", low=3, high=26)
 

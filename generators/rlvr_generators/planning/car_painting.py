@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.planning.car_painting import CarPaintingChecker
 
@@ -14,14 +14,15 @@ _COLORS = ("red", "blue", "green", "white", "black", "gold")
 
 
 @dataclass(frozen=True)
-class CarPainting(TabledTask):
+class CarPainting(Task):
     """Reorder a line of cars, each within a few places, for the fewest color changes. Any best order is accepted."""
 
     example = "2, 1, 3, ..."
     measure_name = "cars times reach"
-    levels = (
-        *[(7, 3, 1), (8, 3, 1), (9, 3, 2), (12, 4, 2), (15, 4, 2)],
-        *[(19, 4, 2), (18, 4, 3), (24, 5, 3), (32, 5, 3), (44, 6, 3)],
+    levels = LevelTable(
+        cars=(7, 8, 9, 12, 15, 19, 18, 24, 32, 44),
+        colors=(3, 3, 3, 4, 4, 4, 4, 5, 5, 6),
+        reach=(1, 1, 2, 2, 2, 2, 3, 3, 3, 3),
     )
 
     cars: int = knob("cars in the line", low=4, high=100)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning.graphs import banded_network, shortest_routes
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import invented_words
 from rlvr_generators.wording import listed, spaced, wording_rng
 from rlvr_verifiers.rules.planning.shortest_path import ShortestPathChecker
@@ -20,12 +20,12 @@ _STREETS = (
 
 
 @dataclass(frozen=True)
-class CityNavigation(TabledTask):
+class CityNavigation(Task):
     """Find the shortest way to the nearest landmark of a kind, from prose. Any shortest way is accepted."""
 
     example = "Name, Name, ..."
     measure_name = "streets on the way"
-    levels = ((5, 1), (6, 2), (9, 3), (13, 4), (18, 5), (25, 6), (35, 8), (50, 10), (70, 13), (100, 17))
+    levels = LevelTable(landmarks=(5, 6, 9, 13, 18, 25, 35, 50, 70, 100), streets=(1, 2, 3, 4, 5, 6, 8, 10, 13, 17))
 
     landmarks: int = knob("landmarks", low=4, high=300)
     streets: int = knob("streets on a shortest way", low=1, high=40)

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.planning.graph_coloring import GraphColoringChecker
 
-_LEVELS = [(6, 7), (8, 12), (10, 18), (14, 28), (20, 43), (30, 67), (45, 103), (70, 161), (100, 230), (150, 345)]
 # Edges per 100 vertices at which random graphs stop being colorable, and search is hardest.
 _HARD_DENSITY = {3: 230, 4: 420, 5: 680}
 
@@ -22,17 +22,16 @@ class GraphColoring(Task):
     example = "1 3 2 ..."
     measure_name = "edges"
     partial_credit = "the share of edges with two colors, above chance"
-    max_level = 16
+    levels = LevelTable(
+        vertices=(6, 8, 10, 14, 20, 30, 45, 70, 100, 150, 200, 250, 300, 350, 400, 450, 500),
+        edges=(7, 12, 18, 28, 43, 67, 103, 161, 230, 345, 460, 575, 690, 805, 920, 1_035, 1_150),
+        hard=lambda level: level >= 4,
+    )
 
     vertices: int = knob("vertices", low=5, high=500)
     edges: int = knob("edges", low=1, high=5_000)
     colors: int = knob("colors", choices=tuple(_HARD_DENSITY), default=3)
     hard: bool = knob("coloring the most constrained vertex first fails without backtracking", default=False)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        vertices, edges = _LEVELS[level] if level <= 9 else (50 * (level - 6), 115 * (level - 6))
-        return cls(vertices, edges, hard=level >= 4)
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         vertices, colors = given.get("vertices", self.vertices), given.get("colors", self.colors)

@@ -5,21 +5,24 @@ from itertools import pairwise
 from typing import ClassVar
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning.graphs import Edge, with_random_edges
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.planning.hamiltonian import HamiltonianChecker
 
 
 @dataclass(frozen=True)
-class HamiltonianPath(TabledTask):
+class HamiltonianPath(Task):
     """Find a path through every vertex of a sparse graph that hides one. Any such path is accepted."""
 
     example = "3, 1, 4, ..."
     measure_name = "edges beyond the planted ones"
-    levels = ((6, 25), (8, 30), (12, 34), (15, 36), (19, 40), (24, 44), (32, 48), (44, 50), (66, 50), (100, 50))
+    levels = LevelTable(
+        vertices=(6, 8, 12, 15, 19, 24, 32, 44, 66, 100),
+        extra_percent=(25, 30, 34, 36, 40, 44, 48, 50, 50, 50),
+    )
 
     closed: ClassVar[bool] = False
 

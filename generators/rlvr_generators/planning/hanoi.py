@@ -4,20 +4,20 @@ from dataclasses import dataclass
 from functools import cache
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, spaced
 from rlvr_verifiers.rules.planning.hanoi import PEGS, HanoiChecker
 
 
 @dataclass(frozen=True)
-class Hanoi(TabledTask):
+class Hanoi(Task):
     """Move disks from one random position to another. Any legal plan is accepted."""
 
     example = "A to C, B to A, ..."
     measure_name = "moves in the shortest plan"
-    levels = ((4, 9), (4, 15), (5, 24), (7, 45), (7, 70), (7, 127), (8, 150), (8, 255), (9, 330), (9, 511))
+    levels = LevelTable(disks=(4, 4, 5, 7, 7, 7, 8, 8, 9, 9), most_moves=(9, 15, 24, 45, 70, 127, 150, 255, 330, 511))
 
     disks: int = knob("disks; the largest always has to move", low=2, high=10)
     most_moves: int = knob("moves in the shortest plan, at most", low=1, high=1_023)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered, wording_rng
 from rlvr_verifiers.rules.planning.knapsack import KnapsackChecker
 
@@ -16,14 +16,15 @@ _MERITS: tuple[Callable[[int, int], float], ...] = (lambda w, v: v, lambda w, v:
 
 
 @dataclass(frozen=True)
-class Knapsack(TabledTask):
+class Knapsack(Task):
     """Pack the most value within a weight limit. Any best choice is accepted."""
 
     example = "1, 4, ..."
     measure_name = "cells in the table of dynamic programming"
-    levels = (
-        *[(4, 9, False), (5, 15, False), (8, 25, True), (10, 40, True), (12, 60, True)],
-        *[(15, 90, True), (19, 140, True), (24, 220, True), (31, 350, True), (40, 600, True)],
+    levels = LevelTable(
+        items=(4, 5, 8, 10, 12, 15, 19, 24, 31, 40),
+        heaviest=(9, 15, 25, 40, 60, 90, 140, 220, 350, 600),
+        hard=lambda level: level >= 2,
     )
 
     items: int = knob("items", low=3, high=100)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning import chessboard as chess
 from rlvr_generators.planning.chessboard import Board, Move
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.rules.planning.mate_in_one import MateInOneChecker
 
@@ -15,12 +15,12 @@ _ARMY = "QRRBBNNPPPPPPP"  # One pawn short, so that two bishops may stand on one
 
 
 @dataclass(frozen=True)
-class MateInOne(TabledTask):
+class MateInOne(Task):
     """Find the one move that checkmates, among several checks, in a composed position."""
 
     example = "a1a2"
     measure_name = "White's legal moves times the pieces"
-    levels = ((5, 0), (7, 1), (10, 4), (12, 4), (14, 5), (16, 5), (18, 5), (21, 5), (24, 5), (27, 5))
+    levels = LevelTable(pieces=(5, 7, 10, 12, 14, 16, 18, 21, 24, 27), decoys=(0, 1, 4, 4, 5, 5, 5, 5, 5, 5))
 
     pieces: int = knob("pieces on the board, with the kings", low=4, high=28)
     decoys: int = knob("checks that do not mate, at least", low=0, high=7)

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from math import isqrt
-from typing import Any, Self
+from typing import Any
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Task
 from rlvr_verifiers.rules.planning.board import WALL
 
-_LEVELS = [(2, 1), (3, 1), (5, 2), (7, 3), (10, 4), (16, 6), (24, 10), (36, 15), (56, 23), (90, 36)]
 _CLOCKWISE = ("up", "right", "down", "left")
 _LARGEST = 201
 
@@ -21,16 +21,15 @@ class MazeLayout(Task):
     """The open cells form a tree, so there is exactly one shortest path."""
 
     measure_name = "moves on the shortest path"
-    max_level = 12
     split_namespace = "maze"
+    levels = LevelTable(
+        moves=(2, 3, 5, 7, 10, 16, 24, 36, 56, 90, 120, 150, 180),
+        bends=(1, 1, 2, 3, 4, 6, 10, 15, 23, 36, 48, 60, 72),
+    )
 
     moves: int = knob("moves on the shortest path", low=1, high=200)
     bends: int = knob("changes of direction on that path", low=0, high=199)
     size: int | None = knob("rows and columns; unset, it fits the path", low=3, high=_LARGEST, default=None)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level]) if level <= 9 else cls(30 * (level - 6), 12 * (level - 6))
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         moves = given.get("moves", max(self.moves, given.get("bends", 0) + 1))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.planning.meeting_schedule import MeetingScheduleChecker
@@ -17,14 +17,15 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class MeetingSchedule(TabledTask):
+class MeetingSchedule(Task):
     """Find the longest meeting that fits everyone's calendar and habits, and every time at which it can start."""
 
     example = "N minutes at HH:MM, ..."
     measure_name = "entries in the calendars"
-    levels = (
-        *[(1, 3, 0), (2, 3, 0), (3, 3, 1), (3, 4, 2), (4, 4, 3)],
-        *[(5, 5, 4), (6, 6, 6), (8, 6, 8), (11, 6, 11), (15, 6, 15)],
+    levels = LevelTable(
+        people=(1, 2, 3, 3, 4, 5, 6, 8, 11, 15),
+        entries=(3, 3, 3, 4, 4, 5, 6, 6, 6, 6),
+        habits=(0, 0, 1, 2, 3, 4, 6, 8, 11, 15),
     )
 
     people: int = knob("people", low=1, high=30)

@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning.graphs import banded_network, shortest_routes
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.planning.shortest_path import ShortestPathChecker
 
 
 @dataclass(frozen=True)
-class ShortestPath(TabledTask):
+class ShortestPath(Task):
     """Find a cheapest path through a weighted, directed graph. Any cheapest path is accepted."""
 
     example = "3, 1, 4, ..."
     measure_name = "edges on the path"
-    levels = ((4, 2), (6, 3), (9, 4), (12, 5), (17, 6), (24, 8), (34, 10), (50, 13), (75, 17), (120, 23))
+    levels = LevelTable(vertices=(4, 6, 9, 12, 17, 24, 34, 50, 75, 120), hops=(2, 3, 4, 5, 6, 8, 10, 13, 17, 23))
 
     vertices: int = knob("vertices", low=4, high=500)
     hops: int = knob("edges on a cheapest path", low=2, high=60)

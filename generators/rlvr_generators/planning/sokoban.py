@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning.warehouse import Warehouse
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
@@ -12,10 +13,6 @@ from rlvr_generators.wording import drawn
 from rlvr_verifiers.rules.planning.sokoban import SokobanChecker
 
 LEGEND = "# wall, . floor, T target, B box, P you, Q you on a target"
-_LEVELS = [
-    *[(6, 1, 1), (6, 1, 2), (7, 2, 4), (7, 2, 6), (8, 3, 8)],
-    *[(8, 4, 10), (9, 5, 14), (10, 6, 20), (12, 8, 30), (14, 10, 44)],
-]
 
 
 @dataclass(frozen=True)
@@ -25,14 +22,15 @@ class Sokoban(Task):
     example = "U L L ..."
     measure_name = "pushes that any plan needs, at least"
     partial_credit = "the share of boxes brought onto targets, halved by an illegal move"
+    levels = LevelTable(
+        size=(6, 6, 7, 7, 8, 8, 9, 10, 12, 14),
+        boxes=(1, 1, 2, 2, 3, 4, 5, 6, 8, 10),
+        pushes=(1, 2, 4, 6, 8, 10, 14, 20, 30, 44),
+    )
 
     size: int = knob("rows and columns, with the outer wall", low=6, high=20)
     boxes: int = knob("boxes", low=1, high=20)
     pushes: int = knob("pushes that any plan needs, at least", low=1, high=150)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level])
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         size = given.get("size", self.size)

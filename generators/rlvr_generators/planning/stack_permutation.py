@@ -4,20 +4,20 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, wording_rng
 from rlvr_verifiers.rules.planning.stack_permutation import StackPermutationChecker
 
 
 @dataclass(frozen=True)
-class StackPermutation(TabledTask):
+class StackPermutation(Task):
     """Give the pushes and pops that turn one order into another. Exactly one sequence does."""
 
     example = "push, pop, ..."
     measure_name = "operations"
-    levels = tuple((count,) for count in (8, 9, 10, 13, 17, 23, 32, 46, 68, 100))
+    levels = LevelTable(items=(8, 9, 10, 13, 17, 23, 32, 46, 68, 100))
 
     items: int = knob("numbers in the queue", low=3, high=500)
 

@@ -6,21 +6,23 @@ from itertools import islice
 
 from rlvr_generators.grids.lattice import COORDINATES, CORNERS, SIDES, Lattice, lattice
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.general.cells import AnyCell
 
 
 @dataclass(frozen=True)
-class TicTacToe(TabledTask):
+class TicTacToe(Task):
     """Find the best move in a line-making game, where exactly one move is best."""
 
     example = "(row, column)"
     measure_name = "free cells, doubled in a quiet position"
-    levels = (
-        *[(4, 4, 4, False), (5, 4, 7, False), (6, 4, 11, False), (6, 4, 13, False), (6, 4, 7, True)],
-        *[(6, 4, 8, True), (6, 4, 9, True), (6, 4, 10, True), (6, 4, 11, True), (6, 4, 12, True)],
+    levels = LevelTable(
+        size=(4, 5, 6, 6, 6, 6, 6, 6, 6, 6),
+        line=(4, 4, 4, 4, 4, 4, 4, 4, 4, 4),
+        free=(4, 7, 11, 13, 7, 8, 9, 10, 11, 12),
+        quiet=lambda level: level >= 4,
     )
 
     size: int = knob("rows and columns", low=3, high=7)

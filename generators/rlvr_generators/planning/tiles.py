@@ -10,9 +10,9 @@ from typing import Any, ClassVar
 
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.knobs import knob
-from rlvr_generators.levels import TabledTask
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.reading.moves import STEPS
 from rlvr_verifiers.rules.planning.tiles import ShiftPuzzleChecker, SlidingPuzzleChecker, TilesChecker, TwiddleChecker
@@ -20,7 +20,7 @@ from rlvr_verifiers.verdict import Wrong
 
 
 @dataclass(frozen=True)
-class TilesTask(TabledTask):
+class TilesTask(Task):
     rules: ClassVar[type[TilesChecker[Any]]]
     has_gap: ClassVar[bool] = False
 
@@ -77,7 +77,7 @@ class SlidingPuzzle(TilesTask):
 
     example = "U, L, ..."
     measure_name = "moves that any plan needs, at least"
-    levels = ((6, 4), (3, 10), (4, 11), (4, 15), (4, 22), (4, 34), (4, 60), (4, 160), (5, 130), (6, 220))
+    levels = LevelTable(size=(6, 3, 4, 4, 4, 4, 4, 4, 5, 6), moves=(4, 10, 11, 15, 22, 34, 60, 160, 130, 220))
     rules = SlidingPuzzleChecker
     has_gap = True
 
@@ -99,7 +99,7 @@ class ShiftPuzzle(TilesTask):
 
     example = "L2, U1, ..."
     measure_name = "steps between the tiles and their homes"
-    levels = ((4, 3), (4, 4), (4, 6), (5, 6), (5, 8), (5, 11), (5, 17), (5, 40), (6, 50), (7, 80))
+    levels = LevelTable(size=(4, 4, 4, 5, 5, 5, 5, 5, 6, 7), moves=(3, 4, 6, 6, 8, 11, 17, 40, 50, 80))
     rules = ShiftPuzzleChecker
 
     def options(self) -> list[tuple[list[Any], str]]:
@@ -124,7 +124,7 @@ class Twiddle(TilesTask):
 
     example = "(row, column), (row, column), ..."
     measure_name = "steps between the tiles and their homes"
-    levels = ((5, 3), (4, 5), (4, 7), (5, 7), (5, 10), (5, 14), (5, 20), (5, 36), (6, 48), (7, 80))
+    levels = LevelTable(size=(5, 4, 4, 5, 5, 5, 5, 5, 6, 7), moves=(3, 5, 7, 7, 10, 14, 20, 36, 48, 80))
     rules = TwiddleChecker
 
     def options(self) -> list[tuple[list[Any], str]]:

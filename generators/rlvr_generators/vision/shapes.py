@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import product
 from math import isqrt
 from string import ascii_uppercase
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vision.drawing import COLORS, KINDS, SIDE, WHITE, canvas, draw
 from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 
-_LEVELS = [(2, 0), (5, 0), (6, 1), (9, 1), (11, 2), (14, 2), (17, 3), (20, 4), (24, 5), (30, 6)]
 _GAP = 6
 """Pixels between any two shapes, and by which a shape must be to one side of another."""
 _DIRECTIONS = {"to the left of": (0, -1), "to the right of": (0, 1), "above": (1, -1), "below": (1, 1)}
@@ -79,14 +79,11 @@ class ShapeGrounding(Task):
     measure_name = "shapes times sentences in the description"
     partial_credit = "the intersection over union"
     image_size = (SIDE, SIDE)
+    levels = LevelTable(shapes=(2, 5, 6, 9, 11, 14, 17, 20, 24, 30), relations=(0, 0, 1, 1, 2, 2, 3, 4, 5, 6))
 
     shapes: int = knob("shapes in the picture", low=2, high=40)
     relations: int = knob("steps from the shape that is named to the one that is asked for", low=0, high=8)
     iou: float = knob("the intersection over union that counts as correct", low=0.3, high=0.95, default=0.5)
-
-    @classmethod
-    def at_level(cls, level: int) -> Self:
-        return cls(*_LEVELS[level])
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         shapes = given.get("shapes", max(self.shapes, 2 * given.get("relations", 0) + 2))
