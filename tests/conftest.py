@@ -12,6 +12,8 @@ from rlvr_envs.cli import main
 from rlvr_envs.core import registry
 from tests.toy_tasks import register_toys
 
+pytest_plugins = ["tests.reporting.failures", "tests.reporting.times"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
@@ -19,7 +21,18 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def rlvr(capsys, tmp_path, monkeypatch):
+def keep_stderr(request):
+    """Adds what a command wrote to stderr to the test's report, which is shown if the test fails."""
+
+    def keep(arguments, text):
+        if text:
+            request.node.add_report_section("call", f"stderr of {' '.join(map(str, arguments))[:60]!r}", text)
+
+    return keep
+
+
+@pytest.fixture
+def rlvr(capsys, tmp_path, monkeypatch, keep_stderr):
     """Runs the command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
 
@@ -28,25 +41,28 @@ def rlvr(capsys, tmp_path, monkeypatch):
         with pytest.raises(SystemExit) as stopped:
             main([str(argument) for argument in arguments])
         out, err = capsys.readouterr()
+        keep_stderr(arguments, err)
         return SimpleNamespace(returncode=stopped.value.code, stdout=out, stderr=err)
 
     return run
 
 
 @pytest.fixture
-def fresh_python(tmp_path):
+def fresh_python(tmp_path, keep_stderr):
     """Runs a new interpreter in an empty folder."""
 
     def run(*arguments, input="", **environment):
-        return subprocess.run(
+        result = subprocess.run(
             [sys.executable, "-P", *map(str, arguments)],
             cwd=tmp_path,
             env=os.environ | environment,
             input=input,
             capture_output=True,
             text=True,
-            timeout=600,
+            timeout=500,
         )
+        keep_stderr(arguments, result.stderr)
+        return result
 
     return run
 

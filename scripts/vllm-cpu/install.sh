@@ -3,16 +3,7 @@
 # Needs Linux with AVX2, g++, libnuma's headers and tcmalloc. PYTHON picks the interpreter.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-# One build at a time.
-exec 9<scripts/vllm-cpu
-flock 9
-
-# The newest vLLM that takes this torch. Later ones need triton-cpu, which PyPI does not have.
-vllm=0.32.0
-TORCH_VERSION=2.13.0
-. scripts/installing.sh
-venv=$PWD/.venv-vllm
-install() { install_into "$venv" "$@"; }
+. scripts/environments.sh
 
 if ! [ -e /usr/include/numa.h ] || ! /sbin/ldconfig -p | grep libtcmalloc_minimal >/dev/null; then
   packages=(libnuma-dev libtcmalloc-minimal4)
@@ -24,20 +15,18 @@ if ! [ -e /usr/include/numa.h ] || ! /sbin/ldconfig -p | grep libtcmalloc_minima
   apt-get install -qq "${packages[@]}" >/dev/null
 fi
 
-recipe=$(cat scripts/vllm-cpu/{install.sh,build_kernels.py} | sha256sum)
-if [ "$(cat "$venv/built-from" 2>/dev/null)" != "$recipe" ]; then
+# The kernels take minutes to compile, so they are kept until vLLM, torch or the way to build them changes.
+recipe=$(grep -E '^(torch|vllm)==' locks/vllm.txt | cat - scripts/vllm-cpu/build_kernels.py | sha256sum)
+[ "$(cat .venv-vllm/built-from 2>/dev/null)" = "$recipe" ] || rm -rf .venv-vllm
+install_environment vllm
+
+if ! [ -e .venv-vllm/built-from ]; then
+  version=$(sed -n 's/^vllm==//p' locks/vllm.txt)
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
-  rm -rf "$venv"
-  install "torch==$torch" 'setuptools>=77,<81' setuptools-rust setuptools-scm wheel jinja2 numpy packaging regex
-  VLLM_TARGET_DEVICE=empty VLLM_VERSION_OVERRIDE=$vllm "$venv/bin/pip" download --quiet --dest "$work" \
-    --no-deps --no-build-isolation --no-binary vllm "vllm==$vllm"
-  tar -xzf "$work/vllm-$vllm.tar.gz" -C "$work"
-  # The wheel's own requirements would bring CUDA, so take the list that all its platforms share.
-  install --no-deps "vllm==$vllm"
-  install "torch==$torch" numba==0.65.0 --requirement "$work/vllm-$vllm/requirements/common.txt"
-  "$tools/bin/uv" pip uninstall --quiet --python "$venv" triton
-  "$venv/bin/python" scripts/vllm-cpu/build_kernels.py "$work/vllm-$vllm"
-  echo "$recipe" >"$venv/built-from"
+  VLLM_TARGET_DEVICE=empty VLLM_VERSION_OVERRIDE=$version .venv-vllm/bin/pip download --quiet --dest "$work" \
+    --no-deps --no-build-isolation --no-binary vllm "vllm==$version"
+  tar -xzf "$work/vllm-$version.tar.gz" -C "$work"
+  .venv-vllm/bin/python scripts/vllm-cpu/build_kernels.py "$work/vllm-$version"
+  echo "$recipe" >.venv-vllm/built-from
 fi
-install "torch==$torch" --editable '.[train]' pytest pytest-xdist hypothesis 'trl==1.20.*'
