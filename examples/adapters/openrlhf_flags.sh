@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Starts OpenRLHF on our envs. NOT RUN with its trainer. Give the model and its other settings as arguments.
+# Starts OpenRLHF on our envs. docs/status.md says what has been run.
+# Give the model and its other settings as arguments.
 set -euo pipefail
 
 rlvr generate sudoku mazewalk --difficulty 1-4 --train "${TRAIN:-10000}" --layout openrlhf --out data

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Starts slime on single-turn envs, from its checkout. NOT RUN with its trainer. Give its other settings as arguments.
+# Starts slime on single-turn envs, from its checkout. docs/status.md says what has been run.
+# Give its other settings as arguments.
 set -euo pipefail
 
 rlvr generate math logic --difficulty 1-4 --train "${TRAIN:-10000}" --layout openrlhf --out train.jsonl

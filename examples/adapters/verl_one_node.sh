@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# GRPO with verl on one node of 8 GPUs. NOT RUN: only its settings are checked, against verl 0.9.1.
+# GRPO with verl on one node of 8 GPUs. docs/status.md says what has been run.
 # Further arguments go to verl.
 set -euo pipefail
 model=${MODEL:-Qwen/Qwen2.5-7B-Instruct}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The same run on a Ray cluster of 8-GPU nodes. NOT RUN: only its settings are checked, against verl 0.9.1.
+# The same run on a Ray cluster of 8-GPU nodes. docs/status.md says what has been run.
 # Start it on the head node. Every node needs verl and rlvr-envs at the same path, and DATA on a shared disk.
 set -euo pipefail
 export NODES=${NODES:?the number of nodes} DATA=${DATA:?a folder that all nodes see}
