@@ -1,5 +1,6 @@
 """Every setting of a run. Each is a key of a config file, a flag and a keyword argument."""
 
+from collections.abc import Set
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -192,10 +193,14 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
             raise UsageError("a curriculum draws new problems, so it does not go with data")
         if self.reward == "random" and (self.wrappers or self.hint_retries):
             raise UsageError("with wrappers or hint_retries, use the wrapper `random` in place of reward = 'random'")
-        if self.hint_retries and (clash := sorted(self.wrappers.keys() & {"hints", "self_verification"})):
-            raise UsageError(f"hint_retries does not go with the wrapper {clash[0]}")
         if self.known_false_positives + self.known_false_negatives >= 1:
             raise UsageError("known_false_positives and known_false_negatives must add up to less than 1")
-        is_paid_1_or_0 = "noisy" in self.wrappers or (self.reward == "binary" and "retry" not in self.wrappers)
-        if self.corrects_noise and (not is_paid_1_or_0 or "calibration" in self.wrappers):
+        self.check_with(self.wrappers.keys())
+
+    def check_with(self, wrappers: Set[str]) -> None:
+        """Refuse settings that do not go with these wrappers, which stored problems may also have brought."""
+        if self.hint_retries and (clash := sorted(wrappers & {"hints", "self_verification"})):
+            raise UsageError(f"hint_retries does not go with the wrapper {clash[0]}")
+        is_paid_1_or_0 = "noisy" in wrappers or (self.reward == "binary" and not wrappers & {"retry", "gated"})
+        if self.corrects_noise and (not is_paid_1_or_0 or "calibration" in wrappers):
             raise UsageError("correcting for noise needs a verdict that pays 1 or 0, as under the wrapper `noisy`")

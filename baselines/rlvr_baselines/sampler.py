@@ -11,17 +11,17 @@ from rlvr_baselines.batch import Group
 from rlvr_baselines.config import Config
 from rlvr_baselines.problems import Problems
 from rlvr_baselines.ranks import Ranks
-from rlvr_baselines.wrapping import Wrappers, for_validation, wrapped
+from rlvr_baselines.wrapping import NOT_IN_VALIDATION, Wrappers, wrappers_at
 from rlvr_envs.core.problem import Problem, with_scoring
 from rlvr_envs.rollout.chat import Chat
 from rlvr_envs.rollout.loop import Trajectory, rollouts
 from rlvr_envs.rollout.policy import Sampling
 from rlvr_envs.rollout.transformers_policy import TransformersPolicy
 from rlvr_envs.rollout.vllm_policy import VllmPolicy
-from rlvr_envs.wrappers.base import Env, paid_as_right
+from rlvr_envs.wrappers.base import paid_as_right
 from rlvr_envs.wrappers.hints import hint_steps
+from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_generators.identity import derive_seed
-from rlvr_generators.rng import Rng
 
 _GPU_SHARE = 0.4
 """Of the GPU's memory, for vLLM. The trainer's weights and optimiser stay beside it."""
@@ -68,17 +68,11 @@ class Sampler:
         self.position += config.problems_per_step
         problems = [self.problems.train(position) for position in self.ranks.share(range(start, self.position))]
         seed = derive_seed(config.seed, start)
-        episodes = self._play(problems, config.problems_per_step, config.group_size, seed, config.wrappers)
-        if config.reward == "random":
-            coin = Rng(derive_seed(config.seed, start, "random rewards"))
-            for episode in episodes:
-                episode.reward = float(coin.chance(0.5))
-                episode.rewards = [0.0] * (len(episode.replies) - 1) + [episode.reward] * bool(episode.replies)
-        groups = self._grouped(episodes)
+        groups = self._grouped(self._play(problems, config.group_size, seed, {}))
         if curriculum := self.problems.curriculum:
             # Every process has every episode, so their curricula stay alike.
             for group in groups:
-                verdicts = [episode.info["correct"] and episode.info.get("attempts", 1) == 1 for episode in group]
+                verdicts = [bool(episode.result and episode.result.right_at_once) for episode in group]
                 curriculum.update(group[0].problem, verdicts)
         return groups
 
@@ -92,16 +86,15 @@ class Sampler:
                 if _all_wrong(group) and hint_steps(group[0].problem, tier) != hint_steps(group[0].problem, tier - 1)
             ]
             problems = self.ranks.share([groups[at][0].problem for at in stuck])
-            seed, wrappers = derive_seed(config.seed, self.position, "hint", tier), {"hints": {"tier": tier}}
-            episodes = self._play(problems, len(stuck), config.group_size, seed, config.wrappers | wrappers)
+            seed = derive_seed(config.seed, self.position, "hint", tier)
+            episodes = self._play(problems, config.group_size, seed, {"hints": {"tier": tier}})
             for at, group in zip(stuck, self._grouped(episodes), strict=True):
                 groups[at] = groups[at] if _all_wrong(group) else group
             replays += len(stuck)
         return groups, replays
 
     def greedy(self, problems: Sequence[Problem]) -> list[Trajectory]:
-        wrappers = for_validation(self.config.wrappers)
-        return self._play(self.ranks.share(problems), len(problems), 1, 0, wrappers, greedy=True)
+        return self._play(self.ranks.share(problems), 1, 0, NOT_IN_VALIDATION, greedy=True)
 
     def wake(self) -> None:
         if self.vllm and not self._awake:
@@ -118,27 +111,17 @@ class Sampler:
         size = self.config.group_size
         return [episodes[first : first + size] for first in range(0, len(episodes), size)]
 
-    def _count_tokens(self, text: str) -> int:
-        return len(self.policy.chat.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])
-
     def _play(
-        self, problems: Sequence[Problem], total: int, samples: int, seed: int, wrappers: Wrappers, greedy: bool = False
+        self, problems: Sequence[Problem], samples: int, seed: int, changes: Wrappers, greedy: bool = False
     ) -> list[Trajectory]:
-        """`problems` are this process's share of the `total`."""
-        places = self.ranks.share(range(total))
-
-        def wrap(env: Env, index: int) -> Env:
-            episode = places[0] * samples + index
-            return wrapped(env, wrappers, seed, episode, self.steps_done, self._count_tokens)
-
+        """`problems` are this process's share, and `changes` are made to the run's wrappers."""
         self.wake()
         self.policy.sampling = replace(self.sampling, temperature=0.0) if greedy else self.sampling
-        problems = [with_scoring(problem, thinking=self.policy.opens_thinking) for problem in problems]
+        wrappers, thinking = wrappers_at(self.config, self.steps_done) | changes, self.policy.opens_thinking
+        problems = [with_wrappers(with_scoring(problem, thinking=thinking), wrappers, seed) for problem in problems]
         system_prompt = self.config.system_prompt or None
         with torch.no_grad() if self.vllm else self.actor.network.autocast():
-            played = list(
-                rollouts(self.policy, problems, samples=samples, seed=seed, system_prompt=system_prompt, wrap=wrap)
-            )
+            played = list(rollouts(self.policy, problems, samples=samples, seed=seed, system_prompt=system_prompt))
         return self.ranks.gather(sorted(played, key=lambda episode: episode.index))
 
 

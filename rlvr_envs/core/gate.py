@@ -37,6 +37,10 @@ class Gate(msgspec.Struct, frozen=True, kw_only=True):
                     f"to {better} ({high:g}); lower it, or raise the threshold"
                 )
 
+    @property
+    def lowest_reward(self) -> float:
+        return min(0.0, self.outcome_rewards[0])
+
     def most_credit(self, outcome_reward: float) -> float:
         return self.step_credit if self.gating == "gated" and outcome_reward >= self.threshold else 0.0
 

@@ -11,12 +11,12 @@ import msgspec
 
 from rlvr_envs.core.images import size_of
 from rlvr_envs.core.prompts import question_of, without_stock_instructions
-from rlvr_envs.core.registry import DATASET
+from rlvr_envs.core.registry import DATASET, find
 from rlvr_envs.util.files import DataError, PathLike, write_records
 from rlvr_envs.util.formats import require_version
 from rlvr_envs.util.records import Records
 from rlvr_verifiers.code.base import RunsCode
-from rlvr_verifiers.errors import SpecError, require_choice
+from rlvr_verifiers.errors import SpecError, UsageError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
 from rlvr_verifiers.verifier import verifier_class
 
@@ -25,6 +25,7 @@ FORMAT_VERSION, IMAGE_FORMAT_VERSION = 1, 2
 PACKED_COLUMNS = ("rlvr_problem", "reward_model", "reward_spec", "label")
 """Where the layouts of RL libraries hold the problem."""
 _KINDS_WITH_A_QUESTION = ("math", "number", "text", "choice", "list", "set", "instructions")
+_WRAPPERS_WITH_TURNS = ("python", "retry")
 _RECORDED_FIELDS = ("id", "prompt", "answer", "verifier")
 
 
@@ -60,13 +61,15 @@ class Problem:
     @property
     def question(self) -> str:
         """The task alone, with no instruction on the answer's format or on the tools."""
+        spec = peek_spec(self)
+        prompt = spec.get("unwrapped_prompt", self.prompt)
         if self.env_id != DATASET:
-            return question_of(self.prompt)
+            return question_of(prompt)
         # Only the loader knew where a system message ended.
-        asked = peek_spec(self).get("args", {}).get("question")
-        if asked and isinstance(asked, str) and asked in self.prompt:
+        asked = spec.get("args", {}).get("question")
+        if asked and isinstance(asked, str) and asked in prompt:
             return asked
-        return without_stock_instructions(question_of(self.prompt))
+        return without_stock_instructions(question_of(prompt))
 
     def to_row(self) -> dict[str, Any]:
         """The spec becomes JSON text, so that rows of all tasks fit one table schema."""
@@ -191,6 +194,36 @@ def with_scoring(problem: Problem, **settings: object) -> Problem:
     return replace(problem, verifier=peek_spec(problem) | changes) if changes else problem
 
 
+def wrappers_of(problem: Problem) -> dict[str, dict[str, Any]]:
+    """The settings of each wrapper that the problem carries. Its prompt is then the one that they show."""
+    wrappers: dict[str, dict[str, Any]] = peek_spec(problem).get("wrappers", {})
+    return wrappers
+
+
+def unwrapped(problem: Problem) -> Problem:
+    """The problem as it was before it was given wrappers."""
+    if not (wrappers_of(problem) and spec_of(problem).wrappers):  # Reading the spec checks their stored form.
+        return problem
+    spec = {name: value for name, value in peek_spec(problem).items() if name != "wrappers"}
+    return replace(problem, prompt=spec.pop("unwrapped_prompt"), verifier=spec)
+
+
+def takes_turns(problem: Problem) -> bool:
+    """Whether an episode may take several replies, by the rules of its env or of its wrappers."""
+    if any(name in _WRAPPERS_WITH_TURNS for name in wrappers_of(problem)):
+        return True
+    try:
+        return find(problem.env_id).multi_turn
+    except UsageError:  # A row of an env that is not installed can still be judged.
+        return False
+
+
+def has_native_tools(problem: Problem) -> bool:
+    """Whether the prompt leaves it to the chat API to list the tools."""
+    settings = (peek_spec(problem).get("play", {}), wrappers_of(problem).get("python", {}))
+    return any(each.get("tools") == "native" for each in settings)
+
+
 def spec_of(problem: Problem) -> Spec:
     """A user's row whose stored spec has no question is judged with the problem's."""
     stored = peek_spec(problem)
@@ -202,7 +235,7 @@ def spec_of(problem: Problem) -> Spec:
 
 
 def runs_code(problem: Problem) -> bool:
-    return issubclass(verifier_class(peek_spec(problem)["kind"]), RunsCode)
+    return issubclass(verifier_class(peek_spec(problem)["kind"]), RunsCode) or "python" in wrappers_of(problem)
 
 
 @contextmanager

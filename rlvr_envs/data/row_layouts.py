@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from rlvr_envs.core.problem import Problem, packed
+from rlvr_envs.core.problem import Problem, has_native_tools, packed, takes_turns, wrappers_of
 from rlvr_envs.core.registry import find
 from rlvr_envs.episodes.episode import begin
 from rlvr_generators.identity import derive_seed
@@ -36,6 +36,11 @@ def no_place_for_images(env_id: str, where: str) -> UsageError:
     )
 
 
+def require_tools_as_text(problem: Problem, where: str) -> None:
+    if has_native_tools(problem):
+        raise UsageError(f'{where} shows tools in the prompt, so it needs tools="text"')
+
+
 def opening_messages(problem: Problem, system_prompt: str | None = None) -> list[Row]:
     system = [] if system_prompt is None else [{"role": "system", "content": system_prompt}]
     return [*system, {"role": "user", "content": problem.prompt}]
@@ -46,26 +51,29 @@ def row_in(layout: Layout, problem: Problem, system_prompt: str | None = None) -
         return problem.to_row()
     if problem.image:
         raise no_place_for_images(problem.env_id, f"the {layout} layout")
+    require_tools_as_text(problem, f"the {layout} layout")
     prompt, whole = opening_messages(problem, system_prompt), packed(problem)
     names = {"id": problem.id, "env_id": problem.env_id, "difficulty": problem.difficulty}
     if layout == "trl":
         return {"prompt": prompt, **names, "answer": problem.answer, "rlvr_problem": whole}
     if layout == "sft":
+        if wrappers_of(problem):
+            raise UsageError("the sft layout shows the task's own solution, so it takes no wrappers")
         return {"messages": prompt + _demonstration(problem), **names, "rlvr_problem": whole}
     if layout == "openrlhf":
         return {"prompt": prompt, "label": whole, "datasource": problem.env_id, "id": problem.id}
     # verl only needs the index to tell problems apart. At 52 bits it survives being read as a float.
     index = derive_seed(problem.id) >> 11
     extra_info = {"index": index, "id": problem.id, "difficulty": problem.difficulty, "split": problem.split}
-    entry, start = find(problem.env_id), {"data_source": problem.env_id, "prompt": prompt}
+    start = {"data_source": problem.env_id, "prompt": prompt}
     if layout == "skyrl":
         reward_spec = {"method": "rule", "ground_truth": whole}
         return start | {"env_class": SKYRL_ENV, "reward_spec": reward_spec, "extra_info": extra_info}
     return start | {
-        "ability": entry.family,
+        "ability": find(problem.env_id).family,
         "reward_model": {"style": "rule", "ground_truth": whole},
         "extra_info": extra_info,
-        "agent_name": VERL_AGENT if entry.multi_turn else "single_turn_agent",
+        "agent_name": VERL_AGENT if takes_turns(problem) else "single_turn_agent",
     }
 
 

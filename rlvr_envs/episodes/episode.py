@@ -9,7 +9,7 @@ from typing import Any, cast, get_args
 from gymnasium.error import ResetNeeded
 
 from rlvr_envs.core.play import Play
-from rlvr_envs.core.problem import Problem, naming, spec_of
+from rlvr_envs.core.problem import Problem, naming, spec_of, unwrapped
 from rlvr_envs.core.registry import find
 from rlvr_envs.core.tools.calls import Action
 from rlvr_envs.core.tools.toolbox import messages_of
@@ -134,7 +134,14 @@ def with_play(problem: Problem, settings: Mapping[str, Any]) -> Problem:
     """A problem with tools under other settings, with the prompt to match. Any other problem is left as it is."""
     if not find(problem.env_id).has_tools:
         return problem
-    return with_tools(replace(problem, prompt=problem.question), settings)
+    bare, question = unwrapped(problem), problem.question
+    changed = with_tools(replace(bare, prompt=question), settings)
+    if bare is problem:
+        return changed
+    # What its wrappers add lies before and after the tools' instructions.
+    before, _, after = problem.prompt.rpartition(bare.prompt.removeprefix(question))
+    spec = problem.verifier | changed.verifier | {"unwrapped_prompt": changed.prompt}
+    return replace(problem, prompt=before + changed.prompt.removeprefix(question) + after, verifier=spec)
 
 
 def with_tools(problem: Problem, settings: Mapping[str, Any]) -> Problem:

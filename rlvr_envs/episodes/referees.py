@@ -46,6 +46,7 @@ class Referee(ABC):
     """The schemas of the tools at the start, if there are tools."""
 
     def __init__(self, problem: Problem, spec: Spec) -> None:
+        spec.require_bare()
         self.problem, self.spec = problem, spec
 
     @abstractmethod

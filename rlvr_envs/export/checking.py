@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from rlvr_envs.core.problem import Problem, runs_code, spec_of
+from rlvr_envs.core.problem import Problem, runs_code, spec_of, unwrapped
 from rlvr_envs.data.manifest import CARD, REPORT, SPLIT_NAMES, UNFINISHED, Manifest, read_manifest
 from rlvr_envs.data.tables import BATCH_ROWS, RowFile
 from rlvr_envs.episodes.scoring import score
@@ -160,7 +160,8 @@ class Checker:
 
 
 def _reference_fault(entry: tuple[str, dict[str, Any], Problem]) -> str | None:
-    place, row, problem = entry
+    place, row, stored = entry
+    problem = unwrapped(stored)
     spec = spec_of(problem)
     reference = skipping_thought(reply_giving(problem.answer, spec.verifier, "boxed"), spec.thinking)
     try:

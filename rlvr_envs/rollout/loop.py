@@ -1,18 +1,16 @@
 """The rollout loop: whole episodes, many at a time."""
 
 import threading
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-import gymnasium as gym
-
-from rlvr_envs.core.images import url_of
-from rlvr_envs.core.problem import Problem, peek_spec
-from rlvr_envs.envs.spaces import text_in
+from rlvr_envs.core.problem import Problem, has_native_tools
+from rlvr_envs.episodes.result import Result
 from rlvr_envs.rollout.policy import Message, Policy, Reply, RequestFailed, Tools, user_message
+from rlvr_envs.wrappers.playthrough import Playthrough
 from rlvr_generators.identity import derive_seed
 
 
@@ -32,6 +30,7 @@ class Trajectory:
     tools: Tools = None
     failure: str | None = None
     """Why a request got no reply. Such an episode has no verdict."""
+    result: Result | None = None
 
     @property
     def cut_off(self) -> bool:
@@ -45,16 +44,16 @@ def rollouts(
     samples: int = 1,
     seed: int = 0,
     system_prompt: str | None = None,
-    wrap: Callable[[gym.Env[Any, Any], int], gym.Env[Any, Any]] = lambda env, index: env,
     skip: Container[int] = (),
 ) -> Iterator[Trajectory]:
-    """Play each problem `samples` times, and yield the episodes as they end.
+    """Play each problem `samples` times, under the wrappers that it carries, and yield the episodes as they end.
 
-    `wrap` also gets the episode's index, and `skip` holds the indexes not to play.
+    The seed, the problem and the sample fix an episode's sampling and its wrappers' noise. `skip` holds the indexes
+    not to play.
     """
     episodes = enumerate((problem, sample) for problem in problems for sample in range(samples))
     waiting = (episode for episode in episodes if episode[0] not in skip)
-    running: dict[int, tuple[gym.Env[str, str], Trajectory]] = {}
+    running: dict[int, tuple[Playthrough, Trajectory]] = {}
     stepping: dict[int, Future[bool]] = {}
 
     def ask(trajectory: Trajectory) -> None:
@@ -62,41 +61,47 @@ def rollouts(
         previous = trajectory.replies[-1] if trajectory.replies else None
         policy.submit(trajectory.index, list(trajectory.messages), turn_seed, previous, trajectory.tools)
 
-    while True:
-        for index, (problem, sample) in islice(waiting, policy.capacity - len(running)):
-            env = wrap(gym.make(problem.env_id), index)
-            prompt, info = env.reset(options={"problem": problem})
-            opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
-            image = "" if isinstance(prompt, str) else url_of(prompt["image"])
-            trajectory = Trajectory(index, problem, sample, [*opening, user_message(text_in(prompt), image)])
-            if peek_spec(problem).get("play", {}).get("tools") == "native":
-                trajectory.tools = info["tools"]
-            running[index] = env, trajectory
-            ask(trajectory)
-        if not running:
-            return
-        if len(stepping) == len(running):
-            wait(stepping.values(), return_when=FIRST_COMPLETED)
-        else:
-            started = {index: _start_turn(*running[index], reply) for index, reply in policy.collect()}
-            wait(started.values(), timeout=policy.patience)
-            stepping |= started
-        for index in [index for index, step in stepping.items() if step.done()]:
-            env, trajectory = running[index]
-            if stepping.pop(index).result():
-                del running[index]
-                env.close()
-                yield trajectory
-            else:
+    try:
+        while True:
+            for index, (problem, sample) in islice(waiting, policy.capacity - len(running)):
+                play = Playthrough(problem, derive_seed(seed, problem.id, sample, "noise"))
+                opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
+                trajectory = Trajectory(index, problem, sample, [*opening, user_message(problem.prompt, problem.image)])
+                trajectory.tools = play.tools if has_native_tools(problem) else None
+                running[index] = play, trajectory
                 ask(trajectory)
+            if not running:
+                return
+            if len(stepping) == len(running):
+                wait(stepping.values(), return_when=FIRST_COMPLETED)
+            else:
+                started = {index: _start_turn(*running[index], reply) for index, reply in policy.collect()}
+                stepping |= started
+                wait(started.values(), timeout=policy.patience)
+            for index in [index for index, step in stepping.items() if step.done()]:
+                if stepping.pop(index).result():
+                    yield running.pop(index)[1]
+                else:
+                    ask(running[index][1])
+    finally:
+        for index, (play, _) in running.items():
+            _close_after(stepping.get(index), play)
 
 
-def _start_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | RequestFailed | None) -> Future[bool]:
+def _close_after(step: Future[bool] | None, play: Playthrough) -> None:
+    """Another thread may still be running the episode's code."""
+    if step is None:
+        play.close()
+    else:
+        step.add_done_callback(lambda _: play.close())
+
+
+def _start_turn(play: Playthrough, trajectory: Trajectory, reply: Reply | RequestFailed | None) -> Future[bool]:
     ended: Future[bool] = Future()
 
     def work() -> None:
         try:
-            ended.set_result(_take_turn(env, trajectory, reply))
+            ended.set_result(_take_turn(play, trajectory, reply))
         except BaseException as error:
             ended.set_exception(error)
 
@@ -105,30 +110,33 @@ def _start_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | R
     return ended
 
 
-def _take_turn(env: gym.Env[str, str], trajectory: Trajectory, reply: Reply | RequestFailed | None) -> bool:
+def _take_turn(play: Playthrough, trajectory: Trajectory, reply: Reply | RequestFailed | None) -> bool:
     """Says whether the episode has ended."""
     if isinstance(reply, RequestFailed):
         trajectory.failure = reply.reason
+        play.close()
         return True
     if reply is None:
         trajectory.out_of_context = True
-        step = env.get_wrapper_attr("settle")()
+        step = play.settle()
     else:
         trajectory.replies.append(reply)
         trajectory.rewards.append(0.0)
         trajectory.messages.append(reply.message)
-        step = env.step(reply.whole)
-    observation, reward, terminated, truncated, trajectory.info = step
-    trajectory.reward += float(reward)
+        step = play.step(reply.whole)
+    trajectory.info = play.info
+    trajectory.reward += step.reward
     if trajectory.rewards:
-        trajectory.rewards[-1] += float(reward)
-    for turn, credit in enumerate(trajectory.info.get("turn_credit", ())):
+        trajectory.rewards[-1] += step.reward
+    for turn, credit in enumerate(step.account.turn_credit if step.account else ()):
         # Paid at the end, but earned in that turn.
         trajectory.rewards[turn] += credit
         trajectory.rewards[-1] -= credit
-    if not (terminated or truncated):
-        trajectory.messages += _answers(trajectory.info.get("messages"), text_in(observation), trajectory.replies[-1])
-    return bool(terminated or truncated)
+    if step.done:
+        trajectory.result = play.result()
+    else:
+        trajectory.messages += _answers(step.messages, step.observation, trajectory.replies[-1])
+    return step.done
 
 
 def _answers(messages: list[Message] | None, observation: str, reply: Reply) -> list[Message]:

@@ -18,6 +18,7 @@ class Calibration(Replacing):
     """Pays `correct − (confidence − correct)²`. With no confidence, the square counts as 1."""
 
     layer = 4
+    lowest_reward = -1.0
     # Full confidence would cost nothing on any attempt but the last.
     excludes = ("Calibration", "Retry")
 

@@ -13,6 +13,7 @@ class _Control(Replacing):
     """Pays 1 or 0. `chances` are those of a 1, for a wrong episode and for a right one."""
 
     layer = 3
+    lowest_reward = 0.0
 
     def __init__(self, env: Env, chances: tuple[float, float], **settings: Any) -> None:
         super().__init__(env, **settings)

@@ -38,6 +38,10 @@ class GatedReward(Wrapper):
         self._gate, self._milestones, self._outcome = build(Gate, settings), milestones, outcome or _usual_outcome
         self._ledger = Ledger(self._gate, list(milestones or ()))
 
+    @property
+    def lowest_reward(self) -> float:
+        return self._gate.lowest_reward
+
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Info]:
         self._ledger = Ledger(self._gate, list(self._milestones or ()))
         return self.env.reset(seed=seed, options=options)

@@ -20,6 +20,7 @@ from rlvr_envs.wrappers.base import (
     takes_one_turn,
 )
 from rlvr_envs.wrappers.form import answers_in_form, calls_in_form, thinks_once, waits_for_output
+from rlvr_envs.wrappers.tokens import token_counter
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.extraction import with_thought
 from rlvr_verifiers.formats.families import DEFAULT
@@ -37,6 +38,10 @@ class _Shaping(Wrapper):
         require_choice("on_wrong", on_wrong, (True, False))
         self.weight, self.on_wrong = number("weight", weight), on_wrong
         super().__init__(env, weight=weight, on_wrong=on_wrong, **settings)
+
+    @property
+    def lowest_reward(self) -> float:
+        return float(self.env.get_wrapper_attr("lowest_reward")) - (self.weight if self.on_wrong else 0.0)
 
     def _merit(self) -> tuple[float, Info]:
         """From 0 to 1, for the whole episode."""
@@ -95,8 +100,10 @@ class FormatReward(_Shaping):
 
 
 class LengthReward(_Shaping):
-    """For the length of all of an episode's replies, thinking included: in characters, or in tokens by `count_tokens`.
+    """For the length of all of an episode's replies, thinking included.
 
+    Length is in characters, or in tokens if there is a `tokenizer`, which is a model's name or folder, or a function
+    `count_tokens`. `rlvr train` supplies its model's tokenizer unless `unit` is "characters".
     The budget moves in a line to `final_budget` over `shrink_steps`. Set `training_step`, or episodes are counted.
     """
 
@@ -114,13 +121,14 @@ class LengthReward(_Shaping):
         announce: bool = True,
         count_tokens: Callable[[str], int] | None = None,
         training_step: int | None = None,
+        tokenizer: str | None = None,
+        unit: str | None = None,
     ) -> None:
         require_choice("kind", kind, _BUDGET_WORDS)
         require_choice("announce", announce, (True, False))
         if (final_budget is None) != (shrink_steps is None):
             raise UsageError("give final_budget and shrink_steps together")
-        if not (count_tokens is None or callable(count_tokens)):
-            raise UsageError(f"count_tokens must be a function of a text, not {count_tokens!r}")
+        count_tokens = _counter(count_tokens, tokenizer, unit)
         self._first = positive("budget", budget)
         self._last = positive("final_budget", budget if final_budget is None else final_budget)
         self._steps = positive("shrink_steps", 1 if shrink_steps is None else shrink_steps)
@@ -151,6 +159,20 @@ class LengthReward(_Shaping):
         used = self._length / self._budget
         shortfall = {"limit": used - 1, "shorter": used, "exact": abs(used - 1)}[self.kind]
         return min(1.0, max(0.0, 1 - shortfall)), {"length": self._length, "length_budget": self._budget}
+
+
+def _counter(
+    count_tokens: Callable[[str], int] | None, tokenizer: str | None, unit: str | None
+) -> Callable[[str], int] | None:
+    """None for a length in characters."""
+    require_choice("unit", unit, ("characters", "tokens", None))
+    if not (count_tokens is None or callable(count_tokens)):
+        raise UsageError(f"count_tokens must be a function of a text, not {count_tokens!r}")
+    if not (tokenizer is None or (isinstance(tokenizer, str) and tokenizer and count_tokens is None)):
+        raise UsageError(f"tokenizer must be a model's name or folder, in place of count_tokens; not {tokenizer!r}")
+    if unit is not None and (unit == "tokens") != bool(count_tokens or tokenizer):
+        raise UsageError("a length in tokens needs a tokenizer, and a length in characters takes none")
+    return token_counter(tokenizer) if tokenizer else count_tokens
 
 
 def _all_written(action: Any, opened: bool) -> str:

@@ -76,7 +76,7 @@ class SelfVerification(Wrapper):
         if not isinstance(attempt := self._attempt_for(problem) if attempt is None else attempt, str):
             raise UsageError(f"an attempt must be text, not {type(attempt).__name__}")
         # The verdict is on what is shown, and marks of reasoning would confuse a chat template.
-        shown = _final_text(attempt)
+        shown = self.attempt = _final_text(attempt)
         truth, spec = "correct" if self._is_right(problem, shown) else "incorrect", spec_of(problem)
         instruction = f"{INSTRUCTIONS[spec.answer_format].format('verdict')} {marked('...', spec.answer_format)}"
 

@@ -21,6 +21,7 @@ def verify(spec: Mapping[str, Any] | str, reply: str, *, sandbox: SandboxName | 
 
 
 def judge_reply(spec: Spec, reply: str) -> Verdict:
+    spec.require_bare()
     try:
         answer = extract(spec, reply)
     except NoAnswer as reason:

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 import msgspec
 
-from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.verifier import Verifier, verifier_class
 
 AnswerFormat = Literal["boxed", "tags", "plain"]
@@ -22,6 +22,8 @@ class _Stored(msgspec.Struct, forbid_unknown_fields=True):
     thinking: bool = False
     reward: RewardMode = "binary"
     play: dict[str, Any] = {}
+    wrappers: dict[str, dict[str, Any]] = {}
+    unwrapped_prompt: str | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,16 @@ class Spec:
     reward: RewardMode = "binary"
     play: Mapping[str, Any] = field(default_factory=dict)
     """Settings of an episode with tools, where they are not the defaults."""
+    wrappers: tuple[str, ...] = ()
+    """The names of the wrappers that the stored problem carries. Only rlvr_envs can apply them."""
+
+    def require_bare(self) -> None:
+        """Raises if judging by the verifier alone would ignore wrappers."""
+        if self.wrappers:
+            raise UsageError(
+                f"this problem carries wrappers ({', '.join(self.wrappers)}), which would be ignored here; "
+                "use rlvr_envs.score, rlvr_envs.wrappers.Playthrough, `rlvr eval`, `rlvr train` or an adapter"
+            )
 
     def to_dict(self) -> dict[str, Any]:
         # An inherited kind would be read back as the parent class, and score by the parent's rules.
@@ -52,6 +64,8 @@ class Spec:
             stored = msgspec.convert(msgspec.json.decode(data) if isinstance(data, str) else data, _Stored)
         except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
             raise SpecError(f"broken verifier spec: {error}") from error
+        if bool(stored.wrappers) == (stored.unwrapped_prompt is None):
+            raise SpecError("broken verifier spec: wrappers and unwrapped_prompt go together; see with_wrappers")
         kind = verifier_class(stored.kind)
         if not 1 <= stored.version <= kind.version:
             raise SpecError(
@@ -63,4 +77,4 @@ class Spec:
             verifier.validate()
         except (msgspec.MsgspecError, ValueError) as error:
             raise SpecError(f"broken {stored.kind!r} spec: {error}") from error
-        return cls(verifier, stored.answer_format, stored.thinking, stored.reward, stored.play)
+        return cls(verifier, stored.answer_format, stored.thinking, stored.reward, stored.play, tuple(stored.wrappers))
