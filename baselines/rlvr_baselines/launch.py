@@ -42,7 +42,7 @@ def train(
         _check_unchanged(resolve(stored, {}), resolved)
     folder.check(resolved)
     problems = problems_for(resolved)
-    if resolved.wrappers:
+    if resolved.wrappers or resolved.data:
         check_wrappers(resolved, problems.examples())
     require_extra(
         "train", "this", "torch", "transformers", "accelerate", "matplotlib", *["peft"] * bool(resolved.lora_rank)

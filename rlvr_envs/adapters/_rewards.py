@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from rlvr_envs.core.problem import Problem, as_problem, peek_spec, runs_code, with_scoring
+from rlvr_envs.core.problem import Problem, as_problem, peek_spec, runs_code, takes_turns, with_scoring
 from rlvr_envs.episodes.openings import Openings
 from rlvr_envs.episodes.result import Result
-from rlvr_envs.episodes.scoring import installed_entry, result_for
 from rlvr_envs.util.terminal import warn
+from rlvr_envs.wrappers.playthrough import result_for
 from rlvr_verifiers.sandbox.settings import in_parallel
 
 Stored = Problem | Mapping[str, Any] | str
@@ -23,16 +23,16 @@ def problem_in(stored: Stored, thinking: bool | None = None) -> Problem:
 
 
 def attempt_at(problem: Problem, turns: Sequence[str]) -> Attempt:
-    """As `env.step` would take it: for a multi-turn env, even one text is a turn, not a final state."""
-    entry = installed_entry(problem)
-    return problem, list(turns) if len(turns) != 1 or (entry and entry.multi_turn) else turns[0]
+    """As `env.step` would take it: where there are several turns, even one text is a turn, not a final state."""
+    return problem, list(turns) if len(turns) != 1 or takes_turns(problem) else turns[0]
 
 
 def results_for(attempts: Sequence[Attempt], url: str | None = None) -> list[Result]:
     for problem, reply in attempts:
         if isinstance(reply, list) and len(reply) == 1:
             _warn_once(
-                f"{problem.env_id} takes several turns, but is scored after one. See its adapter's multi-turn play."
+                f"A problem of {problem.env_id} takes several turns, but is scored after one. "
+                "See the adapter's multi-turn play."
             )
     if url := url or os.environ.get("RLVR_SERVER_URL", "").strip():
         from rlvr_envs.client import client_for

@@ -6,12 +6,10 @@ from typing import Any
 
 from rlvr_envs.adapters._rewards import problem_in
 from rlvr_envs.adapters._templates import text_between_turns
-from rlvr_envs.episodes.result import Result
 from rlvr_envs.rollout.chat import Chat, Context
 from rlvr_envs.rollout.loop import Trajectory, rollouts
 from rlvr_envs.rollout.policy import Message, Policy, Reply, Tools
 from rlvr_verifiers.errors import UsageError
-from rlvr_verifiers.verdict import Verdict
 
 PROBLEM, RESULT, POSITION = "rlvr_problem", "rlvr_result", "rlvr_position"
 
@@ -26,7 +24,8 @@ def play(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dict[s
     openings = [[{"role": each["role"], "content": each["content"]} for each in prompt] for prompt in prompts]
     policy = _TrainerPolicy(trainer, openings)
     problems = [problem_in(str(row)) for row in stored]
-    trajectories = sorted(rollouts(policy, problems), key=lambda trajectory: trajectory.index)
+    # A group comes as copies of one prompt, to which a seed would give the same noise.
+    trajectories = sorted(rollouts(policy, problems, seed=None), key=lambda trajectory: trajectory.index)
     while policy.generate([]) is not None:
         pass
     prompt_ids, completion_ids, logprobs, masks = zip(*map(_sequence, trajectories), strict=True)
@@ -35,7 +34,7 @@ def play(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dict[s
         "completion_ids": list(completion_ids),
         "logprobs": list(logprobs) if trainer.use_vllm else None,
         "env_mask": list(masks),
-        RESULT: [asdict(_result(trajectory)) for trajectory in trajectories],
+        RESULT: [asdict(trajectory.result) for trajectory in trajectories if trajectory.result],
     }
 
 
@@ -100,9 +99,3 @@ def _sequence(trajectory: Trajectory) -> tuple[list[int], list[int], list[float]
         written = slice(len(turn.context), len(turn.context) + len(turn.sampled))
         logprobs[written], mask[written] = turn.logprobs, [1] * len(turn.sampled)
     return prompt, ids[len(prompt) :], logprobs[len(prompt) :], mask[len(prompt) :]
-
-
-def _result(trajectory: Trajectory) -> Result:
-    info = trajectory.info
-    verdict = Verdict(info["correct"], trajectory.reward, info["status"], info["answer"], info["feedback"])
-    return Result.of_verdict(verdict, len(trajectory.replies), info)

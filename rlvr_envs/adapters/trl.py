@@ -16,6 +16,7 @@ from rlvr_envs.data.tables import DataSource
 from rlvr_envs.episodes.result import Result
 from rlvr_envs.rollout.chat import Chat
 from rlvr_envs.util.extras import require_extra
+from rlvr_envs.wrappers.stack import Wrappers, with_wrappers
 from rlvr_verifiers.errors import UsageError
 
 __all__ = ["dataset", "reward", "reward_with", "rollout", "with_curriculum"]
@@ -32,21 +33,24 @@ def dataset(
     split: str | None = None,
     seed: int = 0,
     system_prompt: str | None = None,
+    wrappers: Wrappers | None = None,
     **settings: Any,
 ) -> Any:
     """A `Dataset` of `count` distinct problems, or with no count an endless `IterableDataset`.
 
     `data` reads a file or a generated folder instead. `settings` are those of `gym.make`. After a positional count,
-    `count=` is a knob like any other.
+    `count=` is a knob like any other. Each row carries the `wrappers`, which `reward` and `rollout` then apply.
     """
     require_extra("data", "a dataset for TRL", "datasets")
     import datasets
 
     count = settings.pop("count", None) if count is None else count
     problems = problems_for(envs, count, data, difficulty, split, seed, settings)
+    rows = partial(_rows, problems, system_prompt, wrappers, seed)
     if problems.is_endless:
-        return datasets.IterableDataset.from_generator(partial(_rows, problems, system_prompt))
-    return datasets.Dataset.from_list(list(_rows(problems, system_prompt)))
+        next(rows())  # A bad wrapper fails now.
+        return datasets.IterableDataset.from_generator(rows)
+    return datasets.Dataset.from_list(list(rows()))
 
 
 def reward(completions: Sequence[Completion], **columns: Any) -> list[float]:
@@ -73,9 +77,16 @@ def rollout(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dic
 
 
 def with_curriculum(
-    curriculum: Curriculum, *, reward: Callable[..., list[float]] = reward, system_prompt: str | None = None
+    curriculum: Curriculum,
+    *,
+    reward: Callable[..., list[float]] = reward,
+    system_prompt: str | None = None,
+    wrappers: Wrappers | None = None,
 ) -> dict[str, Any]:
-    """`train_dataset`, `reward_funcs` and `callbacks` for `GRPOTrainer`. `reward` may come from `reward_with`."""
+    """`train_dataset`, `reward_funcs` and `callbacks` for `GRPOTrainer`. `reward` may come from `reward_with`.
+
+    Each row carries the `wrappers`. The curriculum goes by the true verdict, and under `retry` by the first attempt.
+    """
     require_extra("data", "a dataset for TRL", "datasets")
     import datasets
 
@@ -88,8 +99,11 @@ def with_curriculum(
 
     def rows() -> Iterator[dict[str, Any]]:
         # From 0, since a resumed trainer skips the rows that it has seen.
-        for position, row in enumerate(_rows(map(curriculum.problem, counting()), system_prompt)):
+        problems = map(curriculum.problem, counting())
+        for position, row in enumerate(_rows(problems, system_prompt, wrappers, curriculum.settings.seed)):
             yield row | {POSITION: position}
+
+    next(rows())  # A bad wrapper fails now.
 
     def reporting(completions: Sequence[Completion], **columns: Any) -> list[float]:
         return scoring(completions, **columns, **{_REPORT: callback.report})
@@ -119,9 +133,11 @@ def _rewards(
     return [result.reward for result in results]
 
 
-def _rows(problems: Iterable[Problem], system_prompt: str | None) -> Iterator[dict[str, Any]]:
+def _rows(
+    problems: Iterable[Problem], system_prompt: str | None, wrappers: Wrappers | None, seed: int
+) -> Iterator[dict[str, Any]]:
     for problem in problems:
-        row = row_in("trl", problem, system_prompt)
+        row = row_in("trl", with_wrappers(problem, wrappers, seed), system_prompt)
         # A rollout function is given only the messages, and two problems may have the same text.
         messages = [message | {PROBLEM: row[PROBLEM] * (message["role"] == "user")} for message in row["prompt"]]
         yield row | {"prompt": messages}

@@ -32,11 +32,17 @@ def serve_command(
     difficulty: Annotated[int | None, in_panel("Episodes", "Default: 2.", "--difficulty", "-d")] = None,
     split: Annotated[str | None, in_panel("Episodes", "train, validation or test.")] = None,
     knob: options.Knobs = None,
+    wrappers: Annotated[
+        str | None, in_panel("Episodes", "Each wrapper's name with its settings, also for scoring.", metavar="JSON")
+    ] = None,
     max_body_mb: Annotated[float, in_panel("Limits", "A request or a message.", min=0.001, max=4096)] = 64,
     max_episodes: Annotated[int, in_panel("Limits", "Open at once.", min=1)] = 1024,
     idle_seconds: Annotated[float, in_panel("Limits", "Until a silent client is dropped.", min=0.01)] = 600,
     allow_package: Annotated[
         list[str] | None, in_panel("Limits", "An installed package that a request's repository may import. Repeatable.")
+    ] = None,
+    allow_tokenizer: Annotated[
+        list[str] | None, in_panel("Limits", "A tokenizer that a request's length wrapper may name. Repeatable.")
     ] = None,
 ) -> None:
     """Score replies over HTTP, and host episodes for OpenEnv clients."""
@@ -67,11 +73,15 @@ def serve_command(
         defaults={name: value for name, value in defaults.items() if value is not None},
         stored=stored,
         packages=frozenset(allow_package or ()).union(*map(packages_of, stored)),
+        wrappers=options.parse_json_object("--wrappers", wrappers),
+        tokenizers=frozenset(allow_tokenizer or ()),
     )
     if settings.env_id:
         Session(settings, iter([0])).answer("reset", dict(settings.defaults))  # A bad setting fails now.
     elif knob:
         raise UsageError("--knob needs an env or --data")
+    elif settings.wrappers:
+        Session(settings, iter([0])).answer("reset", {"env": "arithmetic"})  # Every wrapper goes with this env.
     if current().sandbox == "none":
         output.note("Warning: there is no sandbox, so any client can run any code as you.")
     with _listening(host, port) as listener:

@@ -218,12 +218,6 @@ def takes_turns(problem: Problem) -> bool:
         return False
 
 
-def has_native_tools(problem: Problem) -> bool:
-    """Whether the prompt leaves it to the chat API to list the tools."""
-    settings = (peek_spec(problem).get("play", {}), wrappers_of(problem).get("python", {}))
-    return any(each.get("tools") == "native" for each in settings)
-
-
 def spec_of(problem: Problem) -> Spec:
     """A user's row whose stored spec has no question is judged with the problem's."""
     stored = peek_spec(problem)

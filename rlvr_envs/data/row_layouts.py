@@ -2,7 +2,8 @@
 
 from typing import Any, Literal
 
-from rlvr_envs.core.problem import Problem, has_native_tools, packed, takes_turns, wrappers_of
+from rlvr_envs.core.play import play_of
+from rlvr_envs.core.problem import Problem, packed, takes_turns, wrappers_of
 from rlvr_envs.core.registry import find
 from rlvr_envs.episodes.episode import begin
 from rlvr_generators.identity import derive_seed
@@ -37,7 +38,7 @@ def no_place_for_images(env_id: str, where: str) -> UsageError:
 
 
 def require_tools_as_text(problem: Problem, where: str) -> None:
-    if has_native_tools(problem):
+    if play_of(problem).native or wrappers_of(problem).get("python", {}).get("tools") == "native":
         raise UsageError(f'{where} shows tools in the prompt, so it needs tools="text"')
 
 

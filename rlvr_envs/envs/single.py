@@ -1,7 +1,7 @@
 """The env in which wrappers play one stored problem."""
 
 from rlvr_envs.core.images import size_of
-from rlvr_envs.core.play import Play
+from rlvr_envs.core.play import play_of
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.envs.base import ProblemEnv, Step
 from rlvr_envs.episodes.step import StepResult
@@ -16,8 +16,7 @@ class SingleProblemEnv(ProblemEnv):
 
     @property
     def lowest_reward(self) -> float:
-        episode = self._started()
-        return 0.0 if episode.referee.tools is None else Play.of(episode.spec.play).gate.lowest_reward
+        return 0.0 if self._started().referee.tools is None else play_of(self._problem).lowest_reward
 
     def _first_seed(self) -> int:
         return 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from rlvr_envs.core.problem import Problem, has_native_tools
+from rlvr_envs.core.problem import Problem
 from rlvr_envs.episodes.result import Result
 from rlvr_envs.rollout.policy import Message, Policy, Reply, RequestFailed, Tools, user_message
 from rlvr_envs.wrappers.playthrough import Playthrough
@@ -42,14 +42,14 @@ def rollouts(
     problems: Iterable[Problem],
     *,
     samples: int = 1,
-    seed: int = 0,
+    seed: int | None = 0,
     system_prompt: str | None = None,
     skip: Container[int] = (),
 ) -> Iterator[Trajectory]:
     """Play each problem `samples` times, under the wrappers that it carries, and yield the episodes as they end.
 
-    The seed, the problem and the sample fix an episode's sampling and its wrappers' noise. `skip` holds the indexes
-    not to play.
+    The seed, the problem and the sample fix an episode's sampling and its wrappers' noise. With no seed, each episode's
+    noise is new. `skip` holds the indexes not to play.
     """
     episodes = enumerate((problem, sample) for problem in problems for sample in range(samples))
     waiting = (episode for episode in episodes if episode[0] not in skip)
@@ -64,10 +64,10 @@ def rollouts(
     try:
         while True:
             for index, (problem, sample) in islice(waiting, policy.capacity - len(running)):
-                play = Playthrough(problem, derive_seed(seed, problem.id, sample, "noise"))
+                play = Playthrough(problem, None if seed is None else derive_seed(seed, problem.id, sample, "noise"))
                 opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
                 trajectory = Trajectory(index, problem, sample, [*opening, user_message(problem.prompt, problem.image)])
-                trajectory.tools = play.tools if has_native_tools(problem) else None
+                trajectory.tools = play.native_tools
                 running[index] = play, trajectory
                 ask(trajectory)
             if not running:

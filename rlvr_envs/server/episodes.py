@@ -40,9 +40,11 @@ class Episodes:
                 await _end(socket, "CAPACITY_REACHED", f"all {most} episodes are open; see --max-episodes")
                 return
             self.open += 1
+            session = Session(self._settings, self._rows)
             try:
-                await self._play(socket, Session(self._settings, self._rows))
+                await self._play(socket, session)
             finally:
+                self._threads.submit(session.close)  # Ending an interpreter would hold up the other clients.
                 self.open -= 1
 
     async def _play(self, socket: WebSocket, session: Session) -> None:

@@ -7,10 +7,12 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from rlvr_envs.adapters._rewards import Attempt
-from rlvr_envs.core.problem import runs_code
+from rlvr_envs.core.problem import Problem, runs_code, wrappers_of
 from rlvr_envs.episodes.result import Result
-from rlvr_envs.episodes.scoring import has_tools, result_for
+from rlvr_envs.episodes.scoring import has_tools
 from rlvr_envs.server.settings import MALFORMED, Refusal, Settings, why_malformed
+from rlvr_envs.wrappers.playthrough import result_for
+from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.sandbox.settings import current
 
@@ -30,7 +32,7 @@ class Scorer:
         slow_left = iter(slow)
 
         async def work(pool: ThreadPoolExecutor, indices: Iterator[int], seconds: float) -> None:
-            while await _in(pool, _score_some, attempts, results, indices, seconds):
+            while await _in(pool, self._score_some, attempts, results, indices, seconds):
                 if await has_left():
                     raise Refusal(499, "the client has left")
 
@@ -51,29 +53,37 @@ class Scorer:
         slow: list[int] = []
         quick: list[int] = []
         for index, (problem, reply) in enumerate(attempts):
-            has_turns = isinstance(reply, list) or has_tools(problem)
+            has_turns = isinstance(reply, list) or has_tools(problem) or "python" in self._settings.wrappers
             try:
                 (slow if runs_code(self._settings.admit(problem)) or has_turns else quick).append(index)
-            except SpecError as error:
+            except (SpecError, Refusal) as error:
                 raise Refusal(422, f"item {index}: {error}") from None
         results, quick_left = [None] * len(attempts), iter(quick)
-        _score_some(attempts, results, quick_left, _SLICE_SECONDS)
+        self._score_some(attempts, results, quick_left, _SLICE_SECONDS)
         return attempts, results, slow, list(quick_left)
 
+    def _score_some(
+        self, attempts: Sequence[Attempt], results: list[Any], indices: Iterator[int], seconds: float
+    ) -> bool:
+        """Says whether any may be left."""
+        deadline = perf_counter() + seconds
+        for index in indices:
+            try:
+                results[index] = self._result(*attempts[index])
+            except (SpecError, UsageError, TypeError) as error:
+                raise Refusal(422, f"item {index}: {error}") from None
+            except MALFORMED as error:
+                raise Refusal(422, f"item {index}: {why_malformed(error)}") from None
+            if perf_counter() >= deadline:
+                return True
+        return False
 
-def _score_some(attempts: Sequence[Attempt], results: list[Any], indices: Iterator[int], seconds: float) -> bool:
-    """Says whether any may be left."""
-    deadline = perf_counter() + seconds
-    for index in indices:
-        try:
-            results[index] = result_for(*attempts[index])
-        except (SpecError, UsageError, TypeError) as error:
-            raise Refusal(422, f"item {index}: {error}") from None
-        except MALFORMED as error:
-            raise Refusal(422, f"item {index}: {why_malformed(error)}") from None
-        if perf_counter() >= deadline:
-            return True
-    return False
+    def _result(self, problem: Problem, reply: str | list[str]) -> Result:
+        own = wrappers_of(problem)
+        wrappers = {name: settings for name, settings in self._settings.wrappers.items() if name not in own}
+        if "self_verification" in wrappers:
+            raise UsageError("its prompt showed no attempt to verify; make the rows with `rlvr generate --wrappers`")
+        return result_for(with_wrappers(problem, wrappers), reply)
 
 
 async def _in(pool: ThreadPoolExecutor, work: Callable[..., T], *arguments: Any) -> T:

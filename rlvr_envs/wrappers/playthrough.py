@@ -40,6 +40,8 @@ class Playthrough:
         """What Gymnasium's `info` would hold, as of the latest step."""
         self.tools: list[dict[str, Any]] | None = info.get("tools")
         """The schemas of the tools, if the episode has any."""
+        self.native_tools: list[dict[str, Any]] | None = self._env.get_wrapper_attr("native_tools")
+        """The same, if they are to be handed to a chat API because the prompt does not list them."""
         self._paid = 0.0
         self._result: Result | None = None
 
@@ -125,7 +127,7 @@ def result_for(problem: Problem, reply: str | Sequence[Any]) -> Result:
     if not wrappers_of(problem):
         return scoring.result_for(problem, reply)
     is_list = isinstance(reply, list | tuple)
-    replies = list(reply) if is_list else [reply]
+    replies: list[Any] = list(reply) if is_list else [reply]
     if len(replies) > 1 and not takes_turns(problem):
         raise UsageError(f"problem {problem.id} takes one reply, not a list of {len(replies)}")
     if not is_list and takes_turns(unwrapped(problem)) and not has_calls(str(reply)):

@@ -110,6 +110,10 @@ def opened(bare: Problem, wrappers: Wrappers, seed: int | None) -> tuple[Env, st
     return env, text_in(observation), info
 
 
+def default_of(wrapper: str, setting: str) -> Any:
+    return _parameters_of(wrapper)[setting].default
+
+
 def _in_order(wrappers: Mapping[str, Any], may_remove: bool = False) -> dict[str, Any]:
     if not isinstance(wrappers, Mapping):
         raise UsageError(f"wrappers must map names to settings, as in {{'format': {{}}}}, not {wrappers!r:.60}")

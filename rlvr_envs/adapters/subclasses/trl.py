@@ -33,7 +33,7 @@ class CurriculumCallback(TrainerCallback):
         """Every process takes every verdict, since each draws the whole stream and a group may span several."""
         if POSITION not in columns:  # Rows for evaluation.
             return
-        own = zip(columns[POSITION], columns[PROBLEM], (result.correct for result in results), strict=True)
+        own = zip(columns[POSITION], columns[PROBLEM], (result.right_at_once for result in results), strict=True)
         groups: dict[int, tuple[Any, list[bool]]] = {}
         for position, problem, correct in gather_object(list(own)):
             groups.setdefault(position, (problem, []))[1].append(correct)

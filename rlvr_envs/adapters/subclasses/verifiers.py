@@ -10,9 +10,11 @@ import verifiers.v1 as vf
 from rlvr_envs.adapters._problems import problems_for
 from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for, with_unseen_prompts
 from rlvr_envs.core.problem import Problem, packed
-from rlvr_envs.episodes.episode import begin
+from rlvr_envs.data.row_layouts import require_tools_as_text
 from rlvr_envs.episodes.result import Result
 from rlvr_envs.rollout.policy import Reply
+from rlvr_envs.wrappers.playthrough import Playthrough
+from rlvr_envs.wrappers.stack import with_wrappers
 
 _RESULT = "rlvr_result"
 
@@ -29,6 +31,8 @@ class RlvrTasksetConfig(vf.TasksetConfig):
     seed: int = 0
     settings: dict[str, Any] = {}  # noqa: RUF012
     """Those of `gym.make`: knobs, answer_format, reward, thinking and gating."""
+    wrappers: dict[str, dict[str, Any]] = {}  # noqa: RUF012
+    """Each wrapper's name, with a table of its settings."""
 
 
 class RlvrData(vf.TaskData):
@@ -56,10 +60,10 @@ class RlvrTask(vf.Task[RlvrData, vf.State, vf.TaskConfig]):
         return await asyncio.to_thread(self._oracle_wins)
 
     def _oracle_wins(self) -> bool:
-        episode = begin(problem_in(self.data.rlvr_problem))
-        while episode.verdict is None:
-            episode.step(episode.oracle())
-        return episode.verdict.correct
+        with Playthrough(self.data.rlvr_problem) as play:
+            while not play.done:
+                play.step(play.oracle())
+            return play.result().correct
 
 
 class RlvrTaskset(vf.Taskset[RlvrTask, RlvrTasksetConfig]):
@@ -71,7 +75,9 @@ class RlvrTaskset(vf.Taskset[RlvrTask, RlvrTasksetConfig]):
         self.INFINITE = self._problems.is_endless
 
     def load(self) -> Iterator[RlvrTask]:
-        for problem in self._problems:
+        for drawn in self._problems:
+            problem = with_wrappers(drawn, self.config.wrappers, self.config.seed)
+            require_tools_as_text(problem, "this adapter")
             name = f"{problem.env_id} {problem.id}"
             data = RlvrData(id=problem.id, name=name, prompt=problem.prompt, rlvr_problem=packed(problem))
             yield RlvrTask(data, self.config.task)
@@ -84,17 +90,17 @@ class RlvrEnvConfig(vf.EnvConfig):
 
 class RlvrEnv(vf.Env[RlvrEnvConfig]):
     async def run(self, task: RlvrTask, agents: Any) -> None:
-        episode = await asyncio.to_thread(begin, problem_in(task.data.rlvr_problem))
-        async with agents.agent.interaction(task) as interaction:
-            segment = await interaction.turn()
-            while not segment.terminated:
-                replies = [message for message in segment.messages if isinstance(message, vf.AssistantMessage)]
-                reply = _as_written(episode.problem, interaction.trace, replies[-1]) if replies else ""
-                step = await asyncio.to_thread(episode.step, reply)
-                if step.done:
-                    break
-                segment = await interaction.turn(step.observation)
-            interaction.trace.info[_RESULT] = asdict(await asyncio.to_thread(Result.of_episode, episode))
+        with await asyncio.to_thread(Playthrough, task.data.rlvr_problem) as play:
+            async with agents.agent.interaction(task) as interaction:
+                segment = await interaction.turn()
+                while not segment.terminated:
+                    replies = [message for message in segment.messages if isinstance(message, vf.AssistantMessage)]
+                    reply = _as_written(play.problem, interaction.trace, replies[-1]) if replies else ""
+                    step = await asyncio.to_thread(play.step, reply)
+                    if step.done:
+                        break
+                    segment = await interaction.turn(step.observation)
+                interaction.trace.info[_RESULT] = asdict(await asyncio.to_thread(play.result))
 
 
 def _as_written(problem: Problem, trace: Any, message: Any) -> str:

@@ -8,14 +8,12 @@ from uuid import uuid4
 from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
 from verl.utils.profiler import simple_timer
 
-from rlvr_envs.adapters._rewards import problem_in
 from rlvr_envs.adapters._templates import opened_by_ids, text_between_turns, text_of_ids
 from rlvr_envs.adapters.subclasses.verl_dataset import FROM_CURRICULUM, curriculum_file
 from rlvr_envs.adapters.verl import scores_of
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.curricula.curriculum import Curriculum
-from rlvr_envs.episodes.episode import begin
-from rlvr_envs.episodes.result import Result
+from rlvr_envs.wrappers.playthrough import Playthrough
 
 
 @cache
@@ -31,9 +29,17 @@ class AgentLoop(AgentLoopBase):
     """Plays one row of any env. `response_length` covers all turns and observations."""
 
     async def run(self, sampling_params: dict[str, Any], priority: int = 0, **row: Any) -> Any:
-        rollout, prompt = self.rollout_config, await self.ct_build_initial_tokens(list(row["raw_prompt"]))
-        problem = problem_in(row["reward_model"]["ground_truth"])
-        episode, request_id = await asyncio.to_thread(begin, problem), uuid4().hex
+        with await asyncio.to_thread(Playthrough, row["reward_model"]["ground_truth"]) as play:
+            output = await self._played(play, list(row["raw_prompt"]), sampling_params, int(priority))
+        is_drawn = (row.get("extra_info") or {}).get(FROM_CURRICULUM)
+        if is_drawn and (path := curriculum_file(self.data_config.train_files)):
+            await asyncio.to_thread(_report, path, play.problem, play.result().right_at_once, self.rollout_config.n)
+        return output
+
+    async def _played(
+        self, play: Playthrough, messages: list[Any], sampling_params: dict[str, Any], priority: int
+    ) -> Any:
+        rollout, prompt, request_id = self.rollout_config, await self.ct_build_initial_tokens(messages), uuid4().hex
         ids: list[int] = []
         mask: list[int] = []
         logprobs: list[float] = []
@@ -45,7 +51,7 @@ class AgentLoop(AgentLoopBase):
                     request_id=request_id,
                     prompt_ids=prompt + ids,
                     sampling_params=dict(sampling_params),
-                    priority=int(priority),
+                    priority=priority,
                 )
             # The weights' version is reported as the oldest and the newest that an episode has seen.
             extra = output.extra_fields | {key: value for key, value in extra.items() if key != "max_global_steps"}
@@ -54,18 +60,14 @@ class AgentLoop(AgentLoopBase):
             ids, mask = ids + sampled, mask + [1] * len(sampled)
             logprobs += (output.log_probs or [])[: len(sampled)]
             with simple_timer("tool_calls", timings):
-                step = await asyncio.to_thread(episode.step, reply)
-            if step.done or episode.turns == rollout.multi_turn.max_assistant_turns:
+                step = await asyncio.to_thread(play.step, reply)
+            if step.done or play.turns == rollout.multi_turn.max_assistant_turns:
                 break
             between = self._between_turns(sampled, step.observation)
             if len(ids) + len(between) >= rollout.response_length:
                 break
             ids, mask, logprobs = ids + between, mask + [0] * len(between), logprobs + [0.0] * len(between)
-        result = await asyncio.to_thread(Result.of_episode, episode)
-        if (row.get("extra_info") or {}).get(FROM_CURRICULUM) and (
-            path := curriculum_file(self.data_config.train_files)
-        ):
-            await asyncio.to_thread(_report, path, problem, result.correct, rollout.n)
+        result = await asyncio.to_thread(play.result)
         return AgentLoopOutput(
             prompt_ids=prompt,
             response_ids=ids,

@@ -8,6 +8,7 @@ from verl.utils.dataset.rl_dataset import RLHFDataset
 from rlvr_envs.adapters._problems import require_text
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.row_layouts import VERL_AGENT, row_in
+from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_verifiers.errors import UsageError
 
 FROM_CURRICULUM = "from_curriculum"
@@ -24,7 +25,10 @@ def curriculum_file(files: Any) -> str | None:
 
 
 class CurriculumDataset(RLHFDataset):
-    """Draws from a file whose name ends in curriculum.json. Other files, as for validation, are read as usual."""
+    """Draws from a file whose name ends in curriculum.json. Other files, as for validation, are read as usual.
+
+    The problems that it draws carry the wrappers of `data.wrappers`.
+    """
 
     def __init__(
         self, data_files: Any, tokenizer: Any, config: Any, processor: Any = None, max_samples: int = -1
@@ -35,6 +39,10 @@ class CurriculumDataset(RLHFDataset):
             require_text(self.curriculum)
             if path == curriculum_file(config.get("val_files") or ()):
                 raise UsageError("a curriculum changes as it is played, so it cannot be data.val_files")
+        elif config.get("wrappers") and not curriculum_file(config.get("train_files") or ()):
+            raise UsageError(
+                "data.wrappers is for a curriculum; stored rows get theirs from `rlvr generate --wrappers`"
+            )
         super().__init__(data_files, tokenizer, config, processor, max_samples)
 
     def __len__(self) -> int:
@@ -71,7 +79,8 @@ class CurriculumDataset(RLHFDataset):
     def _next_row(self, curriculum: Curriculum) -> dict[str, Any]:
         settings = {"tokenize": False, "add_generation_prompt": True, **self.apply_chat_template_kwargs}
         for _ in range(_DRAWS_TO_FIT):
-            row = row_in("verl", curriculum.sample(), self.config.get("system_prompt"))
+            problem = with_wrappers(curriculum.sample(), self.config.get("wrappers"), curriculum.settings.seed)
+            row = row_in("verl", problem, self.config.get("system_prompt"))
             text = self.tokenizer.apply_chat_template(row["prompt"], **settings)
             # verl would cut a longer prompt short, or stop.
             if len(self.tokenizer.encode(text, add_special_tokens=False, verbose=False)) <= self.max_prompt_length:
