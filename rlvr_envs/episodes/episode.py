@@ -44,7 +44,7 @@ class Episode:
         with naming(self.problem):
             turn = self.referee.play(reply, is_last or self.turns_left <= 1)
         self.turns += 1
-        note = f"Turns left: {self.turns_left}."
+        note, cut_off = f"Turns left: {self.turns_left}.", ""
         if turn.done:
             result = self._end(truncated=False)
             note = result.observation
@@ -53,11 +53,11 @@ class Episode:
             note = f"No turns are left. {result.observation}"
         elif is_last:
             result = self._end(truncated=True)
-            note += f"\n\nThe step limit is reached. {result.observation}"
+            cut_off = f"\n\nThe step limit is reached. {result.observation}"
         else:
             result = StepResult(note)
         observation = note if turn.text is None else f"{turn.text}\n\n{note}"
-        result = replace(result, observation=observation, valid=turn.valid)
+        result = replace(result, observation=observation + cut_off, valid=turn.valid)
         if turn.valid_calls is not None:
             messages = messages_of(turn.results, self.turns, observation, f"\n\n{note}")
             result = replace(
