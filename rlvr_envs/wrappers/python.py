@@ -27,6 +27,7 @@ class PythonTool(Wrapper):
     A reply runs code by calling the tool `python`, or by holding a fenced `python` block and no final answer. The
     result of a block comes back in an `output` block. Where the answer itself is code, a block is always the answer.
     The first reply that runs nothing goes to the env as the answer, and so does the reply of the last turn.
+    Code may import NumPy, mpmath and sortedcontainers, and SymPy if it is installed.
     In a dataset or a mixture, problems that take several turns anyway are played as they are.
 
     Args:

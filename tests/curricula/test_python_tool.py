@@ -147,6 +147,13 @@ def test_an_answer_from_a_made_up_output_is_neither_paid_nor_held_against_the_mo
         assert env.step(f"{block('6 * 7')}\n{block(42, 'output')}\n{RIGHT}")[1:3] == (1, True)
 
 
+def test_code_may_import_the_packages_of_mathematics_and_no_others(started):
+    env = started(tool(seconds=60))
+    code = "import numpy, sympy\nprint(sympy.factorint(12), numpy.arange(4).sum())"
+    assert env.step(block(code))[0].startswith(block("{2: 2, 3: 1} 6", "output"))
+    assert "ModuleNotFoundError" in env.step(block("import rlvr_generators"))[0]
+
+
 def test_the_last_turn_runs_nothing(started):
     env = started(tool(max_turns=2))
     env.step(block("1"))

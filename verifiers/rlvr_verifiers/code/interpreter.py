@@ -4,6 +4,7 @@ import weakref
 from contextlib import ExitStack, suppress
 
 from rlvr_verifiers.code import failures
+from rlvr_verifiers.sandbox import packages
 from rlvr_verifiers.sandbox.job import Job, Limits
 from rlvr_verifiers.sandbox.pool import Pool
 from rlvr_verifiers.sandbox.running import in_sandbox, service
@@ -31,8 +32,9 @@ class Interpreter:
 
     def _run(self, pool: Pool, code: str) -> str:
         notice = "The interpreter was restarted, so earlier variables are gone.\n" * self._has_lost_state
+        request = service("interpret") | {"packages": packages.for_interpreter()}
         try:
-            job = self._job = self._job or self._stack.enter_context(pool.job(service("interpret"), self._limits))
+            job = self._job = self._job or self._stack.enter_context(pool.job(request, self._limits))
             job.renew()
             job.send(code.encode(errors="replace"))
             # Read as bytes: the code can write to the channel, and decoding its values could be made slow.

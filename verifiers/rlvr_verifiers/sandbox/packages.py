@@ -15,7 +15,16 @@ Packages = dict[str, str]
 def named_in(sources: Iterable[str]) -> Packages:
     """Only these are opened to a job, so that most jobs see no installed package at all."""
     named = {name for source in sources for name, words in OFFERED.items() if any(map(source.__contains__, words))}
-    return {name: folder for name in sorted(named) if (folder := _installed(name))}
+    return _folders_of(named)
+
+
+def for_interpreter() -> Packages:
+    """Its code is not known when it starts. Models that reason with Python mostly reach for SymPy."""
+    return _folders_of([*OFFERED, "mpmath", "sympy"])
+
+
+def _folders_of(names: Iterable[str]) -> Packages:
+    return {name: folder for name in sorted(names) if (folder := _installed(name))}
 
 
 def readable_for(packages: Packages) -> tuple[str, ...]:
