@@ -24,7 +24,8 @@ def test_an_invalid_move_gets_help_and_costs_a_turn(env_id, advice, reply):
     env = started(env_id, max_turns=6)
     observation, reward, terminated, truncated, info = env.step(reply)
     assert observation.startswith("Invalid move.") and advice in observation and observation.endswith("left: 5.")
-    assert (reward, terminated, truncated, set(info)) == (0, False, False, {"env_id", "problem_id", "difficulty"})
+    assert (reward, terminated, truncated, info.pop("valid")) == (0, False, False, False)
+    assert set(info) == {"env_id", "problem_id", "difficulty"}
 
 
 def test_a_wall_stops_the_walker():
