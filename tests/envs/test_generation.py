@@ -1,6 +1,5 @@
 """Problems are reproducible, distinct, and in one split each."""
 
-import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,18 +11,11 @@ from rlvr_envs import Draft, RlvrError, Task, generate, knob, register, score
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
 from rlvr_verifiers import Number
-from tests.envs.golden import fingerprints
 from tests.helpers import ALL, CODE, PUZZLES, tagged
 
 
 def ids(problems):
     return {problem.id for problem in problems}
-
-
-@pytest.mark.parametrize("env_id", ALL)
-def test_golden_hashes_pin_every_id(env_id):
-    for path, hashes in fingerprints(env_id).items():
-        assert hashes == json.loads(path.read_text())[env_id], f"a released id's problems must match {path.name}"
 
 
 @pytest.mark.parametrize(("env_ids", "count"), [(PUZZLES, 500), (CODE, 14)], ids=["puzzles", "code"])

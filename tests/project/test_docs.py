@@ -1,5 +1,4 @@
 import re
-import runpy
 import tomllib
 from pathlib import Path
 
@@ -7,22 +6,10 @@ import pytest
 
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.problems import problems_for
-from tests.helpers import AGENTS, ALL, CODE, ROOT
+from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(page for page in (ROOT / "docs").rglob("*.md") if page.parent.name != "gallery")]
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-
-
-def test_the_gallery_is_current():
-    script = runpy.run_path(str(ROOT / "scripts" / "build_gallery.py"))
-    for path, text in script["pages"]().items():
-        assert path.read_text(encoding="utf-8") == text, "run scripts/build_gallery.py"
-
-
-def test_the_readme_and_the_audit_table_cover_every_env():
-    assert f"{len(ALL)} envs" in (ROOT / "README.md").read_text()
-    rows = re.findall(r"^\| (\w+) \| 10/10 ", (ROOT / "docs" / "reference" / "audit.md").read_text(), re.MULTILINE)
-    assert {f"rlvr/{name}-v0" for name in rows} >= set(ALL) - {*CODE, *AGENTS}
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The base class of checkers, and the table of kinds."""
+"""The base class of checkers, and the look-up of a kind."""
 
 import json
 from abc import ABC, abstractmethod
@@ -9,75 +9,11 @@ from typing import Any, ClassVar, Self
 import msgspec
 
 from rlvr_verifiers.errors import SpecError
+from rlvr_verifiers.kinds import BUILT_IN_MODULES
 from rlvr_verifiers.plugins import import_all_plugins
 from rlvr_verifiers.reading.marks import last_mark
 from rlvr_verifiers.reading.unmarked import last_line
 
-_BUILT_IN_MODULES = {
-    "number": "general.number",
-    "math": "math.verifier",
-    "choice": "general.choice",
-    "text": "general.text",
-    "list": "general.text",
-    "set": "general.text",
-    "grid": "general.grid",
-    "mapping": "general.mapping",
-    "box": "rules.vision.shapes",
-    "coloring": "rules.planning.graph_coloring",
-    "countdown": "rules.math.countdown",
-    "mastermind": "rules.games.mastermind",
-    "maze": "rules.planning.maze",
-    "maze_walk": "rules.games.maze_walk",
-    "sat": "rules.logic.sat",
-    "sokoban": "rules.planning.sokoban",
-    "cells": "general.cells",
-    "any_cell": "general.cells",
-    "arrow_maze": "rules.grids.arrow_maze",
-    "crossword": "rules.grids.crossword",
-    "magic_square": "rules.grids.magic_square",
-    "queens": "rules.grids.n_queens",
-    "chess_move": "rules.planning.mate_in_one",
-    "meeting": "rules.planning.meeting_schedule",
-    "knapsack": "rules.planning.knapsack",
-    "car_painting": "rules.planning.car_painting",
-    "route": "rules.planning.shortest_path",
-    "hamiltonian": "rules.planning.hamiltonian",
-    "hanoi": "rules.planning.hanoi",
-    "blocksworld": "rules.planning.blocksworld",
-    "stack_permutation": "rules.planning.stack_permutation",
-    "sliding": "rules.planning.tiles",
-    "shifting": "rules.planning.tiles",
-    "twiddle": "rules.planning.tiles",
-    "characters": "general.characters",
-    "short_answer": "general.short_answer",
-    "name": "general.text",
-    "instructions": "instructions.verifier",
-    "cited": "rules.language.long_context",
-    "numbers": "general.numbers",
-    "quantity": "general.numbers",
-    "function_of_x": "math.calculus",
-    "cryptarithm": "rules.math.cryptarithm",
-    "missing_digits": "rules.math.missing_digits",
-    "guess_number": "rules.games.guess_number",
-    "wordle": "rules.games.wordle",
-    "minefield": "rules.games.minesweeper_game",
-    "sokoban_game": "rules.games.sokoban_game",
-    "labelled_number": "general.numbers",
-    "python_tests": "code.python_tests",
-    "python_value": "code.python_value",
-    "stdio": "code.stdio",
-    "sql": "code.sql",
-    "verilog": "code.verilog.verifier",
-    "function_input": "code.behaviour",
-    "unit_tests": "code.behaviour",
-    "lookup": "agents.lookups",
-    "sql_lookup": "agents.lookups",
-    "calls": "agents.calls",
-    "changes": "agents.records",
-    "itinerary": "agents.itinerary",
-    "package": "software.package",
-    "project": "software.project",
-}
 _kinds: dict[str, type["Verifier"]] = {}
 
 
@@ -99,7 +35,7 @@ class Verifier(ABC):
         if "kind" not in vars(cls):
             return
         known = _kinds.get(cls.kind)
-        outsider = cls.kind in _BUILT_IN_MODULES and not cls.__module__.startswith("rlvr_verifiers.")
+        outsider = cls.kind in BUILT_IN_MODULES and not cls.__module__.startswith("rlvr_verifiers.")
         # The same class may be defined twice: in a notebook, or as a script and as a module.
         if outsider or (known and known.__qualname__ != cls.__qualname__):
             raise SpecError(f"the verifier kind {cls.kind!r} is taken; try a prefix, as in 'acme.{cls.kind}'")
@@ -145,8 +81,8 @@ class Verifier(ABC):
 
 def verifier_class(kind: str) -> type[Verifier]:
     if kind not in _kinds:
-        if kind in _BUILT_IN_MODULES:
-            import_module(f"rlvr_verifiers.{_BUILT_IN_MODULES[kind]}")
+        if kind in BUILT_IN_MODULES:
+            import_module(f"rlvr_verifiers.{BUILT_IN_MODULES[kind]}")
         else:
             import_all_plugins()
     if kind not in _kinds:

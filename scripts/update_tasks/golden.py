@@ -1,0 +1,85 @@
+"""The hashes that pin each env's problems."""
+
+import hashlib
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+import rlvr_envs
+from rlvr_envs.core.images import pixels_of
+from rlvr_envs.evaluation import suites
+from scripts.update_tasks import ROOT, Refusal, short_name
+
+FIXTURES = ROOT / "tests" / "fixtures"
+PATH, SPECS_PATH = FIXTURES / "golden.json", FIXTURES / "golden_specs.json"
+
+
+def fingerprints(env_id: str) -> dict[Path, str]:
+    """For each fixture, a hash of each level: of what the policy sees and answers, and of how it is judged."""
+    shown, specs = [], []
+    for level in range(10):
+        problems = rlvr_envs.generate(env_id, 3, difficulty=level)
+        problems += rlvr_envs.generate(env_id, 1, difficulty=level, split="test", seed=1)
+        shown.append(_short_hash([[each.id, each.prompt, each.answer, *_pixel_hashes(each)] for each in problems]))
+        specs.append(_short_hash([each.verifier for each in problems]))
+    return {PATH: " ".join(shown), SPECS_PATH: " ".join(specs)}
+
+
+def pinned() -> dict[Path, dict[str, str]]:
+    hashes = {}
+    for path in (PATH, SPECS_PATH):
+        try:
+            hashes[path] = json.loads(path.read_bytes())
+        except ValueError as error:
+            raise Refusal(f"{path} is not valid JSON ({error}); after a merge, keep both sides' lines") from None
+    return hashes
+
+
+def frozen_envs() -> set[str]:
+    """Those of a release or a suite, whose problems people rely on."""
+    frozen = {env_id for suite in suites.suites().values() for env_id in suite.pins}
+    for path in FIXTURES.glob("surface_*.jsonl"):
+        rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+        frozen |= {row["of"].removeprefix("knobs of ") for row in rows if row["of"].startswith("knobs of ")}
+    return frozen
+
+
+def check_suites(env_ids: Collection[str]) -> None:
+    for suite in suites.suites().values():
+        for env_id in suite.pins.keys() & env_ids:
+            if env_id not in suite.parts or suites.fingerprint(suite.draw(env_id)) != suite.pins[env_id]:
+                raise Refusal(f"the problems of {env_id} have moved in the frozen suite {suite.name}; undo the change")
+
+
+def files(env_ids: Collection[str], repinned: Collection[str] = ()) -> dict[Path, str]:
+    """The fixtures with hashes for the new and the `repinned` envs. Refuses if any other has moved."""
+    old, frozen = pinned(), frozen_envs()
+    if gone := sorted(frozen.difference(env_ids)):
+        raise Refusal(f"a release or a suite has {', '.join(gone)}, which cannot be removed or renamed")
+    if refused := sorted(frozen.intersection(repinned)):
+        raise Refusal(f"a release or a suite has {', '.join(refused)}, which cannot be pinned anew")
+    new: dict[Path, dict[str, str]] = {path: {} for path in old}
+    moved = set()
+    for env_id in env_ids:
+        for path, hashes in fingerprints(env_id).items():
+            new[path][env_id] = hashes
+            if env_id not in repinned and old[path].get(env_id, hashes) != hashes:
+                moved.add(env_id)
+    if moved:
+        raise Refusal("\n".join(_advice(env_id, env_id in frozen) for env_id in sorted(moved)))
+    return {path: json.dumps(hashes, indent=2, sort_keys=True) + "\n" for path, hashes in new.items()}
+
+
+def _advice(env_id: str, is_frozen: bool) -> str:
+    if is_frozen:
+        return f"the problems of {env_id} have moved, but a release or a suite has them; undo the change"
+    return f"the problems of {env_id} have moved; if you meant that, add --repin {short_name(env_id)}"
+
+
+def _pixel_hashes(problem: rlvr_envs.Problem) -> list[str]:
+    """Not of the PNG, whose bytes depend on the build of zlib."""
+    return [hashlib.sha256(pixels_of(problem.image)).hexdigest()] if problem.image else []
+
+
+def _short_hash(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:8]
