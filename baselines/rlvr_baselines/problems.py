@@ -9,10 +9,10 @@ from rlvr_envs.core.options import Files, paths_in
 from rlvr_envs.core.play import PLAY_SETTINGS
 from rlvr_envs.core.problem import Problem, with_scoring
 from rlvr_envs.curricula.curriculum import Curriculum
+from rlvr_envs.data.data_files import DataFile, first_problems, load_files, problems_of
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.episodes.episode import with_play
-from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files, problems_of
 from rlvr_envs.sources.generation import distinct_problems, sources_for
 from rlvr_envs.sources.selection import shows_images
 from rlvr_envs.util.terminal import warn

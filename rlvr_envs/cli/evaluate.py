@@ -16,9 +16,9 @@ from rlvr_envs.core.needs import require, require_for
 from rlvr_envs.core.play import PLAY_SETTINGS, Play
 from rlvr_envs.core.problem import with_scoring
 from rlvr_envs.core.registry import find
+from rlvr_envs.data.data_files import DataFile, first_problems, load_files, problems_of
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.episodes.episode import with_play
-from rlvr_envs.evaluation.data_files import DataFile, first_problems, load_files, problems_of
 from rlvr_envs.evaluation.plan import Plan
 from rlvr_envs.evaluation.results import RunFolder
 from rlvr_envs.evaluation.suites import find_suite

@@ -13,8 +13,8 @@ from rlvr_envs.cli import options, output
 from rlvr_envs.cli.options import in_panel
 from rlvr_envs.client import TOKEN_VARIABLE
 from rlvr_envs.core.registry import DATASET, find
+from rlvr_envs.data.data_files import load_files, problems_of
 from rlvr_envs.data.options import DataOptions
-from rlvr_envs.evaluation.data_files import load_files, problems_of
 from rlvr_envs.server.settings import Settings, is_loopback, packages_of
 from rlvr_envs.util.extras import require_extra
 from rlvr_verifiers.errors import UsageError

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.prompts import question_of
 from rlvr_envs.core.registry import DATASET
+from rlvr_envs.data.data_files import own_id
 from rlvr_envs.data.layout import question_key
-from rlvr_envs.evaluation.data_files import own_id
 from rlvr_envs.evaluation.estimates import interval, iqm_difference
 from rlvr_envs.evaluation.stored import Evaluation, differences
 from rlvr_envs.evaluation.summary import by_level, file_of, grouped

@@ -8,7 +8,7 @@ from typing import Any
 
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.prompts import question_of
-from rlvr_envs.evaluation.data_files import DataFile
+from rlvr_envs.data.data_files import DataFile
 from rlvr_envs.evaluation.stored import Header, differences
 from rlvr_verifiers.errors import UsageError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rlvr_envs import load_problems
-from rlvr_envs.evaluation.data_files import named
+from rlvr_envs.data.data_files import named
 from tests.envs.model_server import completion
 from tests.envs.test_eval import scripted
 from tests.helpers import assert_one_line_error, read_lines, write_lines
