@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from rlvr_baselines import train
 from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import read_settings, resolve
-from rlvr_baselines.problems import problems_for
+from rlvr_baselines.problems import Problems
 from rlvr_envs import score
 from rlvr_envs.rollout.vllm_policy import CPU_ENGINE_ARGS, import_vllm
 from rlvr_envs.util.files import read_records
@@ -43,7 +43,7 @@ def run_trl(config: Config, out: Path) -> dict[str, object]:
 
     # TRL cannot pass these on, and its engine is to be the same as ours.
     vllm_generation.LLM = lambda **arguments: vllm.LLM(**arguments | CPU_ENGINE_ARGS)
-    problems = list(map(problems_for(config).train, range(config.steps * config.problems_per_step)))
+    problems = list(map(Problems(config).train, range(config.steps * config.problems_per_step)))
     prompts = [[{"role": "user", "content": problem.prompt}] for problem in problems]
 
     def reward(completions: list[list[dict[str, str]]], place: list[int], **_: object) -> list[float]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rlvr_envs.core.world import World
     from rlvr_envs.curricula.curriculum import Curriculum
     from rlvr_envs.data.loading import load_problems
+    from rlvr_envs.data.problem_set import ProblemSet
     from rlvr_envs.envs.tool_env import ToolEnv
     from rlvr_envs.episodes.scoring import score
     from rlvr_envs.episodes.step import StepResult
@@ -37,6 +38,7 @@ __all__ = [
     "GatedReward",
     "LevelTable",
     "Problem",
+    "ProblemSet",
     "PythonTool",
     "RlvrError",
     "Rng",
@@ -72,6 +74,7 @@ if not TYPE_CHECKING:
             "rlvr_envs.contamination.cleaning": ["decontaminate"],
             "rlvr_envs.curricula.curriculum": ["Curriculum"],
             "rlvr_envs.data.loading": ["load_problems"],
+            "rlvr_envs.data.problem_set": ["ProblemSet"],
             "rlvr_envs.sources.generation": ["generate"],
             "rlvr_envs.core.problem": ["Problem", "save_problems"],
             "rlvr_envs.episodes.scoring": ["score"],

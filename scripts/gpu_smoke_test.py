@@ -16,7 +16,7 @@ from rlvr_baselines import grpo
 from rlvr_baselines.batch import Batch
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import METRICS, Folder
-from rlvr_baselines.problems import problems_for
+from rlvr_baselines.problems import Problems
 from rlvr_baselines.run import Run, open_run
 from rlvr_envs import RlvrError
 
@@ -72,7 +72,7 @@ def main() -> None:
         sys.exit("torch finds no GPU")
     config = resolve(read_settings("grpo-cpu"), {"engine": "vllm", "steps": 20, "eval_every": 0, "save_every": 20})
     try:
-        with TemporaryDirectory() as out, open_run(config, problems_for(config), Folder(out, False, False)) as run:
+        with TemporaryDirectory() as out, open_run(config, Problems(config), Folder(out, False, False)) as run:
             passed = all(checks(run))
     except RlvrError as error:
         sys.exit(f"FAIL {error}")

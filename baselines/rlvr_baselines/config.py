@@ -1,16 +1,15 @@
 """Every setting of a run. Each is a key of a config file, a flag and a keyword argument."""
 
+# ruff: noqa: RUF012 - msgspec gives each instance its own empty list or table.
+
 from collections.abc import Set
 from typing import Annotated, Any, Literal
 
-import msgspec
-
 from rlvr_baselines.recipes import RECIPES
 from rlvr_envs.core.options import Files, paths_in, section, settings_of
-from rlvr_envs.core.play import PLAY_SETTINGS
 from rlvr_envs.curricula.settings import TUNING
-from rlvr_envs.data.options import VERIFIERS
-from rlvr_envs.sources.selection import parse_levels, select_envs
+from rlvr_envs.data.options import MIX_HELP, Mix, ReadingOptions
+from rlvr_envs.sources.selection import DEFAULT_LEVEL, parse_levels
 from rlvr_verifiers.errors import UsageError, require_choice
 
 _task, _sampling, _update, _grpo, _ppo = map(section, ("Task", "Sampling", "Updates", "GRPO", "PPO"))
@@ -18,10 +17,11 @@ _data, _teaching = section("Your own data"), section("Curriculum and wrappers")
 _memory, _output = section("Memory and speed", free=True), section("Output", free=True)
 
 
-class Config(msgspec.Struct, frozen=True, kw_only=True):
+class Config(ReadingOptions, frozen=True, kw_only=True):
     algorithm: Annotated[str, _task(f"One of {', '.join(RECIPES)}.")] = "grpo"
     model: Annotated[str, _task("A model's name or folder.", min_length=1, path=True)]
-    env: Annotated[list[str], _task("Env ids, short names or families. They take turns.")] = []
+    env: Annotated[list[str], _task("Env ids, short names or families, as in sudoku:2-4. They take turns.")] = []
+    mix: Annotated[Mix, _task(MIX_HELP, metavar="PART=WEIGHT")] = []
     difficulty: Annotated[str, _task("Levels, such as 3, 0-4 or 1,5,9. Default: 2, or all of `data`.")] = ""
     knobs: Annotated[dict[str, Any], _task("Overrides of the levels' knobs.")] = {}
     answer_format: Annotated[Literal["default", "boxed", "tags", "plain"], _task("How answers are marked.")] = "default"
@@ -34,12 +34,6 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
         False
     )
     shuffle: Annotated[bool, _data("Take the rows in a new order on each pass.")] = False
-    question_column: Annotated[str, _data("Empty: from the layout.")] = ""
-    answer_column: Annotated[str, _data("Empty: from the layout.")] = ""
-    choices_column: Annotated[str, _data("Holds a list of options. Empty: from the layout.")] = ""
-    verifier: Annotated[str, _data(f"{', '.join(VERIFIERS)}. Empty: math, or choice with options.")] = ""
-    verifier_options: Annotated[dict[str, Any], _data("Passed to the verifier.")] = {}
-    skip_bad_rows: Annotated[bool, _data("Count unreadable rows, and go on without them.")] = False
 
     curriculum: Annotated[
         Literal["fixed", "scheduled", "adaptive"], _teaching("How levels are chosen from `difficulty`.")
@@ -129,19 +123,18 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
         return "ppo" if self.algorithm == "ppo" else "grpo"
 
     @property
-    def env_ids(self) -> list[str]:
-        return select_envs(self.env, to_score=True)
-
-    @property
-    def data_names(self) -> str:
-        return " + ".join(paths_in(self.data))
+    def datasets(self) -> list[str]:
+        """Those that are trained on, alone or in the mix."""
+        return paths_in(self.data) + [part["data"] for part in self.mix if isinstance(part, dict) and "data" in part]
 
     @property
     def levels(self) -> list[int]:
         """Empty for every level of a dataset."""
         if self.difficulty:
             return parse_levels(self.difficulty)
-        return [] if self.data else [2] if self.curriculum == "fixed" else list(range(10))
+        if self.data or self.mix:
+            return []
+        return [DEFAULT_LEVEL] if self.curriculum == "fixed" else list(range(10))
 
     @property
     def has_curriculum(self) -> bool:
@@ -159,13 +152,11 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
             value, part = getattr(self, name), setting.section
             if part in ("GRPO", "PPO") and part.lower() != self.family and value != setting.default:
                 raise UsageError(f"{name} is a setting of {part}, but the algorithm is {self.algorithm}")
-            applies = self.data or (self.eval_data and name not in ("hold_out", "shuffle"))
+            applies = self.datasets or (self.eval_data and name not in ("hold_out", "shuffle"))
             if part == "Your own data" and value and not applies:
                 raise UsageError(f"{name} is a setting for a dataset, but `data` names none")
         if self.hold_out and self.eval_data:
             raise UsageError("give hold_out or eval_data, not both")
-        if self.data and self.knobs.keys() - set(PLAY_SETTINGS):
-            raise UsageError("knobs shape new problems, so they do not go with data")
         if self.family == "grpo" and self.group_size < 2 and (self.advantage == "group" or self.resample_rounds):
             raise UsageError("group_size must be at least 2, since episodes are compared within their group")
         if self.advantage == "signed" and self.advantage_scale != "none":
@@ -191,6 +182,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
             raise UsageError("the weights of a run must be 'domain' or a table, such as {math = 2, sudoku = 1}")
         if self.has_curriculum and self.data:
             raise UsageError("a curriculum draws new problems, so it does not go with data")
+        if self.has_curriculum and self.mix:
+            raise UsageError("a curriculum does not go with mix; give it envs, and their weights in curriculum_options")
         if self.reward == "random" and (self.wrappers or self.hint_retries):
             raise UsageError("with wrappers or hint_retries, use the wrapper `random` in place of reward = 'random'")
         if self.known_false_positives + self.known_false_negatives >= 1:

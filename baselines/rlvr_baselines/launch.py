@@ -9,7 +9,7 @@ from typing import Any
 from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import Folder
-from rlvr_baselines.problems import problems_for
+from rlvr_baselines.problems import Problems
 from rlvr_baselines.wrapping import check_wrappers
 from rlvr_envs.core.options import settings_of
 from rlvr_envs.util.extras import require_extra
@@ -35,14 +35,14 @@ def train(
         raise UsageError("give --resume or --overwrite, not both")
     folder = Folder(new_run_path("train") if out is None else out, resume, overwrite)
     stored = read_settings(folder.config_file) if resume and folder.holds_run else None
-    if resume and stored is None and config is None and not any(map(settings.get, ("env", "data", "model"))):
+    if resume and stored is None and config is None and not any(map(settings.get, ("env", "data", "mix", "model"))):
         raise UsageError(f"{folder.path} holds no run to resume")
     resolved = resolve((stored or {}) if config is None else read_settings(config), settings)
     if stored is not None:
         _check_unchanged(resolve(stored, {}), resolved)
     folder.check(resolved)
-    problems = problems_for(resolved)
-    if resolved.wrappers or resolved.data:
+    problems = Problems(resolved)
+    if resolved.wrappers or resolved.datasets:
         check_wrappers(resolved, problems.examples())
     require_extra(
         "train", "this", "torch", "transformers", "accelerate", "matplotlib", *["peft"] * bool(resolved.lora_rank)

@@ -98,7 +98,8 @@ class Reporter:
             by_file = "".join(f", {name} {value:.1%}" for name, value in _accuracy_by_file(metrics).items())
             self.note(f"Step {step}: validation accuracy {metrics['eval_accuracy']:.1%}{by_file}")
         if step and ("eval_accuracy" in metrics or step % self.config.save_every == 0 or step == self.config.steps):
-            title = f"{self.config.algorithm} on {', '.join(self.config.env) or self.config.data_names}"
+            names = "a mix" if self.config.mix else ", ".join(self.config.env) or " + ".join(self.config.datasets)
+            title = f"{self.config.algorithm} on {names}"
             draw_curve(self.rows, title, self.folder.path / "curve.png")
 
     def summary(self) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class Run:
         self.reporter, self.done, self.tally = reporter, done, learner.tally
         self.validation = sampler.problems.validation() if config.eval_every else []
         self._sampled: list[Group] = []
-        if reporter and config.eval_every and config.data and not self.validation:
+        if reporter and config.eval_every and config.datasets and not self.validation:
             reporter.note("Nothing is evaluated: for that, give --eval-data or --hold-out.")
         elif reporter and config.eval_every and not config.eval_data and len(self.validation) < config.eval_problems:
             reporter.note(f"The validation split has only {len(self.validation):,} distinct problems.")
@@ -216,7 +216,7 @@ def _read_progress(checkpoint: Path, config: Config, problems: Problems) -> Prog
     require_version(progress.format_version, FORMAT_VERSION, checkpoint)
     if progress.data_fingerprint != problems.fingerprint:
         raise DataError(
-            f"{config.data_names} has changed since this run began; start a new run with --model {checkpoint}"
+            f"{' + '.join(config.datasets)} has changed since this run began; start a new run with --model {checkpoint}"
         )
     if progress.step > config.steps:
         raise TrainingError(f"this run has done {progress.step:,} steps, so steps cannot be {config.steps:,}")

@@ -5,16 +5,18 @@ from functools import partial
 from itertools import count as counting
 from typing import Any
 
-from rlvr_envs.adapters._problems import Levels, problems_for, require_text
+from rlvr_envs.adapters._problems import problems_for, require_text
 from rlvr_envs.adapters._rewards import attempt_at, problem_in, results_for
 from rlvr_envs.adapters._trl_completions import Completion, replies_in
 from rlvr_envs.adapters._trl_rollouts import POSITION, PROBLEM, RESULT, play
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.curricula.curriculum import Curriculum
+from rlvr_envs.data.problem_set import ProblemSet
 from rlvr_envs.data.row_layouts import row_in
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.episodes.result import Result
 from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.sources.selection import Envs, Levels
 from rlvr_envs.util.extras import require_extra
 from rlvr_envs.wrappers.stack import Wrappers, with_wrappers
 from rlvr_verifiers.errors import UsageError
@@ -24,29 +26,30 @@ _REPORT = "rlvr_report"
 
 
 def dataset(
-    envs: str | Iterable[str] | None = None,
+    envs: Envs | ProblemSet | None = None,
     count: int | None = None,
     /,
     *,
-    data: DataSource | None = None,
+    data: DataSource | ProblemSet | None = None,
     difficulty: Levels | None = None,
     split: str | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     system_prompt: str | None = None,
     wrappers: Wrappers | None = None,
     **settings: Any,
 ) -> Any:
     """A `Dataset` of `count` distinct problems, or with no count an endless `IterableDataset`.
 
-    `data` reads a file or a generated folder instead. `settings` are those of `gym.make`. After a positional count,
-    `count=` is a knob like any other. Each row carries the `wrappers`, which `reward` and `rollout` then apply.
+    `envs` may be a `ProblemSet`. `data` reads a file or a generated folder instead, and `mix` mixes the two by weight.
+    The other `settings` are those of `gym.make`. After a positional count, `count=` is a knob like any other.
+    Each row carries the `wrappers`, which `reward` and `rollout` then apply.
     """
     require_extra("data", "a dataset for TRL", "datasets")
     import datasets
 
     count = settings.pop("count", None) if count is None else count
     problems = problems_for(envs, count, data, difficulty, split, seed, settings)
-    rows = partial(_rows, problems, system_prompt, wrappers, seed)
+    rows = partial(_rows, problems, system_prompt, wrappers, seed or 0)
     if problems.is_endless:
         next(rows())  # A bad wrapper fails now.
         return datasets.IterableDataset.from_generator(rows)
@@ -137,7 +140,7 @@ def _rows(
     problems: Iterable[Problem], system_prompt: str | None, wrappers: Wrappers | None, seed: int
 ) -> Iterator[dict[str, Any]]:
     for problem in problems:
-        row = row_in("trl", with_wrappers(problem, wrappers, seed), system_prompt)
+        row = row_in("trl", with_wrappers(problem, wrappers, seed or 0), system_prompt)
         # A rollout function is given only the messages, and two problems may have the same text.
         messages = [message | {PROBLEM: row[PROBLEM] * (message["role"] == "user")} for message in row["prompt"]]
         yield row | {"prompt": messages}

@@ -16,15 +16,15 @@ from rlvr_envs.core.needs import require, require_for
 from rlvr_envs.core.play import PLAY_SETTINGS, Play
 from rlvr_envs.core.problem import with_scoring
 from rlvr_envs.core.registry import find
-from rlvr_envs.data.data_files import DataFile, first_problems, load_files, problems_of
+from rlvr_envs.data.data_files import DataFile
 from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.problem_set import ProblemSet
 from rlvr_envs.episodes.episode import with_play
 from rlvr_envs.evaluation.plan import Plan
 from rlvr_envs.evaluation.results import RunFolder
 from rlvr_envs.evaluation.suites import find_suite
 from rlvr_envs.rollout.engines import choose_engine, local_policy
 from rlvr_envs.rollout.policy import Policy, Sampling
-from rlvr_envs.sources.generation import distinct_problems, sources_for
 from rlvr_envs.sources.selection import parse_levels, select_envs
 from rlvr_envs.util.files import new_run_path
 from rlvr_verifiers.errors import UsageError
@@ -113,6 +113,7 @@ def eval_command(
     )
     frozen = None if suite is None else find_suite(suite)
     files: list[DataFile] = []
+    described = {}
     if frozen:
         if any((envs, data, count, difficulty, split, knobs, answer_format, reward, reading != DataOptions())):
             raise UsageError("--suite fixes the problems, so it takes no envs and no flags that choose or shape them")
@@ -120,20 +121,21 @@ def eval_command(
         require(find(env_id).task_class().at_level(0) for env_id in env_ids)
         drawn = output.with_progress(map(frozen.problems, env_ids), len(env_ids), "Generating")
         problems = [problem for part in drawn for problem in part]
-    elif data:
-        if knobs.keys() - set(PLAY_SETTINGS):
-            raise UsageError("--knob shapes new problems, so it does not go with --data")
-        reading = DataOptions.of(asdict(reading) | {"answer_format": answer_format, "split": split})
-        files = first_problems(load_files(data, reading, env_ids, levels), count)
-        problems = problems_of(files)
-    elif reading != DataOptions():
-        raise UsageError("the flags for columns, verifiers and bad rows need --data")
-    elif env_ids:
-        levels, split = levels or [2], split or "test"
-        sources = sources_for(env_ids, levels, knobs, split=split, answer_format=answer_format)
-        problems = list(distinct_problems(sources, count or _PROBLEMS_PER_LEVEL * len(sources), seed))
     else:
-        raise UsageError("name at least one env, a --suite, or a dataset with --data")
+        chosen = ProblemSet(
+            envs=envs,
+            data=data or None,
+            count=count,
+            difficulty=difficulty,
+            split=split,
+            seed=seed,
+            knobs=knobs,
+            answer_format=answer_format,
+            default_split="test",
+            **reading.reading,
+        ).finite(_PROBLEMS_PER_LEVEL)
+        chosen.require_playable()
+        problems, files, described = list(chosen), chosen.files(), chosen.describe()
     play = {name: knobs[name] for name in PLAY_SETTINGS if name in knobs}
     play |= {"tools": tools or play.get("tools") or ("text" if base_url is None else "native")}
     Play.of({"tools": play["tools"]})
@@ -168,13 +170,14 @@ def eval_command(
         "suite": frozen and {"name": frozen.name, "sha256": frozen.sha256},
         "envs": env_ids,
         "data": files[0].path if len(files) == 1 else [file.path for file in files] or None,
-        "data_options": asdict(reading) if files else None,
+        "data_options": None,
         "rows_skipped": sum(file.rows_skipped for file in files),
         "count": len(problems),
         "difficulty": levels,
         "split": split,
         "knobs": knobs,
         "answer_format": answer_format,
+        **described,
         "reward": reward,
     }
     with closing(policy):

@@ -60,7 +60,7 @@ def _parameter(setting: Setting) -> Parameter:
     elif get_origin(kind) is Literal:
         kind, words = str, f"{words} One of {', '.join(get_args(kind))}."
     elif get_origin(kind) is list:
-        choices = get_args(get_args(kind)[0])
+        choices = [choice for choice in get_args(get_args(kind)[0]) if isinstance(choice, str)]
         kind, words = list[str], f"{words} {' or '.join(choices) + '. ' if choices else ''}Repeatable."
     elif kind is bool:
         flag = f"{flag}/--no-{flag[2:]}"

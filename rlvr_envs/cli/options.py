@@ -61,8 +61,14 @@ def data_options(
     json_text: str | None,
     skip: bool,
 ) -> DataOptions:
-    verifier_options = parse_json_object("--verifier-options", json_text) or None
-    return DataOptions(question, answer, choices, verifier, verifier_options, skip_bad_rows=skip)
+    return DataOptions(
+        question_column=question,
+        answer_column=answer,
+        choices_column=choices,
+        verifier=verifier,
+        verifier_options=parse_json_object("--verifier-options", json_text),
+        skip_bad_rows=skip,
+    )
 
 
 def parse_knobs(pairs: Sequence[str] | None) -> dict[str, Any]:

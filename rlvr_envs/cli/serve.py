@@ -13,8 +13,7 @@ from rlvr_envs.cli import options, output
 from rlvr_envs.cli.options import in_panel
 from rlvr_envs.client import TOKEN_VARIABLE
 from rlvr_envs.core.registry import DATASET, find
-from rlvr_envs.data.data_files import load_files, problems_of
-from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.problem_set import ProblemSet
 from rlvr_envs.server.settings import Settings, is_loopback, packages_of
 from rlvr_envs.util.extras import require_extra
 from rlvr_verifiers.errors import UsageError
@@ -61,8 +60,9 @@ def serve_command(
     from rlvr_envs.server.app import create_app
     from rlvr_envs.server.session import Session
 
-    files = load_files(data or [], DataOptions(split=split), levels=None if difficulty is None else [difficulty])
-    stored = problems_of(files)
+    stored = list(ProblemSet(data=data, split=split, difficulty=difficulty)) if data else []
+    for env_id in {problem.env_id for problem in stored}:
+        find(env_id)  # A missing plugin fails now.
     defaults = options.parse_knobs(knob) | ({} if data else {"difficulty": difficulty, "split": split})
     settings = Settings(
         token=token,

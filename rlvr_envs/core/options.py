@@ -67,12 +67,17 @@ def section(name: str, *, free: bool = False) -> Any:
 def settings_of(*structs: type[msgspec.Struct]) -> Mapping[str, Setting]:
     """The settings by name. If several structs have a name, the first describes it."""
     found: dict[str, Setting] = {}
-    for field in (field for struct in structs for field in msgspec.structs.fields(struct)):
+    for field in (field for struct in structs for field in _own_fields_first(struct)):
         kind, meta = get_args(field.type)
         if get_origin(kind) in (Union, UnionType):
             kind = reduce(or_, [each for each in get_args(kind) if each is not NoneType])
         found.setdefault(field.name, Setting(field.name, kind, field.default, meta, **meta.extra))
     return found
+
+
+def _own_fields_first(struct: type[msgspec.Struct]) -> list[msgspec.structs.FieldInfo]:
+    """So that a command's help does not open with what its struct inherits."""
+    return sorted(msgspec.structs.fields(struct), key=lambda field: field.name not in struct.__annotations__)
 
 
 def checked(given: Mapping[str, Any], *structs: type[msgspec.Struct]) -> dict[str, Any]:
@@ -99,6 +104,8 @@ def _converted(setting: Setting, given: Any) -> Any:
     name, kind, value = setting.name, setting.kind, _plain(given)
     if name == "difficulty" and kind is str:
         value = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    elif name == "mix" and isinstance(value, dict):
+        value = [f"{part}={weight}" for part, weight in value.items()]
     elif get_origin(kind) is list and isinstance(value, str):
         value = [value]
     elif get_origin(kind) is Literal:

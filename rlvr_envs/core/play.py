@@ -29,3 +29,9 @@ PLAY_SETTINGS = Play.__struct_fields__
 def play_of(problem: Problem) -> Play:
     """The settings that a problem carries. One without tools has the defaults."""
     return Play.of(peek_spec(problem).get("play", {}))
+
+
+def split_play(knobs: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Users give play settings among the knobs. These are the play settings, and the rest."""
+    play = {name: knobs[name] for name in PLAY_SETTINGS if name in knobs}
+    return play, {name: value for name, value in knobs.items() if name not in play}

@@ -1,19 +1,20 @@
 """`load_problems`."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
+from msgspec.structs import replace
+
+from rlvr_envs.core.options import build
 from rlvr_envs.core.problem import Problem, compacted, packed_in, runs_code, spec_of
-from rlvr_envs.core.registry import DATASET, find
 from rlvr_envs.data.code.layout import find_code_layout, holds_code
 from rlvr_envs.data.folders import split_folder
 from rlvr_envs.data.layout import by_column_key, find_layout, is_ours, may_be_packed
 from rlvr_envs.data.options import WHOLE, DataOptions
 from rlvr_envs.data.report import LoadReport
 from rlvr_envs.data.tables import DataSource, read_rows, source_name
-from rlvr_envs.util.files import DataError, PathLike
+from rlvr_envs.util.files import DataError
 from rlvr_envs.util.records import Records
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.spec import AnswerFormat
@@ -53,10 +54,18 @@ def load_problems(
     A row that cannot give a sound reward is left out, and listed in the result's `skipped`. One that cannot be read is
     an error that names its line, unless `skip_bad_rows` is set.
     """
-    options = DataOptions(
-        question_column, answer_column, choices_column, verifier, verifier_options, answer_format, split, skip_bad_rows
-    )
-    return load(path, replace(options, check_references=check_references))
+    options = {
+        "question_column": question_column,
+        "answer_column": answer_column,
+        "choices_column": choices_column,
+        "verifier": verifier,
+        "verifier_options": verifier_options,
+        "answer_format": answer_format,
+        "split": split,
+        "skip_bad_rows": skip_bad_rows,
+        "check_references": check_references,
+    }
+    return load(path, build(DataOptions, options))
 
 
 def load(source: DataSource, options: DataOptions) -> LoadedProblems:
@@ -113,24 +122,6 @@ def load_some(source: DataSource, options: DataOptions) -> LoadedProblems:
         part = f" in the {options.split} split" if options.split else ""
         reason = f"; the first row that was left out: {problems.skipped[0]}" if problems.skipped else ""
         raise DataError(f"{source_name(source)} holds no problems{part}{reason}")
-    return problems
-
-
-def stored_problems(
-    path: PathLike, options: DataOptions, env_ids: Sequence[str], levels: Sequence[int] | None
-) -> LoadedProblems:
-    """Those of the envs and levels, if any are named. All can be played."""
-    problems, wanted = load_some(path, options), set(env_ids) - {DATASET}
-    present = sorted({(problem.env_id, problem.difficulty) for problem in problems})
-    kept = {
-        (env_id, level) for env_id, level in present if env_id in (wanted or [env_id]) and level in (levels or [level])
-    }
-    if not kept:
-        listed = ", ".join(f"{env_id} at level {level}" for env_id, level in present[:6])
-        raise DataError(f"{path} holds no problems that match; it has {listed}")
-    for env_id, _ in kept:
-        find(env_id)  # Fails now, not after a model has loaded.
-    problems[:] = [problem for problem in problems if (problem.env_id, problem.difficulty) in kept]
     return problems
 
 

@@ -11,11 +11,12 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from rlvr_envs.core.images import size_of
 from rlvr_envs.core.needs import require_for
-from rlvr_envs.core.play import PLAY_SETTINGS, Play
+from rlvr_envs.core.options import checked
+from rlvr_envs.core.play import Play, split_play
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import DATASET
-from rlvr_envs.data.loading import LoadedProblems, load_some
 from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.problem_set import ProblemSet
 from rlvr_envs.data.tables import DataSource
 from rlvr_envs.envs.base import ProblemEnv
 from rlvr_envs.episodes.episode import with_play
@@ -24,7 +25,7 @@ from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 from rlvr_verifiers.sandbox.settings import SANDBOXES, SandboxName, using
 from rlvr_verifiers.spec import SCORING_CHOICES, RewardMode
 
-_in_use: WeakValueDictionary[str, LoadedProblems] = WeakValueDictionary()
+_in_use: WeakValueDictionary[str, ProblemSet] = WeakValueDictionary()
 """So that the envs of a vector share one reading of their file."""
 
 
@@ -38,7 +39,7 @@ class DatasetEnv(ProblemEnv):
         self,
         env_id: str = DATASET,
         *,
-        path: DataSource | None = None,
+        path: DataSource | ProblemSet | None = None,
         difficulty: int | None = None,
         shard: tuple[int, int] = (0, 1),
         reward: RewardMode | None = None,
@@ -58,11 +59,12 @@ class DatasetEnv(ProblemEnv):
         ):
             raise UsageError(f"shard must be (i, n) with i below n, not {shard!r}")
         self._offset, self._stride = shard
-        self._play = {name: options.pop(name) for name in PLAY_SETTINGS if name in options}
+        self._play, options = split_play(options)
         Play.of(self._play)
-        reading = DataOptions.of(options)
+        reading = checked(options, DataOptions)
         with using(sandbox):
-            self._loaded: list[Problem] = [] if path is None else _shared(path, reading)
+            self._shared = None if path is None else _shared(path, reading)
+            self._loaded = self._shared.problems if self._shared else []
             require_for(self._loaded)
         self._problems = self._loaded if difficulty is None else self._at_level(difficulty)
         sizes = {size_of(problem.image) if problem.image else None for problem in self._problems}
@@ -109,11 +111,11 @@ class DatasetVectorEnv(SyncVectorEnv):
         return super().reset(seed=[seed] * self.num_envs if isinstance(seed, int) else seed, options=options)
 
 
-def _shared(path: DataSource, options: DataOptions) -> LoadedProblems:
+def _shared(path: DataSource | ProblemSet, options: dict[str, Any]) -> ProblemSet:
     if isinstance(path, str | os.PathLike):
         with suppress(OSError):
             file = expanded(path).stat()
             key = repr((file.st_dev, file.st_ino, file.st_size, file.st_ctime_ns, options))
-            problems = _in_use[key] = _in_use.get(key) or load_some(path, options)
+            problems = _in_use[key] = _in_use.get(key) or ProblemSet(data=path, **options)
             return problems
-    return load_some(path, options)
+    return ProblemSet(data=path, **options)

@@ -1,6 +1,8 @@
 """Generate sets of distinct problems."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from rlvr_envs.core.problem import Problem
@@ -11,6 +13,8 @@ from rlvr_generators.knobs import knobs_of
 from rlvr_generators.task import GenerationError
 from rlvr_verifiers.errors import UsageError, whole_number
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
+
+_ENVS_NAMED = 4
 
 
 def generate(
@@ -80,20 +84,69 @@ def knob_names(env_id: str) -> set[str]:
     return {*knobs_of(entry.task_class()), *play_settings(entry)}
 
 
+@dataclass(frozen=True)
+class Generated:
+    """Problems from some sources. The envs take turns, and so do the levels of each env."""
+
+    sources: Sequence[Source]
+    seed: int
+    by_level: bool = False
+    """Whether all levels get equal shares, although their envs differ in how many they have."""
+
+    def __str__(self) -> str:
+        names = [
+            f"{group[0].entry.env_id}:{','.join(str(source.difficulty) for source in group)}"
+            for group in _by_env(self.sources)
+        ]
+        return " ".join(names) if len(names) <= _ENVS_NAMED else f"{names[0]} and {len(names) - 1} other envs"
+
+    def at(self, position: int) -> Problem:
+        """The problem at a position of the endless stream, in which an instance may come again."""
+        turn, rank, index = self._place(position)
+        return self._groups[turn][rank].problem(self.seed, index)
+
+    def distinct(self, count: int, seen: set[str]) -> Iterator[Problem]:
+        """Problems whose ids are not in `seen`, and are added to it. A smaller count gives a prefix of a larger one."""
+        streams = [[source.stream(self.seed, excluded=seen) for source in group] for group in self._groups]
+        for turn, rank, found in map(self._place, range(count)):
+            try:
+                drawn = next(streams[turn][rank])
+            except GenerationError as error:
+                if not found:
+                    raise
+                share = len(range(count)[turn :: len(streams)][rank :: len(streams[turn])])
+                raise GenerationError(
+                    f"only {found:,} of {share:,} distinct problems found: {error}; "
+                    "ask for fewer, or use a higher level"
+                ) from None
+            seen.add(drawn.id)
+            yield self._groups[turn][rank].finish(drawn)
+
+    def examples(self) -> list[Problem]:
+        """One of each env, at its lowest level."""
+        return [min(group, key=lambda source: source.difficulty).problem(0, 0) for group in _by_env(self.sources)]
+
+    def with_images(self) -> list[str]:
+        """The envs that show an image."""
+        return sorted({source.entry.env_id for source in self.sources if source.task.image_size})
+
+    @cached_property
+    def _groups(self) -> list[list[Source]]:
+        return [[source] for source in self.sources] if self.by_level else _by_env(self.sources)
+
+    def _place(self, position: int) -> tuple[int, int, int]:
+        """Which group has the position, which of its sources, and how many that source has given before."""
+        rounds, turn = divmod(position, len(self._groups))
+        index, rank = divmod(rounds, len(self._groups[turn]))
+        return turn, rank, index
+
+
 def distinct_problems(sources: Sequence[Source], count: int, seed: int) -> Iterator[Problem]:
-    """The sources take turns, so a smaller count gives a prefix of a larger one."""
-    seen: set[str] = set()
-    streams = [source.stream(seed, excluded=seen) for source in sources]
-    for made in range(count):
-        rounds, turn = divmod(made, len(sources))
-        try:
-            drawn = next(streams[turn])
-        except GenerationError as error:
-            if not rounds:
-                raise
-            share = len(range(turn, count, len(sources)))
-            raise GenerationError(
-                f"only {rounds:,} of {share:,} distinct problems found: {error}; ask for fewer, or use a higher level"
-            ) from None
-        seen.add(drawn.id)
-        yield sources[turn].finish(drawn)
+    return Generated(sources, seed).distinct(count, set())
+
+
+def _by_env(sources: Sequence[Source]) -> list[list[Source]]:
+    groups: dict[str, list[Source]] = {}
+    for source in sources:
+        groups.setdefault(source.entry.env_id, []).append(source)
+    return list(groups.values())

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from rlvr_envs.core.needs import runnable
-from rlvr_envs.core.registry import DATASET, find, list_envs
+from rlvr_envs.core.registry import find, list_envs
 from rlvr_verifiers.errors import UsageError, whole_number
 
 Envs = str | Iterable[str]
@@ -65,14 +65,10 @@ def parse_levels(difficulty: Levels, name: str = "--difficulty") -> list[int]:
     return list(dict.fromkeys(levels))
 
 
-def shows_images(env_id: str) -> bool:
-    return env_id != DATASET and find(env_id).task_class().image_size is not None
-
-
 def _expand(name: str, to_score: bool) -> list[str]:
     groups = {"all": None, "single-turn": False, "multi-turn": True}
     if name in groups:
-        members = [env_id for env_id in list_envs(multi_turn=groups[name]) if not shows_images(env_id)]
+        members = [env_id for env_id in list_envs(multi_turn=groups[name]) if not find(env_id).task_class().image_size]
         return runnable(members) if to_score else members
     try:
         return [find(name).env_id]

@@ -9,7 +9,7 @@ import pytest
 from rlvr_baselines import cli
 from rlvr_baselines.config import Config
 from rlvr_baselines.config_files import SHIPPED, as_json, read_settings, resolve
-from rlvr_baselines.problems import problems_for
+from rlvr_baselines.problems import Problems
 from rlvr_baselines.recipes import RECIPES
 from tests.baselines.helpers import config
 from tests.helpers import assert_one_line_error
@@ -20,7 +20,7 @@ TOML = 'model = "m"\nenv = "maze"\nsystem_prompt = """Sé\nbreve"""\n[knobs]\nmo
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_config_is_valid(name):
     settings = resolve(read_settings(name), {})
-    assert problems_for(settings).train(0).split == "train"
+    assert Problems(settings).train(0).split == "train"
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -123,7 +123,7 @@ def test_every_setting_has_a_flag(rlvr, monkeypatch):
 
 
 def test_validation_problems_are_held_out_and_a_small_level_gives_what_it_has():
-    problems = problems_for(config(env=["arithmetic", "mazewalk"], knobs={"size": 3}, difficulty=0, eval_problems=200))
+    problems = Problems(config(env=["arithmetic", "mazewalk"], knobs={"size": 3}, difficulty=0, eval_problems=200))
     held_out = problems.validation()
     assert {problem.split for problem in held_out} == {"validation"} and 100 < len(held_out) < 200
     assert [problems.train(position).env_id for position in range(4)] == ["rlvr/Arithmetic-v0", "rlvr/MazeWalk-v0"] * 2

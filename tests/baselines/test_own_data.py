@@ -5,7 +5,7 @@ import pytest
 
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.folder import SAMPLES, Folder
-from rlvr_baselines.problems import problems_for
+from rlvr_baselines.problems import Problems
 from rlvr_envs import generate, save_problems
 from rlvr_envs.util.files import DataError
 from tests.baselines.helpers import TOY_RUN, flags, metrics
@@ -16,7 +16,7 @@ ROWS = [{"question": f"Say {number}.", "answer": number} for number in range(60)
 
 def stream(tmp_path, **settings):
     write_lines(tmp_path / "data.jsonl", ROWS)
-    problems = problems_for(resolve(read_settings("grpo-cpu"), {"data": tmp_path / "data.jsonl", **settings}))
+    problems = Problems(resolve(read_settings("grpo-cpu"), {"data": tmp_path / "data.jsonl", **settings}))
     return [int(problems.train(position).answer) for position in range(120)], problems.validation()
 
 
@@ -52,7 +52,7 @@ def test_every_file_is_trained_on_and_evaluated_whole(rlvr, tiny):
     for name, rows in (("a", ROWS[:2]), ("b", ROWS[2:4]), ("x", ROWS[10:20]), ("y", ROWS[20:23])):
         write_lines(f"{name}.jsonl", [row | {"id": place} for place, row in enumerate(rows)])
     files = {"data": ["a.jsonl", "b.jsonl"], "eval_data": [Path("x.jsonl"), Path("y.jsonl")], "eval_problems": 4}
-    problems = problems_for(resolve(read_settings("grpo-cpu"), files))
+    problems = Problems(resolve(read_settings("grpo-cpu"), files))
     assert [problems.train(position).answer for position in range(5)] == list("01230")
     assert len(problems.validation()) == 13
 
@@ -68,7 +68,7 @@ def test_every_file_is_trained_on_and_evaluated_whole(rlvr, tiny):
 def test_validation_is_the_same_under_every_reward(rlvr, source):
     write_lines("x.jsonl", ROWS)
     configs = (resolve(read_settings("grpo-cpu"), source | {"reward": each}) for each in ("binary", "dense", "random"))
-    binary, dense, random = (problems_for(config).validation() for config in configs)
+    binary, dense, random = (Problems(config).validation() for config in configs)
     assert binary == dense == random != []
 
 
@@ -87,6 +87,6 @@ def test_test_problems_are_never_trained_on(rlvr):
     train, test = (generate("arithmetic", 3, split=split) for split in ("train", "test"))
     save_problems(test + train, "mixed.jsonl")
     save_problems(test, "test.jsonl")
-    problems = problems_for(resolve({}, {"model": "m", "data": "mixed.jsonl"}))
+    problems = Problems(resolve({}, {"model": "m", "data": "mixed.jsonl"}))
     assert [problems.train(position) for position in range(6)] == train * 2
     assert_one_line_error(rlvr("train", "-m", "m", "--data", "test.jsonl"), "only test problems")

@@ -12,7 +12,7 @@ import pytest
 import torch
 
 from rlvr_baselines import grpo, train
-from rlvr_baselines.problems import problems_for
+from rlvr_baselines.problems import Problems
 from rlvr_baselines.sampler import Sampler
 from rlvr_baselines.wrapping import check_wrappers
 from rlvr_envs import Curriculum, RlvrError
@@ -159,7 +159,7 @@ def test_a_bad_config_is_one_line_and_writes_nothing(rlvr, text, message):
 def test_a_pages_config_is_valid(page):
     [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference" / page).read_text(), re.DOTALL)
     settings = config(**tomllib.loads(text))
-    check_wrappers(settings, problems_for(settings).examples())
+    check_wrappers(settings, Problems(settings).examples())
     assert settings.has_curriculum or settings.wrappers
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from rlvr_baselines.config_files import read_settings, resolve
-from rlvr_baselines.problems import problems_for
+from rlvr_baselines.problems import Problems
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(page for page in (ROOT / "docs").rglob("*.md") if page.parent.name != "gallery")]
@@ -28,7 +28,7 @@ def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
 
 def test_the_sample_config_is_valid():
     [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference" / "training.md").read_text(), re.DOTALL)
-    assert problems_for(resolve(read_settings(tomllib.loads(text)), {})).train(0).env_id == "rlvr/Sudoku-v0"
+    assert Problems(resolve(read_settings(tomllib.loads(text)), {})).train(0).env_id == "rlvr/Sudoku-v0"
 
 
 def test_the_sample_recipe_gives_its_dataset(rlvr):

@@ -26,6 +26,8 @@ class RlvrTasksetConfig(vf.TasksetConfig):
     """Distinct problems. Without it, the taskset is endless."""
     data: str | None = None
     """A file or a generated folder, in place of envs."""
+    mix: list[str | dict[str, Any]] = []  # noqa: RUF012
+    """In place of both: envs and datasets with weights, such as "sudoku:2-4=3" and "gsm8k.jsonl=1"."""
     difficulty: int | str | None = None
     split: str | None = None
     seed: int = 0
@@ -69,8 +71,9 @@ class RlvrTask(vf.Task[RlvrData, vf.State, vf.TaskConfig]):
 class RlvrTaskset(vf.Taskset[RlvrTask, RlvrTasksetConfig]):
     def __init__(self, config: RlvrTasksetConfig) -> None:
         super().__init__(config)
+        settings = config.settings | {"mix": config.mix}
         self._problems = problems_for(
-            config.envs, config.count, config.data, config.difficulty, config.split, config.seed, config.settings
+            config.envs, config.count, config.data, config.difficulty, config.split, config.seed, settings
         )
         self.INFINITE = self._problems.is_endless
 
