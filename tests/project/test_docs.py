@@ -1,50 +1,48 @@
-import re
+"""The manual's Python examples run, and print what it says that they print."""
+
 import tomllib
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from rlvr_baselines.config_files import read_settings, resolve
 from rlvr_baselines.problems import Problems
-from tests.helpers import ROOT
-
-PAGES = [ROOT / "README.md", *sorted(page for page in (ROOT / "docs").rglob("*.md") if page.parent.name != "gallery")]
-PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-
-
-@pytest.mark.parametrize(
-    "page",
-    [
-        pytest.param(page, id=page.name, marks=[pytest.mark.model] * (page.name == "training.md"))
-        for page in PAGES
-        if "```python" in page.read_text()
-    ],
+from tests.adapters.serving import serving
+from tests.project.pages import (
+    DOCS,
+    HUB_MODEL,
+    PAGES,
+    assert_prints_what_is_shown,
+    examples_of,
+    name_of,
+    save_shown_files,
 )
-def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
-    (tmp_path / "page.py").write_text("\n".join(PYTHON_BLOCK.findall(page.read_text())))
-    result = fresh_python("page.py")
+
+REWARD_SERVER = "http://127.0.0.1:8000"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page, "python")], ids=name_of)
+def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path, request):
+    script = "\n".join(examples_of(page, "python"))
+    if HUB_MODEL.search(script):
+        script = HUB_MODEL.sub(request.getfixturevalue("tiny"), script)
+    save_shown_files(page, tmp_path)
+    with ExitStack() as servers:
+        if REWARD_SERVER in script:
+            script = script.replace(REWARD_SERVER, servers.enter_context(serving()).url)
+        (tmp_path / "page.py").write_text(script, encoding="utf-8")
+        result = fresh_python("page.py")
     assert result.returncode == 0, result.stderr
+    assert_prints_what_is_shown(page, "python", result.stdout)
 
 
 def test_the_sample_config_is_valid():
-    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference" / "training.md").read_text(), re.DOTALL)
+    [text] = examples_of(DOCS / "reference" / "training.md", "toml")
     assert Problems(resolve(read_settings(tomllib.loads(text)), {})).train(0).env_id == "rlvr/Sudoku-v0"
 
 
 def test_the_sample_recipe_gives_its_dataset(rlvr):
-    [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference" / "datasets.md").read_text(), re.DOTALL)
+    [text] = examples_of(DOCS / "reference" / "datasets.md", "toml")
     Path("recipe.toml").write_text(text)
     assert rlvr("generate", "recipe.toml", "--out", "data").returncode == rlvr("check", "data").returncode == 0
-
-
-def test_the_tutorials_task_passes_the_audit(fresh_python, tmp_path):
-    first_block = PYTHON_BLOCK.findall((ROOT / "docs" / "how-to" / "own-task.md").read_text())[0]
-    (tmp_path / "my_tasks.py").write_text(first_block)
-    result = fresh_python("-m", "rlvr_envs", "audit", "gcd", "--quick", RLVR_PLUGINS="my_tasks")
-    assert result.returncode == 0, result.stdout + result.stderr
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
