@@ -2,9 +2,11 @@ import json
 import socket
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import rlvr_envs
+from rlvr_envs.core.registry import find
 from rlvr_verifiers import verify
 from rlvr_verifiers.spec import Spec
 
@@ -19,6 +21,16 @@ PUZZLES = [env_id for env_id in SINGLE_TURN if env_id not in CODE + VISION]
 MULTI_TURN = rlvr_envs.list_envs(multi_turn=True)
 AGENTS = rlvr_envs.list_envs("agents")
 GAMES = [env_id for env_id in MULTI_TURN if env_id not in AGENTS]
+
+
+@cache
+def one_of_each_kind():
+    """The first env of each kind of verifier, and of each world that uses it. Matrices of replies run on these."""
+    first = {}
+    for env_id in ALL:
+        [problem] = rlvr_envs.generate(env_id, 1, difficulty=1)
+        first.setdefault((problem.verifier["kind"], find(env_id).world_class()), env_id)
+    return list(first.values())
 
 
 def tagged(answer):

@@ -1,5 +1,6 @@
-"""A sound task, and one variant for each way in which an audit can fail. Loaded as a plugin."""
+"""A sound task, and one variant for each way in which an audit can fail. It also loads as a plugin."""
 
+import os
 import random
 import time
 from dataclasses import dataclass, replace
@@ -122,5 +123,10 @@ class Slow(Sound):
         return super().generate(rng)
 
 
-for task in (Sound, *Sound.__subclasses__(), NoisyIdentity):
-    register(f"broken/{task.__name__}-v0", task)
+def register_broken_tasks():
+    for task in (Sound, *Sound.__subclasses__(), NoisyIdentity):
+        register(f"broken/{task.__name__}-v0", task)
+
+
+if __name__ in os.environ.get("RLVR_PLUGINS", ""):
+    register_broken_tasks()

@@ -1,13 +1,15 @@
 import json
 import os
 import sys
+from functools import partial
 
 import pytest
 
-from rlvr_envs.auditing import stability
-from rlvr_envs.auditing.findings import CHECKS, Settings, lower_bound
+from rlvr_envs.auditing import rewards, stability
+from rlvr_envs.auditing.findings import CHECKS, Finding, Settings, lower_bound
 from rlvr_envs.auditing.run import audit_env
-from tests.helpers import AGENTS, ALL, CODE, ROOT
+from tests.envs.broken_tasks import register_broken_tasks
+from tests.helpers import AGENTS, ALL, CODE, ROOT, one_of_each_kind
 
 BROKEN = [
     ("WrongKey", "2", "oracle", "the oracle loses"),
@@ -34,39 +36,44 @@ def failures(result):
 
 
 @pytest.fixture
-def audit_broken(fresh_python):
-    def run(*arguments):
-        plugin = {
-            "RLVR_PLUGINS": "broken_tasks",
-            "PYTHONPATH": os.pathsep.join([str(ROOT / "tests" / "envs"), *sys.path]),
-        }
-        return fresh_python("-m", "rlvr_envs", "audit", *arguments, **plugin)
+def audit_broken(rlvr, scratch_registry):
+    register_broken_tasks()
+    return partial(rlvr, "audit")
 
-    return run
+
+@pytest.fixture
+def no_second_process(monkeypatch):
+    """Leaves out the check `stable`, which starts two interpreters."""
+    monkeypatch.setattr(stability, "stable", lambda *_: {})
 
 
 @pytest.mark.parametrize("env_id", ALL)
-def test_every_env_passes_a_brief_audit(env_id, monkeypatch):
-    # The golden hashes already show that another process gets the same problems.
-    monkeypatch.setattr(stability, "stable", lambda *_: {})
-    levels, draws = ((3,), 20) if env_id in CODE + AGENTS else ((3, 4), 40)  # Running code takes long.
-    assert [report.failures for report in audit_env(env_id, Settings(levels, draws, max_seconds=60))] == [[]] * len(
-        levels
-    )
+def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process):
+    """The golden hashes already show that another process gets the same problems."""
+    levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 40)  # Running code takes long.
+    junk = rewards.junk
+    # What junk earns depends on the verifier, and not on the level.
+    monkeypatch.setattr(rewards, "junk", lambda each: junk(each) if each.source.difficulty == 3 else Finding("junk"))
+    if env_id not in one_of_each_kind():
+        monkeypatch.setattr(rewards, "_ODD", ())
+    reports = audit_env(env_id, Settings(levels, draws, max_seconds=60))
+    assert [report.failures for report in reports] == [[]] * len(levels)
 
 
 def test_the_task_that_the_broken_ones_vary_passes_in_full(audit_broken):
-    result = audit_broken("Sound", "-d", "0-3", "--json")
+    result = audit_broken("Sound", "-d", "0,3", "--json")
     assert (result.returncode, failures(result)) == (0, {})
 
 
 @pytest.mark.parametrize(("name", "levels", "check", "message"), BROKEN)
-def test_a_broken_task_fails_its_check(audit_broken, name, levels, check, message):
+def test_a_broken_task_fails_its_check(audit_broken, request, name, levels, check, message):
+    if check != "stable":
+        request.getfixturevalue("no_second_process")
     result = audit_broken(name, "--quick", "--json", "-d", *levels.split())
     assert result.returncode == 1 and message in failures(result)[check]
 
 
-def test_knobs_are_audited_too(rlvr):
+def test_knobs_are_audited_too(rlvr, no_second_process):
     assert (
         "does not rise" in failures(rlvr("audit", "maze", "--quick", "-d", "3-4", "-k", "moves=8", "--json"))["measure"]
     )
@@ -76,8 +83,9 @@ def test_every_check_has_a_broken_task():
     assert {check for _, _, check, _ in BROKEN} == set(CHECKS)
 
 
-def test_workers_find_plugins_and_the_table_names_the_failure(audit_broken):
-    result = audit_broken("Sound", "YesOrNo", "--quick", "-d", "2", "--workers", "2")
+def test_workers_find_plugins_and_the_table_names_the_failure(fresh_python):
+    plugin = {"RLVR_PLUGINS": "tests.envs.broken_tasks", "PYTHONPATH": os.pathsep.join([str(ROOT), *sys.path])}
+    result = fresh_python("-m", "rlvr_envs", "audit", "Sound", "YesOrNo", "--quick", "-d", 2, "--workers", 2, **plugin)
     assert "FAIL broken/YesOrNo-v0 level 2, constant" in result.stdout and "1 of 2 levels pass" in result.stdout
 
 

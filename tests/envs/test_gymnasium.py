@@ -1,6 +1,7 @@
 """One suite over the whole registry."""
 
 import pickle
+from itertools import product
 
 import gymnasium as gym
 import numpy as np
@@ -9,7 +10,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import rlvr_envs
 from rlvr_envs.envs.spaces import AnyText, text_in
-from tests.helpers import AGENTS, ALL, PUZZLES, VISION
+from tests.helpers import AGENTS, ALL, PUZZLES, VISION, one_of_each_kind
 
 # Gymnasium warns of a worker's exception before raising it, so that warning would hide the cause.
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*fork.*:DeprecationWarning", "default:.*ERROR:UserWarning")
@@ -37,10 +38,8 @@ class TestEveryEnv:
     def test_passes_check_env(self, env_id):
         check_env(gym.make(env_id).unwrapped)
 
-    @pytest.mark.parametrize("answer_format", ["boxed", "tags", "plain"])
-    @pytest.mark.parametrize("thinking", [False, True])
-    def test_the_oracle_wins(self, env_id, answer_format, thinking):
-        env = gym.wrappers.RecordEpisodeStatistics(gym.make(env_id, answer_format=answer_format, thinking=thinking))
+    def test_the_oracle_wins(self, env_id):
+        env = gym.wrappers.RecordEpisodeStatistics(gym.make(env_id))
         prompt, info = env.reset(seed=1)
         problem = env.unwrapped.problem
         assert bool(info.pop("tools", None)) == (env_id in AGENTS)
@@ -73,6 +72,15 @@ class TestEveryEnv:
         prompt, info = env.reset(options={"problem": problem.to_row()})
         assert (text_in(prompt), info["difficulty"], env.unwrapped.problem) == (problem.prompt, 1, problem)
         assert win(env)[1] == best_reward(env_id)
+
+
+@pytest.mark.parametrize("env_id", one_of_each_kind())
+def test_the_oracle_wins_in_every_format(env_id):
+    for answer_format, thinking in product(("boxed", "tags", "plain"), (False, True)):
+        env = gym.make(env_id, answer_format=answer_format, thinking=thinking)
+        env.reset(seed=1)
+        _, reward, terminated, _, info = win(env)
+        assert (reward, terminated, info["correct"]) == (best_reward(env_id), True, True), (answer_format, thinking)
 
 
 # Explicit modes fork, which is slow, and one class plays all the puzzles.

@@ -1,4 +1,4 @@
-"""In every env, only an answer that the reply commits to is paid, under each answer format."""
+"""With every kind of verifier, only an answer that the reply commits to is paid, under each answer format."""
 
 from functools import cache
 
@@ -11,7 +11,7 @@ from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.general.numbers import Labelled
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
-from tests.helpers import ALL, CODE, judge, tagged
+from tests.helpers import ALL, CODE, judge, one_of_each_kind, tagged
 
 FORMS = {"boxed": r"\boxed{%s}", "tags": "<answer>%s</answer>", "plain": "%s"}
 # In these, R is the right answer and W is a wrong one.
@@ -70,10 +70,10 @@ def cases():
 
 
 def paid(templates, answer_format, inside=False, games=True):
-    """For each env and template, the reward. With `inside`, the mark holds the whole reply."""
+    """For each kind and template, the reward. With `inside`, the mark holds the whole reply."""
     form = FORMS[answer_format]
     for problem, wrong in cases():
-        if spec_of(problem).verifier.is_game and not games:
+        if problem.env_id not in one_of_each_kind() or (spec_of(problem).verifier.is_game and not games):
             continue
         spec = problem.verifier | {"answer_format": answer_format, "reward": "dense"}
         for template in templates:
@@ -84,8 +84,13 @@ def paid(templates, answer_format, inside=False, games=True):
             yield problem.env_id, template, verify(spec, reply).reward
 
 
-def test_the_sweep_covers_nearly_every_env():
+@pytest.mark.every_env
+def test_nearly_every_env_pays_a_sentence_that_commits_and_no_denial_or_hedge():
     assert len(cases()) > 90
+    for problem, wrong in cases():
+        spec = problem.verifier | {"answer_format": "plain", "reward": "dense"}
+        replies = [f"The answer is {problem.answer}.", f"not {problem.answer}", f"{wrong} or {problem.answer}"]
+        assert [verify(spec, reply).reward for reply in replies] == [1, 0, 0], problem.env_id
 
 
 @pytest.mark.parametrize("answer_format", FORMS)
@@ -101,6 +106,7 @@ def test_denials_hedges_refusals_and_unfinished_thoughts_earn_nothing(answer_for
     assert [each for each in rewards if each[2]] == []
 
 
+@pytest.mark.every_env
 @pytest.mark.parametrize("answer_format", FORMS)
 def test_a_copy_of_the_question_earns_nothing_and_spoils_no_answer(answer_format):
     for problem, _ in cases():
