@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from rlvr_envs.envs.tool_env import ToolEnv
     from rlvr_envs.episodes.scoring import score
     from rlvr_envs.episodes.step import StepResult
-    from rlvr_envs.sources.generation import generate
+    from rlvr_envs.export.in_memory import generate
     from rlvr_envs.wrappers.gated import GatedReward
     from rlvr_envs.wrappers.python import PythonTool
     from rlvr_generators.knobs import knob
@@ -75,7 +75,7 @@ if not TYPE_CHECKING:
             "rlvr_envs.curricula.curriculum": ["Curriculum"],
             "rlvr_envs.data.loading": ["load_problems"],
             "rlvr_envs.data.problem_set": ["ProblemSet"],
-            "rlvr_envs.sources.generation": ["generate"],
+            "rlvr_envs.export.in_memory": ["generate"],
             "rlvr_envs.core.problem": ["Problem", "save_problems"],
             "rlvr_envs.episodes.scoring": ["score"],
             "rlvr_envs.episodes.step": ["StepResult"],

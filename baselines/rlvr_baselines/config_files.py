@@ -11,7 +11,7 @@ import msgspec
 from rlvr_baselines.config import Config
 from rlvr_baselines.recipes import RECIPES
 from rlvr_envs.core.options import checked, settings_of
-from rlvr_envs.data.mix import parts_in
+from rlvr_envs.data.mix import parts_to_play
 from rlvr_envs.sources.selection import select_envs
 from rlvr_envs.util.files import DataError, PathLike, expanded, read_config
 from rlvr_verifiers.errors import UsageError, require_choice
@@ -54,7 +54,7 @@ def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config
         merged.setdefault("learning_rate", 10 * settings_of(Config)["learning_rate"].default)
     # Stored in full, so that a later version of an env or a larger family cannot change a resumed run.
     merged["env"] = select_envs(merged.get("env", []), to_score=True)
-    merged["mix"] = [part.as_table() for part in parts_in(merged.get("mix", []))]
+    merged["mix"] = [part.as_table() for part in parts_to_play(merged.get("mix", []))]
     if any("data" in part for part in merged["mix"]) and not merged.get("eval_data"):
         merged.setdefault("hold_out", True)  # So that validation covers every part.
     config = Config(**RECIPES[algorithm] | merged)

@@ -11,7 +11,7 @@ from rlvr_envs.data.options import DataOptions, ProblemOptions
 from rlvr_envs.data.stored import Stored
 from rlvr_envs.data.tables import is_path
 from rlvr_envs.sources.generation import Generated, knob_names, sources_for
-from rlvr_envs.sources.selection import DEFAULT_LEVEL, select_levels
+from rlvr_envs.sources.selection import DEFAULT_LEVEL
 from rlvr_envs.util.files import expanded
 from rlvr_generators.identity import derive_seed
 from rlvr_verifiers.errors import UsageError
@@ -65,9 +65,7 @@ def _play_in(knobs: Mapping[str, Any]) -> dict[str, Any]:
 def _mixed(options: ProblemOptions, mix: Sequence[MixPart], default_split: str) -> list[Generated | Stored]:
     """A knob that is given for the whole mix goes to the parts that have it. A part's own comes first."""
     play = split_play(options.knobs)[0]
-    takes = [
-        set(play) if part.data is not None else set().union(*map(knob_names, select_levels(part.envs))) for part in mix
-    ]
+    takes = [set(play) if part.data is not None else knob_names(part.envs) for part in mix]
     if unknown := options.knobs.keys() - set().union(*takes):
         raise UsageError(f"no part of the mix has the knob or setting {min(unknown)!r}")
     if options.difficulty and all(part.data is not None for part in mix):

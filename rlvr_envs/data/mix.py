@@ -3,21 +3,22 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Annotated, Any
 
-import msgspec
+from msgspec.structs import replace
 
+from rlvr_envs.core.options import build, section
 from rlvr_envs.data.tables import is_path
 from rlvr_envs.sources.parts import Part
-from rlvr_envs.sources.selection import parse_levels, select_envs
+from rlvr_envs.sources.selection import select_envs
 from rlvr_envs.util.files import PathLike, expanded
-from rlvr_verifiers.errors import UsageError, require_choice
+from rlvr_verifiers.errors import UsageError
 
 
-class MixPart(Part, forbid_unknown_fields=True, kw_only=True):
+class MixPart(Part, kw_only=True):
     """With `data`, which is one dataset, the envs and levels filter its rows."""
 
-    data: Any = None
+    data: Annotated[Any, section("A part of a mix")("A file, a folder or rows in memory.")] = None
 
     def as_table(self) -> dict[str, Any]:
         """Spelt out for storing, so that neither a later release nor a new file changes what it names."""
@@ -26,18 +27,25 @@ class MixPart(Part, forbid_unknown_fields=True, kw_only=True):
         return {name: value for name, value in table.items() if value}
 
 
-def parts_in(mix: Any) -> list[MixPart]:
+def parts_in(mix: Any, setting: str = "mix") -> list[MixPart]:
     """`mix` maps names to weights, or lists parts: each a text such as "sudoku:2-4=3", or a table."""
     if isinstance(mix, Mapping):
         mix = [f"{name}={weight}" for name, weight in mix.items()]
     given = mix if isinstance(mix, Iterable) and not isinstance(mix, str) else [mix]
     parts = []
-    for number, part in enumerate(given, 1):
+    for index, part in enumerate(given):
         try:
             parts.append(_converted(_table_in(os.fspath(part)) if is_path(part) else part))
-        except (UsageError, msgspec.ValidationError) as error:
-            reason = str(error).replace("`", "").replace(" - at $.", " for ")
-            raise UsageError(f"part {number} of the mix: {reason}") from None
+        except UsageError as error:
+            raise UsageError(f"{setting}[{index}]: {error}") from None
+    return parts
+
+
+def parts_to_play(mix: Any) -> list[MixPart]:
+    """With their envs spelt out as those that this machine can score."""
+    parts = [replace(part, envs=select_envs(part.envs, to_score=True)) for part in parts_in(mix)]
+    if any(part.data is None and not part.envs for part in parts):
+        raise UsageError("each part of a mix needs envs or data")
     return parts
 
 
@@ -66,14 +74,8 @@ def _table_in(text: str) -> dict[str, Any]:
 def _converted(table: object) -> MixPart:
     if not isinstance(table, Mapping):
         raise UsageError(f"expected a text such as 'sudoku:2-4=3' or a table, not {table!r:.60}")
-    for name in table:
-        require_choice("a key", name, MixPart.__struct_fields__)
-    spelt_out: dict[str, Any] = {"envs": select_envs(table.get("envs", []), to_score=True)}
-    if table.get("difficulty") is not None:
-        spelt_out["difficulty"] = parse_levels(table["difficulty"], "difficulty")
-    part = msgspec.convert({**table, **spelt_out}, MixPart)
-    if part.data is None and not part.envs:
-        raise UsageError("it needs envs or data")
-    if isinstance(part.data, list | tuple) and any(map(is_path, part.data)):
+    data = table.get("data")
+    if isinstance(data, list | tuple) and any(map(is_path, data)):
         raise UsageError("its data must be one dataset; give each file a part of its own")
-    return part
+    # Rows in memory are no setting to be converted.
+    return replace(build(MixPart, {**table, "data": None}), data=data)

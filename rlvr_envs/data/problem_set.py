@@ -16,7 +16,7 @@ from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import find
 from rlvr_envs.data.choosing import choose_parts
 from rlvr_envs.data.data_files import DataFile, problems_of
-from rlvr_envs.data.mix import MixPart, names_data, parts_in
+from rlvr_envs.data.mix import MixPart, names_data, parts_to_play
 from rlvr_envs.data.options import ProblemOptions
 from rlvr_envs.data.stored import Stored
 from rlvr_envs.data.tables import DataSource, is_path
@@ -77,7 +77,7 @@ class ProblemSet:
         # Kept for making another set, so nothing in it may be used up.
         self._given: dict[str, Any] = {name: _reusable(value) for name, value in given.items()}
         self._default_split: str = default_split
-        data, self._mix = self._given.get("data"), parts_in(self._given.get("mix", []))
+        data, self._mix = self._given.get("data"), parts_to_play(self._given.get("mix", []))
         self.options = _options_in(self._given)
         if self._mix and (self.options.envs or data is not None):
             raise UsageError("a mix names its own envs and data, so give no others beside it")

@@ -16,6 +16,7 @@ from rlvr_envs.export.plan import Chunk, Share
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.util.files import json_line
 from rlvr_envs.util.version import __version__
+from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_generators.identity import digest
 from rlvr_generators.task import GenerationError
 
@@ -50,7 +51,9 @@ class Job:
         recipe, against = self.recipe, self.benchmarks and self.benchmarks.describe()
         filters = self.ruler and self.ruler.fingerprint, against, recipe.embedding_model, recipe.similarity
         shared = digest(self.version, recipe.layout, recipe.system_prompt, filters, sorted(self.known_matches)).hex()
-        scoring = recipe.answer_format, recipe.reward, recipe.thinking
+        scoring: tuple[object, ...] = recipe.answer_format, recipe.reward, recipe.thinking
+        if recipe.wrappers:
+            scoring += (recipe.wrappers, recipe.seed)
         return [digest(shared, scoring, str(s.source), s.source.split, s.seed).hex()[:20] for s in self.shares]
 
     def make(self, chunk: Chunk) -> bytes:
@@ -63,7 +66,8 @@ class Job:
             except GenerationError as error:
                 candidates.append(Candidate("", 0, error=str(error)))
                 break
-            problems.append(problem := share.source.finish(drawn))
+            problem = with_wrappers(share.source.finish(drawn), recipe.wrappers, recipe.seed)
+            problems.append(problem)
             line = json_line(row_in(recipe.layout, problem, recipe.system_prompt)).encode()
             candidates.append(Candidate(drawn.id, draws, line, match=self.known_matches.get(drawn.id)))
         if self.ruler:

@@ -6,11 +6,14 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from rlvr_envs.data.row_layouts import no_place_for_images
-from rlvr_envs.export.recipe import Part, Recipe
+from rlvr_envs.core.play import Play
+from rlvr_envs.data.row_layouts import no_place_for_images, row_in
+from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.salt import Salt
-from rlvr_envs.sources.generation import sources_for
+from rlvr_envs.sources.generation import Generated, sources_for
+from rlvr_envs.sources.parts import Part
 from rlvr_envs.sources.source import Source
+from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_verifiers.errors import UsageError
 
 _CHUNKS_IN_A_RUN, _MAX_CHUNK_ROWS, _ROWS_IN_MEMORY = 256, 500, 16_384
@@ -93,13 +96,15 @@ def apportion(total: int, weights: Sequence[Fraction]) -> list[int]:
 def _sources(recipe: Recipe, part: Part) -> list[Source]:
     settings = {"answer_format": recipe.answer_format, "reward": recipe.reward, "thinking": recipe.thinking}
     sources = sources_for(part.envs, part.levels, part.knobs, **settings)
-    if recipe.layout != "rlvr" and any(source.play.get("tools") == "native" for source in sources):
+    if recipe.layout != "rlvr" and any(Play.of(source.play).native for source in sources):
         raise UsageError(f'the {recipe.layout} layout has no place for tool schemas, so it needs tools="text"')
     for env_id in (source.entry.env_id for source in sources if source.task.image_size):
         if recipe.layout != "rlvr":
             raise no_place_for_images(env_id, f"the {recipe.layout} layout")
         if recipe.tokenizer:
             raise UsageError(f"--tokenizer counts only text, so it cannot measure {env_id}, which shows an image")
+    for example in Generated(sources, recipe.seed).examples() if recipe.wrappers else ():
+        row_in(recipe.layout, with_wrappers(example, recipe.wrappers))  # A bad wrapper fails before any work is done.
     return sources
 
 
@@ -117,7 +122,7 @@ def _portions(
     size: int, parts: Sequence[Part], sources: Sequence[Sequence[Source]]
 ) -> Iterator[tuple[Source, int, Fraction]]:
     """A part's rows go evenly to its envs, and an env's evenly to its levels."""
-    weights = [Fraction(str(part.weight)) * bool(own) for part, own in zip(parts, sources, strict=True)]
+    weights = [part.exact_weight * bool(own) for part, own in zip(parts, sources, strict=True)]
     for own, weight, rows in zip(sources, weights, apportion(size, weights), strict=True):
         envs: dict[str, list[Source]] = {}
         for source in own:

@@ -28,6 +28,8 @@ class EarlierMatches(NamedTuple):
 
 def published(recipe: Recipe | Mapping[str, Any]) -> dict[str, Any]:
     settings = dict(msgspec.to_builtins(recipe))
+    if not settings.get("wrappers"):
+        settings.pop("wrappers", None)  # A manifest without the key names the same dataset.
     settings["against"] = _private_names(settings.get("against") or [])
     for name in ("tokenizer", "embedding_model"):
         if (model := settings.get(name)) and (os.path.isabs(model) or model.startswith(("~", ".."))):  # noqa: PTH117

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal
 
-import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rlvr_envs.contamination.benchmarks import SIMILARITY
+from rlvr_envs.core.options import Files, build, paths_in, section
 from rlvr_envs.data.manifest import MANIFEST, MAX_BYTES, MAX_FILES, SPLIT_NAMES
+from rlvr_envs.data.mix import parts_in
 from rlvr_envs.data.row_layouts import Layout
 from rlvr_envs.export.salt import Salt
 from rlvr_envs.sources.generation import knob_names
-from rlvr_envs.sources.selection import parse_levels, select_envs
+from rlvr_envs.sources.parts import Part
+from rlvr_envs.sources.selection import DEFAULT_LEVEL, parse_levels, select_envs, select_levels
 from rlvr_envs.util.files import MAX_CONFIG_BYTES, DataError, expanded, read_config
 from rlvr_envs.util.formats import require_version
 from rlvr_verifiers.errors import UsageError, require_choice
@@ -23,54 +24,40 @@ from rlvr_verifiers.spec import AnswerFormat, RewardMode
 
 FORMAT_VERSION = 1
 MAX_ROWS = 10**9
-Levels = int | str | list[int] | None
-_DEFAULT_LEVEL = 2
+_sizes, _problems, _rows, _filters, _benchmarks = map(
+    section, ("Sizes", "Problems", "Rows", "Filters", "Decontamination")
+)
 
 
-class Part(Struct, forbid_unknown_fields=True, kw_only=True):
-    """Some envs at some levels. They share the weight evenly."""
+class Recipe(Struct, frozen=True, kw_only=True):
+    """Each key but the first two is also a flag of `rlvr generate`. Manifests store the keys in this order."""
 
-    envs: str | list[str] = []
-    difficulty: Levels = None
-    weight: Annotated[float, Meta(gt=0, le=1e12)] = 1.0
-    knobs: dict[str, Any] = {}
-
-    @property
-    def env_ids(self) -> list[str]:
-        return select_envs([self.envs] if isinstance(self.envs, str) else self.envs)
-
-    @property
-    def levels(self) -> list[int]:
-        if self.difficulty is None:
-            return []
-        text = ",".join(map(str, self.difficulty)) if isinstance(self.difficulty, list) else str(self.difficulty)
-        return parse_levels(text)
-
-
-class Recipe(Struct, forbid_unknown_fields=True, kw_only=True):
-    format_version: int = FORMAT_VERSION
-    splits: dict[str, Annotated[int, Meta(ge=0, le=MAX_ROWS)]] = {}
-    mix: list[Part] = []
-    held_out: list[Part] = []
-    envs: str | list[str] = []
-    difficulty: Levels = None
-    knobs: dict[str, Any] = {}
-    seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] = 0
-    answer_format: AnswerFormat | None = None
-    reward: RewardMode = "binary"
-    thinking: bool = False
-    system_prompt: str | None = None
-    layout: Layout = "rlvr"
-    format: Literal["jsonl", "parquet"] | None = None
-    rows_per_file: Annotated[int, Meta(ge=1)] = 100_000
-    order: Literal["mixed", "easy-to-hard"] = "mixed"
-    shortfall: Literal["stop", "move"] = "stop"
-    tokenizer: str | None = None
-    max_prompt_tokens: Annotated[int, Meta(ge=1)] | None = None
-    against: str | list[str] = []
-    against_column: str | None = None
-    embedding_model: str | None = None
-    similarity: float = SIMILARITY
+    format_version: Annotated[int, _rows("Of the recipe.")] = FORMAT_VERSION
+    splits: Annotated[dict[str, Annotated[int, Meta(ge=0, le=MAX_ROWS)]], _sizes("The rows of each split.")] = {}
+    mix: Annotated[list[Part], _problems("Envs and a weight, as in sudoku:2-4=3.", metavar="ENV=WEIGHT")] = []
+    held_out: Annotated[list[Part], _problems("Parts that are kept for a split of their own.")] = []
+    envs: Annotated[list[str], _problems("In place of a mix: envs with even shares.")] = []
+    difficulty: Annotated[str | None, _problems("Levels, such as 3, 0-4 or 1,5,9. Default: 2.")] = None
+    knobs: Annotated[dict[str, Any], _problems("Override a knob.")] = {}
+    seed: Annotated[int, _problems("Fixes the problems.", ge=0, le=2**63 - 1)] = 0
+    answer_format: Annotated[AnswerFormat | None, _problems("Default: the task's own.")] = None
+    reward: Annotated[RewardMode, _problems("`dense` gives partial credit.")] = "binary"
+    thinking: Annotated[bool, _problems("A reply must close its reasoning.")] = False
+    wrappers: Annotated[dict[str, dict[str, Any]], _problems("Each row carries these, with their settings.")] = {}
+    system_prompt: Annotated[str | None, _rows("For the layouts that hold messages.")] = None
+    layout: Annotated[Layout, _rows("The columns.")] = "rlvr"
+    format: Annotated[Literal["jsonl", "parquet"] | None, _rows("Default: parquet for verl and skyrl.")] = None
+    rows_per_file: Annotated[int, _rows("In a folder.", ge=1)] = 100_000
+    order: Annotated[Literal["mixed", "easy-to-hard"], _rows("The order of the rows.")] = "mixed"
+    shortfall: Annotated[Literal["stop", "move"], _sizes("What to do when a level runs out.")] = "stop"
+    tokenizer: Annotated[str | None, _filters("A model's name or folder. Reports prompt lengths.")] = None
+    max_prompt_tokens: Annotated[int | None, _filters("Longer prompts are replaced.", ge=1)] = None
+    against: Annotated[Files, _benchmarks("Benchmarks to keep out.", metavar="FILE...")] = []
+    against_column: Annotated[str | None, _benchmarks("Holds their text. Default: from the layout.")] = None
+    embedding_model: Annotated[
+        str | None, _benchmarks("Also drop paraphrases, as with sentence-transformers/all-MiniLM-L6-v2.")
+    ] = None
+    similarity: Annotated[float, _benchmarks("The least cosine of a paraphrase.")] = SIMILARITY
 
 
 def read_recipe(path: Path, salt: Salt | None) -> dict[str, Any]:
@@ -84,22 +71,26 @@ def read_recipe(path: Path, salt: Salt | None) -> dict[str, Any]:
         against = _converted(settings).against
     except UsageError as error:
         raise DataError(f"{path}: {error}") from None
-    files = [against] if isinstance(against, str) else against
-    return settings | {"against": [str(path.parent / expanded(file)) for file in files]}
+    return settings | {"against": [str(path.parent / expanded(file)) for file in paths_in(against)]}
 
 
 def resolve(settings: Mapping[str, Any], flags: Mapping[str, Any] = {}) -> Recipe:
     """Families, defaults and shorthands become lists, so that a later release reads the result alike."""
     flags = {name: value for name, value in flags.items() if value is not None}
-    given = _converted({name: value for name, value in settings.items() if not (name == "mix" and "envs" in flags)})
-    recipe = _converted({**msgspec.to_builtins(given), **flags, "knobs": given.knobs})
+    # Envs among the flags take the place of the recipe's mix, and the other way round.
+    replaced = {"mix": "envs" in flags, "envs": "mix" in flags}
+    kept = {name: value for name, value in settings.items() if not replaced.get(name)}
+    wrappers = _converted(kept).wrappers | flags.get("wrappers", {})
+    recipe = _converted({**kept, **flags, "knobs": settings.get("knobs"), "wrappers": wrappers})
     if recipe.envs and recipe.mix:
-        raise UsageError("a recipe takes envs or [[mix]] tables, not both")
+        raise UsageError("give envs or a mix, not both")
     if not all(part.envs for part in recipe.mix) or not (recipe.envs or recipe.mix):
         raise UsageError("name at least one env, or 'all'; `rlvr list` shows them")
-    shared = Part(envs=recipe.envs, difficulty=recipe.difficulty).levels or [_DEFAULT_LEVEL]
+    shared = [DEFAULT_LEVEL] if recipe.difficulty is None else parse_levels(recipe.difficulty)
     mix = [
-        replace(part, envs=part.env_ids, difficulty=shared if "difficulty" in flags else part.levels or shared)
+        replace(
+            part, envs=select_envs(part.envs), difficulty=shared if "difficulty" in flags else part.levels or shared
+        )
         for part in recipe.mix or [Part(envs=recipe.envs)]
     ]
     held_out = [part for given_part in recipe.held_out for part in _held_out(given_part, mix, shared)]
@@ -116,14 +107,14 @@ def resolve(settings: Mapping[str, Any], flags: Mapping[str, Any] = {}) -> Recip
         raise UsageError(f"that would be over {MAX_FILES:,} files; raise --rows-per-file")
     return replace(
         recipe,
-        splits=_sizes(recipe.splits, bool(held_out)),
+        splits=_split_sizes(recipe.splits, bool(held_out)),
         mix=mix,
         held_out=held_out,
         envs=[],
         difficulty=None,
         knobs={},
         format=recipe.format or ("parquet" if recipe.layout in ("verl", "skyrl") else "jsonl"),
-        against=[recipe.against] if isinstance(recipe.against, str) else list(dict.fromkeys(recipe.against)),
+        against=list(dict.fromkeys(paths_in(recipe.against))),
     )
 
 
@@ -131,13 +122,14 @@ def _held_out(part: Part, mix: list[Part], shared: list[int]) -> list[Part]:
     """One part for each env, with the knobs that it has in the mix. A whole task takes all its levels from there."""
     if not (part.envs or part.levels):
         raise UsageError("what is held out needs envs, a difficulty or both")
-    env_ids = part.env_ids or list(dict.fromkeys(env_id for each in mix for env_id in each.envs))
-    parts = []
+    named = select_levels(part.envs, part.levels) or dict.fromkeys(_env_ids(mix), part.levels)
+    env_ids, parts = list(named), []
     for env_id in env_ids:
-        homes = [each for each in mix if env_id in each.envs]
-        levels = part.levels or sorted({level for each in homes for level in each.levels}) or shared
+        homes = [each for each in mix if env_id in _env_ids([each])]
+        in_the_mix = {level for each in homes for level in select_levels(each.envs, each.levels)[env_id]}
+        levels = named[env_id] or sorted(in_the_mix) or shared
         knobs = _known(homes[0].knobs if homes else {}, [env_id])
-        knobs |= _known(part.knobs, [env_id]) if part.knobs.keys() <= _names(env_ids) else part.knobs
+        knobs |= _known(part.knobs, [env_id]) if part.knobs.keys() <= knob_names(env_ids) else part.knobs
         parts.append(Part(envs=[env_id], difficulty=levels, weight=part.weight / len(env_ids), knobs=knobs))
     return parts
 
@@ -145,27 +137,27 @@ def _held_out(part: Part, mix: list[Part], shared: list[int]) -> list[Part]:
 def _with_knobs(
     mix: list[Part], held_out: list[Part], defaults: dict[str, Any], overrides: dict[str, Any]
 ) -> list[list[Part]]:
-    known = _names([env_id for part in (*mix, *held_out) for env_id in part.envs])
+    known = knob_names(_env_ids(mix + held_out))
     # A knob that nobody has goes to all, and the first of them refuses it.
     unknown = {name: value for name, value in (defaults | overrides).items() if name not in known}
     return [
         [
-            replace(part, knobs=_known(defaults, part.env_ids) | part.knobs | _known(overrides, part.env_ids) | unknown)
+            replace(part, knobs=_known(defaults, part.envs) | part.knobs | _known(overrides, part.envs) | unknown)
             for part in parts
         ]
         for parts in (mix, held_out)
     ]
 
 
-def _names(env_ids: list[str]) -> set[str]:
-    return {name for env_id in env_ids for name in knob_names(env_id)}
+def _env_ids(parts: list[Part]) -> list[str]:
+    return list(select_levels([name for part in parts for name in part.envs]))
 
 
-def _known(knobs: dict[str, Any], env_ids: list[str]) -> dict[str, Any]:
-    return {name: value for name, value in knobs.items() if name in _names(env_ids)}
+def _known(knobs: dict[str, Any], envs: list[str]) -> dict[str, Any]:
+    return {name: value for name, value in knobs.items() if name in knob_names(envs)}
 
 
-def _sizes(given: dict[str, int], holds_out: bool) -> dict[str, int]:
+def _split_sizes(given: dict[str, int], holds_out: bool) -> dict[str, int]:
     sizes = ({"held_out": given.get("test", 0)} if holds_out else {}) | given
     if sizes.get("held_out") and not holds_out:
         raise UsageError("the held_out split has a size, but nothing is held out; see --hold-out")
@@ -182,22 +174,12 @@ def _converted(settings: Mapping[str, Any]) -> Recipe:
         raise UsageError("a salt must not be stored in a recipe; pass --salt")
     for name in splits if isinstance(splits := settings.get("splits"), dict) else ():
         require_choice("a split", name, SPLIT_NAMES)
-    for field in msgspec.structs.fields(Recipe):
-        kinds = [kind for kind in (field.type, *get_args(field.type)) if get_origin(kind) is Literal]
-        if kinds and settings.get(field.name) is not None:
-            require_choice(field.name, settings[field.name], get_args(kinds[0]))
-    try:
-        return msgspec.convert(settings, Recipe)
-    except msgspec.ValidationError as error:
-        raise UsageError(_plain_words(str(error))) from None
+    recipe = build(Recipe, {**settings, "mix": None, "held_out": None})
+    return replace(recipe, mix=_parts(settings, "mix"), held_out=_parts(settings, "held_out"))
 
 
-def _plain_words(error: str) -> str:
-    reason, _, place = error.replace("`", "").partition(" - at $.")
-    if unknown := re.fullmatch("Object contains unknown field (.*)", reason):
-        names = (Part if place else Recipe).__struct_fields__
-        close = get_close_matches(unknown[1], names, n=1)
-        reason = f"unknown setting {unknown[1]!r}; " + (
-            f"did you mean {close[0]}?" if close else f"the settings are {', '.join(names)}"
-        )
-    return f"{place}: " * bool(place) + reason[0].lower() + reason[1:]
+def _parts(settings: Mapping[str, Any], name: str) -> list[Part]:
+    parts = parts_in(settings.get(name) or [], name)
+    if stored := next((part.data for part in parts if part.data is not None), None):
+        raise UsageError(f"a recipe generates problems, so it cannot take {stored}; mix that in at `eval` or `train`")
+    return [Part(envs=part.envs, difficulty=part.difficulty, weight=part.weight, knobs=part.knobs) for part in parts]

@@ -7,45 +7,13 @@ from typing import Any
 
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import find
-from rlvr_envs.sources.selection import DEFAULT_LEVEL, Envs, Levels, parse_levels, select_levels
+from rlvr_envs.sources.selection import Envs, Levels, parse_levels, select_levels
 from rlvr_envs.sources.source import Source, play_settings
 from rlvr_generators.knobs import knobs_of
 from rlvr_generators.task import GenerationError
-from rlvr_verifiers.errors import UsageError, whole_number
-from rlvr_verifiers.spec import AnswerFormat, RewardMode
+from rlvr_verifiers.errors import UsageError
 
 _ENVS_NAMED = 4
-
-
-def generate(
-    env_id: Envs,
-    count: int | None = None,
-    /,
-    *,
-    difficulty: Levels = DEFAULT_LEVEL,
-    split: str = "train",
-    seed: int = 0,
-    answer_format: AnswerFormat | None = None,
-    reward: RewardMode = "binary",
-    thinking: bool = False,
-    **knobs: Any,
-) -> list[Problem]:
-    """`count` distinct problems in all, spread evenly over the envs and levels.
-
-    After a positional count, `count=` is a knob like any other.
-    """
-    if count is None:
-        count = knobs.pop("count", None)
-    sources = sources_for(
-        env_id,
-        difficulty,
-        knobs,
-        split=split,
-        answer_format=answer_format,
-        reward=reward,
-        thinking=thinking,
-    )
-    return list(distinct_problems(sources, whole_number("count", count), seed))
 
 
 def sources_for(envs: Envs, difficulty: Levels, knobs: Mapping[str, Any], **settings: Any) -> list[Source]:
@@ -79,9 +47,10 @@ def one_source(env: str, difficulty: int, knobs: Mapping[str, Any], **settings: 
     return first
 
 
-def knob_names(env_id: str) -> set[str]:
-    entry = find(env_id)
-    return {*knobs_of(entry.task_class()), *play_settings(entry)}
+def knob_names(envs: Envs) -> set[str]:
+    """Those that any of the envs takes, with its play settings."""
+    entries = map(find, select_levels(envs))
+    return {name for entry in entries for name in (*knobs_of(entry.task_class()), *play_settings(entry))}
 
 
 @dataclass(frozen=True)

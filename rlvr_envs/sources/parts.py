@@ -7,23 +7,25 @@ from typing import Annotated, Any
 
 import msgspec
 
+from rlvr_envs.core.options import section
 from rlvr_envs.sources.selection import parse_levels
 
 _HALF = Fraction(1, 2)
+_part = section("A part of a mix")
 
 
-class Part(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+class Part(msgspec.Struct, kw_only=True):
     """Some envs at some levels. They share the weight evenly."""
 
-    envs: str | list[str] = []
-    difficulty: int | str | list[int] | None = None
-    weight: Annotated[float, msgspec.Meta(gt=0, le=1e12)] = 1.0
-    knobs: dict[str, Any] = {}
+    envs: Annotated[list[str], _part("Env ids, short names or families, each with levels of its own or none.")] = []
+    difficulty: Annotated[int | str | list[int] | None, _part("The levels of the other envs.")] = None
+    weight: Annotated[float, _part("The part's share, against the weights of the others.", gt=0, le=1e12)] = 1.0
+    knobs: Annotated[dict[str, Any], _part("Overrides of the levels' knobs.")] = {}
 
     @property
     def levels(self) -> list[int]:
         """Those of `difficulty`, which the envs without levels of their own take."""
-        return [] if self.difficulty is None else parse_levels(self.difficulty)
+        return [] if self.difficulty is None else parse_levels(self.difficulty, "difficulty")
 
     @property
     def exact_weight(self) -> Fraction:

@@ -266,3 +266,28 @@ def test_a_bad_recipe_is_one_line(rlvr, recipe, message):
 def test_bad_flags_are_one_line_and_leave_nothing(rlvr, tmp_path, flags, message):
     assert_one_line_error(rlvr("generate", "maze", *flags.split()), message)
     assert not list(tmp_path.iterdir())
+
+
+def test_envs_have_levels_of_their_own_in_flags_and_in_a_rebuild(rlvr):
+    rlvr("generate", "maze:0-2", "sudoku", "-d", 1, "--train", 8, "--test", 3, "--hold-out", "maze:2", "-o", "d")
+    assert counts("d/train") == {("Maze", 0): 2, ("Maze", 1): 2, ("Sudoku", 1): 4}
+    assert counts("d/held_out") == {("Maze", 2): 3}
+    assert rlvr("check", "d", "--rebuild").returncode == 0
+    rlvr("generate", "maze:0-2", "sudoku", "--train", 1, "--test", 3, "--hold-out", "maze", "-o", "whole")
+    assert counts("whole/held_out") == {("Maze", 0): 1, ("Maze", 1): 1, ("Maze", 2): 1}
+
+
+def test_a_mix_is_also_a_flag(rlvr):
+    rlvr("generate", "--mix", "maze:0-2=3", "--mix", "sudoku=1", "-n", 8, "-o", "d.jsonl")
+    assert counts("d.jsonl") == {("Maze", 0): 2, ("Maze", 1): 2, ("Maze", 2): 2, ("Sudoku", 2): 2}
+    assert_one_line_error(rlvr("generate", "--mix", "d.jsonl=1"), "a recipe generates problems")
+
+
+def test_rows_carry_the_wrappers_of_their_recipe(rlvr):
+    Path("r.toml").write_text("envs = 'maze'\n[wrappers.retry]\nattempts = 2")
+    rlvr("generate", "r.toml", "--wrappers", '{"format": {}}', "-n", 2, "-o", "d")
+    wrappers = {"retry": {"attempts": 2}, "format": {}}
+    assert load_problems("d") == generate("maze", 2, wrappers=wrappers)
+    assert [problem.verifier["wrappers"] for problem in load_problems("d")] == [wrappers] * 2
+    assert rlvr("check", "d", "--rebuild").returncode == 0
+    assert_one_line_error(rlvr("generate", "maze", "--wrappers", '{"retyr": {}}', "-o", "bad"), "'retry'")
