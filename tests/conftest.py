@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -18,6 +19,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Collecting imports torch and much else, which each full pass of the garbage collector would then walk again.
+    gc.freeze()
 
 
 @pytest.fixture

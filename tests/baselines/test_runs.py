@@ -82,6 +82,7 @@ def test_what_a_run_leaves(run, tiny, rlvr):
     assert json.loads(again.stdout)["overall"]["accuracy"] == results["eval_accuracy"]
 
 
+@pytest.mark.every_env
 def test_every_env_trains_from_python(tiny, tmp_path):
     envs = [env_id for env_id in rlvr_envs.list_envs() if env_id not in VISION]
     settings = {"env": envs, "difficulty": 0, "problems_per_step": len(envs), "steps": 1, "eval_every": 0}

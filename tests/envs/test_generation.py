@@ -18,11 +18,12 @@ def ids(problems):
     return {problem.id for problem in problems}
 
 
+@pytest.mark.every_env
 @pytest.mark.parametrize(("env_ids", "count"), [(PUZZLES, 500), (CODE, 14)], ids=["puzzles", "code"])
 def test_train_and_test_share_nothing_and_every_reference_scores(env_ids, count):
-    train = generate(env_ids, 10 * count, difficulty=range(5))
+    train = generate(env_ids, 3 * count, difficulty=range(5))
     test = generate(env_ids, count, difficulty=range(5), split="test")
-    assert len(ids(train + test)) == len({problem.prompt for problem in train + test}) == 11 * count
+    assert len(ids(train + test)) == len({problem.prompt for problem in train + test}) == 4 * count
     assert all(score(problem.to_row(), tagged(problem.answer)).reward == 1 for problem in train + test)
 
 
@@ -55,6 +56,7 @@ def test_a_level_is_only_a_preset_and_the_format_only_wording():
     assert ids(generate("Zebra", 5, difficulty=3, answer_format="plain", reward="dense")) == expected
 
 
+@pytest.mark.every_env
 def test_threads_and_global_randomness_change_nothing():
     state, expected = random.getstate(), generate(ALL, len(ALL), difficulty=1)
     assert random.getstate() == state

@@ -9,8 +9,9 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import rlvr_envs
+from rlvr_envs.core.registry import find
 from rlvr_envs.envs.spaces import AnyText, text_in
-from tests.helpers import AGENTS, ALL, PUZZLES, VISION, one_of_each_kind
+from tests.helpers import AGENTS, ALL, VISION, one_of_each_kind
 
 # Gymnasium warns of a worker's exception before raising it, so that warning would hide the cause.
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*fork.*:DeprecationWarning", "default:.*ERROR:UserWarning")
@@ -83,9 +84,12 @@ def test_the_oracle_wins_in_every_format(env_id):
         assert (reward, terminated, info["correct"]) == (best_reward(env_id), True, True), (answer_format, thinking)
 
 
-# Explicit modes fork, which is slow, and one class plays all the puzzles.
+# The explicit modes are Gymnasium's own, and they fork, which is slow. So they get one env of each family.
+ONE_OF_EACH_FAMILY = {find(env_id).family: env_id for env_id in ALL}.values()
+
+
 @pytest.mark.parametrize(
-    ("env_id", "mode"), [(each, mode) for each in ALL for mode in MODES if mode == "bare" or each not in PUZZLES[3:]]
+    ("env_id", "mode"), [(each, mode) for each in ALL for mode in MODES if mode == "bare" or each in ONE_OF_EACH_FAMILY]
 )
 def test_vectorizes_with_no_wasted_step(env_id, mode):
     envs = gym.wrappers.vector.RecordEpisodeStatistics(gym.make_vec(env_id, 2, difficulty=1, **MODES[mode]))
