@@ -9,5 +9,6 @@ export PYTHONPYCACHEPREFIX=${PYTHONPYCACHEPREFIX:-$PWD/.venv-tools/bytecode}
 # Several torch threads in each test process would only compete.
 export OMP_NUM_THREADS=1
 # The tests always run in workers, so that pytest outlives a crash and can name the test.
-# A file's tests stay on one worker, where they share its fixtures.
-exec ".venv-$1/bin/pytest" --quiet --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder "${@:2}"
+# A file's tests stay on one worker, where they share its fixtures. A restarted worker would only crash there again.
+exec ".venv-$1/bin/pytest" --quiet --numprocesses auto --maxprocesses 8 --max-worker-restart 0 \
+  --dist loadfile --no-loadscope-reorder "${@:2}"
