@@ -46,7 +46,10 @@ def with_spec(problem, **args):
 def connect(url, **settings):
     from websockets.sync.client import connect
 
-    return connect(url.replace("http", "ws") + "/ws", proxy=None, **settings)
+    # Given a socket, every version of websockets ignores the machine's proxy.
+    address = httpx.URL(url)
+    direct = socket.create_connection((address.host, address.port))
+    return connect(url.replace("http", "ws") + "/ws", sock=direct, **settings)
 
 
 def ask(connection, kind, **data):
