@@ -20,9 +20,11 @@ if TYPE_CHECKING:
     from rlvr_envs.data.loading import load_problems
     from rlvr_envs.data.problem_set import ProblemSet
     from rlvr_envs.envs.tool_env import ToolEnv
-    from rlvr_envs.episodes.scoring import score
     from rlvr_envs.episodes.step import StepResult
+    from rlvr_envs.evaluation.result import EvalResult
+    from rlvr_envs.evaluation.run import evaluate, evaluate_async
     from rlvr_envs.export.in_memory import generate
+    from rlvr_envs.rollout.scoring import score, score_batch
     from rlvr_envs.wrappers.gated import GatedReward
     from rlvr_envs.wrappers.python import PythonTool
     from rlvr_generators.knobs import knob
@@ -35,6 +37,7 @@ __all__ = [
     "AuditResult",
     "Curriculum",
     "Draft",
+    "EvalResult",
     "GatedReward",
     "LevelTable",
     "Problem",
@@ -51,6 +54,8 @@ __all__ = [
     "__version__",
     "audit",
     "decontaminate",
+    "evaluate",
+    "evaluate_async",
     "generate",
     "knob",
     "list_envs",
@@ -58,6 +63,7 @@ __all__ = [
     "register",
     "save_problems",
     "score",
+    "score_batch",
     "tool",
 ]
 
@@ -77,7 +83,9 @@ if not TYPE_CHECKING:
             "rlvr_envs.data.problem_set": ["ProblemSet"],
             "rlvr_envs.export.in_memory": ["generate"],
             "rlvr_envs.core.problem": ["Problem", "save_problems"],
-            "rlvr_envs.episodes.scoring": ["score"],
+            "rlvr_envs.evaluation.result": ["EvalResult"],
+            "rlvr_envs.evaluation.run": ["evaluate", "evaluate_async"],
+            "rlvr_envs.rollout.scoring": ["score", "score_batch"],
             "rlvr_envs.episodes.step": ["StepResult"],
             "rlvr_envs.wrappers.gated": ["GatedReward"],
             "rlvr_envs.wrappers.python": ["PythonTool"],

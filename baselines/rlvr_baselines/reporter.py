@@ -14,7 +14,7 @@ from rlvr_baselines.folder import METRICS, SAMPLES, Folder
 from rlvr_baselines.trackers import TRACKERS
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.data_files import DataFile
-from rlvr_envs.evaluation.results import transcript
+from rlvr_envs.evaluation.playing import transcript
 from rlvr_envs.rollout.loop import Trajectory
 from rlvr_envs.util.terminal import printable
 

@@ -1,18 +1,15 @@
 """Score what a trainer hands over, here or on a `rlvr serve`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
-from rlvr_envs.core.problem import Problem, as_problem, peek_spec, runs_code, takes_turns, with_scoring
+from rlvr_envs.core.problem import Problem, as_problem, peek_spec, takes_turns, with_scoring
 from rlvr_envs.episodes.openings import Openings
 from rlvr_envs.episodes.result import Result
+from rlvr_envs.rollout.scoring import Stored, results_of
 from rlvr_envs.util.terminal import warn
-from rlvr_envs.wrappers.playthrough import result_for
-from rlvr_verifiers.sandbox.settings import in_parallel
 
-Stored = Problem | Mapping[str, Any] | str
 Attempt = tuple[Problem, str | list[str]]
 _openings = Openings()
 """A process of a trainer scores one model, so what its replies show lasts from batch to batch."""
@@ -38,8 +35,7 @@ def results_for(attempts: Sequence[Attempt], url: str | None = None) -> list[Res
         from rlvr_envs.client import client_for
 
         return client_for(url).results(attempts)
-    is_slow = len(attempts) > 1 and any(runs_code(problem) for problem, _ in attempts)
-    return list((in_parallel if is_slow else map)(lambda attempt: result_for(*attempt), attempts))
+    return list(results_of(attempts))
 
 
 def with_unseen_prompts(

@@ -5,8 +5,8 @@ from typing import Any
 
 from rlvr_envs.auditing.findings import CHECKS, LevelReport, Settings
 from rlvr_envs.util.display import Table, as_html
+from rlvr_envs.util.formats import header
 from rlvr_envs.util.terminal import printable
-from rlvr_envs.util.version import __version__
 
 FORMAT_VERSION = 1
 _VALUE_FORMATS = {"measure": "{:.4g}", "speed": "{:.3f}s"}
@@ -42,8 +42,7 @@ class AuditResult:
     def to_dict(self) -> dict[str, Any]:
         """What `rlvr audit --json` prints."""
         return {
-            "format_version": FORMAT_VERSION,
-            "rlvr_version": __version__,
+            **header(FORMAT_VERSION),
             "settings": asdict(self.settings),
             "passed": self.passed,
             "levels": [asdict(level) for level in self.levels],

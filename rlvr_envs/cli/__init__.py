@@ -10,31 +10,37 @@ import typer
 
 from rlvr_envs.cli import audit, browse, contamination, doctor, evaluate, generate, play, results, score, serve, swe
 from rlvr_envs.cli.arguments import refuse_lost_values, with_each_value_flagged
+from rlvr_envs.cli.help import GroupedHelp
 from rlvr_envs.core import registry
 from rlvr_envs.util.terminal import printable
 from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import RlvrError, require_choice
 from rlvr_verifiers.sandbox.settings import SANDBOXES
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-app.command("list")(browse.list_command)
-app.command("show")(browse.show_command)
-app.command("play")(play.play_command)
-app.command("generate")(generate.generate_command)
-app.command("check")(generate.check_command)
-app.command("decontaminate")(contamination.decontaminate_command)
-app.command("probe")(contamination.probe_command)
-app.command("score")(score.score_command)
-app.command("eval")(evaluate.eval_command)
-app.command("compare")(results.compare_command)
-app.command("report")(results.report_command)
-app.command("audit")(audit.audit_command)
-app.command("swe-build")(swe.swe_build_command)
-app.command("serve")(serve.serve_command)
-app.command("doctor")(doctor.doctor_command)
-# The trainers sit above this package, so they add their command through an entry point.
-for _command in entry_points(group="rlvr_envs.commands"):
-    app.command(_command.name)(_command.load())
+_COMMANDS = {
+    "list": browse.list_command,
+    "show": browse.show_command,
+    "play": play.play_command,
+    "generate": generate.generate_command,
+    "check": generate.check_command,
+    "decontaminate": contamination.decontaminate_command,
+    "probe": contamination.probe_command,
+    "score": score.score_command,
+    "eval": evaluate.eval_command,
+    "compare": results.compare_command,
+    "report": results.report_command,
+    "audit": audit.audit_command,
+    "swe-build": swe.swe_build_command,
+    "serve": serve.serve_command,
+    "doctor": doctor.doctor_command,
+    # The trainers sit above this package, so they add their command through an entry point.
+    **{entry.name: entry.load() for entry in entry_points(group="rlvr_envs.commands")},
+}
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _name, _command in _COMMANDS.items():
+    # Given in full, since the list of commands would cut it to one line.
+    app.command(_name, cls=GroupedHelp, short_help=_command.__doc__)(_command)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,22 +1,17 @@
 """`rlvr decontaminate` and `rlvr probe`."""
 
-import heapq
-import re
-from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from rlvr_envs.cli import options, output
-from rlvr_envs.contamination import benchmarks, probe
+from rlvr_envs.cli.flags import with_flags
+from rlvr_envs.contamination import benchmarks
 from rlvr_envs.contamination.cleaning import decontaminate
-from rlvr_envs.contamination.texts import TextReader
-from rlvr_envs.rollout.engines import choose_engine, local_policy
-from rlvr_envs.rollout.policy import Sampling
-from rlvr_envs.util.files import DataError, check_writable, write_records
-from rlvr_envs.util.version import __version__
-from rlvr_generators.identity import digest
+from rlvr_envs.contamination.probe import ProbeOptions, probe
+from rlvr_envs.rollout.options import LocalOptions
+from rlvr_envs.util.formats import header
 from rlvr_verifiers.errors import UsageError
 
 Data = Annotated[Path, typer.Argument(metavar="DATA", help="A JSON Lines, JSON, CSV, TSV or Parquet file.")]
@@ -58,8 +53,8 @@ def decontaminate_command(
     dropped = result.by_method.total()
     counts = {"rows": result.rows, "kept": result.rows - dropped, "dropped": dropped}
     if as_json:
-        header = {"format_version": benchmarks.FORMAT_VERSION, "rlvr_version": __version__}
-        output.print_json(header | counts | {"by_method": result.by_method, "report": str(result.report)})
+        found = {"by_method": result.by_method, "report": str(result.report)}
+        output.print_json(header(benchmarks.FORMAT_VERSION) | counts | found)
     else:
         methods = [(f"  {method}", count) for method, count in sorted(result.by_method.items())]
         output.print_table(["", "count"], [(name, f"{count:,}") for name, count in (*counts.items(), *methods)])
@@ -68,47 +63,18 @@ def decontaminate_command(
     output.note(f"The kept rows are in {out}, and the dropped ones are listed in {result.report}")
 
 
+@with_flags(ProbeOptions, LocalOptions, without=["max_context"])
 def probe_command(
     data: Data,
     model: Annotated[str, typer.Option("--model", "-m", help="A local model's name or folder.")],
-    control: Annotated[Path | None, typer.Option(help="Like DATA, but rows that the model cannot have seen.")] = None,
-    count: Annotated[int, typer.Option("--count", "-n", min=1, help="The most rows to take from each file.")] = 200,
-    percent: Annotated[str, typer.Option(help="How much of each row to show.")] = "40,60,80",
-    text_column: TextColumn = None,
-    max_tokens: Annotated[int, typer.Option(min=1, help="The most tokens of a row's rest to compare.")] = 256,
-    engine: Annotated[str, typer.Option(help="vllm, transformers, or auto for vLLM where it can run.")] = "auto",
-    engine_args: Annotated[str | None, typer.Option(help="JSON, passed to vLLM's engine.")] = None,
-    batch_size: Annotated[int | None, typer.Option(min=1, help="Default: 256 with vLLM, else 16.")] = None,
-    device: Annotated[str | None, typer.Option(help="Default: cuda if there is one, else cpu.")] = None,
-    out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="Write each continuation and its scores here.")
-    ] = None,
-    overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
+    **settings: Any,
 ) -> None:
     """Measure whether a model has memorised a dataset, by letting it finish the problems' texts."""
-    if not re.fullmatch(r"[1-9][0-9]?(?:, ?[1-9][0-9]?)*", percent):
-        raise UsageError(f"--percent must be numbers from 1 to 99, as in 40,60,80, not {percent!r}")
-    percents = sorted(set(map(int, percent.split(","))))
-    files = {"data": data} | ({"control": control} if control else {})
-    if out:
-        check_writable(out, overwrite, inputs=files.values())
-    cuts = [cut for group, path in files.items() for cut in _cuts(group, path, text_column, count, percents)]
-    vllm_args = options.parse_json_object("--engine-args", engine_args)
-    engine, reason = choose_engine(engine, device, vllm_args)
-    policy = local_policy(engine, model, Sampling(), batch_size, device, None, vllm_args, probe.BareChat)
-    output.note(reason)
-    with closing(policy):
-        records = list(output.with_progress(probe.continuations(policy, cuts, max_tokens), len(cuts), "Probing"))
-    if too_long := len(cuts) - len(records):
-        output.note(f"Note: {too_long:,} of the {len(cuts):,} starts fill the model's context, and are left out.")
-    if out:
-        write_records(out, sorted(records, key=lambda row: (row["group"], row["place"], row["percent"])), overwrite)
-    summary = probe.summarize(records)
+    with output.progress("Probing") as on_progress:
+        summary = probe(data, model, on_progress, output.note, **settings)
     if as_json:
-        output.print_json(
-            {"format_version": probe.FORMAT_VERSION, "rlvr_version": __version__, "model": model} | summary
-        )
+        output.print_json(summary)
         return
     output.print_table(
         ["rows of", "shown", "n", "exact match", "ROUGE-L"],
@@ -119,18 +85,3 @@ def probe_command(
     )
     if summary["auc"] is not None:
         output.say(f"AUC {summary['auc']:.3f}: 0.5 is no sign of memorising, and 1 tells every row from the control.")
-
-
-def _cuts(group: str, path: Path, column: str | None, count: int, percents: list[int]) -> list[probe.Cut]:
-    texts = ((place, text.question) for place, text in TextReader(column, "--text-column").texts(path))
-    # By hash, so that a sorted file is sampled fairly and every run takes the same rows.
-    rows = list(
-        {text: (place, text) for place, text in heapq.nsmallest(count, texts, key=lambda row: digest(row[1]))}.values()
-    )
-    if not (cuts := list(probe.cuts_of(group, rows, percents))):
-        raise DataError(f"{path} holds no text with {probe.MIN_WORDS} words or more of its own")
-    if short := len(rows) - len(cuts) // len(percents):
-        output.note(
-            f"Note: {short:,} rows of {path} have under {probe.MIN_WORDS} words of their own, and are left out."
-        )
-    return cuts

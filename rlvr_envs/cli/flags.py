@@ -9,7 +9,8 @@ import msgspec
 import typer
 
 from rlvr_envs.cli.options import parse_json_object, parse_knobs
-from rlvr_envs.core.options import Files, Setting, settings_of
+from rlvr_envs.core.options import Files, Setting, converted, settings_of
+from rlvr_verifiers.errors import UsageError
 
 Command = Callable[..., None]
 _SHORT_FLAGS = {"count": "-n", "difficulty": "-d", "knobs": "-k", "model": "-m", "out": "-o"}
@@ -45,8 +46,13 @@ def _flag(setting: Setting) -> str:
 
 def _parsed(setting: Setting, value: Any) -> Any:
     if setting.name == "knobs":
-        return parse_knobs(value)
-    return parse_json_object(_flag(setting), value) if get_origin(setting.kind) is dict else value
+        value = parse_knobs(value)
+    elif get_origin(setting.kind) is dict:
+        value = parse_json_object(_flag(setting), value)
+    try:
+        return converted(setting, value)
+    except UsageError as error:
+        raise UsageError(_flag(setting) + str(error).removeprefix(setting.name)) from None
 
 
 def _parameter(setting: Setting) -> Parameter:
@@ -58,10 +64,10 @@ def _parameter(setting: Setting) -> Parameter:
     elif kind == Files:
         kind, words, metavar = list[str], f"{words} Repeatable.", metavar or "PATH"
     elif get_origin(kind) is Literal:
-        kind, words = str, f"{words} One of {', '.join(get_args(kind))}."
+        kind, metavar = str, "|".join(get_args(kind))
     elif get_origin(kind) is list:
         choices = [choice for choice in get_args(get_args(kind)[0]) if isinstance(choice, str)]
-        kind, words = list[str], f"{words} {' or '.join(choices) + '. ' if choices else ''}Repeatable."
+        kind, words, metavar = list[str], f"{words} Repeatable.", metavar or "|".join(choices) or "NAME"
     elif kind is bool:
         flag = f"{flag}/--no-{flag[2:]}"
     if setting.default is True:

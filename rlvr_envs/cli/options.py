@@ -6,14 +6,15 @@ from typing import Annotated, Any
 
 import typer
 
-from rlvr_envs.data.options import VERIFIERS, DataOptions
 from rlvr_verifiers.errors import UsageError
 
 EnvName = Annotated[str, typer.Argument(metavar="ID", help="An env id, or a short name such as sudoku.")]
 EnvNames = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[ID...]", help="Env ids, short names, families, or: all, single-turn, multi-turn.", show_default=False
+        metavar="ID",
+        help="Env ids, short names, families, all, single-turn or multi-turn. With levels: sudoku:2-4.",
+        show_default=False,
     ),
 ]
 Level = Annotated[int, typer.Option("--difficulty", "-d", help="The level: 0 to 9, or more where the task scales.")]
@@ -39,36 +40,6 @@ EmbeddingModel = Annotated[
     str | None, in_panel("Decontamination", "Also drop paraphrases, as with sentence-transformers/all-MiniLM-L6-v2.")
 ]
 Similarity = Annotated[float | None, in_panel("Decontamination", "The least cosine of a paraphrase. Default: 0.75.")]
-
-
-def _data_option(help: str, *names: str, metavar: str | None = None) -> Any:
-    return in_panel("Your own data", help, *names, metavar=metavar, show_default=False)
-
-
-QuestionColumn = Annotated[str | None, _data_option("Default: from the layout.")]
-AnswerColumn = Annotated[str | None, _data_option("Default: from the layout.")]
-ChoicesColumn = Annotated[str | None, _data_option("Holds a list of options. Default: from the layout.")]
-VerifierKind = Annotated[str | None, _data_option(f"{', '.join(VERIFIERS)}. Default: from the data.")]
-VerifierOptions = Annotated[str | None, _data_option("Passed to the verifier.", metavar="JSON")]
-SkipBadRows = Annotated[bool, _data_option("Count unreadable rows, and go on without them.", "--skip-bad-rows")]
-
-
-def data_options(
-    question: str | None,
-    answer: str | None,
-    choices: str | None,
-    verifier: str | None,
-    json_text: str | None,
-    skip: bool,
-) -> DataOptions:
-    return DataOptions(
-        question_column=question,
-        answer_column=answer,
-        choices_column=choices,
-        verifier=verifier,
-        verifier_options=parse_json_object("--verifier-options", json_text),
-        skip_bad_rows=skip,
-    )
 
 
 def parse_knobs(pairs: Sequence[str] | None) -> dict[str, Any]:

@@ -7,12 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from rlvr_envs.cli import options, output
-from rlvr_envs.evaluation.comparison import FORMAT_VERSION, compare
-from rlvr_envs.evaluation.report.content import INPUTS, content_of
-from rlvr_envs.evaluation.report.page import page_of
+from rlvr_envs.evaluation.comparison import compare
+from rlvr_envs.evaluation.report.page import write_report
 from rlvr_envs.evaluation.stored import Evaluation
-from rlvr_envs.util.files import check_target, expanded, write_whole
-from rlvr_envs.util.version import __version__
+from rlvr_envs.evaluation.tables import labelled_groups
+from rlvr_envs.util.files import expanded
 
 
 def compare_command(
@@ -24,10 +23,10 @@ def compare_command(
     """Compare two evaluations problem by problem. Differences are B minus A."""
     found = compare(Evaluation.read(expanded(a)), Evaluation.read(expanded(b)))
     if as_json:
-        output.print_json({"format_version": FORMAT_VERSION, "rlvr_version": __version__} | found)
+        output.print_json(found)
     else:
         output.say(f"A: {a} ({found['models'][0]})\nB: {b} ({found['models'][1]})\n")
-        groups = list(output.labelled_groups(found, by_level))
+        groups = list(labelled_groups(found, by_level))
         names = list(groups[0][0])
         if found["iqm"]:
             groups.append((dict.fromkeys(names, "") | {names[0]: "IQM across envs"}, found["iqm"]))
@@ -47,8 +46,7 @@ def report_command(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write one self-contained HTML page of figures, curves and transcripts."""
-    check_target(out, overwrite, inputs=[run / name for run in runs for name in INPUTS])
-    write_whole(out, [page_of([content_of(run, max_transcripts) for run in dict.fromkeys(runs)])], overwrite)
+    write_report(runs, out, max_transcripts, overwrite)
     output.note(f"Wrote {out}")
 
 

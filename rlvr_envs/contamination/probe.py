@@ -1,21 +1,54 @@
 """The partial-prompt test: give a model the start of a problem, and see whether it writes the rest."""
 
+import heapq
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from rlvr_envs.contamination.items import own_spans
+from rlvr_envs.contamination.texts import TextReader
 from rlvr_envs.contamination.tokens import common_length
+from rlvr_envs.core.options import build, section
 from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.rollout.engines import local_policy
 from rlvr_envs.rollout.local_policy import LocalPolicy
-from rlvr_envs.rollout.policy import Message, Tools
+from rlvr_envs.rollout.options import LocalOptions
+from rlvr_envs.rollout.policy import Message, Sampling, Tools
+from rlvr_envs.util.files import DataError, PathLike, check_writable, write_records
+from rlvr_envs.util.formats import header
+from rlvr_generators.identity import digest
+from rlvr_verifiers.errors import UsageError
 
 FORMAT_VERSION = 1
 MIN_WORDS = 5
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
 _SPARE_TOKENS = 4
+_rows, _output = section("Rows"), section("Output")
+
+
+class ProbeOptions(msgspec.Struct, frozen=True, kw_only=True):
+    control: Annotated[
+        str | None, _rows("Like DATA, but rows that the model cannot have seen.", path=True, metavar="PATH")
+    ] = None
+    count: Annotated[int, _rows("The most rows to take from each file.", ge=1)] = 200
+    percent: Annotated[str, _rows("How much of each row to show.")] = "40,60,80"
+    text_column: Annotated[str | None, _rows("Holds the text of DATA. Default: from the layout.")] = None
+    max_tokens: Annotated[int, _rows("The most tokens of a row's rest to compare.", ge=1)] = 256
+    out: Annotated[str | None, _output("Write each continuation and its scores here.", path=True, metavar="PATH")] = (
+        None
+    )
+    overwrite: Annotated[bool, _output("Replace existing output.")] = False
+
+    @property
+    def percents(self) -> list[int]:
+        if not re.fullmatch(r"[1-9][0-9]?(?:, ?[1-9][0-9]?)*", self.percent):
+            raise UsageError(f"--percent must be numbers from 1 to 99, as in 40,60,80, not {self.percent!r}")
+        return sorted(set(map(int, self.percent.split(","))))
 
 
 class BareChat(Chat):
@@ -35,6 +68,41 @@ class Cut:
     percent: int
     start: str
     rest: str
+
+
+def probe(
+    data: PathLike, model: str, on_progress: Callable[[int, int], None], on_note: Callable[[str], None], **settings: Any
+) -> dict[str, Any]:
+    """What `rlvr probe --json` prints."""
+    options, local = build(ProbeOptions, settings, LocalOptions), build(LocalOptions, settings, ProbeOptions)
+    files = {"data": data} | ({"control": options.control} if options.control else {})
+    if options.out:
+        check_writable(options.out, options.overwrite, inputs=files.values())
+    cuts = [cut for group, path in files.items() for cut in _cuts_in(group, path, options, on_note)]
+    records = []
+    with closing(local_policy(model, Sampling(), local, on_note, BareChat)) as policy:
+        for record in continuations(policy, cuts, options.max_tokens):
+            records.append(record)
+            on_progress(len(records), len(cuts))
+    if too_long := len(cuts) - len(records):
+        on_note(f"Note: {too_long:,} of the {len(cuts):,} starts fill the model's context, and are left out.")
+    if options.out:
+        in_order = sorted(records, key=lambda row: (row["group"], row["place"], row["percent"]))
+        write_records(options.out, in_order, options.overwrite)
+    return header(FORMAT_VERSION) | {"model": model} | summarize(records)
+
+
+def _cuts_in(group: str, path: PathLike, options: ProbeOptions, tell: Callable[[str], None]) -> list[Cut]:
+    percents = options.percents
+    texts = ((place, text.question) for place, text in TextReader(options.text_column, "--text-column").texts(path))
+    # By hash, so that a sorted file is sampled fairly and every run takes the same rows.
+    sample = heapq.nsmallest(options.count, texts, key=lambda row: digest(row[1]))
+    rows = list({text: (place, text) for place, text in sample}.values())
+    if not (cuts := list(cuts_of(group, rows, percents))):
+        raise DataError(f"{path} holds no text with {MIN_WORDS} words or more of its own")
+    if short := len(rows) - len(cuts) // len(percents):
+        tell(f"Note: {short:,} rows of {path} have under {MIN_WORDS} words of their own, and are left out.")
+    return cuts
 
 
 def cuts_of(group: str, rows: Sequence[tuple[str, str]], percents: Sequence[int]) -> Iterator[Cut]:

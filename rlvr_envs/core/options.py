@@ -88,7 +88,7 @@ def checked(given: Mapping[str, Any], *structs: type[msgspec.Struct]) -> dict[st
             close = get_close_matches(str(name), known, n=1)
             hint = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(known)}"
             raise UsageError(f"unknown setting {name!r}; {hint}")
-    return {name: _converted(known[name], value) for name, value in given.items() if value is not None}
+    return {name: converted(known[name], value) for name, value in given.items() if value is not None}
 
 
 def build(struct: type[Options], given: Mapping[str, Any], *others: type[msgspec.Struct]) -> Options:
@@ -100,7 +100,7 @@ def build(struct: type[Options], given: Mapping[str, Any], *others: type[msgspec
     return struct(**{name: value for name, value in values.items() if name in struct.__struct_fields__})
 
 
-def _converted(setting: Setting, given: Any) -> Any:
+def converted(setting: Setting, given: Any) -> Any:
     name, kind, value = setting.name, setting.kind, _plain(given)
     if name == "difficulty" and kind is str:
         value = ",".join(map(str, value)) if isinstance(value, list) else str(value)

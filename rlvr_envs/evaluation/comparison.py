@@ -6,7 +6,7 @@ from itertools import product
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.problem import Problem, unwrapped
 from rlvr_envs.core.prompts import question_of
 from rlvr_envs.core.registry import DATASET
 from rlvr_envs.data.data_files import own_id
@@ -14,6 +14,7 @@ from rlvr_envs.data.layout import question_key
 from rlvr_envs.evaluation.estimates import interval, iqm_difference
 from rlvr_envs.evaluation.stored import Evaluation, differences
 from rlvr_envs.evaluation.summary import by_level, file_of, grouped
+from rlvr_envs.util.formats import header
 from rlvr_verifiers.errors import UsageError
 
 FORMAT_VERSION = 1
@@ -42,6 +43,7 @@ def compare(a: Evaluation, b: Evaluation) -> dict[str, Any]:
     envs = grouped(pairs, lambda pair: pair.env_id)
     unpaired = (sum(map(len, scores.values())) - len(pairs) for scores in (first, second))
     return {
+        **header(FORMAT_VERSION),
         "models": [run.header.settings.get("model") for run in (a, b)],
         "overall": _figures(pairs),
         "iqm": iqm_difference([[(pair.a, pair.b) for pair in group] for _, group in envs]) if len(envs) > 1 else None,
@@ -61,7 +63,7 @@ def _scores(run: Evaluation) -> dict[tuple[str, str], list[_Score]]:
     scores = defaultdict(list)
     for problem_id, records in grouped(run.records, lambda record: record["id"]):
         problem, file = run.problems[problem_id], file_of(records[0])
-        question = question_key(question_of(problem.prompt)) if problem.env_id == DATASET else ""
+        question = question_key(question_of(unwrapped(problem).prompt)) if problem.env_id == DATASET else ""
         accuracy = fmean(record["correct"] for record in records)
         scores[own_id(problem_id, file), question].append(_Score(problem, file, accuracy))
     return scores

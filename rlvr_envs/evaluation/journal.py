@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
+from threading import Event
 from time import monotonic
 from typing import Any
 
@@ -16,14 +17,17 @@ Turn = tuple[int, int]
 class JournaledPolicy(Policy):
     """Answers from the stored replies where it can, and stops the run when the model seems to be gone."""
 
-    def __init__(self, policy: Policy, stored: Mapping[Turn, Reply], store: Callable[[Turn, Reply], None]) -> None:
-        self.policy, self._stored, self._store = policy, dict(stored), store
+    def __init__(
+        self, policy: Policy, stored: Mapping[Turn, Reply], store: Callable[[Turn, Reply], None], stop: Event
+    ) -> None:
+        self.policy, self._stored, self._store, self._stop = policy, dict(stored), store, stop
         self.capacity, self.patience, self.opens_thinking = policy.capacity, policy.patience, policy.opens_thinking
         self._turns = Counter[int]()
         self._asked: dict[int, Turn] = {}
         self._ready: list[Arrival] = []
         self._arrived = deque[Arrival]()
         self._failures = 0
+        self.first_cause: Exception | None = None
 
     def submit(
         self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
@@ -37,15 +41,21 @@ class JournaledPolicy(Policy):
             self.policy.submit(key, messages, seed, previous, tools)
 
     def collect(self) -> Sequence[Arrival]:
+        if self._stop.is_set():
+            raise KeyboardInterrupt
         if self._ready:
             ready, self._ready = self._ready, []
             return ready
         for _, result in (arrivals := self._collect()):
-            self._failures = self._failures + 1 if isinstance(result, RequestFailed) else 0
-            if isinstance(result, RequestFailed) and (result.is_lasting or self._failures >= MAX_FAILURES_IN_A_ROW):
+            if not isinstance(result, RequestFailed):
+                self._failures = 0
+                continue
+            self._failures += 1
+            self.first_cause = self.first_cause or result.cause
+            if result.is_lasting or self._failures >= MAX_FAILURES_IN_A_ROW:
                 self.drain()
                 count = "" if result.is_lasting else f"{self._failures} requests in a row failed; "
-                raise PolicyError(count + result.reason)
+                raise PolicyError(count + result.reason) from result.cause
         return arrivals
 
     def drain(self, seconds: float = inf) -> None:

@@ -71,6 +71,9 @@ class Header(Struct):
     by_file: list[_File] = []
     failed: list[dict[str, Any]] = []
 
+    def __post_init__(self) -> None:
+        self.settings.setdefault("wrappers", None)  # Older releases had none.
+
 
 @dataclass(frozen=True)
 class Evaluation:

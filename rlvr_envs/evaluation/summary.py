@@ -7,7 +7,7 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Any, TypeVar
 
-from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.problem import Problem, unwrapped, wrappers_of
 from rlvr_envs.evaluation.estimates import Score, interval, iqm_across, mean, pass_at_k
 from rlvr_envs.evaluation.guessing import Level, guessing_baselines
 from rlvr_envs.evaluation.voting import Vote, vote_on
@@ -55,7 +55,9 @@ def played_in(
     known, played = {problem.id: problem for problem in problems}, []
     for file, group in grouped(records, file_of, is_sorted=False):
         own = [known[problem_id] for problem_id in dict.fromkeys(record["id"] for record in group)]
-        played += by_problem(group, own, baselines(file, own))
+        # Under self-verification the reply is a judgement, so guessing at the problem's own answer says nothing.
+        guessed_at = [unwrapped(problem) for problem in own if "self_verification" not in wrappers_of(problem)]
+        played += by_problem(group, own, baselines(file, guessed_at))
     return played
 
 

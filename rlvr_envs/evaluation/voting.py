@@ -7,8 +7,7 @@ from math import log2
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from rlvr_envs.core.problem import Problem, spec_of
-from rlvr_envs.episodes.scoring import installed_entry
+from rlvr_envs.core.problem import Problem, spec_of, takes_turns, unwrapped, wrappers_of
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import RlvrError
 from rlvr_verifiers.extraction import NoAnswer, extract, marked
@@ -36,10 +35,10 @@ class Vote(NamedTuple):
 
 
 def vote_on(problem: Problem, records: Sequence[Mapping[str, Any]]) -> Vote | None:
-    """None for a multi-turn problem, where an episode has no one answer to vote with."""
-    if (entry := installed_entry(problem)) and entry.multi_turn:
+    """None where an episode has no one answer to the problem to vote with, as when it takes turns."""
+    if takes_turns(problem) or "self_verification" in wrappers_of(problem):
         return None
-    spec = spec_of(problem)
+    spec = spec_of(unwrapped(problem))
     camps: dict[object, list[bool]] = {}
     spellings: dict[object, str] = {}
     for record in records:

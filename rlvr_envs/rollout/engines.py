@@ -1,14 +1,16 @@
 """Choose the engine that runs a local model."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from typing import Any
 
 from rlvr_envs.rollout.chat import Chat
 from rlvr_envs.rollout.local_policy import LocalPolicy
+from rlvr_envs.rollout.options import LocalOptions
 from rlvr_envs.rollout.policy import PolicyError, Sampling
 from rlvr_envs.rollout.vllm_policy import VllmPolicy, check_engine_args, vllm_device
 from rlvr_envs.util.extras import require_extra
+from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.errors import require_choice
 
 
@@ -31,27 +33,30 @@ def choose_engine(
 
 
 def local_policy(
-    engine: str,
     model: str,
     sampling: Sampling,
-    batch_size: int | None = None,
-    device: str | None = None,
-    max_context: int | None = None,
-    engine_args: Mapping[str, Any] = {},
+    options: LocalOptions,
+    tell: Callable[[str], None] = warn,
     chat_class: type[Chat] = Chat,
     images: bool = False,
 ) -> LocalPolicy:
+    """`tell` is told which engine has loaded the model."""
+    engine, reason = choose_engine(options.engine, options.device, options.engine_args, images)
     chat = chat_class.load(model, sampling.chat_template_kwargs, images)
-    max_context = chat.limit(max_context)
+    max_context = chat.limit(options.max_context)
+    policy: LocalPolicy
     if engine == "vllm":
-        return VllmPolicy(chat, sampling, batch_size, max_context, engine_args)
-    import torch
+        policy = VllmPolicy(chat, sampling, options.batch_size, max_context, options.engine_args)
+    else:
+        import torch
 
-    from rlvr_envs.rollout.transformers_policy import TransformersPolicy, load_model
+        from rlvr_envs.rollout.transformers_policy import TransformersPolicy, load_model
 
-    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-    weights = load_model(model, device, torch.float32 if device == "cpu" else "auto", images)
-    return TransformersPolicy(weights, chat, sampling, batch_size, max_context)
+        device = options.device or ("cuda" if torch.cuda.is_available() else "cpu")
+        weights = load_model(model, device, torch.float32 if device == "cpu" else "auto", images)
+        policy = TransformersPolicy(weights, chat, sampling, options.batch_size, max_context)
+    tell(reason)
+    return policy
 
 
 def _obstacle_to_vllm(device: str | None) -> str | None:

@@ -27,6 +27,7 @@ class RequestFailed:
     reason: str
     is_lasting: bool = False
     """Every other request would fail alike."""
+    cause: Exception | None = None
 
 
 @dataclass(frozen=True)

@@ -1,40 +1,33 @@
 """Sample from an OpenAI-compatible server, with concurrent requests."""
 
+import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from rlvr_envs.rollout.options import CONCURRENCY, ServerOptions
 from rlvr_envs.rollout.policy import Arrival, Message, Policy, Reply, Sampling, Sent, Tools, user_message
 from rlvr_envs.rollout.remote.asking import Asker, Outcome
 from rlvr_envs.rollout.remote.connection import Connection
 from rlvr_envs.rollout.remote.engines import end_of_prompt, lists_an_engine
 from rlvr_envs.rollout.remote.fields import Fields
 from rlvr_envs.rollout.remote.reasoning import ReasoningWatch
-from rlvr_envs.util.terminal import warn
-
-
-@dataclass(frozen=True)
-class Server:
-    base_url: str
-    api_key: str | None = field(default=None, repr=False)
-    concurrency: int = 16
-    retries: int = 5
-    timeout: float = 600.0
-    extra_body: dict[str, Any] = field(default_factory=dict)
-    """Merged into each request. A null value removes the field."""
-    image_check: bool = True
-    thinking: bool | None = None
-    """Whether the chat template opens the reasoning, if the user has said."""
 
 
 class ServerPolicy(Policy):
-    def __init__(self, model: str, sampling: Sampling, server: Server, tell: Callable[[str], None] = warn) -> None:
-        """`tell` is told of each way in which the requests differ from what was asked for."""
-        self.name, self.sampling, self.server, self.capacity = model, sampling, server, server.concurrency
-        self._connection = Connection(server.base_url, server.api_key, server.timeout, server.concurrency)
+    def __init__(
+        self, model: str, sampling: Sampling, server: ServerOptions, thinking: bool | None, tell: Callable[[str], None]
+    ) -> None:
+        """`thinking` is whether the chat template opens the reasoning, if the user has said.
+
+        `tell` is told of each way in which the requests differ from what was asked for.
+        """
+        self.name, self.sampling, self.server, self._thinking = model, sampling, server, thinking
+        self.capacity = server.concurrency or CONCURRENCY
+        api_key = os.environ.get(server.api_key_env, "").strip()
+        self._connection = Connection(server.base_url or "", api_key, server.timeout, self.capacity)
         self._fields = Fields(model, sampling, server.extra_body, tell)
         self._asker = Asker(self._connection, self._fields, server.retries, server.image_check)
         self._outcomes: SimpleQueue[tuple[int, Outcome | Exception]] = SimpleQueue()
@@ -68,7 +61,7 @@ class ServerPolicy(Policy):
                 if isinstance(outcome, Exception):
                     raise outcome
                 arrivals.append((key, outcome))
-        return self._with_reasoning_settled(arrivals) if arrivals and self.server.thinking is None else arrivals
+        return self._with_reasoning_settled(arrivals) if arrivals and self._thinking is None else arrivals
 
     def describe(self) -> dict[str, Any]:
         url, extra_body = self._connection.shown_url, self.server.extra_body

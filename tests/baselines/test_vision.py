@@ -16,6 +16,7 @@ from rlvr_envs import RlvrError, generate, save_problems
 from rlvr_envs.core.images import pixels_of
 from rlvr_envs.rollout.engines import choose_engine, local_policy
 from rlvr_envs.rollout.loop import rollouts
+from rlvr_envs.rollout.options import LocalOptions
 from rlvr_envs.rollout.policy import Sampling
 from tests.baselines.helpers import metrics
 from tests.helpers import VISION, assert_one_line_error
@@ -78,7 +79,7 @@ def plain_logprobs(policy, episode):
 @pytest.mark.parametrize("kind", ["idefics3", "llava"])
 @torch.no_grad()
 def test_the_sampler_and_the_trainer_see_each_problems_own_image(vlms, kind):
-    policy = local_policy("transformers", vlms[kind], SAMPLING, device="cpu", images=True)
+    policy = local_policy(vlms[kind], SAMPLING, LocalOptions(engine="transformers", device="cpu"), images=True)
     problems = generate([*VISION, "Arithmetic"], 6, difficulty=[0, 3])
     episodes = list(rollouts(policy, problems, samples=2))
     batch, network = Batch([episodes]), Network(policy.model, SAMPLING, torch.float32, 3, policy.chat.vision)
@@ -93,7 +94,7 @@ def test_the_sampler_and_the_trainer_see_each_problems_own_image(vlms, kind):
 
 
 def test_an_image_placeholder_is_never_sampled(vlms):
-    policy = local_policy("transformers", vlms["idefics3"], SAMPLING, device="cpu", images=True)
+    policy = local_policy(vlms["idefics3"], SAMPLING, LocalOptions(engine="transformers", device="cpu"), images=True)
     image_id = policy.model.config.image_token_id
     policy.model.lm_head.register_forward_hook(lambda *call: call[2].index_fill(-1, torch.tensor([image_id]), 99.0))
     [episode] = rollouts(policy, generate("VisualMaze", 1))

@@ -127,7 +127,6 @@ def test_one_id_with_two_specs_is_ambiguous(rlvr):
         ("generate arithmetic -d 0 -n 500 --split test -o out.jsonl", "of 500 distinct problems"),
         ("score missing.jsonl also.jsonl", "cannot read missing.jsonl"),
         ("score ~nobody-here/a.jsonl b.jsonl", "cannot read"),
-        ("eval -m x --data run/problems.jsonl --out run --overwrite", "would replace"),
         ("score a.jsonl b.jsonl --out b.jsonl --overwrite", "would replace b.jsonl"),
         ("eval maze", "--model"),
         ("eval -m x", "--data"),

@@ -10,6 +10,7 @@ import httpx
 import pytest
 
 from rlvr_envs.rollout.engines import local_policy
+from rlvr_envs.rollout.options import LocalOptions
 from rlvr_envs.rollout.policy import Sampling
 from tests.helpers import assert_one_line_error, free_port, read_lines
 
@@ -86,14 +87,14 @@ def test_sampling_varies_within_a_run_and_repeats_with_the_seed(rlvr):
 
 
 def test_a_long_prompt_is_cut_off_alone():
-    policy = local_policy("transformers", MODEL, Sampling(max_tokens=8), max_context=60)
+    policy = local_policy(MODEL, Sampling(max_tokens=8), LocalOptions(engine="transformers", max_context=60))
     short, tight, overlong = ask(policy, "Tell me a story.", "Tell me a" + " long" * 23 + " story.", "word " * 99)
     assert [len(policy.chat.tokenizer.encode(reply.text)) for reply in (short, tight)] == [8, 2]
     assert short.cut_off and tight.cut_off and overlong is None
 
 
 def test_thinking_is_inferred_from_the_template_and_its_arguments(rlvr, tmp_path):
-    policy = local_policy("transformers", MODEL, Sampling())
+    policy = local_policy(MODEL, Sampling(), LocalOptions(engine="transformers"))
     policy.chat.tokenizer.chat_template += "{% if enable_thinking %}<think>\n{% endif %}"
     policy.chat.tokenizer.save_pretrained(tmp_path / "thinker")
     policy.model.save_pretrained(tmp_path / "thinker")

@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.problem import Problem, save_problems
 from rlvr_envs.data.swe import tree
 from rlvr_envs.data.swe.mutations import Mutation, lines_of_test, mutations, parsed
+from rlvr_envs.data.swe.options import SweOptions
 from rlvr_envs.episodes.episode import with_tools
-from rlvr_envs.util.files import DataError
+from rlvr_envs.util.files import DataError, PathLike, check_writable, expanded
 from rlvr_envs.util.terminal import warn
 from rlvr_generators.identity import derive_seed, digest, split_of
 from rlvr_generators.rng import Rng
+from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import current, in_parallel
 from rlvr_verifiers.software.patches import diff
 from rlvr_verifiers.software.project import Project, packed
@@ -24,6 +26,31 @@ from rlvr_verifiers.verdict import Wrong
 _BASELINE_RUNS = 3
 _TRACING_SLOWDOWN = 5
 _ISSUE_LINES = 12
+
+
+def build_problems(
+    project: PathLike,
+    out: PathLike,
+    options: SweOptions,
+    on_progress: Callable[[int, int], None],
+    on_note: Callable[[str], None],
+) -> None:
+    """Write the problems that a project's mutants make."""
+    if expanded(out).resolve().is_relative_to((root := expanded(project)).resolve()):
+        raise UsageError("--out must lie outside the project, or a later build would copy the fixes into workspaces")
+    check_writable(out, options.overwrite)
+    builder = Builder(root, options.requires, options.seconds, options.min_failing)
+    on_note(f"{len(builder.stable):,} tests always pass. {builder.dropped:,} fail, are skipped or are flaky.")
+    problems = []
+    for problem in islice(builder.problems(options.seed), options.count):
+        problems.append(problem)
+        on_progress(len(problems), options.count)
+    rejected = ", ".join(f"{reason}: {number}" for reason, number in builder.rejected.most_common()) or "none"
+    if not problems:
+        raise DataError(f"no mutant of {project} makes a problem. Rejected: {rejected}")
+    save_problems(problems, out, overwrite=options.overwrite)
+    shortfall = f", all that there are of the {options.count:,} asked for" if len(problems) < options.count else ""
+    on_note(f"Wrote {len(problems):,} problems to {out}{shortfall}. Mutants rejected: {rejected}.")
 
 
 class Builder:

@@ -1,31 +1,44 @@
 """Give each reply its verdict, and keep apart what has none."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from rlvr_envs.contamination.texts import TextReader
-from rlvr_envs.core.problem import Problem, runs_code, with_scoring
-from rlvr_envs.core.registry import find
-from rlvr_envs.data.folders import split_folders
+from rlvr_envs.core.options import section
+from rlvr_envs.core.problem import Problem, with_scoring, wrappers_of
+from rlvr_envs.data.folders import every_file, split_folders
 from rlvr_envs.data.loading import LoadedProblems, load_some
-from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.options import DataOptions, ReadingOptions
 from rlvr_envs.data.report import places_in
 from rlvr_envs.data.tables import read_rows
 from rlvr_envs.episodes.openings import with_inferred_openings
-from rlvr_envs.episodes.scoring import score
+from rlvr_envs.episodes.scoring import has_tools
 from rlvr_envs.evaluation.replies.matching import DatasetRow, is_key, match
 from rlvr_envs.evaluation.replies.records import Turns, labels_of, read_replies
+from rlvr_envs.evaluation.summary import played_in, summarize
 from rlvr_envs.rollout.policy import Reply, RequestFailed
-from rlvr_envs.util.files import DataError, PathLike, expanded
-from rlvr_envs.util.version import __version__
+from rlvr_envs.rollout.scoring import results_of
+from rlvr_envs.util.files import DataError, PathLike, check_writable, expanded, write_records
+from rlvr_envs.util.formats import header
+from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_verifiers.errors import UsageError
-from rlvr_verifiers.sandbox.settings import in_parallel
 
 FORMAT_VERSION = 1
 _Entry = tuple[str, Problem, Reply | Turns]
 """A reply, with its place in the file and its problem."""
+_scoring, _output = section("Scoring"), section("Output")
+
+
+class ScoreOptions(ReadingOptions, frozen=True, kw_only=True):
+    thinking: Annotated[bool, _scoring("A reply must close its reasoning.")] = False
+    wrappers: Annotated[
+        dict[str, dict[str, Any] | None], _scoring("Each wrapper's name, with a table of its settings.")
+    ] = {}  # noqa: RUF012
+    out: Annotated[str | None, _output("Write each reply's verdict here.", path=True, metavar="PATH")] = None
+    overwrite: Annotated[bool, _output("Replace existing output.")] = False
 
 
 @dataclass
@@ -40,8 +53,57 @@ class Scored:
     replies_skipped: int = 0
     """They answer rows that were skipped."""
 
+    @cached_property
+    def report(self) -> dict[str, Any]:
+        """What `rlvr score --json` prints."""
+        unanswered = len({problem.id for problem in self.problems} - {verdict["id"] for verdict in self.verdicts})
+        counts = {
+            "complete": not (unanswered or self.failed),
+            "problems_without_reply": unanswered,
+            "rows_skipped": self.rows_skipped,
+            "failed": self.failed,
+        }
+        return header(FORMAT_VERSION) | counts | summarize(played_in(self.verdicts, self.problems))
 
-def score_replies(dataset: PathLike, replies: PathLike, options: DataOptions, thinking: bool) -> Scored:
+    @property
+    def gap(self) -> str:
+        """Empty if every problem has a reply."""
+        if not (unanswered := self.report["problems_without_reply"]):
+            return ""
+        total = len({problem.id for problem in self.problems})
+        lowest = self.report["overall"]["accuracy"] * (total - unanswered) / total
+        return (
+            f"Incomplete: {unanswered:,} of the {total:,} problems have no reply, and are left out. "
+            f"Over all of them, the accuracy is between {lowest:.1%} and {lowest + unanswered / total:.1%}."
+        )
+
+    @property
+    def failures(self) -> str:
+        """Empty if no request failed."""
+        if not self.failed:
+            return ""
+        place, reason = self.failed[0]["place"], self.failed[0]["reason"]
+        return f"{len(self.failed):,} requests failed, and are left out. The first is {place}: {reason}"
+
+
+def score_file(dataset: PathLike, replies: PathLike, options: ScoreOptions) -> Scored:
+    if options.out:
+        check_writable(options.out, options.overwrite, inputs=(*every_file(dataset), replies))
+
+    def as_scored(problem: Problem) -> Problem:
+        return with_wrappers(with_scoring(problem, thinking=options.thinking or None), options.wrappers)
+
+    scored = _score_replies(dataset, replies, DataOptions(**options.reading), as_scored)
+    if not scored.verdicts:
+        raise DataError(f"nothing can be scored: {scored.failures or 'every reply is to a row that was left out'}")
+    if options.out:
+        write_records(options.out, scored.verdicts, options.overwrite)
+    return scored
+
+
+def _score_replies(
+    dataset: PathLike, replies: PathLike, options: DataOptions, as_scored: Callable[[Problem], Problem]
+) -> Scored:
     parts = {part: load_some(part, options) for part in split_folders(dataset) or [Path(dataset)]}
     if not (records := read_replies(replies)):
         raise DataError(f"{replies} holds no replies")
@@ -57,10 +119,8 @@ def score_replies(dataset: PathLike, replies: PathLike, options: DataOptions, th
             elif isinstance(sample, RequestFailed):
                 result.failed.append({"id": problem.id, "place": record.place, "reason": sample.reason})
             else:
-                waiting.append((record.place, with_scoring(problem, thinking=thinking or None), sample))
-    waiting = _with_openings(waiting)
-    is_slow = any(runs_code(problem) for _, problem, _ in waiting)
-    result.verdicts = list((in_parallel if is_slow else map)(_verdict, waiting))
+                waiting.append((record.place, as_scored(problem), sample))
+    result.verdicts = list(_verdicts(_with_openings(waiting)))
     # A transcript of `rlvr eval` names its data file, so that each file gets its own figures again.
     files = {
         problem.id: record.labels["file"]
@@ -71,7 +131,7 @@ def score_replies(dataset: PathLike, replies: PathLike, options: DataOptions, th
         verdict |= {"file": files[verdict["id"]]} if verdict["id"] in files else {}
     asked = {problem.id for problem in matched if problem}
     used = (problems for problems in parts.values() if any(problem.id in asked for problem in problems))
-    result.problems = [with_scoring(problem, thinking=thinking or None) for problems in used for problem in problems]
+    result.problems = [as_scored(problem) for problems in used for problem in problems]
     return result
 
 
@@ -103,24 +163,21 @@ def _with_openings(entries: list[_Entry]) -> list[_Entry]:
     return [(place, problem, opened.get(at, sample)) for at, (place, problem, sample) in enumerate(entries)]
 
 
-def _verdict(entry: _Entry) -> dict[str, Any]:
-    place, problem, sample = entry
-    try:
-        verdict = score(problem, sample.whole if isinstance(sample, Reply) else _turns(sample, problem))
-    except UsageError as error:
-        raise DataError(f"{place}: {error}") from error
-    return {
-        "format_version": FORMAT_VERSION,
-        "rlvr_version": __version__,
-        "id": problem.id,
-        "env_id": problem.env_id,
-        "difficulty": problem.difficulty,
-        **asdict(verdict),
-        "cut_off": sample.cut_off,
-    }
+def _verdicts(entries: Sequence[_Entry]) -> Iterator[dict[str, Any]]:
+    results = results_of([(problem, _written(place, problem, sample)) for place, problem, sample in entries])
+    for place, problem, sample in entries:
+        try:
+            verdict = next(results).verdict
+        except UsageError as error:
+            raise DataError(f"{place}: {error}") from error
+        names = {"id": problem.id, "env_id": problem.env_id, "difficulty": problem.difficulty}
+        yield header(FORMAT_VERSION) | names | asdict(verdict) | {"cut_off": sample.cut_off}
 
 
-def _turns(episode: Turns, problem: Problem) -> list[Any]:
-    if any(isinstance(turn, dict) for turn in episode.turns) and not find(problem.env_id).has_tools:
-        raise UsageError("a reply must be text, or a list with one text for each turn")
-    return [turn if isinstance(turn, dict) else str(turn) for turn in episode.turns]
+def _written(place: str, problem: Problem, sample: Reply | Turns) -> str | list[Any]:
+    if isinstance(sample, Reply):
+        return sample.whole
+    takes_messages = has_tools(problem) or "python" in wrappers_of(problem)
+    if any(isinstance(turn, dict) for turn in sample.turns) and not takes_messages:
+        raise DataError(f"{place}: a reply must be text, or a list with one text for each turn")
+    return [turn if isinstance(turn, dict) else str(turn) for turn in sample.turns]

@@ -138,7 +138,7 @@ def test_ctrl_c_while_a_batch_is_stored_keeps_it_and_waits_for_nothing():
             raise KeyboardInterrupt
         stored.append(reply.text)
 
-    journal = JournaledPolicy(Batch(), {}, store)
+    journal = JournaledPolicy(Batch(), {}, store, threading.Event())
     for key in range(3):
         journal.submit(key, [], 0)
     with pytest.raises(KeyboardInterrupt):
@@ -148,7 +148,7 @@ def test_ctrl_c_while_a_batch_is_stored_keeps_it_and_waits_for_nothing():
 
 
 def test_ctrl_c_does_not_wait_for_a_slow_server(evaluate, monkeypatch):
-    monkeypatch.setattr("rlvr_envs.evaluation.results._SECONDS_FOR_REPLIES_IN_FLIGHT", 0.05)
+    monkeypatch.setattr("rlvr_envs.evaluation.playing._SECONDS_FOR_REPLIES_IN_FLIGHT", 0.05)
     answered, over = threading.Event(), threading.Event()
 
     def interrupted(_):
