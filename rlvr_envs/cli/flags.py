@@ -49,6 +49,8 @@ def _parsed(setting: Setting, value: Any) -> Any:
         value = parse_knobs(value)
     elif get_origin(setting.kind) is dict:
         value = parse_json_object(_flag(setting), value)
+    elif get_origin(setting.kind) is list:
+        return value  # Its items may be texts that the command has yet to read, as the parts of a mix are.
     try:
         return converted(setting, value)
     except UsageError as error:
