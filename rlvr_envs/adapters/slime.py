@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 
 from rlvr_envs.adapters._rewards import Attempt, attempt_at, problem_in, results_for
+from rlvr_verifiers.formats.final_text import without_end_tokens
 from rlvr_verifiers.formats.reasoning import opened_by
 
 __all__ = ["reward"]
@@ -20,4 +21,4 @@ async def reward(args: Any, sample: Any, **_: Any) -> Any:
 
 
 def attempt_in(prompt: object, response: str, label: Any) -> Attempt:
-    return attempt_at(problem_in(label), [opened_by(prompt) + response])
+    return attempt_at(problem_in(label), [opened_by(prompt) + without_end_tokens(response)])

@@ -1,6 +1,7 @@
 """Each drives one adapter as its library does, and returns a reward and an accuracy for each case."""
 
 import asyncio
+import copy
 import importlib.util
 import json
 import os
@@ -11,13 +12,17 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
+import pytest
 
 from rlvr_envs import save_problems
 from rlvr_envs.adapters import openrlhf, skyrl, slime, trl, verl
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.writing import write_rows
+from rlvr_envs.rollout.loop import rollouts
+from rlvr_envs.rollout.policy import Policy, Reply
 from rlvr_envs.util.files import json_line
-from tests.adapters.cases import END, MODEL, assert_sequence, sampled_after, templated, tokenizer
+from tests.adapters.cases import END, MODEL, SEED, assert_sequence, sampled_after, templated, tokenizer
+from tests.adapters.serving import ask, connect
 from tests.envs.model_server import completion, model_server
 
 
@@ -26,6 +31,80 @@ def together(coroutines):
         return await asyncio.gather(*coroutines)
 
     return asyncio.run(gather())
+
+
+class ScriptedPolicy(Policy):
+    """Gives the replies of the case that the system prompt names, and checks all that it is shown."""
+
+    capacity = 8
+
+    def __init__(self, cases):
+        self._cases, self._replies = {f"Case {case.number}.": case for case in cases}, []
+
+    def submit(self, key, messages, seed, previous=None, tools=None):
+        case, shown = self._cases[messages[0]["content"]], [message["content"] for message in messages[1::2]]
+        assert shown == [case.prompt, *case.observations][: len(shown)]
+        self._replies.append((key, Reply(case.replies[len(shown) - 1]) if len(shown) <= len(case.replies) else None))
+
+    def collect(self):
+        replies, self._replies = self._replies, []
+        return replies
+
+    def describe(self):
+        return {}
+
+    def load_weights(self, weights):
+        pass
+
+
+def rollout_loop(cases, url):
+    for case in cases:
+        [episode] = rollouts(ScriptedPolicy(cases), [case.problem], system_prompt=f"Case {case.number}.")
+        assert sum(episode.rewards) == pytest.approx(episode.reward)
+        assert sum(episode.result.reward_parts.values()) == pytest.approx(episode.reward)
+        yield episode.reward, episode.info["correct"]
+
+
+def scripted_sampler(policy, problems, **settings):
+    """The trainer's own, up to the model."""
+    from rlvr_baselines.problems import problems_for
+    from rlvr_baselines.ranks import Ranks
+    from rlvr_baselines.sampler import Sampler
+    from tests.baselines.helpers import config
+
+    save_problems(problems, "rows.jsonl", overwrite=True)
+    settings = config(env=[], difficulty="", data="rows.jsonl", problems_per_step=len(problems), **settings)
+    return Sampler(settings, problems_for(settings), None, SimpleNamespace(checkpoint_weights=list), Ranks(), policy)
+
+
+def trainer(cases, url, from_rows=False):
+    for case in cases:
+        # A run draws its own attempts to verify, and sets the step and the unit of a length.
+        is_stored = from_rows or "self_verification" in case.wrappers
+        wrappers = {} if is_stored else copy.deepcopy(case.wrappers)
+        if "length" in wrappers:
+            del wrappers["length"]["training_step"]
+            wrappers["length"]["unit"] = "characters"
+        policy, spec = ScriptedPolicy(cases), case.bare.verifier
+        policy.opens_thinking = spec["thinking"]
+        settings = {"wrappers": wrappers, "reward": spec["reward"], "system_prompt": f"Case {case.number}."}
+        sampler = scripted_sampler(policy, [case.problem if is_stored else case.bare], group_size=2, **settings)
+        [(episode, other)] = sampler.groups()
+        assert episode.reward == other.reward
+        yield episode.reward, episode.info["correct"]
+
+
+def trainer_on_stored_rows(cases, url):
+    return trainer(cases, url, from_rows=True)
+
+
+def server_session(cases, url):
+    with connect(url) as connection:
+        for case in cases:
+            first = ask(connection, "reset", problem=case.bare.to_row(), wrappers=case.wrappers, seed=SEED)
+            steps = [ask(connection, "step", reply=reply) for reply in case.replies]
+            assert [step["observation"]["text"] for step in (first, *steps)] == [case.prompt, *case.observations]
+            yield sum(step["reward"] for step in steps), steps[-1]["observation"]["info"]["correct"]
 
 
 def trl_reward(cases, url, reward=trl.reward):
@@ -54,7 +133,10 @@ def scripted_trainer(rows, **settings):
 
 
 def trl_prompts(cases):
-    return [trl.dataset(data=[case.problem], system_prompt=f"Case {case.number}.")[0]["prompt"] for case in cases]
+    def dataset(case):
+        return trl.dataset(data=[case.bare], wrappers=case.wrappers, seed=SEED, system_prompt=f"Case {case.number}.")
+
+    return [dataset(case)[0]["prompt"] for case in cases]
 
 
 def trl_rollout(cases, url):
@@ -75,7 +157,8 @@ def slime_reward(cases, url):
     rewards = together(slime.reward(SimpleNamespace(reward_key=None), sample) for sample in samples)
     detailed = asyncio.run(slime.reward(SimpleNamespace(reward_key="score"), samples))
     assert rewards == [each["score"] for each in detailed]
-    assert rewards == [httpx.post(f"{url}/slime", json=vars(sample)).json() for sample in samples]
+    with httpx.Client() as http:
+        assert rewards == [http.post(f"{url}/slime", json=vars(sample)).json() for sample in samples]
     return [(each["score"], each["acc"]) for each in detailed]
 
 
@@ -166,7 +249,7 @@ def openenv_client(cases, url):
 
     async def play(case):
         async with GenericEnvClient(url) as env:
-            assert (await env.reset(problem=case.problem.to_row())).observation["text"] == case.problem.prompt
+            assert (await env.reset(problem=case.problem.to_row())).observation["text"] == case.prompt
             steps = [await env.step({"reply": reply}) for reply in case.replies]
         assert [step.observation["text"] for step in steps] == case.observations and steps[-1].done
         return sum(step.reward for step in steps), steps[-1].observation["info"]["correct"]

@@ -1,11 +1,15 @@
 """A real `rlvr serve` on a free loopback port."""
 
+import json
 import os
 import re
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
 from tempfile import TemporaryFile
+
+import httpx
 
 from tests.helpers import wait_until
 
@@ -28,3 +32,17 @@ def serving(*arguments, **environment):
         finally:
             process.terminate()
             process.wait()
+
+
+def connect(url, **settings):
+    from websockets.sync.client import connect
+
+    # Given a socket, every version of websockets ignores the machine's proxy.
+    address = httpx.URL(url)
+    direct = socket.create_connection((address.host, address.port))
+    return connect(url.replace("http", "ws") + "/ws", sock=direct, **settings)
+
+
+def ask(connection, kind, **data):
+    connection.send(json.dumps({"type": kind, "data": data}))
+    return json.loads(connection.recv())["data"]

@@ -89,7 +89,7 @@ def test_verls_reward_manager_sees_the_prompt_and_the_special_tokens():
 
 @pytest.mark.verl
 def test_verl_and_openrlhf_judge_an_episode_that_they_cut_short(rlvr):
-    chosen = [number for number, case in enumerate(cases()) if "# Tools" in case.problem.prompt]
+    chosen = [number for number, case in enumerate(cases()) if "# Tools" in case.prompt]
     expected = [cases(1)[number].expected[0] for number in chosen]
     output = drivers.verl_worker(
         [cases()[at] for at in chosen], "actor_rollout_ref.rollout.multi_turn.max_assistant_turns=1"

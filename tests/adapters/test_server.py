@@ -14,7 +14,7 @@ from rlvr_envs.adapters import trl, verl
 from rlvr_envs.core.problem import packed
 from rlvr_envs.data.row_layouts import COLUMNS, row_in
 from rlvr_verifiers.software.project import packed as zipped
-from tests.adapters.serving import serving
+from tests.adapters.serving import ask, connect, serving
 from tests.helpers import assert_one_line_error, tagged, wait_until
 
 TOKEN = "0123456789abcdef"
@@ -41,20 +41,6 @@ def post(http, url, *items, **settings):
 
 def with_spec(problem, **args):
     return replace(problem, verifier=problem.verifier | {"args": problem.verifier["args"] | args}).to_row()
-
-
-def connect(url, **settings):
-    from websockets.sync.client import connect
-
-    # Given a socket, every version of websockets ignores the machine's proxy.
-    address = httpx.URL(url)
-    direct = socket.create_connection((address.host, address.port))
-    return connect(url.replace("http", "ws") + "/ws", sock=direct, **settings)
-
-
-def ask(connection, kind, **data):
-    connection.send(json.dumps({"type": kind, "data": data}))
-    return json.loads(connection.recv())["data"]
 
 
 def wait_for_episodes(http, url, count):
