@@ -18,9 +18,11 @@ else:
 
 __all__ = ["PATH", "AgentExecutor", "reward_func"]
 PATH = __file__
+"""The file to give as --reward.remote_url, or as --train.agent_func_path for problems of several turns."""
 
 
 def reward_func(queries: Sequence[str], prompts: Sequence[str], labels: Sequence[str], **_: Any) -> dict[str, Any]:
+    """Score single-turn replies. Each query is a prompt with its reply, and each label is a stored problem."""
     import torch
 
     try:

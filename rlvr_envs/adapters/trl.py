@@ -140,7 +140,7 @@ def _rows(
     problems: Iterable[Problem], system_prompt: str | None, wrappers: Wrappers | None, seed: int
 ) -> Iterator[dict[str, Any]]:
     for problem in problems:
-        row = row_in("trl", with_wrappers(problem, wrappers, seed or 0), system_prompt)
+        row = row_in("trl", with_wrappers(problem, wrappers, seed), system_prompt)
         # A rollout function is given only the messages, and two problems may have the same text.
         messages = [message | {PROBLEM: row[PROBLEM] * (message["role"] == "user")} for message in row["prompt"]]
         yield row | {"prompt": messages}

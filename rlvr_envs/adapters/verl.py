@@ -11,6 +11,7 @@ from rlvr_verifiers.loading import lazy_exports
 if TYPE_CHECKING:
     from rlvr_envs.adapters.subclasses.verl import AgentLoop
     from rlvr_envs.adapters.subclasses.verl_dataset import CurriculumDataset
+    from rlvr_envs.adapters.subclasses.verl_rewards import RewardManager
 else:
     __getattr__, __dir__ = lazy_exports(
         globals(),
@@ -21,7 +22,7 @@ else:
         },
     )
 
-__all__ = ["AGENT_CONFIG", "AgentLoop", "CurriculumDataset", "compute_score"]
+__all__ = ["AGENT_CONFIG", "AgentLoop", "CurriculumDataset", "RewardManager", "compute_score"]
 AGENT_CONFIG = str(Path(__file__).with_name("verl_agents.yaml"))
 """For actor_rollout_ref.rollout.agent.agent_loop_config_path."""
 IS_WHOLE = "rlvr_is_whole"

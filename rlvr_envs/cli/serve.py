@@ -15,6 +15,7 @@ from rlvr_envs.client import TOKEN_VARIABLE
 from rlvr_envs.core.registry import DATASET, find
 from rlvr_envs.data.problem_set import ProblemSet
 from rlvr_envs.server.settings import Settings, is_loopback, packages_of
+from rlvr_envs.sources.generation import one_source
 from rlvr_envs.util.extras import require_extra
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import current
@@ -24,7 +25,9 @@ _BACKLOG, _KEEP_ALIVE_SECONDS, _SECONDS_TO_STOP = 4096, 75, 5
 
 
 def serve_command(
-    env: Annotated[str | None, typer.Argument(metavar="[ID]", help="Played unless a client names another.")] = None,
+    env: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="Played unless a client names another, as in sudoku:3.")
+    ] = None,
     host: Annotated[str, typer.Option(help=f"Any but loopback needs a token in {TOKEN_VARIABLE}.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     data: Annotated[list[Path] | None, in_panel("Episodes", "Play a stored dataset, or your own. Repeatable.")] = None,
@@ -54,6 +57,9 @@ def serve_command(
         raise UsageError("--idle-seconds and --max-body-mb must be finite numbers")
     if env and data:
         raise UsageError("give an env or --data, not both")
+    if env and ":" in env:
+        source = one_source(env, 0, {})
+        env, difficulty = source.entry.env_id, source.difficulty
     require_extra("serve", "rlvr serve")
     import uvicorn
 

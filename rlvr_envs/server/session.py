@@ -14,7 +14,7 @@ from rlvr_envs.envs.dataset import DatasetEnv
 from rlvr_envs.envs.task import TaskEnv
 from rlvr_envs.server.bodies import converted
 from rlvr_envs.server.settings import Refusal, Settings
-from rlvr_envs.sources.generation import knob_names
+from rlvr_envs.sources.generation import knob_names, one_source
 from rlvr_envs.wrappers.playthrough import Playthrough
 from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
@@ -54,6 +54,9 @@ class Session:
         given = {name: value for name, value in given.items() if value is not None}
         episode_id, name = str(given.pop("episode_id", "") or uuid.uuid4())[:255], given.pop("env", None)
         seed = whole_number("seed", given.pop("seed")) if "seed" in given else None
+        if ":" in str(name):
+            source = one_source(str(name), 0, {})
+            name, given["difficulty"] = source.entry.env_id, source.difficulty
         asked = converted(given.pop("wrappers", {}), dict[str, dict[str, Any] | None])
         self._settings.admit_wrappers(asked)
         stored, row = self._settings.stored, None

@@ -67,14 +67,14 @@ def rollout_loop(cases, url):
 
 def scripted_sampler(policy, problems, **settings):
     """The trainer's own, up to the model."""
-    from rlvr_baselines.problems import problems_for
+    from rlvr_baselines.problems import Problems
     from rlvr_baselines.ranks import Ranks
     from rlvr_baselines.sampler import Sampler
     from tests.baselines.helpers import config
 
     save_problems(problems, "rows.jsonl", overwrite=True)
     settings = config(env=[], difficulty="", data="rows.jsonl", problems_per_step=len(problems), **settings)
-    return Sampler(settings, problems_for(settings), None, SimpleNamespace(checkpoint_weights=list), Ranks(), policy)
+    return Sampler(settings, Problems(settings), None, SimpleNamespace(checkpoint_weights=list), Ranks(), policy)
 
 
 def trainer(cases, url, from_rows=False):

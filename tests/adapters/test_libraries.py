@@ -17,8 +17,10 @@ import pytest
 from rlvr_envs import Curriculum, RlvrError, generate
 from rlvr_envs.adapters import openrlhf, verl
 from rlvr_envs.core.problem import packed
+from rlvr_envs.data.row_layouts import row_in
+from rlvr_envs.wrappers import with_wrappers
 from tests.adapters import drivers
-from tests.adapters.cases import cases
+from tests.adapters.cases import CODE, cases
 from tests.adapters.serving import serving
 from tests.helpers import ROOT, wait_until
 
@@ -114,6 +116,19 @@ def test_running_out_of_tokens_in_skyrl_avoids_no_penalty():
 
 
 @pytest.mark.verl
+@pytest.mark.parametrize("wrappers", [{"gated": {}}, {"calibration": {}, "format": {}}])
+def test_running_out_of_tokens_in_skyrl_avoids_no_penalty_of_a_wrapper(wrappers):
+    from rlvr_envs.adapters import skyrl
+
+    row = row_in("skyrl", with_wrappers(generate("arithmetic", 1)[0], wrappers | {"python": {}}))
+    unfinished, whole = skyrl.Env({}, row), skyrl.Env({}, row)
+    paid = unfinished.step(CODE[0])["reward"]
+    assert paid == pytest.approx(sum(whole.step(reply)["reward"] for reply in (CODE[0], "No."))) and paid < 0
+    assert (unfinished.get_metrics()["unfinished"], whole.get_metrics()["unfinished"]) == (1, 0)
+    unfinished.close()
+
+
+@pytest.mark.verl
 def test_openenv_plays_64_episodes_at_once_behind_a_token():
     from openenv.core import GenericEnvClient
 
@@ -183,6 +198,11 @@ def test_the_verifiers_taskset_is_endless_unless_counted():
     )
     assert not endless.bounded and len(list(endless.take(5))) == 5 and len(list(counted)) == 3
     assert all(asyncio.run(task.validate(None)) for task in counted)
+    wrappers = {"python": {}, "calibration": {}}
+    [task] = load_taskset(verifiers.RlvrTasksetConfig(id="rlvr-envs", envs=["arithmetic"], count=1, wrappers=wrappers))
+    problem = with_wrappers(generate("arithmetic", 1)[0], wrappers)
+    assert (task.data.prompt, task.data.rlvr_problem) == (problem.prompt, packed(problem))
+    assert asyncio.run(task.validate(None))
 
 
 @pytest.mark.verl
@@ -203,7 +223,7 @@ def test_verl_follows_a_curriculum_through_a_loader_that_draws_ahead(rlvr, worke
         *(f"actor_rollout_ref.model.path={drivers.MODEL}", "actor_rollout_ref.rollout.name=vllm"),
         *(f"data.train_files={path}", "data.val_files=validation.parquet", "actor_rollout_ref.rollout.n=2"),
         *("data.custom_cls.path=pkg://rlvr_envs.adapters.verl", "data.custom_cls.name=CurriculumDataset"),
-        "+data.system_prompt=Concentrate",
+        *("+data.system_prompt=Concentrate", "+data.wrappers={gated:{outcome_rewards:[-2,-1,0,3]},format:{weight:1}}"),
         f"actor_rollout_ref.rollout.agent.agent_loop_config_path={verl.AGENT_CONFIG}",
     )
 
@@ -223,7 +243,7 @@ def test_verl_follows_a_curriculum_through_a_loader_that_draws_ahead(rlvr, worke
             assert batch["raw_prompt"][0][0] == {"role": "system", "content": "Concentrate"}
             answers.update((problem["prompt"], problem["answer"]) for problem in problems)
             output = await worker.generate_sequences(DataProto.from_single_dict(batch).repeat(2))
-            assert output.batch["rm_scores"].sum() == 4
+            assert output.batch["rm_scores"].sum() == 4 * (3 + 1)
             levels += [problem["difficulty"] for problem in problems]
         return levels
 

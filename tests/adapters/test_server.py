@@ -31,7 +31,7 @@ def http():
 
 @pytest.fixture(scope="module")
 def strict():
-    with serving("sudoku", "-d", 0, "--max-body-mb", 0.02, "--max-episodes", 2, "--idle-seconds", 3) as server:
+    with serving("sudoku:0", "--max-body-mb", 0.02, "--max-episodes", 2, "--idle-seconds", 3) as server:
         yield server.url
 
 

@@ -127,7 +127,10 @@ def test_each_episode_of_a_group_tosses_its_own_coin(url):
     with connect(url) as connection:
         rewards = set()
         for _ in range(40):
-            ask(connection, "reset", env="arithmetic", seed=1, wrappers=COIN)
+            assert (
+                ask(connection, "reset", env="arithmetic:1", seed=1, wrappers=COIN)["observation"]["info"]["difficulty"]
+                == 1
+            )
             rewards.add(ask(connection, "step", reply=RIGHT)["reward"])
     assert rewards == {0, 1}
 

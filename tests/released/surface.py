@@ -31,6 +31,7 @@ NEED_THEIR_LIBRARY = {
     "AgentLoop",
     "CurriculumDataset",
     "Env",
+    "RewardManager",
     "RlvrEnv",
     "RlvrTaskset",
     "RlvrTasksetConfig",

@@ -20,6 +20,8 @@ _RESULT = "rlvr_result"
 
 
 class RlvrTasksetConfig(vf.TasksetConfig):
+    """Which problems the taskset holds, and the wrappers that they carry."""
+
     envs: list[str] = []  # noqa: RUF012
     """Env ids, short names or families."""
     count: int | None = None
@@ -69,6 +71,8 @@ class RlvrTask(vf.Task[RlvrData, vf.State, vf.TaskConfig]):
 
 
 class RlvrTaskset(vf.Taskset[RlvrTask, RlvrTasksetConfig]):
+    """One task for each generated or stored problem. It scores its replies under any env of the library."""
+
     def __init__(self, config: RlvrTasksetConfig) -> None:
         super().__init__(config)
         settings = config.settings | {"mix": config.mix}
@@ -92,6 +96,8 @@ class RlvrEnvConfig(vf.EnvConfig):
 
 
 class RlvrEnv(vf.Env[RlvrEnvConfig]):
+    """Plays a task turn by turn, with each observation as a user message."""
+
     async def run(self, task: RlvrTask, agents: Any) -> None:
         with await asyncio.to_thread(Playthrough, task.data.rlvr_problem) as play:
             async with agents.agent.interaction(task) as interaction:
