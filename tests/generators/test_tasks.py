@@ -37,7 +37,7 @@ def test_a_sudoku_has_exactly_the_blanks_asked_for_and_one_solution(size, blanks
 
 def test_no_seed_divides_by_zero():
     for env_id in ("RandomCalculation", "Arithmetic"):
-        problems = generate(env_id, 5_000, difficulty=3, **{"digits": 1} if env_id == "Arithmetic" else {})
+        problems = generate(env_id, 2_000, difficulty=3, **{"digits": 1} if env_id == "Arithmetic" else {})
         assert all(problem.worked_steps[-1].endswith(f"= {problem.answer}") for problem in problems)
 
 

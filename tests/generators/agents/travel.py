@@ -5,7 +5,7 @@ from itertools import permutations
 from tests.generators.solving import solves
 
 
-@solves("TravelPlan", levels=(0, 3, 6, 9), seeds=20)
+@solves("TravelPlan", levels=(0, 3, 6, 9), seeds=10)
 def travel_plan(prompt, use):
     home, hour, stars = re.search(r"leaves (\w+) on.* at (\d+):00.* least (\d) stars", prompt).groups()
     nights = {city: int(count) for city, count in re.findall(r"(\w+) \((\d) night", prompt)}

@@ -4,7 +4,7 @@ from tests.generators.math.shared import X, formula
 from tests.generators.solving import solves
 
 
-@solves("Integral", levels=(0, 1, 2, 3, 4))
+@solves("Integral", levels=(0, 1, 2, 3, 4), seeds=3)
 def integral(prompt):
     terms = sympy.Add.make_args(formula(prompt.split("$$")[1]))
     waves = sum(term for term in terms if term.has(sympy.sin, sympy.cos))
