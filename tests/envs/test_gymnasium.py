@@ -1,6 +1,7 @@
 """One suite over the whole registry."""
 
 import pickle
+from functools import cache
 from itertools import product
 
 import gymnasium as gym
@@ -9,6 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import rlvr_envs
+from rlvr_envs.core.problem import spec_of
 from rlvr_envs.core.registry import find
 from rlvr_envs.envs.spaces import AnyText, text_in
 from tests.helpers import AGENTS, ALL, VISION, one_of_each_kind
@@ -22,9 +24,13 @@ MODES = {
 }
 
 
+@cache
 def best_reward(env_id):
     """With the step credit, where there are milestones."""
-    return 1.1 if env_id in AGENTS and "FunctionCall" not in env_id else 1
+    if not find(env_id).has_tools:
+        return 1
+    [problem] = rlvr_envs.generate(env_id, 1, difficulty=0)
+    return 1.1 if find(env_id).world_class()(spec_of(problem).verifier).milestones else 1
 
 
 def win(env):

@@ -1,0 +1,1 @@
+"""Tests of the tasks. The families mirror the generators, and each module there holds what solving.py describes."""

@@ -11,7 +11,7 @@ from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.general.numbers import Labelled
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
-from tests.helpers import ALL, CODE, judge, one_of_each_kind, tagged
+from tests.helpers import ALL, CODE, PUZZLES, judge, one_of_each_kind, tagged
 
 FORMS = {"boxed": r"\boxed{%s}", "tags": "<answer>%s</answer>", "plain": "%s"}
 # In these, R is the right answer and W is a wrong one.
@@ -86,7 +86,7 @@ def paid(templates, answer_format, inside=False, games=True):
 
 @pytest.mark.every_env
 def test_nearly_every_env_pays_a_sentence_that_commits_and_no_denial_or_hedge():
-    assert len(cases()) > 90
+    assert len(cases()) > 0.9 * len(PUZZLES)
     for problem, wrong in cases():
         spec = problem.verifier | {"answer_format": "plain", "reward": "dense"}
         replies = [f"The answer is {problem.answer}.", f"not {problem.answer}", f"{wrong} or {problem.answer}"]
