@@ -113,6 +113,7 @@ nav:
           - reference/wrappers.md
           - reference/limits.md
       - Data:
+          - reference/problem-sets.md
           - reference/datasets.md
           - reference/own-data.md
           - reference/files.md
