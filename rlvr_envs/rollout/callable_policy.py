@@ -140,6 +140,6 @@ def _reply_from(returned: Any) -> Reply:
             if "choices" in value:
                 return reply_in(deepcopy(value))
             has_text = isinstance(value.get("content"), str | list)
-            if value.get("role", "assistant") == "assistant" and (has_text or value.get("tool_calls")):
+            if value.get("role") in ("assistant", None) and (has_text or value.get("tool_calls")):
                 return reply_in({"choices": [{"message": deepcopy(value), "finish_reason": "stop"}]})
     raise NoReply(f"the model must return a text or an assistant message, but it returned {returned!r:.200}")

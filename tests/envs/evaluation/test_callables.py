@@ -41,6 +41,7 @@ async def async_solver(messages, wait=0):
         partial(async_solver, wait=0.001),
         lambda messages: async_solver(messages),
         lambda messages: {"role": "assistant", "content": solver(messages)},
+        lambda messages: {"role": None, "content": [{"type": "text", "text": solver(messages)}], "tool_calls": None},
         lambda messages: {"choices": [{"message": {"content": solver(messages)}, "finish_reason": "stop"}]},
     ],
 )
