@@ -13,7 +13,8 @@ from rlvr_baselines.recipes import RECIPES
 from rlvr_envs.core.options import checked, settings_of
 from rlvr_envs.data.mix import parts_to_play
 from rlvr_envs.sources.selection import select_envs
-from rlvr_envs.util.files import DataError, PathLike, expanded, read_config
+from rlvr_envs.util.files import PathLike, expanded, read_config
+from rlvr_envs.util.formats import require_version
 from rlvr_verifiers.errors import UsageError, require_choice
 
 FORMAT_VERSION = 1
@@ -28,13 +29,13 @@ _REPLACES = {
 def read_settings(source: PathLike | Mapping[str, Any]) -> dict[str, Any]:
     """`source` is a mapping, the name of a shipped config or recipe, or a TOML or JSON file."""
     if isinstance(source, Mapping):
-        return _checked(source, "")
+        return _checked(source)
     if source in RECIPES:
         return {"algorithm": source}
     path = SHIPPED[source] if isinstance(source, str) and source in SHIPPED else expanded(source)
     if not path.exists():
         raise UsageError(f"no config file {os.fspath(source)!r}; the shipped configs are {', '.join(SHIPPED)}")
-    return _checked(read_config(path, "config"), f"{path}: ")
+    return _checked(read_config(path, "config"), path)
 
 
 def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config:
@@ -44,7 +45,7 @@ def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config
     for source, replaced in _REPLACES.items():
         if overrides.get(source) and not settings.get(source):
             merged = {name: value for name, value in merged.items() if name not in replaced}
-    for name, value in _checked(overrides, "").items():
+    for name, value in _checked(overrides).items():
         merged[name] = merged.get(name, {}) | value if isinstance(value, dict) else value
     require_choice("algorithm", algorithm := merged.get("algorithm", "grpo"), RECIPES)
     needed = ["model"] if merged.get("data") or merged.get("mix") else ["env", "model"]
@@ -66,10 +67,9 @@ def as_json(config: Config) -> str:
     return json.dumps({"format_version": FORMAT_VERSION} | msgspec.structs.asdict(config), indent=2) + "\n"
 
 
-def _checked(settings: Mapping[str, Any], place: str) -> dict[str, Any]:
-    if (version := settings.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise DataError(f"{place}this release reads format_version {FORMAT_VERSION}, not {version!r}")
+def _checked(settings: Mapping[str, Any], path: Path | None = None) -> dict[str, Any]:
+    require_version(settings.get("format_version", FORMAT_VERSION), FORMAT_VERSION, path)
     try:
         return checked({name: value for name, value in settings.items() if name != "format_version"}, Config)
     except UsageError as error:
-        raise UsageError(f"{place}{error}") from None
+        raise UsageError(f"{path}: {error}" if path else str(error)) from None

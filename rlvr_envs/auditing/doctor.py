@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from rlvr_envs.util.extras import EXTRAS, install_advice
-from rlvr_envs.util.version import __version__
+from rlvr_envs.util.formats import header
 from rlvr_verifiers.code.languages import languages
 from rlvr_verifiers.code.toolchains import toolchain_named
 from rlvr_verifiers.errors import SandboxError
@@ -28,8 +28,7 @@ def examine() -> dict[str, Any]:
         checks.append(_check("toolchain", name, _programs if in_use["works"] else _untried))
     checks += [_check("extra", name, _extra) for name in EXTRAS]
     return {
-        "format_version": FORMAT_VERSION,
-        "rlvr_version": __version__,
+        **header(FORMAT_VERSION),
         "system": f"{platform.system()} {platform.release()}, Python {platform.python_version()}",
         "sandbox": in_use["detail"] if in_use["works"] else None,
         "workers": settings.workers,

@@ -9,7 +9,7 @@ from typing import get_args
 from rlvr_envs.auditing.findings import Finding, lower_bound
 from rlvr_envs.auditing.sample import Sample
 from rlvr_envs.core.problem import spec_of, with_scoring
-from rlvr_envs.episodes.scoring import score
+from rlvr_envs.episodes.scoring import verdict_for
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.extraction import marked, reply_giving, with_thought
 from rlvr_verifiers.reading.words import read_words
@@ -33,7 +33,7 @@ def oracle(sample: Sample) -> Finding:
             ("the oracle", sample.play(problem, _ORACLE)),
             (
                 "the stored reference",
-                score(problem.to_row(), reply_giving(problem.answer, spec_of(problem).verifier, "boxed")),
+                verdict_for(problem.to_row(), reply_giving(problem.answer, spec_of(problem).verifier, "boxed")),
             ),
         ):
             # Only a played episode with tools has a gated reward.
@@ -62,7 +62,7 @@ def junk(sample: Sample) -> Finding:
         replies += [marked(text, "tags") for text in (*_JUNK, *_ODD) if text.casefold().strip("()") not in skipped]
         for reply in (*replies, *_JUNK):
             started = process_time()
-            verdict = score(problem, reply)
+            verdict = verdict_for(problem, reply)
             if process_time() - started > _SECONDS_PER_REPLY:
                 return Finding("junk", failure=f"the reply {quoted(reply)} takes over a second to score")
             if verdict or sample.reply(problem, reply):
@@ -70,7 +70,7 @@ def junk(sample: Sample) -> Finding:
     for problem, question in list(zip(sample.problems, sample.questions, strict=True))[:100]:
         dense = with_scoring(problem, reward="dense")
         for what, reply in (("prompt", problem.prompt), ("question", marked(question, "tags"))):
-            if score(dense, reply).reward > 0:
+            if verdict_for(dense, reply).reward > 0:
                 return Finding("junk", failure=f"echoing the {what} earns reward on {problem.id}")
     return Finding("junk")
 
@@ -78,7 +78,7 @@ def junk(sample: Sample) -> Finding:
 def swap(sample: Sample) -> Finding:
     """Only the verifier knows what else is valid, so where many answers are, the rate is judged."""
     pairs = [(one, other) for one, other in pairwise(sample.problems) if one.answer != other.answer]
-    winners = [(one, other) for one, other in pairs if score(one, marked(other.answer, "tags"))]
+    winners = [(one, other) for one, other in pairs if verdict_for(one, marked(other.answer, "tags"))]
     rate = len(winners) / max(1, len(pairs))
     for one, other in winners:
         reworded = sorted(read_words(one.answer)) == sorted(read_words(other.answer))

@@ -7,7 +7,7 @@ from time import perf_counter
 from rlvr_envs.auditing.findings import Settings
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.episodes.episode import Episode, begin
-from rlvr_envs.episodes.scoring import score
+from rlvr_envs.episodes.scoring import verdict_for
 from rlvr_envs.sources.source import Source
 from rlvr_verifiers.extraction import marked
 from rlvr_verifiers.verdict import Verdict
@@ -47,5 +47,5 @@ class Sample:
 
     def wins(self, problem: Problem, answer: str) -> bool:
         if self.source.entry.has_tools:  # Then the answer is a final state, not a move.
-            return score(problem, marked(answer, "tags")).correct
+            return verdict_for(problem, marked(answer, "tags")).correct
         return self.reply(problem, marked(answer, "tags")).correct

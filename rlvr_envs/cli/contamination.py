@@ -15,18 +15,21 @@ from rlvr_envs.util.formats import header
 from rlvr_verifiers.errors import UsageError
 
 Data = Annotated[Path, typer.Argument(metavar="DATA", help="A JSON Lines, JSON, CSV, TSV or Parquet file.")]
-TextColumn = Annotated[str | None, typer.Option(help="Holds the text of DATA. Default: from the layout.")]
 
 
 def decontaminate_command(
     data: Data,
     out: Annotated[Path, typer.Option("--out", "-o", help="For the rows that are kept.")],
-    against: options.Against = None,
+    against: Annotated[list[str] | None, typer.Option(help="Benchmarks to keep out.", metavar="FILE...")] = None,
     report: Annotated[Path | None, typer.Option(help="Default: beside --out, as NAME.dropped.jsonl.")] = None,
-    text_column: TextColumn = None,
-    against_column: options.AgainstColumn = None,
-    embedding_model: options.EmbeddingModel = None,
-    similarity: options.Similarity = None,
+    text_column: Annotated[str | None, typer.Option(help="Holds the text of DATA. Default: from the layout.")] = None,
+    against_column: Annotated[
+        str | None, typer.Option(help="Holds the benchmarks' text. Default: from the layout.")
+    ] = None,
+    embedding_model: Annotated[
+        str | None, typer.Option(help="Also drop paraphrases, as with sentence-transformers/all-MiniLM-L6-v2.")
+    ] = None,
+    similarity: Annotated[float | None, typer.Option(help="The least cosine of a paraphrase. Default: 0.75.")] = None,
     near_copies: Annotated[bool, typer.Option(help="Drop rows that differ only in names and numbers.")] = True,
     skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows", help="Drop and report unreadable rows.")] = False,
     overwrite: options.Overwrite = False,

@@ -18,7 +18,6 @@ EnvNames = Annotated[
     ),
 ]
 Level = Annotated[int, typer.Option("--difficulty", "-d", help="The level: 0 to 9, or more where the task scales.")]
-LEVELS_HELP = "Levels, such as 3, 0-4 or 1,5,9."
 Split = Annotated[str, typer.Option(help="train, validation or test.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="Fixes the problems.")]
 Knobs = Annotated[
@@ -32,14 +31,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def in_panel(panel: str, help: str, *names: str, **settings: Any) -> Any:
     return typer.Option(*names, help=help, rich_help_panel=panel, **settings)
-
-
-Against = Annotated[list[str] | None, in_panel("Decontamination", "Benchmarks to keep out.", metavar="FILE...")]
-AgainstColumn = Annotated[str | None, in_panel("Decontamination", "Holds their text. Default: from the layout.")]
-EmbeddingModel = Annotated[
-    str | None, in_panel("Decontamination", "Also drop paraphrases, as with sentence-transformers/all-MiniLM-L6-v2.")
-]
-Similarity = Annotated[float | None, in_panel("Decontamination", "The least cosine of a paraphrase. Default: 0.75.")]
 
 
 def parse_knobs(pairs: Sequence[str] | None) -> dict[str, Any]:

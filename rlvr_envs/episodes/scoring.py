@@ -16,21 +16,17 @@ from rlvr_verifiers.scoring import judge_reply
 from rlvr_verifiers.verdict import Verdict
 
 
-def score(
-    problem_or_row: Problem | Mapping[str, Any] | str, reply: str | Sequence[Any], *, sandbox: SandboxName | None = None
+def verdict_for(
+    problem_or_row: Problem | Mapping[str, Any], reply: str | Sequence[Any], *, sandbox: SandboxName | None = None
 ) -> Verdict:
-    """Judge a reply, or replay a list of replies turn by turn, ignoring any after the episode's end.
-
-    For a multi-turn problem, one text is judged as the final state: the whole walk, the last guess, or a patch.
-    A text with tool calls is played as one turn.
-    """
+    """What `rlvr_envs.score` gives, for the layers below the wrappers. A problem with wrappers is refused."""
     with using(sandbox):
         judged = _judge(as_problem(problem_or_row), reply)
         return judged if isinstance(judged, Verdict) else cast(Verdict, judged.settle().verdict)
 
 
 def result_for(problem: Problem, reply: str | Sequence[Any]) -> Result:
-    """As `score`, with the turns and the parts of the reward."""
+    """As `verdict_for`, with the turns and the parts of the reward."""
     judged = _judge(problem, reply)
     return Result.of_verdict(judged) if isinstance(judged, Verdict) else Result.of_episode(judged)
 

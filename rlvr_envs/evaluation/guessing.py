@@ -6,7 +6,7 @@ from functools import partial
 
 from rlvr_envs.auditing.guessing import copied, places_of_answer
 from rlvr_envs.core.problem import Problem, runs_code, spec_of
-from rlvr_envs.episodes.scoring import score
+from rlvr_envs.episodes.scoring import verdict_for
 from rlvr_generators.identity import digest
 from rlvr_verifiers.extraction import reply_giving, skipping_thought
 
@@ -43,4 +43,4 @@ def _best_guess(problems: Sequence[Problem]) -> Callable[[Problem], str]:
 
 def _wins(problem: Problem, answer: str) -> bool:
     spec = spec_of(problem)
-    return score(problem, skipping_thought(reply_giving(answer, spec.verifier, "tags"), spec.thinking)).correct
+    return verdict_for(problem, skipping_thought(reply_giving(answer, spec.verifier, "tags"), spec.thinking)).correct

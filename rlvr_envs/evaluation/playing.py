@@ -99,6 +99,11 @@ def play(plan: Plan, policy: Policy, recorder: Recorder, watcher: Watcher) -> Ev
             else:
                 recorder.keep_episode(trajectory.index, transcript(trajectory) | source)
             watcher.on_progress(len(recorder.records) + len(failures), plan.episodes)
+    except PolicyError as error:
+        error.episodes = [record for _, record in sorted(recorder.records.items())]
+        if error.episodes and recorder.path is None:
+            error.add_note("The episodes that ended are in this error's `episodes`. A run with `out=` can resume.")
+        raise
     except KeyboardInterrupt:
         if is_worth_waiting := recorder.path is not None and plan.settings["engine"] == "server":
             warn(f"Waiting up to {_SECONDS_FOR_REPLIES_IN_FLIGHT} s for the replies in flight.")

@@ -46,7 +46,7 @@ def evaluate(
 
     An episode in which the model raises an exception or gives no reply never counts as wrong. It is left out of the
     figures, reported, and listed in the result's `failed`. If ten calls fail in a row, or if all of them fail, the
-    run stops with an error whose cause is the model's exception.
+    run stops with an error whose cause is the model's exception, and whose `episodes` are those that had ended.
 
     Examples:
         >>> result = evaluate("sudoku:0-1", lambda messages: "I give up.", count=4)

@@ -14,7 +14,7 @@ import msgspec
 from rlvr_envs.core.problem import Problem, runs_code, spec_of, unwrapped
 from rlvr_envs.data.manifest import CARD, REPORT, SPLIT_NAMES, UNFINISHED, Manifest, read_manifest
 from rlvr_envs.data.tables import BATCH_ROWS, RowFile
-from rlvr_envs.episodes.scoring import score
+from rlvr_envs.episodes.scoring import verdict_for
 from rlvr_envs.export.building import Build, Run
 from rlvr_envs.export.recipe import resolve
 from rlvr_envs.export.salt import Salt
@@ -170,6 +170,6 @@ def _reference_fault(entry: tuple[str, dict[str, Any], Problem]) -> str | None:
         return f"{place}: the messages are damaged: {error}"
     turns = [message.content for message in messages if message.role == "assistant"]
     for what, reply in (("reference", reference), ("transcript", turns)):
-        if reply and not (verdict := score(problem, reply)):
+        if reply and not (verdict := verdict_for(problem, reply)):
             return f"{place}: the {what} of {problem.id} is not correct. {verdict.feedback}"
     return None

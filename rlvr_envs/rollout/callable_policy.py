@@ -8,13 +8,12 @@ import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from contextvars import copy_context
 from copy import deepcopy
 from functools import cache, partial
 from inspect import isawaitable, iscoroutinefunction
-from queue import Empty, SimpleQueue
 from typing import Any
 
+from rlvr_envs.rollout.calls_in_flight import CallsInFlight
 from rlvr_envs.rollout.options import CONCURRENCY
 from rlvr_envs.rollout.policy import Arrival, Message, Policy, Reply, RequestFailed, Tools
 from rlvr_envs.rollout.remote.completions import NoReply, reply_in
@@ -43,34 +42,16 @@ class CallablePolicy(Policy):
         self._named = function.func if isinstance(function, partial) else function
         is_async = iscoroutinefunction(self._named) or iscoroutinefunction(type(self._named).__call__)
         self.capacity = concurrency or (CONCURRENCY if is_async else 1)
-        self._outcomes: SimpleQueue[tuple[int, Reply | RequestFailed | BaseException]] = SimpleQueue()
+        self._calls = CallsInFlight()
         self._awaited: set[Future[Any]] = set()
 
     def submit(
         self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
     ) -> None:
-        if self.capacity == 1:
-            self._outcomes.put((key, self._ask(messages, tools)))
-            return
-
-        def work() -> None:
-            try:
-                self._outcomes.put((key, self._ask(messages, tools)))
-            except BaseException as error:
-                self._outcomes.put((key, error))
-
-        # Daemon threads, so that Ctrl-C does not wait for slow calls.
-        threading.Thread(target=copy_context().run, args=(work,), daemon=True).start()
+        self._calls.start(key, partial(self._ask, messages, tools), in_this_thread=self.capacity == 1)
 
     def collect(self) -> list[Arrival]:
-        arrivals: list[Arrival] = []
-        with suppress(Empty):
-            while True:
-                key, outcome = self._outcomes.get(block=not arrivals, timeout=0.01)
-                if isinstance(outcome, BaseException):
-                    raise outcome
-                arrivals.append((key, outcome))
-        return arrivals
+        return self._calls.collect()
 
     def describe(self) -> dict[str, Any]:
         # Not its repr, which may show a key.

@@ -19,6 +19,9 @@ Tools = list[dict[str, Any]] | None
 class PolicyError(RlvrError):
     """The model cannot be loaded or reached. This never counts as a wrong answer."""
 
+    episodes: Sequence[dict[str, Any]] = ()
+    """The transcripts of those that had ended, if this error stopped an evaluation."""
+
 
 @dataclass(frozen=True)
 class RequestFailed:

@@ -1,15 +1,13 @@
 """Sample from an OpenAI-compatible server, with concurrent requests."""
 
 import os
-import threading
 from collections.abc import Callable
-from contextlib import suppress
-from queue import Empty, SimpleQueue
 from typing import Any
 
+from rlvr_envs.rollout.calls_in_flight import CallsInFlight
 from rlvr_envs.rollout.options import CONCURRENCY, ServerOptions
 from rlvr_envs.rollout.policy import Arrival, Message, Policy, Reply, Sampling, Sent, Tools, user_message
-from rlvr_envs.rollout.remote.asking import Asker, Outcome
+from rlvr_envs.rollout.remote.asking import Asker
 from rlvr_envs.rollout.remote.connection import Connection
 from rlvr_envs.rollout.remote.engines import end_of_prompt, lists_an_engine
 from rlvr_envs.rollout.remote.fields import Fields
@@ -30,8 +28,7 @@ class ServerPolicy(Policy):
         self._connection = Connection(server.base_url or "", api_key, server.timeout, self.capacity)
         self._fields = Fields(model, sampling, server.extra_body, tell)
         self._asker = Asker(self._connection, self._fields, server.retries, server.image_check)
-        self._outcomes: SimpleQueue[tuple[int, Outcome | Exception]] = SimpleQueue()
-        self._in_flight = 0
+        self._calls = CallsInFlight()
         self._watch = ReasoningWatch(tell)
         self._held: list[tuple[int, Reply]] = []
         if lists_an_engine(self._connection):
@@ -42,25 +39,10 @@ class ServerPolicy(Policy):
     def submit(
         self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
     ) -> None:
-        def work() -> None:
-            try:
-                self._outcomes.put((key, self._asker.ask(messages, seed, tools)))
-            except Exception as error:
-                self._outcomes.put((key, error))
-
-        self._in_flight += 1
-        # Daemon threads, so that Ctrl-C does not wait for slow requests.
-        threading.Thread(target=work, daemon=True).start()
+        self._calls.start(key, lambda: self._asker.ask(messages, seed, tools))
 
     def collect(self) -> list[Arrival]:
-        arrivals: list[Arrival] = []
-        with suppress(Empty):
-            while True:
-                key, outcome = self._outcomes.get(block=not arrivals, timeout=0.01)
-                self._in_flight -= 1
-                if isinstance(outcome, Exception):
-                    raise outcome
-                arrivals.append((key, outcome))
+        arrivals = self._calls.collect()
         return self._with_reasoning_settled(arrivals) if arrivals and self._thinking is None else arrivals
 
     def describe(self) -> dict[str, Any]:
@@ -82,7 +64,7 @@ class ServerPolicy(Policy):
             self._watch.see(reply)
         replies, self._held = self._held + replies, []
         for key, reply in replies:
-            if self._in_flight and self._watch.must_wait(reply):
+            if self._calls.count and self._watch.must_wait(reply):
                 self._held.append((key, reply))
             else:
                 ready.append((key, self._watch.settled(reply)))

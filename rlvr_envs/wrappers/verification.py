@@ -12,7 +12,7 @@ from rlvr_envs.core.problem import Problem, spec_of, with_scoring
 from rlvr_envs.core.prompts import INSTRUCTIONS, question_of
 from rlvr_envs.episodes.episode import Episode
 from rlvr_envs.episodes.referees import AnswerReferee
-from rlvr_envs.episodes.scoring import score
+from rlvr_envs.episodes.scoring import verdict_for
 from rlvr_envs.episodes.step import StepResult
 from rlvr_envs.wrappers.base import Env, Info, Step, Wrapper, rewritten, takes_one_turn
 from rlvr_envs.wrappers.near_misses import near_misses
@@ -121,7 +121,7 @@ class SelfVerification(Wrapper):
 
     def _is_right(self, problem: Problem, reply: str) -> bool:
         sandbox = self.env.get_wrapper_attr("sandbox")
-        return score(with_scoring(problem, thinking=False), reply, sandbox=sandbox).correct
+        return verdict_for(with_scoring(problem, thinking=False), reply, sandbox=sandbox).correct
 
     def _started(self) -> Episode:
         if self._episode is None:

@@ -131,6 +131,13 @@ def test_a_model_that_always_raises_stops_the_run_with_its_exception(count):
     assert isinstance(raised.value.__cause__, KeyError) and len(calls) == min(count, 10)
 
 
+def test_an_outage_keeps_the_episodes_that_had_ended():
+    replies = iter(["One.", "Two."])
+    with pytest.raises(RlvrError, match="StopIteration") as raised:
+        evaluate("arithmetic", lambda messages: next(replies), count=50)
+    assert [episode["replies"] for episode in raised.value.episodes] == [["One."], ["Two."]]
+
+
 @pytest.mark.parametrize("env", ["mazewalk", "functioncall", "visualmaze"])
 def test_games_tools_and_images_are_played_though_the_model_wrecks_its_messages(env):
     [problem] = generate(env, 1, difficulty=0)

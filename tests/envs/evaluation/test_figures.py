@@ -11,8 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlvr_envs import generate, load_problems, save_problems
-from rlvr_envs.episodes.scoring import score
+from rlvr_envs import generate, load_problems, save_problems, score
 from rlvr_envs.evaluation.estimates import interquartile_mean, interval, iqm_across, pass_at_k
 from rlvr_envs.evaluation.guessing import guessing_baselines
 from rlvr_envs.evaluation.voting import vote_on
