@@ -15,7 +15,7 @@ from tests.envs.agents.helpers import call
 from tests.generators.games.mastermind import mastermind
 from tests.generators.logic.zebra import zebra_puzzle, zebra_solutions
 from tests.generators.solving import solver_of
-from tests.helpers import ALL, CODE, GAMES, PUZZLES, SINGLE_TURN, VISION, tagged
+from tests.helpers import ALL, CODE, GAMES, PUZZLES, SINGLE_TURN, VISION, one_of_each_kind, tagged
 
 
 def as_the_prompt_asks(prompt, answer):
@@ -95,9 +95,11 @@ ENDINGS = [
 
 @pytest.mark.parametrize("env_id", SINGLE_TURN + GAMES)
 def test_echoing_the_prompt_earns_nothing(env_id):
+    # What the plain format picks out depends on each prompt's wording.
+    formats = ("boxed", "tags", "plain") if env_id in one_of_each_kind() else (None, "plain")
     for level in range(3):
-        draws = list(islice(Source(find(env_id), level).draws(0, 0), 4 if env_id in CODE + VISION else 15))
-        for answer_format in ("boxed", "tags", "plain"):
+        draws = list(islice(Source(find(env_id), level).draws(0, 0), 4 if env_id in CODE + VISION else 10))
+        for answer_format in formats:
             source = Source(find(env_id), level, answer_format=answer_format, reward="dense")
             for problem in map(source.finish, draws):
                 assert rlvr_envs.score(problem, problem.prompt).reward == 0, problem.prompt

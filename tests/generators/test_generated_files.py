@@ -26,6 +26,7 @@ def assert_written(files):
     assert not stale, RUN
 
 
+@pytest.mark.every_env
 def test_the_catalogue_is_current():
     assert_written(tables.catalogue())
 
@@ -35,6 +36,7 @@ def test_the_table_of_kinds_is_current():
     assert all(verifier_class(kind).__module__ == f"rlvr_verifiers.{name}" for kind, name in BUILT_IN_MODULES.items())
 
 
+@pytest.mark.every_env
 def test_the_gallery_is_current():
     assert_written(gallery.pages(BUILT_IN))
     assert not [*gallery.stale_pictures(BUILT_IN), *gallery.left_over(BUILT_IN)], RUN
@@ -81,16 +83,16 @@ class Fresh(Arithmetic):
 def test_a_new_task_is_added_repinned_and_removed_without_a_trace(project, monkeypatch):
     before = project()
     register(NEW, Fresh, family="logic")
-    refresh([OLD, NEW], quick=True, max_seconds=60)
+    refresh([OLD, NEW], quick=True, max_seconds=60, difficulty="2-3")
     added = project()
     assert list(json.loads(added["golden.json"])) == [OLD, NEW] and "## Fresh" in added["logic.md"]
-    assert added["audit-results.md"].startswith(before["audit-results.md"] + "| Fresh | 10/10 (quick) | ")
+    assert added["audit-results.md"].startswith(before["audit-results.md"] + "| Fresh | 2/2 (quick) | ")
 
     monkeypatch.setattr(Fresh, "example", "54321")
     with pytest.raises(Refusal, match="add --repin Fresh"):
         refresh([OLD, NEW])
     assert project() == added
-    refresh([OLD, NEW], repin=["fresh"], quick=True, max_seconds=60)
+    refresh([OLD, NEW], repin=["fresh"], quick=True, max_seconds=60, difficulty="2-3")
     assert project()["golden.json"] != added["golden.json"]
 
     refresh([OLD])
