@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from rlvr_envs import save_problems
+from rlvr_envs import evaluate, save_problems, score_batch
 from rlvr_envs.adapters import openrlhf, skyrl, slime, trl, verl
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.writing import write_rows
@@ -63,6 +63,23 @@ def rollout_loop(cases, url):
         assert sum(episode.rewards) == pytest.approx(episode.reward)
         assert sum(episode.result.reward_parts.values()) == pytest.approx(episode.reward)
         yield episode.reward, episode.info["correct"]
+
+
+def evaluation(cases, url):
+    for case in cases:
+
+        def model(messages, case=case):
+            shown = [message["content"] for message in messages[::2]]
+            assert shown == [case.prompt, *case.observations][: len(shown)]
+            return case.replies[len(shown) - 1]
+
+        result = evaluate([case.bare], model, wrappers=case.wrappers, seed=SEED)
+        yield result.reward, result.accuracy
+
+
+def batch_of_scores(cases, url):
+    verdicts = score_batch([case.row("verl") for case in cases], [case.replies for case in cases])
+    return [(verdict.reward, verdict.correct) for verdict in verdicts]
 
 
 def scripted_sampler(policy, problems, **settings):

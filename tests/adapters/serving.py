@@ -30,6 +30,7 @@ def serving(*arguments, **environment):
             yield process
             assert "Traceback" not in said(), said()
         finally:
+            print(said(), file=sys.stderr)  # For the report of a failed test.
             process.terminate()
             process.wait()
 

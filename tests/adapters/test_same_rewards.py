@@ -35,6 +35,8 @@ def test_every_wrapper_has_a_case_that_it_changes(name):
     [
         adapter(drivers.rollout_loop, WHOLE),
         adapter(drivers.rollout_loop, ONE_TURN),
+        adapter(drivers.evaluation, WHOLE),
+        adapter(drivers.batch_of_scores, WHOLE),
         adapter(drivers.trainer, WHOLE),
         adapter(drivers.trainer_on_stored_rows, ONE_TURN),
         adapter(drivers.server_session, WHOLE),
