@@ -14,13 +14,13 @@ NOT_IN_VALIDATION: Wrappers = dict.fromkeys(("hints", "retry", "noisy", "random"
 _SET_BY_THE_RUN = ("seed", "count_tokens", "training_step")
 
 
-def wrappers_at(config: Config, steps_done: int) -> Wrappers:
+def wrappers_at(config: Config, steps_done: int, default_unit: str = "tokens") -> Wrappers:
     """The run's own, with what the run supplies."""
     wrappers: Wrappers = dict(config.wrappers)
     if config.reward == "random":
         wrappers["random"] = {}
     if (length := config.wrappers.get("length")) is not None:
-        tokenizer = {} if length.get("unit") == "characters" else {"tokenizer": config.model}
+        tokenizer = {} if length.get("unit", default_unit) == "characters" else {"tokenizer": config.model}
         wrappers["length"] = tokenizer | length | {"training_step": steps_done}
     return wrappers
 
@@ -30,9 +30,9 @@ def check_wrappers(config: Config, examples: list[Problem]) -> None:
     for name, settings in config.wrappers.items():
         if taken := [key for key in _SET_BY_THE_RUN if key in settings]:
             raise UsageError(f"the run itself sets {taken[0]} for the wrapper {name}")
+    wrappers = wrappers_at(config, 0, default_unit="characters")  # Counting tokens would load the model's files.
     for problem in examples:
-        names = wrappers_of(with_wrappers(problem, wrappers_at(config, 0))).keys()
-        config.check_with(names)
+        config.check_with(wrappers_of(with_wrappers(problem, wrappers)).keys())
     if (config.hint_retries or "hints" in config.wrappers) and (
         bare := {each.env_id for each in examples} - {each.env_id for each in examples if each.worked_steps}
     ):
