@@ -22,11 +22,19 @@ from tests.project.pages import (
 REWARD_SERVER = "http://127.0.0.1:8000"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page, "python")], ids=name_of)
-def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path, request):
-    script = "\n".join(examples_of(page, "python"))
-    if HUB_MODEL.search(script):
-        script = HUB_MODEL.sub(request.getfixturevalue("tiny"), script)
+def script_of(page):
+    return "\n".join(examples_of(page, "python"))
+
+
+def case_for(page):
+    script = script_of(page)
+    downloads_a_model = HUB_MODEL.search(script) or "rlvr_baselines" in script
+    return pytest.param(page, id=name_of(page), marks=pytest.mark.model if downloads_a_model else ())
+
+
+@pytest.mark.parametrize("page", [case_for(page) for page in PAGES if script_of(page)])
+def test_a_pages_python_runs_from_top_to_bottom(page, fresh_python, tmp_path):
+    script = script_of(page)
     save_shown_files(page, tmp_path)
     with ExitStack() as servers:
         if REWARD_SERVER in script:
