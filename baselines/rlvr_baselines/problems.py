@@ -13,6 +13,7 @@ from rlvr_envs.data.layout import question_key
 from rlvr_envs.data.problem_set import ProblemSet
 from rlvr_envs.data.stored import Stored
 from rlvr_envs.sources.generation import Generated, distinct_problems
+from rlvr_envs.util.files import DataError
 from rlvr_envs.util.terminal import warn
 from rlvr_generators.identity import digest
 from rlvr_generators.task import GenerationError
@@ -34,13 +35,15 @@ class Problems:
         if config.mix and config.hold_out:
             warn("A mix trains on the train split of each dataset. To train on all of it, pass --no-hold-out.")
         self._training = ProblemSet(
+            purpose="training",
+            shuffle=config.shuffle,
             envs=config.env,
             data=config.data or None,
             mix=config.mix,
             difficulty=config.levels or None,
             split="train" if config.hold_out else None,
             **shaping | (config.reading if config.datasets else {}),
-        ).for_training(config.shuffle)
+        )
         self._training.require_playable()
         self.kinds = self._training.kinds
         self.curriculum = None
@@ -78,9 +81,7 @@ class Problems:
             settings: dict[str, Any] = config.reading | {"reward": _VALIDATION_REWARD, "knobs": self._training.play}
             answer_format = self._training.options.answer_format if config.datasets else None
             return self._unseen(_files_of(ProblemSet(data=config.eval_data, answer_format=answer_format, **settings)))
-        files = []
-        if config.hold_out:
-            files = self._unseen(_files_of(ProblemSet(self._training, split="validation", reward=_VALIDATION_REWARD)))
+        files = self._held_out_files() if config.hold_out else []
         if config.mix:
             return self._of_each_part(files) if config.eval_every else []
         # A tenth of a large dataset would take longer than the training.
@@ -88,6 +89,13 @@ class Problems:
         if held > count and config.eval_every:
             warn(f"{count:,} of the {held:,} held-out problems are evaluated; for more, raise eval_problems.")
         return first_problems(files, count)
+
+    def _held_out_files(self) -> list[DataFile]:
+        try:
+            held_out = ProblemSet(self._training, split="validation", reward=_VALIDATION_REWARD, shuffle=False)
+        except DataError as error:
+            raise DataError(f"{error}; to train without holding any out, pass --no-hold-out") from None
+        return self._unseen(_files_of(held_out))
 
     def _of_each_part(self, held_out: list[DataFile]) -> list[DataFile]:
         """The parts of a mix share the problems evenly, so that a light one is measured as well as a heavy one."""

@@ -81,8 +81,7 @@ def _mixed(options: ProblemOptions, mix: Sequence[MixPart], default_split: str) 
             continue
         own_play = _play_in(knobs)
         name = file_names[expanded(part.data).resolve()] if is_path(part.data) else f"part {number}"
-        stored = Stored([load_file(name, part.data, options.for_loading, part)], own_play, _scoring(options))
-        parts.append(stored.for_training(None) if (options.split or default_split) == "train" else stored)
+        parts.append(Stored([load_file(name, part.data, options.for_loading, part)], own_play, _scoring(options)))
     files = iter(with_ids_apart([part.files[0] for part in parts if isinstance(part, Stored)]))
     return [replace(part, files=[next(files)]) if isinstance(part, Stored) else part for part in parts]
 

@@ -1,29 +1,29 @@
 """Which problems to play: generated, stored or mixed."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal
 
 import msgspec
 
 from rlvr_envs.core.needs import require, require_for
-from rlvr_envs.core.options import build
 from rlvr_envs.core.play import split_play
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import find
+from rlvr_envs.data.arguments import arguments_of, options_in
 from rlvr_envs.data.choosing import choose_parts
 from rlvr_envs.data.data_files import DataFile, problems_of
-from rlvr_envs.data.mix import MixPart, names_data, parts_to_play
-from rlvr_envs.data.options import ProblemOptions
+from rlvr_envs.data.mix import MixPart, parts_to_play
 from rlvr_envs.data.stored import Stored
-from rlvr_envs.data.tables import DataSource, is_path
+from rlvr_envs.data.tables import DataSource
 from rlvr_envs.sources.generation import Generated
 from rlvr_envs.sources.parts import counts_before, next_part, turns
-from rlvr_envs.sources.selection import DEFAULT_LEVEL, Envs, parse_levels, select_envs
-from rlvr_verifiers.errors import UsageError, whole_number
+from rlvr_envs.sources.selection import DEFAULT_LEVEL, Envs, parse_levels
+from rlvr_verifiers.errors import UsageError, require_choice, whole_number
+
+_EVALUATED_PER_LEVEL = 20
 
 
 class ProblemSet:
@@ -43,8 +43,10 @@ class ProblemSet:
             It may also be stored data, or another `ProblemSet`, whose settings are then replaced by those given.
         count: The number of problems. Stored data gives at most the rows that it has, and a mix whose stored part
             is too small for its share is refused.
-        default_split: The split that envs draw from if no `split` is given. Stored data is then read whole, except
-            that a mix for training leaves out its test rows.
+        purpose: With "evaluation", envs draw from their test split unless `split` says otherwise, and a set without
+            a count has 20 problems for each env and level. `evaluate` sets it. With "training", the test rows of
+            stored data are left out. Without one, envs draw from their train split, and only a mix leaves those out.
+        shuffle: Whether stored rows come in an order that `seed` fixes, with a new one for each pass.
         **settings: `data` is a file, a folder, a list of them or rows in memory, which `envs` and `difficulty` filter.
             `mix` maps names to weights, or lists parts such as `"sudoku:2-4=3"` and `{"data": path, "weight": 1}`;
             a table takes `envs`, `data`, `difficulty`, `weight` and `knobs`. The other settings are `difficulty`,
@@ -57,33 +59,32 @@ class ProblemSet:
         source: "Envs | DataSource | Iterable[Problem] | None" = None,
         count: int | None = None,
         *,
-        default_split: str = "train",
+        purpose: Literal["training", "evaluation"] | None = None,
+        shuffle: bool | None = None,
         **settings: Any,
     ) -> None:
-        given: dict[str, Any] = {
-            name: value for name, value in (settings | {"count": count}).items() if value is not None
-        }
-        if source is None and isinstance(given.get("data"), ProblemSet):
-            source = given.pop("data")
+        require_choice("purpose", purpose, ("training", "evaluation", None))
+        require_choice("shuffle", shuffle, (True, False, None))
+        if source is None and isinstance(settings.get("data"), ProblemSet):
+            source = settings.pop("data")
+        settings |= {"count": count, "purpose": purpose, "shuffle": shuffle}
+        given = arguments_of(None if isinstance(source, ProblemSet) else source, settings)
         if isinstance(source, ProblemSet):
-            if not given:
-                vars(self).update(vars(source))
+            if not given or (source._only_stored and list(given) == ["purpose"] and purpose == "evaluation"):
+                vars(self).update(vars(source))  # Nothing would change, so no file is read again.
                 return
-            given, default_split = source._given | given, source._default_split
-        elif source is not None:
-            name, source = _setting_for(source)
-            if given.setdefault(name, source) is not source:
-                raise UsageError(f"give {name} once: as the first argument, or by name")
-        # Kept for making another set, so nothing in it may be used up.
-        self._given: dict[str, Any] = {name: _reusable(value) for name, value in given.items()}
-        self._default_split: str = default_split
-        data, self._mix = self._given.get("data"), parts_to_play(self._given.get("mix", []))
-        self.options = _options_in(self._given)
+            given = source._given | given
+        self._given: dict[str, Any] = given
+        self._default_split = "test" if given.get("purpose") == "evaluation" else "train"
+        data, self._mix = given.get("data"), parts_to_play(given.get("mix", []))
+        self.options = options_in(given)
         if self._mix and (self.options.envs or data is not None):
             raise UsageError("a mix names its own envs and data, so give no others beside it")
-        self.count = self.options.count
         self._weights = [part.exact_weight for part in self._mix or [MixPart()]]
-        self.parts = choose_parts(self.options, data, self._mix, default_split)
+        self.parts = list(map(self._fitted, choose_parts(self.options, data, self._mix, self._default_split)))
+        self.count = self.options.count
+        if self.is_endless and given.get("purpose") == "evaluation":
+            self.count = _EVALUATED_PER_LEVEL * self.kinds
         self._require_shares()
 
     def __repr__(self) -> str:
@@ -128,22 +129,6 @@ class ProblemSet:
         counts = counts_before(whole_number("position", position), self._weights)
         part = next_part(counts, self._weights)
         return self.parts[part].at(counts[part])
-
-    def finite(self, per_level: int) -> Self:
-        """This set if it is finite, or else one with `per_level` problems for each env and level, and for each file.
-
-        A mix has as many in all, shared out by its weights.
-        """
-        if not self.is_endless:
-            return self
-        parts = [part if self._mix or isinstance(part, Stored) else replace(part, by_level=True) for part in self.parts]
-        return self._with_parts(parts, per_level * self.kinds)
-
-    def for_training(self, shuffle: bool = False) -> Self:
-        """This set without the test rows of its stored data. With `shuffle`, each pass of `at` has a new order."""
-        seed = self.options.seed if shuffle else None
-        parts = [part.for_training(seed) if isinstance(part, Stored) else part for part in self.parts]
-        return self._with_parts(parts, self.count)
 
     def require_playable(self) -> None:
         """Raise now, and not after a model has loaded, if this machine lacks an env, the sandbox or a toolchain."""
@@ -224,39 +209,11 @@ class ProblemSet:
         ]
         return (next(streams[number]) for number in itertools.islice(turns(self._weights), count))
 
-    def _with_parts(self, parts: Sequence[Generated | Stored], count: int | None) -> Self:
-        changed = copy(self)
-        vars(changed).pop("problems", None)
-        changed.parts, changed.count = list(parts), count
-        changed._require_shares()
-        return changed
-
-
-def _reusable(value: Any) -> Any:
-    return list(value) if isinstance(value, Iterator) else value
-
-
-def _setting_for(source: Any) -> tuple[str, Any]:
-    """Whether the first argument is `envs` or `data`, and its value."""
-    if isinstance(source, Mapping) or hasattr(source, "iterrows"):  # These iterate over names that are not envs.
-        return "data", source
-    items = _reusable(source) if isinstance(source, Iterable) and not isinstance(source, str) else [source]
-    if not is_path(next(iter(items), "")):
-        return ("data", items) if isinstance(source, Iterable) else ("envs", source)
-    are_data = {is_path(item) and names_data(item) for item in items}
-    if len(are_data) > 1:
-        raise UsageError(
-            "to play envs and a dataset together, give them as a mix; to filter a dataset, give it as data"
-        )
-    return ("data" if True in are_data else "envs"), list(items)
-
-
-def _options_in(given: Mapping[str, Any]) -> ProblemOptions:
-    """Without `data` and `mix`, which may hold rows in memory. A name that is no setting is a knob."""
-    own = {name: given[name] for name in ProblemOptions.__struct_fields__ if name in given}
-    knobs = {name: value for name, value in given.items() if name not in own}
-    own |= {"data": None, "mix": None, "envs": select_envs(own.get("envs", []), to_score=True)}
-    if "difficulty" in own:
-        own["difficulty"] = parse_levels(own["difficulty"])
-    options = build(ProblemOptions, own)
-    return msgspec.structs.replace(options, knobs=options.knobs | build(ProblemOptions, {"knobs": knobs}).knobs)
+    def _fitted(self, part: Generated | Stored) -> Generated | Stored:
+        """The part as the purpose and `shuffle` want it."""
+        purpose = self._given.get("purpose")
+        if isinstance(part, Generated):
+            return replace(part, by_level=purpose == "evaluation" and not (self._mix or self.options.count))
+        if purpose == "training" or (self._mix and (self.options.split or self._default_split) == "train"):
+            part = part.without_tests()
+        return replace(part, shuffle_seed=self.options.seed) if self._given.get("shuffle") else part

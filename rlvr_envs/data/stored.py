@@ -23,7 +23,7 @@ class Stored:
     scoring: Mapping[str, Any]
     shuffle_seed: int | None = None
     """With one, each pass over the rows has an order of its own."""
-    _orders: dict[int, list[Problem]] = field(default_factory=dict, init=False, compare=False)
+    _orders: dict[int, Sequence[Problem]] = field(default_factory=dict, init=False, compare=False)
 
     def __str__(self) -> str:
         return " + ".join(file.name for file in self.files)
@@ -35,14 +35,14 @@ class Stored:
     def at(self, position: int) -> Problem:
         """After the last row, the first comes again."""
         passes, index = divmod(position, len(self.rows))
-        if self.shuffle_seed is not None and passes not in self._orders:
+        if passes not in self._orders:
             self._orders.clear()
-            self._orders[passes] = Rng(derive_seed("shuffle", self.shuffle_seed, passes)).shuffled(self.rows)
-        return self.shaped(self._orders.get(passes, self.rows)[index])
+            self._orders[passes] = self._shuffled(self.rows, passes)
+        return self.shaped(self._orders[passes][index])
 
     def first(self, count: int | None) -> list[DataFile]:
         """`count` problems in all, which the files give in turn."""
-        files = first_problems(self.files, count)
+        files = first_problems([replace(file, problems=self._shuffled(file.problems, 0)) for file in self.files], count)
         return [replace(file, problems=list(map(self.shaped, file.problems))) for file in files]
 
     def examples(self) -> list[Problem]:
@@ -56,8 +56,13 @@ class Stored:
     def shaped(self, row: Problem) -> Problem:
         return with_scoring(with_play(row, self.play) if self.play else row, **self.scoring)
 
-    def for_training(self, shuffle_seed: int | None) -> "Stored":
-        return replace(self, files=list(map(_without_tests, self.files)), shuffle_seed=shuffle_seed)
+    def without_tests(self) -> "Stored":
+        return replace(self, files=list(map(_without_tests, self.files)))
+
+    def _shuffled(self, rows: Sequence[Problem], passes: int) -> Sequence[Problem]:
+        if self.shuffle_seed is None:
+            return rows
+        return Rng(derive_seed("shuffle", self.shuffle_seed, passes)).shuffled(rows)
 
 
 def _without_tests(file: DataFile) -> DataFile:

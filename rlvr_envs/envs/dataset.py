@@ -61,6 +61,8 @@ class DatasetEnv(ProblemEnv):
         self._offset, self._stride = shard
         self._play, options = split_play(options)
         Play.of(self._play)
+        for name in options:
+            require_choice("a dataset option", name, DataOptions.__struct_fields__)
         reading = checked(options, DataOptions)
         with using(sandbox):
             self._shared = None if path is None else _shared(path, reading)

@@ -12,8 +12,6 @@ from rlvr_envs.data.problem_set import ProblemSet
 from rlvr_envs.evaluation.suites import find_suite
 from rlvr_verifiers.errors import UsageError
 
-_PROBLEMS_PER_LEVEL = 20
-
 
 @dataclass(frozen=True)
 class Chosen:
@@ -35,7 +33,7 @@ def choose(source: Any, suite: str | None, settings: Mapping[str, Any]) -> Chose
         return _from_suite(suite, settings)
     if source is None and not settings.keys() & {"envs", "data", "mix"}:
         raise UsageError("name at least one env, a --suite, a dataset with --data, or the parts of a --mix")
-    chosen = ProblemSet(source, default_split="test", **settings).finite(_PROBLEMS_PER_LEVEL)
+    chosen = ProblemSet(source, purpose="evaluation", **settings)
     chosen.require_playable()
     options = chosen.options
     return Chosen(

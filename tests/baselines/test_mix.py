@@ -7,7 +7,7 @@ import pytest
 
 from rlvr_baselines.config_files import as_json, read_settings, resolve
 from rlvr_baselines.problems import Problems
-from rlvr_envs import generate, save_problems
+from rlvr_envs import RlvrError, generate, save_problems
 from tests.baselines.helpers import TOY_RUN, flags, metrics
 from tests.helpers import assert_one_line_error, write_lines
 
@@ -69,6 +69,12 @@ def test_a_mix_is_stored_alike_from_flags_a_config_or_arguments():
 def test_what_does_not_go_with_a_mix_is_refused(rlvr, words, message):
     result = rlvr("train", "-m", "m", "--mix", "maze", "--no-hold-out", *words.split())
     assert_one_line_error(result, message)
+
+
+def test_a_dataset_with_nothing_to_hold_out_says_how_to_go_on():
+    save_problems(generate("maze", 2), "train.jsonl")
+    with pytest.raises(RlvrError, match="--no-hold-out"):
+        problems_of(mix=["sudoku", "train.jsonl"])
 
 
 def test_a_mixed_run_reports_each_part_and_resumes(rlvr, tiny):

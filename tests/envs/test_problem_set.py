@@ -52,8 +52,13 @@ def test_bad_levels_are_named(name):
 def test_envs_get_even_shares_whatever_their_levels():
     problems = generate(["arithmetic:0-1", "sudoku:3", "maze"], 12, difficulty="1")
     assert counts(problems) == {"Arithmetic:0": 2, "Arithmetic:1": 2, "Sudoku:3": 4, "Maze:1": 4}
-    by_level = ProblemSet(["arithmetic:0-1", "sudoku:3"]).finite(per_level=2)
-    assert counts(by_level) == {"Arithmetic:0": 2, "Arithmetic:1": 2, "Sudoku:3": 2}
+
+
+def test_an_evaluation_plays_test_problems_of_each_level_unless_the_set_names_a_split():
+    evaluated = ProblemSet(ProblemSet(["arithmetic:1-2", "maze:0"]), purpose="evaluation")
+    assert counts(evaluated) == {"Arithmetic:1": 20, "Arithmetic:2": 20, "Maze:0": 20}
+    assert {problem.split for problem in evaluated} == {"test"}
+    assert list(ProblemSet(ProblemSet("maze", 2, split="train"), purpose="evaluation")) == generate("maze", 2)
 
 
 def test_levels_are_text_a_list_or_a_range():
@@ -85,6 +90,12 @@ def test_stored_data_is_a_path_or_rows_and_stays_compact():
     stored = ProblemSet("own.jsonl", reward="dense")
     assert stored.at(11).answer == "1" and stored.at(11).verifier["reward"] == "dense"
     assert not any("prompt" in vars(row) for row in stored.parts[0].rows)
+
+
+def test_stored_rows_are_shuffled_by_the_seed():
+    first, second = (ProblemSet(ROWS, shuffle=True, seed=seed) for seed in (0, 1))
+    assert list(first) == list(map(first.at, range(10))) != list(second)
+    assert sorted(int(problem.answer) for problem in first) == list(range(10))
 
 
 def test_envs_and_their_levels_filter_stored_data():
@@ -131,7 +142,7 @@ def test_a_mix_for_training_has_no_test_rows():
     train, test = (generate("arithmetic", 2, split=split) for split in ("train", "test"))
     save_problems(test + train, "stored.jsonl")
     assert list(islice(ProblemSet(mix="stored.jsonl"), 4)) == train * 2
-    assert list(ProblemSet(mix="stored.jsonl", count=4, default_split="test")) == test + train
+    assert list(ProblemSet(mix="stored.jsonl", count=4, purpose="evaluation")) == test + train
 
 
 def test_parts_that_overlap_repeat_nothing():
