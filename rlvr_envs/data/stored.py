@@ -68,7 +68,10 @@ class Stored:
 def _without_tests(file: DataFile) -> DataFile:
     kept = [problem for problem in file.problems if problem.split not in ("test", "held_out")]
     if not kept:
-        raise UsageError(f"{file.label} holds only test problems, which are never trained on; give it as eval_data")
+        raise UsageError(
+            f"{file.label} holds only test problems, which are never trained on; "
+            "give it as eval_data, or to a ProblemSet with purpose='evaluation'"
+        )
     if tests := len(file.problems) - len(kept):
         warn(f"{tests:,} problems of {file.label} are test problems, so they are not trained on.")
     return replace(file, problems=kept)

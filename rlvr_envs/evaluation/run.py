@@ -56,7 +56,7 @@ def evaluate(
     Args:
         envs_or_problems: Env ids, short names or families, with levels if you like, as in "sudoku:2-4". Envs draw
             from their test split. It may also be a dataset's path, a list of problems or rows, or a `ProblemSet`,
-            which keeps its own split and seed. Leave it out if you give `suite`, `data` or `mix`.
+            which keeps its seed and any split that it names. Leave it out if you give `suite`, `data` or `mix`.
         model: The name or folder of a local model, its name on the server at `base_url`, or a callable. A callable
             gets a copy of the chat messages in OpenAI's form, and returns the reply's text, an assistant message or
             a whole chat completion. With `tools="native"` it also gets the tools' schemas as `tools=`. A plain

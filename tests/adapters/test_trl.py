@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from rlvr_envs import RlvrError, generate, load_problems
+from rlvr_envs import ProblemSet, RlvrError, generate, load_problems, save_problems
 from rlvr_envs.adapters import trl
 from tests.adapters.cases import MODEL, cases
 from tests.adapters.drivers import scripted_trainer, trl_prompts
@@ -29,6 +29,16 @@ def test_a_dataset_is_finite_endless_or_stored(rlvr):
     ):
         with pytest.raises(RlvrError, match=message):
             trl.dataset("sudoku", **settings)
+
+
+def test_a_dataset_takes_a_problem_set_or_a_mix(rlvr):
+    save_problems(generate("maze", 2, split="test") + generate("maze", 2), "stored.jsonl")
+    mixed = ProblemSet(mix={"sudoku:0-1": 3, "stored.jsonl": 1})
+    expected = list(islice(mixed, 12))
+    assert {problem.split for problem in expected} == {"train"}
+    assert load_problems(islice(trl.dataset(mixed), 12)) == expected
+    assert load_problems(trl.dataset(mixed, 8)) == expected[:8]
+    assert load_problems(trl.dataset(mix=["sudoku:0-1=3", "stored.jsonl"], count=8)) == expected[:8]
 
 
 def test_a_completion_may_be_text_or_a_parsed_message():

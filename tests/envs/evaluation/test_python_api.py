@@ -143,3 +143,14 @@ def test_text_stays_text_in_a_notebook(rlvr):
 def test_a_mistake_names_its_cause(first, model, settings, message):
     with pytest.raises(RlvrError, match=message):
         evaluate(first, model, **settings)
+
+
+def test_a_mix_is_scored_part_by_part_and_resumes(rlvr):
+    save_problems(PROBLEMS, "stored.jsonl")
+    mixed = ProblemSet(mix={"arithmetic:2": 3, "stored.jsonl": 1}, count=8, purpose="evaluation")
+    result = evaluate(mixed, lambda messages: "Pass.", out="run")
+    by_file = {row["file"]: row["episodes"] for row in result.to_dict()["by_file"]}
+    assert by_file == {"rlvr/Arithmetic-v0:2": 6, "stored.jsonl": 2}
+    assert {row["split"] for row in read_lines("run/problems.jsonl")} == {"test"}
+    assert evaluate(mixed, lambda messages: "Pass.", out="run", resume=True).episodes == result.episodes
+    assert rlvr("compare", "run", "run").returncode == 0
