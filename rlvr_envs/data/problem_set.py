@@ -171,7 +171,8 @@ class ProblemSet:
         """The choice as plain data, under the names that an evaluation's results record."""
         options, is_generated = self.options, any(isinstance(part, Generated) for part in self.parts)
         files = [file for part in self.parts if isinstance(part, Stored) for file in part.files]
-        default_levels = [DEFAULT_LEVEL] if is_generated else None
+        # A mix records its levels part by part, and a name with levels keeps them.
+        default_levels = [DEFAULT_LEVEL] if is_generated and any(":" not in name for name in options.envs) else None
         return {
             "envs": list(options.envs),
             "data": files[0].path if len(files) == 1 else [file.path for file in files] or None,
