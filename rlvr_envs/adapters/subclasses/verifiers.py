@@ -75,7 +75,7 @@ class RlvrTaskset(vf.Taskset[RlvrTask, RlvrTasksetConfig]):
 
     def __init__(self, config: RlvrTasksetConfig) -> None:
         super().__init__(config)
-        settings = config.settings | {"mix": config.mix}
+        settings = {"mix": config.mix} | config.settings
         self._problems = problems_for(
             config.envs, config.count, config.data, config.difficulty, config.split, config.seed, settings
         )
