@@ -17,6 +17,7 @@ ROOT_PAGES = ("CHANGELOG.md", "CONTRIBUTING.md")
 RELATIVE_LINK = re.compile(r"(?<=\]\()(?!\w+:)[^)#\s]+")
 # mkdocstrings' instructions are written as comments, so that a reader of the Markdown does not see them.
 API_COMMENT = re.compile(r"^<!-- (::: .+?) -->$", re.MULTILINE | re.DOTALL)
+TABLE_ROW = re.compile(r"^\|.*\|$", re.MULTILINE)
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -43,7 +44,13 @@ def on_page_markdown(markdown: str, page: Page, config: MkDocsConfig, files: Fil
 
     if page.file.src_uri.startswith("source/"):
         return markdown
+    markdown = TABLE_ROW.sub(with_plain_pipes, markdown)
     return API_COMMENT.sub(r"\1", RELATIVE_LINK.sub(relink, markdown))
+
+
+def with_plain_pipes(row: re.Match[str]) -> str:
+    """GitHub needs a backslash before a `|` in a table's code, and Python-Markdown would show that backslash."""
+    return re.sub(r"`[^`]+`", lambda code: code[0].replace(r"\|", "|"), row[0])
 
 
 def target_of(link: str, page: File) -> Path:
