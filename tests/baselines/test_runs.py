@@ -12,7 +12,8 @@ import transformers
 from safetensors.torch import load_file
 
 import rlvr_envs
-from rlvr_baselines import grpo, network, train
+from rlvr_baselines import grpo, network, reporter, train
+from rlvr_baselines.curve import draw_curve
 from rlvr_baselines.folder import Folder
 from rlvr_baselines.recipes import RECIPES
 from tests.baselines.helpers import (
@@ -37,7 +38,10 @@ def checkpoints(folder):
 
 
 @pytest.fixture
-def run(rlvr, tiny):
+def run(rlvr, tiny, monkeypatch):
+    # Drawing the curve would take a third of so short a run.
+    monkeypatch.setattr(reporter, "draw_curve", lambda *_: None)
+
     def start(*words, **settings):
         return rlvr("train", *words, *flags(**TOY_RUN | {"model": tiny, "out": "run"} | settings))
 
@@ -62,7 +66,8 @@ def test_it_learns(run, algorithm, settings):
     assert accuracy[0] < 0.5 and fmean(accuracy[-2:]) > 0.75, accuracy
 
 
-def test_what_a_run_leaves(run, tiny, rlvr):
+def test_what_a_run_leaves(run, tiny, rlvr, monkeypatch):
+    monkeypatch.setattr(reporter, "draw_curve", draw_curve)
     result = run("--json", steps=5, max_context=200)
     results = json.loads(result.stdout)
     assert "Sampling with transformers" in result.stderr and results == json.loads(Path("run/results.json").read_text())
