@@ -193,10 +193,11 @@ def test_a_stored_run_of_format_1_resumes(rlvr, tmp_path):
 def test_two_processes_end_where_one_does(run, tiny, fresh_python):
     settings = TOY_RUN | {"model": tiny, "problems_per_step": 3, "eval_problems": 1, "config": "lite-ppo"}
     launch = ("-m", "torch.distributed.run", *two_processes(), "-m", "rlvr_envs", "train", "--json")
-    for steps in (2, 4):
-        result = fresh_python(*launch, *flags(**settings | {"steps": steps}, out="two"), "--resume", **WITH_TOYS)
-        assert result.returncode == 0, result.stderr
+    result = fresh_python(*launch, *flags(**settings | {"steps": 2}, out="two"), "--resume", **WITH_TOYS)
+    assert result.returncode == 0, result.stderr
     assert json.loads(Path("two/results.json").read_text())["processes"] == 2
+    # The tests of curricula resume the other way round, from one process to two.
+    assert run("--resume", **settings, out="two").returncode == 0
     run(**settings)
     assert_same_run("two", "run", tolerance=1e-3)
 

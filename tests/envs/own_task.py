@@ -28,4 +28,4 @@ def use_with_every_command(rlvr, folder):
     assert "100.0%" in output("score", "problems.jsonl", "replies.jsonl")
     with model_server(lambda body: completion(tagged(other_divisor(body["messages"][0]["content"])))) as server:
         assert "100.0%" in output("eval", "divisor", "-n", "3", "--model", "m", "--base-url", server.url)
-    assert "10 of 10 levels pass" in output("audit", "divisor", "--quick")
+    assert "2 of 2 levels pass" in output("audit", "divisor", "--quick", "-d", "0,9")

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from rlvr_envs.auditing import rewards, stability
+from rlvr_envs.auditing import guessing, rewards, stability
 from rlvr_envs.auditing.findings import CHECKS, Finding, Settings, lower_bound
 from rlvr_envs.auditing.run import audit_env
 from tests.envs.broken_tasks import register_broken_tasks
@@ -47,13 +47,17 @@ def no_second_process(monkeypatch):
     monkeypatch.setattr(stability, "stable", lambda *_: {})
 
 
+def only_at_level(level, check):
+    return lambda sample: check(sample) if sample.source.difficulty == level else Finding(check.__name__)
+
+
 @pytest.mark.parametrize("env_id", ALL)
 def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process):
     """The golden hashes already show that another process gets the same problems."""
     levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 40)  # Running code takes long.
-    junk = rewards.junk
-    # What junk earns depends on the verifier, and not on the level.
-    monkeypatch.setattr(rewards, "junk", lambda each: junk(each) if each.source.difficulty == 3 else Finding("junk"))
+    # Level 4 is there to be compared with level 3, so it is spared the checks that try many wrong replies.
+    for module, name in ((rewards, "junk"), (guessing, "constant"), (guessing, "copy")):
+        monkeypatch.setattr(module, name, only_at_level(3, getattr(module, name)))
     if env_id not in one_of_each_kind():
         monkeypatch.setattr(rewards, "_ODD", ())
     reports = audit_env(env_id, Settings(levels, draws, max_seconds=60))

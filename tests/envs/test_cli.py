@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from rlvr_envs import generate, load_problems, save_problems
+from rlvr_envs.core.describe import describe
+from rlvr_envs.core.registry import find
 from tests.helpers import ALL, MULTI_TURN, assert_one_line_error, read_lines, tagged, write_lines
 
 
@@ -19,7 +21,11 @@ def test_list(rlvr):
 def test_show_prints_the_knobs_and_the_exact_prompt(rlvr, env_id):
     shown = rlvr("show", env_id, "-d", 1, "--seed", 4).stdout
     assert generate(env_id, 1, difficulty=1, seed=4)[0].prompt in shown
-    assert all(knob["description"] in shown for knob in json.loads(rlvr("show", env_id, "--json").stdout)["knobs"])
+    assert all(knob["description"] in shown for knob in describe(find(env_id))["knobs"])
+
+
+def test_show_gives_json(rlvr):
+    assert json.loads(rlvr("show", "sudoku", "--json").stdout)["knobs"] == describe(find("sudoku"))["knobs"]
 
 
 @pytest.mark.parametrize(("name", "separator"), [("sudoku", None), ("countdown", None), ("mazewalk", ", ")])

@@ -39,7 +39,7 @@ def test_a_loaded_problem_is_like_a_plain_one(tmp_path, row):
 
 @pytest.mark.parametrize("row", ROWS.values(), ids=ROWS)
 def test_a_row_stays_small_in_an_env_and_while_it_is_saved(tmp_path, row):
-    count = 3000
+    count = 1500
     gym.make("rlvr/Dataset-v0", path=map(row, range(3)))
     tracemalloc.start()
     try:

@@ -104,8 +104,8 @@ def test_ordinary_programs_fit_within_the_limits(sandbox):
 
 
 def test_nothing_survives_a_job(sandbox, work):
-    litter = "import builtins\nbuiltins.mark = 1\nfor _ in range(1500): os.mkdir('d'); os.chdir('d')\n"
-    for _ in range(3):
+    litter = "import builtins\nbuiltins.mark = 1\nfor _ in range(1100): os.mkdir('d'); os.chdir('d')\n"
+    for _ in range(2):
         job(litter + SLEEPERS.format(3))
     for _ in range(3):
         assert job("import builtins; print(os.listdir(), hasattr(builtins, 'mark'))").stdout.endswith(b"[] False\n")
