@@ -25,8 +25,7 @@ from rlvr_baselines.tally import Tally
 from rlvr_envs.rollout.chat import Chat
 from rlvr_envs.rollout.engines import choose_engine
 from rlvr_envs.util.files import DataError, write_whole
-from rlvr_envs.util.formats import require_version
-from rlvr_envs.util.version import __version__
+from rlvr_envs.util.formats import header, require_version
 
 _LARGEST_GAP_IN_FP32, _LARGEST_GAP = 0.02, 0.3
 """Between sampler and trainer, in mean log-probability. Rounding to bf16 gives a few hundredths."""
@@ -105,8 +104,7 @@ class Run:
             actor.save_merged(path)
             self.sampler.policy.chat.save(path)
         results = {
-            "format_version": FORMAT_VERSION,
-            "rlvr_version": __version__,
+            **header(FORMAT_VERSION),
             "model": str(self.folder.path / "final"),
             "sampler": self.sampler.policy.describe(),
             "processes": self.learner.ranks.count,

@@ -11,7 +11,7 @@ QUICK_DRAWS = 60
 
 
 @dataclass(frozen=True)
-class Settings:
+class AuditSettings:
     levels: tuple[int, ...] = tuple(range(10))
     draws: int = FULL_DRAWS
     max_seconds: float = 1.0

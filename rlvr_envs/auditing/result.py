@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from rlvr_envs.auditing.findings import CHECKS, LevelReport, Settings
+from rlvr_envs.auditing.findings import CHECKS, AuditSettings, LevelReport
 from rlvr_envs.util.display import Table, as_html
 from rlvr_envs.util.formats import header
 from rlvr_envs.util.terminal import printable
@@ -17,7 +17,7 @@ _FAILURES_IN_REPR = 3
 class AuditResult:
     """The findings of an audit. It is true if the audit passed, and a notebook shows it as a table."""
 
-    settings: Settings
+    settings: AuditSettings
     levels: list[LevelReport]
 
     @property

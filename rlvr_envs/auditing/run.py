@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 
 from rlvr_envs.auditing import guessing, instances, rewards, stability
-from rlvr_envs.auditing.findings import FULL_DRAWS, QUICK_DRAWS, Finding, LevelReport, Settings
+from rlvr_envs.auditing.findings import FULL_DRAWS, QUICK_DRAWS, AuditSettings, Finding, LevelReport
 from rlvr_envs.auditing.processes import FreshProcesses
 from rlvr_envs.auditing.result import AuditResult
 from rlvr_envs.auditing.sample import Sample
@@ -56,8 +56,8 @@ def audit(
     require(source.task for source in sources)
     levels = tuple(dict.fromkeys(source.difficulty for source in sources))
     draws = QUICK_DRAWS if options.quick else FULL_DRAWS
-    shared = Settings(levels, draws, options.max_seconds, options.seed, options.knobs)
-    jobs: dict[str, Settings] = {}
+    shared = AuditSettings(levels, draws, options.max_seconds, options.seed, options.knobs)
+    jobs: dict[str, AuditSettings] = {}
     for source in sources:
         earlier = jobs[source.entry.env_id].levels if source.entry.env_id in jobs else ()
         jobs[source.entry.env_id] = replace(shared, levels=(*earlier, source.difficulty), knobs=dict(source.knobs))
@@ -70,7 +70,7 @@ def audit(
     return AuditResult(shared, reports)
 
 
-def _audits(jobs: dict[str, Settings], workers: int) -> Generator[list[LevelReport], None, None]:
+def _audits(jobs: dict[str, AuditSettings], workers: int) -> Generator[list[LevelReport], None, None]:
     if workers == 1:
         yield from map(audit_env, jobs, jobs.values())
         return
@@ -79,7 +79,7 @@ def _audits(jobs: dict[str, Settings], workers: int) -> Generator[list[LevelRepo
         yield from pool.map(lambda env_id: processes.call(env_id, partial(audit_env, env_id, jobs[env_id])), jobs)
 
 
-def audit_env(env_id: str, settings: Settings) -> list[LevelReport]:
+def audit_env(env_id: str, settings: AuditSettings) -> list[LevelReport]:
     entry = find(env_id)
     findings: dict[int, list[Finding]] = {}
     seen: dict[bytes, tuple[str, str]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import perf_counter
 
-from rlvr_envs.auditing.findings import Settings
+from rlvr_envs.auditing.findings import AuditSettings
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.episodes.episode import Episode, begin
 from rlvr_envs.episodes.scoring import verdict_for
@@ -16,7 +16,7 @@ from rlvr_verifiers.verdict import Verdict
 @dataclass
 class Sample:
     source: Source
-    settings: Settings
+    settings: AuditSettings
     problems: list[Problem] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     measures: list[float] = field(default_factory=list)

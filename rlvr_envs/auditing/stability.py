@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 
-from rlvr_envs.auditing.findings import Finding, Settings
+from rlvr_envs.auditing.findings import AuditSettings, Finding
 from rlvr_envs.auditing.processes import FreshProcesses, ProcessError
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
@@ -13,7 +13,7 @@ from rlvr_generators.identity import digest
 _PROBLEMS = 5
 
 
-def fingerprints(env_id: str, levels: Sequence[int], settings: Settings) -> dict[int, bytes]:
+def fingerprints(env_id: str, levels: Sequence[int], settings: AuditSettings) -> dict[int, bytes]:
     sources = {level: Source(find(env_id), level, knobs=settings.knobs) for level in levels}
     return {
         level: digest([source.problem(settings.seed, index).to_row() for index in range(_PROBLEMS)])
@@ -21,7 +21,7 @@ def fingerprints(env_id: str, levels: Sequence[int], settings: Settings) -> dict
     }
 
 
-def stable(env_id: str, levels: Sequence[int], settings: Settings) -> dict[int, Finding]:
+def stable(env_id: str, levels: Sequence[int], settings: AuditSettings) -> dict[int, Finding]:
     here = fingerprints(env_id, levels, settings)
     # Backwards, so that state carried from one problem to the next shows too.
     backwards = partial(fingerprints, env_id, levels[::-1], settings)

@@ -15,7 +15,7 @@ from rlvr_envs.export.checking import FORMAT_VERSION, Checker
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.request import Request, RunOptions, write_dataset
 from rlvr_envs.util.files import expanded
-from rlvr_envs.util.version import __version__
+from rlvr_envs.util.formats import header
 from rlvr_verifiers.errors import UsageError
 
 
@@ -69,8 +69,7 @@ def check_command(
         checks = checker.check(references) + ([checker.rebuild(secret)] if rebuild else [])
     passed = not any(check.failures for check in checks)
     if as_json:
-        header = {"format_version": FORMAT_VERSION, "rlvr_version": __version__, "passed": passed}
-        output.print_json(header | {"checks": list(map(asdict, checks))})
+        output.print_json(header(FORMAT_VERSION) | {"passed": passed, "checks": list(map(asdict, checks))})
     else:
         rows = [[each.name, "FAILED" if each.failures else "ok", f"{each.checked:,}", each.failures] for each in checks]
         output.print_table(["check", "result", "checked", "failures"], rows, left=2)

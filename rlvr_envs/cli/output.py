@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -13,8 +13,6 @@ from rich.text import Text
 
 from rlvr_envs.evaluation.tables import iqm_line, table_of
 from rlvr_envs.util.terminal import printable
-
-T = TypeVar("T")
 
 
 def say(text: str = "") -> None:
@@ -57,11 +55,3 @@ def progress(description: str, is_shown: bool = True) -> Iterator[Callable[[int,
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
-    with progress(description) as on_progress:
-        on_progress(0, total)
-        for done, item in enumerate(items, 1):
-            yield item
-            on_progress(done, total)

@@ -14,7 +14,7 @@ from rlvr_envs.cli.options import in_panel
 from rlvr_envs.client import TOKEN_VARIABLE
 from rlvr_envs.core.registry import DATASET, find
 from rlvr_envs.data.problem_set import ProblemSet
-from rlvr_envs.server.settings import Settings, is_loopback, packages_of
+from rlvr_envs.server.settings import ServerSettings, is_loopback, packages_of
 from rlvr_envs.sources.generation import one_source
 from rlvr_envs.util.extras import require_extra
 from rlvr_verifiers.errors import UsageError
@@ -70,7 +70,7 @@ def serve_command(
     for env_id in {problem.env_id for problem in stored}:
         find(env_id)  # A missing plugin fails now.
     defaults = options.parse_knobs(knob) | ({} if data else {"difficulty": difficulty, "split": split})
-    settings = Settings(
+    settings = ServerSettings(
         token=token,
         max_body_bytes=int(max_body_mb * 2**20),
         max_episodes=max_episodes,

@@ -14,7 +14,7 @@ import msgspec
 
 from rlvr_envs.core.problem import Problem, as_problem
 from rlvr_envs.curricula import rules
-from rlvr_envs.curricula.settings import Settings, Weights, settings_for
+from rlvr_envs.curricula.settings import CurriculumSettings, Weights, settings_for
 from rlvr_envs.sources.generation import sources_for
 from rlvr_envs.sources.selection import Envs, Levels
 from rlvr_envs.sources.source import Source
@@ -30,7 +30,7 @@ FORMAT_VERSION = 1
 
 class _Saved(msgspec.Struct):
     format_version: int
-    settings: Settings
+    settings: CurriculumSettings
     state: rules.State
 
 
@@ -121,7 +121,7 @@ class Curriculum:
         curriculum._state, curriculum.shared_path = saved.state, expanded(path).resolve() if shared else None
         return curriculum
 
-    def _start(self, settings: Settings) -> None:
+    def _start(self, settings: CurriculumSettings) -> None:
         self.settings = settings
         self.shared_path: Path | None = None
         self._state = rules.State({env_id: rules.Standing() for env_id in settings.levels})
@@ -154,7 +154,7 @@ class Curriculum:
 
     def _state_in(self, saved: Mapping[str, Any], place: str) -> rules.State:
         parsed = _parsed(saved, place)
-        for name in Settings.__struct_fields__:
+        for name in CurriculumSettings.__struct_fields__:
             if (theirs := getattr(parsed.settings, name)) != (ours := getattr(self.settings, name)):
                 raise DataError(f"{place} has {name} = {theirs!r:.80}, but this curriculum has {ours!r:.80}")
         return parsed.state

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from rlvr_envs.curricula.settings import Settings
+from rlvr_envs.curricula.settings import CurriculumSettings
 
 _MEMORY = 0.9
 """The share of the recent mean reward that is left after one more group."""
@@ -32,7 +32,7 @@ class State(msgspec.Struct, forbid_unknown_fields=True):
     groups: Annotated[float, msgspec.Meta(ge=0)] = 0.0
 
 
-def open_levels(settings: Settings, state: State, env_id: str) -> list[int]:
+def open_levels(settings: CurriculumSettings, state: State, env_id: str) -> list[int]:
     levels = settings.levels[env_id]
     if settings.rule == "fixed":
         return list(levels)
@@ -41,7 +41,7 @@ def open_levels(settings: Settings, state: State, env_id: str) -> list[int]:
     return levels[: rises + 1][-settings.top_levels :]
 
 
-def shares(settings: Settings, state: State) -> dict[str, float]:
+def shares(settings: CurriculumSettings, state: State) -> dict[str, float]:
     """Under "domain", RuleReasoner's softmax of how far each env falls short of the target."""
     if isinstance(settings.weights, dict):
         weights = {env_id: settings.weights[env_id] for env_id in sorted(settings.levels)}
@@ -56,7 +56,9 @@ def shares(settings: Settings, state: State) -> dict[str, float]:
     return {env_id: weight / total for env_id, weight in weights.items()}
 
 
-def record(settings: Settings, state: State, env_id: str, level: int, rewards: Sequence[float], groups: float) -> None:
+def record(
+    settings: CurriculumSettings, state: State, env_id: str, level: int, rewards: Sequence[float], groups: float
+) -> None:
     """RLVE's rule. Only the top level counts, so a problem drawn before the last rise cannot cause another."""
     standing = state.envs[env_id]
     state.groups += groups

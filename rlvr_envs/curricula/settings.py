@@ -28,7 +28,7 @@ Weights = Mapping[str, float] | Iterable[float] | Literal["domain"] | None
 _DRAWING = ("seed", "split", "answer_format", "reward", "thinking", "knobs")
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class CurriculumSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     levels: Annotated[dict[str, Annotated[list[int], Meta(min_length=1)]], Meta(min_length=1)]
     """For each env, from easy to hard."""
     rule: Literal["fixed", "scheduled", "adaptive"]
@@ -53,7 +53,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
 def settings_for(
     envs: Envs, rule: str, difficulty: Levels | None, weights: Weights, given: Mapping[str, Any]
-) -> Settings:
+) -> CurriculumSettings:
     """Whatever in `given` is not a setting is a knob."""
     require_choice("the curriculum", rule, RULES)
     names = names_in(envs or [])
@@ -77,7 +77,7 @@ def settings_for(
             raise UsageError(f"{name} is a setting of {needed}")
     try:
         plain = json.loads(json.dumps([settings, knobs], default=lambda number: number.item()))
-        converted = msgspec.convert(plain[0], Settings)
+        converted = msgspec.convert(plain[0], CurriculumSettings)
     except (msgspec.ValidationError, AttributeError) as error:
         raise UsageError(f"a bad setting of the curriculum: {error}") from None
     return msgspec.structs.replace(converted, knobs=converted.knobs | plain[1])

@@ -11,7 +11,7 @@ from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.tool_world import ToolWorld
 from rlvr_envs.core.tools.bodies import FORM, Call
 from rlvr_envs.core.tools.calls import Action, calls_in
-from rlvr_envs.core.tools.toolbox import Result, Toolbox, observation_of
+from rlvr_envs.core.tools.toolbox import CallResult, Toolbox, observation_of
 from rlvr_envs.core.world import World
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import UsageError
@@ -31,7 +31,7 @@ class Turn(NamedTuple):
     done: bool
     valid_calls: int | None = None
     """None for a turn without tools."""
-    results: Sequence[Result] = ()
+    results: Sequence[CallResult] = ()
     """Those that a chat API wants a tool message for."""
     paid: float = 0.0
 

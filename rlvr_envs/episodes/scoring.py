@@ -25,7 +25,7 @@ def verdict_for(
         return judged if isinstance(judged, Verdict) else cast(Verdict, judged.settle().verdict)
 
 
-def result_for(problem: Problem, reply: str | Sequence[Any]) -> Result:
+def bare_result(problem: Problem, reply: str | Sequence[Any]) -> Result:
     """As `verdict_for`, with the turns and the parts of the reward."""
     judged = _judge(problem, reply)
     return Result.of_verdict(judged) if isinstance(judged, Verdict) else Result.of_episode(judged)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from typing import TYPE_CHECKING, Any
 
 from rlvr_envs.core.problem import Problem, as_problem, runs_code, wrappers_of
-from rlvr_envs.episodes import scoring
 from rlvr_envs.episodes.result import Result
+from rlvr_envs.episodes.scoring import bare_result
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import SandboxName, in_parallel, using
 from rlvr_verifiers.verdict import Verdict
@@ -33,7 +33,7 @@ def score(
         wrappers: Wrappers to apply beside any that the problem carries, such as `{"format": {}}`.
     """
     with using(sandbox):
-        return _result(_problem(problem_or_row, wrappers), reply).verdict
+        return result_for(_problem(problem_or_row, wrappers), reply).verdict
 
 
 def score_batch(
@@ -75,16 +75,17 @@ def score_batch(
 def results_of(attempts: Sequence[tuple[Problem, Replies]]) -> Iterator[Result]:
     """In order, with the turns and the parts of each reward. An error is raised when its attempt's turn comes."""
     is_slow = len(attempts) > 1 and any(runs_code(problem) for problem, _ in attempts)
-    return (in_parallel if is_slow else map)(lambda attempt: _result(*attempt), attempts)
+    return (in_parallel if is_slow else map)(lambda attempt: result_for(*attempt), attempts)
 
 
-def _result(problem: Problem, reply: Replies) -> Result:
+def result_for(problem: Problem, reply: Replies) -> Result:
+    """As `score`, with the turns and the parts of the reward."""
     if not wrappers_of(problem):
-        return scoring.result_for(problem, reply)
+        return bare_result(problem, reply)
     # Imported late, here and below, since scoring a stored row must not load the generators.
-    from rlvr_envs.wrappers.playthrough import result_for
+    from rlvr_envs.wrappers.playthrough import wrapped_result
 
-    return result_for(problem, reply)
+    return wrapped_result(problem, reply)
 
 
 def _problem(stored: Stored, wrappers: "Wrappers | None") -> Problem:

@@ -16,7 +16,8 @@ from rlvr_envs.server.access import require_access
 from rlvr_envs.server.bodies import Batch, OpenRlhfBatch, Scored, SlimeSample, converted, loaded
 from rlvr_envs.server.episodes import Episodes
 from rlvr_envs.server.scorer import Scorer
-from rlvr_envs.server.settings import FORMAT_VERSION, MALFORMED, Refusal, Settings, why_malformed
+from rlvr_envs.server.settings import FORMAT_VERSION, MALFORMED, Refusal, ServerSettings, why_malformed
+from rlvr_envs.util.formats import header
 from rlvr_envs.util.version import __version__
 from rlvr_verifiers.errors import RlvrError, SandboxError
 
@@ -37,15 +38,14 @@ _ERRORS = {
 }
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: ServerSettings) -> FastAPI:
     app = FastAPI(title="rlvr-envs", version=__version__, description=_DESCRIPTION, redoc_url=None)
     scorer, episodes = Scorer(settings), Episodes(settings)
     app.add_api_websocket_route("/ws", episodes.serve)
 
     @app.get("/health", summary="Whether the server is up")
     async def health() -> dict[str, Any]:
-        versions = {"format_version": FORMAT_VERSION, "rlvr_version": __version__}
-        return {"status": "healthy", **versions, "open_episodes": episodes.open}
+        return {"status": "healthy", **header(FORMAT_VERSION), "open_episodes": episodes.open}
 
     def add_route(path: str, kind: Any, respond: Callable[[list[Result]], object], **description: Any) -> None:
         @app.post(path, operation_id=path[1:], **description)
@@ -84,7 +84,7 @@ def create_app(settings: Settings) -> FastAPI:
     return app
 
 
-async def _body(request: Request, settings: Settings) -> bytes:
+async def _body(request: Request, settings: ServerSettings) -> bytes:
     limit, body = settings.max_body_bytes, bytearray()
     too_large = Refusal(413, f"the body is over {limit:,} bytes; send smaller batches, or see --max-body-mb")
     if int(request.headers.get("content-length", 0)) > limit:

@@ -13,14 +13,14 @@ from fastapi import WebSocket, WebSocketDisconnect
 from rlvr_envs.server.access import require_access
 from rlvr_envs.server.bodies import loaded
 from rlvr_envs.server.session import Session
-from rlvr_envs.server.settings import MALFORMED, Refusal, Settings, why_malformed
+from rlvr_envs.server.settings import MALFORMED, Refusal, ServerSettings, why_malformed
 from rlvr_verifiers.errors import RlvrError, SandboxError
 
 _POLICY_VIOLATION, _SECONDS_TO_SPEAK = 1008, 10
 
 
 class Episodes:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ServerSettings) -> None:
         self._settings, self._rows = settings, count()
         self._threads = ThreadPoolExecutor(settings.max_episodes)
         self.open = 0

@@ -10,8 +10,8 @@ from rlvr_envs.adapters._rewards import Attempt
 from rlvr_envs.core.problem import Problem, runs_code, wrappers_of
 from rlvr_envs.episodes.result import Result
 from rlvr_envs.episodes.scoring import has_tools
-from rlvr_envs.server.settings import MALFORMED, Refusal, Settings, why_malformed
-from rlvr_envs.wrappers.playthrough import result_for
+from rlvr_envs.rollout.scoring import result_for
+from rlvr_envs.server.settings import MALFORMED, Refusal, ServerSettings, why_malformed
 from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.sandbox.settings import current
@@ -23,7 +23,7 @@ _QUICK_THREADS, _WAITING_THREADS, _SLICE_SECONDS = 4, 256, 0.01
 class Scorer:
     """Replies that run code or play turns get threads of their own. The rest take turns in short slices."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ServerSettings) -> None:
         self._settings, self._sandbox_workers = settings, current().workers
         self._quick, self._waiting = ThreadPoolExecutor(_QUICK_THREADS), ThreadPoolExecutor(_WAITING_THREADS)
 

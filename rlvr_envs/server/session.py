@@ -13,7 +13,7 @@ from rlvr_envs.envs.base import ProblemEnv
 from rlvr_envs.envs.dataset import DatasetEnv
 from rlvr_envs.envs.task import TaskEnv
 from rlvr_envs.server.bodies import converted
-from rlvr_envs.server.settings import Refusal, Settings
+from rlvr_envs.server.settings import Refusal, ServerSettings
 from rlvr_envs.sources.generation import knob_names, one_source
 from rlvr_envs.wrappers.playthrough import Playthrough
 from rlvr_envs.wrappers.stack import with_wrappers
@@ -31,7 +31,7 @@ class Action(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Session:
-    def __init__(self, settings: Settings, rows: Iterator[int]) -> None:
+    def __init__(self, settings: ServerSettings, rows: Iterator[int]) -> None:
         """`rows` is shared, so that clients with no seed are dealt different stored problems."""
         self._settings, self._rows = settings, rows
         self._env: ProblemEnv | None = None

@@ -24,7 +24,7 @@ class Refusal(RlvrError):
 
 
 @dataclass(frozen=True)
-class Settings:
+class ServerSettings:
     token: str | None = field(default=None, repr=False)
     max_body_bytes: int = 64 << 20
     max_episodes: int = 1024

@@ -11,7 +11,6 @@ from rlvr_envs.core.gate import Account
 from rlvr_envs.core.problem import Problem, as_problem, takes_turns, unwrapped, wrappers_of
 from rlvr_envs.core.tools.calls import Action, has_calls
 from rlvr_envs.envs.spaces import text_in
-from rlvr_envs.episodes import scoring
 from rlvr_envs.episodes.result import Result
 from rlvr_envs.episodes.step import StepResult
 from rlvr_envs.wrappers.base import Info, Step
@@ -122,10 +121,8 @@ class Playthrough:
         return replace(result, reward_parts=parts, attempts=info.get("attempts", 1))
 
 
-def result_for(problem: Problem, reply: str | Sequence[Any]) -> Result:
+def wrapped_result(problem: Problem, reply: str | Sequence[Any]) -> Result:
     """Judge a reply, or replay a list of replies, under the problem's wrappers. Replies after the end are ignored."""
-    if not wrappers_of(problem):
-        return scoring.result_for(problem, reply)
     is_list = isinstance(reply, list | tuple)
     replies: list[Any] = list(reply) if is_list else [reply]
     if len(replies) > 1 and not takes_turns(problem):

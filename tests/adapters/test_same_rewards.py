@@ -1,7 +1,7 @@
 import pytest
 
 from rlvr_envs.core.problem import takes_turns
-from rlvr_envs.episodes.scoring import result_for
+from rlvr_envs.rollout.scoring import result_for
 from rlvr_envs.wrappers.stack import WRAPPERS
 from tests.adapters import drivers
 from tests.adapters.cases import cases

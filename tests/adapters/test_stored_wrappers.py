@@ -15,10 +15,10 @@ from rlvr_envs.data.row_layouts import row_in
 from rlvr_envs.episodes.episode import with_play
 from rlvr_envs.rollout.loop import rollouts
 from rlvr_envs.rollout.policy import Reply, RequestFailed
+from rlvr_envs.rollout.scoring import result_for
 from rlvr_envs.server.session import Session
-from rlvr_envs.server.settings import Settings
+from rlvr_envs.server.settings import ServerSettings
 from rlvr_envs.wrappers import Playthrough, with_wrappers
-from rlvr_envs.wrappers.playthrough import result_for
 from rlvr_verifiers import verify
 from rlvr_verifiers.sandbox import pool
 from tests.adapters.cases import CODE, cases
@@ -191,7 +191,7 @@ def test_an_interpreter_is_closed_however_its_episode_ends():
     with pytest.raises(IndexError) as kept:  # Its traceback keeps the episodes from being collected.
         list(rollouts(Saying(CODE[0]), [problem]))
     assert kept and running_interpreters() == before
-    session = Session(Settings(), iter([0]))
+    session = Session(ServerSettings(), iter([0]))
     for _ in range(2):
         session.answer("reset", {"problem": problem.to_row()})
         session.answer("step", {"reply": CODE[0]})

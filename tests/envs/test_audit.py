@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from rlvr_envs.auditing import guessing, rewards, stability
-from rlvr_envs.auditing.findings import CHECKS, Finding, Settings, lower_bound
+from rlvr_envs.auditing.findings import CHECKS, AuditSettings, Finding, lower_bound
 from rlvr_envs.auditing.run import audit_env
 from tests.envs.broken_tasks import register_broken_tasks
 from tests.helpers import AGENTS, ALL, CODE, ROOT, one_of_each_kind
@@ -60,7 +60,7 @@ def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process):
         monkeypatch.setattr(module, name, only_at_level(3, getattr(module, name)))
     if env_id not in one_of_each_kind():
         monkeypatch.setattr(rewards, "_ODD", ())
-    reports = audit_env(env_id, Settings(levels, draws, max_seconds=60))
+    reports = audit_env(env_id, AuditSettings(levels, draws, max_seconds=60))
     assert [report.failures for report in reports] == [[]] * len(levels)
 
 

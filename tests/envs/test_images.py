@@ -21,7 +21,7 @@ from rlvr_envs.adapters._problems import problems_for
 from rlvr_envs.core.images import pixels_of, png_in, url_of
 from rlvr_envs.core.problem import as_problem, packed
 from rlvr_envs.server.session import Session
-from rlvr_envs.server.settings import Settings
+from rlvr_envs.server.settings import ServerSettings
 from rlvr_envs.sources.selection import select_envs
 from tests.envs.model_server import completion, model_server
 from tests.generators.vision.shapes import grounding
@@ -176,7 +176,7 @@ def test_a_person_can_win_from_the_file_that_play_names(rlvr, monkeypatch, capsy
 
 @pytest.mark.parametrize("request_data", [{"env": "visualmaze", "seed": 0}, {"problem": MAZES[0].to_row()}])
 def test_the_episode_server_sends_the_image(request_data):
-    session = Session(Settings(), count())
+    session = Session(ServerSettings(), count())
     observation = json.loads(json.dumps(session.answer("reset", request_data)))["data"]["observation"]
     answer = maze(observation["text"], pixels_of(observation["image"]))
     assert json.loads(json.dumps(session.answer("step", {"reply": f"\\boxed{{{answer}}}"})))["data"]["reward"] == 1

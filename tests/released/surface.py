@@ -13,12 +13,12 @@ from rlvr_envs import adapters
 from rlvr_envs.cli import app
 from rlvr_envs.core.play import PLAY_SETTINGS
 from rlvr_envs.core.registry import find
-from rlvr_envs.curricula.settings import Settings as CurriculumSettings
+from rlvr_envs.curricula.settings import CurriculumSettings
 from rlvr_envs.envs.dataset import DatasetEnv
 from rlvr_envs.envs.task import TaskEnv
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.server.app import create_app
-from rlvr_envs.server.settings import Settings as ServerSettings
+from rlvr_envs.server.settings import ServerSettings
 from rlvr_envs.sources.parts import Part
 from rlvr_envs.wrappers.stack import WRAPPERS
 from rlvr_generators.knobs import knobs_of

@@ -16,7 +16,7 @@ MAX_OUTPUT = 6_000
 """Characters in a result."""
 
 
-class Result(NamedTuple):
+class CallResult(NamedTuple):
     call: Call
     text: str
     is_valid: bool
@@ -41,9 +41,9 @@ class Toolbox:
         listed = "\n".join(json.dumps(schema["function"], ensure_ascii=False) for schema in self.schemas())
         return f"{TOOLS_HEADING}{listed}\n\nCall a tool like this: {FORM}\nA reply may hold several calls. {ending}"
 
-    def run(self, calls: Sequence[Call], has_ended: Callable[[], bool] = bool) -> list[Result]:
+    def run(self, calls: Sequence[Call], has_ended: Callable[[], bool] = bool) -> list[CallResult]:
         """One result for each call, since chat APIs demand that."""
-        results: list[Result] = []
+        results: list[CallResult] = []
         for count, call in enumerate(calls):
             reasons = {
                 "The episode has ended": has_ended(),
@@ -53,11 +53,11 @@ class Toolbox:
             }
             reason = next((reason for reason, holds in reasons.items() if holds), None)
             results.append(
-                Result(call, f"Error: {reason}, so this call was not run.", False) if reason else self._run(call)
+                CallResult(call, f"Error: {reason}, so this call was not run.", False) if reason else self._run(call)
             )
         return results
 
-    def _run(self, call: Call) -> Result:
+    def _run(self, call: Call) -> CallResult:
         is_valid = hit_a_limit = False
         try:
             found = self._find(call)
@@ -65,7 +65,7 @@ class Toolbox:
             text = _as_text(found.function(**arguments))
         except Wrong as reason:
             text, hit_a_limit = f"Error: {reason}", isinstance(reason, Exhausted)
-        return Result(call, shortened(text).encode(errors="replace").decode(), is_valid, hit_a_limit)
+        return CallResult(call, shortened(text).encode(errors="replace").decode(), is_valid, hit_a_limit)
 
     def _find(self, call: Call) -> Tool:
         if call.fault:
@@ -90,7 +90,7 @@ def shortened(text: str) -> str:
     return f"{text[:head]}\n[... {excess:,} characters cut ...]\n{text[head + excess :]}"
 
 
-def observation_of(results: Sequence[Result]) -> str:
+def observation_of(results: Sequence[CallResult]) -> str:
     return "\n".join(as_response(result.text) for result in results)
 
 
@@ -98,7 +98,7 @@ def as_response(text: str) -> str:
     return f"<tool_response>\n{text}\n</tool_response>"
 
 
-def messages_of(results: Sequence[Result], turn: int, observation: str, note: str) -> list[dict[str, str]]:
+def messages_of(results: Sequence[CallResult], turn: int, observation: str, note: str) -> list[dict[str, str]]:
     """What to add to a conversation. With no call to answer, the user speaks."""
     if not results:
         return [{"role": "user", "content": observation}]

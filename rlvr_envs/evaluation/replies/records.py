@@ -8,7 +8,7 @@ from typing import Any
 from rlvr_envs.data.layout import QUESTION_COLUMNS, by_column_key, column_key
 from rlvr_envs.data.tables import RowFile
 from rlvr_envs.rollout.policy import Reply, RequestFailed
-from rlvr_envs.rollout.remote.completions import REASONING_FIELDS, NoReply, reply_in
+from rlvr_envs.rollout.remote.completions import SERVER_REASONING_FIELDS, NoReply, reply_in
 from rlvr_envs.util.files import DataError, PathLike
 
 _REPLY_KEYS = ("reply", "replies", "response", "completion", "model_response", "model_output", "generation")
@@ -141,7 +141,7 @@ def _episode(turns: list[Any], row: Mapping[str, Any]) -> Sample:
         return RequestFailed("a turn is null")
     if any(isinstance(turn, list) for turn in turns):
         raise DataError(_NOT_TEXT)
-    if len(turns) == 1 and not isinstance(turns[0], Mapping) and row.keys() & REASONING_FIELDS:
+    if len(turns) == 1 and not isinstance(turns[0], Mapping) and row.keys() & SERVER_REASONING_FIELDS:
         turns = [_read({"content": str(turns[0])} | _reasoning(row), "stop")]
     ending = _read({"content": ""}, _finish_reason(row))
     if isinstance(ending, RequestFailed):
@@ -192,7 +192,7 @@ def _response(answer: Mapping[str, Any]) -> Reply | RequestFailed:
 
 
 def _reasoning(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: row[name] for name in REASONING_FIELDS if name in row}
+    return {name: row[name] for name in SERVER_REASONING_FIELDS if name in row}
 
 
 def _finish_reason(row: Mapping[str, Any]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from rlvr_envs.rollout.policy import Reply
 
-REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")
+SERVER_REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks")
 """Of an assistant message. DeepSeek, and others behind a gateway, refuse a tool's result unless these come back."""
 _ENDED = {
     *("stop", "end", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed", "finished"),
@@ -57,9 +57,9 @@ def _finish_reason(choice: dict[str, Any]) -> str:
 
 
 def _reply(message: dict[str, Any], cut_off: bool) -> Reply:
-    if not message.keys() & {"role", "content", "tool_calls", *REASONING_FIELDS}:
+    if not message.keys() & {"role", "content", "tool_calls", *SERVER_REASONING_FIELDS}:
         raise ValueError("not a message")
-    thoughts = [message[name] for name in REASONING_FIELDS if isinstance(message.get(name), str)]
+    thoughts = [message[name] for name in SERVER_REASONING_FIELDS if isinstance(message.get(name), str)]
     text = "" if message.get("content") is None else message["content"]
     if isinstance(text, list):
         thoughts += [_text_of(part["thinking"]) for part in text if part["type"] == "thinking"]
@@ -71,7 +71,7 @@ def _reply(message: dict[str, Any], cut_off: bool) -> Reply:
         cut_off,
         reasoning or None,
         tool_calls=[_well_formed(call, index) for index, call in enumerate(message.get("tool_calls") or ())],
-        extra={name: message[name] for name in REASONING_FIELDS if message.get(name) is not None},
+        extra={name: message[name] for name in SERVER_REASONING_FIELDS if message.get(name) is not None},
     )
 
 

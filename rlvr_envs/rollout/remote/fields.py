@@ -6,7 +6,7 @@ from typing import Any
 
 from rlvr_envs.rollout.policy import Message, Sampling, Sent, Tools
 from rlvr_envs.rollout.remote.complaints import Complaint
-from rlvr_envs.rollout.remote.completions import REASONING_FIELDS
+from rlvr_envs.rollout.remote.completions import SERVER_REASONING_FIELDS
 
 Body = dict[str, Any]
 LIMITS = ("max_tokens", "max_completion_tokens")
@@ -78,7 +78,9 @@ class Fields:
             free = [name for name in self._optional if name in body and name not in self._accepted]
             # Text Generation Inference wants a top_p below 1, or none.
             neutral = [name for name in free if name in _AS_IN_A_LOCAL_RUN or (name, body[name]) == ("top_p", 1)]
-            echoed = [name for name in REASONING_FIELDS if any(name in message for message in body.get("messages", ()))]
+            echoed = [
+                name for name in SERVER_REASONING_FIELDS if any(name in message for message in body.get("messages", ()))
+            ]
             limit = next((name for name in LIMITS if self._fields.get(name) and name not in self._extra_body), None)
             if complaint.lacks_tool_parser:
                 self._tool_choice = "none"
