@@ -156,9 +156,9 @@ def test_a_bad_config_is_one_line_and_writes_nothing(rlvr, text, message):
 
 
 @pytest.mark.parametrize("page", ["curricula.md", "wrappers.md"])
-def test_a_pages_config_is_valid(page):
+def test_a_pages_config_is_valid(page, tiny):
     [text] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "reference" / page).read_text(), re.DOTALL)
-    settings = config(**tomllib.loads(text))
+    settings = config(**tomllib.loads(text) | {"model": tiny})
     check_wrappers(settings, Problems(settings).examples())
     assert settings.has_curriculum or settings.wrappers
 

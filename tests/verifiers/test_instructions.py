@@ -126,16 +126,15 @@ def test_tulus_relations(relation, words, sentences):
 
 
 def test_threads_load_the_language_model_once(monkeypatch):
-    assert CHECKS[LANGUAGE](ENGLISH, "en")
-    model, loads = langid.IDENTIFIER, []
+    build, loads = langid.LanguageIdentifier.__init__, []
 
-    def load():
+    def build_slowly(model, *arguments, **settings):
         loads.append(model)
         time.sleep(0.05)
-        return model
+        build(model, *arguments, **settings)
 
     monkeypatch.setattr(langid, "IDENTIFIER", None)
-    monkeypatch.setattr(langid, "_load_identifier", load)
+    monkeypatch.setattr(langid.LanguageIdentifier, "__init__", build_slowly)
     with ThreadPoolExecutor(8) as pool:
         assert all(pool.map(CHECKS[LANGUAGE], [ENGLISH] * 8, ["en"] * 8))
     assert len(loads) == 1

@@ -140,7 +140,8 @@ def test_long_prompts_are_measured_and_replaced(rlvr, tiny):
 
     def lengths(folder):
         chats = [[{"role": "user", "content": problem.prompt}] for problem in load_problems(folder)]
-        return sorted(map(len, tiny_tokenizer().apply_chat_template(chats, add_generation_prompt=True)["input_ids"]))
+        encoded = tiny_tokenizer().apply_chat_template(chats, add_generation_prompt=True, return_dict=True)
+        return sorted(map(len, encoded["input_ids"]))
 
     command = ("generate", "arithmetic", "-d", 4, "--train", 41, "--tokenizer", tiny)
     assert "Prompt tokens" in rlvr(*command, "-o", "d").stderr
