@@ -91,9 +91,9 @@ def result_for(problem: Problem, reply: Replies) -> Result:
 def _problem(stored: Stored, wrappers: "Wrappers | None") -> Problem:
     if wrappers is None:
         return as_problem(stored)
-    from rlvr_envs.wrappers.stack import with_wrappers
+    from rlvr_envs.wrappers.stack import as_answered
 
-    return with_wrappers(as_problem(stored), wrappers)
+    return as_answered(as_problem(stored), wrappers)
 
 
 def _listed(name: str, given: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from rlvr_envs.episodes.result import Result
 from rlvr_envs.episodes.scoring import has_tools
 from rlvr_envs.rollout.scoring import result_for
 from rlvr_envs.server.settings import MALFORMED, Refusal, ServerSettings, why_malformed
-from rlvr_envs.wrappers.stack import with_wrappers
+from rlvr_envs.wrappers.stack import as_answered
 from rlvr_verifiers.errors import SpecError, UsageError
 from rlvr_verifiers.sandbox.settings import current
 
@@ -81,9 +81,7 @@ class Scorer:
     def _result(self, problem: Problem, reply: str | list[str]) -> Result:
         own = wrappers_of(problem)
         wrappers = {name: settings for name, settings in self._settings.wrappers.items() if name not in own}
-        if "self_verification" in wrappers:
-            raise UsageError("its prompt showed no attempt to verify; make the rows with `rlvr generate --wrappers`")
-        return result_for(with_wrappers(problem, wrappers), reply)
+        return result_for(as_answered(problem, wrappers), reply)
 
 
 async def _in(pool: ThreadPoolExecutor, work: Callable[..., T], *arguments: Any) -> T:

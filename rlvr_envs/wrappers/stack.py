@@ -70,14 +70,17 @@ def with_wrappers(problem: Problem, wrappers: Mapping[str, Mapping[str, Any] | N
     Args:
         problem: Any problem. It keeps the wrappers that it already has, unless `wrappers` names them too.
         wrappers: Each wrapper's name, with its settings as plain data, or with None to take it off.
-        seed: Fixes the attempt that `self_verification` shows. The attempt is then stored with the problem.
+        seed: Fixes the attempt that `self_verification` shows. A problem keeps the attempt that it has stored.
 
     Returns:
         A problem whose prompt is what the wrappers show, and whose spec holds their settings.
     """
     if wrappers is None or not (changes := _in_order(wrappers, may_remove=True)):
         return problem
-    bare, merged = unwrapped(problem), wrappers_of(problem) | changes
+    bare, own = unwrapped(problem), wrappers_of(problem)
+    if "self_verification" in own and changes.get("self_verification") == {}:
+        del changes["self_verification"]  # Replies are to the stored attempt, and another seed would draw another.
+    merged = own | changes
     if not (table := _in_order({name: settings for name, settings in merged.items() if settings is not None})):
         return bare
     try:
@@ -90,6 +93,17 @@ def with_wrappers(problem: Problem, wrappers: Mapping[str, Mapping[str, Any] | N
         if "self_verification" in table:
             table["self_verification"] = {"attempt": env.get_wrapper_attr("attempt")}
     return replace(bare, prompt=prompt, verifier=peek_spec(bare) | {"wrappers": table, "unwrapped_prompt": bare.prompt})
+
+
+def as_answered(problem: Problem, wrappers: Mapping[str, Mapping[str, Any] | None] | None) -> Problem:
+    """`with_wrappers` for a problem whose reply is already written, so that no attempt to verify can be drawn."""
+    wrapped = with_wrappers(problem, wrappers)
+    if wrappers and wrappers.get("self_verification") == {} and "self_verification" not in wrappers_of(problem):
+        raise UsageError(
+            f"problem {problem.id} holds no attempt to verify; score the rows that were shown, "
+            "as `rlvr generate --wrappers` and `rlvr eval --out` store them"
+        )
+    return wrapped
 
 
 def opened(bare: Problem, wrappers: Wrappers, seed: int | None) -> tuple[Env, str, Info]:

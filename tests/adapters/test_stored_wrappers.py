@@ -8,7 +8,7 @@ import httpx
 import numpy as np
 import pytest
 
-from rlvr_envs import Curriculum, Problem, RlvrError, generate, save_problems
+from rlvr_envs import Curriculum, Problem, RlvrError, generate, save_problems, score
 from rlvr_envs.adapters import trl
 from rlvr_envs.core.problem import unwrapped
 from rlvr_envs.data.row_layouts import row_in
@@ -113,6 +113,15 @@ def test_a_row_keeps_the_attempt_that_it_shows():
     assert "\\boxed{0.5}" in own.prompt and result_for(own, "\\boxed{incorrect}").reward == 1
     with pytest.raises(RlvrError, match="lost the attempt"):
         Playthrough(replace(own, verifier=own.verifier | {"wrappers": {"self_verification": {}}}))
+
+
+def test_scoring_never_draws_another_attempt_than_the_one_that_was_shown():
+    wrappers = {"self_verification": {}}
+    for row in generate("arithmetic", 12, seed=3, wrappers=wrappers):
+        assert score(row, Playthrough(row).oracle(), wrappers=wrappers).correct
+    with pytest.raises(RlvrError, match="no attempt to verify"):
+        score(SUM, "\\boxed{correct}", wrappers=wrappers)
+    assert score(SUM, "\\boxed{correct}", wrappers={"self_verification": {"attempt": RIGHT}}).correct
 
 
 def test_each_episode_of_a_group_tosses_its_own_coin(url):

@@ -23,7 +23,7 @@ from rlvr_envs.rollout.policy import Reply, RequestFailed
 from rlvr_envs.rollout.scoring import results_of
 from rlvr_envs.util.files import DataError, PathLike, check_writable, expanded, write_records
 from rlvr_envs.util.formats import header
-from rlvr_envs.wrappers.stack import with_wrappers
+from rlvr_envs.wrappers.stack import as_answered
 from rlvr_verifiers.errors import UsageError
 
 FORMAT_VERSION = 1
@@ -91,7 +91,7 @@ def score_file(dataset: PathLike, replies: PathLike, options: ScoreOptions) -> S
         check_writable(options.out, options.overwrite, inputs=(*every_file(dataset), replies))
 
     def as_scored(problem: Problem) -> Problem:
-        return with_wrappers(with_scoring(problem, thinking=options.thinking or None), options.wrappers)
+        return as_answered(with_scoring(problem, thinking=options.thinking or None), options.wrappers)
 
     scored = _score_replies(dataset, replies, DataOptions(**options.reading), as_scored)
     if not scored.verdicts:
