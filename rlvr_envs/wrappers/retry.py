@@ -1,6 +1,6 @@
 """Further attempts, each after the verifier's feedback."""
 
-from typing import Any
+from typing import Any, SupportsFloat
 
 from rlvr_envs.wrappers.base import (
     Env,
@@ -41,7 +41,7 @@ class Retry(Wrapper):
         if not (terminated or truncated):  # As after a call to PythonTool.
             return step
         if info["correct"]:
-            paid = float(reward) * self.discount ** len(self._failed)
+            paid = self._discounted(reward, len(self._failed))
             info = without_parts(info) if self._failed else info
             return observation, paid, True, False, info | {"attempts": len(self._failed) + 1}
         self._failed.append(step)
@@ -52,13 +52,18 @@ class Retry(Wrapper):
         return request, 0.0, False, False, opening | {"valid": info["valid"], "attempts": len(self._failed)}
 
     def settle(self) -> Step:
-        observation, reward, terminated, truncated, info = super().settle()
-        if self._failed:
-            return self._given_up()
-        return observation, reward, terminated, truncated, info | {"attempts": 1}
+        step = observation, reward, terminated, truncated, info = super().settle()
+        if not takes_one_turn(self.problem):
+            return observation, reward, terminated, truncated, info | {"attempts": 1}
+        self._failed = self._failed or [step]
+        return self._given_up()
 
     def _given_up(self) -> Step:
         """Partial credit is discounted as the latest right answer would be, so it stays below every one."""
         observation, reward, _, _, info = self._failed[-1]
-        paid = float(reward) * self.discount ** (self.attempts - 1)
+        paid = self._discounted(reward, self.attempts - 1)
         return observation, paid, False, True, without_parts(info) | {"attempts": len(self._failed)}
+
+    def _discounted(self, reward: SupportsFloat, attempts: int) -> float:
+        """A gate's penalty stays whole, or failing again would pay."""
+        return min(float(reward), float(reward) * self.discount**attempts)

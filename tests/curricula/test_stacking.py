@@ -59,6 +59,19 @@ def test_the_python_tool_and_the_gate_pay_rightly_beside_every_wrapper_or_say_wh
             assert reward == -0.5 - 0.1 * ("format" in pair)
 
 
+@pytest.mark.parametrize("outcome_rewards", [(-0.5, -0.25, 0, 1), (-4, -3, -2, -1), (0.3, 0.4, 0.5, 1)])
+def test_retries_keep_the_order_of_a_gates_outcomes(outcome_rewards):
+    env = Retry(GatedReward(gym.make("rlvr/Arithmetic-v0"), outcome_rewards=outcome_rewards, step_credit=0))
+
+    def paid(*replies):
+        env.reset(seed=0)
+        steps = [env.step(reply or env.unwrapped.oracle()) for reply in replies] or [env.settle()]
+        return sum(step[1] for step in steps)
+
+    wrong = r"\boxed{0.5}"
+    assert paid(None) >= paid(wrong, wrong, None) > paid(wrong, wrong, wrong) > paid("Hm.", "Hm.", "Hm.") == paid()
+
+
 def test_a_retry_says_whether_the_attempt_was_valid_and_reports_no_undiscounted_parts():
     env = Retry(GatedReward(gym.make("rlvr/Arithmetic-v0")))
     env.reset(seed=0)
