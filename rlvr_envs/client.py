@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -12,6 +12,7 @@ import msgspec
 
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.episodes.result import Result
+from rlvr_envs.util.grouping import batches
 from rlvr_envs.util.retries import LONGEST_ASKED_WAIT, seconds_to_wait
 from rlvr_verifiers.errors import RlvrError
 
@@ -43,7 +44,7 @@ class Client:
 
     def results(self, attempts: Sequence[tuple[Problem, Any]]) -> list[Result]:
         items = (json.dumps({"problem": problem.to_row(), "reply": reply}) for problem, reply in attempts)
-        return [result for batch in _batches(items) for result in self._score(batch)]
+        return [result for batch in batches(items, len, _BATCH_BYTES, _BATCH_ITEMS) for result in self._score(batch)]
 
     def _score(self, items: list[str]) -> list[Result]:
         response = self._post(f'{{"items": [{", ".join(items)}]}}')
@@ -83,16 +84,3 @@ def client_for(url: str) -> Client:
 def _client(url: str, token: str, _process: int) -> Client:
     """A forked process must not share its parent's connections."""
     return Client(url, token)
-
-
-def _batches(items: Iterator[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for item in items:
-        if batch and (size + len(item) > _BATCH_BYTES or len(batch) == _BATCH_ITEMS):
-            yield batch
-            batch, size = [], 0
-        batch.append(item)
-        size += len(item)
-    if batch:
-        yield batch

@@ -16,6 +16,7 @@ from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.data_files import DataFile
 from rlvr_envs.evaluation.playing import transcript
 from rlvr_envs.rollout.loop import Trajectory
+from rlvr_envs.util.grouping import grouped
 from rlvr_envs.util.terminal import printable
 
 _BY_FILE = "accuracy/file/"
@@ -35,11 +36,9 @@ def episode_metrics(episodes: list[Trajectory]) -> dict[str, float]:
     for name in ("well_formed", "length_budget", "brier", "confidence"):  # From wrappers.
         if values := [episode.info[name] for episode in episodes if name in episode.info]:
             metrics[name] = fmean(values)
-    by_level: dict[str, list[bool]] = {}
-    for episode in episodes:
-        level = f"accuracy/{episode.problem.env_id}/{episode.problem.difficulty}"
-        by_level.setdefault(level, []).append(episode.info["correct"])
-    return metrics | {level: fmean(found) for level, found in by_level.items() if len(by_level) > 1}
+    levels = grouped(episodes, lambda episode: f"accuracy/{episode.problem.env_id}/{episode.problem.difficulty}")
+    by_level = {name: fmean(episode.info["correct"] for episode in group) for name, group in levels.items()}
+    return metrics | by_level if len(levels) > 1 else metrics
 
 
 def file_metrics(episodes: list[Trajectory], files: Sequence[DataFile]) -> dict[str, float]:

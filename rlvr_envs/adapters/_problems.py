@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rlvr_envs.core.play import play_of, split_play
+from rlvr_envs.core.play import Play, play_of, split_play
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.problem_set import ProblemSet
@@ -48,7 +48,7 @@ def problems_for(
     if data is not None and split_play(given)[0]:
         given.setdefault("tools", "text")
     chosen = ProblemSet(envs or None, count, data=data, difficulty=difficulty, split=split, seed=seed, **given)
-    if chosen.play.get("tools") == "native":
+    if Play.of(chosen.play).native:
         raise UsageError(_TOOLS_AS_TEXT)
     if chosen.count and len(chosen) < chosen.count:
         raise UsageError(f"the data has only {len(chosen):,} problems, not {chosen.count:,}")
@@ -58,7 +58,7 @@ def problems_for(
 
 
 def require_text(curriculum: Curriculum) -> None:
-    if curriculum.settings.knobs.get("tools") == "native":
+    if any(Play.of(source.play).native for source in curriculum.sources.values()):
         raise UsageError(_TOOLS_AS_TEXT)
     for env_id, source in curriculum.sources.items():
         if source.entry.family == "vision":

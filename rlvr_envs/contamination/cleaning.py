@@ -27,6 +27,7 @@ from rlvr_envs.util.files import (
     read_records,
     replacing,
 )
+from rlvr_envs.util.grouping import batches
 from rlvr_envs.util.inputs import Piece
 from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.errors import UsageError
@@ -135,10 +136,6 @@ def decontaminate(
             on_progress(result.rows)
         return keep
 
-    def require_rows() -> None:
-        if result.rows == result.by_method["unreadable"]:
-            raise DataError(f"{source_name(data)} holds no rows that can be read")
-
     with ExitStack() as stack:
         report_file = result.report and stack.enter_context(replacing(result.report, overwrite))
 
@@ -148,12 +145,14 @@ def decontaminate(
             else:
                 result._dropped.append(dropped)
 
+        in_batches = batches(_pieces(files, data), lambda piece: len(piece.text), _BATCH_CHARACTERS, BATCH_ROWS)
         if result.out:
             file = stack.enter_context(replacing(result.out, overwrite))
-            copy_kept(files, _batches(_pieces(files, data)), judge, file, result.out)
+            copy_kept(files, in_batches, judge, file, result.out)
         else:
-            result._kept = _kept_in_memory(data, _batches(_pieces(files, data)), judge)
-        require_rows()
+            result._kept = _kept_in_memory(data, in_batches, judge)
+        if result.rows == result.by_method["unreadable"]:
+            raise DataError(f"{source_name(data)} holds no rows that can be read")
     result.columns = list(reader.columns)
     for place, count in copies.most_common(1):
         if count >= _SUSPICIOUS_COPIES:
@@ -165,28 +164,16 @@ def report_beside(out: Path) -> Path:
     return out.with_name(Path(out.name.removesuffix(".gz")).stem + ".dropped.jsonl")
 
 
-def _kept_in_memory(data: DataSource, batches: Iterable[list[Piece]], judge: Judge) -> list[Any]:
+def _kept_in_memory(data: DataSource, in_batches: Iterable[list[Piece]], judge: Judge) -> list[Any]:
     if isinstance(data, list | tuple):  # The caller's own objects, so that Problems stay Problems.
-        return list(compress(data, (keep for batch in batches for keep in judge(batch))))
-    return [piece.row for batch in batches for piece in compress(batch, judge(batch)) if piece.row is not None]
+        return list(compress(data, (keep for batch in in_batches for keep in judge(batch))))
+    return [piece.row for batch in in_batches for piece in compress(batch, judge(batch)) if piece.row is not None]
 
 
 def _pieces(files: Sequence[RowFile], data: DataSource) -> Iterator[Piece]:
     if files:
         return (piece for file in files for piece in file.pieces())
     return (Piece(*row) for row in rows_in_memory(data))
-
-
-def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
-    batch, characters = [], 0
-    for piece in pieces:
-        batch.append(piece)
-        characters += len(piece.text)
-        if len(batch) == BATCH_ROWS or characters > _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 def _sample(reader: TextReader, pieces: Iterable[Piece]) -> list[Text]:

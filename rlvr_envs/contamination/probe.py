@@ -21,6 +21,7 @@ from rlvr_envs.rollout.options import LocalOptions
 from rlvr_envs.rollout.policy import Message, Sampling, Tools
 from rlvr_envs.util.files import DataError, PathLike, check_writable, write_records
 from rlvr_envs.util.formats import header
+from rlvr_envs.util.grouping import grouped
 from rlvr_generators.identity import digest
 from rlvr_verifiers.errors import UsageError
 
@@ -149,10 +150,9 @@ def _compare(rest: list[str], continuation: str) -> dict[str, Any]:
 
 
 def summarize(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    groups: dict[tuple[bool, int], list[dict[str, Any]]] = {}
+    groups = grouped(records, lambda record: (record["group"] == "control", record["percent"]))
     by_row: dict[str, dict[str, list[float]]] = {"data": {}, "control": {}}
     for record in records:
-        groups.setdefault((record["group"] == "control", record["percent"]), []).append(record)
         by_row[record["group"]].setdefault(record["place"], []).append(record["rouge_l"])
     data, control = ([fmean(scores) for scores in rows.values()] for rows in by_row.values())
     wins = ((one > other) + (one == other) / 2 for one in data for other in control)

@@ -11,12 +11,12 @@ import msgspec
 
 from rlvr_envs.core.images import size_of
 from rlvr_envs.core.prompts import question_of, without_stock_instructions
-from rlvr_envs.core.registry import DATASET, find
+from rlvr_envs.core.registry import DATASET, installed
 from rlvr_envs.util.files import DataError, PathLike, write_records
 from rlvr_envs.util.formats import require_version
 from rlvr_envs.util.records import Records
 from rlvr_verifiers.code.base import RunsCode
-from rlvr_verifiers.errors import SpecError, UsageError, require_choice
+from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.spec import SCORING_CHOICES, Spec
 from rlvr_verifiers.verifier import verifier_class
 
@@ -212,10 +212,8 @@ def takes_turns(problem: Problem) -> bool:
     """Whether an episode may take several replies, by the rules of its env or of its wrappers."""
     if any(name in _WRAPPERS_WITH_TURNS for name in wrappers_of(problem)):
         return True
-    try:
-        return find(problem.env_id).multi_turn
-    except UsageError:  # A row of an env that is not installed can still be judged.
-        return False
+    entry = installed(problem.env_id)
+    return entry is not None and entry.multi_turn
 
 
 def spec_of(problem: Problem) -> Spec:

@@ -110,6 +110,14 @@ def find(name: str) -> Entry:
     return _entries[env_id]
 
 
+def installed(env_id: str) -> Entry | None:
+    """None for an env that is not installed, whose rows can still be judged."""
+    try:
+        return find(env_id)
+    except UsageError:
+        return None
+
+
 def register_at_import() -> None:
     for family, tasks in catalogue.TASKS.items():
         for name, task in tasks.items():

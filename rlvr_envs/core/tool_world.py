@@ -1,13 +1,11 @@
 """The base class of worlds that are played through tools."""
 
 from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from rlvr_envs.core.tools.schema import Tool, tool
+from rlvr_envs.core.world import Rules
 from rlvr_verifiers.errors import UsageError
-from rlvr_verifiers.verifier import Verifier
-
-Rules = TypeVar("Rules", bound=Verifier)
 
 
 class ToolWorld(Generic[Rules]):

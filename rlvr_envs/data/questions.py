@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from rlvr_envs.core.problem import Problem
@@ -25,6 +25,7 @@ from rlvr_verifiers.extraction import marked
 from rlvr_verifiers.reading.marks import last_mark
 from rlvr_verifiers.scoring import judge_answer
 from rlvr_verifiers.spec import Spec
+from rlvr_verifiers.verifier import Verifier
 
 Rows = Iterable[tuple[str, dict[str, Any]]]
 _EXAMPLE_OF_THE_FORMAT = re.compile(r"(?i)(?:e\.g\.|i\.e\.|example|like|such as|format)[^.]{0,60}(?:\\boxed|<answer>)")
@@ -124,18 +125,15 @@ class _ProblemMaker:
         listed = item.answer.listed if isinstance(item.answer, Choices) else ""
         question = without_stock_instructions(item.task + listed)
         args = {**judging.args, "question": question} if takes_question(judging.verifier) else judging.args
-        spec = {"kind": judging.verifier.kind, "version": judging.verifier.version, "args": args}
-        spec |= {"answer_format": self._options.answer_format or "plain", "thinking": False, "reward": "binary"}
         _require_work(judging, question)
         return Problem(
             id=item.id if self._keeps_ids else _content_id(item.identity + listed, judging.answer),
             env_id=DATASET,
             difficulty=item.level,
-            # The split follows the question alone, so that a repeat with another answer or spacing cannot cross it.
-            split=split_of(digest(DATASET, question_key(item.identity))) if self._options.split else WHOLE,
+            split=split_for(item.identity, self._options),
             prompt=item.text + listed + self._instruction(item, judging, bool(listed)),
             answer=judging.answer,
-            verifier=spec,
+            verifier=stored_spec(judging.verifier, args, self._options),
         )
 
     def _require_undamaged(self, item: Item, among_texts: bool) -> None:
@@ -160,6 +158,17 @@ class _ProblemMaker:
         if lists_options or self._options.verifier == "choice":
             noun, example = "choice's letter", "LETTER"
         return f"\n\n{INSTRUCTIONS[asked or 'boxed'].format(noun)} {marked(example, asked or 'boxed')}"
+
+
+def stored_spec(verifier: type[Verifier], args: Mapping[str, Any], options: DataOptions) -> dict[str, Any]:
+    """The spec of a user's row. `Spec.to_dict` would give each row a copy of its database."""
+    scoring = {"answer_format": options.answer_format or "plain", "thinking": False, "reward": "binary"}
+    return {"kind": verifier.kind, "version": verifier.version, "args": args} | scoring
+
+
+def split_for(question: str, options: DataOptions) -> str:
+    """The split follows the question alone, so that a repeat with another answer or spacing cannot cross it."""
+    return split_of(digest(DATASET, question_key(question))) if options.split else WHOLE
 
 
 def _content_id(question: str, answer: str) -> str:

@@ -54,7 +54,7 @@ class Stored:
         return sorted({row.env_id for row in self.rows if row.image})
 
     def shaped(self, row: Problem) -> Problem:
-        return with_scoring(with_play(row, self.play) if self.play else row, **self.scoring)
+        return with_scoring(with_play(row, self.play), **self.scoring)
 
     def without_tests(self) -> "Stored":
         return replace(self, files=list(map(_without_tests, self.files)))

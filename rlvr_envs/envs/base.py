@@ -103,9 +103,9 @@ class ProblemEnv(gym.Env[Any, str], ABC):
             return self._observed(self.problem.prompt)["image"]
         return "\n\n".join(self._transcript) if self.render_mode == "ansi" else None
 
-    @abstractmethod
     def _first_seed(self) -> int:
         """For an env that is never given one."""
+        return 0
 
     @abstractmethod
     def _draw(self, seed: int, index: int, difficulty: int | None) -> Problem: ...

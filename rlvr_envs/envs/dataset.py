@@ -1,6 +1,5 @@
 """rlvr/Dataset-v0."""
 
-import os
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -17,7 +16,7 @@ from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import DATASET
 from rlvr_envs.data.options import DataOptions
 from rlvr_envs.data.problem_set import ProblemSet
-from rlvr_envs.data.tables import DataSource
+from rlvr_envs.data.tables import DataSource, is_path
 from rlvr_envs.envs.base import ProblemEnv
 from rlvr_envs.episodes.episode import with_play
 from rlvr_envs.util.files import expanded
@@ -81,9 +80,6 @@ class DatasetEnv(ProblemEnv):
     def problems(self) -> list[Problem]:
         return list(self._problems)
 
-    def _first_seed(self) -> int:
-        return 0
-
     def _draw(self, seed: int, index: int, difficulty: int | None) -> Problem:
         if not self._loaded:
             raise UsageError(f"give {DATASET} a dataset: gym.make({DATASET!r}, path=...)")
@@ -91,7 +87,7 @@ class DatasetEnv(ProblemEnv):
         return self._stored(problems[(seed + self._offset + index * self._stride) % len(problems)])
 
     def _stored(self, problem: Problem) -> Problem:
-        return super()._stored(with_play(problem, self._play) if self._play else problem)
+        return super()._stored(with_play(problem, self._play))
 
     def _at_level(self, difficulty: int) -> list[Problem]:
         require_choice(
@@ -114,7 +110,7 @@ class DatasetVectorEnv(SyncVectorEnv):
 
 
 def _shared(path: DataSource | ProblemSet, options: dict[str, Any]) -> ProblemSet:
-    if isinstance(path, str | os.PathLike):
+    if is_path(path):
         with suppress(OSError):
             file = expanded(path).stat()
             key = repr((file.st_dev, file.st_ino, file.st_size, file.st_ctime_ns, options))

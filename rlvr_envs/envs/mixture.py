@@ -63,7 +63,7 @@ class MixtureEnv(ProblemEnv):
             raise UsageError(f"problem {problem.id} belongs to {problem.env_id}, which is not in this mixture")
         # A second go at a problem, as after feedback, says little about the level.
         self._counts = False
-        return super()._stored(with_play(problem, source.play) if source.play else problem)
+        return super()._stored(with_play(problem, source.play))
 
     def _outcome(self, result: StepResult) -> Step:
         if result.verdict is not None:

@@ -18,9 +18,6 @@ class SingleProblemEnv(ProblemEnv):
     def lowest_reward(self) -> float:
         return 0.0 if self._started().referee.tools is None else play_of(self._problem).lowest_reward
 
-    def _first_seed(self) -> int:
-        return 0
-
     def _draw(self, seed: int, index: int, difficulty: int | None) -> Problem:
         return self._problem
 

@@ -48,4 +48,4 @@ class TaskEnv(ProblemEnv):
     def _stored(self, problem: Problem) -> Problem:
         if problem.env_id != self._source.entry.env_id:
             raise UsageError(f"problem {problem.id} belongs to {problem.env_id}, not {self._source.entry.env_id}")
-        return super()._stored(with_play(problem, self._source.play) if self._source.play else problem)
+        return super()._stored(with_play(problem, self._source.play))

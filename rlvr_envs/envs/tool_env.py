@@ -50,9 +50,6 @@ class ToolEnv(ProblemEnv):
     def oracle(self) -> str:
         raise UsageError("a ToolEnv has no oracle")
 
-    def _first_seed(self) -> int:
-        return 0
-
     def _draw(self, seed: int, index: int, difficulty: int | None) -> Problem:
         question = self._questions[(seed + index) % len(self._questions)]
         return Problem("p" + digest(question).hex()[:23], "ToolEnv", 0, "all", question, "", {})

@@ -132,7 +132,7 @@ def _rules_of(world: type) -> type:
 
 def with_play(problem: Problem, settings: Mapping[str, Any]) -> Problem:
     """A problem with tools under other settings, with the prompt to match. Any other problem is left as it is."""
-    if not find(problem.env_id).has_tools:
+    if not (settings and find(problem.env_id).has_tools):
         return problem
     bare, question = unwrapped(problem), problem.question
     changed = with_tools(replace(bare, prompt=question), settings)

@@ -50,11 +50,6 @@ class Openings:
         ]
 
 
-def with_inferred_openings(replies: Sequence[str], cut_off: Sequence[bool | None] | None = None) -> list[str]:
-    """One model's replies, judged as a whole."""
-    return Openings().as_written(replies, cut_off)
-
-
 def _trails_off(reply: str) -> bool:
     text = without_end_tokens(reply)
     return text == reply and not _FULL_STOP.search(text.rstrip()[-_TAIL:])

@@ -6,7 +6,7 @@ from typing import Any, cast
 import gymnasium as gym
 
 from rlvr_envs.core.problem import Problem, as_problem, naming, spec_of
-from rlvr_envs.core.registry import Entry, find
+from rlvr_envs.core.registry import find, installed
 from rlvr_envs.core.tools.calls import has_calls
 from rlvr_envs.episodes.episode import Episode, begin
 from rlvr_envs.episodes.result import Result
@@ -31,17 +31,9 @@ def bare_result(problem: Problem, reply: str | Sequence[Any]) -> Result:
     return Result.of_verdict(judged) if isinstance(judged, Verdict) else Result.of_episode(judged)
 
 
-def installed_entry(problem: Problem) -> Entry | None:
-    """A row of an env that is not installed can still be judged."""
-    try:
-        return find(problem.env_id)
-    except UsageError:
-        return None
-
-
 def has_tools(problem: Problem) -> bool:
     # Looking up an id that is not installed would search for similar ones, on every call of `score`.
-    entry = installed_entry(problem) if problem.env_id in gym.registry else None
+    entry = installed(problem.env_id) if problem.env_id in gym.registry else None
     return entry is not None and entry.has_tools
 
 

@@ -13,7 +13,7 @@ from rlvr_envs.data.data_files import own_id
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.evaluation.estimates import interval, iqm_difference
 from rlvr_envs.evaluation.stored import Evaluation, differences
-from rlvr_envs.evaluation.summary import by_level, file_of, grouped
+from rlvr_envs.evaluation.summary import by_level, file_of, sorted_groups
 from rlvr_envs.util.formats import header
 from rlvr_verifiers.errors import UsageError
 
@@ -40,7 +40,7 @@ def compare(a: Evaluation, b: Evaluation) -> dict[str, Any]:
     pairs = [pair for key, scores in first.items() for pair in _paired(scores, second.get(key, []))]
     if not pairs:
         raise UsageError("the runs share no problem; evaluate both on the same --suite, or the same envs and --seed")
-    envs = grouped(pairs, lambda pair: pair.env_id)
+    envs = sorted_groups(pairs, lambda pair: pair.env_id)
     unpaired = (sum(map(len, scores.values())) - len(pairs) for scores in (first, second))
     return {
         **header(FORMAT_VERSION),
@@ -51,7 +51,7 @@ def compare(a: Evaluation, b: Evaluation) -> dict[str, Any]:
         "by_level": by_level(pairs, _figures),
         "by_file": [
             {"file": file, **_figures(group), "by_level": by_level(group, _figures)}
-            for file, group in grouped(pairs, lambda pair: pair.file)
+            for file, group in sorted_groups(pairs, lambda pair: pair.file)
             if file
         ],
         "warnings": list(_warnings(a, b, *unpaired)),
@@ -61,7 +61,7 @@ def compare(a: Evaluation, b: Evaluation) -> dict[str, Any]:
 def _scores(run: Evaluation) -> dict[tuple[str, str], list[_Score]]:
     """By id and question, since two files may use one id for different questions. A problem may be in several."""
     scores = defaultdict(list)
-    for problem_id, records in grouped(run.records, lambda record: record["id"]):
+    for problem_id, records in sorted_groups(run.records, lambda record: record["id"]):
         problem, file = run.problems[problem_id], file_of(records[0])
         question = question_key(question_of(unwrapped(problem).prompt)) if problem.env_id == DATASET else ""
         accuracy = fmean(record["correct"] for record in records)

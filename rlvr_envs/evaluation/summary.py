@@ -1,6 +1,6 @@
 """Turn scored episodes into figures: overall, by env, by env and level, and by data file."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -11,6 +11,7 @@ from rlvr_envs.core.problem import Problem, unwrapped, wrappers_of
 from rlvr_envs.evaluation.estimates import Score, interval, iqm_across, mean, pass_at_k
 from rlvr_envs.evaluation.guessing import Level, guessing_baselines
 from rlvr_envs.evaluation.voting import Vote, vote_on
+from rlvr_envs.util.grouping import grouped
 
 OUTCOMES = ("correct", "wrong", "no_answer", "cut_off", "limit")
 Record = Mapping[str, Any]
@@ -53,7 +54,7 @@ def played_in(
 ) -> list[Played]:
     """In the files' order. Each file has its own guessing baselines, which come from its name and its problems."""
     known, played = {problem.id: problem for problem in problems}, []
-    for file, group in grouped(records, file_of, is_sorted=False):
+    for file, group in grouped(records, file_of).items():
         own = [known[problem_id] for problem_id in dict.fromkeys(record["id"] for record in group)]
         # Under self-verification the reply is a judgement, so guessing at the problem's own answer says nothing.
         guessed_at = [unwrapped(problem) for problem in own if "self_verification" not in wrappers_of(problem)]
@@ -63,7 +64,7 @@ def played_in(
 
 def by_problem(records: Iterable[Record], problems: Iterable[Problem], guessing: Mapping[Level, float]) -> list[Played]:
     known = {problem.id: problem for problem in problems}
-    groups = grouped(records, lambda record: (record["env_id"], record["difficulty"], record["id"]))
+    groups = sorted_groups(records, lambda record: (record["env_id"], record["difficulty"], record["id"]))
     has_samples = any(len(group) > 1 for _, group in groups)
     return [
         Played(
@@ -79,7 +80,7 @@ def by_problem(records: Iterable[Record], problems: Iterable[Problem], guessing:
 
 
 def summarize(played: Sequence[Played]) -> dict[str, Any]:
-    envs = grouped(played, lambda each: each.env_id)
+    envs = sorted_groups(played, lambda each: each.env_id)
     return {
         "overall": figures(played),
         "iqm": iqm_across([[each.score for each in group] for _, group in envs]) if len(envs) > 1 else None,
@@ -87,7 +88,7 @@ def summarize(played: Sequence[Played]) -> dict[str, Any]:
         "by_level": by_level(played, figures),
         "by_file": [
             {"file": file, **figures(group), "by_level": by_level(group, figures)}
-            for file, group in grouped(played, lambda each: each.file, is_sorted=False)
+            for file, group in grouped(played, lambda each: each.file).items()
             if file
         ],
     }
@@ -95,7 +96,7 @@ def summarize(played: Sequence[Played]) -> dict[str, Any]:
 
 def by_level(items: Iterable[Item], figures_of: Callable[[list[Item]], dict[str, Any]]) -> list[dict[str, Any]]:
     """A row for each `env_id` and `difficulty` that the items have."""
-    levels = grouped(items, attrgetter("env_id", "difficulty"))
+    levels = sorted_groups(items, attrgetter("env_id", "difficulty"))
     return [{"env_id": env_id, "difficulty": level, **figures_of(group)} for (env_id, level), group in levels]
 
 
@@ -128,11 +129,8 @@ def outcome_of(record: Record) -> str:
     return "cut_off" if record.get("cut_off") and not record["correct"] else str(record["status"])
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Any], is_sorted: bool = True) -> list[tuple[Any, list[Item]]]:
-    groups: dict[Any, list[Item]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return sorted(groups.items()) if is_sorted else list(groups.items())
+def sorted_groups(items: Iterable[Item], key: Callable[[Item], Any]) -> list[tuple[Any, list[Item]]]:
+    return sorted(grouped(items, key).items())
 
 
 def _estimate(values: Sequence[float]) -> dict[str, Any]:

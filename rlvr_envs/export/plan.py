@@ -13,6 +13,7 @@ from rlvr_envs.export.salt import Salt
 from rlvr_envs.sources.generation import Generated, sources_for
 from rlvr_envs.sources.parts import Part
 from rlvr_envs.sources.source import Source
+from rlvr_envs.util.grouping import grouped
 from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_verifiers.errors import UsageError
 
@@ -124,9 +125,7 @@ def _portions(
     """A part's rows go evenly to its envs, and an env's evenly to its levels."""
     weights = [part.exact_weight * bool(own) for part, own in zip(parts, sources, strict=True)]
     for own, weight, rows in zip(sources, weights, apportion(size, weights), strict=True):
-        envs: dict[str, list[Source]] = {}
-        for source in own:
-            envs.setdefault(source.entry.env_id, []).append(source)
+        envs = grouped(own, lambda source: source.entry.env_id)
         for source in own:
             levels, turn = envs[source.entry.env_id], list(envs).index(source.entry.env_id)
             count = len(range(levels.index(source), len(range(turn, rows, len(envs))), len(levels)))

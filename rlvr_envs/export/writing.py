@@ -1,11 +1,12 @@
 """Write rows, which arrive as JSON Lines, in either file format."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import IO, Any
 
 from rlvr_envs.data.row_layouts import COLUMNS
 from rlvr_envs.export.recipe import Recipe
+from rlvr_envs.util.grouping import batches
 
 _ROW_GROUP_BYTES = 16 << 20
 
@@ -20,7 +21,7 @@ def write_rows(file: IO[bytes], lines: Iterable[bytes], recipe: Recipe) -> None:
     schema = pyarrow.schema(_arrow_type(COLUMNS[recipe.layout]))
     parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error")
     with pyarrow.parquet.ParquetWriter(file, schema) as writer:
-        for block in _blocks(lines):
+        for block in map(b"".join, batches(lines, len, _ROW_GROUP_BYTES)):
             reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(block) + 1)
             writer.write_table(pyarrow.json.read_json(io.BytesIO(block), reading, parsing))
 
@@ -33,14 +34,3 @@ def _arrow_type(kind: Any) -> Any:
     if isinstance(kind, list):
         return pyarrow.list_(_arrow_type(kind[0]))
     return pyarrow.int64() if kind is int else pyarrow.string()
-
-
-def _blocks(lines: Iterable[bytes]) -> Iterator[bytearray]:
-    block = bytearray()
-    for line in lines:
-        block += line
-        if len(block) >= _ROW_GROUP_BYTES:
-            yield block
-            block = bytearray()
-    if block:
-        yield block

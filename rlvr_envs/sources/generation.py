@@ -9,6 +9,7 @@ from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.selection import Envs, Levels, parse_levels, select_levels
 from rlvr_envs.sources.source import Source, play_settings
+from rlvr_envs.util.grouping import grouped
 from rlvr_generators.knobs import knobs_of
 from rlvr_generators.task import GenerationError
 from rlvr_verifiers.errors import UsageError
@@ -115,7 +116,4 @@ def distinct_problems(sources: Sequence[Source], count: int, seed: int) -> Itera
 
 
 def _by_env(sources: Sequence[Source]) -> list[list[Source]]:
-    groups: dict[str, list[Source]] = {}
-    for source in sources:
-        groups.setdefault(source.entry.env_id, []).append(source)
-    return list(groups.values())
+    return list(grouped(sources, lambda source: source.entry.env_id).values())

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, SupportsFloat
 import gymnasium as gym
 
 from rlvr_envs.core.problem import Problem
-from rlvr_envs.episodes.scoring import installed_entry
+from rlvr_envs.core.registry import installed
 from rlvr_verifiers.errors import UsageError, whole_number
 
 Env = gym.Env[Any, Any]
@@ -89,7 +89,7 @@ def paid_as_right(info: Mapping[str, Any]) -> bool:
 
 
 def takes_one_turn(problem: Problem) -> bool:
-    entry = installed_entry(problem)
+    entry = installed(problem.env_id)
     return entry is not None and not entry.multi_turn
 
 

@@ -1,6 +1,5 @@
 """Turn rows of code into problems."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
@@ -13,12 +12,13 @@ from rlvr_envs.data.cells import as_nested, is_empty, question_text
 from rlvr_envs.data.code.databases import Databases
 from rlvr_envs.data.code.layout import CodeLayout
 from rlvr_envs.data.code.rows import Exercise, Reading, Row, text_of
-from rlvr_envs.data.layout import ID_COLUMNS, by_column_key, question_key
-from rlvr_envs.data.options import WHOLE, DataOptions
-from rlvr_envs.data.tables import DataSource
+from rlvr_envs.data.layout import ID_COLUMNS, by_column_key
+from rlvr_envs.data.options import DataOptions
+from rlvr_envs.data.questions import split_for, stored_spec
+from rlvr_envs.data.tables import DataSource, is_path
 from rlvr_envs.data.unjudgeable import Unjudgeable
 from rlvr_envs.util.files import expanded
-from rlvr_generators.identity import digest, split_of
+from rlvr_generators.identity import digest
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import SpecError, require_choice
 from rlvr_verifiers.extraction import marked
@@ -49,7 +49,7 @@ def code_problems(
     settings = dict(options.verifier_options or {})
     for name in settings:
         require_choice(f"a verifier option of the {layout.name} layout", name, layout.options)
-    path = expanded(source) if isinstance(source, str | os.PathLike) else None
+    path = expanded(source) if is_path(source) else None
     read: Reader = load(f"{__package__}.{layout.reader}")
     reading = Reading(settings, Databases.beside(path, settings.get("databases")))
     keyed = [by_column_key(row) for _, row in rows]
@@ -94,9 +94,7 @@ def _own_id(row: Row) -> str:
 def _draft(exercise: Exercise, own_id: str, settings: Mapping[str, Any], options: DataOptions) -> _Draft:
     kind = exercise.verifier
     args = exercise.args | {field.name: settings[field.name] for field in fields(kind) if field.name in settings}
-    # Not through `Spec.to_dict`, which would give each row a copy of its database.
-    stored = {"kind": kind.kind, "version": kind.version, "args": args}
-    stored |= {"answer_format": options.answer_format or "plain", "thinking": False, "reward": "binary"}
+    stored = stored_spec(kind, args, options)
     spec = Spec.read(stored)
     if isinstance(spec.verifier, CodeVerifier):
         instruction = f"{CODE_INSTRUCTION}\n{fenced('...', spec.verifier.fence_tags[0])}"
@@ -107,7 +105,7 @@ def _draft(exercise: Exercise, own_id: str, settings: Mapping[str, Any], options
         id=own_id or "p" + digest(DATASET, exercise.question, exercise.answer).hex()[:23],
         env_id=DATASET,
         difficulty=0,
-        split=split_of(digest(DATASET, question_key(exercise.question))) if options.split else WHOLE,
+        split=split_for(exercise.question, options),
         prompt=f"{exercise.question}\n\n{instruction}",
         answer=exercise.answer,
         verifier=stored,

@@ -14,7 +14,7 @@ from rlvr_envs.data.loading import LoadedProblems, load_some
 from rlvr_envs.data.options import DataOptions, ReadingOptions
 from rlvr_envs.data.report import places_in
 from rlvr_envs.data.tables import read_rows
-from rlvr_envs.episodes.openings import with_inferred_openings
+from rlvr_envs.episodes.openings import Openings
 from rlvr_envs.episodes.scoring import has_tools
 from rlvr_envs.evaluation.replies.matching import DatasetRow, is_key, match
 from rlvr_envs.evaluation.replies.records import Turns, labels_of, read_replies
@@ -156,7 +156,7 @@ def _dataset_rows(
 def _with_openings(entries: list[_Entry]) -> list[_Entry]:
     """A file does not show its prompts, so its replies must tell whether those opened the reasoning."""
     bare = {at: each for at, (_, _, each) in enumerate(entries) if isinstance(each, Reply) and each.whole == each.text}
-    texts = with_inferred_openings(
+    texts = Openings().as_written(
         [each.text for each in bare.values()], [each.cut_off or None for each in bare.values()]
     )
     opened = {at: replace(reply, text=text) for (at, reply), text in zip(bare.items(), texts, strict=True)}

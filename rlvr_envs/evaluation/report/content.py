@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from rlvr_envs.evaluation.stored import RESULTS, TRANSCRIPTS, UNFINISHED, Evaluation, Transcript, read_object, read_rows
-from rlvr_envs.evaluation.summary import figures, grouped, outcome_of, summarize
+from rlvr_envs.evaluation.summary import figures, outcome_of, sorted_groups, summarize
 from rlvr_envs.util.files import DataError, expanded
 from rlvr_generators.identity import digest
 
@@ -41,7 +41,7 @@ def _evaluation(folder: Path) -> tuple[dict[str, Any], Sequence[Mapping[str, Any
     run = Evaluation.read(folder)
     played = run.played()
     sent = {"sent": msgspec.structs.asdict(run.header.sent)} if run.header.sent else {}
-    levels = [{"difficulty": level, **figures(group)} for level, group in grouped(played, lambda p: p.difficulty)]
+    levels = [{"difficulty": level, **figures(group)} for level, group in sorted_groups(played, lambda p: p.difficulty)]
     return {
         "kind": "evaluation",
         "settings": run.header.settings | {"rlvr_version": run.header.rlvr_version} | sent,

@@ -1,18 +1,14 @@
 """The worlds of GuessNumber and Wordle."""
 
-from rlvr_envs.core.world import World
+from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 from rlvr_verifiers.rules.games.wordle import WordleChecker, marks, telling_guess
 
 
-class GuessNumberWorld(World[GuessNumberChecker]):
+class GuessNumberWorld(Game[GuessNumberChecker]):
     def __init__(self, rules: GuessNumberChecker) -> None:
         super().__init__(rules)
         self.low, self.high = rules.low, rules.high
-
-    @property
-    def max_turns(self) -> int:
-        return self.rules.max_turns
 
     def act(self, action: str) -> str:
         guess = self.rules.read_guess(action)
@@ -35,14 +31,10 @@ class GuessNumberWorld(World[GuessNumberChecker]):
         return str((self.low + self.high) // 2)
 
 
-class WordleWorld(World[WordleChecker]):
+class WordleWorld(Game[WordleChecker]):
     def __init__(self, rules: WordleChecker) -> None:
         super().__init__(rules)
         self.seen: dict[str, str] = {}
-
-    @property
-    def max_turns(self) -> int:
-        return self.rules.max_turns
 
     def act(self, action: str) -> str:
         self.answer = guess = self.rules.read_guess(action)

@@ -1,18 +1,14 @@
 """The world of Mastermind."""
 
-from rlvr_envs.core.world import World
 from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
+from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
 
 
-class MastermindWorld(World[MastermindChecker]):
+class MastermindWorld(Game[MastermindChecker]):
     def __init__(self, rules: MastermindChecker) -> None:
         super().__init__(rules)
         self.clues: list[Clue] = []
-
-    @property
-    def max_turns(self) -> int:
-        return self.rules.max_turns
 
     def act(self, action: str) -> str:
         guess = self.rules.read_guess(action)

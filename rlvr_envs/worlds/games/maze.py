@@ -1,20 +1,16 @@
 """The world of MazeWalk."""
 
-from rlvr_envs.core.world import World
+from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.reading.moves import STEPS, read_moves
 from rlvr_verifiers.rules.games.maze_walk import MazeWalkChecker
 from rlvr_verifiers.rules.planning.board import neighbour
 from rlvr_verifiers.verdict import Wrong
 
 
-class MazeWalkWorld(World[MazeWalkChecker]):
+class MazeWalkWorld(Game[MazeWalkChecker]):
     def __init__(self, rules: MazeWalkChecker) -> None:
         super().__init__(rules)
         self.cell = rules.start
-
-    @property
-    def max_turns(self) -> int:
-        return self.rules.max_turns
 
     def act(self, action: str) -> str:
         moves = read_moves(action)

@@ -1,18 +1,14 @@
 """The world of MinesweeperGame."""
 
-from rlvr_envs.core.world import World
+from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.reading.cells import Place
 from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker, proved_safe
 
 
-class MinesweeperGameWorld(World[MinesweeperGameChecker]):
+class MinesweeperGameWorld(Game[MinesweeperGameChecker]):
     def __init__(self, rules: MinesweeperGameChecker) -> None:
         super().__init__(rules)
         self.named: dict[Place, None] = {}
-
-    @property
-    def max_turns(self) -> int:
-        return self.rules.max_turns
 
     def act(self, action: str) -> str:
         self.named |= dict.fromkeys(self.rules.read(action))

@@ -2,7 +2,7 @@
 
 import re
 
-from rlvr_envs.core.world import World
+from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.reading.markup import without_markup
 from rlvr_verifiers.reading.moves import read_moves
 from rlvr_verifiers.rules.games.sokoban_game import SokobanGameChecker
@@ -10,15 +10,11 @@ from rlvr_verifiers.rules.games.sokoban_game import SokobanGameChecker
 _RESTART = re.compile(r"\A\W{0,3}restart\W{0,3}", re.IGNORECASE)
 
 
-class SokobanGameWorld(World[SokobanGameChecker]):
+class SokobanGameWorld(Game[SokobanGameChecker]):
     def __init__(self, rules: SokobanGameChecker) -> None:
         super().__init__(rules)
         self.position = rules.start
         self.moves: list[str] = []
-
-    @property
-    def max_turns(self) -> int:
-        return self.rules.max_turns
 
     def act(self, action: str) -> str:
         rest, restarts = _RESTART.subn("", without_markup(action))

@@ -9,7 +9,7 @@ import pytest
 from rlvr_envs import generate
 from rlvr_envs.adapters import _rewards, openrlhf, slime, trl, verl
 from rlvr_envs.core.problem import packed
-from rlvr_envs.episodes.openings import Openings, with_inferred_openings
+from rlvr_envs.episodes.openings import Openings
 from rlvr_envs.rollout.policy import Reply
 from rlvr_envs.wrappers import Calibration, FormatReward, LengthReward, SelfVerification
 from tests.tiny_model import CHATML, tiny_tokenizer
@@ -98,13 +98,13 @@ def test_where_no_prompt_is_seen_the_replies_show_that_it_opened_reasoning():
 
 @pytest.mark.parametrize("finished", [FINISHED, "Answer: B", "The answer is 18", "18", "3 + 4 = 7", "a<|im_end|>"])
 def test_a_stray_mark_costs_no_finished_reply(finished):
-    assert with_inferred_openings([CLOSED] * 7 + [finished])[-1] == finished
-    assert with_inferred_openings([CLOSED, finished] * 100)[-1] == finished
+    assert Openings().as_written([CLOSED] * 7 + [finished])[-1] == finished
+    assert Openings().as_written([CLOSED, finished] * 100)[-1] == finished
 
 
 def test_what_the_inference_takes_for_reasoning():
     def last(replies, cut_off=None):
-        return with_inferred_openings(replies, cut_off)[-1]
+        return Openings().as_written(replies, cut_off)[-1]
 
     assert last([FINISHED] * 9 + [CLOSED, CUT_OFF]) == CUT_OFF
     assert last([CUT_OFF] * 99 + [CLOSED, CUT_OFF]) == f"<think>{CUT_OFF}"
