@@ -8,6 +8,7 @@ from typing import Any, cast, get_args
 
 from gymnasium.error import ResetNeeded
 
+from rlvr_envs.core.gate import Account
 from rlvr_envs.core.play import Play
 from rlvr_envs.core.problem import Problem, naming, spec_of, unwrapped
 from rlvr_envs.core.registry import find
@@ -44,37 +45,44 @@ class Episode:
         with naming(self.problem):
             turn = self.referee.play(reply, is_last or self.turns_left <= 1)
         self.turns += 1
+        done = turn.done or is_last or self.turns_left <= 0
+        verdict, account, reward, parts = self._judged(not turn.done) if done else (None, None, 0.0, {})
         note, cut_off = f"Turns left: {self.turns_left}.", ""
-        if turn.done:
-            result = self._end(truncated=False)
-            note = result.observation
-        elif self.turns_left <= 0:
-            result = self._end(truncated=True)
-            note = f"No turns are left. {result.observation}"
-        elif is_last:
-            result = self._end(truncated=True)
-            cut_off = f"\n\nThe step limit is reached. {result.observation}"
-        else:
-            result = StepResult(note)
-        observation = note if turn.text is None else f"{turn.text}\n\n{note}"
-        result = replace(result, observation=observation + cut_off, valid=turn.valid)
+        if verdict is not None:
+            if turn.done:
+                note = verdict.feedback
+            elif self.turns_left <= 0:
+                note = f"No turns are left. {verdict.feedback}"
+            else:
+                cut_off = f"\n\nThe step limit is reached. {verdict.feedback}"
+        observation, messages = note if turn.text is None else f"{turn.text}\n\n{note}", None
         if turn.valid_calls is not None:
-            messages = messages_of(turn.results, self.turns, observation, f"\n\n{note}")
-            result = replace(
-                result,
-                reward=result.reward + turn.paid,
-                reward_parts=result.reward_parts | {"calls": turn.paid},
-                valid_calls=turn.valid_calls,
-                messages=messages if self.referee.native else None,
-            )
-        if result.done:
+            reward, parts = reward + turn.paid, parts | {"calls": turn.paid}
+            if self.referee.native:
+                messages = messages_of(turn.results, self.turns, observation, f"\n\n{note}")
+        result = StepResult(
+            observation + cut_off,
+            reward,
+            parts,
+            valid=turn.valid,
+            done=done,
+            truncated=done and not turn.done,
+            verdict=verdict,
+            valid_calls=turn.valid_calls,
+            messages=messages,
+            account=account,
+        )
+        if done:
             self._ending = result
         return result
 
     def settle(self) -> StepResult:
         """End the episode here as truncated, and judge its state. One that has ended gives its last result again."""
         if self._ending is None:
-            self._ending = self._end(truncated=True)
+            verdict, account, reward, parts = self._judged(truncated=True)
+            self._ending = StepResult(
+                verdict.feedback, reward, parts, done=True, truncated=True, verdict=verdict, account=account
+            )
         return self._ending
 
     def require_running(self) -> None:
@@ -89,17 +97,14 @@ class Episode:
         """A reply to learn from. The last turn is the oracle's, so that a tight turn limit still ends in a win."""
         return self.referee.demonstration() if self.turns_left > 1 else self.oracle()
 
-    def _end(self, truncated: bool) -> StepResult:
+    def _judged(self, truncated: bool) -> tuple[Verdict, Account | None, float, dict[str, float]]:
+        """With the reward that the ending pays, and its parts."""
         with naming(self.problem):
             verdict, account = self.referee.judge(truncated)
         if account is None:
-            reward, parts = verdict.reward, ungated_parts(verdict)
-        else:
-            # The calls were paid for in their own turns.
-            reward, parts = account.held_back, account.reward_parts | {"calls": 0.0}
-        return StepResult(
-            verdict.feedback, reward, parts, done=True, truncated=truncated, verdict=verdict, account=account
-        )
+            return verdict, None, verdict.reward, ungated_parts(verdict)
+        # The calls were paid for in their own turns.
+        return verdict, account, account.held_back, account.reward_parts | {"calls": 0.0}
 
 
 def ungated_parts(verdict: Verdict) -> dict[str, float]:

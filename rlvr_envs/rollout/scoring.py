@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rlvr_envs.core.problem import Problem, as_problem, runs_code, wrappers_of
 from rlvr_envs.episodes.result import Result
-from rlvr_envs.episodes.scoring import bare_result
+from rlvr_envs.episodes.scoring import bare_result, verdict_for
 from rlvr_verifiers.errors import UsageError
 from rlvr_verifiers.sandbox.settings import SandboxName, in_parallel, using
 from rlvr_verifiers.verdict import Verdict
@@ -32,8 +32,11 @@ def score(
         sandbox: What confines the reply's code, in place of `RLVR_SANDBOX`.
         wrappers: Wrappers to apply beside any that the problem carries, such as `{"format": {}}`.
     """
+    problem = as_problem(problem_or_row)
+    if wrappers is None and not wrappers_of(problem):
+        return verdict_for(problem, reply, sandbox=sandbox)
     with using(sandbox):
-        return result_for(_problem(problem_or_row, wrappers), reply).verdict
+        return result_for(_problem(problem, wrappers), reply).verdict
 
 
 def score_batch(
