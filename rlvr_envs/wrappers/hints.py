@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil
 from typing import Any
 
-from rlvr_envs.core.problem import Problem, runs_code, spec_of
+from rlvr_envs.core.problem import Problem, runs_code, spec_of, unwrapped
 from rlvr_envs.core.prompts import question_of
 from rlvr_envs.wrappers.base import Env, Info, Wrapper, rewritten
 from rlvr_verifiers.errors import require_choice
@@ -57,7 +57,7 @@ def _pieces(text: str) -> list[str]:
 
 def _holds_a_right_answer(problem: Problem, step: str) -> bool:
     """The verifier knows the other spellings, and the other solutions."""
-    if runs_code(problem):
+    if runs_code(unwrapped(problem)):
         return False
     spec, endings = spec_of(problem), (step[found.end() :] for found in _BEFORE_A_RESULT.finditer(step))
     candidates = {text.strip(" .") for text in (step, *endings, *_BEFORE_A_RESULT.split(step), *_NUMBER.findall(step))}

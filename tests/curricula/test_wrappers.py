@@ -24,6 +24,7 @@ from rlvr_envs.wrappers import (
     wrap,
 )
 from rlvr_envs.wrappers.hints import hint_steps
+from rlvr_envs.wrappers.stack import with_wrappers
 from rlvr_verifiers import ListOf, Number
 from rlvr_verifiers.spec import Spec
 from tests.helpers import PUZZLES, tagged
@@ -125,6 +126,7 @@ def test_hints_grow_by_tier_and_go_before_the_instruction():
 def test_a_hint_stops_before_the_answer_in_any_spelling(answer, verifier, steps, shown):
     problem = replace(SUM, answer=answer, verifier=Spec(verifier).to_dict(), worked_steps=tuple(steps))
     assert hint_steps(problem, 3) == tuple(steps[:shown])
+    assert hint_steps(with_wrappers(problem, {"python": {}}), 3) == tuple(steps[:shown])
 
 
 @pytest.mark.parametrize("env_id", PUZZLES)
