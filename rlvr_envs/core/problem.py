@@ -200,6 +200,12 @@ def wrappers_of(problem: Problem) -> dict[str, dict[str, Any]]:
     return wrappers
 
 
+def wrappers_among(problems: Iterable[Problem]) -> dict[str, dict[str, Any]]:
+    """Each wrapper that any of them carries, with its last settings, less the attempt that is each problem's own."""
+    carried = {name: settings for problem in problems for name, settings in wrappers_of(problem).items()}
+    return {name: {} if name == "self_verification" else settings for name, settings in carried.items()}
+
+
 def unwrapped(problem: Problem) -> Problem:
     """The problem as it was before it was given wrappers."""
     if not (wrappers_of(problem) and spec_of(problem).wrappers):  # Reading the spec checks their stored form.

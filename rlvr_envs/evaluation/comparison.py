@@ -6,7 +6,7 @@ from itertools import product
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from rlvr_envs.core.problem import Problem, unwrapped
+from rlvr_envs.core.problem import Problem, unwrapped, wrappers_among
 from rlvr_envs.core.prompts import question_of
 from rlvr_envs.core.registry import DATASET
 from rlvr_envs.data.data_files import own_id
@@ -90,7 +90,11 @@ def _figures(pairs: Sequence[_Pair]) -> dict[str, Any]:
 
 
 def _warnings(a: Evaluation, b: Evaluation, only_a: int, only_b: int) -> Iterator[str]:
-    first, second = (run.header.settings | {"rlvr_version": run.header.rlvr_version} for run in (a, b))
+    first, second = (
+        run.header.settings
+        | {"rlvr_version": run.header.rlvr_version, "wrappers": wrappers_among(run.problems.values())}
+        for run in (a, b)
+    )
     for name, (one, other) in differences(first, second).items():
         if name != "model":
             yield f"{name} differs: {one!r:.200} in A, and {other!r:.200} in B."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.problem import Problem, wrappers_among
 from rlvr_envs.evaluation.tables import iqm_line, shown_range, table_of
 from rlvr_envs.util.display import as_html
 from rlvr_envs.util.terminal import printable
@@ -119,6 +119,8 @@ def caveats(result: EvalResult) -> list[str]:
         for file in result._results["data_files"] or ()
         if file["rows_skipped"]
     ]
+    if carried := [name for name in wrappers_among(result.problems) if name not in (result.settings["wrappers"] or ())]:
+        notes.append(f"Note: the problems were played under the wrappers that they carry: {', '.join(carried)}.")
     if overflows := sum(episode["out_of_context"] for episode in result.episodes):
         notes.append(f"Note: {overflows:,} of the episodes overflowed the context, and count as cut off.")
     if failed := result.failed:

@@ -101,6 +101,15 @@ def test_wrappers_change_the_reward_and_not_the_accuracy(rlvr):
     assert "wrappers differs" in rlvr("compare", "a", "b").stderr
 
 
+def test_a_run_and_a_comparison_tell_of_the_wrappers_that_rows_carry(rlvr):
+    notes = []
+    helped = generate("arithmetic", 4, difficulty="0-1", split="test", wrappers={"retry": {}})
+    evaluate(helped, solver, out="a", on_note=notes.append)
+    evaluate(PROBLEMS, solver, out="b", on_note=notes.append)
+    assert notes == ["Note: the problems were played under the wrappers that they carry: retry."]
+    assert "wrappers differs: {'retry': {}} in A" in rlvr("compare", "a", "b").stderr
+
+
 def test_the_python_tool_answers_ones_own_questions_and_the_run_still_compares(rlvr):
     def model(messages):
         if len(messages) == 1:
