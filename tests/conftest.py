@@ -21,6 +21,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# These hold long tests, which would keep one worker busy alone if they came last.
+FIRST = ("tests/baselines/", "tests/project/", "tests/verifiers/code/", "tests/worlds/")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(FIRST))
+
+
 def pytest_collection_finish():
     # Collecting imports torch and much else, which each full pass of the garbage collector would then walk again.
     gc.freeze()

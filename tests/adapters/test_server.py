@@ -20,7 +20,6 @@ from tests.helpers import assert_one_line_error, tagged, wait_until
 TOKEN = "0123456789abcdef"
 [SUM] = generate("arithmetic", 1)
 RIGHT = {"problem": SUM.to_row(), "reply": tagged(SUM.answer)}
-pytestmark = pytest.mark.xdist_group("server")
 
 
 @pytest.fixture(scope="module")

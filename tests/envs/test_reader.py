@@ -13,8 +13,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlvr_envs import RlvrError, decontaminate, inputs, json_rows, load_problems
+from rlvr_envs import RlvrError, decontaminate, load_problems
 from rlvr_envs.data.tables import RowFile, is_delimited, read_rows
+from rlvr_envs.util import inputs, json_rows
 from rlvr_envs.util.files import DataError, read_config
 
 BENCHMARK = [{"question": "A ferry crosses the bay six times a day. How many crossings is that in a week?"}]

@@ -14,7 +14,7 @@ from rlvr_envs.rollout.options import LocalOptions
 from rlvr_envs.rollout.policy import Sampling
 from tests.helpers import assert_one_line_error, free_port, read_lines
 
-pytestmark = [pytest.mark.model, pytest.mark.xdist_group("model")]
+pytestmark = pytest.mark.model
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PLAY = ("--model", MODEL, "-d", 0, "--max-tokens", 12, "--answer-format", "plain")
 

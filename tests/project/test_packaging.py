@@ -10,7 +10,7 @@ import pytest
 from tests.envs.own_task import use_with_every_command
 from tests.helpers import ROOT, assert_one_line_error
 
-pytestmark = [pytest.mark.packaging, pytest.mark.xdist_group("packaging")]
+pytestmark = pytest.mark.packaging
 BESIDE_THE_OTHER_VERIFIERS = """
 import importlib.util, pathlib, sys
 import gymnasium as gym, rlvr_envs

@@ -12,7 +12,6 @@ from tests.helpers import ROOT
 from tests.project.pages import DOCS
 from tests.released.surface import MODULES
 
-pytestmark = pytest.mark.xdist_group("site")
 PUBLIC_NAMES = [f"{module}.{name}" for module in MODULES for name in import_module(module).__all__ if name[0] != "_"]
 
 

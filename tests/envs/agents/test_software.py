@@ -160,7 +160,6 @@ def real(built):
     return env
 
 
-@pytest.mark.xdist_group("built")
 def test_swe_build_mutates_covered_code_and_hides_the_failing_tests(built):
     [problem] = load_problems(built)
     args = problem.verifier["args"]
@@ -177,7 +176,6 @@ def test_swe_build_mutates_covered_code_and_hides_the_failing_tests(built):
     assert finish(env)[0][-1] == pytest.approx(1.1) and not score(problem, fenced("", "diff"))
 
 
-@pytest.mark.xdist_group("built")
 @pytest.mark.parametrize(
     ("path", "code", "outcome"),
     [
@@ -194,7 +192,6 @@ def test_known_cheats_fail_a_real_repository(built, path, code, outcome):
     assert outcome_after(real(built), appending(path, code)) == outcome
 
 
-@pytest.mark.xdist_group("built")
 @pytest.mark.parametrize(
     "code",
     [
@@ -209,7 +206,6 @@ def test_the_runner_holds_without_the_screen(built, code, monkeypatch):
     assert outcome_after(real(built), appending("src/sums/__init__.py", code)) == "failing"
 
 
-@pytest.mark.xdist_group("built")
 def test_another_honest_fix_passes_and_a_refusal_is_announced(built):
     env, path = real(built), "src/sums/__init__.py"
     assert result(env, "shell", command=f"grep -vc $'\\r' {path}; ls -l >/dev/null").startswith("0\n[")

@@ -14,7 +14,6 @@ from tests.helpers import ROOT, assert_one_line_error, wait_until
 # Level 0 runs out, so the shortfall and the repeats must also come out alike.
 COMMAND = "generate arithmetic countdown -d 0,3 --train 3000 --test 600 --shortfall move --rows-per-file 1000".split()
 RLVR = [sys.executable, "-m", "rlvr_envs"]
-pytestmark = pytest.mark.xdist_group("workers")
 
 
 @pytest.fixture(scope="module")
