@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlvr_envs import RlvrError, ToolEnv, generate, save_problems
+from rlvr_envs import ProblemSet, RlvrError, ToolEnv, generate, save_problems
+from rlvr_envs.core.problem import spec_of
 from rlvr_envs.core.tools.calls import MAX_CALLS
 from rlvr_envs.core.tools.fenced_code import fenced_code
 from rlvr_envs.wrappers import Calibration, FormatReward, GatedReward, Hints, PythonTool, wrap
@@ -90,6 +91,15 @@ def test_reasoning_that_the_prompt_opened_runs_nothing():
 def test_under_the_plain_format_closing_words_or_a_bare_value_are_the_answer():
     assert runs(f"I have 3 ideas.\n{A}", PLAIN) == ["a()"]
     assert runs(f"{A}\nIt is 42.", PLAIN) == runs(block("[1, 2]"), PLAIN) == []
+
+
+@pytest.mark.parametrize("row", [{"answer": "\\frac{1}{2}"}, {"answer": "B", "choices": ["1", "2"]}, {"answer": "cba"}])
+def test_words_about_the_code_are_no_answer_to_ones_own_question(row, tmp_path):
+    (tmp_path / "own.jsonl").write_text(json.dumps({"question": "Which is it?", **row}))
+    [spec] = map(spec_of, ProblemSet(data=tmp_path / "own.jsonl"))
+    for words in ("This code solves 2x = 1.", "Let's see what we get for $n = 10$.", "Output:", "Running it gives 3."):
+        assert runs(f"{A}\n{words}", spec) == ["a()"]
+    assert runs(f"{A}\nThe code shows that the answer is {row['answer']}.", spec) == []
 
 
 def test_an_answer_may_quote_a_run_with_its_output():

@@ -12,10 +12,14 @@ from rlvr_verifiers.extraction import NoAnswer, final_start
 from rlvr_verifiers.formats.final_text import with_our_boxes, without_framing
 from rlvr_verifiers.limits import MAX_ANSWER_CHARACTERS, OverLimit
 from rlvr_verifiers.reading.fences import Block, code_blocks
+from rlvr_verifiers.reading.unmarked import after_lead_in
 from rlvr_verifiers.spec import Spec
 
 _TAGS = ("python", "py", "python3")
 _OUTPUT = re.compile(r"``` ?output\b", re.IGNORECASE)
+_ABOUT_THE_CODE = re.compile(
+    r"\b(?:code|script|program|snippet|run(?:s|ning)?|execut\w+|outputs?|print\w*|let(?:['\u2019]s| us| me))\b", re.I
+)
 _UNCLOSED = Call("python", fault="The block of code is never closed, so it was not run.")
 
 
@@ -72,6 +76,9 @@ def _gives_an_answer(text: str, blocks: Sequence[Block], spec: Spec) -> bool:
         if spec.verifier.find_answer(with_our_boxes(prose), unmarked=False):
             return True
         if spec.answer_format != "plain":
+            return False
+        # Most verifiers would find something to judge in "This code solves 2x = 1."
+        if _ABOUT_THE_CODE.search(after_lead_in(closing_words) or closing_words):
             return False
         if closing_words:
             return bool(spec.verifier.find_answer(closing_words, unmarked=True))
