@@ -129,10 +129,10 @@ class Config(ReadingOptions, frozen=True, kw_only=True):
 
     @property
     def levels(self) -> list[int]:
-        """Empty for every level of a dataset."""
+        """Empty for every level of a dataset, and where no env needs a default."""
         if self.difficulty:
             return parse_levels(self.difficulty)
-        if self.data or self.mix:
+        if self.data or self.mix or all(":" in name for name in self.env):
             return []
         return [DEFAULT_LEVEL] if self.curriculum == "fixed" else list(range(10))
 

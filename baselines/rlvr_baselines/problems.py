@@ -49,7 +49,7 @@ class Problems:
         self.curriculum = None
         if config.has_curriculum:
             settings = shaping | config.curriculum_options
-            self.curriculum = Curriculum(config.env, config.curriculum, difficulty=config.levels, **settings)
+            self.curriculum = Curriculum(config.env, config.curriculum, difficulty=config.levels or None, **settings)
         texts = [(row.prompt + row.image, row.answer) for part in self._stored for row in map(part.shaped, part.rows)]
         self.fingerprint = digest(texts).hex() if texts else ""
         """Of what the settings alone do not fix."""

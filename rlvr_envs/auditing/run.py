@@ -18,7 +18,7 @@ from rlvr_envs.core.needs import require, runnable
 from rlvr_envs.core.options import build, section
 from rlvr_envs.core.registry import find, list_envs
 from rlvr_envs.sources.generation import sources_for
-from rlvr_envs.sources.selection import Envs, select_envs
+from rlvr_envs.sources.selection import Envs, select_envs, warn_of_unused_difficulty
 from rlvr_envs.sources.source import Source
 
 _setting = section("Audit")
@@ -51,6 +51,8 @@ def audit(
     """
     options = build(AuditOptions, settings)
     names = runnable(list_envs()) if envs is None else select_envs(envs, to_score=True)
+    if settings.get("difficulty") is not None:
+        warn_of_unused_difficulty(names)
     # Built here, since a level or knob out of range is the user's mistake and not a finding.
     sources = sources_for(names, options.difficulty, options.knobs)
     require(source.task for source in sources)

@@ -128,7 +128,8 @@ class Curriculum:
         scoring = {name: getattr(settings, name) for name in ("split", "answer_format", "reward", "thinking")}
         lowest = min(levels[0] for levels in settings.levels.values())
         self.sources: dict[str, Source] = {
-            source.entry.env_id: source for source in sources_for(settings.levels, [lowest], settings.knobs, **scoring)
+            source.entry.env_id: source
+            for source in sources_for(list(settings.levels), [lowest], settings.knobs, **scoring)
         }
         for env_id, levels in settings.levels.items():
             for level in levels:  # A knob that does not fit a level fails now, not hours into a run.

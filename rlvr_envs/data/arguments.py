@@ -1,11 +1,13 @@
 """Sort the arguments of a `ProblemSet` into envs, data, options and knobs."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
 from typing import Any
 
 from msgspec.structs import replace
 
 from rlvr_envs.core.options import build
+from rlvr_envs.core.problem import Problem
 from rlvr_envs.data.mix import names_data
 from rlvr_envs.data.options import ProblemOptions
 from rlvr_envs.data.tables import is_path
@@ -43,7 +45,11 @@ def _reusable(value: Any) -> Any:
 
 
 def _named(source: Any) -> tuple[str, Any]:
-    """Whether the first argument is `envs` or `data`, and its value."""
+    """Whether the first argument is `envs`, `data` or `mix`, and its value."""
+    if isinstance(source, Problem):
+        return "data", [source]
+    if isinstance(source, Mapping) and all(isinstance(weight, Real) for weight in source.values()):
+        return "mix", source
     if isinstance(source, Mapping) or hasattr(source, "iterrows"):  # These iterate over names that are not envs.
         return "data", source
     items = [source] if is_path(source) else source
@@ -54,4 +60,4 @@ def _named(source: Any) -> tuple[str, Any]:
     are_data = {is_path(item) and names_data(item) for item in items}
     if len(are_data) > 1:
         raise UsageError("to play envs and a dataset together, give them as a mix; to filter a dataset, name it `data`")
-    return ("data" if True in are_data else "envs"), list(items)
+    return ("data", list(items)) if True in are_data else ("envs", items)

@@ -11,7 +11,7 @@ from rlvr_envs.data.options import DataOptions, ProblemOptions
 from rlvr_envs.data.stored import Stored
 from rlvr_envs.data.tables import is_path
 from rlvr_envs.sources.generation import Generated, knob_names, sources_for
-from rlvr_envs.sources.selection import DEFAULT_LEVEL
+from rlvr_envs.sources.selection import DEFAULT_LEVEL, warn_of_unused_difficulty
 from rlvr_envs.util.files import expanded
 from rlvr_generators.identity import derive_seed
 from rlvr_verifiers.errors import UsageError
@@ -22,6 +22,8 @@ def choose_parts(
 ) -> list[Generated | Stored]:
     if options.reading and data is None and all(part.data is None for part in mix):
         raise UsageError(f"{next(iter(options.reading))} is a setting for a dataset, so it needs --data")
+    if options.difficulty:
+        warn_of_unused_difficulty([*options.envs, *(name for part in mix if part.data is None for name in part.envs)])
     if mix:
         return _mixed(options, mix, default_split)
     whole = MixPart(envs=options.envs, difficulty=options.difficulty)

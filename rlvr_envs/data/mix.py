@@ -53,6 +53,8 @@ def names_data(name: PathLike) -> bool:
     """Whether it is a dataset and not an env. A folder that is called like an env needs ./ before its name."""
     if not isinstance(name, str):
         return True
+    if not name:
+        return False
     try:
         select_envs(name)
     except UsageError:

@@ -30,8 +30,10 @@ class ProblemSet:
     """A choice of problems: generated from envs, read from stored data, or a mix of both by weight.
 
     `evaluate` and the adapters take one wherever they take envs. You can also iterate over it. With a `count` it
-    holds that many distinct problems. Without one, stored data is played once through, while envs and mixes are
-    endless, and a stored part of a mix starts again after its last row.
+    holds that many distinct problems, and can be indexed. Without one, stored data is played once through, while envs
+    and mixes are endless, and a stored part of a mix starts again after its last row.
+
+    Unless you name a `split`, envs give test problems in `evaluate`, and train problems everywhere else.
 
     Examples:
         >>> len(ProblemSet(["arithmetic:0-1", "sudoku:3"], 100))
@@ -40,7 +42,8 @@ class ProblemSet:
 
     Args:
         source: Env ids, short names, families or "all", each with levels of its own if you like, as in "sudoku:2-4".
-            It may also be stored data, or another `ProblemSet`, whose settings are then replaced by those given.
+            It may also be stored data, a mapping from names to weights as for `mix`, or another `ProblemSet`, whose
+            settings are then replaced by those given.
         count: The number of problems. Stored data gives at most the rows that it has, and a mix whose stored part
             is too small for its share is refused.
         purpose: With "evaluation", envs draw from their test split unless `split` says otherwise, and a set without
@@ -56,7 +59,7 @@ class ProblemSet:
 
     def __init__(
         self,
-        source: "Envs | DataSource | Iterable[Problem] | None" = None,
+        source: "Envs | DataSource | Problem | Iterable[Problem] | None" = None,
         count: int | None = None,
         *,
         purpose: Literal["training", "evaluation"] | None = None,
@@ -113,6 +116,9 @@ class ProblemSet:
         if self._mix:
             return self._mixed(len(self))
         return part.distinct(len(self), set()) if isinstance(part, Generated) else iter(problems_of(self.files()))
+
+    def __getitem__(self, index: int) -> Problem:
+        return self.problems[index]
 
     @cached_property
     def problems(self) -> list[Problem]:

@@ -16,7 +16,13 @@ from rlvr_envs.data.row_layouts import Layout
 from rlvr_envs.export.salt import Salt
 from rlvr_envs.sources.generation import knob_names
 from rlvr_envs.sources.parts import Part
-from rlvr_envs.sources.selection import DEFAULT_LEVEL, parse_levels, select_envs, select_levels
+from rlvr_envs.sources.selection import (
+    DEFAULT_LEVEL,
+    parse_levels,
+    select_envs,
+    select_levels,
+    warn_of_unused_difficulty,
+)
 from rlvr_envs.util.files import MAX_CONFIG_BYTES, DataError, expanded, read_config
 from rlvr_envs.util.formats import require_version
 from rlvr_verifiers.errors import UsageError, require_choice
@@ -93,6 +99,8 @@ def resolve(settings: Mapping[str, Any], flags: Mapping[str, Any] = {}) -> Recip
         )
         for part in recipe.mix or [Part(envs=recipe.envs)]
     ]
+    if "difficulty" in flags and not recipe.held_out:
+        warn_of_unused_difficulty(name for part in mix for name in part.envs)
     held_out = [part for given_part in recipe.held_out for part in _held_out(given_part, mix, shared)]
     mix, held_out = _with_knobs(mix, held_out, recipe.knobs, flags.get("knobs", {}))
     if recipe.max_prompt_tokens and not recipe.tokenizer:

@@ -25,7 +25,7 @@ class Part(msgspec.Struct, kw_only=True):
     @property
     def levels(self) -> list[int]:
         """Those of `difficulty`, which the envs without levels of their own take."""
-        return [] if self.difficulty is None else parse_levels(self.difficulty, "difficulty")
+        return [] if self.difficulty is None else parse_levels(self.difficulty)
 
     @property
     def exact_weight(self) -> Fraction:

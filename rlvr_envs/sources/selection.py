@@ -1,11 +1,12 @@
 """Envs and levels, as a command line, a config or a Python call names them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from rlvr_envs.core.needs import runnable
 from rlvr_envs.core.registry import find, list_envs
+from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.errors import UsageError, whole_number
 
 Envs = str | Iterable[str]
@@ -42,13 +43,23 @@ def select_envs(envs: Envs, to_score: bool = False) -> list[str]:
 
 
 def names_in(envs: Envs) -> list[str]:
+    """A set is sorted, since its order differs between processes and decides which problems are drawn."""
+    if isinstance(envs, Mapping):
+        raise UsageError("envs must be a name or a list of names; weights go in a ProblemSet's mix, or in a curriculum")
     names = list(envs) if isinstance(envs, Iterable) and not isinstance(envs, str) else [envs]
     if not all(isinstance(name, str) for name in names):
         raise UsageError(f"envs must be a name or a list of names, not {envs!r:.80}")
-    return names
+    return sorted(names) if isinstance(envs, set | frozenset) else names
 
 
-def parse_levels(difficulty: Levels, name: str = "--difficulty") -> list[int]:
+def warn_of_unused_difficulty(envs: Envs) -> None:
+    """For a caller that was given a `difficulty` beside these envs."""
+    levels = select_levels(envs)
+    if levels and all(levels.values()):
+        warn("Note: difficulty has no effect, because every env is named with levels of its own.")
+
+
+def parse_levels(difficulty: Levels, name: str = "difficulty") -> list[int]:
     """The levels in the order given, each once. `name` is what an error calls them."""
     if isinstance(difficulty, str):
         levels: list[int] = []

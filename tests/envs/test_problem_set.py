@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlvr_envs import Curriculum, ProblemSet, RlvrError, generate, list_envs, load_problems, save_problems
+from rlvr_envs import Curriculum, ProblemSet, RlvrError, audit, generate, list_envs, load_problems, save_problems
 from rlvr_envs.sources.parts import counts_before, turns
 from rlvr_envs.sources.selection import select_envs, select_levels
 from tests.helpers import write_lines
@@ -192,3 +192,38 @@ def test_the_dataset_env_plays_a_finite_set():
 def test_a_bad_choice_names_its_cause(settings, message):
     with pytest.raises(RlvrError, match=message):
         ProblemSet(**settings)
+
+
+def test_weights_as_the_first_argument_make_a_mix_or_are_refused():
+    assert counts(ProblemSet({"sudoku:1": 3, "own.jsonl": 1}, 4)) == {"Sudoku:1": 3, "Dataset:0": 1}
+    for takes_no_weights in (lambda envs: generate(envs, 4), Curriculum, audit):
+        with pytest.raises(RlvrError, match="weights go in"):
+            takes_no_weights({"sudoku": 3, "maze": 1})
+
+
+def test_a_set_of_names_gives_the_same_problems_in_every_process():
+    names = ["arithmetic", "countdown", "maze", "sat", "sudoku", "zebra"]
+    assert generate(set(names), 6) == list(ProblemSet(set(names), 6)) == generate(names, 6)
+
+
+def test_a_finite_set_can_be_indexed():
+    first, second = generate("maze", 2)
+    assert (ProblemSet("maze", 2)[-1], list(ProblemSet(first))) == (second, [first])
+    with pytest.raises(RlvrError, match="endless"):
+        ProblemSet("maze")[0]
+    with pytest.raises(RlvrError, match="unknown env ''"):
+        ProblemSet("")
+
+
+def test_generate_takes_knobs_as_evaluate_does():
+    assert generate("sudoku", 2, knobs={"blanks": 3}) == generate("sudoku", 2, blanks=3) != generate("sudoku", 2)
+
+
+@pytest.mark.parametrize(("envs", "notes"), [(["arithmetic:1"], 4), (["arithmetic:1", "sudoku"], 0)])
+def test_a_difficulty_that_no_env_takes_is_pointed_out(rlvr, caplog, envs, notes):
+    generate(envs, 1)
+    generate(envs, 1, difficulty=0)
+    ProblemSet(envs, difficulty=0)
+    audit(envs, difficulty=0, quick=True)
+    rlvr("generate", *envs, "-n", 2, "-d", 0)
+    assert caplog.text.count("difficulty has no effect") == notes
