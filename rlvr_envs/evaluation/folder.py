@@ -162,7 +162,7 @@ class RunFolder(Recorder):
             if self.records and all(file.exists() for file in self._scratch_files):
                 self._tell(
                     f"{len(self.records):,} of {self._episodes:,} episodes are saved in {self.unfinished}. "
-                    f"To play the rest, repeat the command with --resume --out {self.path}"
+                    f"To play the rest, repeat the command with --resume --out {self.path} (resume=True in Python)"
                 )
 
     def _write_header(self) -> None:

@@ -113,7 +113,7 @@ def bounds_line(result: EvalResult) -> str:
 
 
 def caveats(result: EvalResult) -> list[str]:
-    """What the figures leave out."""
+    """What the figures leave out, or may hide."""
     notes = [
         f"Note: {file['rows_skipped']:,} of the rows of {file['file']} were left out when it was loaded."
         for file in result._results["data_files"] or ()
@@ -121,6 +121,11 @@ def caveats(result: EvalResult) -> list[str]:
     ]
     if carried := [name for name in wrappers_among(result.problems) if name not in (result.settings["wrappers"] or ())]:
         notes.append(f"Note: the problems were played under the wrappers that they carry: {', '.join(carried)}.")
+    if not result.settings.get("split") and (trained := sum(each.split == "train" for each in result.problems)):
+        notes.append(
+            f"Note: {trained:,} of the problems are from the train split, so a trained model may have seen them. "
+            "Name the envs themselves, or make the problems in the test split."
+        )
     if overflows := sum(episode["out_of_context"] for episode in result.episodes):
         notes.append(f"Note: {overflows:,} of the episodes overflowed the context, and count as cut off.")
     if failed := result.failed:

@@ -55,8 +55,9 @@ def evaluate(
 
     Args:
         envs_or_problems: Env ids, short names or families, with levels if you like, as in "sudoku:2-4". Envs draw
-            from their test split. It may also be a dataset's path, a list of problems or rows, or a `ProblemSet`,
-            which keeps its seed and any split that it names. Leave it out if you give `suite`, `data` or `mix`.
+            from their test split. It may also be a dataset's path, a list of problems or rows, a mapping from
+            names to weights, or a `ProblemSet`. A set keeps its seed and any split that it names, and otherwise its
+            envs draw from their test split too. Leave it out if you give `suite`, `data` or `mix`.
         model: The name or folder of a local model, its name on the server at `base_url`, or a callable. A callable
             gets a copy of the chat messages in OpenAI's form, and returns the reply's text, an assistant message or
             a whole chat completion. With `tools="native"` it also gets the tools' schemas as `tools=`. A plain
@@ -99,7 +100,7 @@ def _evaluate(source: Any, model: Any, given: Mapping[str, Any], watcher: Watche
     objects = {name: given[name] for name in _MAY_HOLD_OBJECTS if given.get(name) is not None}
     settings = checked({name: value for name, value in given.items() if name not in objects}, *OPTIONS)
     options, output = build(EvalOptions, settings, *OPTIONS), build(OutputOptions, settings, *OPTIONS)
-    _check_model(model, settings)
+    _check_model(model, settings, watcher.on_note)
     for_problems = {name: value for name, value in settings.items() if name in settings_of(ProblemOptions)}
     with _recorder(output, watcher) as recorder:
         chosen = choose(source, options.suite, for_problems | objects)
@@ -131,7 +132,7 @@ def _evaluate(source: Any, model: Any, given: Mapping[str, Any], watcher: Watche
     return result
 
 
-def _check_model(model: Any, settings: Mapping[str, Any]) -> None:
+def _check_model(model: Any, settings: Mapping[str, Any], on_note: Callable[[str], None]) -> None:
     if hasattr(model, "generate") and hasattr(model, "state_dict"):
         raise UsageError("model is a network, which takes no messages; give its folder, or a function that calls it")
     if callable(model):
@@ -139,6 +140,10 @@ def _check_model(model: Any, settings: Mapping[str, Any]) -> None:
             raise UsageError(f"{unused[0]} has no effect when the model is a callable; set it in the callable itself")
     elif not (model and isinstance(model, str | os.PathLike)):
         raise UsageError(f"model must be a name, a folder or a callable that takes chat messages, not {model!r:.60}")
+    else:
+        where, others = ("on a server", LocalOptions) if "base_url" in settings else ("local", ServerOptions)
+        for name in sorted(settings.keys() & settings_of(others).keys()):
+            on_note(f"Note: {name} has no effect when the model is {where}.")
 
 
 def _recorder(output: OutputOptions, watcher: Watcher) -> AbstractContextManager[Recorder]:

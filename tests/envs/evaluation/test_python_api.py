@@ -163,3 +163,25 @@ def test_a_mix_is_scored_part_by_part_and_resumes(rlvr):
     assert {row["split"] for row in read_lines("run/problems.jsonl")} == {"test"}
     assert evaluate(mixed, lambda messages: "Pass.", out="run", resume=True).episodes == result.episodes
     assert rlvr("compare", "run", "run").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("problems", "settings", "is_noted"),
+    [
+        (generate("arithmetic", 2), {}, True),
+        (generate("arithmetic", 2), {"split": "train"}, False),
+        (ProblemSet("arithmetic", 2), {}, False),
+        (ProblemSet("arithmetic", 2, split="train"), {}, False),
+    ],
+)
+def test_train_problems_that_nobody_asked_for_are_pointed_out(problems, settings, is_noted):
+    notes = []
+    evaluate(problems, solver, on_note=notes.append, **settings)
+    assert ["2 of the problems are from the train split" in note for note in notes] == [True] * is_noted
+
+
+def test_a_setting_for_a_local_model_is_pointed_out_on_a_server():
+    notes = []
+    with model_server(lambda body: completion("Pass.")) as server:
+        evaluate(PROBLEMS, "m", base_url=server.url, max_context=64, retries=0, on_note=notes.append)
+    assert notes == ["Note: max_context has no effect when the model is on a server."]
