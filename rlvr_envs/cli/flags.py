@@ -74,7 +74,7 @@ def _parameter(setting: Setting) -> Parameter:
         flag = f"{flag}/--no-{flag[2:]}"
     if setting.default is True:
         words = f"{words} On by default."
-    elif setting.default not in (msgspec.NODEFAULT, None, "") and kind is not bool:
+    elif setting.default not in (msgspec.NODEFAULT, None, "", "default") and kind is not bool:
         words = f"{words} Default: {setting.default}."
     names = [flag, _SHORT_FLAGS[setting.name]] if setting.name in _SHORT_FLAGS else [flag]
     option = typer.Option(*names, help=words, metavar=metavar, rich_help_panel=setting.section, show_default=False)

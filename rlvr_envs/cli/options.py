@@ -52,5 +52,6 @@ def parse_json_object(flag: str, text: str | None) -> dict[str, Any]:
     except (ValueError, RecursionError):
         value = None
     if not isinstance(value, dict):
-        raise UsageError(f"""{flag} must be a JSON object, such as '{{"name": false}}', not {text!r}""")
+        example = '{"python": {}}' if flag == "--wrappers" else '{"name": false}'
+        raise UsageError(f"{flag} must be a JSON object, such as '{example}', not {text!r}")
     return value

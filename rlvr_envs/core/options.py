@@ -19,6 +19,8 @@ from rlvr_verifiers.errors import UsageError, require_choice
 Options = TypeVar("Options", bound=msgspec.Struct)
 Files = str | list[str]
 """Only several files are a list, so a run on one is stored in a form that every release reads."""
+_PYTHON_TYPES = {"object": "dict", "array": "list"}
+"""msgspec's errors name the types of JSON."""
 
 
 def paths_in(files: Files | None) -> list[str]:
@@ -86,7 +88,9 @@ def checked(given: Mapping[str, Any], *structs: type[msgspec.Struct]) -> dict[st
     for name in given:
         if name not in known:
             close = get_close_matches(str(name), known, n=1)
-            hint = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(known)}"
+            hint = f"did you mean {close[0]}?" if close else f"the settings are {', '.join(known)}."
+            if "knobs" in known:
+                hint += " A task's own settings go in `knobs`."
             raise UsageError(f"unknown setting {name!r}; {hint}")
     return {name: converted(known[name], value) for name, value in given.items() if value is not None}
 
@@ -119,6 +123,7 @@ def converted(setting: Setting, given: Any) -> Any:
         json.dumps(value)
     except (msgspec.ValidationError, TypeError) as error:
         reason = re.sub(r"`| - at .*", "", str(error))
+        reason = re.sub(r"\b(object|array)\b", lambda word: _PYTHON_TYPES[word[0]], reason)
         raise UsageError(f"{name} cannot be {given!r:.80}: {reason[0].lower()}{reason[1:]}") from None
     if isinstance(value, float) and not isfinite(value):
         raise UsageError(f"{name} must be a finite number, not {value}")

@@ -21,8 +21,8 @@ _data, _problems = section("Your own data"), section("Problems")
 class ReadingOptions(msgspec.Struct, frozen=True, kw_only=True):
     """How to read a dataset whose layout is not enough."""
 
-    question_column: Annotated[str | None, _data("Default: from the layout.")] = None
-    answer_column: Annotated[str | None, _data("Default: from the layout.")] = None
+    question_column: Annotated[str | None, _data("Holds the question. Default: from the layout.")] = None
+    answer_column: Annotated[str | None, _data("Holds the right answer. Default: from the layout.")] = None
     choices_column: Annotated[str | None, _data("Holds a list of options. Default: from the layout.")] = None
     verifier: Annotated[str | None, _data(f"{', '.join(VERIFIERS)}. Default: from the data.")] = None
     verifier_options: Annotated[dict[str, Any] | None, _data("Passed to the verifier.")] = None
@@ -45,7 +45,9 @@ class ReadingOptions(msgspec.Struct, frozen=True, kw_only=True):
 class DataOptions(ReadingOptions, frozen=True, kw_only=True):
     """All that `load_problems` takes."""
 
-    answer_format: Annotated[AnswerFormat | None, _problems("Default: the task's own.")] = None
+    answer_format: Annotated[
+        AnswerFormat | None, _problems("How a reply marks its answer. Default: the task's own.")
+    ] = None
     split: Annotated[
         Literal["train", "validation", "test", "held_out"] | None,
         _problems("Default: test in an evaluation and train elsewhere, or all of the data."),

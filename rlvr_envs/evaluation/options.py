@@ -14,13 +14,13 @@ class EvalOptions(msgspec.Struct, frozen=True, kw_only=True):
     suite: Annotated[str | None, _problems("Play a frozen set of test problems: quick or full.")] = None
 
     samples: Annotated[int, _episodes("Episodes for each problem.", ge=1)] = 1
-    system_prompt: Annotated[str | None, _episodes("Default: none of ours.")] = None
+    system_prompt: Annotated[str | None, _episodes("A system message for every episode.")] = None
     tools: Annotated[
         Literal["native", "text"] | None,
         _episodes("Whether the chat template or the prompt shows the tools. Default: native on a server."),
     ] = None
     wrappers: Annotated[
-        dict[str, dict[str, Any] | None], _episodes("Each wrapper's name, with a table of its settings.")
+        dict[str, dict[str, Any] | None], _episodes('Wrappers by name, with their settings: {"python": {}}.')
     ] = {}
 
 

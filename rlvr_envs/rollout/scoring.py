@@ -1,5 +1,6 @@
 """`score` and `score_batch`: judge replies that were written elsewhere, under the wrappers that a problem carries."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from typing import TYPE_CHECKING, Any
 
@@ -101,7 +102,9 @@ def _problem(stored: Stored, wrappers: "Wrappers | None") -> Problem:
 
 def _listed(name: str, given: Any) -> list[Any]:
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
-        raise UsageError(f"{name} must be a list, not {type(given).__name__}; `score` takes a single one")
+        is_file = name == "problems" and isinstance(given, str | os.PathLike)
+        hint = "`load_problems` reads a file" if is_file else "`score` takes a single one"
+        raise UsageError(f"{name} must be a list, not {type(given).__name__}; {hint}")
     if isinstance(given, Sized):
         len(given)  # An endless ProblemSet says here that it needs a count.
     items = given.to_dict("records") if hasattr(given, "iterrows") else given  # type: ignore[attr-defined]

@@ -48,6 +48,8 @@ def test_flags_and_arguments_make_the_same_struct():
     [
         ({"cout": 1}, "unknown setting 'cout'; did you mean count"),
         ({"zzz": 1}, "the settings are count, heat"),
+        ({"salt": 1}, "A task's own settings go in `knobs`"),
+        ({"knobs": ["salt"]}, "expected dict, got list"),
         ({"count": 0}, "count cannot be 0: expected int >= 1"),
         ({"count": True}, "count cannot be True"),
         ({"heat": float("inf")}, "heat must be a finite number"),

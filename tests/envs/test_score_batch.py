@@ -47,3 +47,8 @@ def test_wrappers_change_the_reward_alone():
 def test_a_mistake_names_its_cause(problems, replies, message):
     with pytest.raises((RlvrError, TypeError), match=message):
         score_batch(problems, replies)
+
+
+def test_a_path_in_place_of_the_problems_is_told_how_to_read_it():
+    with pytest.raises(RlvrError, match="`load_problems` reads a file"):
+        score_batch("test.jsonl", ["1"])
