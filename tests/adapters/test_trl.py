@@ -108,6 +108,7 @@ def test_a_real_trainer_takes_steps(rlvr, is_multi_turn):
     assert not is_multi_turn or logs[1]["rewards/reward/mean"] == logs[1]["rlvr/reward_outcome"] == -0.5
 
 
+@pytest.mark.trl
 def test_the_example(rlvr, tiny, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["", "mastermind", "maze", "--model", tiny, "--tokens", "20"])
     runpy.run_path(str(ROOT / "examples" / "adapters" / "trl_grpo.py"))

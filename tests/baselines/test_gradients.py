@@ -81,6 +81,7 @@ def trl_gradients(groups, folder, **settings):
     ],
 )
 @pytest.mark.filterwarnings("ignore:You are using 'rollout_func'")
+@pytest.mark.trl
 def test_the_gradient_is_trls(tiny, tmp_path, algorithm, ours, theirs):
     groups = mixed_groups(rewrite_history=False)
     shared = {"model": tiny, "epochs": 2, "minibatches": 1, "sampler_correction": "none", "max_tokens": 30}

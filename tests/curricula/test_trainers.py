@@ -163,6 +163,7 @@ def test_a_pages_config_is_valid(page, tiny):
     assert settings.has_curriculum or settings.wrappers
 
 
+@pytest.mark.trl
 def test_trl_climbs_levels_and_resumes_them(tiny):
     from trl import GRPOConfig, GRPOTrainer
 

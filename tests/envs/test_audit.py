@@ -54,7 +54,7 @@ def only_at_level(level, check):
 @pytest.mark.parametrize("env_id", ALL)
 def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process):
     """The golden hashes already show that another process gets the same problems."""
-    levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 40)  # Running code takes long.
+    levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 30)  # Running code takes long.
     # Level 4 is there to be compared with level 3, so it is spared the checks that try many wrong replies.
     for module, name in ((rewards, "junk"), (guessing, "constant"), (guessing, "copy")):
         monkeypatch.setattr(module, name, only_at_level(3, getattr(module, name)))

@@ -11,6 +11,7 @@ from rlvr_verifiers.extraction import after_thinking
 from rlvr_verifiers.formats.reasoning import opened_by
 from tests.envs.formats.templates import END, NAMES, QUESTION, Template
 
+pytestmark = pytest.mark.trl
 AWKWARD = [
     'say "hi", it\'s {a: [1]}\n  twice é🙂',
     "a </think> b <think> c [THINK] d ◁think▷",
