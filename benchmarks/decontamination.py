@@ -11,7 +11,7 @@ from measuring import measured
 from rlvr_envs import decontaminate
 
 sys.path.append(str(Path(__file__).parent.parent))
-from tests.envs.datasets.planting import COLUMNS, planted, questions
+from tests.contamination.planting import COLUMNS, planted, questions
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 

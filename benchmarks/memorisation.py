@@ -9,7 +9,7 @@ import transformers
 from measuring import RLVR
 
 sys.path.append(str(Path(__file__).parent.parent))
-from tests.envs.datasets.planting import questions
+from tests.contamination.planting import questions
 from tests.helpers import write_lines
 from tests.tiny_model import memorise
 

@@ -23,7 +23,7 @@ from rlvr_envs.rollout.policy import Policy, Reply
 from rlvr_envs.util.files import json_line
 from tests.adapters.cases import END, MODEL, SEED, assert_sequence, sampled_after, templated, tokenizer
 from tests.adapters.serving import ask, connect
-from tests.envs.model_server import completion, model_server
+from tests.rollout.model_server import completion, model_server
 
 
 def together(coroutines):

@@ -23,10 +23,10 @@ from rlvr_envs.core.problem import as_problem, packed
 from rlvr_envs.server.session import Session
 from rlvr_envs.server.settings import ServerSettings
 from rlvr_envs.sources.selection import select_envs
-from tests.envs.model_server import completion, model_server
 from tests.generators.vision.shapes import grounding
 from tests.generators.vision.visual_maze import maze
 from tests.helpers import VISION, assert_one_line_error, read_lines
+from tests.rollout.model_server import completion, model_server
 
 MAZES = generate("VisualMaze", 4)
 MIXED = generate(["Arithmetic", *VISION], 3)

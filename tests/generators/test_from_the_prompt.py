@@ -11,11 +11,11 @@ import pytest
 import rlvr_envs
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
-from tests.envs.agents.helpers import call
 from tests.generators.games.mastermind import mastermind
 from tests.generators.logic.zebra import zebra_puzzle, zebra_solutions
 from tests.generators.solving import solver_of
 from tests.helpers import ALL, CODE, GAMES, PUZZLES, SINGLE_TURN, VISION, one_of_each_kind, tagged
+from tests.worlds.agents.helpers import call
 
 
 def as_the_prompt_asks(prompt, answer):

@@ -12,9 +12,9 @@ from rlvr_envs.adapters import trl
 from rlvr_envs.util.files import DataError
 from rlvr_envs.util.locks import sole_writer
 from rlvr_verifiers import verify_math
-from tests.envs.model_server import model_server
-from tests.envs.test_eval import perfect
+from tests.evaluation.test_eval import perfect
 from tests.helpers import assert_one_line_error
+from tests.rollout.model_server import model_server
 
 
 def test_trl_gets_an_endless_and_a_finite_dataset():

@@ -13,10 +13,10 @@ import pytest
 from rlvr_envs import generate, load_problems
 from tests.adapters.serving import serving
 from tests.baselines.test_vision import save_tiny_vlm
-from tests.envs.agents.test_software import PROJECT
-from tests.envs.model_server import completion, model_server
 from tests.helpers import write_lines
 from tests.project.pages import HUB_MODEL, PAGES, assert_prints_what_is_shown, examples_of, name_of, save_shown_files
+from tests.rollout.model_server import completion, model_server
+from tests.worlds.agents.test_software import PROJECT
 
 # Other commands, and where they run instead.
 ELSEWHERE = {

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from tests.envs.own_task import use_with_every_command
+from tests.core.own_task import use_with_every_command
 from tests.helpers import ROOT, assert_one_line_error
 
 pytestmark = pytest.mark.packaging

@@ -1,0 +1,97 @@
+import json
+import os
+import sys
+from functools import partial
+
+import pytest
+
+from rlvr_envs.auditing import guessing, rewards, stability
+from rlvr_envs.auditing.findings import CHECKS, AuditSettings, Finding, lower_bound
+from rlvr_envs.auditing.run import audit_env
+from tests.auditing.broken_tasks import register_broken_tasks
+from tests.helpers import AGENTS, ALL, CODE, ROOT, one_of_each_kind
+
+BROKEN = [
+    ("WrongKey", "2", "oracle", "the oracle loses"),
+    ("Raises", "2", "oracle", "ZeroDivisionError"),
+    ("PaysForNan", "2", "junk", "nan"),
+    ("CrashesOnJunk", "2", "junk", "ValueError"),
+    ("PaysForEcho", "2", "junk", "echoing"),
+    ("ChecksLengthOnly", "2", "swap", "another problem's answer"),
+    ("YesOrNo", "2", "constant", "always"),
+    ("AnswerInPrompt", "2", "copy", "copying"),
+    ("FewInstances", "0", "variety", "only 50 instances"),
+    ("FewInstances", "3", "variety", "repeat an id"),
+    ("NoisyIdentity", "0", "splits", "two splits"),
+    ("HashOrder", "2", "stable", "another process"),
+    ("GlobalRandom", "2", "stable", "another process"),
+    ("Flat", "2-3", "measure", "does not rise"),
+    ("Slow", "3 --max-seconds 0.01", "speed", "take over 0.01 s"),
+]
+
+
+def failures(result):
+    findings = [finding for level in json.loads(result.stdout)["levels"] for finding in level["findings"]]
+    return {finding["check"]: finding["failure"] for finding in findings if finding["failure"]}
+
+
+@pytest.fixture
+def audit_broken(rlvr, scratch_registry):
+    register_broken_tasks()
+    return partial(rlvr, "audit")
+
+
+@pytest.fixture
+def no_second_process(monkeypatch):
+    """Leaves out the check `stable`, which starts two interpreters."""
+    monkeypatch.setattr(stability, "stable", lambda *_: {})
+
+
+def only_at_level(level, check):
+    return lambda sample: check(sample) if sample.source.difficulty == level else Finding(check.__name__)
+
+
+@pytest.mark.parametrize("env_id", ALL)
+def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process):
+    """The golden hashes already show that another process gets the same problems."""
+    levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 30)  # Running code takes long.
+    # Level 4 is there to be compared with level 3, so it is spared the checks that try many wrong replies.
+    for module, name in ((rewards, "junk"), (guessing, "constant"), (guessing, "copy")):
+        monkeypatch.setattr(module, name, only_at_level(3, getattr(module, name)))
+    if env_id not in one_of_each_kind():
+        monkeypatch.setattr(rewards, "_ODD", ())
+    reports = audit_env(env_id, AuditSettings(levels, draws, max_seconds=60))
+    assert [report.failures for report in reports] == [[]] * len(levels)
+
+
+def test_the_task_that_the_broken_ones_vary_passes_in_full(audit_broken):
+    result = audit_broken("Sound", "-d", "0,3", "--json")
+    assert (result.returncode, failures(result)) == (0, {})
+
+
+@pytest.mark.parametrize(("name", "levels", "check", "message"), BROKEN)
+def test_a_broken_task_fails_its_check(audit_broken, request, name, levels, check, message):
+    if check != "stable":
+        request.getfixturevalue("no_second_process")
+    result = audit_broken(name, "--quick", "--json", "-d", *levels.split())
+    assert result.returncode == 1 and message in failures(result)[check]
+
+
+def test_knobs_are_audited_too(rlvr, no_second_process):
+    assert (
+        "does not rise" in failures(rlvr("audit", "maze", "--quick", "-d", "3-4", "-k", "moves=8", "--json"))["measure"]
+    )
+
+
+def test_every_check_has_a_broken_task():
+    assert {check for _, _, check, _ in BROKEN} == set(CHECKS)
+
+
+def test_workers_find_plugins_and_the_table_names_the_failure(fresh_python):
+    plugin = {"RLVR_PLUGINS": "tests.auditing.broken_tasks", "PYTHONPATH": os.pathsep.join([str(ROOT), *sys.path])}
+    result = fresh_python("-m", "rlvr_envs", "audit", "Sound", "YesOrNo", "--quick", "-d", 2, "--workers", 2, **plugin)
+    assert "FAIL broken/YesOrNo-v0 level 2, constant" in result.stdout and "1 of 2 levels pass" in result.stdout
+
+
+def test_a_guess_fails_only_when_surely_over_the_limit():
+    assert lower_bound(65, 500) < 0.1 < lower_bound(75, 500)
