@@ -1,4 +1,4 @@
-"""Each core dependency and the `data` extra at work. scripts/test.sh also runs these at the lowest versions allowed."""
+"""Each core dependency and the `data` extra at work. `.ci/run lowest` runs these at the lowest versions allowed."""
 
 import json
 from itertools import islice
