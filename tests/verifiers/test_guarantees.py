@@ -103,6 +103,8 @@ def test_the_source_uses_no_evaluator_and_no_signals():
     allowed = {"inside/python.py": {"exec"}, "code/own_code.py": {"exec"}, "sandbox/worker.py": {"signal"}}
     allowed |= {"export/engines.py": {"signal"}}  # A dataset's workers leave Ctrl-C to their parent.
     allowed |= {f"inside/{name}.py": {"signal"} for name in ("confinement", "job", "supervisor")}
+    # The audit sends a user's task to a child of its own, as multiprocessing would. It sees no model's reply.
+    allowed |= {"auditing/processes.py": {"pickle"}}
     banned = {"eval", "exec", "sympify", "parse_expr", "pickle", "signal"}
     for folder in ("rlvr_envs", "generators", "verifiers"):
         for path in (ROOT / folder).rglob("*.py"):
