@@ -25,9 +25,17 @@ def train(
     overwrite: bool = False,
     **settings: Any,
 ) -> dict[str, Any]:
-    """Train as `rlvr train` does. `config` is a file, a mapping, or the name of a shipped config or an algorithm.
+    """Train a model, as `rlvr train` does.
 
-    Returns what `results.json` holds. Of several processes, all but the first return an empty dict.
+    Args:
+        config: A TOML or JSON file, a mapping, or the name of a shipped config or an algorithm, such as "grpo".
+        out: The folder for the model, the metrics and the checkpoints.
+        resume: Go on from the last checkpoint in `out`, or start if there is none.
+        overwrite: Replace an earlier run in `out`.
+        **settings: Any flag of `rlvr train`, such as `model`, `env` or `steps`. They override the config.
+
+    Returns:
+        What `results.json` holds. Of several processes, all but the first return an empty dict.
     """
     if out is None and (resume or os.environ.get("WORLD_SIZE", "1") != "1"):
         raise UsageError("give --out when you resume, or train in several processes")

@@ -56,7 +56,7 @@ def knob(
     choices: Sequence[object] | None = None,
     default: Any = MISSING,
 ) -> Any:
-    """A field of a task that users may set. `low` and `high` are both allowed values."""
+    """Declare a field of a task that users may set. Its range includes both `low` and `high`."""
     return field(default=default, metadata={"knob": Knob(description, low, high, choices)})
 
 

@@ -12,7 +12,10 @@ T = TypeVar("T")
 
 
 class Rng:
-    """Built on `random.random()` alone, the only stream that Python promises to keep."""
+    """A task's source of randomness, which gives the same draws on every machine and version of Python.
+
+    It is built on `random.random()` alone, the only stream that Python promises to keep.
+    """
 
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed).random
@@ -22,6 +25,7 @@ class Rng:
         return self._random()
 
     def chance(self, probability: float) -> bool:
+        """Return true with the given probability."""
         return self._random() < probability
 
     def below(self, limit: int) -> int:
@@ -40,6 +44,7 @@ class Rng:
         return low + self.below(high - low + 1)
 
     def choice(self, items: Sequence[T]) -> T:
+        """Draw one of the items, each with the same odds."""
         return items[self.below(_length(items))]
 
     def weighted(self, items: Sequence[T], weights: Iterable[int]) -> T:
@@ -63,6 +68,7 @@ class Rng:
         return drawn
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
+        """Return the items as a new list in random order. A set is refused, since its order varies."""
         if isinstance(items, set | frozenset):
             raise TypeError("a set's order differs between runs; sort it first")
         order, draw = list(items), self._random

@@ -22,7 +22,11 @@ class GenerationError(RlvrError, ValueError):
 
 @dataclass(frozen=True)
 class Draft:
-    """A problem before it gets its id, split and format instruction."""
+    """What a task's `generate` returns: a problem before it gets its id, split and format instruction.
+
+    The `question` states the task, `answer` is one right answer without a box, and `verifier` judges answers. The
+    `worked_steps` are optional, and serve for hints and for the `sft` layout.
+    """
 
     question: str
     identity: object
@@ -39,7 +43,7 @@ class Draft:
 
 
 class Task(ABC):
-    """Subclass it as a frozen dataclass whose fields are all made by `knob`."""
+    """A generator of one kind of problem. Subclass it as a frozen dataclass whose fields are all made by `knob`."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
 

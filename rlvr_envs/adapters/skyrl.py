@@ -14,7 +14,7 @@ __all__ = ["Env", "register"]
 
 
 def register() -> None:
-    """Call it in the process that makes the envs, which in SkyRL is the Ray task of your entry point."""
+    """Make our env known to SkyRL. Call this where the envs are made, which is the Ray task of your entry point."""
     from skyrl_gym.envs import registration
 
     if SKYRL_ENV not in registration.registry:

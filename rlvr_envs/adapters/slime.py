@@ -11,7 +11,7 @@ __all__ = ["reward"]
 
 
 async def reward(args: Any, sample: Any, **_: Any) -> Any:
-    """A number, or a list for a list of samples. With --reward-key score, a mapping that also has the metrics."""
+    """Score a sample, or each of a list. With `--reward-key score`, a result is a mapping that has the metrics too."""
     samples = sample if isinstance(sample, list | tuple) else [sample]
     attempts = [attempt_in(getattr(each, "prompt", None), each.response, each.label) for each in samples]
     results = await asyncio.to_thread(results_for, attempts)

@@ -38,7 +38,7 @@ def dataset(
     wrappers: Wrappers | None = None,
     **settings: Any,
 ) -> Any:
-    """A `Dataset` of `count` distinct problems, or with no count an endless `IterableDataset`.
+    """Make a `Dataset` of `count` distinct problems for TRL, or an endless `IterableDataset` if there is no count.
 
     `envs` may be a `ProblemSet`. `data` reads a file or a generated folder instead, and `mix` mixes the two by weight.
     The other `settings` are those of `gym.make`. After a positional count, `count=` is a knob like any other.
@@ -57,14 +57,14 @@ def dataset(
 
 
 def reward(completions: Sequence[Completion], **columns: Any) -> list[float]:
-    """One reward for each completion. Accuracy and the reward's parts are logged under rlvr/."""
+    """Score each completion. Pass this as `reward_funcs`. Accuracy and the reward's parts are logged under `rlvr/`."""
     return _rewards(completions, columns)
 
 
 def reward_with(
     tokenizer: Any = None, *, url: str | None = None, chat_template_kwargs: Mapping[str, Any] | None = None
 ) -> Callable[..., list[float]]:
-    """`reward`, scored by the `rlvr serve` at `url` if there is one, and with a `tokenizer` in the trainer's place."""
+    """Make a `reward` that scores on the `rlvr serve` at `url`, or that uses another `tokenizer` than the trainer's."""
     ends = [tokenizer.eos_token_id] if tokenizer else []
     chat = Chat("the trainer's model", tokenizer, ends, None, dict(chat_template_kwargs or {})) if tokenizer else None
 
@@ -75,7 +75,7 @@ def reward_with(
 
 
 def rollout(prompts: Sequence[Sequence[Mapping[str, Any]]], trainer: Any) -> dict[str, Any]:
-    """A `rollout_func` that plays whole episodes. `max_completion_length` covers all turns and observations."""
+    """Play whole episodes. Pass this as `rollout_func`. `max_completion_length` covers all turns and observations."""
     return play(prompts, trainer)
 
 
@@ -86,9 +86,10 @@ def with_curriculum(
     system_prompt: str | None = None,
     wrappers: Wrappers | None = None,
 ) -> dict[str, Any]:
-    """`train_dataset`, `reward_funcs` and `callbacks` for `GRPOTrainer`. `reward` may come from `reward_with`.
+    """Make the `train_dataset`, `reward_funcs` and `callbacks` with which `GRPOTrainer` follows a curriculum.
 
-    Each row carries the `wrappers`. The curriculum goes by the true verdict, and under `retry` by the first attempt.
+    `reward` may come from `reward_with`, and each row carries the `wrappers`. The curriculum goes by the true verdict,
+    and under `retry` by the first attempt.
     """
     require_extra("data", "a dataset for TRL", "datasets")
     import datasets

@@ -14,7 +14,7 @@ else:
 
 
 def register() -> None:
-    """Needed only if `rlvr_envs` was imported before `verifiers.v1`.
+    """Make our taskset known to the library, which is needed only if you imported `rlvr_envs` before it.
 
     The library takes a taskset's id for the name of a top-level package, and looks through its `__all__`.
     """

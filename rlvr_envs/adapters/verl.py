@@ -39,7 +39,7 @@ def compute_score(
     thinking: bool | None = None,
     **_: Any,
 ) -> dict[str, float]:
-    """`url` and `thinking` can be set as verl's reward_kwargs."""
+    """Score one reply, as verl's custom reward function. Set `url` and `thinking` through its `reward_kwargs`."""
     problem = problem_in(ground_truth, thinking)
     is_known = thinking is not None or (isinstance(extra_info, Mapping) and IS_WHOLE in extra_info)
     replies = [solution_str] if is_known else with_unseen_prompts([problem], [solution_str])

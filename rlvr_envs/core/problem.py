@@ -31,7 +31,18 @@ _RECORDED_FIELDS = ("id", "prompt", "answer", "verifier")
 
 @dataclass(frozen=True)
 class Problem:
-    """Plain data. `verifier` is the spec that scores replies, and `answer` is one right answer, unmarked."""
+    """One question, with all that is needed to play and score it, as plain data.
+
+    Attributes:
+        id: A hash of the problem's content, or the id that a row of your own data came with.
+        env_id: The env that plays it.
+        difficulty: Its level.
+        split: The split that it belongs to, or "all" for your own data used whole.
+        prompt: The whole user message that the model sees.
+        answer: One right answer, without a box or tags.
+        verifier: The spec that scores replies.
+        worked_steps: The steps of a solution, where the task knows them.
+    """
 
     id: str
     env_id: str
@@ -246,5 +257,5 @@ def naming(problem: Problem) -> Iterator[None]:
 
 
 def save_problems(problems: Iterable[Problem], path: PathLike, *, overwrite: bool = False) -> None:
-    """Write JSON Lines. The file appears whole or not at all."""
+    """Write problems to a JSON Lines file, which appears whole or not at all."""
     write_records(path, (problem.to_row() for problem in problems), overwrite)

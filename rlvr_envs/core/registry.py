@@ -68,7 +68,7 @@ failed_plugins: list[PluginError] = []
 def register(
     env_id: str, task: type[Task] | str, *, family: str = "custom", world: WorldClass | str | None = None
 ) -> None:
-    """Add an env, such as "acme/Primes-v0". A `world` makes it multi-turn.
+    """Give a task an env id, such as "acme/Primes-v0". With a `world`, the env takes several turns.
 
     A class given as "module:Class" is imported on first use.
     """
@@ -85,7 +85,7 @@ def register(
 
 
 def list_envs(family: str | None = None, multi_turn: bool | None = None) -> list[str]:
-    """The ids of the procedural envs, sorted."""
+    """Return the sorted ids of the envs that generate problems, or only those of one family or kind of play."""
     entries = [find(env_id) for env_id in sorted({*_entries, *_promised} - {DATASET})]
     if family is not None:
         require_choice("family", family, sorted({entry.family for entry in entries}))

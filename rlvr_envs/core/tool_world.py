@@ -9,7 +9,10 @@ from rlvr_verifiers.errors import UsageError
 
 
 class ToolWorld(Generic[Rules]):
-    """One episode's changing state. Its tools are the methods marked with `@tool`; one may raise `Wrong` to refuse."""
+    """The changing state of one episode with tools. It finds the problem's verifier in `self.rules`.
+
+    Its tools are the methods that are marked with `@tool`. A tool refuses a call by raising `Wrong`.
+    """
 
     max_turns = 20
     milestones: Sequence[str] = ()
@@ -29,6 +32,7 @@ class ToolWorld(Generic[Rules]):
         return [Tool.of(getattr(self, name)) for name in sorted(marked, key=lambda name: name == "submit")]
 
     def reach(self, milestone: str) -> None:
+        """Record that one of the `milestones` is reached. Each counts only once."""
         if milestone not in self.milestones:
             raise UsageError(f"{milestone!r} is not among the milestones of {type(self).__name__}")
         if milestone not in self.reached:

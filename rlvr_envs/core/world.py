@@ -9,7 +9,10 @@ Rules = TypeVar("Rules", bound=Verifier)
 
 
 class World(ABC, Generic[Rules]):
-    """One episode's changing state. It starts from the problem's verifier alone, so stored rows can be played."""
+    """The changing state of one episode of a game. A subclass defines `max_turns`, `act` and `oracle`.
+
+    It starts from the problem's verifier alone, which it finds in `self.rules`, so that stored rows can be played.
+    """
 
     reference = ""
     """The problem's stored answer, for an oracle that cannot work one out."""

@@ -35,10 +35,11 @@ class _Saved(msgspec.Struct):
 
 
 class Curriculum:
-    """Draws from `envs` by `weights`, at levels that are "fixed", "scheduled" or "adaptive".
+    """Chooses the env and level of each problem, and learns from the rewards that you report.
 
-    An env may carry levels of its own, as in "sudoku:2-4", and the others take `difficulty`.
-    `settings` are the rules' own, such as `min_groups`, a `seed`, and those of `gym.make`.
+    The `rule` is "fixed", "scheduled" or "adaptive". An env may carry levels of its own, as in "sudoku:2-4", and the
+    others take `difficulty`. The `settings` are a `seed`, those of the rule, such as `min_groups`, and those of
+    `gym.make`.
     """
 
     def __init__(

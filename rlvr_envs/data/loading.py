@@ -45,7 +45,7 @@ def load_problems(
     skip_bad_rows: bool = False,
     check_references: bool = False,
 ) -> LoadedProblems:
-    """The problems of a JSON Lines, JSON, CSV, TSV or Parquet file, a generated folder or a Hugging Face Dataset.
+    """Read problems from a data file, a generated folder, a Hugging Face Dataset or rows in memory.
 
     Our own rows and the layouts of common math, short-answer, multiple-choice, instruction and code datasets are
     recognised. The choice is told on stderr, and kept in the result's `layout` and `verifier`. Otherwise name the

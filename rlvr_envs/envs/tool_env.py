@@ -21,9 +21,15 @@ from rlvr_verifiers.verifier import Verifier
 
 
 class ToolEnv(ProblemEnv):
-    """Asks the questions in turn, from the one that the seed names. `check(question, answer)` judges what is submitted.
+    """A Gymnasium env in which a model answers your questions by calling your functions.
 
-    `on_reset(question)` may restore the tools' state. The other settings are those of the agent envs.
+    Args:
+        questions: One question or several. They are asked in turn, from the one that the seed names.
+        tools: Functions with type annotations and docstrings. They run in your process, outside the sandbox.
+        check: Is called with the question and the submitted answer, and says whether that is right.
+        on_reset: Is called with the question before each episode, and may restore the tools' state.
+        tool_style: "text" lists the tools in the prompt, and "native" leaves them to the chat template.
+        **settings: The settings of the agent envs, such as `max_turns` and `gating`.
     """
 
     def __init__(

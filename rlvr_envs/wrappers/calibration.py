@@ -15,7 +15,10 @@ _CHANCE = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)\s*(%?)\s*")
 
 
 class Calibration(Replacing):
-    """Pays `correct − (confidence − correct)²`. With no confidence, the square counts as 1."""
+    """Asks the model for its confidence, and pays `correct − (confidence − correct)²` in place of the env's reward.
+
+    If a reply states no confidence, the square counts as 1.
+    """
 
     layer = 4
     lowest_reward = -1.0

@@ -36,7 +36,7 @@ class _Control(Replacing):
 
 
 class NoisyReward(_Control):
-    """Pays a share of wrong episodes, `false_positives`, and fails to pay a share of right ones."""
+    """A control that pays a share `false_positives` of wrong episodes, and denies `false_negatives` of right ones."""
 
     def __init__(
         self, env: Env, false_positives: float = 0.1, false_negatives: float = 0.1, seed: int | None = None
@@ -46,14 +46,14 @@ class NoisyReward(_Control):
 
 
 class RandomReward(_Control):
-    """Pays by `chance`, whatever the reply."""
+    """A control that pays 1 with the given `chance`, whatever the reply."""
 
     def __init__(self, env: Env, chance: float = 0.5, seed: int | None = None) -> None:
         super().__init__(env, (number("chance", chance, 0, 1), chance), chance=chance, seed=seed)
 
 
 class InvertedReward(_Control):
-    """Pays every episode that is not right."""
+    """A control that pays 1 for every episode that is not right, and 0 for a right one."""
 
     def __init__(self, env: Env) -> None:
         super().__init__(env, (1.0, 0.0))

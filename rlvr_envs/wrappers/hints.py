@@ -19,7 +19,10 @@ _NUMBER = re.compile(r"-?\d(?:[\d,./]*\d)?")
 
 
 class Hints(Wrapper):
-    """Adds a hint of `tier` 1, 2 or 3 to the prompt; 0 adds none. The reset option `hint` sets one episode's."""
+    """Adds the first steps of a solution to the prompt. A `tier` from 1 to 3 says how many, and 0 adds none.
+
+    The reset option `hint` sets the tier of one episode.
+    """
 
     excludes = ("SelfVerification",)
 

@@ -16,10 +16,10 @@ from rlvr_envs.wrappers.base import (
 
 
 class Retry(Wrapper):
-    """A right answer pays `discount` times as much as it would have one attempt earlier.
+    """Shows the verifier's feedback after a wrong answer, and allows up to `attempts` answers in all.
 
-    A `PythonTool` inside it gives each attempt its own turns and a new interpreter.
-    Problems that take several turns anyway are played as they are.
+    A right answer pays `discount` times as much as it would have one attempt earlier. A `PythonTool` inside it gives
+    each attempt its own turns and a new interpreter. Problems that take several turns anyway are played as they are.
     """
 
     layer = 2

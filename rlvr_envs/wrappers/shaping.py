@@ -59,7 +59,11 @@ class _Shaping(Wrapper):
 
 
 class FormatReward(_Shaping):
-    """For keeping to the prompt's format in every turn. With `think`, each reply must also open with its thinking."""
+    """Adds `weight` to the reward of a right episode whose replies all keep to the prompt's format.
+
+    With `on_wrong`, a wrong episode that breaks the format loses as much. With `think`, each reply must also open with
+    its reasoning.
+    """
 
     part = "format"
 
@@ -100,7 +104,7 @@ class FormatReward(_Shaping):
 
 
 class LengthReward(_Shaping):
-    """For the length of all of an episode's replies, thinking included.
+    """Rewards an episode for keeping the length of all its replies, reasoning included, to a `budget`.
 
     Length is in characters, or in tokens if there is a `tokenizer`, which is a model's name or folder, or a function
     `count_tokens`. `rlvr train` supplies its model's tokenizer unless `unit` is "characters".

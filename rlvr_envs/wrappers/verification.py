@@ -37,7 +37,7 @@ class _Judgement(Text):
 
 
 class SelfVerification(Wrapper):
-    """Shows an attempt, and pays 1 for saying what the verifier says of it.
+    """Shows the model an attempt at the problem, and pays 1 if it judges that attempt as the verifier does.
 
     The attempt is the reset option `attempt`, or `attempt_for(problem)`, or by a coin the reference or a near miss.
     """

@@ -5,7 +5,7 @@ from numbers import Integral
 
 
 class RlvrError(Exception):
-    """Base of every error whose message is meant for the user."""
+    """The base of every error whose message is meant for the user."""
 
 
 class UsageError(RlvrError, ValueError):

@@ -8,7 +8,15 @@ Status = Literal["correct", "wrong", "no_answer", "limit"]
 
 @dataclass(frozen=True)
 class Verdict:
-    """How a reply fared. Truthy only when correct."""
+    """The result of judging a reply. It is true only if the reply is correct.
+
+    Attributes:
+        correct: Whether the problem was solved. Accuracy counts this.
+        reward: What the reply earns, with any partial credit, gate or wrappers.
+        status: "correct", "wrong", "no_answer", or "limit" if the reply or its code went past a limit.
+        answer: The answer that was found in the reply, if there was one.
+        feedback: One line that names the broken rule, and never gives the reference away.
+    """
 
     correct: bool
     reward: float

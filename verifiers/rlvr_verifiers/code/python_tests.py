@@ -36,7 +36,7 @@ _ENDED = Failure("the program ended early")
 
 @dataclass(frozen=True)
 class PythonTests(CodeVerifier):
-    """Each of the `tests` is Python that raises unless the reply's `functions` are right.
+    """Runs `tests` on the reply's Python `functions`. Each test is code that raises unless they are right.
 
     `setup` runs before the tests, in their process. A reply may go on from `starter`, or be whole.
     With `in_place`, tests see the changes that a function makes to its arguments. The reply may use what

@@ -30,7 +30,7 @@ def register_reply_format(reply_format: ReplyFormat) -> None:
 
 
 def reply_formats() -> tuple[ReplyFormat, ...]:
-    """Every format that is read: the registered ones, and then the built-in ones."""
+    """Return every format that is read: first the registered ones, and then the built-in ones."""
     return table().formats
 
 

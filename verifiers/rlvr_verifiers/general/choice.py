@@ -31,7 +31,10 @@ _SAME_SENTENCE = 40
 
 @dataclass(frozen=True)
 class Choice(TextVerifier):
-    """Takes the letter, the option's text, or both. `options` are lettered from A, and may be left out."""
+    """Judges a multiple-choice answer, which may be the letter, the option's text or both.
+
+    The `options` are lettered from A, and may be left out.
+    """
 
     kind = "choice"
     many_answers = False

@@ -13,7 +13,7 @@ from rlvr_verifiers.verdict import Wrong, above_chance
 
 @dataclass(frozen=True)
 class Grid(TextVerifier):
-    """One word or number a cell. Partial credit counts only the cells that were not given."""
+    """Accepts the grid `rows`, with one word or number in each cell. Partial credit ignores the given cells."""
 
     kind = "grid"
     many_answers = False

@@ -15,7 +15,7 @@ _LIST_NUMBER = re.compile(r"\([0-9]{1,2}\)|(?<!\S)[0-9]{1,2}[.)](?= )")
 
 @dataclass(frozen=True)
 class Mapping(TextVerifier):
-    """Pairs of single words or numbers, in any order."""
+    """Accepts the pairs of `values` in any order. Each name and each value is a single word or number."""
 
     kind = "mapping"
     many_answers = False

@@ -19,7 +19,7 @@ _NAME_OR_ARITHMETIC = re.compile(r"[a-zA-Z]|(?i:answer)|(?:[-+*/^×÷(){}0-9. ]|
 
 @dataclass(frozen=True)
 class Number(TextVerifier):
-    """Exact by default. With tolerances, a decimal passes if it is within each one that is set."""
+    """Accepts one number, which must equal `value` exactly, or lie within every tolerance that is set."""
 
     kind = "number"
 

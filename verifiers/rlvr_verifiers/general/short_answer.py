@@ -29,7 +29,7 @@ _MOST_ALIASES = 4
 
 @dataclass(frozen=True)
 class ShortAnswer(TextVerifier):
-    """Equal as text to one of `answers`, up to case, articles, punctuation, accents and markup."""
+    """Accepts any one of the `answers` as text, whatever its case, articles, punctuation, accents and markup."""
 
     kind = "short_answer"
 

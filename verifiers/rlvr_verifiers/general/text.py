@@ -22,7 +22,7 @@ _ITEM_BREAK = re.compile(r"[,;\n]")
 
 @dataclass(frozen=True)
 class Text(TextVerifier):
-    """Equal up to spacing, decoration and, unless `case_sensitive`, case."""
+    """Accepts the text `value`, whatever its spacing and decoration, and in any case unless `case_sensitive`."""
 
     kind = "text"
     many_answers = False
@@ -46,7 +46,7 @@ class Text(TextVerifier):
 
 @dataclass(frozen=True)
 class ListOf(TextVerifier):
-    """Words, numbers or phrases in a fixed order. Partial credit goes to the right prefix."""
+    """Accepts the `items` in their order. They are words, numbers or phrases. A right prefix earns partial credit."""
 
     kind = "list"
     many_answers = False
@@ -92,7 +92,7 @@ class ListOf(TextVerifier):
 
 @dataclass(frozen=True)
 class SetOf(ListOf):
-    """The same, in any order. There is no partial credit, since listing everything would earn it."""
+    """Accepts the `items` in any order. There is no partial credit, since listing everything would earn it."""
 
     kind = "set"
 

@@ -38,7 +38,7 @@ _short_gold = lru_cache(maxsize=1024)(read_gold)  # A group's replies share one 
 
 @dataclass(frozen=True)
 class Math(Options, Verifier):
-    """Equal in value to `gold`, which is LaTeX, plain text or a worked solution. Options are given by keyword."""
+    """Accepts any answer that is equal in value to `gold`, which is LaTeX, plain text or a worked solution."""
 
     kind = "math"
     optional_fields = ("question", "alternatives")

@@ -136,12 +136,12 @@ def literal_value(literal: str) -> Literal:
 
 
 def read_number(answer: str) -> Fraction:
-    """The exact value of an integer, decimal, fraction, mixed or scientific number. Raises `Wrong`."""
+    """Read the exact value of an integer, decimal, fraction, mixed or scientific number, or raise `Wrong`."""
     return read_number_and_form(answer)[0]
 
 
 def read_integer(answer: str) -> int:
-    """A whole number, however it is written. Raises `Wrong`."""
+    """Read a whole number, however it is written, or raise `Wrong` if the answer is not one."""
     value = read_number(answer)
     if value.denominator != 1:
         raise Wrong(f"{quoted(answer)} is not a whole number.")

@@ -20,7 +20,7 @@ LINKING_WORDS = frozenset({"is", "and"})
 
 
 def read_words(answer: str) -> list[str]:
-    """The words and numbers of an answer, in lower case, without markup, brackets or punctuation."""
+    """Split an answer into its words and numbers, in lower case and without markup, brackets or punctuation."""
     text = without_markup(answer)
     unlisted, bullets = _BULLET.subn("", text)
     return split_words(unlisted if bullets > 1 else text)  # A lone dash may be a minus sign.
