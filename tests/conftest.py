@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,12 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     # Collecting imports torch and much else, which each full pass of the garbage collector would then walk again.
     gc.freeze()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def heed_ctrl_c():
+    """A shell starts a background job with SIGINT ignored, and the processes that tests start would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

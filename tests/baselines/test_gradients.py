@@ -132,6 +132,7 @@ def test_micro_batches_chunks_and_recomputing_leave_the_gradient_alone(tiny, alg
         assert (split_case(tiny, algorithm, settings, **split) - whole).norm() < 1e-4 * whole.norm()
 
 
+@pytest.mark.distributed
 def test_two_processes_give_the_gradient_of_one(tiny, fresh_python, tmp_path):
     result = fresh_python("-m", "torch.distributed.run", *two_processes(), "-m", __name__, tiny, **WITH_TOYS)
     assert result.returncode == 0, result.stderr

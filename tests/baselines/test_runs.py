@@ -190,6 +190,7 @@ def test_a_stored_run_of_format_1_resumes(rlvr, tmp_path):
     assert state[0]["step"] == 3
 
 
+@pytest.mark.distributed
 def test_two_processes_end_where_one_does(run, tiny, fresh_python):
     settings = TOY_RUN | {"model": tiny, "problems_per_step": 3, "eval_problems": 1, "config": "lite-ppo"}
     launch = ("-m", "torch.distributed.run", *two_processes(), "-m", "rlvr_envs", "train", "--json")

@@ -45,6 +45,7 @@ def in_an_empty_folder_with_toys(rlvr, toys):
     register_toy()
 
 
+@pytest.mark.distributed
 def test_a_run_resumed_in_two_processes_ends_where_an_unbroken_one_does(tiny, fresh_python):
     settings = TOY_RUN | {"model": tiny, "env": [SHOUT, STEPS], "curriculum": "adaptive", "problems_per_step": 5}
     settings |= {"curriculum_options": EASILY_PASSED | {"weights": "domain"}, "hint_retries": 2, "eval_every": 0}

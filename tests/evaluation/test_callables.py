@@ -165,8 +165,9 @@ def test_native_tools_go_to_the_callable_and_its_calls_are_answered():
     assert (episode["messages"][2]["role"], episode["messages"][2]["tool_call_id"]) == ("tool", "c1")
 
 
-def test_ctrl_c_stops_the_run_and_cancels_the_calls():
+def test_ctrl_c_stops_the_run_and_cancels_the_calls(request):
     cancelled = threading.Event()
+    request.addfinalizer(partial(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT)))
 
     async def model(messages):
         try:
@@ -176,7 +177,10 @@ def test_ctrl_c_stops_the_run_and_cancels_the_calls():
             cancelled.set()
 
     with pytest.raises(KeyboardInterrupt):
-        evaluate(PROBLEMS[:1], model)
+        try:
+            evaluate(PROBLEMS[:1], model)
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # A Ctrl-C that came any later would end pytest's worker.
     assert cancelled.wait(10) and evaluate(PROBLEMS, async_solver).accuracy == 1
 
 

@@ -140,15 +140,10 @@ def test_ctrl_c_keeps_the_replies_in_flight(evaluate, tmp_path):
             "--concurrency",
             "3",
         ]
-        process = subprocess.Popen([sys.executable, "-m", "rlvr_envs", *words], stderr=errors, preexec_fn=heed_ctrl_c)
+        process = subprocess.Popen([sys.executable, "-m", "rlvr_envs", *words], stderr=errors)
         wait_until(lambda: len(server.requests) == 3)
         process.send_signal(signal.SIGINT)
         wait_until(lambda: "in flight" in log.read_text())
         released.set()
         assert process.wait() != 0
     assert len(evaluate(perfect, "arithmetic", "-n", 5, "--resume").requests) == 2
-
-
-def heed_ctrl_c():
-    """A shell's background jobs ignore it."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)

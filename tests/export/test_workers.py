@@ -93,6 +93,7 @@ def test_shards_may_run_at_once(rlvr, expected):
     assert [process.wait() for process in processes] == [0, 0, 0] and files_of("d") == expected
 
 
+@pytest.mark.distributed
 def test_a_two_node_ray_cluster_that_loses_a_worker(rlvr, expected):
     # Ray asks cloud metadata services where it runs, so it gets a network of its own, with nothing but loopback.
     isolated = "unshare --user --map-root-user --net --pid --fork --kill-child --mount-proc".split()
