@@ -3,6 +3,7 @@
 import builtins
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from string import Template as Text
 from textwrap import fill, indent
 from types import SimpleNamespace
@@ -27,7 +28,7 @@ class Function:
     """The function that it calls, if any."""
     constants: dict[str, int]
 
-    @property
+    @cached_property
     def source(self) -> str:
         doc = fill(f'"""{self.doc}"""', 96) + "\n" if self.doc else ""
         return f"def {self.name}({self.parameter}):\n" + indent(doc + self.body, "    ")
@@ -78,10 +79,17 @@ class Package:
             modules[path.removesuffix(".py").replace("/", ".")] = SimpleNamespace(**names_of(source, own))
         return {each.name: getattr(modules[f"{self.name}.{each.module}"], each.name) for each in self.functions}
 
+    @cached_property
+    def _edges(self) -> dict[str, list[int]]:
+        return {
+            function.name: [each.constants[name] for each in chain[: function.layer + 1] for name in ("lo", "hi")]
+            for chain in self.chains
+            for function in chain
+        }
+
     def argument(self, rng: Rng, function: Function) -> Any:
         """Numbers often lie at the constants of the function's chain, where comparisons are decided."""
-        chain = next(chain for chain in self.chains if any(each.name == function.name for each in chain))
-        edges = [each.constants[name] for each in chain[: function.layer + 1] for name in ("lo", "hi")]
+        edges = self._edges[function.name]
 
         def number() -> int:
             return rng.choice(edges) + rng.choice((0, 0, 1, -1)) if rng.chance(0.35) else rng.below(_LARGEST)

@@ -13,6 +13,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]*+\n")
 _BULLET = re.compile(r"•|[0-9]{1,4}\.")
 _LEADING_VERB = re.compile(r"\Ais:?\s++")
 _PIECE = re.compile(r"\\[a-zA-Z]++|[0-9]++|[^\W\d_]++|\S")
+_JOINED = re.compile(r"(?<=[\w\\])")
 _FAR_FROM_THE_END = 600
 
 
@@ -59,6 +60,10 @@ def span_of(answer: str, text: str) -> tuple[int, int]:
     """Where an unmarked answer lies in its text, although it may have lost its markup."""
     answer = answer.strip()
     offset = max(0, len(text) - 4 * len(answer) - _FAR_FROM_THE_END)
+    # Most answers end the text as written, which spares the walk over the pieces of a long one.
+    last = len(text.rstrip()) - len(answer)
+    if answer and last >= offset and text.startswith(answer, last) and not _JOINED.match(text, last):
+        return last, last + len(answer)
     found = [piece for piece in _PIECE.finditer(text, offset) if piece[0][0] != "\\"]
     wanted = [piece.casefold() for piece in _PIECE.findall(answer) if piece[0] != "\\"]
     wanted = [piece for piece in wanted if piece.isalnum()] or wanted

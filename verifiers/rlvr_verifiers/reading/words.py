@@ -11,8 +11,10 @@ from rlvr_verifiers.verdict import Wrong, quoted
 
 _BULLET = re.compile(r"^[ \t]*+(?:[-*•]|[0-9]{1,4}[.)])[ \t]++(?=\S)", re.MULTILINE)
 _SEPARATOR = re.compile(
-    r"""[\s,;:=|&*\[\](){}"“”→]++|(?<!\w)['‘]|['’](?!\w)|(?<!-)-{1,2}>|(?<!\S)-++(?!\S| [0-9])"""
-    r"""|\\(?:[{}]|(?:to|mapsto|rightarrow)\b)|(?<=[^\W])\.(?!\S)"""
+    r"""[\s,;:=|&*\[\](){}"“”→]++"""
+    # One look ahead spares most characters all the other tests.
+    r"""|(?=['‘’\\.-])(?:(?<!\w)['‘]|['’](?!\w)|(?<!-)-{1,2}>|(?<!\S)-++(?!\S| [0-9])"""
+    r"""|\\(?:[{}]|(?:to|mapsto|rightarrow)\b)|(?<=[^\W])\.(?!\S))"""
 )
 _NUMBER = re.compile(rf"[+-]?{DECIMAL}(?:{EXPONENT})?")
 _LONGEST_NUMBER = 100
