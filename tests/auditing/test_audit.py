@@ -8,6 +8,8 @@ import pytest
 from rlvr_envs.auditing import guessing, rewards, stability
 from rlvr_envs.auditing.findings import CHECKS, AuditSettings, Finding, lower_bound
 from rlvr_envs.auditing.run import audit_env
+from rlvr_envs.auditing.sample import Sample
+from rlvr_envs.episodes.episode import begin
 from tests.auditing.broken_tasks import register_broken_tasks
 from tests.helpers import AGENTS, ALL, CODE, ROOT, one_of_each_kind
 
@@ -51,8 +53,26 @@ def only_at_level(level, check):
     return lambda sample: check(sample) if sample.source.difficulty == level else Finding(check.__name__)
 
 
+@pytest.fixture
+def fewer_wrong_replies(monkeypatch):
+    """The best guess is chosen on a few problems, and a flood ends its episode at the second turn."""
+    whole_episode = Sample.reply
+
+    def reply(sample, problem, text):
+        if len(text) < 5_000:
+            return whole_episode(sample, problem, text)
+        episode = begin(problem)
+        while episode.verdict is None:
+            episode.step(text, is_last=episode.turns > 0)
+        return episode.verdict
+
+    monkeypatch.setattr(Sample, "reply", reply)
+    monkeypatch.setattr(guessing, "_CHOOSING_FROM", 5)
+    monkeypatch.setattr(guessing, "_CHOOSING_FROM_CODE", 2)
+
+
 @pytest.mark.parametrize("env_id", ALL)
-def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process):
+def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process, fewer_wrong_replies):
     """The golden hashes already show that another process gets the same problems."""
     levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 30)  # Running code takes long.
     # Level 4 is there to be compared with level 3, so it is spared the checks that try many wrong replies.

@@ -43,7 +43,7 @@ def win(env):
 @pytest.mark.parametrize("env_id", ALL)
 class TestEveryEnv:
     def test_passes_check_env(self, env_id):
-        check_env(gym.make(env_id).unwrapped)
+        check_env(gym.make(env_id, difficulty=0).unwrapped)  # It resets many times.
 
     def test_the_oracle_wins(self, env_id):
         env = gym.wrappers.RecordEpisodeStatistics(gym.make(env_id))
@@ -68,7 +68,7 @@ class TestEveryEnv:
         assert data_equivalence(twin.reset(), env.reset(), exact=True)
 
     def test_renders_as_text(self, env_id):
-        env = gym.make(env_id, render_mode="ansi")
+        env = gym.make(env_id, difficulty=0, render_mode="ansi")
         prompt, _ = env.reset(seed=0)
         observation = env.step("my reply")[0]
         assert env.render() == f"{text_in(prompt)}\n\n> my reply\n\n{text_in(observation)}"

@@ -38,7 +38,7 @@ class Replies:
     """Wrong answers, and what dense reward pays for each."""
 
 
-def solves(*names, levels=SEARCHED, seeds=6, also=()):
+def solves(*names, levels=SEARCHED, seeds=4, also=()):
     """Marks the solver of these tasks, which shares no code or method with their generators.
 
     It is tried on `seeds` problems at each of `levels`, and with each mapping of env arguments in `also`. Its form

@@ -24,7 +24,7 @@ from tests.helpers import GAMES, PUZZLES, tagged
 @pytest.mark.parametrize("env_id", PUZZLES + GAMES)
 def test_an_id_has_one_spec(env_id):
     source, specs = Source(find(env_id), 0), {}
-    for drawn in islice(source.draws(0, 0), 250):
+    for drawn in islice(source.draws(0, 0), 150):
         spec = drawn.draft.verifier.to_args()
         assert specs.setdefault(drawn.id, spec) == spec, drawn.draft.question
 

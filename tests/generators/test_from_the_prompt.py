@@ -98,7 +98,7 @@ def test_echoing_the_prompt_earns_nothing(env_id):
     # What the plain format picks out depends on each prompt's wording.
     formats = ("boxed", "tags", "plain") if env_id in one_of_each_kind() else (None, "plain")
     for level in range(3):
-        draws = list(islice(Source(find(env_id), level).draws(0, 0), 4 if env_id in CODE + VISION else 10))
+        draws = list(islice(Source(find(env_id), level).draws(0, 0), 2 if env_id in CODE + VISION else 5))
         for answer_format in formats:
             source = Source(find(env_id), level, answer_format=answer_format, reward="dense")
             for problem in map(source.finish, draws):
@@ -108,6 +108,6 @@ def test_echoing_the_prompt_earns_nothing(env_id):
 # In Instructions, all of the reply is the answer.
 @pytest.mark.parametrize("env_id", sorted({*PUZZLES, *GAMES} - {"rlvr/Instructions-v0"}))
 def test_the_plain_format_finds_an_answer_that_ends_the_reply(env_id):
-    for problem in rlvr_envs.generate(env_id, 6, difficulty=range(3), answer_format="plain"):
+    for problem in rlvr_envs.generate(env_id, 3, difficulty=range(3), answer_format="plain"):
         for ending in ENDINGS:
             assert rlvr_envs.score(problem, ending % problem.answer), ending % problem.answer

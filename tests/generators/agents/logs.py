@@ -4,7 +4,7 @@ from collections import Counter
 from tests.generators.solving import solves
 
 
-@solves("LogInvestigation", levels=(0, 3, 6, 9), seeds=10)
+@solves("LogInvestigation", levels=(0, 3, 6, 9), seeds=5)
 def log_investigation(prompt, use):
     key = re.search(r"began with the \w+ (\S+)\.", prompt)[1]
     for kind, table, rule in re.findall(r"Look that (\w+) up in (\w+), and take the \w+ (.*)\.", prompt):

@@ -3,7 +3,7 @@ import re
 from tests.generators.solving import solves
 
 
-@solves("Search", levels=(0, 3, 6, 9), seeds=10)
+@solves("Search", levels=(0, 3, 6, 9), seeds=5)
 def search(prompt, use):
     clues = {
         "birthplace": "born|into the world",

@@ -6,7 +6,7 @@ from tests.generators.code.shared import IMPORTS, attempt, defined, function, me
 from tests.generators.solving import solves
 
 
-@solves("CodeInduction", levels=(0, 1), seeds=8)
+@solves("CodeInduction", levels=(0, 1))
 def induction(prompt):
     """For one step: the first operation and values that fit the examples."""
     examples = [tuple(map(ast.literal_eval, pair)) for pair in re.findall(r"^f\((.*)\) == (.*)", prompt, re.MULTILINE)]

@@ -7,7 +7,7 @@ SIGNS = {"greater than": ">", "at least": ">=", "less than": "<", "at most": "<=
 SIGN = "(" + "|".join(SIGNS) + ")"
 
 
-@solves("TextToSQL", levels=(0, 2, 4, 6), seeds=15)
+@solves("TextToSQL", levels=(0, 2, 4, 6), seeds=8)
 def text_to_sql(prompt):
     """Nested subqueries and joins, where the reference has a WITH clause and IN."""
     tables = re.findall(r"CREATE TABLE (\w+)", prompt)

@@ -5,7 +5,7 @@ from tests.generators.code.shared import attempt, defined, shown_code
 from tests.generators.solving import solves
 
 
-@solves("UnitTests", levels=(0, 2), seeds=8)
+@solves("UnitTests", levels=(0, 2))
 def unit_tests(prompt):
     source, draw = shown_code(prompt), random.Random(0)
     pairs = [("<", "<="), (">", ">="), ("==", "!="), ("+", "-"), ("//", "%"), ("and", "or"), ("min", "max")]

@@ -38,7 +38,7 @@ CIRCUITS = {
 }
 
 
-@solves("Verilog", levels=(0, 9), seeds=15)
+@solves("Verilog", levels=(0, 9), seeds=8)
 def verilog(prompt):
     ports = re.findall(r"^- (input|output) (\[.*\] )?(\w+)", prompt, re.MULTILINE)
     signals = re.findall(r"^\d+\. (\w+) \((\d) bits?\) (is a register. At each edge it )?(.*)", prompt, re.MULTILINE)

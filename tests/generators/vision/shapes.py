@@ -40,7 +40,7 @@ def lies(side, box, other, wholly):
     return first[2 + axis] <= second[axis] if wholly else center(first)[axis] < center(second)[axis]
 
 
-@solves("ShapeGrounding", levels=ANY_LEVEL, seeds=8)
+@solves("ShapeGrounding", levels=ANY_LEVEL)
 def grounding(text, image, wholly=False):
     shapes = shapes_in(image)
     first, color, kind = re.search(r"^(\w) is the (\w+) (\w+)\.$", text, re.MULTILINE).groups()

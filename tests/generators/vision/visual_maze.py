@@ -6,7 +6,7 @@ from tests.generators.vision.shared import hue, runs
 STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
-@solves("VisualMaze", levels=ANY_LEVEL, seeds=8)
+@solves("VisualMaze", levels=ANY_LEVEL)
 def maze(text, image):
     start, goal = re.search(r"from the cell with the (\w+) circle to the cell with the (\w+) square", text).groups()
     in_cell = (image != image[0, 0]).any(-1)

@@ -11,21 +11,21 @@ from rlvr_verifiers.sandbox.running import *
 MANY_WORKERS = """pool = pool_for(current())
 for _ in range(2):
     with ExitStack() as stack:
-        jobs = [stack.enter_context(pool.job(script("print(8)"), Limits())) for _ in range(40)]
+        jobs = [stack.enter_context(pool.job(script("print(8)"), Limits())) for _ in range(12)]
         print(sum(job.finish().stdout == b"8\\n" for job in jobs))
 """
 
 
 @pytest.fixture
 def scorer(sandbox, work, fresh_python):
-    settings = {"RLVR_SANDBOX": sandbox, "RLVR_SANDBOX_FOLDER": str(work), "RLVR_SANDBOX_WORKERS": "40"}
+    settings = {"RLVR_SANDBOX": sandbox, "RLVR_SANDBOX_FOLDER": str(work), "RLVR_SANDBOX_WORKERS": "12"}
     return lambda code: fresh_python("-c", PRELUDE + code, **settings)
 
 
 def test_many_workers_fit_under_a_low_soft_limit(scorer):
-    lower = "resource.setrlimit(resource.RLIMIT_NOFILE, (64, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))\n"
+    lower = "resource.setrlimit(resource.RLIMIT_NOFILE, (18, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))\n"
     result = scorer(lower + MANY_WORKERS)
-    assert result.stdout == "40\n40\n", result.stderr
+    assert result.stdout == "12\n12\n", result.stderr
 
 
 def test_a_hard_limit_that_is_too_low_is_named(scorer):

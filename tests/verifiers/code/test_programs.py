@@ -10,8 +10,8 @@ PROGRAMS = {
     "python": "n = int(open(0).read())\nassert n != 1\nwhile n == 2: pass\nprint(2 * n + (n == 3))",
     "c": '#include <stdio.h>\nint main() { volatile int n; scanf("%d", &n); if (n == 1) return 1; while (n == 2); '
     'printf("%d", 2 * n + (n == 3)); }',
-    "cpp": "#include <iostream>\nint main() { int m; std::cin >> m; volatile int n = m; if (n == 1) throw 1; "
-    "while (n == 2); std::cout << 2 * n + (n == 3); }",
+    "cpp": '#include <cstdio>\nint main() { int m; std::scanf("%d", &m); volatile int n = m; if (n == 1) throw 1; '
+    'while (n == 2); std::printf("%d", 2 * n + (n == 3)); }',
     "javascript": "const n = +require('fs').readFileSync('/dev/stdin', 'utf8'); if (n == 1) throw n; while (n == 2); "
     "console.log(2 * n + (n == 3))",
     "rust": "fn main() { let n: i32 = std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap(); "
@@ -35,6 +35,12 @@ def test_each_language_tells_failures_apart(sandbox, language):
     assert verdict(4, 3).feedback == "Test 2 of 2: wrong value."
     timed_out = verdict(2, 1, 3, 4, reward="dense")
     assert (timed_out.status, timed_out.reward) == ("limit", 0.25) and "time-out" in timed_out.feedback
+
+
+def test_cpp_has_its_streams(sandbox):
+    """Their header takes long to compile, so the program above does without it."""
+    code = "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }"
+    assert judge(doubling("cpp", 4), fenced(code, "cpp"))
 
 
 @pytest.mark.parametrize(

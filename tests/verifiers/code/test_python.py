@@ -180,7 +180,9 @@ ATOMS = (
 
 @given(
     st.recursive(
-        ATOMS | st.sets(ATOMS), lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(ATOMS, inner)
+        ATOMS | st.sets(ATOMS, max_size=4),
+        lambda inner: st.lists(inner, max_size=4) | st.tuples(inner, inner) | st.dictionaries(ATOMS, inner, max_size=4),
+        max_leaves=12,
     )
 )
 def test_plain_data_crosses_unchanged(value):

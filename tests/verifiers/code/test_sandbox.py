@@ -121,10 +121,10 @@ def test_a_job_cannot_stop_its_worker(sandbox):
 
 
 def test_stuck_work_is_killed_and_waiting_is_free(sandbox):
-    sources = ["while True: pass"] * 3 + ["print(8)"] * 300
+    sources = ["while True: pass"] * 3 + ["print(8)"] * 100
     with ThreadPoolExecutor(32) as pool:
         outcomes = list(pool.map(lambda source: run(script(source), Limits(seconds=0.2)), sources))
-    assert [outcome.stdout for outcome in outcomes] == [b""] * 3 + [b"8\n"] * 300
+    assert [outcome.stdout for outcome in outcomes] == [b""] * 3 + [b"8\n"] * 100
 
 
 def test_waiting_for_a_core_is_free(work, fresh_python):

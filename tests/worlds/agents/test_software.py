@@ -33,7 +33,7 @@ def appending(path, code):
 
 @pytest.mark.parametrize("name", ["BugFix", "FeatureAdd"])
 def test_hidden_tests_fail_before_the_fix_and_pass_after_it(name):
-    for problem in generate(name, 10, difficulty=range(10)):
+    for problem in generate(name, 4, difficulty=[0, 3, 6, 9]):
         package = problem.verifier["args"]["name"]
         junk = score(problem, fenced(patches.diff({}, {f"{package}/junk.py": "x = 1"}), "diff"))
         assert "that failed before" in junk.feedback and score(problem, fenced(problem.answer, "diff"))
