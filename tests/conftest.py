@@ -20,6 +20,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# With the default of 700, a fifth of the time that collecting the tests takes goes to the garbage collector.
+gc.set_threshold(50_000)
 
 
 # These hold long tests, which would keep one worker busy alone if they came last.

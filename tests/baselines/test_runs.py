@@ -27,6 +27,7 @@ from tests.baselines.helpers import (
     two_processes,
     weights,
 )
+from tests.baselines.killing import status_of_a_killed_run
 from tests.helpers import FIXTURES, VISION, assert_one_line_error, read_lines
 from tests.tiny_model import CHATML, save_tiny_model
 
@@ -150,30 +151,14 @@ def test_a_lora_run_leaves_a_plain_model_and_its_adapter(run, tiny):
     assert torch.allclose(weights("run/final"), merged) and not torch.equal(merged, weights(tiny))
 
 
-KILLED_WHILE_SAVING = """
-import os, signal, torch
-from rlvr_envs.cli import main
-save, calls = torch.save, []
-def dying_save(state, path):
-    save(state, path)
-    calls.append(path)
-    if len(calls) == 2:
-        os.truncate(path, 100)
-        os.kill(os.getpid(), signal.SIGKILL)
-torch.save = dying_save
-main()
-"""
-
-
 @pytest.mark.parametrize(
     "settings",
     [{"config": "dapo", "kl_coef": 0.1}, {"config": "ppo", "critic_warmup_steps": 1, "lora_rank": 2}],
     ids=["dapo", "ppo with lora"],
 )
-def test_a_run_killed_while_saving_resumes_to_the_same_end(run, rlvr, tiny, fresh_python, settings):
+def test_a_run_killed_while_saving_resumes_to_the_same_end(run, rlvr, tiny, settings):
     settings = TOY_RUN | {"model": tiny, "steps": 5, "keep_checkpoints": 1} | settings
-    killed = fresh_python("-c", KILLED_WHILE_SAVING, "train", *flags(**settings, out="killed"), **WITH_TOYS)
-    assert killed.returncode == -signal.SIGKILL, killed.stderr
+    assert status_of_a_killed_run(*flags(**settings, out="killed")) == -signal.SIGKILL
     assert checkpoints("killed") == ["step-2"] and metrics("killed")[-1]["step"] == 4
     with Path("killed/metrics.jsonl").open("a") as log:
         log.write('{"step": 5, "acc')

@@ -34,7 +34,8 @@ def test_passes(env_id):
 
 def test_the_last_lines_name_each_failure_and_its_cause(fresh_python, tmp_path):
     (tmp_path / "test_failing.py").write_text(FAILING)
-    arguments = ("-m", "pytest", "-q", "-p", "tests.conftest", "--numprocesses", 1, "--times", "test_failing.py")
+    plugins = ("--disable-plugin-autoload", "-p", "xdist", "-p", "tests.conftest")
+    arguments = ("-m", "pytest", "-q", *plugins, "--numprocesses", 1, "--times", "test_failing.py")
     result = fresh_python(*arguments, PYTHONPATH=str(ROOT))
     tail = "\n".join(result.stdout.splitlines()[-16:])
     assert result.returncode == pytest.ExitCode.TESTS_FAILED and "5 failed, 1 passed" in tail
