@@ -12,7 +12,11 @@ from tests.export.test_recipes import files_of
 from tests.helpers import ROOT, assert_one_line_error, wait_until
 
 # Level 0 runs out, so the shortfall and the repeats must also come out alike.
-COMMAND = "generate arithmetic countdown -d 0,3 --train 3000 --test 600 --shortfall move --rows-per-file 1000".split()
+COMMAND = (
+    "generate arithmetic orderstatistic -d 0,3 --train 600 --test 600 --shortfall move --rows-per-file 250".split()
+)
+# This one lasts until both of Ray's nodes are at work.
+LONGER = "generate arithmetic countdown -d 0,3 --train 3000 --test 600 --shortfall move --rows-per-file 1000".split()
 RLVR = [sys.executable, "-m", "rlvr_envs"]
 
 
@@ -94,12 +98,12 @@ def test_shards_may_run_at_once(rlvr, expected):
 
 
 @pytest.mark.distributed
-def test_a_two_node_ray_cluster_that_loses_a_worker(rlvr, expected):
+def test_a_two_node_ray_cluster_that_loses_a_worker(rlvr):
     # Ray asks cloud metadata services where it runs, so it gets a network of its own, with nothing but loopback.
     isolated = "unshare --user --map-root-user --net --pid --fork --kill-child --mount-proc".split()
     if not shutil.which("unshare") or subprocess.run([*isolated, "true"]).returncode:
         pytest.skip("this machine cannot make a network namespace")
     script = ROOT / "tests" / "export" / "on_ray.py"
-    result = subprocess.run([*isolated, sys.executable, script, *COMMAND], capture_output=True, text=True, timeout=400)
+    result = subprocess.run([*isolated, sys.executable, script, *LONGER], capture_output=True, text=True, timeout=400)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert files_of("d") == expected
+    assert "Ran out of" in rlvr(*LONGER, "-o", "alone").stderr and files_of("d") == files_of("alone")
