@@ -11,5 +11,5 @@ export OMP_NUM_THREADS=1
 # The tests always run in workers, so that pytest outlives a crash and can name the test.
 # A file's tests stay on one worker, where they share its fixtures. A restarted worker would only crash there again.
 # Several libraries bring a plugin that no test uses, and pytest would rewrite the assertions in all their modules.
-exec ".venv-$1/bin/pytest" --quiet --disable-plugin-autoload -p xdist --numprocesses auto --maxprocesses 8 \
-  --max-worker-restart 0 --dist loadfile --no-loadscope-reorder "${@:2}"
+exec ".venv-$1/bin/pytest" --quiet --disable-plugin-autoload -p xdist -p hypothesispytest \
+  --numprocesses auto --maxprocesses 8 --max-worker-restart 0 --dist loadfile --no-loadscope-reorder "${@:2}"
