@@ -44,6 +44,7 @@ class CallablePolicy(Policy):
         self.capacity = concurrency or (CONCURRENCY if is_async else 1)
         self._calls = CallsInFlight()
         self._awaited: set[Future[Any]] = set()
+        self._is_closed = False
 
     def submit(
         self, key: int, messages: list[Message], seed: int, previous: Reply | None = None, tools: Tools = None
@@ -58,6 +59,7 @@ class CallablePolicy(Policy):
         return {"engine": "callable", "model": str(getattr(self._named, "__name__", type(self._named).__name__))}
 
     def close(self) -> None:
+        self._is_closed = True
         for future in list(self._awaited):
             future.cancel()
 
@@ -83,6 +85,8 @@ class CallablePolicy(Policy):
             loop = self._loop or _own_loop(os.getpid())
         future = asyncio.run_coroutine_threadsafe(self._in_time(awaitable), loop)
         self._awaited.add(future)
+        if self._is_closed:  # Ctrl-C came before this call was listed.
+            future.cancel()
         returned = future.result()
         self._awaited.discard(future)
         if isinstance(returned, BaseException):
