@@ -45,8 +45,6 @@ class Rng:
 
     def choice(self, items: Sequence[T]) -> T:
         """Draw one of the items, each with the same odds."""
-        if not isinstance(items, range) and (size := len(items)):  # The commonest draw of all, so it makes no calls.
-            return items[int(self._random() * size)]
         return items[self.below(_length(items))]
 
     def weighted(self, items: Sequence[T], weights: Iterable[int]) -> T:
