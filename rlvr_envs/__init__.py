@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from rlvr_generators.knobs import knob
     from rlvr_generators.levels import LevelTable
     from rlvr_generators.rng import Rng
-    from rlvr_generators.task import Draft, Task
+    from rlvr_generators.strategies.base import Strategy
+    from rlvr_generators.task import Draft, Exemption, Task
     from rlvr_verifiers.verdict import Verdict
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "Curriculum",
     "Draft",
     "EvalResult",
+    "Exemption",
     "GatedReward",
     "LevelTable",
     "Problem",
@@ -46,6 +48,7 @@ __all__ = [
     "RlvrError",
     "Rng",
     "StepResult",
+    "Strategy",
     "Task",
     "ToolEnv",
     "ToolWorld",
@@ -96,7 +99,8 @@ if not TYPE_CHECKING:
             "rlvr_generators.knobs": ["knob"],
             "rlvr_generators.levels": ["LevelTable"],
             "rlvr_generators.rng": ["Rng"],
-            "rlvr_generators.task": ["Draft", "Task"],
+            "rlvr_generators.strategies.base": ["Strategy"],
+            "rlvr_generators.task": ["Draft", "Exemption", "Task"],
             "rlvr_verifiers.verdict": ["Verdict"],
         },
     )

@@ -9,7 +9,7 @@ from rlvr_generators.task import Draft, Task
 
 def split_of_part(task: Task, identity: object) -> str:
     """For a built-in task, whose env has the name of its class."""
-    return split_of(digest(task.split_namespace or f"rlvr/{type(task).__name__}", identity))
+    return split_of(digest(task.split_namespace or f"rlvr/{type(task).__name__}", task.invariant(identity)))
 
 
 def parts_in_one_split(rng: Rng, tasks: Sequence[Task]) -> tuple[list[Draft], str]:

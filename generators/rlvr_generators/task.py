@@ -1,12 +1,13 @@
 """What a task is: knobs, presets of them by level, and a pure function from a random source to a draft."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
 from rlvr_verifiers.errors import RlvrError, UsageError
 from rlvr_verifiers.spec import AnswerFormat
 from rlvr_verifiers.verifier import Verifier
@@ -30,7 +31,7 @@ class Draft:
 
     question: str
     identity: object
-    """The instance as plain data, without wording or display order. It alone decides the split."""
+    """The instance as plain data, without wording or display order. The id and the split follow from it."""
     answer: str
     verifier: Verifier
     measure: float | None = None
@@ -40,6 +41,18 @@ class Draft:
     """Only for a problem made of other tasks' instances: the split that they are all in."""
     image: "NDArray[np.uint8] | None" = field(default=None, compare=False, repr=False)
     """RGB pixels, of the task's `image_size`."""
+    facts: Any = field(default=None, compare=False, repr=False)
+    """What the policy is shown, in the order shown, as the task's strategies read it. The default is the question."""
+    credit_floor: float = 0.0
+    """The partial credit that the best cheap rule earns here, from 0 to 1. Dense reward pays only what is above it."""
+
+
+class Exemption(NamedTuple):
+    """A limit of the audit that a task cannot meet by its nature. The audit still shows the figure, with the reason."""
+
+    check: Literal["variety", "surface", "strategies", "dense"]
+    levels: Collection[int]
+    reason: str
 
 
 class Task(ABC):
@@ -47,6 +60,8 @@ class Task(ABC):
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
+    revision: ClassVar[int] = 1
+    """Raise it when a change moves the problems that a seed gives, or their splits or rewards."""
     default_format: ClassVar[AnswerFormat] = "boxed"
     example: ClassVar[str] = "..."
     """Shown in the format instruction. It must never earn any reward."""
@@ -60,6 +75,11 @@ class Task(ABC):
     """Shared by tasks that pose the same instances. The default is the env's name."""
     image_size: ClassVar[tuple[int, int] | None] = None
     """Height and width, if each problem shows an image."""
+    grows_by: ClassVar[Literal["depth", "length"]] = "depth"
+    """It is "length" if the task is one known procedure, so that carrying it out is the skill."""
+    deliberate_distractors: ClassVar[str | None] = None
+    """Which stated facts are there on purpose, although they do not matter."""
+    exemptions: ClassVar[Sequence[Exemption]] = ()
 
     @classmethod
     def at_level(cls, level: int) -> Self:
@@ -73,6 +93,21 @@ class Task(ABC):
     @abstractmethod
     def generate(self, rng: Rng) -> Draft:
         """One instance, from the knobs and `rng` alone."""
+
+    def strategies(self) -> Sequence[Strategy]:
+        """The cheap strategies that must lose with these knobs. The audit reports a task with none as unprobed."""
+        return ()
+
+    def invariant(self, identity: Any) -> object:
+        """Plain data that no turn, mirror image, renaming or reordering of an instance changes. It decides the split.
+
+        Different instances may share it, which only keeps them in one split.
+        """
+        return identity
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        """The identity of a randomly turned, mirrored, renamed or reordered copy, by which `invariant` is audited."""
+        return identity
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """New values for this preset's other knobs, so that they fit the ones that the user gave."""

@@ -7,10 +7,9 @@ from typing import TypeVar
 
 from rlvr_envs.auditing.findings import Finding, lower_bound
 from rlvr_envs.auditing.sample import Sample
-from rlvr_envs.core.needs import toolchain_of
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.episodes.episode import begin
-from rlvr_verifiers.verdict import quoted
+from rlvr_verifiers.verdict import Verdict, quoted
 
 Guess = TypeVar("Guess")
 Position = tuple[str, int, int]
@@ -45,17 +44,21 @@ def _judge(
     answer: Callable[[Guess, Problem], str],
     describe: Callable[[Guess], str],
 ) -> Finding:
-    def wins(guess: Guess, problems: Sequence[Problem]) -> int:
-        return sum(sample.wins(problem, answer(guess, problem)) for problem in problems)
+    def verdicts(guess: Guess, problems: Sequence[Problem]) -> list[Verdict]:
+        return [sample.answer(problem, answer(guess, problem)) for problem in problems]
 
     choosing, scoring = _halves(sample)
-    choosing = choosing[: _CHOOSING_FROM_CODE if toolchain_of(sample.source.task) else _CHOOSING_FROM]
-    best = max(candidates, key=lambda guess: wins(guess, choosing))
-    won = wins(best, scoring)
-    rate = won / len(scoring)
-    if sample.source.difficulty >= 2 and lower_bound(won, len(scoring)) > MAX_WIN_RATE:
-        return Finding(check, rate, f"{describe(best)} wins {rate:.0%}; the limit is {MAX_WIN_RATE:.0%}")
-    return Finding(check, rate)
+    choosing = choosing[: _CHOOSING_FROM_CODE if sample.runs_code else _CHOOSING_FROM]
+    tried = [(guess, verdicts(guess, choosing)) for guess in candidates]
+    best = max(tried, key=lambda each: sum(map(bool, each[1])))[0]
+    richest = max(tried, key=lambda each: sum(verdict.reward for verdict in each[1]))[0]
+    trial = sample.record(describe(best), check, verdicts(best, scoring))
+    if richest != best:
+        sample.record(describe(richest), check, verdicts(richest, scoring))
+    if sample.source.difficulty >= 2 and lower_bound(trial.wins, trial.problems) > MAX_WIN_RATE:
+        failure = f"{trial.rule} wins {trial.win_rate:.0%}; the limit is {MAX_WIN_RATE:.0%}"
+        return Finding(check, trial.win_rate, failure, trial.rule)
+    return Finding(check, trial.win_rate, rule=trial.rule)
 
 
 def _halves(sample: Sample) -> tuple[list[Problem], list[Problem]]:

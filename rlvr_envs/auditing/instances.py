@@ -1,7 +1,9 @@
 """The problems themselves: varied, in one split each, harder by level, and quick to make."""
 
+from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
-from math import ceil
+from math import ceil, comb
 from statistics import median
 
 from rlvr_envs.auditing.findings import Finding, over_one_percent
@@ -10,32 +12,55 @@ from rlvr_envs.sources.source import Drawn
 from rlvr_generators.identity import digest
 
 MIN_INSTANCES = 1_000
+MIN_CLASSES, MIN_EASY_CLASSES = 1_000, 100
 _CENSUS_DRAWS = 20_000
 
 
 def census(sample: Sample) -> list[Drawn]:
-    """Instances of every split: enough to count to 1,000 at the low levels, where a task may run short."""
-    draws = sample.source.draws(sample.settings.seed + 1, 0)
+    """Instances of every split: enough to count to the limits of variety, wherever a task may run short."""
+    draws = _watched(sample, sample.source.draws(sample.settings.seed + 1, 0))
     too_slow = len(sample.problems) < sample.settings.draws
-    if sample.source.difficulty >= 3 or too_slow:
+    if too_slow or (sample.source.difficulty >= 3 and not _may_lack_classes(sample)):
         return list(islice(draws, len(sample.problems) // 3))
-    found, ids = [], set()
+    found, ids, classes = [], set(), set()
     for drawn in islice(draws, _CENSUS_DRAWS):
         found.append(drawn)
         ids.add(drawn.id)
-        if len(ids) >= MIN_INSTANCES:
+        classes.add(drawn.split_key)
+        if len(ids) >= MIN_INSTANCES and len(classes) >= _classes_needed(sample):
             break
     return found
+
+
+def _watched(sample: Sample, draws: Iterator[Drawn]) -> Iterator[Drawn]:
+    while True:
+        with sample.watchdog.watching("the generator"):
+            drawn = next(draws)
+        yield drawn
+
+
+def _may_lack_classes(sample: Sample) -> bool:
+    """Two draws from N equally likely classes meet with a chance of 1 in N, and more often if they are unequal."""
+    meetings = sum(comb(count, 2) for count in Counter(drawn.split_key for drawn in sample.drawn).values())
+    return meetings > max(1, comb(len(sample.drawn), 2) / (2 * MIN_CLASSES))
+
+
+def _classes_needed(sample: Sample) -> int:
+    return MIN_CLASSES if sample.source.difficulty >= 2 else MIN_EASY_CLASSES
 
 
 def variety(sample: Sample, drawn: list[Drawn]) -> Finding:
     draws = len(sample.problems)
     repeats = draws - len({problem.id for problem in sample.problems})
     rate, distinct = repeats / draws, len({instance.id for instance in drawn})
+    classes, needed = len({instance.split_key for instance in drawn}), _classes_needed(sample)
     if sample.source.difficulty >= 3 and over_one_percent(repeats, draws):
         return Finding("variety", rate, f"{repeats} of {draws:,} draws repeat an id; the limit is under 1%")
     if len(drawn) == _CENSUS_DRAWS and distinct < MIN_INSTANCES:
         return Finding("variety", rate, f"only {distinct} instances in {len(drawn):,} draws; a level needs 1,000")
+    if len(drawn) == _CENSUS_DRAWS and classes < needed:
+        failure = f"only {classes} classes up to symmetry in {len(drawn):,} draws; this level needs {needed:,}"
+        return Finding("variety", rate, failure)
     return Finding("variety", rate)
 
 
@@ -54,7 +79,8 @@ def splits(sample: Sample, drawn: list[Drawn], seen: dict[bytes, tuple[str, str]
 
 
 def measure(sample: Sample, level_below: float | None) -> Finding:
-    middle = median(sample.measures)
+    drafts = (drawn.draft for drawn in sample.drawn)
+    middle = median(len(draft.question) if draft.measure is None else draft.measure for draft in drafts)
     if level_below is not None and middle <= level_below:
         name = sample.source.task.measure_name
         return Finding("measure", middle, f"the median of {name!r} does not rise: {level_below:g}, then {middle:g}")

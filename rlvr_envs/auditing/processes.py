@@ -20,7 +20,15 @@ T = TypeVar("T")
 
 
 class ProcessError(RlvrError):
-    """A fresh process gave no result."""
+    """A fresh process gave no result. `errors` is what it wrote to its standard error."""
+
+    def __init__(self, message: str, errors: str = "") -> None:
+        super().__init__(message)
+        self.errors = errors
+
+
+class CannotSend(ProcessError):
+    """A task cannot be pickled."""
 
 
 class FreshProcesses:
@@ -39,7 +47,7 @@ class FreshProcesses:
         try:
             job = pickle.dumps(CloudpickleWrapper(partial(_with_env, entry, work)))
         except (pickle.PicklingError, TypeError) as error:
-            raise ProcessError(f"{env_id} cannot be sent to another process ({error}); put it in a module") from error
+            raise CannotSend(f"{env_id} cannot be sent to another process ({error}); put it in a module") from error
         variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), **environment}
         pipe = subprocess.PIPE
         child = subprocess.Popen(
@@ -48,8 +56,10 @@ class FreshProcesses:
         self._started.append(child)
         answer, errors = child.communicate(job)
         if child.returncode or not answer:
-            reason = errors.decode(errors="replace").strip().rpartition("\n")[2] or f"exit status {child.returncode}"
-            raise ProcessError(f"a fresh process failed on {env_id}: {reason}")
+            written = errors.decode(errors="replace")
+            reason = written.strip().rpartition("\n")[2] if child.returncode == 1 else ""
+            message = f"a fresh process failed on {env_id}: {reason or f'exit status {child.returncode}'}"
+            raise ProcessError(message, written)
         result: T = pickle.loads(answer)  # noqa: S301
         return result
 

@@ -28,6 +28,11 @@ def describe(entry: Entry) -> dict[str, Any]:
         "answers_in_code": isinstance(presets[0], CodeTask) and presets[0].answers_in_code,
         "image_size": task.image_size,
         "measure": task.measure_name,
+        "grows_by": task.grows_by,
+        "distractors": task.deliberate_distractors,
+        "exemptions": [
+            {"check": check, "levels": sorted(levels), "reason": reason} for check, levels, reason in task.exemptions
+        ],
         "partial_credit": task.partial_credit,
         "knobs": [
             {
@@ -44,14 +49,22 @@ def describe(entry: Entry) -> dict[str, Any]:
 def facts(description: dict[str, Any]) -> list[str]:
     answers = "answers in fenced code" if description["answers_in_code"] else f"{description['answer_format']} answers"
     answers = "played through tools" if description["has_tools"] else answers
-    return [
-        f"{'Multi' if description['multi_turn'] else 'Single'}-turn, levels 0 to {description['max_level']}, "
-        f"{answers}.",
-        *[f"Needs: {', '.join(description['needs'])}."] * bool(description["needs"]),
-        *([f"Shows an image of {size[1]}x{size[0]} pixels."] if (size := description["image_size"]) else []),
-        f"Difficulty measure: {description['measure']}.",
-        f"Dense reward: {description['partial_credit'] or 'the same as binary'}.",
-    ]
+    turns = "Multi" if description["multi_turn"] else "Single"
+    lines = [f"{turns}-turn, levels 0 to {description['max_level']}, {answers}."]
+    if description["needs"]:
+        lines.append(f"Needs: {', '.join(description['needs'])}.")
+    if size := description["image_size"]:
+        lines.append(f"Shows an image of {size[1]}x{size[0]} pixels.")
+    lines.append(f"Difficulty measure: {description['measure']}.")
+    if description["grows_by"] == "length":
+        lines.append("It grows by length: the procedure is known, and carrying it out is the skill.")
+    if description["distractors"]:
+        lines.append(f"Deliberate distractors: {description['distractors']}.")
+    lines.append(f"Dense reward: {description['partial_credit'] or 'the same as binary'}.")
+    for exemption in description["exemptions"]:
+        levels = ", ".join(map(str, exemption["levels"]))
+        lines.append(f"Exempt from the audit's {exemption['check']} check at level {levels}: {exemption['reason']}")
+    return lines
 
 
 def shown_value(value: object) -> str:

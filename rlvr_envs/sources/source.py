@@ -36,6 +36,8 @@ class Drawn:
     draft: Draft
     id: str
     split: str
+    split_key: bytes
+    """A hash that the instance shares with its turned, mirrored, renamed and reordered copies."""
 
 
 @dataclass(frozen=True)
@@ -107,8 +109,10 @@ class Source:
         while True:
             draft = task.generate(rng)
             key = digest(task.split_namespace or name, draft.identity)
+            invariant = task.invariant(draft.identity)
+            split_key = key if invariant is draft.identity else digest(task.split_namespace or name, invariant)
             # The prefix keeps spreadsheets from reading an id as a number.
-            yield Drawn(draft, "p" + digest(name, key.hex()).hex()[:23], draft.split or split_of(key))
+            yield Drawn(draft, "p" + digest(name, key.hex()).hex()[:23], draft.split or split_of(split_key), split_key)
 
     def finish(self, drawn: Drawn) -> Problem:
         draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
@@ -121,6 +125,7 @@ class Source:
         ending = f"{instruction}{gap}{example}"
         if answer_format == "plain" and draft.verifier.reads_whole_reply:
             ending = WHOLE_REPLY_INSTRUCTION
+        floor = round(draft.credit_floor, 4)
         problem = Problem(
             id=drawn.id,
             env_id=self.entry.env_id,
@@ -128,7 +133,7 @@ class Source:
             split=drawn.split,
             prompt=draft.question if has_tools else f"{draft.question}\n\n{ending}",
             answer=str(draft.answer),
-            verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward).to_dict(),
+            verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward, credit_floor=floor).to_dict(),
             worked_steps=tuple(draft.worked_steps),
             image=self._image(draft),
         )

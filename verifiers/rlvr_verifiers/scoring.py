@@ -46,11 +46,9 @@ def judge_answer(spec: Spec, answer: str) -> Verdict:
     except OverLimit as reason:
         return Verdict(False, 0.0, "limit", answer, str(reason))
     except Wrong as reason:
-        # Written so that a NaN credit gives 0.
-        credit = min(reason.credit, MAX_PARTIAL_CREDIT) if spec.reward == "dense" and reason.credit > 0 else 0
         return Verdict(
             False,
-            float(credit),
+            _dense_reward(reason.credit, spec.credit_floor) if spec.reward == "dense" else 0.0,
             "limit" if isinstance(reason, Exhausted) else "wrong",
             answer,
             " ".join(str(reason).split()),
@@ -60,3 +58,9 @@ def judge_answer(spec: Spec, answer: str) -> Verdict:
     if right:
         return Verdict(True, 1.0, "correct", answer, "Correct.")
     return Verdict(False, 0.0, "wrong", answer, "That is not the right answer.")
+
+
+def _dense_reward(credit: float, floor: float) -> float:
+    credit = min(credit, 1)
+    # Written so that a NaN credit gives 0.
+    return float(min((credit - floor) / (1 - floor), MAX_PARTIAL_CREDIT)) if credit > floor else 0.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -24,6 +24,7 @@ class _Stored(msgspec.Struct, forbid_unknown_fields=True):
     play: dict[str, Any] = {}
     wrappers: dict[str, dict[str, Any]] = {}
     unwrapped_prompt: str | None = None
+    credit_floor: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Spec:
     """Settings of an episode with tools, where they are not the defaults."""
     wrappers: tuple[str, ...] = ()
     """The names of the wrappers that the stored problem carries. Only rlvr_envs can apply them."""
+    credit_floor: float = 0.0
+    """The partial credit that a cheap rule earns. Dense reward starts from there."""
 
     def require_bare(self) -> None:
         """Raises if judging by the verifier alone would ignore wrappers."""
@@ -49,14 +52,19 @@ class Spec:
         # An inherited kind would be read back as the parent class, and score by the parent's rules.
         if "kind" not in vars(type(self.verifier)):
             raise SpecError(f"{type(self.verifier).__name__} must be a Verifier that sets a `kind` of its own")
-        return {
+        stored = {
             "kind": self.verifier.kind,
             "version": self.verifier.version,
             "args": self.verifier.to_args(),
             "answer_format": self.answer_format,
             "thinking": self.thinking,
             "reward": self.reward,
-        } | ({"play": dict(self.play)} if self.play else {})
+        }
+        if self.play:
+            stored["play"] = dict(self.play)
+        if self.credit_floor:
+            stored["credit_floor"] = self.credit_floor
+        return stored
 
     @classmethod
     def read(cls, data: Mapping[str, Any] | str) -> "Spec":
@@ -77,4 +85,5 @@ class Spec:
             verifier.validate()
         except (msgspec.MsgspecError, ValueError) as error:
             raise SpecError(f"broken {stored.kind!r} spec: {error}") from error
-        return cls(verifier, stored.answer_format, stored.thinking, stored.reward, stored.play, tuple(stored.wrappers))
+        scoring = (stored.answer_format, stored.thinking, stored.reward)
+        return cls(verifier, *scoring, stored.play, tuple(stored.wrappers), stored.credit_floor)

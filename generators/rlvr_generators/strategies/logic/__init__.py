@@ -1,0 +1,1 @@
+"""The cheap strategies of the logic family."""

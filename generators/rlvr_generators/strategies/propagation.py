@@ -1,0 +1,142 @@
+"""Solve by one constraint at a time, with no case split.
+
+Variables are numbered from 0. The values that a variable may still take are the set bits of its mask.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+
+Facts = TypeVar("Facts")
+
+
+class Constraint(NamedTuple):
+    """`narrow` takes the masks of the `variables`, and returns them without the values that it rules out."""
+
+    variables: Sequence[int]
+    narrow: Callable[[list[int]], Sequence[int]]
+
+
+def mask_of(values: Iterable[int]) -> int:
+    """The mask that allows these values, which are small whole numbers."""
+    return sum(1 << value for value in set(values))
+
+
+def values_in(mask: int) -> list[int]:
+    """The values that a mask allows, from the lowest up."""
+    return [value for value in range(mask.bit_length()) if mask >> value & 1]
+
+
+def one_of(variables: Sequence[int], rows: Iterable[Sequence[int]]) -> Constraint:
+    """The variables take the values of one of the rows."""
+    rows_with: list[dict[int, int]] = [{} for _ in variables]
+    for number, row in enumerate(rows):
+        for column, value in zip(rows_with, row, strict=True):
+            column[1 << value] = column.get(1 << value, 0) | 1 << number
+
+    def narrow(masks: list[int]) -> list[int]:
+        possible = -1
+        for mask, column in zip(masks, rows_with, strict=True):
+            possible &= sum([having for bit, having in column.items() if bit & mask])
+        return [sum([bit for bit, having in column.items() if having & possible]) for column in rows_with]
+
+    return Constraint(variables, narrow)
+
+
+def all_different(variables: Sequence[int]) -> Constraint:
+    """It finds naked singles, and hidden singles too where every value must be used."""
+
+    def narrow(masks: list[int]) -> list[int]:
+        taken = anywhere = twice = 0
+        for mask in masks:
+            if not mask & mask - 1:
+                if taken & mask:
+                    return [0] * len(masks)
+                taken |= mask
+            twice |= anywhere & mask
+            anywhere |= mask
+        hidden = anywhere & ~twice if anywhere.bit_count() == len(masks) else 0
+        return [(mask & hidden or mask & ~taken) if mask & mask - 1 else mask for mask in masks]
+
+    return Constraint(variables, narrow)
+
+
+def count_of(variables: Sequence[int], low: int, high: int, value: int = 1) -> Constraint:
+    """From `low` to `high` of the variables take the value."""
+    bit = 1 << value
+
+    def narrow(masks: list[int]) -> list[int]:
+        sure, possible = masks.count(bit), sum([1 for mask in masks if mask & bit])
+        if sure > high or possible < low:
+            return [0] * len(masks)
+        if sure == high:
+            return [mask if mask == bit else mask & ~bit for mask in masks]
+        return [mask & bit or mask for mask in masks] if possible == low else masks
+
+    return Constraint(variables, narrow)
+
+
+class Network:
+    """Variables, the values that each may take at the start, and the constraints between them."""
+
+    def __init__(self, masks: Sequence[int], constraints: Sequence[Constraint]) -> None:
+        self.masks, self.constraints = list(masks), constraints
+        self._about: list[list[int]] = [[] for _ in masks]
+        for number, constraint in enumerate(constraints):
+            for variable in constraint.variables:
+                self._about[variable].append(number)
+
+    def propagated(self) -> list[int]:
+        """The masks once no constraint narrows any further."""
+        masks = self.masks.copy()
+        self._narrow(masks, range(len(self.constraints)))
+        return masks
+
+    def guessed(self, rng: Rng, start: Sequence[int] | None = None) -> list[int]:
+        """Values from guessing a variable with the fewest values left whenever propagation stalls, and never undoing.
+
+        `start` saves the work of `propagated`, if its result is at hand.
+        """
+        masks = list(start or self.propagated())
+        while undecided := [(mask.bit_count(), variable) for variable, mask in enumerate(masks) if mask & mask - 1]:
+            fewest = min(undecided)[0]
+            variable = rng.choice([variable for count, variable in undecided if count == fewest])
+            masks[variable] = 1 << rng.choice(values_in(masks[variable]))
+            self._narrow(masks, self._about[variable])
+        return [mask.bit_length() - 1 for mask in masks]
+
+    def _narrow(self, masks: list[int], first: Iterable[int]) -> None:
+        """A constraint that can no longer hold is passed over, as by a player who presses on."""
+        waiting = dict.fromkeys(first)
+        while waiting:
+            variables, narrow = self.constraints[waiting.popitem()[0]]
+            before = [masks[variable] for variable in variables]
+            after = narrow(before)
+            if after == before or not all(after):
+                continue
+            for variable, old, new in zip(variables, before, after, strict=True):
+                if new != old:
+                    masks[variable] = new
+                    waiting.update(dict.fromkeys(self._about[variable]))
+
+
+def propagation(network: Callable[[Facts], Network], answer: Callable[[Facts, list[int]], str]) -> list[Strategy]:
+    """Two strategies. One guesses all that propagation leaves open, and the other propagates after each guess.
+
+    Args:
+        network: States the facts as variables and constraints.
+        answer: Takes the facts and the value of each variable, and writes the answer.
+    """
+
+    def guess_the_rest(facts: Facts, rng: Rng) -> str:
+        return answer(facts, [rng.choice(values_in(mask)) for mask in network(facts).propagated()])
+
+    def guess_when_stuck(facts: Facts, rng: Rng) -> str:
+        return answer(facts, network(facts).guessed(rng))
+
+    return [
+        Strategy("one constraint at a time", "propagation", guess_the_rest),
+        Strategy("one constraint at a time, and a guess when stuck", "propagation", guess_when_stuck),
+    ]
