@@ -41,6 +41,8 @@ class Draft:
     """Only for a problem made of other tasks' instances: the split that they are all in."""
     image: "NDArray[np.uint8] | None" = field(default=None, compare=False, repr=False)
     """RGB pixels, of the task's `image_size`."""
+    example: str | None = None
+    """Shown in place of the task's `example`, where the shape of the answer differs between problems."""
     facts: Any = field(default=None, compare=False, repr=False)
     """What the policy is shown, in the order shown, as the task's strategies read it. The default is the question."""
     credit_floor: float = 0.0

@@ -119,7 +119,7 @@ class Source:
         instruction = INSTRUCTIONS[answer_format].format("move" if self.entry.multi_turn else "final answer")
         if isinstance(draft.verifier, CodeVerifier):
             instruction = CODE_INSTRUCTION
-        example = reply_giving(self.task.example, draft.verifier, answer_format)
+        example = reply_giving(draft.example or self.task.example, draft.verifier, answer_format)
         gap = "\n" if "\n" in example else " "
         has_tools = self.entry.has_tools
         ending = f"{instruction}{gap}{example}"
