@@ -10,7 +10,7 @@ from rlvr_envs.util.files import write_whole
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="+", metavar="NAME", help="such as full or quick-v1")
+    parser.add_argument("names", nargs="+", metavar="NAME", help="such as full or quick-v2")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a pin is out of date")
     arguments = parser.parse_args()
     pins = {name: suite.pins for name, suite in suites().items()}

@@ -7,6 +7,7 @@ from typing import Any
 
 from rlvr_baselines.config import Config
 from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.revisions import SPLITS_MOVE, changes, revisions_of
 from rlvr_envs.curricula.curriculum import Curriculum
 from rlvr_envs.data.data_files import DataFile, first_problems, problems_of
 from rlvr_envs.data.layout import question_key
@@ -54,6 +55,13 @@ class Problems:
         self.fingerprint = digest(texts).hex() if texts else ""
         """Of what the settings alone do not fix."""
         self.validation_files = self._validation_files()
+        self.revisions: dict[str, int] = {}
+        """By env, of the problems that are trained on."""
+        for part in self._training.parts:
+            self.revisions |= part.revisions()
+        evaluated = revisions_of(problems_of(self.validation_files)) if config.eval_data else {}
+        if changed := changes(self.revisions, evaluated, "in training", "in eval_data"):
+            warn(f"{changed}. {SPLITS_MOVE}, so this run may train on copies of what it evaluates.")
 
     def train(self, position: int) -> Problem:
         """The stream is endless, so one position is all the state that it has, beside a curriculum's."""

@@ -22,10 +22,12 @@ from rlvr_baselines.ranks import Ranks
 from rlvr_baselines.reporter import Reporter, curriculum_metrics, episode_metrics, file_metrics
 from rlvr_baselines.sampler import Sampler, sampling_of, start_vllm
 from rlvr_baselines.tally import Tally
+from rlvr_envs.core.revisions import SPLITS_MOVE, changes
 from rlvr_envs.rollout.chat import Chat
 from rlvr_envs.rollout.engines import choose_engine
 from rlvr_envs.util.files import DataError, write_whole
 from rlvr_envs.util.formats import header, require_version
+from rlvr_envs.util.terminal import warn
 
 _LARGEST_GAP_IN_FP32, _LARGEST_GAP = 0.02, 0.3
 """Between sampler and trainer, in mean log-probability. Rounding to bf16 gives a few hundredths."""
@@ -39,6 +41,8 @@ class Progress(msgspec.Struct):
     position: int = 0
     data_fingerprint: str = ""
     curriculum: dict[str, Any] | None = None
+    revisions: dict[str, int] = {}
+    """By env. An env that is not here had revision 1."""
 
 
 class Run:
@@ -107,6 +111,7 @@ class Run:
             **header(FORMAT_VERSION),
             "model": str(self.folder.path / "final"),
             "sampler": self.sampler.policy.describe(),
+            "revisions": self.sampler.problems.revisions,
             "processes": self.learner.ranks.count,
             **self.reporter.summary(),
         }
@@ -145,7 +150,9 @@ class Run:
                 self.sampler.policy.chat.save(path)
                 problems = self.sampler.problems
                 curriculum = problems.curriculum.state_dict() if problems.curriculum else None
-                progress = Progress(FORMAT_VERSION, step, self.sampler.position, problems.fingerprint, curriculum)
+                progress = Progress(
+                    FORMAT_VERSION, step, self.sampler.position, problems.fingerprint, curriculum, problems.revisions
+                )
                 (path / "progress.json").write_bytes(msgspec.json.encode(progress))
             self.folder.prune(self.config.keep_checkpoints)
         self.learner.ranks.wait()
@@ -218,4 +225,10 @@ def _read_progress(checkpoint: Path, config: Config, problems: Problems) -> Prog
         )
     if progress.step > config.steps:
         raise TrainingError(f"this run has done {progress.step:,} steps, so steps cannot be {config.steps:,}")
+    earlier = dict.fromkeys(problems.revisions, 1) | progress.revisions
+    if changed := changes(earlier, problems.revisions, f"up to step {progress.step:,}", "from here on"):
+        warn(
+            f"{changed}. {SPLITS_MOVE}, so this model may have trained on problems that are now for validation or "
+            "test, and the two parts of its curve cannot be compared."
+        )
     return progress

@@ -19,6 +19,7 @@ def describe(entry: Entry) -> dict[str, Any]:
     return {
         "env_id": entry.env_id,
         "family": entry.family,
+        "revision": task.revision,
         "multi_turn": entry.multi_turn,
         "summary": " ".join(doc.partition("\n\n")[0].split()),
         "max_level": task.max_level,
@@ -50,7 +51,7 @@ def facts(description: dict[str, Any]) -> list[str]:
     answers = "answers in fenced code" if description["answers_in_code"] else f"{description['answer_format']} answers"
     answers = "played through tools" if description["has_tools"] else answers
     turns = "Multi" if description["multi_turn"] else "Single"
-    lines = [f"{turns}-turn, levels 0 to {description['max_level']}, {answers}."]
+    lines = [f"{turns}-turn, levels 0 to {description['max_level']}, {answers}. Revision {description['revision']}."]
     if description["needs"]:
         lines.append(f"Needs: {', '.join(description['needs'])}.")
     if size := description["image_size"]:

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any
+from math import isnan
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
@@ -42,6 +43,7 @@ class Problem:
         answer: One right answer, without a box or tags.
         verifier: The spec that scores replies.
         worked_steps: The steps of a solution, where the task knows them.
+        revision: The revision of the task that made it. Mending a task raises this, and moves its problems.
     """
 
     id: str
@@ -54,6 +56,7 @@ class Problem:
     worked_steps: tuple[str, ...] = ()
     image: str = field(default="", repr=False)
     """What the prompt refers to, as a PNG in a data URL. Empty for a problem that is all text."""
+    revision: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = 1
 
     if not TYPE_CHECKING:  # A type checker would then accept any attribute.
 
@@ -100,6 +103,8 @@ class Problem:
         version = require_version(values.get("format_version", 1), IMAGE_FORMAT_VERSION)
         values["image"] = _image_in(values, is_required=version == IMAGE_FORMAT_VERSION)
         values["worked_steps"] = values.get("worked_steps") or ()
+        if _is_empty_cell(values.get("revision")):
+            values["revision"] = 1
         if type(values.get("answer")) in (int, float):
             values["answer"] = str(values["answer"])
         try:
@@ -120,7 +125,7 @@ def compacted(problem: Problem, records: Records) -> Problem:
     records.append([getattr(problem, name) for name in _RECORDED_FIELDS])
     for name in ("env_id", "split"):
         object.__setattr__(compact, name, sys.intern(getattr(problem, name)))
-    for name in ("difficulty", "worked_steps", "image"):
+    for name in ("difficulty", "worked_steps", "image", "revision"):
         object.__setattr__(compact, name, getattr(problem, name))
     return compact
 
@@ -146,12 +151,21 @@ def _values(problem: Problem) -> dict[str, Any]:
 
 def packed(problem: Problem) -> str:
     """The whole problem as one text, for libraries that pass a single label to the reward."""
-    values = {name: value for name, value in _values(problem).items() if value or name != "image"}
+    values = _values(problem)
+    if not problem.image:
+        del values["image"]
+    if problem.revision == 1:
+        del values["revision"]
     return json.dumps(_header(problem) | values, separators=(",", ":"))
 
 
 def _header(problem: Problem) -> dict[str, Any]:
     return {"format_version": IMAGE_FORMAT_VERSION if problem.image else FORMAT_VERSION}
+
+
+def _is_empty_cell(value: object) -> bool:
+    """As a table has them where older rows, without some column, were joined to newer ones."""
+    return value is None or value == "" or (isinstance(value, float) and isnan(value))
 
 
 def _image_in(values: Mapping[str, Any], is_required: bool) -> str:

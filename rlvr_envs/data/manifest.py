@@ -53,6 +53,12 @@ class Manifest(msgspec.Struct):
     """Tells a wrong salt from damaged data. The salt cannot be worked out from it."""
     splits: dict[str, Split]
     decontamination: Decontamination | None
+    revisions: dict[str, int] = {}
+    """By env. An env that is not here has revision 1."""
+
+    def __post_init__(self) -> None:
+        unrecorded = {env_id: 1 for split in self.splits.values() for env_id in split.counts}
+        self.revisions = dict(sorted((unrecorded | self.revisions).items()))
 
     @property
     def files(self) -> list[File]:

@@ -12,6 +12,7 @@ from rlvr_envs.core.needs import require, require_for
 from rlvr_envs.core.play import split_play
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import find
+from rlvr_envs.core.revisions import SPLITS_MOVE, changes
 from rlvr_envs.data.arguments import arguments_of, options_in
 from rlvr_envs.data.choosing import choose_parts
 from rlvr_envs.data.data_files import DataFile, problems_of
@@ -21,6 +22,7 @@ from rlvr_envs.data.tables import DataSource
 from rlvr_envs.sources.generation import Generated
 from rlvr_envs.sources.parts import counts_before, next_part, turns
 from rlvr_envs.sources.selection import DEFAULT_LEVEL, Envs, parse_levels
+from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
 
 _EVALUATED_PER_LEVEL = 20
@@ -89,6 +91,7 @@ class ProblemSet:
         if self.is_endless and given.get("purpose") == "evaluation":
             self.count = _EVALUATED_PER_LEVEL * self.kinds
         self._require_shares()
+        self._warn_of_revisions()
 
     def __repr__(self) -> str:
         names = [
@@ -205,6 +208,17 @@ class ProblemSet:
                 raise UsageError(
                     f"{part} has only {len(part.rows):,} problems, but its share of {count:,} is {share:,}; "
                     "lower the count or its weight"
+                )
+
+    def _warn_of_revisions(self) -> None:
+        if not self._mix:
+            return
+        for (one, first), (other, second) in itertools.combinations(
+            [(part, part.revisions()) for part in self.parts], 2
+        ):
+            if changed := changes(first, second, f"in {one}", f"in {other}"):
+                warn(
+                    f"In this mix, {changed}. {SPLITS_MOVE}, so one's train problems may be the other's test problems."
                 )
 
     def _mixed(self, count: int) -> Iterator[Problem]:

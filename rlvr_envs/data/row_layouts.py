@@ -20,7 +20,7 @@ _NAMES = {"id": str, "env_id": str, "difficulty": int}
 _EXTRA_INFO = {"index": int, "id": str, "difficulty": int, "split": str}
 COLUMNS: dict[str, dict[str, Any]] = {
     "rlvr": {"format_version": int, **_NAMES, **dict.fromkeys(("split", "prompt", "answer", "verifier"), str)}
-    | {"worked_steps": [str], "image": str},
+    | {"worked_steps": [str], "image": str, "revision": int},
     "trl": {"prompt": _MESSAGES, **_NAMES, "answer": str, "rlvr_problem": str},
     "verl": {"data_source": str, "prompt": _MESSAGES, "ability": str}
     | {"reward_model": {"style": str, "ground_truth": str}, "extra_info": _EXTRA_INFO, "agent_name": str},

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from rlvr_envs.core.problem import Problem, with_scoring
+from rlvr_envs.core.revisions import revisions_of
 from rlvr_envs.data.data_files import DataFile, first_problems, problems_of
 from rlvr_envs.episodes.episode import with_play
 from rlvr_envs.util.terminal import warn
@@ -48,6 +49,10 @@ class Stored:
     def examples(self) -> list[Problem]:
         """One of each env."""
         return list(map(self.shaped, {row.env_id: row for row in self.rows}.values()))
+
+    def revisions(self) -> dict[str, int]:
+        """The newest that each env has."""
+        return revisions_of(self.rows)
 
     def with_images(self) -> list[str]:
         """The envs that show an image."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from rlvr_envs.core.problem import Problem, unwrapped, wrappers_among
 from rlvr_envs.core.prompts import question_of
 from rlvr_envs.core.registry import DATASET
+from rlvr_envs.core.revisions import changes, revisions_of
 from rlvr_envs.data.data_files import own_id
 from rlvr_envs.data.layout import question_key
 from rlvr_envs.evaluation.estimates import interval, iqm_difference
@@ -38,6 +39,9 @@ def compare(a: Evaluation, b: Evaluation) -> dict[str, Any]:
     """B minus A, on the problems that both have played."""
     first, second = _scores(a), _scores(b)
     pairs = [pair for key, scores in first.items() for pair in _paired(scores, second.get(key, []))]
+    revised = changes(revisions_of(a.problems.values()), revisions_of(b.problems.values()), "in A", "in B")
+    if revised and not pairs:
+        raise UsageError(f"the runs share no problem, since {revised}; evaluate both models with one release")
     if not pairs:
         raise UsageError("the runs share no problem; evaluate both on the same --suite, or the same envs and --seed")
     envs = sorted_groups(pairs, lambda pair: pair.env_id)
@@ -54,18 +58,18 @@ def compare(a: Evaluation, b: Evaluation) -> dict[str, Any]:
             for file, group in sorted_groups(pairs, lambda pair: pair.file)
             if file
         ],
-        "warnings": list(_warnings(a, b, *unpaired)),
+        "warnings": list(_warnings(a, b, revised, *unpaired)),
     }
 
 
-def _scores(run: Evaluation) -> dict[tuple[str, str], list[_Score]]:
+def _scores(run: Evaluation) -> dict[tuple[str, str, int], list[_Score]]:
     """By id and question, since two files may use one id for different questions. A problem may be in several."""
     scores = defaultdict(list)
     for problem_id, records in sorted_groups(run.records, lambda record: record["id"]):
         problem, file = run.problems[problem_id], file_of(records[0])
         question = question_key(question_of(unwrapped(problem).prompt)) if problem.env_id == DATASET else ""
         accuracy = fmean(record["correct"] for record in records)
-        scores[own_id(problem_id, file), question].append(_Score(problem, file, accuracy))
+        scores[own_id(problem_id, file), question, problem.revision].append(_Score(problem, file, accuracy))
     return scores
 
 
@@ -89,7 +93,9 @@ def _figures(pairs: Sequence[_Pair]) -> dict[str, Any]:
     }
 
 
-def _warnings(a: Evaluation, b: Evaluation, only_a: int, only_b: int) -> Iterator[str]:
+def _warnings(a: Evaluation, b: Evaluation, revised: str, only_a: int, only_b: int) -> Iterator[str]:
+    if revised:
+        yield f"Problems of different revisions are not compared: {revised}."
     first, second = (
         run.header.settings
         | {"rlvr_version": run.header.rlvr_version, "wrappers": wrappers_among(run.problems.values())}

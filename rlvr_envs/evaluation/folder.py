@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from rlvr_envs.core.problem import Problem, save_problems
+from rlvr_envs.core.revisions import changes, revisions_of
 from rlvr_envs.data.data_files import DataFile
 from rlvr_envs.data.loading import load_problems
 from rlvr_envs.evaluation.journal import Turn
@@ -135,7 +136,7 @@ class RunFolder(Recorder):
         earlier = read_object(header, Header)
         plan = wanted.resuming(earlier, load_problems(header.with_name(PROBLEMS)), self.path)
         self.header["sent"] = msgspec.to_builtins(earlier.sent)
-        if plan is not wanted:
+        if plan is not wanted and earlier.data_files is None:
             self.header["data_files"] = None  # Its problems stay those of the older release, for a further resume.
         samples, files, places = plan.settings["samples"], plan.files_by_id(), defaultdict(list)
         for index in range(plan.episodes):
@@ -150,6 +151,8 @@ class RunFolder(Recorder):
             self._tell(f"Resuming: {len(self.records):,} of {plan.episodes:,} episodes are done.")
         if plan is not wanted:
             self._tell("An older release began this run, so it goes on with the problems and verifiers that it stored.")
+        if changed := changes(revisions_of(plan.problems), revisions_of(wanted.problems), "in this run", "now"):
+            self._tell(f"Its scores cannot be compared with a new run's: {changed}.")
         return plan
 
     def _leave(self) -> None:

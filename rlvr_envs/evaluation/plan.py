@@ -8,6 +8,7 @@ from typing import Any
 
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.prompts import question_of
+from rlvr_envs.core.revisions import changes, revisions_of
 from rlvr_envs.data.data_files import DataFile
 from rlvr_envs.evaluation.stored import Header, differences
 from rlvr_verifiers.errors import UsageError
@@ -34,9 +35,26 @@ class Plan:
         plan = self._as_loaded_before(earlier, stored) if self._was_loaded_otherwise(earlier, stored) else self
         for name, (before, now) in differences(earlier.settings, json.loads(json.dumps(plan.settings))).items():
             raise UsageError(f"this run began with {name} = {before!r}, so it cannot resume with {now!r}")
-        if list(stored) != list(plan.problems):
-            raise UsageError(f"{folder} holds a run on other problems, so it cannot resume; choose another --out")
-        return plan
+        if list(stored) == list(plan.problems):
+            return plan
+        if plan._was_only_revised(stored):
+            return plan._with_problems(stored)
+        changed = changes(revisions_of(stored), revisions_of(plan.problems), "there", "here")
+        why = f" ({changed})" if changed else ""
+        raise UsageError(f"{folder} holds a run on other problems{why}, so it cannot resume; choose another --out")
+
+    def _was_only_revised(self, stored: Sequence[Problem]) -> bool:
+        """Whether the same settings now generate other problems only because their tasks have been mended."""
+        from_files = {problem.id for file in self.files if file.path for problem in file.problems}
+        return len(stored) == len(self.problems) and all(
+            old == new or (old.env_id == new.env_id and old.revision != new.revision and new.id not in from_files)
+            for old, new in zip(stored, self.problems, strict=True)
+        )
+
+    def _with_problems(self, stored: Sequence[Problem]) -> "Plan":
+        in_place_of = {new.id: old for old, new in zip(stored, self.problems, strict=True)}
+        files = [replace(file, problems=[in_place_of[each.id] for each in file.problems]) for file in self.files]
+        return Plan(stored, self.settings, files)
 
     def _was_loaded_otherwise(self, earlier: Header, stored: Sequence[Problem]) -> bool:
         """Whether release 0.1.0 stored these questions. It gave them other verifiers, and left fewer rows out."""

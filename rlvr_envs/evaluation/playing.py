@@ -10,6 +10,7 @@ from typing import Any, Protocol, runtime_checkable
 import msgspec
 
 from rlvr_envs.core.problem import Problem
+from rlvr_envs.core.revisions import revisions_of
 from rlvr_envs.data.data_files import DataFile
 from rlvr_envs.evaluation.journal import JournaledPolicy, Turn
 from rlvr_envs.evaluation.plan import Plan
@@ -59,9 +60,8 @@ class Recorder:
     def begin(self, plan: Plan) -> Plan:
         """Returns the plan to play, which an earlier run may have changed."""
         files = [file.describe() for file in plan.files]
-        self.header = (
-            header(FORMAT_VERSION) | {"settings": plan.settings, "data_files": files, "sent": None} | self.header
-        )
+        own = {"settings": plan.settings, "revisions": revisions_of(plan.problems), "data_files": files, "sent": None}
+        self.header = header(FORMAT_VERSION) | own | self.header
         return plan
 
     def keep_reply(self, turn: Turn, reply: Reply) -> None:

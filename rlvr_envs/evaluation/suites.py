@@ -14,7 +14,7 @@ from rlvr_envs.core.problem import Problem
 from rlvr_envs.sources.generation import distinct_problems, sources_for
 from rlvr_generators.identity import digest
 from rlvr_generators.task import GenerationError
-from rlvr_verifiers.errors import require_choice
+from rlvr_verifiers.errors import UsageError, require_choice
 
 LISTS, PINS = Path(__file__).with_name("suites.toml"), Path(__file__).with_name("suite_pins.json")
 FORMAT_VERSION = 1
@@ -62,6 +62,11 @@ def suites() -> dict[str, Suite]:
 
 def find_suite(name: str) -> Suite:
     """A name without a version means the newest."""
+    if successor := tomllib.loads(LISTS.read_text(encoding="utf-8")).get("retired", {}).get(name):
+        raise UsageError(
+            f"the suite {name} is retired, since its tasks have new revisions; use {successor}, whose scores cannot be "
+            "compared with it. To play its problems again, give --data the problems.jsonl of a run on it"
+        )
     known = suites()
     oldest_first = sorted(known.values(), key=lambda suite: int(suite.name.rpartition("-v")[2]))
     known |= {suite.name.rpartition("-v")[0]: suite for suite in oldest_first}

@@ -72,6 +72,7 @@ class Build:
         if recipe.max_prompt_tokens and not has_tokenizer and known_ids is None:
             raise UsageError("the manifest does not name its tokenizer, which was a local folder; pass --tokenizer")
         self.job = Job(recipe, shares, Ruler(str(recipe.tokenizer)) if has_tokenizer else None)
+        self.revisions = {share.source.entry.env_id: share.source.task.revision for share in shares}
         if known_matches is not None:
             self.job.known_matches = known_matches
         elif recipe.embedding_model == LOCAL_MODEL:
@@ -128,6 +129,7 @@ class Build:
             salt_check=self.salt_check,
             splits=self.splits,
             decontamination=decontamination,
+            revisions=self.revisions,
         )
 
     def _is_too_long(self, candidate: Candidate) -> bool:

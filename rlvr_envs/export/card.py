@@ -33,7 +33,7 @@ def card(manifest: Manifest) -> str:
         "## Files",
         _table(["file", "rows", "SHA-256"], [[file.path, f"{file.rows:,}", file.sha256] for file in manifest.files]),
         "## Recipe and versions",
-        _code({"recipe": recipe, "versions": manifest.versions}),
+        _code({"recipe": recipe, "versions": manifest.versions, "revisions": manifest.revisions}),
     ]
     return "\n\n".join(filter(None, [f"---\n{_header(manifest)}---", *sections])) + "\n"
 

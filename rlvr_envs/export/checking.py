@@ -12,6 +12,8 @@ from typing import Any
 import msgspec
 
 from rlvr_envs.core.problem import Problem, runs_code, spec_of, unwrapped
+from rlvr_envs.core.registry import find
+from rlvr_envs.core.revisions import changes
 from rlvr_envs.data.manifest import CARD, REPORT, SPLIT_NAMES, UNFINISHED, Manifest, read_manifest
 from rlvr_envs.data.tables import BATCH_ROWS, RowFile
 from rlvr_envs.episodes.scoring import verdict_for
@@ -26,6 +28,8 @@ from rlvr_verifiers.sandbox.settings import in_parallel
 
 FORMAT_VERSION = 1
 _FAULTS_SHOWN = 5
+_COLUMNS_ADDED_SINCE = (b', "revision": 1', b', "image": "", "revision": 1')
+"""How a row ends today, beyond where the rows of earlier releases ended."""
 
 
 class _Message(msgspec.Struct):
@@ -78,16 +82,20 @@ class Checker:
         check, manifest = Check("rebuild"), self.manifest
         records = read_records(self.folder / REPORT) if manifest.decontamination else ()
         matches = {str(row.get("id")): row for _, row in records}
+        installed = {env_id: find(env_id).task_class().revision for env_id in manifest.revisions}
+        if changed := changes(manifest.revisions, installed, "in this dataset", "now"):
+            check.note(f"the rows cannot be rebuilt, although they still play and score: {changed}")
+            return check
         build = Build(resolve(manifest.recipe), salt, self.run, matches, known_ids=self._splits_by_id)
         by_another = f"; it was made by rlvr-envs {manifest.rlvr_version}" * (manifest.rlvr_version != __version__)
         with TemporaryDirectory(prefix="rlvr-") as scratch, build.feed(Path(scratch)) as feed:
             for name, lines in build.rows(feed, Path(scratch), None):
-                # Rows from before there were images have no such column.
-                older = hashlib.sha256()
+                older = {columns: hashlib.sha256() for columns in _COLUMNS_ADDED_SINCE}
                 for line in lines:
-                    older.update(line.replace(b', "image": ""}', b"}"))
-                stored = manifest.splits.get(name)
-                is_same = stored and stored.rows_sha256 in (build.splits[name].rows_sha256, older.hexdigest())
+                    for columns, hashed in older.items():
+                        hashed.update(line.replace(columns + b"}", b"}"))
+                hashes = {build.splits[name].rows_sha256, *(hashed.hexdigest() for hashed in older.values())}
+                is_same = name in manifest.splits and manifest.splits[name].rows_sha256 in hashes
                 check.note(None if is_same else f"the recipe gives another {name} split{by_another}")
         return check
 

@@ -54,7 +54,8 @@ class Job:
         scoring: tuple[object, ...] = recipe.answer_format, recipe.reward, recipe.thinking
         if recipe.wrappers:
             scoring += (recipe.wrappers, recipe.seed)
-        return [digest(shared, scoring, str(s.source), s.source.split, s.seed).hex()[:20] for s in self.shares]
+        own = [(str(share.source), share.source.task.revision, share.source.split, share.seed) for share in self.shares]
+        return [digest(shared, scoring, *each).hex()[:20] for each in own]
 
     def make(self, chunk: Chunk) -> bytes:
         share, recipe = self.shares[chunk.share], self.recipe

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from rlvr_envs.contamination.cleaning import report_beside
+from rlvr_envs.core.revisions import changes
 from rlvr_envs.data.manifest import CARD, MANIFEST, PART, REPORT, SPLIT_NAMES, UNFINISHED, read_manifest
 from rlvr_envs.export.building import Build
 from rlvr_envs.export.card import card
@@ -111,6 +112,7 @@ class Folder(Target):
         report = manifest.decontamination
         is_done = (
             published(manifest.recipe) == published(self.build.recipe)
+            and not changes(manifest.revisions, self.build.revisions, "there", "here")
             and (self.path / CARD).exists()
             and manifest.salt_check == self.build.salt_check
             and _hashes(report.against if report else []) == _hashes(self.build.against)
@@ -138,9 +140,11 @@ class Folder(Target):
                 raise DataError(f"the results would replace {name}; choose another --out")
         if not old or (self._marker.exists() and not (self.path / MANIFEST).exists()):
             return
-        if not read_manifest(self.path):
+        if not (manifest := read_manifest(self.path)):
             raise DataError(f"{old[0]} is in the way, and is not from a finished dataset; choose another --out")
         if not self.overwrite:
+            if changed := changes(manifest.revisions, self.build.revisions, "there", "now"):
+                raise DataError(f"{self.path} holds another dataset: {changed}; pass --overwrite to replace it")
             raise DataError(f"{self.path} holds another dataset, or a damaged one; pass --overwrite to replace it")
 
     def _old_files(self) -> list[Path]:

@@ -96,6 +96,10 @@ class Generated:
         """One of each env, at its lowest level."""
         return [min(group, key=lambda source: source.difficulty).problem(0, 0) for group in _by_env(self.sources)]
 
+    def revisions(self) -> dict[str, int]:
+        """By env."""
+        return {source.entry.env_id: source.task.revision for source in self.sources}
+
     def with_images(self) -> list[str]:
         """The envs that show an image."""
         return sorted({source.entry.env_id for source in self.sources if source.task.image_size})

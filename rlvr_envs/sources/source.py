@@ -136,6 +136,7 @@ class Source:
             verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward, credit_floor=floor).to_dict(),
             worked_steps=tuple(draft.worked_steps),
             image=self._image(draft),
+            revision=self.task.revision,
         )
         return with_tools(problem, self.play) if has_tools else problem
 

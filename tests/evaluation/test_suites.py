@@ -69,4 +69,9 @@ def test_a_suite_takes_no_flag_that_would_change_it(rlvr, flags):
 
 
 def test_an_unknown_suite_names_the_known_ones(rlvr):
-    assert_one_line_error(rlvr("eval", "-m", "m", "--suite", "fast"), "quick-v1")
+    assert_one_line_error(rlvr("eval", "-m", "m", "--suite", "fast"), "quick-v2")
+
+
+@pytest.mark.parametrize(("retired", "successor"), [("quick-v1", "quick-v2"), ("full-v1", "full-v2")])
+def test_a_retired_suite_names_its_successor(rlvr, retired, successor):
+    assert_one_line_error(rlvr("eval", "-m", "m", "--suite", retired), "is retired", f"use {successor}")
