@@ -9,6 +9,8 @@ from typing import TypeVar
 from rlvr_verifiers.errors import UsageError
 
 T = TypeVar("T")
+_ONE_DRAW = 1 << 32
+"""The most values to choose among by one float. Generators call little else, so the methods spell that case out."""
 
 
 class Rng:
@@ -30,7 +32,7 @@ class Rng:
 
     def below(self, limit: int) -> int:
         """An integer from 0 to `limit - 1`, of any size."""
-        if 0 < limit <= 1 << 32:
+        if 0 < limit <= _ONE_DRAW:
             return int(self._random() * limit)
         if limit <= 0:
             raise UsageError("cannot draw from an empty range")
@@ -41,10 +43,14 @@ class Rng:
 
     def between(self, low: int, high: int) -> int:
         """An integer from `low` to `high`, both included."""
-        return low + self.below(high - low + 1)
+        if 0 < (size := high - low + 1) <= _ONE_DRAW:
+            return low + int(self._random() * size)
+        return low + self.below(size)
 
     def choice(self, items: Sequence[T]) -> T:
         """Draw one of the items, each with the same odds."""
+        if type(items) is not range and (size := len(items)):
+            return items[int(self._random() * size)]
         return items[self.below(_length(items))]
 
     def weighted(self, items: Sequence[T], weights: Iterable[int]) -> T:
@@ -60,9 +66,9 @@ class Rng:
         if not 0 <= count <= size:
             raise UsageError(f"cannot draw {count} of {size} items")
         swapped: dict[int, int] = {}
-        drawn = []
+        drawn, draw = [], self._random
         for done in range(count):
-            index = done + self.below(size - done)
+            index = done + (int(draw() * (size - done)) if size <= _ONE_DRAW else self.below(size - done))
             drawn.append(items[swapped.get(index, index)])
             swapped[index] = swapped.get(done, done)
         return drawn

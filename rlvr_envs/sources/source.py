@@ -1,10 +1,11 @@
 """Turn an env's settings and a seed into problems."""
 
+import json
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count, islice
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 from rlvr_envs.core.images import url_of
 from rlvr_envs.core.play import PLAY_SETTINGS, Play
@@ -12,7 +13,7 @@ from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.prompts import CODE_INSTRUCTION, INSTRUCTIONS, WHOLE_REPLY_INSTRUCTION
 from rlvr_envs.core.registry import Entry
 from rlvr_envs.episodes.episode import with_tools
-from rlvr_generators.identity import SPLITS, derive_seed, digest, split_of
+from rlvr_generators.identity import SPLITS, digest, digest_of_json, seed_in, split_of
 from rlvr_generators.knobs import changed_knobs, configure, knobs_of
 from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, GenerationError, Task
@@ -29,8 +30,7 @@ def play_settings(entry: Entry) -> list[str]:
     return [name for name in PLAY_SETTINGS if entry.has_tools and name not in knobs_of(entry.task_class())]
 
 
-@dataclass(frozen=True)
-class Drawn:
+class Drawn(NamedTuple):
     """A draft, with the id and split that its identity gives it."""
 
     draft: Draft
@@ -94,9 +94,11 @@ class Source:
 
     def at(self, seed: int, index: int) -> tuple[Drawn, int]:
         """The instance at one position of the stream, and the draws that it took."""
-        for draws, drawn in enumerate(islice(self.draws(seed, index), MAX_DRAWS), 1):
-            if drawn.split == self.split:
-                return drawn, draws
+        rng = self._rng_at(seed, index)
+        for draws in range(1, MAX_DRAWS + 1):
+            draft, split, split_key, is_own_key = self._draw(rng)
+            if split == self.split:
+                return Drawn(draft, self._id_of(draft, split_key if is_own_key else None), split, split_key), draws
         raise self.used_up()
 
     def used_up(self) -> GenerationError:
@@ -104,41 +106,49 @@ class Source:
 
     def draws(self, seed: int, index: int) -> Iterator[Drawn]:
         """Instances of every split. Each position has a random source of its own."""
-        task, name = self.task, self.entry.name
-        rng = Rng(derive_seed(self._settings_key, whole_number("seed", seed), index))
+        rng = self._rng_at(seed, index)
         while True:
-            draft = task.generate(rng)
-            key = digest(task.split_namespace or name, draft.identity)
-            invariant = task.invariant(draft.identity)
-            split_key = key if invariant is draft.identity else digest(task.split_namespace or name, invariant)
-            # The prefix keeps spreadsheets from reading an id as a number.
-            yield Drawn(draft, "p" + digest(name, key.hex()).hex()[:23], draft.split or split_of(split_key), split_key)
+            draft, split, split_key, is_own_key = self._draw(rng)
+            yield Drawn(draft, self._id_of(draft, split_key if is_own_key else None), split, split_key)
 
     def finish(self, drawn: Drawn) -> Problem:
         draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
-        instruction = INSTRUCTIONS[answer_format].format("move" if self.entry.multi_turn else "final answer")
-        if isinstance(draft.verifier, CodeVerifier):
-            instruction = CODE_INSTRUCTION
-        example = reply_giving(draft.example or self.task.example, draft.verifier, answer_format)
-        gap = "\n" if "\n" in example else " "
-        has_tools = self.entry.has_tools
-        ending = f"{instruction}{gap}{example}"
-        if answer_format == "plain" and draft.verifier.reads_whole_reply:
-            ending = WHOLE_REPLY_INSTRUCTION
         floor = round(draft.credit_floor, 4)
         problem = Problem(
             id=drawn.id,
             env_id=self.entry.env_id,
             difficulty=int(self.difficulty),
             split=drawn.split,
-            prompt=draft.question if has_tools else f"{draft.question}\n\n{ending}",
+            prompt=draft.question if self._has_tools else f"{draft.question}\n\n{self._ending(draft, answer_format)}",
             answer=str(draft.answer),
             verifier=Spec(draft.verifier, answer_format, self.thinking, self.reward, credit_floor=floor).to_dict(),
             worked_steps=tuple(draft.worked_steps),
             image=self._image(draft),
             revision=self.task.revision,
         )
-        return with_tools(problem, self.play) if has_tools else problem
+        return with_tools(problem, self.play) if self._has_tools else problem
+
+    def _rng_at(self, seed: int, index: int) -> Rng:
+        return Rng(seed_in(digest_of_json(f'"{self._settings_key}",{whole_number("seed", seed)},{index}')))
+
+    def _draw(self, rng: Rng) -> tuple[Draft, str, bytes, bool]:
+        """A draft, its split, the hash of its invariant, and whether that is the hash of its identity too."""
+        draft = self.task.generate(rng)
+        invariant = self.task.invariant(draft.identity)
+        split_key = digest(self._namespace, invariant)
+        return draft, draft.split or split_of(split_key), split_key, invariant is draft.identity
+
+    def _id_of(self, draft: Draft, key: bytes | None) -> str:
+        key = key or digest(self._namespace, draft.identity)
+        # The prefix keeps spreadsheets from reading an id as a number.
+        return "p" + digest_of_json(f'{self._name_as_json},"{key.hex()}"').hex()[:23]
+
+    def _ending(self, draft: Draft, answer_format: AnswerFormat) -> str:
+        if answer_format == "plain" and draft.verifier.reads_whole_reply:
+            return WHOLE_REPLY_INSTRUCTION
+        example = reply_giving(draft.example or self.task.example, draft.verifier, answer_format)
+        gap = "\n" if "\n" in example else " "
+        return f"{CODE_INSTRUCTION if isinstance(draft.verifier, CodeVerifier) else self._instruction}{gap}{example}"
 
     def _image(self, draft: Draft) -> str:
         image, size = draft.image, self.task.image_size
@@ -147,6 +157,23 @@ class Source:
         if size is None or image is None or (image.shape, image.dtype.name) != ((*size, 3), "uint8"):
             raise GenerationError(f"{self}: a draft's image must be uint8 RGB of the task's image_size, here {size}")
         return url_of(image)
+
+    @cached_property
+    def _instruction(self) -> str:
+        answer_format = self.answer_format or self.task.default_format
+        return INSTRUCTIONS[answer_format].format("move" if self.entry.multi_turn else "final answer")
+
+    @cached_property
+    def _has_tools(self) -> bool:
+        return self.entry.has_tools
+
+    @cached_property
+    def _namespace(self) -> str:
+        return self.task.split_namespace or self.entry.name
+
+    @cached_property
+    def _name_as_json(self) -> str:
+        return json.dumps(self.entry.name)
 
     @cached_property
     def _settings_key(self) -> str:

@@ -31,6 +31,6 @@ def require_choice(name: str, value: object, choices: Collection[object]) -> Non
 
 
 def whole_number(name: str, value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < 0:
         raise UsageError(f"{name} must be a whole number from 0 up, not {value!r}")
     return int(value)

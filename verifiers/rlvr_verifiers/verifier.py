@@ -3,6 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from dataclasses import fields
+from functools import cache
 from importlib import import_module
 from typing import Any, ClassVar, Self
 
@@ -15,6 +16,9 @@ from rlvr_verifiers.reading.marks import last_mark
 from rlvr_verifiers.reading.unmarked import last_line
 
 _kinds: dict[str, type["Verifier"]] = {}
+_PLAIN = frozenset({str, int, bool, type(None)})
+"""Values of these types come back from JSON as they went in."""
+_encode = json.JSONEncoder(allow_nan=False).encode
 
 
 class Verifier(ABC):
@@ -64,12 +68,22 @@ class Verifier(ABC):
         return last_line(text)
 
     def to_args(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        try:
-            args: dict[str, Any] = json.loads(json.dumps(values, allow_nan=False))
-        except (TypeError, ValueError) as error:
-            raise SpecError(f"the fields of {type(self).__name__} must be JSON data: {error}") from error
-        return {name: value for name, value in args.items() if value or name not in self.optional_fields}
+        args, nested = {}, {}
+        for name in _field_names(self.__class__):
+            args[name] = value = getattr(self, name)
+            if type(value) is tuple and not value:
+                args[name] = []
+            elif type(value) not in _PLAIN:
+                nested[name] = value
+        if nested:
+            try:
+                args |= json.loads(_encode(nested))
+            except (TypeError, ValueError) as error:
+                raise SpecError(f"the fields of {type(self).__name__} must be JSON data: {error}") from error
+        for name in self.optional_fields:
+            if not args.get(name, True):
+                del args[name]
+        return args
 
     @classmethod
     def from_args(cls, args: dict[str, Any], version: int) -> Self:
@@ -77,6 +91,11 @@ class Verifier(ABC):
         if unknown := args.keys() - {field.name for field in fields(cls)}:
             raise ValueError(f"unknown args {sorted(unknown)}")
         return msgspec.convert(args, cls)
+
+
+@cache
+def _field_names(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind)]
 
 
 def verifier_class(kind: str) -> type[Verifier]:
