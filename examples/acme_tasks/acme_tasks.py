@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import isqrt
 from typing import Self
 
-from rlvr_envs import Draft, Rng, Task, knob, register
+from rlvr_envs import Draft, Rng, Strategy, Task, knob, register
 from rlvr_verifiers import Verifier, Wrong, read_integer
 
 
@@ -19,6 +19,11 @@ class Divides(Verifier):
         if not 1 < divisor < self.number:
             raise Wrong("The divisor must lie strictly between 1 and the number.")
         return self.number % divisor == 0
+
+
+def near_the_root(number: int, rng: Rng) -> str | None:
+    root = isqrt(number)
+    return next((str(divisor) for divisor in range(root, root - 3, -1) if number % divisor == 0), None)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,11 @@ class Divisor(Task):
             answer=str(small),
             verifier=Divides(small * large),
             measure=small,
+            facts=small * large,
         )
+
+    def strategies(self) -> list[Strategy]:
+        return [Strategy("try the numbers next to the square root", "surface", near_the_root)]
 
     def prime(self, rng: Rng) -> int:
         draws = (rng.between(2 ** (self.bits - 1), 2**self.bits) for _ in self.attempts())

@@ -112,20 +112,25 @@ def strategy_table(result: AuditResult, every_rule: bool = False) -> Table:
     levels = sorted(result.settings.levels)
     rows: list[list[object]] = []
     for env_id, reports in grouped(result.levels, lambda level: level.env_id).items():
-        by_rule: dict[str, dict[int, Trial]] = {}
-        for report in reports:
-            for trial in report.trials:
-                if trial.family in get_args(Family) or (every_rule and trial.dense_reward):
-                    by_rule.setdefault(trial.rule, {})[report.difficulty] = trial
-        ranked = sorted(by_rule, key=lambda rule: _strength(by_rule[rule]), reverse=True)
-        for rule in ranked if every_rule else ranked[:1]:
-            rows.append([env_id, rule, *(_trial_cell(by_rule[rule].get(level), every_rule) for level in levels)])
+        ranked = ranked_rules(reports, with_guesses=every_rule)
+        for rule, trials in ranked if every_rule else ranked[:1]:
+            rows.append([env_id, rule, *(_trial_cell(trials.get(level), every_rule) for level in levels)])
     return Table(["env", "rule" if every_rule else "best cheap strategy", *(f"level {each}" for each in levels)], rows)
+
+
+def ranked_rules(reports: Sequence[LevelReport], with_guesses: bool = False) -> list[tuple[str, dict[int, Trial]]]:
+    """One env's declared strategies from the best down, each with its trial at each level."""
+    by_rule: dict[str, dict[int, Trial]] = {}
+    for report in reports:
+        for trial in report.trials:
+            if trial.family in get_args(Family) or (with_guesses and trial.dense_reward):
+                by_rule.setdefault(trial.rule, {})[report.difficulty] = trial
+    return sorted(by_rule.items(), key=lambda item: _strength(item[1]), reverse=True)
 
 
 def _strength(trials: Mapping[int, Trial]) -> tuple[float, float]:
     """Wins count for more at higher levels, where the limits are."""
-    wins = sum(level**2 * trial.win_rate for level, trial in trials.items())
+    wins = sum(level**4 * trial.win_rate for level, trial in trials.items())
     return wins, sum(trial.dense_reward for trial in trials.values())
 
 

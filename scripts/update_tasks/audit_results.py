@@ -1,67 +1,76 @@
-"""The page of audit results. An audit takes minutes, so the page itself keeps each env's row."""
+"""The page of audit results. An audit takes minutes, so the page itself keeps each env's lines."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
-import rlvr_envs
-from rlvr_envs.auditing.findings import FULL_DRAWS, QUICK_DRAWS
-from rlvr_envs.auditing.result import AuditResult, failure_lines
-from scripts.update_tasks import COMMAND, ROOT, Refusal, short_name
+from rlvr_envs.auditing.findings import FULL_DRAWS
+from scripts.update_tasks import COMMAND, ROOT, short_name
 
 PAGE = ROOT / "docs" / "reference" / "audit-results.md"
-_ROW = re.compile(r"^\| (\w+) \| \d+/\d+ .*", re.MULTILINE)
-_HEAD = f"""\
+Lines = dict[str, list[str]]
+"""One env's lines, by the title of their section."""
+
+STRATEGIES, MISSES, EXEMPTIONS, CHECKS = "Cheap strategies", "Limits that are missed", "Exemptions", "Other checks"
+_LINE = re.compile(r"^(?:\| ([A-Z]\w+) \|.*|- ([A-Z]\w+), level .*)$", re.MULTILINE)
+_INTRODUCTION = f"""\
 # Audit results
 
-`rlvr audit ID` draws {FULL_DRAWS:,} train problems at each of levels 0 to 9, and runs [its checks](audit.md) on them.
-Each figure here is from the env's worst level. A row marked "quick" is from {QUICK_DRAWS} problems at each level, and a
-dash is a figure that was not recorded. `{COMMAND}` writes this page.
+This page has what [the audit](audit.md) finds in each built-in env at levels 0 to 9. A full audit draws {FULL_DRAWS:,}
+train problems at each level, and the column "problems" says how many these figures are from. On 150 problems, a rate
+near 10% is good to about 5 points, and one near 25% to about 7. A dash is a figure that was not recorded.
+`{COMMAND}` writes this page.
+"""
+_HEADS = {
+    STRATEGIES: """\
+The best strategy is the declared one that wins most, with the higher levels counting for more. Up to level 4, a simple
+method may be the skill itself. The last two columns take the best of all rules and guesses at the worst level from 5
+up, where the limits are 25% and 0.25. An env that declares no strategy is unprobed, and has not passed.
+
+| env | problems | best cheap strategy | level 2 % | level 5 % | level 9 % | any rule % | dense reward |
+| --- | ---: | --- | ---: | ---: | ---: | ---: | ---: |
+""",
+    MISSES: """\
+Every figure that is over its limit is listed here, even where the sample is too small for the check to fail.
+
+""",
+    EXEMPTIONS: """\
+The nature of these tasks forbids a limit.
+
+""",
+    CHECKS: """\
+Each figure is from the env's worst level.
 
 | column | meaning |
 | --- | --- |
-| constant, copy | From level 2, what the best constant reply wins, and the best copy from a fixed place in the \
-prompt. They are measured on half of the problems, so a figure near 10 is good to about 3 points. |
+| levels | The levels at which no check fails. |
+| constant, copy, surface | From level 2, what the best constant reply wins, the best copy from a fixed place in the \
+prompt, and the learned model. They are measured on half of the problems. |
 | swap | From level 2, what another problem's answer wins. |
 | repeats | From level 3, the ids that repeat. |
 | measure | The median of the env's [measure of difficulty](../gallery.md), at levels 0 and 9. |
 | ms | The time to make one problem, at the 99th percentile, on two cores that were shared with other work. The \
 limit is 1 second, unless the row gives another. |
 
-| env | levels passed | constant % | copy % | swap % | repeats % | measure | ms |
-| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
-"""
+| env | levels | constant % | copy % | surface % | swap % | repeats % | measure | ms |
+| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
+""",
+}
 
 
-def stored_rows() -> dict[str, str]:
+def stored_lines() -> dict[str, Lines]:
     """By the env's short name."""
-    return {found[1]: found[0] for found in _ROW.finditer(PAGE.read_text(encoding="utf-8"))}
+    stored: dict[str, Lines] = {}
+    for section in PAGE.read_text(encoding="utf-8").split("\n## ")[1:]:
+        for found in _LINE.finditer(section):
+            stored.setdefault(found[1] or found[2], defaultdict(list))[section.partition("\n")[0]].append(found[0])
+    return stored
 
 
-def page(env_ids: Collection[str], rows: dict[str, str]) -> dict[Path, str]:
-    return {PAGE: _HEAD + "".join(f"{rows[name]}\n" for name in sorted(map(short_name, env_ids)) if name in rows)}
-
-
-def audited_row(env_id: str, **settings: Any) -> str:
-    print(f"Auditing {env_id}.", flush=True)
-    result = rlvr_envs.audit(env_id, **settings)
-    if not result.passed:
-        raise Refusal("\n".join([f"{env_id} fails its audit.", *failure_lines(result)]))
-    return _row(env_id, result)
-
-
-def _row(env_id: str, result: AuditResult) -> str:
-    def values(check: str, lowest: int = 0) -> list[float]:
-        return [each["value"] for each in result.findings if each["check"] == check and each["difficulty"] >= lowest]
-
-    passed = f"{len(result.levels)}/{len(result.levels)}"
-    if result.settings.draws < FULL_DRAWS:
-        passed += " (quick)"
-    rates = [max(values(*check)) for check in (("constant", 2), ("copy", 2), ("swap", 2), ("variety", 3))]
-    first, *_, last = (f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for value in values("measure"))
-    time = f"{1000 * max(values('speed')):.0f}"
-    if result.settings.max_seconds != 1:
-        time += f" (limit {result.settings.max_seconds:g} s)"
-    cells = [short_name(env_id), passed, *(f"{100 * rate:.1f}" for rate in rates), f"{first} to {last}", time]
-    return f"| {' | '.join(cells)} |"
+def page(env_ids: Collection[str], lines: dict[str, Lines]) -> dict[Path, str]:
+    text = _INTRODUCTION
+    for title, head in _HEADS.items():
+        own = [line for name in sorted(map(short_name, env_ids)) for line in lines.get(name, {}).get(title, [])]
+        text += f"\n## {title}\n\n" + (head + "".join(f"{line}\n" for line in own) if own else "There are none.\n")
+    return {PAGE: text}

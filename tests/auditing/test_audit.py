@@ -1,13 +1,14 @@
 import json
 import os
+import re
 import sys
 from functools import partial
 
 import pytest
 
-from rlvr_envs.auditing import guessing, rewards, stability
+from rlvr_envs.auditing import guessing, hedging, rewards, run, stability, strategies, surface
+from rlvr_envs.auditing.checks import audit_env
 from rlvr_envs.auditing.findings import CHECKS, AuditSettings, Finding, lower_bound
-from rlvr_envs.auditing.run import audit_env
 from rlvr_envs.auditing.sample import Sample
 from rlvr_envs.episodes.episode import begin
 from tests.auditing.broken_tasks import register_broken_tasks
@@ -28,6 +29,23 @@ BROKEN = [
     ("HashOrder", "2", "stable", "another process"),
     ("GlobalRandom", "2", "stable", "another process"),
     ("Flat", "2-3", "measure", "does not rise"),
+    ("PaysForHedges", "2", "hedge", "several answers"),
+    ("LongestOption", "2", "surface", "picks a word of the prompt"),
+    ("TellingWord", "2 --draws 200", "surface", "picks a common answer"),
+    ("IdleFact", "2", "strategies", "ignore the second number"),
+    ("GreedyIsEnough", "5", "strategies", "the highest number"),
+    ("NoCaseSplit", "5", "strategies", "one constraint at a time"),
+    ("LooseGame", "2", "strategies", "ignore the hints"),
+    ("GenerousCredit", "5", "dense", "of dense reward"),
+    ("EasierHigherUp", "2-3", "trend", "at level 2"),
+    ("FewClasses", "0", "variety", "only 40 classes"),
+    ("Reordered", "0", "symmetry", "reordered"),
+    ("Renamed", "0", "symmetry", "renamed"),
+    ("Renumbered", "0", "symmetry", "renumbered"),
+    ("Turned", "0", "symmetry", "turned"),
+    ("WeakInvariant", "0", "symmetry", "disguised copy"),
+    ("NeverReturns", "2-4 --max-seconds 0.2", "returns", "did not return"),
+    ("Dies", "2", "returns", "exit status 7"),
     ("Slow", "3 --max-seconds 0.01", "speed", "take over 0.01 s"),
 ]
 
@@ -45,7 +63,8 @@ def audit_broken(rlvr, scratch_registry):
 
 @pytest.fixture
 def no_second_process(monkeypatch):
-    """Leaves out the check `stable`, which starts two interpreters."""
+    """Audits in this process, and leaves out the check `stable`, which starts two more."""
+    monkeypatch.setattr(run, "_watched_audit", lambda _, *job: audit_env(*job))
     monkeypatch.setattr(stability, "stable", lambda *_: {})
 
 
@@ -76,7 +95,8 @@ def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process, 
     """The golden hashes already show that another process gets the same problems."""
     levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 30)  # Running code takes long.
     # Level 4 is there to be compared with level 3, so it is spared the checks that try many wrong replies.
-    for module, name in ((rewards, "junk"), (guessing, "constant"), (guessing, "copy")):
+    guesses = ((guessing, "constant"), (guessing, "copy"), (hedging, "hedge"), (surface, "surface"))
+    for module, name in ((rewards, "junk"), *guesses, (strategies, "strategies")):
         monkeypatch.setattr(module, name, only_at_level(3, getattr(module, name)))
     if env_id not in one_of_each_kind():
         monkeypatch.setattr(rewards, "_ODD", ())
@@ -91,10 +111,45 @@ def test_the_task_that_the_broken_ones_vary_passes_in_full(audit_broken):
 
 @pytest.mark.parametrize(("name", "levels", "check", "message"), BROKEN)
 def test_a_broken_task_fails_its_check(audit_broken, request, name, levels, check, message):
-    if check != "stable":
+    if check not in ("stable", "returns"):
         request.getfixturevalue("no_second_process")
-    result = audit_broken(name, "--quick", "--json", "-d", *levels.split())
+    quick = [] if "--draws" in levels else ["--quick"]
+    result = audit_broken(f"broken/{name}-v0", *quick, "--json", "-d", *levels.split())
     assert result.returncode == 1 and message in failures(result)[check]
+    if name == "NeverReturns":
+        below, hung, _ = json.loads(result.stdout)["levels"]
+        assert below["status"] == "passed" and "of broken_tasks.py, in generate" in hung["findings"][0]["failure"]
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "checks"),
+    [
+        ("TurnedInOneSplit", 0, "symmetry"),
+        ("OrderCounts", 0, "symmetry"),
+        ("CreditAboveTheFloor", 5, "strategies,dense"),
+        ("GreedyIsEnough", 4, "strategies"),
+    ],
+)
+def test_a_mended_or_innocent_twin_passes(audit_broken, no_second_process, name, level, checks):
+    assert "1 of 1 levels pass" in audit_broken(name, "--quick", "-d", level, "--checks", checks).stdout
+
+
+def test_a_task_without_strategies_is_unprobed_and_has_not_passed(audit_broken, no_second_process):
+    result = audit_broken("Unprobed", "--quick", "-d", 3)
+    assert result.returncode == 0 and "0 of 1 levels pass. 1 is unprobed" in result.stdout
+    report = json.loads(audit_broken("Unprobed", "--quick", "-d", 3, "--json").stdout)
+    assert (report["passed"], report["unprobed"]) == (False, ["broken/Unprobed-v0"])
+
+
+def test_an_exemption_covers_only_its_levels_and_shows_the_figure(audit_broken, no_second_process):
+    shown = audit_broken("Excused", "--quick", "-d", "2-3", "--checks", "strategies").stdout
+    assert re.search(r"EXEMPT \S+ level 2, strategies: .* wins \d+%.* one addend", shown)
+    assert "FAIL broken/Excused-v0 level 3" in shown
+
+
+def test_the_table_shows_the_best_strategy_at_each_level(audit_broken, no_second_process):
+    shown = audit_broken("GreedyIsEnough", "--quick", "-d", "2,5,9", "--checks", "strategies").stdout
+    assert re.search(r"level 2 +level 5 +level 9\n\S+ +the highest number +100% +100% +100%", shown)
 
 
 def test_knobs_are_audited_too(rlvr, no_second_process):

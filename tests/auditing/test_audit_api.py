@@ -62,6 +62,8 @@ def test_a_tasks_text_stays_text_in_a_notebook(scratch_registry):
         ("sudoku", {"dificulty": 2}, "did you mean difficulty"),
         ("sudoku", {"difficulty": 99}, "difficulty"),
         ("sudoku", {"knobs": {"blank": 3}}, "blank"),
+        ("sudoku", {"checks": ["strategy"]}, "strategies"),
+        ("sudoku", {"quick": True, "draws": 9}, "either quick or draws"),
         ("sudoku", {"workers": 0}, "workers cannot be 0"),
     ],
 )

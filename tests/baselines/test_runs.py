@@ -16,6 +16,7 @@ from rlvr_baselines import grpo, network, reporter, train
 from rlvr_baselines.curve import draw_curve
 from rlvr_baselines.folder import Folder
 from rlvr_baselines.recipes import RECIPES
+from rlvr_envs.core.registry import find
 from tests.baselines.helpers import (
     TOY_RUN,
     WITH_TOYS,
@@ -173,6 +174,14 @@ def test_a_stored_run_of_format_1_resumes(rlvr, tmp_path):
     assert [row["step"] for row in metrics("run")] == [1, 2, 3]
     state = torch.load("run/checkpoints/step-3/optimizer.pt")["optimizer"]["state"]
     assert state[0]["step"] == 3
+
+
+def test_a_run_that_resumes_on_a_new_revision_says_so_once(run, monkeypatch, caplog):
+    run(steps=1)
+    monkeypatch.setattr(find("toy/Shout-v0").task_class(), "revision", 2)
+    for steps in (2, 3):
+        assert run("--resume", steps=steps).returncode == 0
+    assert caplog.text.count("toy/Shout-v0 has revision 1 up to step 1 and revision 2 from here on") == 1
 
 
 @pytest.mark.distributed

@@ -118,7 +118,19 @@ def test_a_manifest_cannot_name_files_outside_its_folder(rlvr):
     assert_one_line_error(rlvr("check", "d"), "is damaged")
 
 
-def test_a_stored_dataset_of_format_1_still_checks_and_rebuilds(rlvr):
+def test_a_stored_dataset_of_format_1_still_checks_and_says_why_it_cannot_be_rebuilt(rlvr):
     shutil.copytree(FIXTURES / "dataset_v1", "d")
-    assert rlvr("check", "d", "--rebuild").returncode == 0
+    assert rlvr("check", "d").returncode == 0
+    assert "rlvr/MazeWalk-v0 has revision 1 in this dataset" in rlvr("check", "d", "--rebuild").stdout
     assert len(load_problems("d/train")) == 4
+
+
+@pytest.mark.parametrize("ending", [b', "image": ""}', b"}"])
+def test_rows_without_the_newer_columns_rebuild_if_their_task_is_unchanged(rlvr, ending):
+    rlvr("generate", "functioncall", "-n", 2, "-o", "d")
+    rows = Path("d/train/part-00000.jsonl")
+    today = hashlib.sha256(rows.read_bytes()).hexdigest()
+    rows.write_bytes(rows.read_bytes().replace(b', "image": "", "revision": 1}', ending))
+    earlier, manifest = hashlib.sha256(rows.read_bytes()).hexdigest(), Path("d/manifest.json")
+    manifest.write_text(manifest.read_text().replace(today, earlier))
+    assert today != earlier and rlvr("check", "d", "--rebuild").returncode == 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from rlvr_envs import register
-from rlvr_envs.evaluation import suites
+from rlvr_envs.auditing.checks import audit_env
 from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.order_statistic import OrderStatistic
 from rlvr_verifiers import Number
@@ -43,7 +43,7 @@ def test_the_gallery_is_current():
 
 
 def test_every_env_has_audit_results_and_hashes():
-    rows = audit_results.stored_rows()
+    rows = audit_results.stored_lines()
     assert sorted(rows) == sorted(map(short_name, BUILT_IN)), RUN
     assert_written(audit_results.page(BUILT_IN, rows))
     assert all(sorted(hashes) == BUILT_IN for hashes in golden.pinned().values()), RUN
@@ -58,13 +58,14 @@ def test_golden_hashes_pin_every_id(env_id):
 @pytest.fixture
 def project(tmp_path, monkeypatch, scratch_registry):
     """A copy of the generated files, in which Arithmetic is released. Gives a function that reads them."""
-    for module, name in ((golden, "PATH"), (golden, "SPECS_PATH"), (audit_results, "PAGE")):
+    for module, name in ((golden, "PATH"), (golden, "SPECS_PATH"), (golden, "REVISIONS_PATH"), (audit_results, "PAGE")):
         path = getattr(module, name)
         monkeypatch.setattr(module, name, shutil.copyfile(path, tmp_path / path.name))
     monkeypatch.setattr(gallery, "FOLDER", tmp_path / "gallery")
     gallery.FOLDER.mkdir()
-    monkeypatch.setattr(golden, "frozen_envs", lambda: {OLD})
-    # This check starts a process, which would not know a task that a test has registered.
+    monkeypatch.setattr(golden, "released_revisions", lambda: {OLD: Arithmetic.revision})
+    # Another process would not see what a test has patched.
+    monkeypatch.setattr("rlvr_envs.auditing.run._watched_audit", lambda _, *job: audit_env(*job))
     monkeypatch.setattr("rlvr_envs.auditing.stability.stable", lambda *_: {})
     refresh([OLD])
     return lambda: {path.name: path.read_text() for path in tmp_path.rglob("*.*")}
@@ -86,7 +87,7 @@ def test_a_new_task_is_added_repinned_and_removed_without_a_trace(project, monke
     refresh([OLD, NEW], quick=True, max_seconds=60, difficulty="2-3")
     added = project()
     assert list(json.loads(added["golden.json"])) == [OLD, NEW] and "## Fresh" in added["logic.md"]
-    assert added["audit-results.md"].startswith(before["audit-results.md"] + "| Fresh | 2/2 (quick) | ")
+    assert "\n| Fresh | 60 | " in added["audit-results.md"] and "\n| Fresh | 2/2 | " in added["audit-results.md"]
 
     monkeypatch.setattr(Fresh, "example", "54321")
     with pytest.raises(Refusal, match="add --repin Fresh"):
@@ -110,7 +111,7 @@ def test_a_task_that_fails_its_audit_is_not_pinned(project, monkeypatch):
 
 @pytest.mark.parametrize(
     ("env_ids", "repin", "message"),
-    [([OLD], [], "undo the change"), ([OLD], [OLD], "cannot be pinned anew"), ([], [], "cannot be removed")],
+    [([OLD], [], "raise its `revision`"), ([OLD], [OLD], "cannot be pinned anew"), ([], [], "cannot be removed")],
 )
 def test_a_released_task_never_moves(project, monkeypatch, env_ids, repin, message):
     before = project()
@@ -120,10 +121,36 @@ def test_a_released_task_never_moves(project, monkeypatch, env_ids, repin, messa
     assert project() == before
 
 
+def test_a_new_revision_lets_a_released_task_move_once_until_the_next_release(project, monkeypatch):
+    released, brief = Arithmetic.revision, {"quick": True, "max_seconds": 60, "difficulty": "2-3"}
+    monkeypatch.setattr(golden, "released_revisions", lambda: {OLD: released})
+    monkeypatch.setattr(Arithmetic, "revision", released + 1)
+    monkeypatch.setattr(Arithmetic, "example", "N")
+    with pytest.raises(Refusal, match="retire that suite"):
+        refresh([OLD], **brief)
+    monkeypatch.setattr(golden, "check_suites", lambda _: None)
+    refresh([OLD], **brief)
+    assert json.loads(project()["golden_revisions.json"]) == {OLD: str(released + 1)}
+
+    monkeypatch.setattr(Arithmetic, "example", "M")
+    with pytest.raises(Refusal, match="add --repin Arithmetic"):
+        refresh([OLD], **brief)
+
+
+def test_a_shortcut_that_wins_is_refused_or_else_listed(project, monkeypatch):
+    register(NEW, Fresh)
+    change(monkeypatch, Fresh, answer="7", verifier=Number(7))
+    brief = {"quick": True, "max_seconds": 60, "difficulty": "2-3"}
+    with pytest.raises(Refusal, match="always '7' wins"):
+        refresh([OLD, NEW], **brief)
+    refresh([OLD, NEW], allow_misses=True, **brief)
+    assert "- Fresh, level 2: \"always '7'\" wins 100.0% of 30 problems" in project()["audit-results.md"]
+
+
 def test_releases_and_suites_freeze_their_envs(monkeypatch):
-    assert {OLD, "rlvr/VisualMaze-v0", *suites.find_suite("full").parts} <= golden.frozen_envs()
+    assert {OLD, "rlvr/VisualMaze-v0"} <= golden.released_revisions().keys()
     change(monkeypatch, OrderStatistic, question="What is it?")
-    with pytest.raises(Refusal, match="frozen suite full-v1"):
+    with pytest.raises(Refusal, match="frozen suite full-v2"):
         golden.check_suites(["rlvr/OrderStatistic-v0"])
 
 

@@ -110,3 +110,5 @@ if __name__ == "__main__":
     with (FIXTURES / f"surface_{rlvr_envs.__version__}.jsonl").open("x") as fixture:
         for kind, group in groups.items():
             fixture.writelines(json.dumps({"of": name, kind: value}) + "\n" for name, value in group.items())
+        revisions = {env_id: find(env_id).task_class().revision for env_id in ALL}
+        fixture.write(json.dumps({"of": "envs", "revisions": revisions}) + "\n")
