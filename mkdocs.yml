@@ -130,6 +130,7 @@ nav:
       - reference/api/rlvr_envs.md
       - reference/api/wrappers.md
       - reference/api/adapters.md
+      - reference/api/strategies.md
       - reference/api/rlvr_verifiers.md
       - reference/api/rlvr_baselines.md
   - Project:

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from rlvr_generators.rng import Rng
 
+__all__ = ["least_turn", "random_turn", "refined", "renamed", "turns"]
+
 Cell = TypeVar("Cell")
 Grid = tuple[tuple[Cell, ...], ...]
 

@@ -26,6 +26,8 @@ from tests.helpers import ALL, FIXTURES
 
 MODULES = ["rlvr_envs", "rlvr_envs.wrappers", "rlvr_envs.adapters", "rlvr_verifiers", "rlvr_baselines"]
 MODULES += [f"rlvr_envs.adapters.{name}" for name in adapters.__all__]
+MODULES += [f"rlvr_generators.strategies.{name}" for name in ("greedy", "omission", "propagation")]
+MODULES += ["rlvr_generators.symmetry"]
 NEED_THEIR_LIBRARY = {
     "AgentExecutor",
     "AgentLoop",

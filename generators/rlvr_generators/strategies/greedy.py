@@ -7,6 +7,8 @@ from typing import Protocol, TypeVar
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Attempt, Strategy
 
+__all__ = ["Choose", "greedy_rules"]
+
 Facts = TypeVar("Facts")
 Option = TypeVar("Option")
 

@@ -6,6 +6,8 @@ from typing import TypeVar
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Attempt, Strategy
 
+__all__ = ["omissions"]
+
 Facts = TypeVar("Facts")
 
 

@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeVar
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 
+__all__ = ["Constraint", "Network", "all_different", "count_of", "mask_of", "one_of", "propagation", "values_in"]
+
 Facts = TypeVar("Facts")
 
 
