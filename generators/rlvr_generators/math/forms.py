@@ -15,9 +15,12 @@ Exact = int | Fraction
 
 class Posed(NamedTuple):
     question: str
-    """It is the identity too, so it must list things in a fixed order."""
     value: Exact | Sequence[Exact]
     steps: Sequence[str] = ()
+    facts: Any = None
+    """What the task's strategies read. The default is the question."""
+    identity: object = None
+    """The default is the question, which must then list things in a fixed order."""
 
 
 Form = Callable[[Rng, int], Posed | None]
@@ -43,14 +46,25 @@ class FormsTask(Task):
     def generate(self, rng: Rng) -> Draft:
         pose = self.forms[rng.choice(list(self.forms)) if self.form == "any" else self.form]
         tries = (pose(rng, self.size) for _ in self.attempts())
-        question, value, steps = next(posed for posed in tries if posed and str(posed.value) != self.example)
-        several = isinstance(value, Sequence)
-        values = list(map(str, value)) if isinstance(value, Sequence) else [str(value)]
+        posed = next(posed for posed in tries if posed and listed(_values(posed)) != self._example_for(posed))
+        several, values = isinstance(posed.value, Sequence), _values(posed)
         return Draft(
-            question=question + (" Give them exactly, separated by commas." if several else self.request),
-            identity=question,
+            question=posed.question + (" Give them exactly, separated by commas." if several else self.request),
+            identity=posed.question if posed.identity is None else posed.identity,
             answer=listed(values),
             verifier=Numbers(values, self.names) if several else Labelled(values[0], words=self.nouns),
             measure=self.size,
-            worked_steps=steps,
+            worked_steps=posed.steps,
+            example=self._example_for(posed),
+            facts=posed.facts,
         )
+
+    def _example_for(self, posed: Posed) -> str:
+        """It has as many numbers as the answer."""
+        if isinstance(posed.value, Sequence):
+            return listed(101 * place for place in range(1, len(posed.value) + 1))
+        return self.example
+
+
+def _values(posed: Posed) -> list[str]:
+    return list(map(str, posed.value)) if isinstance(posed.value, Sequence) else [str(posed.value)]
