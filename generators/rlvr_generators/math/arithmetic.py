@@ -1,20 +1,31 @@
 """Integer arithmetic."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import gcd, lcm
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import expression
-from rlvr_generators.math.expression import Expression, Operation
+from rlvr_generators.math.expression import Expression, Operand
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.math import arithmetic
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.general.number import Number
+
+_DIVISORS = range(2, 100)
+_COMMON_MULTIPLE = lcm(*_DIVISORS)
+_KNOT_OPERATIONS = 3
 
 
 @dataclass(frozen=True)
 class Arithmetic(Task):
     """Evaluate an integer expression, from one-digit sums up. Every division is exact."""
 
+    revision = 2
+    grows_by = "length"
     example = "12345"
     measure_name = "single-digit steps by the school methods"
     split_namespace = expression.SPLIT_NAMESPACE
@@ -22,39 +33,97 @@ class Arithmetic(Task):
         operations=(2, 2, 3, 5, 6, 8, 11, 15, 20, 26, 34, 42, 50, 58, 66, 74),
         digits=(1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14),
         operators=lambda level: "+-" if level < 2 else "+-*" if level < 3 else "+-*/",
+        needs_order=lambda level: level >= 2,
     )
 
     operations: int = knob("operations in the expression", low=1, high=100)
     digits: int = knob("digits in each number, divisors aside", low=1, high=15)
     operators: str = knob("operators to draw from", choices=("+", "+-", "+-*", "+-*/"))
+    needs_order: bool = knob(
+        "brackets and precedence both matter, given three operations and products among the operators", default=False
+    )
 
     def generate(self, rng: Rng) -> Draft:
-        trees = (self.tree(rng, self.operations) for _ in self.attempts())
-        tree = next(tree for tree in trees if str(tree.value) != self.example)
+        has_knot = self.needs_order and self.operations >= _KNOT_OPERATIONS and "*" in self.operators
+        uses_all = has_knot and self.operations > len(self.operators)
+        for _ in self.attempts():
+            if has_knot:
+                tree = self.tree(rng, self.operations - _KNOT_OPERATIONS, self._knot(rng))
+            else:
+                tree = self.tree(rng, self.operations)
+            text, answer = expression.written(tree), str(tree.value)
+            if answer != self.example and (not uses_all or all(symbol in text for symbol in self.operators)):
+                break
         return Draft(
-            question=f"What is {expression.written(tree)}?",
+            question=f"What is {text}?",
             identity=expression.canonical(tree),
-            answer=str(tree.value),
-            verifier=Number(int(tree.value)),
-            measure=sum(map(_digit_steps, expression.operations(tree))),
+            answer=answer,
+            verifier=Number(answer),
+            measure=_digit_steps(tree),
             worked_steps=expression.worked_steps(tree),
+            facts=text,
         )
 
-    def tree(self, rng: Rng, operations: int) -> Expression:
+    def strategies(self) -> Sequence[Strategy]:
+        return arithmetic.strategies(self.operators)
+
+    def invariant(self, identity: str) -> object:
+        return expression.numerals(identity)
+
+    def disguise(self, identity: str, rng: Rng) -> object:
+        return expression.with_terms_shuffled(identity, rng)
+
+    def tree(self, rng: Rng, operations: int, part: Expression | None = None) -> Expression:
+        """A random expression, in which `part` takes the place of one number."""
         if not operations:
-            lowest = 10 ** (self.digits - 1) if self.digits > 1 else 0
-            return expression.integer(rng.between(lowest, 10**self.digits - 1))
+            return part or self._number(rng)
         symbol = rng.choice(self.operators)
         if symbol == "/":
-            left = self.tree(rng, operations - 1)
-            value = int(left.value)
-            if divisors := [number for number in range(2, 100) if value % number == 0]:
-                return expression.combine(left, "/", expression.integer(rng.choice(divisors)))
-            return expression.combine(left, rng.choice("+-*"), self.tree(rng, 0))
+            left = self.tree(rng, operations - 1, part)
+            return _divided(rng, left) or expression.combine(left, rng.choice("+-*"), self._number(rng))
         on_left = rng.below(operations)
-        return expression.combine(self.tree(rng, on_left), symbol, self.tree(rng, operations - 1 - on_left))
+        in_left, in_right = (part, None) if part and rng.below(operations + 1) <= on_left else (None, part)
+        left, right = self.tree(rng, on_left, in_left), self.tree(rng, operations - 1 - on_left, in_right)
+        return expression.combine(left, symbol, right)
+
+    def _knot(self, rng: Rng) -> Expression:
+        """Three operations that need their brackets, and that cannot be worked out from left to right."""
+        first, second, shape = self._number(rng), self._number(rng), rng.below(8)
+        inner, outer = "+-" if shape % 2 else "-+"
+        if shape < 6:
+            scaled = self._scaled(rng, expression.combine(first, inner, second))
+            return expression.combine(self._number(rng), outer, scaled)
+        bracket = expression.combine(first, inner, self._scaled(rng, second))
+        return expression.combine(self._number(rng), "-", bracket) if inner == "+" else self._scaled(rng, bracket)
+
+    def _scaled(self, rng: Rng, node: Expression) -> Expression:
+        if "/" in self.operators and rng.chance(0.5) and (divided := _divided(rng, node)):
+            return divided
+        factor = self._number(rng)
+        return expression.combine(node, "*", factor) if rng.chance(0.5) else expression.combine(factor, "*", node)
+
+    def _number(self, rng: Rng) -> Operand:
+        number = rng.between(*self._bounds)
+        return Operand(number, str(number))
+
+    @cached_property
+    def _bounds(self) -> tuple[int, int]:
+        return 10 ** (self.digits - 1) if self.digits > 1 else 0, 10**self.digits - 1
 
 
-def _digit_steps(step: Operation) -> int:
-    left, right = len(str(abs(step.left.value))), len(str(abs(step.right.value)))
-    return max(left, right) if step.symbol in "+-" else left * right
+def _divided(rng: Rng, node: Expression) -> Expression | None:
+    divisors = _small_divisors(gcd(int(node.value), _COMMON_MULTIPLE))
+    return expression.combine(node, "/", expression.integer(rng.choice(divisors))) if divisors else None
+
+
+@lru_cache(maxsize=1_024)
+def _small_divisors(number: int) -> list[int]:
+    return [divisor for divisor in _DIVISORS if number % divisor == 0]
+
+
+def _digit_steps(tree: Expression) -> int:
+    total = 0
+    for step in expression.operations(tree):
+        left, right = len(str(abs(step.left.value))), len(str(abs(step.right.value)))
+        total += max(left, right) if step.symbol in "+-" else left * right
+    return total

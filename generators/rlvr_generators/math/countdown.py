@@ -1,36 +1,44 @@
 """Countdown."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import expression
-from rlvr_generators.math.expression import Expression
+from rlvr_generators.math.expression import Expression, Operation
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.math import countdown
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.math.countdown import CountdownChecker
+
+LEAST_BRANCHING = 5
+"""It takes this many numbers to make two products, one of them with a bracket."""
 
 
 @dataclass(frozen=True)
 class Countdown(Task):
     """Combine all the given numbers into a target."""
 
+    revision = 2
     example = "(a + b) * c"
     measure_name = "numbers plus digits of the target"
     levels = LevelTable(
-        numbers=(3, 3, 4, 4, 5, 5, 6, 7, 8, 9),
+        numbers=(3, 3, 4, 4, 5, 6, 7, 7, 8, 9),
         largest=(12, 25, 25, 100, 100, 100, 100, 100, 100, 100),
-        target_digits=(1, 2, 2, 3, 3, 4, 5, 6, 8, 10),
+        target_digits=(1, 2, 2, 3, 3, 5, 5, 6, 7, 8),
         needs_product=lambda level: level >= 2,
+        branching=lambda level: level >= 5,
     )
 
     numbers: int = knob("how many numbers", low=2, high=12)
     largest: int = knob("largest possible number", low=5, high=1_000)
     target_digits: int = knob("digits in the target", low=1, high=15)
     needs_product: bool = knob("adding and subtracting alone never reach the target")
+    branching: bool = knob("the target is built from two products and a bracket, given five numbers", default=False)
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         numbers, largest, digits = given.get("numbers", self.numbers), self.largest, self.target_digits
@@ -38,18 +46,27 @@ class Countdown(Task):
             presets = [self.at_level(level) for level in range(self.max_level + 1)]
             nearest = next((preset for preset in presets if preset.numbers >= numbers), presets[-1])
             largest, digits = nearest.largest, nearest.target_digits
-        typical_product = (given.get("largest", largest) // 2) ** numbers
-        return {"largest": largest, "target_digits": max(1, min(digits, len(str(typical_product)) - 1))}
+        typical = given.get("largest", largest) // 2
+        digits = given.get("target_digits", max(1, min(digits, len(str(typical**numbers)) - 1)))
+        # Two products seldom make a target that is tiny, or one that needs nearly every number as a factor.
+        branching = self.branching and 4 <= digits <= len(str(typical ** max(0, numbers - 3)))
+        return {"largest": largest, "target_digits": digits, "branching": branching}
 
     def generate(self, rng: Rng) -> Draft:
         lowest = 10 ** (self.target_digits - 1)
+        branches = self.branching and self.numbers >= LEAST_BRANCHING
         for _ in self.attempts(5_000):
             numbers = [rng.between(1, self.largest) for _ in range(self.numbers)]
-            tree = random_tree(rng, numbers)
+            tree = _branching_tree(rng, numbers) if branches else random_tree(rng, numbers)
             target = int(tree.value)
-            if lowest <= target < 10 * lowest and not (self.needs_product and is_signed_sum(numbers, target)):
+            if not lowest <= target < 10 * lowest or (self.needs_product and is_signed_sum(numbers, target)):
+                continue
+            if not branches or has_bracketed_factor(tree):
                 break
-        return posed(numbers, tree, measure=self.numbers + self.target_digits)
+        return posed(rng.shuffled(numbers) if branches else numbers, tree, measure=self.numbers + self.target_digits)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return countdown.STRATEGIES
 
 
 def posed(numbers: list[int], tree: Expression, measure: float) -> Draft:
@@ -66,6 +83,7 @@ def posed(numbers: list[int], tree: Expression, measure: float) -> Draft:
         verifier=CountdownChecker(sorted(numbers), target),
         measure=measure,
         worked_steps=expression.worked_steps(tree),
+        facts=countdown.Facts(numbers, target),
     )
 
 
@@ -79,6 +97,32 @@ def random_tree(rng: Rng, numbers: list[int]) -> Expression:
         symbols = "+*" + "-" * (large.value > small.value) + "//" * (large.value % small.value == 0)
         parts.append(expression.combine(large, rng.choice(symbols), small))
     return parts[0]
+
+
+def random_product(rng: Rng, numbers: list[int]) -> Expression:
+    cut = rng.between(1, len(numbers) - 1)
+    return expression.combine(random_tree(rng, numbers[:cut]), "*", random_tree(rng, numbers[cut:]))
+
+
+def has_bracketed_factor(tree: Expression) -> bool:
+    return any(
+        isinstance(factor, Operation) and factor.symbol in "+-"
+        for step in expression.operations(tree)
+        if step.symbol == "*"
+        for factor in (step.left, step.right)
+    )
+
+
+def _branching_tree(rng: Rng, numbers: list[int]) -> Expression:
+    """Two products are added or subtracted, so neither factoring the target nor peeling numbers off it undoes them."""
+    inside = len(numbers) - (len(numbers) > LEAST_BRANCHING and rng.chance(0.25))
+    cut = rng.between(2, inside - 2)
+    parts = [random_product(rng, numbers[:cut]), random_product(rng, numbers[cut:inside])]
+    small, large = sorted(parts, key=lambda part: part.value)
+    tree = expression.combine(large, rng.choice("+-"), small)
+    for number in numbers[inside:]:
+        tree = expression.combine(tree, rng.choice("+-"), expression.integer(number))
+    return tree
 
 
 def is_signed_sum(numbers: list[int], target: int) -> bool:

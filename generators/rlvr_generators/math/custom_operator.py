@@ -1,79 +1,111 @@
 """Invented operators."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.math.polynomials import combination
+from rlvr_generators.math.invented_operators import (
+    CONDITIONS,
+    MODULUS,
+    SYMBOLS,
+    TERMS,
+    Calculation,
+    Definition,
+    Formula,
+    Tree,
+    flattened,
+    written,
+)
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.math import custom_operator
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.general.numbers import Labelled
 
-_SYMBOLS = "⊕⊗△◇★□"
-_MODULUS = 97
-_CONDITIONS: dict[str, Callable[[int, int], bool]] = {
-    "a > b": lambda a, b: a > b,
-    "a is even": lambda a, b: a % 2 == 0,
-    "b is odd": lambda a, b: b % 2 == 1,
-    "a + b is a multiple of 3": lambda a, b: (a + b) % 3 == 0,
-}
-Operator = Callable[[int, int], int]
+_STRICT_OPERATIONS = 3
+"""From this many, every kind of rule must change the answer."""
 
 
 @dataclass(frozen=True)
 class CustomOperator(Task):
     """Evaluate an expression of invented operators, which have cases and build on each other."""
 
+    revision = 2
+    grows_by = "length"
     example = "12345"
     measure_name = "operations written"
     levels = LevelTable(operators=(1, 1, 2, 2, 3, 3, 4, 4, 5, 6), operations=(1, 2, 3, 4, 6, 8, 11, 15, 21, 30))
 
-    operators: int = knob("operators that are defined", low=1, high=len(_SYMBOLS))
+    operators: int = knob("operators that are defined", low=1, high=len(SYMBOLS))
     operations: int = knob("operations in the expression", low=1, high=100)
 
     def generate(self, rng: Rng) -> Draft:
-        operators: dict[str, Operator] = {}
-        lines, steps = [], []
-        for symbol in _SYMBOLS[: self.operators]:
-            text, operators[symbol] = _definition(rng, operators, with_cases=self.operations > 1)
-            lines.append(f"a {symbol} b = {text}")
-
-        def tree(operations: int) -> tuple[str, int]:
-            if not operations:
-                return str(number := rng.between(1, 12)), number
-            symbol, on_left = rng.choice(list(operators)), rng.below(operations)
-            (left, a), (right, b) = tree(on_left), tree(operations - 1 - on_left)
-            value = operators[symbol](a, b) % _MODULUS
-            steps.append(f"{a} {symbol} {b} = {value}")
-            return f"({left} {symbol} {right})", value
-
-        text, value = tree(self.operations)
+        kinds = custom_operator.kinds(self.operators) if self.operations >= _STRICT_OPERATIONS else []
+        symbols = SYMBOLS[: self.operators]
+        for _ in self.attempts():
+            definitions = {symbol: self._definition(rng, symbols[:place]) for place, symbol in enumerate(symbols)}
+            calculation = Calculation(definitions, _tree(rng, self._uses(rng, symbols)))
+            value = calculation.value()
+            if all(custom_operator.misread(calculation, ignored) != value for ignored in kinds):
+                break
+        steps: list[str] = []
+        calculation.value(steps)
+        lines = "\n".join(f"a {symbol} b = {definition.written()}" for symbol, definition in definitions.items())
         return Draft(
             question=(
-                f"Each operator below works out its formula, and then gives the remainder after division by {_MODULUS}."
-                "\n\n" + "\n".join(lines) + f"\n\nWhat is {text[1:-1]}?"
+                f"Each operator below works out its formula, and then gives the remainder after division by {MODULUS}."
+                f"\n\n{lines}\n\nWhat is {written(calculation.tree)[1:-1]}?"
             ),
-            identity=([line for line in lines if line[2] in text + "".join(each[5:] for each in lines)], text),
+            identity=calculation,
             answer=str(value),
             verifier=Labelled(value),
             measure=self.operations,
             worked_steps=steps,
+            facts=calculation,
         )
 
+    def strategies(self) -> Sequence[Strategy]:
+        return custom_operator.strategies(self.operators)
 
-def _definition(rng: Rng, earlier: dict[str, Operator], with_cases: bool) -> tuple[str, Operator]:
-    def formula() -> tuple[str, Operator]:
-        p, q, r = rng.between(1, 6), rng.between(1, 6), rng.below(10)
-        terms: dict[str, Operator] = {"a": lambda a, b: a, "a*a": lambda a, b: a * a, "a*b": lambda a, b: a * b}
-        if earlier and rng.chance(0.3):
-            inner = earlier[symbol := rng.choice(list(earlier))]
-            terms = {f"(b {symbol} a)": lambda a, b: inner(b, a) % _MODULUS}
-        term = terms[name := rng.choice(list(terms))]
-        return combination([(p, name), (q, "b"), (r, "")], "*"), lambda a, b: p * term(a, b) + q * b + r
+    def invariant(self, identity: Calculation) -> object:
+        """It holds no symbol, no order of a and b, and no case that is never used."""
+        return sorted(flattened(identity.tree)[0]), identity.value()
 
-    (text, first), (other_text, second), condition = formula(), formula(), rng.choice(list(_CONDITIONS))
-    if not with_cases:
-        return text, first
-    holds = _CONDITIONS[condition]
-    return f"{text} if {condition}, and otherwise {other_text}", lambda a, b: (first if holds(a, b) else second)(a, b)
+    def disguise(self, identity: Calculation, rng: Rng) -> object:
+        names = dict(zip(SYMBOLS, rng.shuffled(SYMBOLS), strict=True))
+
+        def formula(old: Formula) -> Formula:
+            return old._replace(term=names.get(old.term, old.term))
+
+        def tree(old: Tree) -> Tree:
+            return old if isinstance(old, int) else (tree(old[0]), names[old[1]], tree(old[2]))
+
+        definitions = {
+            names[symbol]: Definition(formula(first), condition, formula(second))
+            for symbol, (first, condition, second) in identity.definitions.items()
+        }
+        return Calculation(definitions, tree(identity.tree))
+
+    def _definition(self, rng: Rng, earlier: str) -> Definition:
+        """One case of each later operator builds on an earlier one."""
+        plain = list(TERMS)
+        formula, otherwise = (
+            Formula(rng.between(1, 6), term, rng.between(1, 6), rng.below(10))
+            for term in rng.shuffled([rng.choice(plain), rng.choice(earlier or plain)])
+        )
+        if self.operations == 1:
+            return Definition(formula, None, formula)
+        return Definition(formula, rng.choice(list(CONDITIONS)), otherwise)
+
+    def _uses(self, rng: Rng, symbols: str) -> list[str]:
+        """Every operator is used, if there is room."""
+        repeats = [rng.choice(symbols) for _ in range(self.operations - len(symbols))]
+        return rng.shuffled([*symbols[-self.operations :], *repeats])
+
+
+def _tree(rng: Rng, symbols: list[str]) -> Tree:
+    if not symbols:
+        return rng.between(1, 12)
+    root = rng.below(len(symbols))
+    return _tree(rng, symbols[:root]), symbols[root], _tree(rng, symbols[root + 1 :])

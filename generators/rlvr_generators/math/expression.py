@@ -1,23 +1,26 @@
 """Expression trees: their value, their text and their canonical form."""
 
 import operator
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rlvr_generators.rng import Rng
+
 SPLIT_NAMESPACE = "expression"
-_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _INVERSES = {"+": "-", "-": "-", "*": "/", "/": "/"}
 _LATEX = {"+": "+", "-": "-", "*": "\\times", "/": "\\div"}
+_NUMERAL = re.compile("[0-9]+")
 
 
-@dataclass(frozen=True, slots=True)
+# Nodes never change, but frozen ones would take three times as long to make.
+@dataclass(slots=True)
 class Operand:
     value: Fraction | int
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Operation:
     value: Fraction | int
     symbol: str
@@ -32,37 +35,78 @@ def integer(value: int) -> Operand:
     return Operand(value, str(value))
 
 
+def quotient(top: Fraction | int, bottom: Fraction | int) -> Fraction | int:
+    return Fraction(top, bottom) if top % bottom else top // bottom
+
+
+OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": quotient}
+
+
 def combine(left: Expression, symbol: str, right: Expression) -> Operation:
-    first = Fraction(left.value) if symbol == "/" else left.value
-    return Operation(_OPERATIONS[symbol](first, right.value), symbol, left, right)
+    return Operation(OPERATIONS[symbol](left.value, right.value), symbol, left, right)
 
 
 def written(node: Expression, latex: bool = False) -> str:
     """With only the brackets that the order of operations needs."""
     if isinstance(node, Operand):
         return node.text
-    left, right = written(node.left, latex), written(node.right, latex)
-    if node.symbol in "*/" and _is(node.left, "+-"):
-        left = f"({left})"
-    if (node.symbol != "+" and _is(node.right, "+-")) or (node.symbol == "/" and _is(node.right, "*/")):
-        right = f"({right})"
-    return f"{left} {_LATEX[node.symbol] if latex else node.symbol} {right}"
+    symbol, left, right = node.symbol, node.left, node.right
+    if isinstance(left, Operand):
+        first = left.text
+    else:
+        first = written(left, latex)
+        if symbol in "*/" and left.symbol in "+-":
+            first = f"({first})"
+    if isinstance(right, Operand):
+        second = right.text
+    else:
+        second = written(right, latex)
+        if symbol == "/" or (symbol != "+" and right.symbol in "+-"):
+            second = f"({second})"
+    return f"{first} {_LATEX[symbol] if latex else symbol} {second}"
 
 
 def canonical(node: Expression) -> str:
     """The same for every order and grouping of a sum's terms or a product's factors."""
     if isinstance(node, Operand):
         return node.text
-    inverse = _INVERSES[node.symbol]
-    return f"{inverse}({' '.join(sorted(_terms(node, inverse, inverted=False)))})"
+    inverse, terms = _INVERSES[node.symbol], []
+    waiting: list[tuple[Expression, str]] = [(node, "")]
+    for part, mark in waiting:
+        if isinstance(part, Operand):
+            terms.append(mark + part.text)
+        elif _INVERSES[part.symbol] == inverse:
+            waiting += (part.left, mark), (part.right, mark if part.symbol != inverse else "" if mark else "~")
+        else:
+            terms.append(mark + canonical(part))
+    terms.sort()
+    return f"{inverse}({' '.join(terms)})"
 
 
-def operations(node: Expression) -> Iterator[Operation]:
+def numerals(text: str) -> str:
+    """Those of a canonical form, sorted. No reordering changes them, even one that turns a difference round."""
+    return " ".join(sorted(_NUMERAL.findall(text)))
+
+
+def with_terms_shuffled(text: str, rng: Rng) -> str:
+    """A canonical form whose innermost sums and products are reordered, so that their signs change places too."""
+
+    def shuffled(found: re.Match[str]) -> str:
+        terms = rng.shuffled(found[1].replace("~", "").split())
+        inverted = found[1].count("~")
+        return f"({' '.join(sorted('~' * (place < inverted) + term for place, term in enumerate(terms)))})"
+
+    return re.sub(r"\(([^()]*)\)", shuffled, text)
+
+
+def operations(node: Expression) -> list[Operation]:
     """Innermost first."""
-    if isinstance(node, Operation):
-        yield from operations(node.left)
-        yield from operations(node.right)
-        yield node
+    found, waiting = [], [node]
+    while waiting:
+        if isinstance(part := waiting.pop(), Operation):
+            found.append(part)
+            waiting += part.left, part.right
+    return found[::-1]
 
 
 def operands(node: Expression) -> list[Operand]:
@@ -70,21 +114,11 @@ def operands(node: Expression) -> list[Operand]:
 
 
 def worked_steps(node: Expression) -> list[str]:
-    def shown(value: Fraction | int) -> str:
-        return str(value) if value >= 0 and value.denominator == 1 else f"({value})"
-
     return [
-        f"{shown(step.left.value)} {step.symbol} {shown(step.right.value)} = {step.value}" for step in operations(node)
+        f"{_shown(step.left.value)} {step.symbol} {_shown(step.right.value)} = {step.value}"
+        for step in operations(node)
     ]
 
 
-def _is(node: Expression, symbols: str) -> bool:
-    return isinstance(node, Operation) and node.symbol in symbols
-
-
-def _terms(node: Expression, inverse: str, inverted: bool) -> Iterator[str]:
-    if isinstance(node, Operation) and _INVERSES[node.symbol] == inverse:
-        yield from _terms(node.left, inverse, inverted)
-        yield from _terms(node.right, inverse, inverted != (node.symbol == inverse))
-    else:
-        yield "~" * inverted + canonical(node)
+def _shown(value: Fraction | int) -> str:
+    return str(value) if value >= 0 and value.denominator == 1 else f"({value})"

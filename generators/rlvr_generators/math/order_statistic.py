@@ -1,19 +1,27 @@
 """Order statistic."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.math import order_statistic
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, ordinal
 from rlvr_verifiers.general.number import Number
+
+_LONGEST_EASY_LIST = 6
+_CLUSTER_SIZE = 24
 
 
 @dataclass(frozen=True)
 class OrderStatistic(Task):
     """Name the k-th largest number of a list."""
 
+    revision = 2
+    grows_by = "length"
     example = "7"
     measure_name = "comparisons by repeated scanning (count times rank)"
     max_level = 11
@@ -30,8 +38,11 @@ class OrderStatistic(Task):
             raise ValueError(f"there are not {self.count} different numbers of {self.digits} digits")
 
     def generate(self, rng: Rng) -> Draft:
-        numbers = rng.sample(range(10 ** (self.digits - 1), 10**self.digits), self.count)
-        rank = rng.between(1, self.count // 2)
+        if self.count <= _LONGEST_EASY_LIST:
+            numbers = rng.sample(range(10 ** (self.digits - 1), 10**self.digits), self.count)
+            rank = rng.between(1, self.count // 2)
+        else:
+            numbers, rank = self._clustered(rng), rng.between(2, self.count - 1)
         ascending = sorted(numbers)
         which = "largest" if rank == 1 else f"{ordinal(rank)} largest"
         return Draft(
@@ -40,4 +51,17 @@ class OrderStatistic(Task):
             answer=str(ascending[-rank]),
             verifier=Number(ascending[-rank]),
             measure=self.count * rank,
+            facts=order_statistic.Facts(numbers, rank),
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return order_statistic.STRATEGIES
+
+    def _clustered(self, rng: Rng) -> list[int]:
+        """Many numbers share the first half of their digits, so a glance at those does not rank them."""
+        span = 10 ** (self.digits - self.digits // 2)
+        beginnings = range(10 ** (self.digits - 1) // span, 10**self.digits // span)
+        wanted = max(2, self.count // _CLUSTER_SIZE, 2 * self.count // span + 1)
+        clusters = rng.sample(beginnings, min(len(beginnings), wanted))
+        places = rng.sample(range(len(clusters) * span), self.count)
+        return [clusters[place // span] * span + place % span for place in places]

@@ -1,0 +1,43 @@
+"""Ways to pick a number without ranking the list."""
+
+from typing import NamedTuple
+
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+
+
+class Facts(NamedTuple):
+    numbers: list[int]
+    rank: int
+
+
+def _solve(facts: Facts, ignored: str, rng: Rng) -> str:
+    numbers, rank = facts
+    if ignored == "the rank":
+        return str(max(numbers))
+    if ignored == "the second half of each number":
+        by_beginning = sorted(rng.shuffled(map(str, numbers)), key=lambda text: text[: len(text) // 2])
+        return by_beginning[-rank]
+    kept = sorted(numbers[: len(numbers) - len(numbers) // 3])
+    return str(kept[-min(rank, len(kept))])
+
+
+def _from_a_sample(facts: Facts, rng: Rng) -> str:
+    numbers, rank = facts
+    sample = sorted(rng.sample(numbers, len(numbers) - len(numbers) // 3))
+    return str(sample[-max(1, round(rank * len(sample) / len(numbers)))])
+
+
+def _interpolate(facts: Facts, rng: Rng) -> str:
+    numbers, rank = facts
+    expected = max(numbers) - (max(numbers) - min(numbers)) * (rank - 1) // (len(numbers) - 1)
+    return str(min(numbers, key=lambda number: abs(number - expected)))
+
+
+STRATEGIES = [
+    *omissions(_solve, "the rank", "the second half of each number", "the last third of the list"),
+    Strategy("the same quantile of two thirds of the list", "greedy", _from_a_sample),
+    Strategy("the number nearest to where an even spread would put it", "surface", _interpolate),
+    Strategy("the number at that place in the list", "surface", lambda facts, _: str(facts.numbers[facts.rank - 1])),
+]

@@ -1,0 +1,63 @@
+"""Misreadings and estimates of a RandomCalculation expression."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+
+from rlvr_generators.math.expression import OPERATIONS
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.math.arithmetic import Token, Value, evaluated
+from rlvr_generators.strategies.omission import omissions
+
+RULES = ("the brackets", "the precedence", "the denominators", "the powers", "the first number", "the last number")
+_TOKEN = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}|([0-9]+)(?:\^([23]))?|(\\times|\\div|\S)")
+_SYMBOLS = {"\\times": "*", "\\div": "/"}
+
+
+def _tokens(text: str, ignored: str = "") -> list[Token]:
+    tokens: list[Token] = []
+    for top, bottom, base, power, symbol in _TOKEN.findall(text):
+        if symbol:
+            tokens.append(_SYMBOLS.get(symbol, symbol))
+        elif top:
+            tokens.append(int(top) if ignored == "the denominators" else Fraction(int(top), int(bottom)))
+        else:
+            tokens.append(int(base) ** int(power) if power and ignored != "the powers" else int(base))
+    return tokens
+
+
+def misread(text: str, ignored: str) -> Value | None:
+    """The value with one of the `RULES` ignored."""
+    return evaluated(_tokens(text, ignored), ignored)
+
+
+def _as_decimal(value: Value | None) -> str | None:
+    """The tolerance is for decimals only."""
+    return None if value is None else f"{Decimal(value.numerator) / value.denominator:.40f}"
+
+
+def _rounded(operation: Callable[[Value, Value], Value], one: Value, other: Value) -> Value:
+    return Fraction(f"{float(operation(one, other)):.1e}")
+
+
+def _estimate(text: str, rng: Rng) -> str | None:
+    operations = {symbol: partial(_rounded, operation) for symbol, operation in OPERATIONS.items()}
+    return _as_decimal(evaluated(_tokens(text), "", operations))
+
+
+def _larger_terms(text: str, rng: Rng) -> str | None:
+    operations = dict(OPERATIONS)
+    operations["+"] = lambda one, other: max(one, other, key=abs)
+    operations["-"] = lambda one, other: max(one, -other, key=abs)
+    return _as_decimal(evaluated(_tokens(text), "", operations))
+
+
+STRATEGIES = [
+    *omissions(lambda text, ignored, _: _as_decimal(misread(text, ignored)), *RULES),
+    Strategy("keep the larger term of each sum", "omission", _larger_terms),
+    Strategy("round every step to two figures", "greedy", _estimate),
+    Strategy("answer 0", "surface", lambda *_: "0"),
+]
