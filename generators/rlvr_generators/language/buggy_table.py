@@ -1,29 +1,37 @@
 """Repair a damaged table, then compute from it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
+from typing import Any
 
-from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.knobs import knob
+from rlvr_generators.language.table_faults import KINDS, Fault, Saved, Table
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.language import buggy_table as cheap
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
 
-Table = list[list[int | None]]
+_TRIES = 200
+"""Draws in search of a problem in which everything matters. Some knobs allow none."""
 
 
 @dataclass(frozen=True)
 class BuggyTable(Task):
     """Undo stated faults in how a table was saved, and then add up part of it."""
 
+    revision = 2
+    grows_by = "length"
     example = "12345"
     measure_name = "cells times faults"
+    deliberate_distractors = "the cells that were in neither of the two columns asked about"
     levels = LevelTable(
         rows=(3, 4, 4, 5, 6, 8, 10, 13, 17, 24),
         columns=(3, 3, 3, 4, 4, 5, 5, 6, 7, 8),
-        faults=(1, 1, 2, 2, 3, 3, 4, 5, 6, 7),
+        faults=(1, 2, 5, 5, 5, 6, 6, 7, 8, 9),
     )
 
     rows: int = knob("rows", low=3, high=100)
@@ -31,61 +39,85 @@ class BuggyTable(Task):
     faults: int = knob("faults, of which the last flattens the table", low=1, high=12)
 
     def generate(self, rng: Rng) -> Draft:
-        grid, names = lattice(self.rows, self.columns), ascii_uppercase[: self.columns]
-        for _ in self.attempts():
-            table: Table = [[rng.between(1, 99) for _ in names] for _ in range(self.rows)]
-            for row, column in grid.places(rng.sample(grid.cells, len(grid.cells) // 8)):
-                table[row - 1][column - 1] = None
-            summed, tested = rng.sample(range(self.columns), 2)
-            floor = rng.between(20, 60)
-            damaged = [list(row) for row in table]
-            faults = [_damage(rng, damaged, names) for _ in range(self.faults - 1)]
-            terms, unrepaired = (
-                [value for row in each if (value := row[summed]) and (row[tested] or 0) > floor]
-                for each in (table, damaged)
-            )
-            if len(terms) >= 2 and not (faults and sum(terms) == sum(unrepaired)):
+        for attempt in self.attempts():
+            table, saved = self._draw(rng)
+            total = sum(terms := saved.terms())
+            if len(terms) >= 2 and (attempt >= _TRIES or all(sum(each.terms()) != total for each in _misread(saved))):
                 break
-        empty = [(r, c) for r, row in enumerate(damaged, 1) for c, value in enumerate(row, 1) if value is None]
-        by_rows = rng.chance(0.5)
-        values = [value for line in (damaged if by_rows else zip(*damaged, strict=True)) for value in line if value]
-        faults.append(
-            f"The table was written out {'row by row' if by_rows else 'column by column'} as one list, skipping the "
-            f"empty cells, which by then were: {listed(f'{names[column - 1]}{row}' for row, column in empty)}."
-        )
+        names = ascii_uppercase[: self.columns]
+        empty = [
+            f"{names[at]}{number}"
+            for number, row in enumerate(saved.table, 1)
+            for at, cell in enumerate(row)
+            if not cell
+        ]
+        faults = [
+            *map(Fault.sentence, saved.faults),
+            f"The table was written out {'row by row' if saved.by_rows else 'column by column'} as one list, skipping "
+            f"the empty cells, which by then were: {listed(empty)}.",
+        ]
         return Draft(
             question=(
                 f"A table had rows 1 to {self.rows} from the top, and columns A to {names[-1]} from the left. B3 is "
                 "the cell in column B and row 3. These things happened to it, in order. An empty cell moves like any "
-                f"other, and stays empty.\n\n{numbered(faults)}\n\nThe list: {listed(values)}\n\n"
-                f"In the original table, take the rows whose column {names[tested]} held a number over {floor}. What "
-                f"is the sum of their numbers in column {names[summed]}?"
+                f"other, and stays empty.\n\n{numbered(faults)}\n\nThe list: {listed(filter(None, saved.cells()))}\n\n"
+                f"In the original table, take the rows whose column {names[saved.tested]} held a number over "
+                f"{saved.floor}. What is the sum of their numbers in column {names[saved.summed]}?"
             ),
-            identity=(table, faults, summed, tested, floor),
-            answer=str(sum(terms)),
-            verifier=Labelled(sum(terms)),
-            measure=len(grid.cells) * self.faults,
+            identity=(table, faults, saved.summed, saved.tested, saved.floor),
+            answer=str(total),
+            verifier=Labelled(total),
+            measure=self.rows * self.columns * self.faults,
             worked_steps=[
                 f"Row {n} was: {listed(value or 'empty' for value in row)}." for n, row in enumerate(table, 1)
             ],
+            facts=saved,
         )
 
+    def _draw(self, rng: Rng) -> tuple[Table, Saved]:
+        """The original table, and what became of it. Each fault is aimed at a cell that is in the sum."""
+        table: Table = [[rng.between(1, 99) for _ in range(self.columns)] for _ in range(self.rows)]
+        for cell in rng.sample(range(self.rows * self.columns), self.rows * self.columns // 8):
+            table[cell // self.columns][cell % self.columns] = None
+        (summed, tested), floor = rng.sample(range(self.columns), 2), rng.between(20, 60)
+        damaged = [list(row) for row in table]
+        marks: Table = [
+            [1 if at == summed and (row[tested] or 0) > floor else None for at in range(self.columns)] for row in table
+        ]
+        kinds = rng.shuffled((rng.shuffled(KINDS) * self.faults)[: self.faults - 1])
+        faults = []
+        for kind in kinds:
+            marked = [(number, at) for number, row in enumerate(marks) for at, mark in enumerate(row) if mark]
+            faults.append(self._fault(rng, kind, *rng.choice(marked or [(0, summed)])))
+            faults[-1].apply(damaged)
+            faults[-1].apply(marks)
+        return table, Saved(damaged, rng.chance(0.5), faults, summed, tested, floor)
 
-def _damage(rng: Rng, table: Table, names: str) -> str:
-    (one, other), first = rng.sample(range(len(names)), 2), rng.between(2, len(table))
-    amount, kind = rng.between(1, len(names) - 1), rng.below(4)
-    if kind == 0:
-        table[first - 1 :] = [row[amount:] + row[:amount] for row in table[first - 1 :]]
-        return f"In row {first} and all below it, the cells shifted left by {amount}, wrapping round to the right."
-    if kind == 1:
-        for row in table[:first]:
-            row[one], row[other] = row[other], row[one]
-        return f"In rows 1 to {first}, columns {names[one]} and {names[other]} were swapped."
-    if kind == 2:
-        for row, value in zip(table, [row[one] for row in reversed(table)], strict=True):
-            row[one] = value
-        return f"Column {names[one]} was turned upside down."
-    amount = rng.between(5, 40)
-    for row in table:
-        row[one] = (value := row[one]) and value + amount
-    return f"Every number in column {names[one]} grew by {amount}."
+    def _fault(self, rng: Rng, kind: str, row: int, column: int) -> Fault:
+        if kind == "shift":
+            return Fault(kind, range(rng.between(1, max(1, row)), self.rows), amount=rng.between(1, self.columns - 1))
+        if kind == "swap":
+            one, other = rng.shuffled([column, (column + rng.between(1, self.columns - 1)) % self.columns])
+            return Fault(kind, range(rng.between(max(2, min(row + 1, self.rows - 1)), self.rows - 1)), one, other)
+        return Fault(kind, range(self.rows), column, amount=rng.between(5, 40) if kind == "growth" else 0)
+
+    def invariant(self, identity: Any) -> object:
+        """The numbers in the two columns asked about, whatever happened to them."""
+        table, _, summed, tested, _ = identity
+        return sorted((row[summed] or 0, row[tested] or 0) for row in table)
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        table, faults, summed, tested, floor = identity
+        order = rng.shuffled(range(self.columns))
+        moved = [[row[at] for at in order] for row in rng.shuffled(table)]
+        return moved, faults, order.index(summed), order.index(tested), floor
+
+    def strategies(self) -> Sequence[Strategy]:
+        return cheap.strategies()
+
+
+def _misread(saved: Saved) -> Iterator[Saved]:
+    for skipped in range(len(saved.faults)):
+        yield saved._replace(faults=[fault for at, fault in enumerate(saved.faults) if at != skipped])
+    if len(saved.faults) >= len(KINDS):
+        yield from (misread(saved) for misread in cheap.MISREADINGS.values())

@@ -1,10 +1,16 @@
 """Dyck words: close the brackets, find the first fault, or find the wrong step of a trace."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
+from typing import Any
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.language.prefixes import shared_start
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.language import dyck as cheap
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import numbered, spaced
 from rlvr_verifiers.general.characters import Characters
@@ -15,121 +21,196 @@ _CLOSERS = {"(": ")", "[": "]", "<": ">"}
 _RULES = (
     "The brackets ( ), [ ] and < > must nest: a closing bracket closes the latest one still open, and must match it."
 )
+_RENAMINGS = [str.maketrans("()[]<>", "".join(pairs)) for pairs in permutations(("()", "[]", "<>"))]
+_TRIES = 50
+"""Draws in search of a problem that hides its answer well. Some knobs allow none."""
 
 
-def _walk(rng: Rng, length: int, open_at_end: int) -> list[tuple[str, str]]:
-    """Each bracket, and those that are open after it."""
-    walk, stack = [], ""
+def _walk(rng: Rng, length: int, open_at_end: int, persistence: float = 0) -> list[tuple[str, str]]:
+    """Each bracket, and those that are open after it. Persistence makes longer runs, and so deeper nests."""
+    walk, stack, closes = [], "", False
     for left in range(length, 0, -1):
         closings = (left + len(stack) - open_at_end) // 2
-        if closings >= left or (stack and rng.random() * left < closings * (len(stack) + 2) / (len(stack) + 3)):
+        if closings >= left or not (stack and closings):
+            closes = closings >= left
+        elif not rng.chance(persistence):
+            closes = rng.random() * left < closings * (len(stack) + 2) / (len(stack) + 3)
+        if closes:
             bracket, stack = _CLOSERS[stack[-1]], stack[:-1]
         else:
-            stack += (bracket := rng.choice(list(_CLOSERS)))
+            stack += (bracket := rng.choice("([<"))
         walk.append((bracket, stack))
     return walk
 
 
 @dataclass(frozen=True)
-class Dyck(Task):
+class BracketTask(Task):
+    """Its identity is a text, in which the three kinds of bracket may trade places."""
+
+    revision = 2
+    grows_by = "length"
+
+    def invariant(self, identity: Any) -> object:
+        return min(identity.translate(renaming) for renaming in _RENAMINGS)
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        return identity.translate(rng.choice(_RENAMINGS))
+
+
+@dataclass(frozen=True)
+class Dyck(BracketTask):
     """Close the brackets that a sequence leaves open."""
 
     default_format = "tags"
     example = "bracket bracket ..."
     measure_name = "brackets in the sequence"
-    partial_credit = "the share of the brackets that is right from the start, less the first"
-    levels = LevelTable(pairs=(2, 3, 4, 7, 11, 17, 27, 44, 75, 130), unclosed=(3, 3, 4, 5, 6, 8, 11, 15, 20, 28))
+    partial_credit = "the share of the brackets that is right from the start, above what a careless pass gets"
+    levels = LevelTable(pairs=(2, 3, 5, 7, 11, 17, 27, 44, 75, 130), unclosed=(3, 3, 4, 5, 6, 8, 11, 15, 20, 28))
 
     pairs: int = knob("pairs that are already closed", low=0, high=2_000)
     unclosed: int = knob("brackets to close", low=1, high=200)
 
     def generate(self, rng: Rng) -> Draft:
-        walk = _walk(rng, 2 * self.pairs + self.unclosed, self.unclosed)
-        text, closing = spaced(bracket for bracket, _ in walk), [_CLOSERS[bracket] for bracket in walk[-1][1][::-1]]
+        careless = [*cheap.CARELESS_CLOSINGS.values()] if self.pairs >= 4 else []
+        if self.pairs >= 12:
+            careless += cheap.DEEPER_CLOSINGS.values()
+        for _ in range(_TRIES):
+            walk = _walk(rng, 2 * self.pairs + self.unclosed, self.unclosed)
+            text = "".join([bracket for bracket, _ in walk])
+            closing = "".join([_CLOSERS[bracket] for bracket in reversed(walk[-1][1])])
+            best = max((shared_start(close(text), closing) for close in careless), default=0)
+            if best <= self.unclosed // 2:
+                break
         return Draft(
-            question=f"{_RULES}\n\n{text}\n\nWhich closing brackets must follow, in order, so that none stays open?",
+            question=(
+                f"{_RULES}\n\n{spaced(text)}\n\nWhich closing brackets must follow, in order, so that none stays open?"
+            ),
             identity=text,
             answer=spaced(closing),
-            verifier=Characters("".join(closing)),
+            verifier=Characters(closing),
             measure=len(walk),
             worked_steps=[f"Still open: {spaced(walk[-1][1])}"],
+            facts=text,
+            credit_floor=max(0, best - 1) / self.unclosed,
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return cheap.closing_strategies()
 
 
 @dataclass(frozen=True)
-class DyckErrors(Task):
+class DyckErrors(BracketTask):
     """Find the first bracket that breaks the nesting."""
 
     example = "12345"
     measure_name = "brackets in the sequence"
-    levels = LevelTable(pairs=(5, 10, 22, 28, 36, 46, 60, 80, 110, 160))
+    levels = LevelTable(pairs=(5, 10, 26, 32, 39, 48, 60, 80, 110, 160))
 
     pairs: int = knob("pairs of brackets, before the fault is put in", low=3, high=2_000)
 
     def generate(self, rng: Rng) -> Draft:
+        span, layers = min(40, self.pairs // 5), min(5, self.pairs // 12)
         for _ in self.attempts():
-            walk = _walk(rng, 2 * self.pairs, 0)
-            if len(faults := _hidden_faults(walk, gap=min(4, self.pairs // 4))) > self.pairs // 3:
+            walk = _walk(rng, 2 * self.pairs, 0, persistence=0.4)
+            text = "".join([bracket for bracket, _ in walk])
+            if len(faults := _hidden_faults(text, span, layers)) > min(self.pairs // 3, 12 + self.pairs // 12):
                 break
-        brackets, fault = [bracket for bracket, _ in walk], rng.choice(list(faults))
-        brackets[fault] = rng.choice(faults[fault])
+        # Two closers trade places, so that each kind taken by itself still nests.
+        brackets, fault = list(text), rng.choice(list(faults))
+        outer = rng.choice(faults[fault])
+        brackets[fault], brackets[outer] = brackets[outer], brackets[fault]
         return Draft(
             question=(
                 f"{_RULES}\n\n{spaced(brackets)}\n\nReading from the left, which is the first closing bracket that "
                 "does not match? Answer with its position, counting all brackets from 1."
             ),
-            identity=brackets,
+            identity="".join(brackets),
             answer=str(fault + 1),
             verifier=Labelled(fault + 1, words=("position", "bracket", "the")),
             measure=len(brackets),
+            facts="".join(brackets),
         )
 
+    def strategies(self) -> Sequence[Strategy]:
+        return cheap.fault_strategies()
 
-def _hidden_faults(walk: list[tuple[str, str]], gap: int) -> dict[int, list[str]]:
-    """By place, wrong closers that take a stack to spot.
 
-    At least `gap` brackets hide the latest open one, and one of the wrong kind is open too, so counts show nothing.
+def _hidden_faults(text: str, span: int, layers: int) -> dict[int, list[int]]:
+    """The places of closers that take a stack to check, each with those of the closers of other kinds around it.
+
+    At least `span` brackets, nested `layers` deep, stand between such a closer and its opener.
     """
-    faults, opened = {}, list[int]()
-    for at, (bracket, stack) in enumerate(walk[:-1]):
-        opened = [*opened, at] if bracket in _CLOSERS else opened[:-1]
-        if stack and at - opened[-1] >= gap and (others := sorted(set(stack) - {stack[-1]})):
-            faults[at + 1] = [_CLOSERS[other] for other in others]
-    return faults
+    hidden: list[tuple[int, int]] = []
+    opened, depths = [], [0]
+    for at, bracket in enumerate(text):
+        if bracket in _CLOSERS:
+            opened.append(at)
+            depths.append(0)
+            continue
+        start, inside = opened.pop(), depths.pop()
+        depths[-1] = max(depths[-1], inside + 1)
+        if at - start > span and inside >= layers:
+            hidden.append((start, at))
+    around = {
+        end: [later for earlier, later in hidden if earlier < start and end < later and text[later] != text[end]]
+        for start, end in hidden
+    }
+    return {end: others for end, others in around.items() if others}
 
 
 @dataclass(frozen=True)
-class DyckTrace(Task):
+class DyckTrace(BracketTask):
     """Find the first wrong step in a trace of a stack of brackets, or say that there is none."""
 
     example = "12345"
     measure_name = "steps"
-    levels = LevelTable(steps=(6, 10, 15, 20, 27, 36, 50, 70, 100, 140))
+    levels = LevelTable(steps=(6, 10, 24, 28, 34, 42, 54, 72, 100, 140))
 
     steps: int = knob("steps in the trace", low=4, high=500)
 
     def generate(self, rng: Rng) -> Draft:
-        walk, fault = _walk(rng, self.steps, self.steps % 2 + 2 + 2 * (self.steps // 12)), rng.between(0, self.steps)
+        # Most slips of a long trace swap two brackets inside the stack, which keeps its height, ends and counts.
+        is_swap = self.steps > 12 and not rng.chance(0.02 + 1.5 / self.steps)
+        fault = rng.choice([0, *range(7 if is_swap else 1, self.steps + 1)])
+        open_at_end = self.steps % 2 + 2 * (1 + (self.steps > 12) + self.steps // 14)
+        for _ in self.attempts():
+            walk = _walk(rng, self.steps, open_at_end)
+            if not (is_swap and fault) or _swaps(walk[fault - 1][1]):
+                break
         lines, stack = [], ""
         for number, (bracket, _) in enumerate(walk, 1):
             if bracket not in _CLOSERS:  # After a slip the sequence follows the slip, so that no later step shows it.
-                bracket = _CLOSERS[stack[-1]] if stack else rng.choice(list(_CLOSERS))
+                bracket = _CLOSERS[stack[-1]] if stack else rng.choice("([<")
             stack = stack + bracket if bracket in _CLOSERS else stack[:-1]
             if number == fault:
-                at, other = rng.below(len(stack) or 1), rng.choice(list(_CLOSERS))
-                slips = {stack[:at] + piece + stack[at + cut :] for piece in ("", other) for cut in (0, 1)}
-                subtle = {stack[:at] + each + stack[at + 1 :] for each in _CLOSERS if stack}  # They keep its height.
-                stack = rng.choice(sorted((subtle if subtle and rng.chance(0.95) else slips) - {stack}))
-            lines.append(f"Read {bracket} and the stack is: {spaced(stack) or 'empty'}")
+                stack = rng.choice(_swaps(stack) if is_swap else _slips_at_the_top(stack))
+            lines.append(cheap.Line(bracket, stack))
+        shown = (f"Read {bracket} and the stack is: {spaced(stack) or 'empty'}" for bracket, stack in lines)
         return Draft(
             question=(
                 "Someone traces brackets with a stack that starts empty, and is written from bottom to top. An "
                 "opening bracket, one of ( [ <, goes on top. A closing bracket takes the top one off. Nothing else may "
-                f"change.\n\n{numbered(lines)}\n\nWhich is the first step whose stack is wrong? Answer with its "
+                f"change.\n\n{numbered(shown)}\n\nWhich is the first step whose stack is wrong? Answer with its "
                 "number, or with 0 if every step is right."
             ),
-            identity=lines,
+            identity=spaced(bracket + stack for bracket, stack in lines),
             answer=str(fault),
             verifier=Labelled(fault, words=("step", "the")),
             measure=self.steps,
+            facts=lines,
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return cheap.trace_strategies()
+
+
+def _swaps(stack: str) -> list[str]:
+    """Two neighbours change places, above the bottom bracket and below the top two."""
+    places = [at for at in range(1, len(stack) - 3) if stack[at] != stack[at + 1]]
+    return [stack[:at] + stack[at + 1] + stack[at] + stack[at + 2 :] for at in places]
+
+
+def _slips_at_the_top(stack: str) -> list[str]:
+    """The top bracket is lost, changed or doubled."""
+    slips = [stack[:-1] + top for top in ("", *_CLOSERS, stack[-1:] * 2)]
+    return [slip for slip in slips if slip != stack]

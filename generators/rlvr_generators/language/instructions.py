@@ -1,5 +1,6 @@
 """Writing under checkable instructions, of IFEval's 25 kinds, as in Tülu 3."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,11 +8,14 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.language.composing import LANGUAGES, composed
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.language import instructions as cheap
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import THINGS, WORDS
 from rlvr_generators.wording import numbered, ordinal, spaced, wording_rng
 from rlvr_verifiers.instructions.kinds import CHECKS, VERDICTS
 from rlvr_verifiers.instructions.verifier import COPIED_WORDS, FEWEST_DIFFERENT_WORDS, FollowsInstructions
+from rlvr_verifiers.verdict import above_chance
 
 _IDS = {name.partition(":")[2]: name for name in CHECKS}
 _ENDINGS = ("That is all for today.", "Thank you for reading.", "What would you do?", "So the story goes.")
@@ -33,16 +37,20 @@ _CLASHES = (
     {"repeat_prompt", "nth_paragraph_first_word"},
 )
 _WITH_OWN_WORDS = ("existence", "frequency", "nth_paragraph_first_word")
-_NEED_A_DETECTOR = ("response_language", "english_capital", "english_lowercase")
+_FREE_WORDS = ("keywords", "keyword", "first_word", "prompt_to_repeat")
+"""Arguments for which any other word would do as well."""
+Asked = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Instructions(Task):
     """Write a text under instructions of IFEval's 25 kinds. A text that meets them all is known to exist."""
 
+    revision = 2
+    grows_by = "length"
     default_format = "tags"
     measure_name = "instructions"
-    partial_credit = "the share of the instructions that are met, above a half"
+    partial_credit = "the share of the instructions that are met, above a half and above what a stock text meets"
     levels = LevelTable(instructions=range(1, 11))
 
     instructions: int = knob("instructions", low=1, high=12)
@@ -51,21 +59,29 @@ class Instructions(Task):
         for _ in self.attempts():
             # One instruction names a word of its own, so that no stock text meets them all.
             topic, kinds = rng.choice(THINGS), set(rng.sample(_WITH_OWN_WORDS, self.instructions > 1))
-            for kind in rng.shuffled(_IDS):
-                if len(kinds) < self.instructions and not any(kind in group and kinds & group for group in _CLASHES):
-                    kinds.add(kind)
             request = f'Write a short text that uses the word "{topic}".'
             every = _instructions(rng, topic, request)
+            # A text can obey a ban by luck, so there is at most one.
+            bans = {"no_comma", "forbidden_words"} | {kind for kind in every if "less than" in every[kind][0].values()}
+            for kind in rng.shuffled(_IDS):
+                if len(kinds) < self.instructions and not any(
+                    kind in group and kinds & group for group in (*_CLASHES, bans)
+                ):
+                    kinds.add(kind)
             asked = {kind: every[kind][0] for kind in sorted(kinds)}
             text = composed(rng, topic, asked)
-            # The detector is left out, so that its version cannot change a problem.
-            met = (kind in _NEED_A_DETECTOR or CHECKS[_IDS[kind]](text, **each) for kind, each in asked.items())
-            if len(kinds) == self.instructions and all(met):
+            if _met(text, asked, is_in_language=True) < self.instructions:
+                continue
+            order = wording_rng(identity := (topic, asked)).shuffled(asked)
+            facts = cheap.Request(topic, [(kind, asked[kind]) for kind in order], [every[kind][1] for kind in order])
+            stock = [cheap.stock_text(style, facts) for style in cheap.STYLES if self.instructions > 2]
+            unread = max((_met(each, asked, is_in_language=False) for each in stock), default=0)
+            if unread <= self.instructions - max(1, self.instructions // 3):
                 break
-        order = wording_rng(identity := (topic, asked)).shuffled(asked)
+        careless = max(unread, self.instructions - max(2, self.instructions // 3))
         question = (
             f"{request} Follow every instruction; each applies to the text as a "
-            f"whole.\n\n{numbered(every[kind][1] for kind in order)}\n\n"
+            f"whole.\n\n{numbered(facts.lines)}\n\n"
             f"{'Write in English. ' * ('response_language' not in asked)}"
             f"Use at least {FEWEST_DIFFERENT_WORDS} different words of two or more letters, and let none be over a "
             f"fifth of all the words. Do not copy {COPIED_WORDS} words in a row from here, unless told to."
@@ -76,7 +92,36 @@ class Instructions(Task):
             answer=text,
             verifier=FollowsInstructions([(_IDS[kind], asked[kind]) for kind in order], topic, question),
             measure=self.instructions,
+            facts=facts,
+            credit_floor=max(0, above_chance(max(0, careless), self.instructions, 0.5)),
         )
+
+    def invariant(self, identity: Any) -> object:
+        """The instructions, without the topic and the words that they ask for."""
+        return {
+            kind: {name: value for name, value in arguments.items() if name not in _FREE_WORDS}
+            for kind, arguments in identity[1].items()
+        }
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        renamed = {
+            kind: {name: rng.choice(WORDS) if name in _FREE_WORDS else value for name, value in arguments.items()}
+            for kind, arguments in rng.shuffled(identity[1].items())
+        }
+        return rng.choice(THINGS), renamed
+
+    def strategies(self) -> Sequence[Strategy]:
+        return cheap.strategies()
+
+
+def _met(text: str, asked: Asked, is_in_language: bool) -> int:
+    """How many instructions a text meets. The detector is left out, so that its version cannot change a problem."""
+    cases = {
+        "english_capital": text.isupper(),
+        "english_lowercase": text.islower(),
+        "response_language": is_in_language,
+    }
+    return sum(cases[kind] if kind in cases else CHECKS[_IDS[kind]](text, **each) for kind, each in asked.items())
 
 
 def _instructions(rng: Rng, topic: str, request: str) -> dict[str, tuple[dict[str, Any], str]]:

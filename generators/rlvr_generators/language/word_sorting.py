@@ -1,41 +1,87 @@
 """Sort words under a changed alphabet, or find the wrong step of such a sort."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from string import ascii_lowercase
+from typing import Any
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.language.prefixes import shared_start
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.language import word_sorting as cheap
+from rlvr_generators.strategies.language.word_sorting import CARELESS_KEYS, Sorting, sort_key
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import WORDS
-from rlvr_generators.wording import listed, numbered, ordinal, spaced
+from rlvr_generators.wording import listed, numbered, ordinal
 from rlvr_verifiers.general.numbers import Labelled
 from rlvr_verifiers.general.text import ListOf
+
+_TRIES = 30
+"""Draws in search of a problem that every careless reading gets wrong. Some knobs allow none."""
+
+
+@cache
+def _forks(depth: int, width: int) -> list[list[list[str]]]:
+    """For each prefix of this length that can go on in so many ways, its words by their next letter, in order."""
+    groups: dict[str, dict[str, list[str]]] = {}
+    for word in sorted(WORDS):
+        if len(word) > depth:
+            groups.setdefault(word[:depth], {}).setdefault(word[depth], []).append(word)
+    return [list(branches.values()) for branches in groups.values() if len(branches) >= width]
+
+
+def _rule(front: str) -> str:
+    return (
+        f"A new alphabet begins: {' '.join(front)}. Any other letters follow in their usual order. Words are "
+        "ordered as in a dictionary, but by this alphabet; a word comes before any longer one that begins with it."
+    )
 
 
 @dataclass(frozen=True)
 class SortingTask(Task):
+    revision = 2
+    grows_by = "length"
+    split_namespace = "WordSorting"
+
     words: int = knob("words", low=3, high=200)
     moved: int = knob("letters moved to the front of the alphabet", low=1, high=26)
 
-    def setting(self, rng: Rng) -> tuple[str, list[str], list[str]]:
-        """The rule, the words, and the words in order. They come from a few stretches, so many begin alike."""
+    def setting(self, rng: Rng, widest: int) -> tuple[str, list[str]]:
+        """The moved letters, and the words. These come in sets that begin alike, and that the moved letters reorder."""
+        depths = (1,) if self.words < 6 else (2, 1) if self.words < 10 else (2, 1, 3, 2)
         chosen: dict[str, None] = {}
-        while len(chosen) < self.words:
-            start = rng.below(len(WORDS) - 30)
-            chosen.update(dict.fromkeys(rng.sample(WORDS[start : start + 30], min(5, self.words - len(chosen)))))
-        # Letters that decide an order come first, so that the change matters.
-        telling = {
-            next((a for a, b in zip(*pair, strict=False) if a != b), "e") for pair in pairwise(sorted(chosen)[::-1])
-        }
-        front = sorted(rng.shuffled(ascii_lowercase), key=lambda letter: letter not in telling)[: self.moved]
-        rank = str.maketrans("".join(dict.fromkeys([*front, *ascii_lowercase])), ascii_lowercase)
-        rule = (
-            f"A new alphabet begins: {spaced(front)}. Any other letters follow in their usual order. Words are "
-            "ordered as in a dictionary, but by this alphabet; a word comes before any longer one that begins with it."
-        )
-        return rule, rng.shuffled(chosen), sorted(chosen, key=lambda word: word.translate(rank))
+        deciding: list[list[str]] = []
+        for number in self.attempts():
+            depth = depths[number % len(depths)]
+            width = widest if depth == 2 else 2
+            branches = sorted(rng.sample(rng.choice(_forks(depth, width)), width), reverse=True)
+            alike = [rng.choice(branch) for branch in branches]
+            chosen.update(dict.fromkeys(alike))
+            deciding.append([word[depth] for word in alike[:-1]])
+            if len(chosen) >= self.words:
+                break
+        words, leading = list(chosen)[: self.words], deciding[0]
+        if len(leading) > 2:
+            leading = sorted(rng.sample(leading, 2), reverse=True)
+        letters = list(dict.fromkeys(leading + [each[0] for each in deciding[1 : len(depths)]]))[: self.moved]
+        if len(letters) < self.moved:  # Next come other letters that decide an order, and then any.
+            for pool in (sorted({word[0] for word in words}.union(*deciding)), ascii_lowercase):
+                unused = [letter for letter in pool if letter not in letters]
+                letters += rng.sample(unused, min(self.moved - len(letters), len(unused)))
+        # The first set's two letters stay out of their usual order, so that the order of the moved letters matters.
+        in_turn = iter(leading)
+        return "".join([next(in_turn) if letter in leading else letter for letter in rng.shuffled(letters)]), words
+
+    def invariant(self, identity: Any) -> object:
+        return sorted(identity[1])
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        return (identity[0], rng.shuffled(identity[1]), *identity[2:])
 
 
 @dataclass(frozen=True)
@@ -45,19 +91,36 @@ class WordSorting(SortingTask):
     default_format = "tags"
     example = "word, word, ..."
     measure_name = "words"
-    partial_credit = "the share of the words that is right from the start"
+    partial_credit = "the share of the words that is right from the start, above what a careless sort gets"
     levels = LevelTable(words=(3, 4, 6, 8, 11, 15, 21, 30, 44, 64), moved=(1, 2, 3, 4, 6, 8, 11, 15, 20, 26))
 
     def generate(self, rng: Rng) -> Draft:
-        rule, words, ordered = self.setting(rng)
+        careless = [*CARELESS_KEYS.values()] if self.words >= 6 and self.moved >= 3 else []
+        if self.words >= 12 and self.moved >= 6:
+            careless.append(cheap.three_letter_key)
+        for _ in range(_TRIES):
+            front, words = self.setting(rng, widest=4)
+            ordered, best = sorted(words, key=sort_key(front)), 0
+            for make_key in careless:
+                best = max(best, shared_start(sorted(words, key=make_key(front)), ordered))
+                if best == self.words:
+                    break
+            else:
+                break
+        words = rng.shuffled(words)
         return Draft(
-            question=f"{rule}\n\nSort these words: {listed(words)}",
-            identity=(rule, ordered),
+            question=f"{_rule(front)}\n\nSort these words: {', '.join(words)}",
+            identity=(front, ordered),
             answer=listed(ordered),
             verifier=ListOf(ordered),
             measure=self.words,
             worked_steps=[f"The {ordinal(place)} word is {word}." for place, word in enumerate(ordered, 1)],
+            facts=Sorting(front, words),
+            credit_floor=best % self.words / self.words,
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return cheap.sorting_strategies()
 
 
 @dataclass(frozen=True)
@@ -66,26 +129,53 @@ class WordSortingTrace(SortingTask):
 
     example = "12345"
     measure_name = "steps"
-    levels = LevelTable(words=(4, 8, 14, 17, 21, 27, 35, 46, 60, 80), moved=(1, 2, 3, 4, 6, 8, 11, 15, 20, 26))
+    levels = LevelTable(words=(4, 8, 20, 23, 27, 32, 38, 47, 60, 80), moved=(1, 2, 3, 4, 6, 8, 11, 15, 20, 26))
 
     def generate(self, rng: Rng) -> Draft:
-        rule, words, ordered = self.setting(rng)
-        fault, placed, lines = rng.below(self.words), words[:1], []
-        for number, word in enumerate(words[1:], 1):
-            place = sum(ordered.index(other) < ordered.index(word) for other in placed)
-            placed.insert(place, word)
-            if number == fault:
-                place = rng.choice([near for near in (place - 1, place + 1) if 0 <= near <= number])
-            others = [other for other in placed if other != word]
-            lines.append(f"Put {word} {f'directly after {others[place - 1]}' if place else 'at the front'}.")
+        # The first steps of a long trace have too few words to hide a slip.
+        fault = rng.choice([0, *range(self.words // 4 if self.words > 8 else 1, self.words)])
+        careless = CARELESS_KEYS.values() if self.words > 8 and self.moved >= 3 else ()
+        for _ in range(_TRIES):
+            facts = self._trace(rng, fault)
+            if all(cheap.first_wrong_step(facts, make_key(facts.front)) != fault for make_key in careless):
+                break
+        lines = [
+            f"Put {word} {f'directly after {anchor}' if anchor else 'at the front'}."
+            for word, anchor in zip(facts.words[1:], facts.anchors, strict=True)
+        ]
         return Draft(
             question=(
-                f"{rule}\n\nSomeone starts with a list that holds only the word {words[0]}, and adds one word in each "
-                f"step. The list must be in order after every step.\n\n{numbered(lines)}\n\n"
+                f"{_rule(facts.front)}\n\nSomeone starts with a list that holds only the word {facts.words[0]}, and "
+                f"adds one word in each step. The list must be in order after every step.\n\n{numbered(lines)}\n\n"
                 "Which is the first wrong step? Answer with its number, or with 0 if every step is right."
             ),
-            identity=(rule, words[0], lines),
+            identity=facts,
             answer=str(fault),
             verifier=Labelled(fault, words=("step", "the")),
             measure=len(lines),
+            facts=facts,
         )
+
+    def _trace(self, rng: Rng, fault: int) -> Sorting:
+        """The wrong step puts a word just before a look-alike that it should follow.
+
+        So the two words that the step names are in order, and only the list shows the slip.
+        """
+        front, words = self.setting(rng, widest=5)
+        key, words = sort_key(front), rng.shuffled(words)
+        if fault:
+            neighbours = rng.shuffled(pairwise(sorted(words, key=key)))
+            passed, misplaced = max(neighbours, key=lambda pair: min(2, shared_start(*pair)))
+            words = [word for word in words if word not in (passed, misplaced)]
+            words.insert(rng.below(fault), passed)
+            words.insert(fault, misplaced)
+        placed, anchors = words[:1], []
+        for number, word in enumerate(words[1:], 1):
+            place = bisect_left(placed, key(word), key=key)
+            claimed = place - 1 if number == fault else place
+            anchors.append(placed[claimed - 1] if claimed else "")
+            placed.insert(place, word)
+        return Sorting(front, words, anchors)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return cheap.trace_strategies()

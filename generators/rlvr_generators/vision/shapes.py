@@ -1,85 +1,40 @@
 """Visual grounding, rewarded as in Visual-RFT."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
 from math import isqrt
 from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.vision import shapes as cheap
 from rlvr_generators.task import Draft, Task
+from rlvr_generators.vision.describing import Describer
 from rlvr_generators.vision.drawing import COLORS, KINDS, SIDE, WHITE, canvas, draw
+from rlvr_generators.vision.scenes import GAP, Shape, Step
 from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 
-_GAP = 6
-"""Pixels between any two shapes, and by which a shape must be to one side of another."""
-_DIRECTIONS = {"to the left of": (0, -1), "to the right of": (0, 1), "above": (1, -1), "below": (1, 1)}
-
-
-class Shape(NamedTuple):
-    color: str
-    kind: str
-    left: int
-    top: int
-    side: int
-
-    @property
-    def box(self) -> tuple[int, int, int, int]:
-        return self.left, self.top, self.left + self.side, self.top + self.side
-
-    def offset(self, other: "Shape", axis: int) -> int:
-        """From the other's center to this one's, in half pixels."""
-        return 2 * (self.box[axis] - other.box[axis]) + self.side - other.side
-
-    def is_clear_of(self, other: "Shape") -> bool:
-        return max(abs(self.offset(other, axis)) for axis in (0, 1)) >= self.side + other.side + 2 * _GAP
-
-
-class Step(NamedTuple):
-    """Leads from one shape to the next."""
-
-    group: str
-    """A color or a kind."""
-    relation: str
-    """A direction, "nearest" or "farthest"."""
-
-    def sentence(self, name: str, previous: str) -> str:
-        noun = f"{self.group} shape" if self.group in COLORS else self.group
-        if self.relation in _DIRECTIONS:
-            return f"{name} is the nearest {noun} {self.relation} {previous}."
-        return f"{name} is the {noun} {'nearest to' if self.relation == 'nearest' else 'farthest from'} {previous}."
-
-    def target(self, start: Shape, scene: list[Shape]) -> Shape | None:
-        """None unless there is a choice, and the eye can make it without measuring."""
-        group = [shape for shape in scene if self.group in (shape.color, shape.kind) and shape != start]
-        if self.relation in _DIRECTIONS:
-            axis, sign = _DIRECTIONS[self.relation]
-            # Whatever could be thought to lie on that side is a rival, but the target must lie wholly there.
-            group = [shape for shape in group if sign * shape.offset(start, axis) > -4 * _GAP]
-        if len(group) < 2:
-            return None
-        squares = {shape: shape.offset(start, 0) ** 2 + shape.offset(start, 1) ** 2 for shape in group}
-        best, rival = sorted(group, key=squares.__getitem__, reverse=self.relation == "farthest")[:2]
-        near, far = sorted((squares[best], squares[rival]))
-        if 16 * far < 25 * near:  # The distances differ by less than a quarter.
-            return None
-        if self.relation in _DIRECTIONS and sign * best.offset(start, axis) < best.side + start.side + 2 * _GAP:
-            return None
-        return best
+_CROWD = 12
+"""From this many shapes, there are enough for every word of the description to matter."""
+_SCENES_OF_A_LAYOUT = 8
+_TRIES = 300
+"""Scenes drawn in search of such a description. Some knobs allow none."""
 
 
 @dataclass(frozen=True)
 class ShapeGrounding(Task):
     """Give the bounding box of the one shape in a picture that a description picks out."""
 
+    revision = 2
     example = "[x1, y1, x2, y2]"
     measure_name = "shapes times sentences in the description"
     partial_credit = "the intersection over union"
+    deliberate_distractors = "the shapes that the description does not lead through"
     image_size = (SIDE, SIDE)
-    levels = LevelTable(shapes=(2, 5, 6, 9, 11, 14, 17, 20, 24, 30), relations=(0, 0, 1, 1, 2, 2, 3, 4, 5, 6))
+    levels = LevelTable(shapes=(2, 5, 16, 18, 20, 22, 25, 28, 33, 40), relations=(0, 0, 1, 1, 2, 2, 3, 4, 5, 6))
 
     shapes: int = knob("shapes in the picture", low=2, high=40)
     relations: int = knob("steps from the shape that is named to the one that is asked for", low=0, high=8)
@@ -94,11 +49,7 @@ class ShapeGrounding(Task):
             raise ValueError(f"{self.relations} relations need at least {2 * self.relations + 2} shapes")
 
     def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts():
-            scene = self._scene(rng)
-            chain, steps = self._chain(rng, scene)
-            if len(steps) == self.relations:
-                break
+        scene, chain, steps = self._described_scene(rng)
         names = ascii_uppercase[: len(chain)]
         sentences = [f"A is the {scene[0].color} {scene[0].kind}.", *map(Step.sentence, steps, names[1:], names)]
         pixels = canvas(WHITE)
@@ -116,6 +67,7 @@ class ShapeGrounding(Task):
                 for name, shape in zip(names, chain, strict=True)
             ],
             image=pixels,
+            facts=cheap.Description(sorted(scene), scene[0].color, scene[0].kind, steps),
         )
 
     def _question(self, sentences: list[str], last: str) -> str:
@@ -128,33 +80,52 @@ class ShapeGrounding(Task):
             f"It is correct if its intersection over union with the true box is at least {self.iou:g}."
         )
 
-    def _scene(self, rng: Rng) -> list[Shape]:
-        """No other shape looks like the first. Colors and kinds are few, so that many look partly like it."""
-        variety = min(len(KINDS), 2 + self.shapes // 8)
-        named, *others = product(rng.sample(list(COLORS), variety), rng.sample(KINDS, variety))
+    def _described_scene(self, rng: Rng) -> tuple[list[Shape], list[Shape], list[Step]]:
+        """The shapes, those that the description leads through, and its steps."""
+        for attempt in self.attempts():
+            if attempt % _SCENES_OF_A_LAYOUT == 0:
+                places = self._places(rng)
+            scene = self._scene(rng, places)
+            is_strict = self.shapes >= max(_CROWD, 4 * self.relations) and self.relations > 0 and attempt < _TRIES
+            chain, steps = Describer(scene, self.relations, is_strict, rng).search()
+            if chain:
+                break
+        return scene, chain, steps
+
+    def _scene(self, rng: Rng, places: list[Shape]) -> list[Shape]:
+        """No other shape looks like the first. There are two colors and two kinds, so that each group is large."""
+        (color, other_color), (kind, other_kind) = rng.sample(list(COLORS), 2), rng.sample(KINDS, 2)
+        cycle = [(color, other_kind), (other_color, kind)] * 2 + [(other_color, other_kind)]
+        looks = [(color, kind), *(rng.shuffled(cycle) * self.shapes)[: self.shapes - 1]]
+        return [Shape(*look, *place[2:]) for look, place in zip(looks, rng.shuffled(places), strict=True)]
+
+    def _places(self, rng: Rng) -> list[Shape]:
         largest = min(130, isqrt(2 * SIDE**2 // (5 * self.shapes)))
-        scene: list[Shape] = []
+        places: list[Shape] = []
         for _ in self.attempts(10_000):
             side = rng.between(2 * largest // 3, largest)
-            left, top = (rng.between(_GAP, SIDE - _GAP - side) for _ in range(2))
-            shape = Shape(*(rng.choice(others) if scene else named), left, top, side)
-            if all(map(shape.is_clear_of, scene)):
-                scene.append(shape)
-            if len(scene) == self.shapes:
+            place = Shape("", "", rng.between(GAP, SIDE - GAP - side), rng.between(GAP, SIDE - GAP - side), side)
+            if all(map(place.is_clear_of, places)):
+                places.append(place)
+            if len(places) == self.shapes:
                 break
-        return scene
+        return places
 
-    def _chain(self, rng: Rng, scene: list[Shape]) -> tuple[list[Shape], list[Step]]:
-        """As far as it gets from the first shape, without coming back to one."""
-        groups = sorted({group for shape in scene for group in (shape.color, shape.kind)})
-        options = [Step(*pair) for pair in product(groups, ("nearest", "farthest", *_DIRECTIONS))]
-        chain, steps = [scene[0]], list[Step]()
-        for _ in range(self.relations):
-            for step in rng.shuffled(options):
-                if (target := step.target(chain[-1], scene)) and target not in chain:
-                    chain.append(target)
-                    steps.append(step)
-                    break
-            else:
-                break
-        return chain, steps
+    def invariant(self, identity: Any) -> object:
+        """Each shape's size, and how far it is from the two middle lines of the picture."""
+        return sorted(
+            (side, *sorted(abs(2 * edge + side - SIDE) for edge in (left, top)))
+            for _, _, left, top, side in identity[0]
+        )
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        colors, is_turned = dict(zip(COLORS, rng.shuffled(COLORS), strict=True)), rng.chance(0.5)
+
+        def moved(shape: Shape) -> Shape:
+            left, top = SIDE - shape.side - shape.left, shape.top
+            return Shape(colors[shape.color], shape.kind, *((top, left) if is_turned else (left, top)), shape.side)
+
+        return sorted(map(moved, identity[0])), moved(identity[1]), identity[2]
+
+    def strategies(self) -> Sequence[Strategy]:
+        return cheap.strategies()

@@ -2,8 +2,8 @@ import re
 from itertools import product
 from string import ascii_uppercase
 
-from tests.generators.reading import grab, ints, items, without_items
-from tests.generators.solving import ANY_LEVEL, shortcut_for, solves
+from tests.generators.reading import grab, ints, items
+from tests.generators.solving import ANY_LEVEL, solves
 
 
 @solves("BuggyTable", levels=ANY_LEVEL)
@@ -32,8 +32,3 @@ def buggy_table(prompt):
 
     tested, floor, summed = re.search(r"whose column (\w) held a number over (\d+).* column (\w)\?", prompt).groups()
     return str(sum(original(summed, row) for row in rows if original(tested, row) > int(floor)))
-
-
-@shortcut_for("BuggyTable")
-def skip_the_repairs(prompt):
-    return buggy_table(without_items(prompt, slice(-1, None)))

@@ -2,7 +2,7 @@ import re
 
 from rlvr_verifiers.rules.language.long_context import LongContextChecker
 from tests.generators.reading import grab, only
-from tests.generators.solving import ANY_LEVEL, Replies, shortcut_for, solves
+from tests.generators.solving import ANY_LEVEL, Replies, solves
 
 
 @solves("LongContext", levels=ANY_LEVEL)
@@ -16,12 +16,6 @@ def long_context(prompt):
         )
         name = only(found for form in forms for found in re.findall(form, prompt))
     return name
-
-
-@shortcut_for("LongContext")
-def last_hop_only(prompt):
-    relation = grab(r"Who is the (\w+)", prompt)
-    return next(iter(re.findall(rf"{relation} (?:of \w+ )?is (\w+)", prompt)), "nobody")
 
 
 REPLIES = [

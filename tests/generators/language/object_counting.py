@@ -1,6 +1,6 @@
 import re
 
-from tests.generators.solving import ANY_LEVEL, shortcut_for, solves
+from tests.generators.solving import ANY_LEVEL, solves
 
 
 @solves("ObjectCounting", levels=ANY_LEVEL)
@@ -22,8 +22,3 @@ def object_counting(prompt):
             int(number) * (thing in wanted) * ((name == owner) * (1 if verb == "buys" else -1) + (receiver == owner))
         )
     return str(count)
-
-
-@shortcut_for("ObjectCounting")
-def count_purchases_only(prompt):
-    return object_counting(re.sub("sells|gives", "keeps", prompt))

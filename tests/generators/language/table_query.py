@@ -1,8 +1,8 @@
 import re
 import sqlite3
 
-from tests.generators.reading import grab, items, only, without_items
-from tests.generators.solving import ANY_LEVEL, shortcut_for, solves
+from tests.generators.reading import grab, items, only
+from tests.generators.solving import ANY_LEVEL, solves
 
 
 @solves("TableQuery", levels=ANY_LEVEL)
@@ -35,13 +35,3 @@ def table_query(prompt):
         result = database.execute(only(matches)).fetchone()
     database.close()
     return str(result[0])
-
-
-@shortcut_for("TableQuery")
-def skip_the_steps(prompt):
-    return table_query(without_items(prompt, slice(0)))
-
-
-@shortcut_for("TableQuery")
-def last_step_only(prompt):
-    return table_query(without_items(prompt, slice(-1, None)))

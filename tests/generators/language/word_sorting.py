@@ -1,7 +1,7 @@
 from string import ascii_lowercase
 
 from tests.generators.reading import commas, grab, items
-from tests.generators.solving import ANY_LEVEL, shortcut_for, solves
+from tests.generators.solving import ANY_LEVEL, solves
 
 
 def alphabet_key(prompt):
@@ -22,8 +22,3 @@ def word_sorting_trace(prompt):
         if words != sorted(words, key=alphabet_key(prompt)):
             return str(number)
     return "0"
-
-
-@shortcut_for("WordSorting")
-def usual_alphabet(prompt):
-    return commas(sorted(grab("these words: (.*)", prompt).split(", ")))

@@ -1,0 +1,72 @@
+"""Following a chain of facts while part of each fact, or of the question, goes unread."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+from rlvr_generators.wording import listed
+
+PER_PASSAGE = 4
+Fact = tuple[str, str, str, bool]
+"""Whose relation it is, the relation, who holds it, and whether that is so or was only hoped for."""
+
+
+class Document(NamedTuple):
+    facts: Sequence[Fact]
+    start: str
+    relations: Sequence[str]
+    """In the order in which they are followed."""
+
+
+def strategies() -> list[Strategy]:
+    return [
+        *omissions(
+            _follow,
+            "that a hope came to nothing",
+            "the relations",
+            "who is whose",
+            "the person named",
+            "the order of the hops",
+            "the first hop",
+            "the last hop",
+            "all hops but the first",
+            "the second half of the document",
+        ),
+        Strategy("the commonest holder of the last relation", "surface", _commonest),
+    ]
+
+
+def _follow(document: Document, ignored: str, rng: Rng) -> str:
+    facts, person, relations = document
+    relations = {
+        "the order of the hops": relations[::-1],
+        "the first hop": relations[1:],
+        "the last hop": relations[:-1],
+        "all hops but the first": relations[:1],
+    }.get(ignored, relations)
+    if ignored == "the person named":
+        person = rng.choice(facts)[0]
+    if ignored == "the second half of the document":
+        facts = facts[: len(facts) // 2]
+    cited = set()
+    for wanted in relations:
+        leads = [
+            (at, other if one == person else one)
+            for at, (one, relation, other, is_so) in enumerate(facts)
+            if one == person or (other == person and ignored == "who is whose")
+            if relation == wanted or ignored == "the relations"
+            if is_so or ignored == "that a hope came to nothing"
+        ]
+        if not leads:
+            break
+        at, person = rng.choice(leads)
+        cited.add(at // PER_PASSAGE + 1)
+    return f"{person}; {listed(sorted(cited))}"
+
+
+def _commonest(document: Document, _: Rng) -> str:
+    holders = Counter(other for _, relation, other, _ in document.facts if relation == document.relations[-1])
+    return holders.most_common(1)[0][0]

@@ -1,0 +1,47 @@
+"""Counting someone's objects with one kind of sentence left out."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+
+Event = tuple[str, int, int, str, str, int]
+"""The verb, who acts, the number, the kind of thing, the thing, and who receives it. Person 0 is asked about."""
+
+
+class Story(NamedTuple):
+    events: Sequence[Event]
+    wanted: Collection[str]
+
+
+def strategies(several_kinds: bool) -> list[Strategy]:
+    kinds = ["the sales", "the gifts", "gifts made", "gifts received", "that plans came to nothing", "who acts"]
+    kinds += ["the kinds", "the first half", "the second half", "every third sentence"]
+    return omissions(_count, *kinds, *(["one of the kinds"] if several_kinds else []))
+
+
+def _count(story: Story, ignored: str, rng: Rng) -> str:
+    events, wanted = story.events, list(story.wanted)
+    if ignored == "one of the kinds":
+        wanted.remove(rng.choice(wanted))
+    events = {
+        "the first half": events[len(events) // 2 :],
+        "the second half": events[: len(events) // 2],
+        "every third sentence": [event for at, event in enumerate(events, 1) if at % 3],
+    }.get(ignored, events)
+    signs = {
+        "buys": 1,
+        "almost": int(ignored == "that plans came to nothing"),
+        "sells": 0 if ignored == "the sales" else -1,
+        "gives": 0 if ignored in ("the gifts", "gifts made") else -1,
+    }
+    total = 0
+    for verb, person, count, kind, _, other in events:
+        if kind in wanted or ignored == "the kinds":
+            if person == 0 or ignored == "who acts":
+                total += signs[verb] * count
+            elif verb == "gives" and other == 0 and ignored not in ("the gifts", "gifts received"):
+                total += count
+    return str(total)

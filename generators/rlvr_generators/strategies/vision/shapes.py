@@ -1,0 +1,99 @@
+"""Finding a shape from only part of its description."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Family, Strategy
+from rlvr_generators.vision.drawing import SIDE
+from rlvr_generators.vision.scenes import ANY, DIRECTIONS, Shape, Step, followed
+
+_MIDDLE = Shape("", "", SIDE // 2, SIDE // 2, 0)
+MISREADINGS: dict[str, Callable[[Sequence[Step]], list[Step]]] = {
+    "the directions": lambda steps: [
+        Step(group, "nearest" if relation in DIRECTIONS else relation) for group, relation in steps
+    ],
+    "the colors and kinds in the steps": lambda steps: [Step(ANY, relation) for _, relation in steps],
+}
+
+
+class Description(NamedTuple):
+    scene: Sequence[Shape]
+    color: str
+    kind: str
+    steps: Sequence[Step]
+
+    def named(self, *groups: str) -> list[Shape]:
+        return [shape for shape in self.scene if all(map(shape.is_in, groups))]
+
+    @property
+    def start(self) -> Shape:
+        return self.named(self.color, self.kind)[0]
+
+    @property
+    def last_group(self) -> list[Shape]:
+        return self.named(self.steps[-1].group if self.steps else self.kind)
+
+    def ends(self, starts: Sequence[Shape], steps: Sequence[Step]) -> list[Shape]:
+        return [end for start in starts if (end := followed(start, steps, self.scene))]
+
+
+Shortlist = Callable[[Description], Sequence[Shape]]
+
+
+def strategies() -> list[Strategy]:
+    """Each makes a list of shapes, and takes one of them at random."""
+    omissions: dict[str, Shortlist] = {
+        "take any shape of the last group": lambda facts: facts.last_group,
+        "use the last sentence alone": lambda facts: facts.ends(facts.scene, facts.steps[-1:]),
+        "use the last two sentences alone": _last_two_sentences,
+        "ignore the first sentence": lambda facts: facts.ends(facts.scene, facts.steps),
+        "ignore the first shape's color": lambda facts: facts.ends(facts.named(facts.kind), facts.steps),
+        "ignore the first shape's kind": lambda facts: facts.ends(facts.named(facts.color), facts.steps),
+        "ignore the first step": lambda facts: facts.ends([facts.start], facts.steps[1:]),
+        "ignore which is nearest in the last step": _any_on_that_side,
+        **{f"ignore {name}": partial(_misread, misread) for name, misread in MISREADINGS.items()},
+    }
+    habits: dict[str, Shortlist] = {
+        "where the last step leads most often": _most_often,
+        "the last group's nearest to the first shape": lambda facts: _nearest(facts.start, facts.last_group),
+        "the last group's nearest to the middle": lambda facts: _nearest(_MIDDLE, facts.last_group),
+        "take the last step from the middle": lambda facts: facts.ends([_MIDDLE], facts.steps[-1:]),
+    }
+    families: dict[Family, dict[str, Shortlist]] = {"omission": omissions, "surface": habits}
+    return [
+        Strategy(name, family, partial(_box, shortlist))
+        for family, shortlists in families.items()
+        for name, shortlist in shortlists.items()
+    ]
+
+
+def _box(shortlist: Shortlist, facts: Description, rng: Rng) -> str:
+    return str(list(rng.choice(shortlist(facts) or facts.last_group).box))
+
+
+def _misread(misread: Callable[[Sequence[Step]], list[Step]], facts: Description) -> list[Shape]:
+    return facts.ends([facts.start], misread(facts.steps))
+
+
+def _last_two_sentences(facts: Description) -> list[Shape]:
+    return facts.ends(facts.named(facts.steps[-2].group if len(facts.steps) > 1 else facts.kind), facts.steps[-1:])
+
+
+def _any_on_that_side(facts: Description) -> list[Shape]:
+    before = facts.ends([facts.start], facts.steps[:-1])
+    return [shape for step in facts.steps[-1:] for _, shape in step.candidates(before[0], facts.scene)]
+
+
+def central(facts: Description) -> list[Shape]:
+    return _nearest(_MIDDLE, facts.last_group) + facts.ends([_MIDDLE], facts.steps[-1:])
+
+
+def _most_often(facts: Description) -> list[Shape]:
+    return [shape for shape, _ in Counter(facts.ends(facts.scene, facts.steps[-1:])).most_common(1)]
+
+
+def _nearest(place: Shape, shapes: Sequence[Shape]) -> list[Shape]:
+    return sorted((shape for shape in shapes if shape != place), key=place.square_distance)[:1]
