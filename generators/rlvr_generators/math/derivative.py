@@ -1,67 +1,82 @@
 """Differentiation."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.math import polynomials
+from rlvr_generators.math.polynomials import mirrored, random_polynomial
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.math.derivative import JOINS, RULES, STRATEGIES, Function, differentiated
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.math.calculus import FunctionOfX
 
-# Each rule is a function of u and v, and its derivative. Every function is smooth on the whole line.
-_CHAINS = (
-    ("\\sin(<u>)", "\\cos(<u>) (<du>)"),
-    ("\\cos(<u>)", "-\\sin(<u>) (<du>)"),
-    ("\\arctan(<u>)", "\\frac{<du>}{1 + (<u>)^{2}}"),
-    ("\\ln((<u>)^{2} + <c>)", "\\frac{2 (<u>) (<du>)}{(<u>)^{2} + <c>}"),
-    ("\\sqrt{(<u>)^{2} + <c>}", "\\frac{(<u>) (<du>)}{\\sqrt{(<u>)^{2} + <c>}}"),
-)
-# Only of a polynomial, which keeps values small enough to compare.
-_STEEP = (("e^{<u>}", "e^{<u>} (<du>)"), ("(<u>)^{3}", "3 (<u>)^{2} (<du>)"))
-_JOINS = (
-    ("<u> + <c> (<v>)", "<du> + <c> (<dv>)"),
-    ("(<u>) (<v>)", "(<du>) (<v>) + (<u>) (<dv>)"),
-    ("\\frac{<u>}{(<v>)^{2} + <c>}", "\\frac{(<du>) ((<v>)^{2} + <c>) - 2 (<u>) (<v>) (<dv>)}{((<v>)^{2} + <c>)^{2}}"),
-)
+_CHAINS = ("sine", "cosine", "arctangent", "logarithm", "root")
+_STEEP_CHAINS = ("exponential", "cube")
+"""Only of a polynomial, which keeps values small enough to compare."""
 
 
 @dataclass(frozen=True)
 class Derivative(Task):
     """Differentiate a function built by sums, products, quotients and chains. Any equal form is accepted."""
 
+    revision = 2
     measure_name = "rules to apply, beyond the power rule"
-    levels = LevelTable(rules=(0, 1, 2, 3, 4, 5, 6, 7, 9, 11), degree=(3, 1, 2, 2, 2, 2, 2, 2, 2, 2))
+    grows_by = "length"
+    levels = LevelTable(rules=(0, 1, 3, 4, 5, 6, 7, 8, 9, 11), degree=(3, 1, 2, 2, 2, 2, 2, 2, 2, 2))
 
-    rules: int = knob("sums, products, quotients and chains", low=0, high=12)
+    rules: int = knob("sums, products, quotients and chains; from 3, each of the last three is there", low=0, high=12)
     degree: int = knob("of the polynomials inside, at most", low=1, high=3)
 
     def generate(self, rng: Rng) -> Draft:
-        steps: list[str] = []
-        function, derivative = self._built(rng, self.rules, steps)
+        function = self._built(rng, self.rules, self._joins(rng))
+        *steps, (text, derivative) = differentiated(function, {})
         return Draft(
-            question=f"Differentiate with respect to x. The result need not be simplified.\n\n$${function}$$",
+            question=f"Differentiate with respect to x. The result need not be simplified.\n\n$${text}$$",
             identity=function,
             answer=derivative,
             verifier=FunctionOfX(derivative),
             measure=self.rules,
-            worked_steps=steps[:-1],
+            worked_steps=[f"The derivative of {part} is {result}." for part, result in steps],
+            facts=function,
         )
 
-    def _built(self, rng: Rng, rules: int, steps: list[str]) -> tuple[str, str]:
+    def _joins(self, rng: Rng) -> list[str]:
+        """The rules with two parts. The others are chains, of which many would make the derivative too long."""
+        if self.rules < 3:
+            return [rng.choice(JOINS) for _ in range(self.rules) if rng.chance(0.35)]
+        count = rng.between(max(2, self.rules // 2), max(2, 2 * self.rules // 3))
+        return rng.shuffled(["product", "quotient", *(rng.choice(JOINS) for _ in range(count - 2))])
+
+    def _built(self, rng: Rng, rules: int, joins: list[str]) -> Function:
+        """A function of that many rules, among which are all the `joins`."""
         if not rules:
-            inner = polynomials.random_polynomial(rng, rng.between(1 if self.rules else 2, max(2, self.degree)), 9)
-            pair = polynomials.written(inner), polynomials.written(polynomials.derivative(inner))
+            degree = rng.between(1 if self.rules else 2, max(2, self.degree))
+            return Function("polynomial", random_polynomial(rng, degree))
+        parts: tuple[Function, ...]
+        if joins and (rules > 3 or rng.below(rules) < len(joins)):
+            rule, *others = joins
+            on_left = rng.between((rules - 1) // 3, (rules - 1) // 2)
+            cut = sum(place < on_left for place in rng.sample(range(rules - 1), len(others)))
+            parts = self._built(rng, on_left, others[:cut]), self._built(rng, rules - 1 - on_left, others[cut:])
         else:
-            # Long chains would give derivatives too long to write down.
-            joins = rules > 3 or rng.chance(0.35)
-            on_left = rng.between((rules - 1) // 3, (rules - 1) // 2) if joins else rules - 1
-            parts = dict(zip(("u", "du"), self._built(rng, on_left, steps), strict=True), c=str(rng.between(2, 9)))
-            if joins:
-                parts |= zip(("v", "dv"), self._built(rng, rules - 1 - on_left, steps), strict=True)
-            rule = rng.choice(_JOINS if joins else (*_CHAINS, *_STEEP * (rules == 1)))
-            function, derivative = (re.sub(r"<(\w+)>", lambda name: parts[name[1]], form) for form in rule)
-            pair = function, derivative.replace("+ -", "- ")
-        steps.append(f"The derivative of {pair[0]} is {pair[1]}.")
-        return pair
+            rule = rng.choice((*_CHAINS, *_STEEP_CHAINS) if rules == 1 else _CHAINS)
+            parts = (self._built(rng, rules - 1, joins),)
+        return Function(rule, [rng.between(2, 9)] if "<c>" in RULES[rule][0] else [], parts)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Function) -> object:
+        """Without the order of the parts, their signs, or the constant term of a lone polynomial."""
+        if not identity.parts:
+            return [abs(factor) for factor in identity.numbers[1:]]
+        return sorted((part.rule, [abs(number) for number in part.numbers]) for part in identity.walk())
+
+    def disguise(self, identity: Function, rng: Rng) -> Function:
+        """With -x for x, and the factors of each product in a random order."""
+        if not identity.parts:
+            return identity._replace(numbers=mirrored(identity.numbers))
+        parts = rng.shuffled(identity.parts) if identity.rule == "product" else identity.parts
+        return identity._replace(parts=tuple(self.disguise(part, rng) for part in parts))

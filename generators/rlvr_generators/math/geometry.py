@@ -1,62 +1,74 @@
 """Coordinate geometry."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import pairwise
-from math import gcd
+from itertools import combinations, pairwise, starmap
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.math.forms import Form, FormsTask, Posed, form_knob
+from rlvr_generators.math.forms import Exact, Form, FormsTask, Posed, form_knob
 from rlvr_generators.math.matrices import reduced
+from rlvr_generators.math.plane import (
+    Point,
+    area,
+    border_points,
+    convex_hull,
+    inner_points,
+    reflections,
+    squared_distance,
+)
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.math.geometry import POLYGONS, STRATEGIES, Figure, outermost
 from rlvr_generators.wording import joined, listed
 
-Point = tuple[int, int]
+_ORDER = "Its coordinates are x and then y."
+
+
+def _posed(figure: Figure, question: str, value: Exact | Sequence[Exact], steps: Sequence[str] = ()) -> Posed:
+    return Posed(question, value, steps, facts=figure, identity=figure)
+
+
+def _reach(size: int, count: int) -> int:
+    return 3 + size * size // 2 + count // 2
 
 
 def _points(rng: Rng, size: int, count: int) -> list[Point]:
-    reach = 3 + size * size // 2 + count // 2
+    reach = _reach(size, count)
     span = 2 * reach + 1
     return sorted((code // span - reach, code % span - reach) for code in rng.sample(range(span**2), count))
 
 
-def _cross(origin: Point, one: Point, other: Point) -> int:
-    return (one[0] - origin[0]) * (other[1] - origin[1]) - (one[1] - origin[1]) * (other[0] - origin[0])
-
-
-def _hull(points: list[Point]) -> list[Point]:
-    hull = []
-    for order in (points, points[::-1]):
-        chain: list[Point] = []
-        for point in order:
-            while len(chain) > 1 and _cross(chain[-2], chain[-1], point) <= 0:
-                chain.pop()
-            chain.append(point)
-        hull += chain[:-1]
-    return hull
-
-
-def _area(corners: list[Point]) -> Fraction:
-    return Fraction(sum(_cross(corners[0], *side) for side in pairwise(corners)), 2)
+def _polygon_points(rng: Rng, size: int) -> list[Point]:
+    """From size 3 they lie in a ring, where most are corners, and the others are too near a side to tell by eye."""
+    if size < 3:
+        return _points(rng, size, 2 + size)
+    reach, points = _reach(size, 2 + size), set[Point]()
+    while len(points) < 2 + size:
+        x, y = rng.between(-reach, reach), rng.between(-reach, reach)
+        if reach**2 <= 2 * (x * x + y * y) <= 2 * reach**2:
+            points.add((x, y))
+    return sorted(points)
 
 
 def _hull_area(rng: Rng, size: int) -> Posed | None:
-    hull = _hull(points := _points(rng, size, 2 + size))
+    hull = convex_hull(points := _polygon_points(rng, size))
+    if len(hull) < 3 or (size >= 3 and len(hull) == len(points)) or (size >= 7 and {*hull} <= {*outermost(points)}):
+        return None
     question = f"What is the area of the smallest convex polygon that holds the points {joined(points)}?"
-    return Posed(question, _area(hull), [f"Its corners are {listed(hull)}."]) if len(hull) > 2 else None
+    return _posed(Figure("area", points), question, area(hull), [f"Its corners are {listed(hull)}."])
 
 
 def _lattice_points(rng: Rng, size: int) -> Posed | None:
-    hull = _hull(_points(rng, size, 2 + size))
-    border = sum(gcd(a[0] - b[0], a[1] - b[1]) for a, b in pairwise([*hull, hull[0]]))
+    hull = convex_hull(_polygon_points(rng, size))
+    border, inside = border_points(hull), inner_points(hull)
+    if len(hull) < 3 or not inside or (size >= 3 and border < len(hull) + 2):  # Or the sides could be ignored.
+        return None
     question = (
         f"How many points with integer coordinates lie strictly inside the polygon with the corners {joined(hull)}?"
     )
-    steps = [f"Its area is {_area(hull)}.", f"{border} such points lie on its border."]
-    return (
-        Posed(question, inside, steps) if (inside := _area(hull) - Fraction(border, 2) + 1) > 0 and hull[2:] else None
-    )
+    steps = [f"Its area is {area(hull)}.", f"{border} such points lie on its border."]
+    return _posed(Figure("lattice", hull), question, inside, steps)
 
 
 def _crossing(rng: Rng, size: int) -> Posed | None:
@@ -64,30 +76,29 @@ def _crossing(rng: Rng, size: int) -> Posed | None:
     b, (c, d) = others.pop(rng.below(3)), others
     equations = [[q[1] - p[1], p[0] - q[0], p[0] * q[1] - q[0] * p[1]] for p, q in ((a, b), (c, d))]
     rows, determinant = reduced(equations)
-    question = (
-        f"Where does the line through {a} and {b} meet the line through {c} and {d}? Its coordinates are x and then y."
-    )
+    question = f"Where does the line through {a} and {b} meet the line through {c} and {d}? {_ORDER}"
     steps = [f"One line is ({x})x + ({y})y = {total}." for x, y, total in equations]
-    return Posed(question, [row[-1] for row in rows], steps) if determinant else None
+    return _posed(Figure("crossing", [a, b, c, d]), question, [row[-1] for row in rows], steps) if determinant else None
 
 
 def _circumcentre(rng: Rng, size: int) -> Posed | None:
     (x, y), *others = points = _points(rng, size, 3)
     rows, determinant = reduced([[2 * (u - x), 2 * (v - y), u * u + v * v - x * x - y * y] for u, v in others])
-    question = f"Where is the centre of the circle through {joined(points)}? Its coordinates are x and then y."
-    return Posed(question, [row[-1] for row in rows]) if determinant else None
+    question = f"Where is the centre of the circle through {joined(points)}? {_ORDER}"
+    return _posed(Figure("circle", points), question, [row[-1] for row in rows]) if determinant else None
 
 
-def _reflections(rng: Rng, size: int) -> Posed:
+def _reflections(rng: Rng, size: int) -> Posed | None:
     start, lines = _points(rng, size, 1)[0], [_points(rng, size // 2, 2) for _ in range(1 + size // 4)]
-    x, y, steps = Fraction(start[0]), Fraction(start[1]), []
-    for (u, v), (s, t) in lines:
-        along = ((x - u) * (s - u) + (y - v) * (t - v)) / ((s - u) ** 2 + (t - v) ** 2)
-        x, y = 2 * (u + along * (s - u)) - x, 2 * (v + along * (t - v)) - y
-        steps.append(f"It moves to ({x}, {y}).")
+    path = reflections(start, lines)
+    if any(before == after for before, after in pairwise(path)):
+        return None
     mirrors = ", then ".join(f"in the line through {one} and {other}" for one, other in lines)
-    return Posed(
-        f"Reflect the point {start} {mirrors}. Where does it end? Its coordinates are x and then y.", [x, y], steps[:-1]
+    return _posed(
+        Figure("reflections", [start, *(point for line in lines for point in line)]),
+        f"Reflect the point {start} {mirrors}. Where does it end? {_ORDER}",
+        path[-1],
+        [f"It moves to ({x}, {y})." for x, y in path[1:-1]],
     )
 
 
@@ -104,7 +115,10 @@ _FORMS: dict[str, Form] = {
 class Geometry(FormsTask):
     """Hull areas, lattice points, crossing lines, circumcentres and reflections, with exact answers."""
 
+    revision = 2
     measure_name = "size, which sets the points and coordinates"
+    grows_by = "length"
+    deliberate_distractors = "the points inside a hull"
     levels = LevelTable(size=(1, 2, 3, 4, 5, 7, 9, 12, 16, 21))
     forms = _FORMS
     names = ("x", "y")
@@ -113,3 +127,18 @@ class Geometry(FormsTask):
 
     size: int = knob("grows the coordinates, and the number of points or lines", low=1, high=40)
     form: str = form_knob(_FORMS)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Figure) -> object:
+        """The distances between the points that matter, which no move, turn, mirror image or order changes."""
+        points = convex_hull(identity.points) if identity.form in POLYGONS else identity.points
+        return sorted(starmap(squared_distance, combinations(points, 2)))
+
+    def disguise(self, identity: Figure, rng: Rng) -> Figure:
+        across, up, shift = rng.choice((1, -1)), rng.choice((1, -1)), rng.between(-9, 9)
+        points = [(across * x + shift, up * y) for x, y in identity.points]
+        if rng.chance(0.5):
+            points = [(y, x) for x, y in points]
+        return identity._replace(points=points if identity.form == "reflections" else points[::-1])

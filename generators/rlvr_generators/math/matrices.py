@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import mul
 
 Matrix = Sequence[Sequence[int]]
 
@@ -29,10 +30,20 @@ def reduced(rows: Matrix) -> tuple[list[list[Fraction]], int]:
     return [[Fraction(entry, previous) for entry in row] for row in table[:rank]], 0 if singular else sign * previous
 
 
-def multiplied(one: Matrix, other: Matrix) -> list[list[int]]:
-    columns = list(zip(*other, strict=True))
-    return [[sum(map(int.__mul__, row, column)) for column in columns] for row in one]
+def inverse(matrix: Matrix) -> list[list[Fraction]] | None:
+    order = len(matrix)
+    rows, determinant = reduced([[*row, *(int(r == c) for c in range(order))] for r, row in enumerate(matrix)])
+    return [row[order:] for row in rows] if determinant else None
 
 
-def identity_matrix(size: int) -> list[list[int]]:
-    return [[int(row == column) for column in range(size)] for row in range(size)]
+def applied(matrix: Matrix, vector: Sequence[int]) -> list[int]:
+    return [sum(map(mul, row, vector)) for row in matrix]
+
+
+def transposed(matrix: Matrix) -> Matrix:
+    return list(zip(*matrix, strict=True))
+
+
+def unsigned_rows(matrix: Matrix) -> list[list[int]]:
+    """The same for every order of the rows and of the columns, and for every choice of signs."""
+    return sorted(sorted(map(abs, row)) for row in matrix)

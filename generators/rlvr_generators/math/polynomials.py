@@ -32,6 +32,18 @@ def derivative(polynomial: Polynomial) -> Polynomial:
     return [power * factor for power, factor in enumerate(polynomial)][1:] or [0]
 
 
+def mirrored(polynomial: Polynomial) -> Polynomial:
+    """With -x in place of x."""
+    return [-factor if power % 2 else factor for power, factor in enumerate(polynomial)]
+
+
+def value_at(polynomial: Polynomial, x: int) -> int:
+    total = 0
+    for factor in reversed(polynomial):
+        total = total * x + factor
+    return total
+
+
 def combination(terms: Iterable[tuple[int, str]], gap: str = "") -> str:
     """Such as "3x - y + 2", from factors and what they multiply."""
 

@@ -1,71 +1,130 @@
 """Word problems on a dependency graph of quantities."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.math.word_problem import MISREADINGS, STRATEGIES, Statement, Story, answer_to
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import spaced
 from rlvr_verifiers.general.numbers import Labelled
 
 _GOODS = ("apples", "books", "coins", "marbles", "shells", "stamps")
-
-
-class Fact(NamedTuple):
-    form: str
-    """With the defined quantity as 0, the ones that it depends on as 1 and 2, and the constant as 3."""
-    one: int = 0
-    other: int = 0
-    constant: int = 0
+_STEPS_FOR_EVERY_KIND = 5
 
 
 @dataclass(frozen=True)
 class WordProblem(Task):
     """Work out a quantity through a chain of shuffled statements, some of them backwards and some beside the point."""
 
+    revision = 2
     example = "12345"
     measure_name = "statements that are needed"
-    levels = LevelTable(steps=(2, 3, 4, 6, 8, 11, 15, 21, 30, 44), distractors=(0, 1, 2, 3, 5, 8, 12, 17, 25, 36))
+    grows_by = "length"
+    deliberate_distractors = "statements about quantities that the asked one does not depend on"
+    levels = LevelTable(steps=(2, 3, 5, 6, 8, 11, 15, 21, 30, 44), distractors=(0, 1, 2, 3, 5, 8, 12, 17, 25, 36))
 
     steps: int = knob("statements that are needed", low=2, high=150)
     distractors: int = knob("statements that are not", low=0, high=150)
 
     def generate(self, rng: Rng) -> Draft:
-        values = [rng.between(2, 99)]
-        facts = [Fact("{0} is {3}.", constant=values[0])]
-        for index in range(1, self.steps + self.distractors):
-            one, other = index - 1 if index < self.steps else rng.below(index), rng.below(index)
-            a, b, small, large = values[one], values[other], rng.between(2, 5), rng.between(2, 40)
-            options = [
-                ("{0} is {3} more than {1}.", large, a + large),
-                ("{0} is {3} less than {1}.", large, a - large),
-                ("{1} is {3} more than {0}.", large, a - large),
-                ("{0} is {3} times {1}.", small, a * small),
-                ("{1} is {3} times {0}.", small, 0 if a % small else a // small),
-            ]
-            if one != other:
-                options += [
-                    ("{0} is the sum of {1} and {2}.", 0, a + b),
-                    ("{1} is the sum of {0} and {2}.", 0, a - b),
-                    ("{0} is {3} times {1}, minus {2}.", small, small * a - b),
-                ]
-            form, constant, value = rng.choice([option for option in options if 0 < option[2] < 5_000])
-            facts.append(Fact(form, one, other * ("{2}" in form), constant))
-            values.append(value)
-        owners = rng.sample(PEOPLE, 2 + len(facts) // 5)
-        pairs = rng.sample(list(product(owners, _GOODS)), len(facts))
+        chain, values = self._chain(rng)
+        statements = chain.statements + [_next(rng, values, rng.below(len(values))) for _ in range(self.distractors)]
+        owners = rng.sample(PEOPLE, 2 + len(values) // 5)
+        pairs = rng.sample(list(product(owners, _GOODS)), len(values))
         names = [f"the number of {owner}'s {goods}" for owner, goods in pairs]
-        sentences = [f.form.format(names[n], names[f.one], names[f.other], f.constant) for n, f in enumerate(facts)]
-        story = spaced(rng.shuffled("T" + text[1:] for text in sentences))
+        statements = rng.shuffled(statements)
+        sentences = [_worded(statement, names, rng) for statement in statements]
+        sentences.insert(rng.below(len(values)), f"{names[0]} is {values[0]}.")
         return Draft(
-            question=f"{story}\n\nWhat is {names[self.steps - 1]}?",
-            identity=facts[: self.steps],
-            answer=str(values[self.steps - 1]),
-            verifier=Labelled(values[self.steps - 1], words=_GOODS),
+            question=f"{spaced('T' + text[1:] for text in sentences)}\n\nWhat is {names[chain.asked]}?",
+            identity=chain,
+            answer=str(values[chain.asked]),
+            verifier=Labelled(values[chain.asked], words=_GOODS),
             measure=self.steps,
             worked_steps=[f"T{name[1:]} is {value}." for name, value in zip(names, values[: self.steps], strict=False)],
+            facts=_renamed(chain._replace(statements=statements), rng),
         )
+
+    def _chain(self, rng: Rng) -> tuple[Story, list[int]]:
+        """The needed statements, and the value of each quantity. A long enough chain needs every kind of statement."""
+        misreadings = MISREADINGS if self.steps >= _STEPS_FOR_EVERY_KIND else ()
+        for _ in self.attempts():
+            values = [rng.between(2, 99)]
+            chain = Story(0, values[0], [_next(rng, values, one) for one in range(self.steps - 1)], self.steps - 1)
+            if all(answer_to(chain, kind) != values[-1] for kind in misreadings) and _all_matter(chain.statements):
+                break
+        return chain, values
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Story) -> object:
+        """The numbers that are needed, whatever their order and whichever way they are stated."""
+        return sorted([identity.value, *(abs(each.constant) or each.factor for each in identity.statements)])
+
+    def disguise(self, identity: Story, rng: Rng) -> Story:
+        return _renamed(identity._replace(statements=rng.shuffled(identity.statements)), rng)
+
+
+def _next(rng: Rng, values: list[int], one: int) -> Statement:
+    """A statement that gives a new quantity from the quantity `one`. Its value is added to `values`."""
+    new, other = len(values), rng.below(len(values))
+    a, b, small, large = values[one], values[other], rng.between(2, 5), rng.between(2, 40)
+    options = [
+        (Statement(new, one, large), a + large),
+        (Statement(new, one, -large), a - large),
+        (Statement(one, new, large), a - large),
+        (Statement(one, new, -large), a + large),
+        (Statement(new, one, factor=small), a * small),
+        (Statement(one, new, factor=small), 0 if a % small else a // small),
+    ]
+    if one != other:
+        options += [
+            (Statement(new, one, sign=1, other=other), a + b),
+            (Statement(one, new, sign=1, other=other), a - b),
+            (Statement(new, one, factor=small, sign=-1, other=other), small * a - b),
+        ]
+    statement, value = rng.choice([option for option in options if 0 < option[1] < 5_000])
+    values.append(value)
+    return statement
+
+
+def _all_matter(chain: list[Statement]) -> bool:
+    """Whether a change in any quantity moves the last one. It does not where a later subtraction cancels it."""
+    effects: list[int | Fraction] = [*[0] * len(chain), 1]
+    for new, statement in reversed(list(enumerate(chain, 1))):
+        if statement.subject == new:
+            effects[new - 1] += effects[new] * statement.factor
+            effects[statement.other] += effects[new] * statement.sign
+        else:
+            effects[new - 1] += Fraction(effects[new], statement.factor)
+            effects[statement.other] -= effects[new] * statement.sign
+    return all(effects)
+
+
+def _worded(statement: Statement, names: list[str], rng: Rng) -> str:
+    subject, one, other = names[statement.subject], names[statement.one], names[statement.other]
+    if statement.sign > 0:
+        return f"{subject} is the sum of {' and '.join(rng.shuffled((one, other)))}."
+    if statement.sign < 0:
+        return f"{subject} is {statement.factor} times {one}, minus {other}."
+    if statement.factor > 1:
+        return f"{subject} is {statement.factor} times {one}."
+    return f"{subject} is {abs(statement.constant)} {'more' if statement.constant > 0 else 'less'} than {one}."
+
+
+def _renamed(story: Story, rng: Rng) -> Story:
+    """With numbers for the quantities that do not show their order."""
+    new = rng.shuffled(range(len(story.statements) + 1))
+    statements = [
+        each._replace(subject=new[each.subject], one=new[each.one], other=new[each.other] if each.sign else 0)
+        for each in story.statements
+    ]
+    return Story(new[story.known], story.value, statements, new[story.asked])
