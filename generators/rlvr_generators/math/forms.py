@@ -9,6 +9,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.general.numbers import Labelled, Numbers
+from rlvr_verifiers.verifier import Verifier
 
 Exact = int | Fraction
 
@@ -45,26 +46,27 @@ class FormsTask(Task):
 
     def generate(self, rng: Rng) -> Draft:
         pose = self.forms[rng.choice(list(self.forms)) if self.form == "any" else self.form]
-        tries = (pose(rng, self.size) for _ in self.attempts())
-        posed = next(posed for posed in tries if posed and listed(_values(posed)) != self._example_for(posed))
-        several, values = isinstance(posed.value, Sequence), _values(posed)
+        for _ in self.attempts():
+            if (posed := pose(rng, self.size)) is None:
+                continue
+            value = posed.value
+            if isinstance(value, (int, Fraction)):
+                answer, example, request = str(value), self.example, self.request
+                verifier: Verifier = Labelled(answer, words=self.nouns)
+            else:
+                answer, example = listed(value), listed(101 * place for place in range(1, len(value) + 1))
+                request = " Give them exactly, separated by commas."
+                verifier = Numbers(list(map(str, value)), self.names)
+            if answer != example:
+                break
+        assert posed is not None
         return Draft(
-            question=posed.question + (" Give them exactly, separated by commas." if several else self.request),
+            question=posed.question + request,
             identity=posed.question if posed.identity is None else posed.identity,
-            answer=listed(values),
-            verifier=Numbers(values, self.names) if several else Labelled(values[0], words=self.nouns),
+            answer=answer,
+            verifier=verifier,
             measure=self.size,
             worked_steps=posed.steps,
-            example=self._example_for(posed),
+            example=example,
             facts=posed.facts,
         )
-
-    def _example_for(self, posed: Posed) -> str:
-        """It has as many numbers as the answer."""
-        if isinstance(posed.value, Sequence):
-            return listed(101 * place for place in range(1, len(posed.value) + 1))
-        return self.example
-
-
-def _values(posed: Posed) -> list[str]:
-    return list(map(str, posed.value)) if isinstance(posed.value, Sequence) else [str(posed.value)]

@@ -64,17 +64,19 @@ class Stoichiometry(Task):
         )
 
     def _vessel(self, rng: Rng, is_limited: bool, is_lossy: bool) -> Vessel:
+        surplus = Fraction(rng.between(112, 140), 100)
         for _ in self.attempts():
             reactants, products = random_reaction(rng)
             factors, wanted = balanced(reactants, products), rng.choice(products)
             weighed = reactants if is_limited else reactants[:1]
-            # Equal coefficients would let the balancing be skipped, or the smaller number of moles show what runs out.
-            if len({factors[name] for name in (*weighed, wanted)}) > len(weighed):
+            if any(factors[name] == factors[wanted] for name in weighed):  # Then balancing could be skipped.
+                continue
+            # The surplus must not decide which reactant has more moles or more grams, or that would give it away.
+            needs = [factors[name] for name in weighed], [factors[name] * molar_mass(name) for name in weighed]
+            if not is_limited or all(max(amounts) > surplus * min(amounts) for amounts in needs):
                 break
-        # Every vessel makes a like mass, so that none hides within the tolerance. The reactants are near the
-        # proportions needed, so that neither its place nor its mass shows which one runs out.
-        tenths = rng.between(400, 1_600) / (factors[wanted] * molar_mass(wanted))
-        spare, surplus = rng.choice(weighed), Fraction(rng.between(112, 150), 100)
+        # Every vessel makes a like mass, so that none hides within the tolerance.
+        tenths, spare = rng.between(400, 1_600) / (factors[wanted] * molar_mass(wanted)), rng.choice(weighed)
         grams = {
             name: Fraction(round(factors[name] * molar_mass(name) * tenths * (surplus if name == spare else 1)), 10)
             for name in weighed

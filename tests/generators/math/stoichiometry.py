@@ -3,12 +3,11 @@ import re
 import sympy
 
 from tests.generators.reading import grab, items, only
-from tests.generators.solving import shortcut_for, solves
+from tests.generators.solving import solves
 
 
 @solves("Stoichiometry", levels=(0, 1, 2, 3, 6))
-def stoichiometry(prompt, balanced=True, limiting=min):
-    """`limiting` is given each weighed reactant's batches and grams."""
+def stoichiometry(prompt):
     masses, grams = dict(re.findall(r"(\w+) ([\d.]+\d)", grab("masses: (.*)", prompt))), 0
 
     def atoms(name):
@@ -19,15 +18,9 @@ def stoichiometry(prompt, balanced=True, limiting=min):
         names, wanted = re.findall(r"[\w()]+", line.partition(". ")[0]), grab(r"collect the ([\w()]+)", line)
         balance = only(sympy.Matrix([[atoms(name).count(element) for name in names] for element in masses]).nullspace())
         batch = {
-            name: (abs(n) if balanced else 1) * sum(float(masses[e]) for e in atoms(name))
-            for name, n in zip(names, balance, strict=True)
+            name: abs(n) * sum(float(masses[e]) for e in atoms(name)) for name, n in zip(names, balance, strict=True)
         }
         weighed = re.findall(r"([\d.]+) g of ([\w()]+)", line)
-        batches, _ = limiting([(float(mass) / batch[name], float(mass)) for mass, name in weighed])
+        batches = min(float(mass) / batch[name] for mass, name in weighed)
         grams += batches * batch[wanted] * int((re.findall(r"(\d+)%", line) or [100])[0]) / 100
     return rf"{float(grams):.4g}\,\text{{g}}"
-
-
-@shortcut_for("Stoichiometry")
-def skip_the_balancing(prompt):
-    return stoichiometry(prompt, balanced=False)

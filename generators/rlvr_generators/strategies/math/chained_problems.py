@@ -1,0 +1,62 @@
+"""Ways to answer the last problem of a chain without solving the ones before it."""
+
+import re
+from functools import partial
+from typing import NamedTuple
+
+from rlvr_generators.math.part_questions import answer_to
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+
+
+class Link(NamedTuple):
+    """A question with a gap for m, which is the answer before it plus the `offset`."""
+
+    offset: int
+    before: str
+    after: str
+
+    def answer(self, m: int) -> int | None:
+        return answer_to(f"{self.before}{m}{self.after}")
+
+
+class Chain(NamedTuple):
+    first: str
+    links: list[Link]
+
+
+def _followed(links: list[Link], answer: int | None) -> str | None:
+    for link in links:
+        if answer is None:
+            return None
+        answer = link.answer(answer + link.offset)
+    return None if answer is None else str(answer)
+
+
+def _likely_m(link: Link, rng: Rng) -> int:
+    """It is about as large as the other numbers of its question."""
+    others = [int(number) for number in re.findall("[0-9]+", link.before + " " + link.after)]
+    return rng.between(1, max(9, rng.choice(others or [99])))
+
+
+def _from_a_guess(share: float, chain: Chain, rng: Rng) -> str | None:
+    """Skips that share of the links, guesses one m, and is honest from there."""
+    first, *rest = chain.links[min(len(chain.links) - 1, int(share * len(chain.links))) :]
+    return _followed(rest, first.answer(_likely_m(first, rng)))
+
+
+def _without_the_answer_before(chain: Chain, rng: Rng) -> str | None:
+    return _followed(chain.links[-1:], rng.below(2))
+
+
+def _without_offsets(chain: Chain, rng: Rng) -> str | None:
+    return _followed([link._replace(offset=0) for link in chain.links], answer_to(chain.first))
+
+
+STRATEGIES = (
+    Strategy("ignore all but the last problem, and guess m", "omission", partial(_from_a_guess, 1)),
+    Strategy("ignore the first half, and guess m", "omission", partial(_from_a_guess, 0.5)),
+    Strategy("ignore the first problem, and guess m", "omission", partial(_from_a_guess, 0)),
+    Strategy("take the answer before the last as 0 or 1", "omission", _without_the_answer_before),
+    Strategy("ignore what is added to each answer", "omission", _without_offsets),
+)
