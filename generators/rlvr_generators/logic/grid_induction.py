@@ -1,20 +1,25 @@
 """Infer a function on grids."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from operator import itemgetter
+from typing import Any
 
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.levels import LevelTable
-from rlvr_generators.logic.induction import InductionTask, State, Step
+from rlvr_generators.logic.induction import InductionTask
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.induction import State, Step, strategies
+from rlvr_generators.symmetry import renamed, turns
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.general.grid import Grid
 
 _SIZE = 4
 _LAST = _SIZE - 1
+_FLOOR = 0.5
+"""A greedy choice of three or more steps often gets about this much credit."""
 
 
 def _taking_from(source: Callable[[int, int], tuple[int, int]]) -> Step:
@@ -56,17 +61,17 @@ class GridInduction(InductionTask):
 
     default_format = "tags"
     example = "0 1 ...\n2 3 ...\n..."
-    partial_credit = "the share of right cells, above chance"
-    levels = LevelTable(depth=(1, 1, 2, 2, 2, 3, 3, 3, 4, 4), library=(4, 10, 5, 9, 14, 7, 10, 14, 8, 11))
+    partial_credit = "the share of right cells, above chance and, from three steps, above a greedy rule"
 
     def steps(self) -> dict[str, Step]:
         return _STEPS
 
-    def random_input(self, rng: Rng) -> State:
-        return tuple(rng.below(4) for _ in range(_SIZE**2))
+    def random_inputs(self, rng: Rng) -> list[State]:
+        return [tuple([rng.below(4) for _ in range(_SIZE**2)]) for _ in range(4)]
 
     def generate(self, rng: Rng) -> Draft:
-        intro, (*examples, (asked, output)), rule = self.puzzle(rng)
+        intro, puzzle, output, worked_steps = self.puzzle(rng)
+        examples, asked = puzzle.examples, puzzle.asked
         shown = "\n\n".join(f"Input:\n{drawn(_rows(one))}\nOutput:\n{drawn(_rows(other))}" for one, other in examples)
         grid = drawn(_rows(asked))
         kept = sum(map(int.__eq__, asked, output))  # A copy of the input earns no credit.
@@ -76,5 +81,23 @@ class GridInduction(InductionTask):
             answer=drawn(_rows(output)),
             verifier=Grid(_rows(output), choices=len(asked) // max(4, kept)),
             measure=self.bits,
-            worked_steps=[f"Step {number} can be: {name}." for number, name in enumerate(rule, 1)],
+            worked_steps=worked_steps,
+            facts=puzzle,
+            credit_floor=_FLOOR if self.depth > 2 else 0,
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies(lambda grid: drawn(_rows(grid)))
+
+    def invariant(self, identity: Any) -> object:
+        """The grid that is asked about, however it is turned and its digits are named."""
+        return min(renamed(chain(*grid)) for grid in turns(_rows(identity[1])))
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        examples, asked, output = identity
+        turn, recolored = rng.below(8), _recoloring(*rng.shuffled(range(4)))
+
+        def changed(grid: State) -> State:
+            return recolored(tuple(chain(*turns(_rows(grid))[turn])))
+
+        return [(changed(one), changed(other)) for one, other in examples], changed(asked), changed(output)

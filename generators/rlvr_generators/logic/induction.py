@@ -1,22 +1,26 @@
 """Infer a chain of known steps from examples that leave only one output possible."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from math import log2
 
 from rlvr_generators.knobs import knob
+from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.greedy import by_weights, random_weights
+from rlvr_generators.strategies.logic.induction import FEATURES, Puzzle, State, Step, climbed, run
 from rlvr_generators.task import Task
 
-State = tuple[int, ...]
-Step = Callable[[State], State]
+_DEPTH_TO_RESIST_GREED = 3
 
 
 @dataclass(frozen=True)
 class InductionTask(Task):
+    revision = 2
     measure_name = "bits in the choice of a rule"
+    deliberate_distractors = "the listed steps that the rule does not use"
+    levels = LevelTable(depth=(1, 1, 2, 2, 2, 3, 3, 3, 4, 4), library=(4, 10, 6, 9, 14, 9, 11, 14, 9, 11))
 
     depth: int = knob("steps in the rule; no shorter rule fits", low=1, high=4)
     library: int = knob("steps to choose from", low=4, high=14)
@@ -25,42 +29,64 @@ class InductionTask(Task):
     def steps(self) -> Mapping[str, Step]: ...
 
     @abstractmethod
-    def random_input(self, rng: Rng) -> State: ...
+    def random_inputs(self, rng: Rng) -> list[State]:
+        """Three for examples, and one to ask about."""
 
-    def puzzle(self, rng: Rng) -> tuple[str, list[tuple[State, State]], list[str]]:
-        """The text that lists the steps; examples, of which the last is the question; and the rule."""
+    def puzzle(self, rng: Rng) -> tuple[str, Puzzle, State, list[str]]:
+        """The text that lists the steps, the puzzle, its answer, and the worked steps."""
         every = self.steps()
         for _ in self.attempts():
-            steps = {name: every[name] for name in sorted(rng.sample(list(every), self.library))}
-            rule = [rng.choice(list(steps)) for _ in range(self.depth)]
-            inputs = [self.random_input(rng) for _ in range(4)]
-            pairs = [(state, _run(steps, rule, state)) for state in inputs]
+            names = sorted(rng.shuffled(every)[: self.library])
+            steps, chosen = [every[name] for name in names], [rng.choice(names) for _ in range(self.depth)]
+            rule = [every[name] for name in chosen]
+            pairs = [(state, run(rule, state)) for state in self.random_inputs(rng)]
             if len({output for _, output in pairs}) < len(pairs) or any(len(output) < 3 for _, output in pairs):
                 continue
-            rivals = _rules_between(steps, *pairs[0], self.depth)
-            rivals = [rival for rival in rivals if all(_run(steps, rival, one) == other for one, other in pairs[1:-1])]
-            if all(len(rival) == self.depth and _run(steps, rival, inputs[-1]) == pairs[-1][1] for rival in rivals):
+            asked, output = pairs.pop()
+            puzzle = Puzzle(steps, self.depth, pairs, asked)
+            if self.depth >= _DEPTH_TO_RESIST_GREED and _yields_to_greed(puzzle, output, rng):
+                continue
+            if count := _examples_needed(puzzle, output):
                 break
         intro = f"A hidden rule applies {self.depth} of these steps" + " in turn, and may repeat one" * (self.depth > 1)
-        return f"{intro}:\n" + "\n".join(f"- {name}" for name in steps), pairs, rule
+        # More examples than are needed would show where each number comes from, with no search for the steps.
+        shown = puzzle._replace(examples=pairs[:count]) if self.depth > 1 else puzzle
+        worked = [f"Step {number} can be: {name}." for number, name in enumerate(chosen, 1)]
+        return f"{intro}:\n- " + "\n- ".join(names), shown, output, worked
 
     @property
     def bits(self) -> float:
         return self.depth * log2(self.library)
 
 
-def _run(steps: Mapping[str, Step], rule: Iterable[str], state: State) -> State:
-    for name in rule:
-        state = steps[name](state)
-    return state
+def _yields_to_greed(puzzle: Puzzle, output: State, rng: Rng) -> bool:
+    """Each rule runs twice, since it breaks ties at random."""
+    count = len(FEATURES)
+    family = [[int(one == other) for other in range(count)] for one in range(count)] + [random_weights(count, rng)]
+    return any(climbed(puzzle, by_weights(weights, rng)) == output for weights in family * 2)
 
 
-def _rules_between(steps: Mapping[str, Step], start: State, end: State, depth: int) -> list[tuple[str, ...]]:
-    @cache
-    def rules(state: State, left: int) -> list[tuple[str, ...]]:
-        found: list[tuple[str, ...]] = [()] if state == end else []
-        if left == 1:
-            return found + [(name,) for name, step in steps.items() if step(state) == end]
-        return found + [(name, *rest) for name, step in steps.items() for rest in rules(step(state), left - 1)]
+def _examples_needed(puzzle: Puzzle, output: State) -> int:
+    """How many of them rule out every shorter rule and every other output. It is 0 if all of them do not."""
+    rivals = _rules_between(puzzle.steps, *puzzle.examples[0], puzzle.depth)
+    rivals = [rule for rule in rivals if len(rule) < puzzle.depth or run(rule, puzzle.asked) != output]
+    for count, (one, other) in enumerate(puzzle.examples, 1):
+        if not (rivals := [rule for rule in rivals if run(rule, one) == other]):
+            return count
+    return 0
+
+
+def _rules_between(steps: Sequence[Step], start: State, end: State, depth: int) -> list[tuple[Step, ...]]:
+    known: dict[tuple[State, int], list[tuple[Step, ...]]] = {}
+
+    def rules(state: State, left: int) -> list[tuple[Step, ...]]:
+        if (state, left) not in known:
+            found: list[tuple[Step, ...]] = [()] if state == end else []
+            if left == 1:
+                found += [(step,) for step in steps if step(state) == end]
+            else:
+                found += [(step, *rest) for step in steps for rest in rules(step(state), left - 1)]
+            known[state, left] = found
+        return known[state, left]
 
     return rules(start, depth)

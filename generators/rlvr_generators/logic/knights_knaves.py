@@ -2,60 +2,55 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from typing import Any
 
-from rlvr_generators.identity import unlabelled
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.logic.knights_statements import (
+    ROLES,
+    Claim,
+    Compound,
+    Statement,
+    after_passes,
+    all_worlds,
+    connected,
+    knight_worlds,
+    mentions,
+    uses,
+)
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.knights_knaves import STRATEGIES, Island, answer
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import NAMES, listed, wording_rng
 from rlvr_verifiers.general.mapping import Mapping
 
-_ROLES = ("knave", "knight")
 _WORDING = {"and": "{} and {}", "or": "{} or {}", "if": "if {} then {}", "iff": "{} if and only if {}"}
-_CONNECTIVES = tuple(_WORDING)
-
-
-class Claim(NamedTuple):
-    person: int
-    is_knight: bool
-
-
-class Compound(NamedTuple):
-    connective: str
-    left: "Statement"
-    right: "Statement"
-
-
-Statement = Claim | Compound
+_CONNECTIVES = ("and", *_WORDING)
+_PEOPLE_TO_NEED_EVERY_KIND, _PEOPLE_TO_RESIST_PASSES = 6, 8
 
 
 @dataclass(frozen=True)
 class KnightsKnaves(Task):
     """Work out who tells the truth from nested statements. Exactly one assignment is consistent."""
 
+    revision = 2
     default_format = "tags"
     example = "Name: knight, Name: knave, ..."
     measure_name = "claims inside the statements"
-    partial_credit = "the share of right roles, above chance"
-    levels = LevelTable(people=(3, 4, 4, 5, 7, 9, 9, 12, 15, 16), depth=(1, 1, 2, 2, 2, 2, 3, 3, 3, 4))
+    partial_credit = "the share of right roles, above chance and, from 6 people, above a lucky guess"
+    levels = LevelTable(people=(3, 4, 6, 7, 8, 9, 11, 13, 15, 16), depth=(1, 1, 2, 2, 2, 3, 3, 3, 3, 4))
 
     people: int = knob("islanders", low=2, high=18)
     depth: int = knob("levels of nesting in a statement", low=1, high=4)
 
     def generate(self, rng: Rng) -> Draft:
-        solution = rng.below(1 << self.people)  # Bit i is set if person i is a knight.
-        statements = self._statements(rng, solution)
-        facts = [((speaker, said), {speaker, *_mentions(said)}) for speaker, said in enumerate(statements)]
-        structure = unlabelled(self.people, facts, lambda fact, labels: labels[fact[0]] + _key(fact[1], labels))
-        identity = (structure, solution.bit_count())
-        # Knights take names from one end and knaves from the other, so speaker order cannot change a name's role.
-        cast = wording_rng(identity).sample(NAMES, self.people)
-        names = [cast.pop(-(solution >> person & 1)) for person in range(self.people)]
-        roles = {name: _ROLES[solution >> person & 1] for person, name in enumerate(names)}
-        speeches = (f'{name} says: "{_spoken(said, names)}."' for name, said in zip(names, statements, strict=True))
+        statements, solution = self._puzzle(rng)
+        labels = [str(person) for person in range(self.people)]
+        identity = (solution, [_ordered(statement, labels)[1] for statement in statements])
+        island = Island(wording_rng(identity).sample(NAMES, self.people), statements)
+        names = island.names
+        speeches = [f'{name} says: "{_spoken(said, names)}."' for name, said in zip(names, statements, strict=True)]
         return Draft(
             question=(
                 "Each islander is a knight or a knave. A knight's statement is true as a whole, and a knave's "
@@ -65,77 +60,108 @@ class KnightsKnaves(Task):
                 "Exactly one choice of roles fits. Give the role of every islander."
             ),
             identity=identity,
-            answer=listed(f"{name}: {role}" for name, role in roles.items()),
-            verifier=Mapping(dict(sorted(roles.items())), choices=2),
-            measure=sum(len(_mentions(said)) for said in statements),
+            answer=answer(island, solution),
+            verifier=Mapping({name: ROLES[role] for name, role in zip(names, solution, strict=True)}, choices=2),
+            measure=sum([len(mentions(said)) for said in statements]),
+            facts=island,
+            credit_floor=self.people**-0.5 if self.people >= _PEOPLE_TO_NEED_EVERY_KIND else 0,
         )
 
-    def _statements(self, rng: Rng, solution: int) -> list[Statement]:
-        """Replace one speaker's statement at a time, until only the solution fits them all."""
-        speeches = [self._speech(rng, speaker, solution) for speaker in range(self.people)]
-        for _ in self.attempts(10_000):
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Any) -> object:
+        """Each statement, with the people in it told apart only by their role, and by being its speaker."""
+        solution, statements = identity
+        roles = [ROLES[role] for role in solution]
+        return sorted(
+            roles[speaker] + _ordered(statement, [*roles[:speaker], "I", *roles[speaker + 1 :]])[0]
+            for speaker, statement in enumerate(statements)
+        )
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        solution, statements = identity
+        order = rng.shuffled(range(len(solution)))
+
+        def renamed(said: Statement) -> Statement:
+            if isinstance(said, Claim):
+                return Claim(order.index(said.person), said.is_knight)
+            parts = [renamed(said.left), renamed(said.right)]
+            return Compound(said.connective, *(parts if said.connective == "if" else rng.shuffled(parts)))
+
+        return [solution[person] for person in order], [renamed(statements[person]) for person in order]
+
+    def _puzzle(self, rng: Rng) -> tuple[list[Statement], list[int]]:
+        """No solution is planted. One statement at a time is replaced, until a single world fits them all."""
+        speeches = [self._speech(rng, speaker) for speaker in range(self.people)]
+        for _ in self.attempts(100_000):
             worlds = -1
             for _, allowed in speeches:
                 worlds &= allowed
             if worlds.bit_count() == 1:
-                break
+                solution = [worlds.bit_length() - 1 >> person & 1 for person in range(self.people)]
+                if self.depth == 1 or not self._is_shallow(speeches, solution):
+                    break
             speaker = rng.below(self.people)
-            speeches[speaker] = self._speech(rng, speaker, solution)
-        return [statement for statement, _ in speeches]
+            speeches[speaker] = self._speech(rng, speaker)
+        return [statement for statement, _ in speeches], solution
 
-    def _speech(self, rng: Rng, speaker: int, solution: int) -> tuple[Statement, int]:
-        """A statement that fits the solution, and all the assignments that it fits."""
-        knights = _knight_worlds(self.people)
-        everything = (1 << (1 << self.people)) - 1
+    def _speech(self, rng: Rng, speaker: int) -> tuple[Statement, int]:
+        """A statement, and the worlds that it fits. A nested one is about as often true as false."""
+        knights, everywhere = knight_worlds(self.people), all_worlds(self.people)
+        unnamed: list[int] = []
+
+        def part(depth: int) -> tuple[Statement, int]:
+            if depth == 0:
+                if not unnamed:  # People recur only once all have been named, which keeps tautologies rare.
+                    unnamed.extend(range(self.people))
+                place, is_knight = divmod(rng.below(2 * len(unnamed)), 2)
+                person = unnamed.pop(place)
+                return Claim(person, is_knight == 1), knights[person] if is_knight else everywhere ^ knights[person]
+            depths = (depth - 1, rng.below(depth))[:: rng.choice((1, -1))] if depth > 1 else (0, 0)
+            (left, left_true), (right, right_true) = part(depths[0]), part(depths[1])
+            connective = rng.choice(_CONNECTIVES)
+            return Compound(connective, left, right), connected(connective, left_true, right_true, everywhere)
+
         while True:
-            # People recur in a statement only once all have been named, which keeps tautologies rare.
-            unnamed = rng.shuffled(range(self.people)) * 2**self.depth
-            statement = _random_statement(rng, self.depth, unnamed)
-            allowed = everything & ~(_truth(statement, knights) ^ knights[speaker])
-            if allowed >> solution & 1:
-                return statement, allowed
+            unnamed.clear()
+            statement, true = part(self.depth)
+            if self.depth == 1 or 3 << self.people <= 8 * true.bit_count() <= 5 << self.people:
+                return statement, everywhere ^ true ^ knights[speaker]
 
-
-def _random_statement(rng: Rng, depth: int, unnamed: list[int]) -> Statement:
-    if depth == 0:
-        return Claim(unnamed.pop(), rng.chance(0.5))
-    parts = [_random_statement(rng, part, unnamed) for part in rng.shuffled([depth - 1, rng.below(depth)])]
-    return Compound(rng.choice(_CONNECTIVES), *parts)
-
-
-@cache
-def _knight_worlds(people: int) -> tuple[int, ...]:
-    """For each person, one bit per assignment, set where that person is a knight."""
-    return tuple(int(("1" * 2**person + "0" * 2**person) * 2 ** (people - person - 1), 2) for person in range(people))
-
-
-def _truth(statement: Statement, knights: Sequence[int]) -> int:
-    if isinstance(statement, Claim):
-        return knights[statement.person] if statement.is_knight else ~knights[statement.person]
-    left, right = _truth(statement.left, knights), _truth(statement.right, knights)
-    if statement.connective == "and":
-        return left & right
-    if statement.connective == "iff":
-        return ~(left ^ right)
-    return (left if statement.connective == "or" else ~left) | right
-
-
-def _mentions(statement: Statement) -> list[int]:
-    if isinstance(statement, Claim):
-        return [statement.person]
-    return _mentions(statement.left) + _mentions(statement.right)
+    def _is_shallow(self, speeches: Sequence[tuple[Statement, int]], solution: Sequence[int]) -> bool:
+        """Whether one connective's statements add little, or correcting a guess speaker by speaker often succeeds."""
+        if self.people < _PEOPLE_TO_NEED_EVERY_KIND:
+            return False
+        everywhere = all_worlds(self.people)
+        for connective in _WORDING:
+            worlds = everywhere
+            for statement, allowed in speeches:
+                worlds &= worlds if uses(statement, connective) else allowed
+            if worlds.bit_count() < 3:
+                return True
+        if self.people < _PEOPLE_TO_RESIST_PASSES:
+            return False
+        ends = after_passes([statement for statement, _ in speeches], knight_worlds(self.people), 4, everywhere)
+        winning_starts = everywhere
+        for end, is_knight in zip(ends, solution, strict=True):
+            winning_starts &= end if is_knight else everywhere ^ end
+        return winning_starts.bit_count() > 2**self.people // self.people
 
 
 def _spoken(statement: Statement, names: Sequence[str], nested: bool = False) -> str:
     if isinstance(statement, Claim):
-        return f"{names[statement.person]} is a {_ROLES[statement.is_knight]}"
-    parts = (_spoken(part, names, nested=True) for part in (statement.left, statement.right))
-    text = _WORDING[statement.connective].format(*parts)
+        return f"{names[statement.person]} is a {ROLES[statement.is_knight]}"
+    connective, left, right = statement
+    text = _WORDING[connective].format(_spoken(left, names, nested=True), _spoken(right, names, nested=True))
     return f"({text})" if nested else text[0].upper() + text[1:]
 
 
-def _key(statement: Statement, labels: Sequence[str]) -> str:
+def _ordered(statement: Statement, labels: Sequence[str]) -> tuple[str, Statement]:
+    """A key and a copy, which are the same in whatever order the parts that commute are given."""
     if isinstance(statement, Claim):
-        return "-+"[statement.is_knight] + labels[statement.person]
-    parts = [_key(statement.left, labels), _key(statement.right, labels)]
-    return f"{statement.connective}({' '.join(parts if statement.connective == 'if' else sorted(parts))})"
+        return "-+"[statement.is_knight] + labels[statement.person], statement
+    left, right = _ordered(statement.left, labels), _ordered(statement.right, labels)
+    if statement.connective != "if" and right[0] < left[0]:
+        left, right = right, left
+    return f"{statement.connective}({left[0]} {right[0]})", Compound(statement.connective, left[1], right[1])

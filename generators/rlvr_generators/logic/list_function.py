@@ -1,11 +1,14 @@
 """Infer a function on lists."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
-from rlvr_generators.levels import LevelTable
-from rlvr_generators.logic.induction import InductionTask, State, Step
+from rlvr_generators.logic.induction import InductionTask
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.induction import State, Step, strategies
 from rlvr_generators.task import Draft
 from rlvr_verifiers.general.text import ListOf
 
@@ -35,16 +38,18 @@ class ListFunction(InductionTask):
 
     example = "[a, b, ...]"
     partial_credit = "the share of the list that is right from the start"
-    levels = LevelTable(depth=(1, 1, 2, 2, 2, 3, 3, 3, 4, 4), library=(4, 10, 5, 9, 14, 7, 10, 14, 8, 11))
 
     def steps(self) -> dict[str, Step]:
         return _STEPS
 
-    def random_input(self, rng: Rng) -> State:
-        return tuple(rng.sample(range(1, 30), rng.between(5, 7)))
+    def random_inputs(self, rng: Rng) -> list[State]:
+        """The list that is asked about has a length of its own, so that its places match those of no example."""
+        numbers, lengths = rng.shuffled(range(1, 30)), rng.shuffled((5, 6, 7))
+        return [tuple(numbers[7 * place :][: lengths[which]]) for place, which in enumerate((0, 1, 0, 2))]
 
     def generate(self, rng: Rng) -> Draft:
-        intro, (*examples, (asked, output)), rule = self.puzzle(rng)
+        intro, puzzle, output, worked_steps = self.puzzle(rng)
+        examples, asked = puzzle.examples, puzzle.asked
         lines = "\n".join(f"{list(one)} -> {list(other)}" for one, other in examples)
         return Draft(
             question=f"{intro}\n\nExamples:\n{lines}\n\nWhat does the rule make of {list(asked)}?",
@@ -52,5 +57,16 @@ class ListFunction(InductionTask):
             answer=str(list(output)),
             verifier=ListOf(output),
             measure=self.bits,
-            worked_steps=[f"Step {number} can be: {name}." for number, name in enumerate(rule, 1)],
+            worked_steps=worked_steps,
+            facts=puzzle,
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies(lambda state: str(list(state)))
+
+    def invariant(self, identity: Any) -> object:
+        return sorted(identity[1])
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        examples, asked, output = identity
+        return rng.shuffled((one[::-1], other[::-1]) for one, other in examples), asked[::-1], output[::-1]

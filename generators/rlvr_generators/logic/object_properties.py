@@ -1,104 +1,126 @@
 """Edit a collection of objects, then count."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
-from typing import NamedTuple
+from itertools import combinations, product
+from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.logic.dealing import dealt
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic import object_properties as rules
+from rlvr_generators.strategies.logic.object_properties import ADD, CHANGE, COPY, PROPERTIES, REMOVE, Box, Edit, Stock
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import joined, listed, numbered, spaced
 from rlvr_verifiers.general.numbers import Labelled
 
-_VALUES = [row.split() for row in ("small medium large", "red green blue white", "glass metal wooden")]
-_VALUES.append(["cubes", "balls", "rings", "cones"])
-Kind = tuple[str, ...]
-Stock = Counter[Kind]
-
-
-class Edit(NamedTuple):
-    text: str
-    apply: Callable[[Stock], Stock]
-    only_adds: bool = False
+_WORDS = "small medium large red green blue white glass metal wooden cubes balls rings cones".split()
+_VALUES = [[1 << bit for bit in range(len(_WORDS)) if values >> bit & 1] for values in PROPERTIES]
+_KINDS = [sum(values) for values in product(*_VALUES)]
+_DESCRIPTIONS = [sum(values) for size in (1, 2) for some in combinations(_VALUES, size) for values in product(*some)]
+_NAMES = {
+    bits: spaced([word for bit, word in enumerate(_WORDS) if bits >> bit & 1] + ["objects"] * (bits < _VALUES[-1][0]))
+    for bits in _KINDS + _DESCRIPTIONS
+}
+_DECK = (CHANGE, CHANGE, COPY, REMOVE, ADD)
+_TRIES = 40
 
 
 @dataclass(frozen=True)
 class ObjectProperties(Task):
     """Apply edits to a collection of objects with several properties, and count some of the result."""
 
+    revision = 2
+    grows_by = "length"
     example = "12345"
     measure_name = "groups times edits"
-    levels = LevelTable(groups=(2, 3, 4, 6, 8, 10, 13, 17, 22, 30), edits=(1, 2, 3, 4, 6, 8, 11, 15, 20, 28))
+    levels = LevelTable(groups=(2, 3, 5, 6, 8, 10, 13, 17, 22, 30), edits=(1, 2, 5, 6, 7, 9, 12, 15, 20, 28))
 
     groups: int = knob("groups of like objects at the start", low=2, high=100)
     edits: int = knob("edits", low=1, high=60)
 
     def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts():
-            start = {kind: rng.between(2, 30) for kind in sorted(rng.sample(list(product(*_VALUES)), self.groups))}
-            stock, edits, steps = Counter(start), list[Edit](), []
-            for _ in range(self.edits):
-                edits.append(_edit(rng, stock))
-                stock = edits[-1].apply(stock)
-                steps.append(f"Now there are {listed(f'{count} {spaced(kind)}' for kind, count in stock.items())}.")
-            name, fits = _some(rng, stock)
-            total = _count(stock, [], fits)
-            skimmed = [[], edits[-1:], [edit for edit in edits if edit.only_adds]] if self.edits > 2 else [[]]
-            if str(total) != self.example and all(_count(Counter(start), some, fits) != total for some in skimmed):
+        for attempt in self.attempts():
+            start = {kind: rng.between(2, 30) for kind in rng.sample(_KINDS, self.groups)}
+            stocks, edits = list[Stock]([start]), []
+            for action in dealt(rng, _DECK, self.edits):
+                edits.append(_edit(rng, action, stocks[-1]))
+                stocks.append(rules.edited(stocks[-1], edits[-1:]))
+            if asked := self._question(rng, start, edits, strict=self.edits >= len(_DECK) and attempt < _TRIES):
                 break
-        texts = [edit.text for edit in edits]
+        total = rules.counted(stocks[-1], asked)
         return Draft(
             question=(
-                f"A box holds {joined(f'{count} {spaced(kind)}' for kind, count in rng.shuffled(start.items()))}. "
+                f"A box holds {joined(_groups(start))}. "
                 "Each object has one size, color, material and shape. Apply these edits in order. An edit changes "
-                f"only what it names.\n\n{numbered(texts)}\n\nHow many {name} are in the box at the end?"
+                f"only what it names.\n\n{numbered(map(_spoken, edits))}\n\n"
+                f"How many {_NAMES[asked]} are in the box at the end?"
             ),
-            identity=(list(start.items()), texts, name),
+            identity=(sorted(start.items()), edits, asked),
             answer=str(total),
-            verifier=Labelled(total, words=[*name.split(), "objects"]),
+            verifier=Labelled(total, words=[*_NAMES[asked].split(), "objects"]),
             measure=self.groups * self.edits,
-            worked_steps=steps,
+            worked_steps=[f"Now there are {listed(_groups(stock))}." for stock in stocks[1:]],
+            facts=Box(start, edits, asked),
         )
 
+    def strategies(self) -> Sequence[Strategy]:
+        return rules.STRATEGIES
 
-def _count(stock: Stock, edits: Iterable[Edit], fits: Callable[[Kind], bool]) -> int:
-    for edit in edits:
-        stock = edit.apply(stock)
-    return sum(count for kind, count in stock.items() if fits(kind))
+    def invariant(self, identity: Any) -> object:
+        """The counts and the kinds of edits, without any word for a property."""
+        start, edits, _ = identity
+        actions = [(action, described.bit_count(), amount * (action == ADD)) for action, described, amount in edits]
+        return sorted(count for _, count in start), sorted(actions)
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        start, edits, asked = identity
+        new = {old: value for values in _VALUES for old, value in zip(values, rng.shuffled(values), strict=True)}
+
+        def renamed(bits: int) -> int:
+            return sum(value for old, value in new.items() if bits & old)
+
+        edits = [
+            (action, renamed(bits), amount if action == ADD else renamed(amount)) for action, bits, amount in edits
+        ]
+        return rng.shuffled((renamed(kind), count) for kind, count in start), edits, renamed(asked)
+
+    def _question(self, rng: Rng, start: Stock, edits: Sequence[Edit], strict: bool) -> int:
+        """A description whose count the edits change, and if `strict`, no skimming gets right. It is 0 if none is."""
+        end = rules.edited(start, edits)
+        totals = {asked: rules.counted(end, asked) for asked in _DESCRIPTIONS}
+        left = [asked for asked, total in totals.items() if total and str(total) != self.example]
+        for skim in rules.SKIMS.values() if strict else [rules.SKIMS["ignore the edits"]]:
+            skimmed = rules.edited(start, skim(edits))
+            if not (left := [asked for asked in left if rules.counted(skimmed, asked) != totals[asked]]):
+                return 0
+        if strict:
+            left = [a for a in left if totals[a] not in (sum(end.values()), rules.by_its_words(Box(start, edits, a)))]
+        return rng.choice(left) if left else 0
 
 
-def _some(rng: Rng, stock: Stock) -> tuple[str, Callable[[Kind], bool]]:
-    """A description that fits something, and its test."""
-    model, chosen = rng.choice(list(stock)), sorted(rng.sample(range(len(_VALUES)), rng.between(1, 2)))
-    values = [model[index] for index in chosen]
-    return spaced(values + ["objects"] * (chosen[-1] != len(_VALUES) - 1)), set(values).issubset
+def _edit(rng: Rng, action: str, stock: Stock) -> Edit:
+    if action == ADD:
+        return Edit(ADD, rng.choice(_KINDS), rng.between(2, 30))
+    model = rng.choice(list(stock))
+    # A removal names two properties, so that most of the box is left.
+    described = model & sum(rng.sample(PROPERTIES, 2 if action == REMOVE else rng.between(1, 2)))
+    if action != REMOVE:
+        return Edit(action, described, rng.choice([value for value in rng.choice(_VALUES) if not value & model]))
+    return Edit(REMOVE, described) if rules.counted(stock, described) < sum(stock.values()) else _edit(rng, ADD, stock)
 
 
-def _edit(rng: Rng, stock: Stock) -> Edit:
-    name, fits = _some(rng, stock)
-    kinds = list(filter(fits, stock))
-    action, index = rng.weighted(("change", "copy", "remove", "add"), (5, 1, 1, 2)), rng.below(len(_VALUES))
+def _groups(stock: Stock) -> list[str]:
+    return [f"{count} {_NAMES[kind]}" for kind, count in stock.items()]
 
-    def rest(stock: Stock) -> Stock:
-        return Counter({kind: count for kind, count in stock.items() if not fits(kind)})
 
-    if action == "remove" and len(stock) > 2 * len(kinds):
-        return Edit(f"Take out all {name}.", rest)
-    if action in ("add", "remove"):
-        kind, count = tuple(map(rng.choice, _VALUES)), rng.between(2, 30)
-        return Edit(f"Put in {count} {spaced(kind)}.", lambda stock: stock + Counter({kind: count}), only_adds=True)
-    value = rng.choice([each for each in _VALUES[index] if each != kinds[0][index]])
-
-    def changed(stock: Stock) -> Stock:
-        result = Stock()
-        for kind in filter(fits, stock):
-            result[*kind[:index], value, *kind[index + 1 :]] += stock[kind]
-        return result
-
-    if action == "copy":
-        text = f"Put in one copy of each of the {name}, but make the copies {value}."
-        return Edit(text, lambda stock: stock + changed(stock))
-    return Edit(f"Make all {name} {value}.", lambda stock: rest(stock) + changed(stock))
+def _spoken(edit: Edit) -> str:
+    name = _NAMES[edit.described]
+    if edit.action in (ADD, REMOVE):
+        return f"Put in {edit.amount} {name}." if edit.action == ADD else f"Take out all {name}."
+    value = _WORDS[edit.amount.bit_length() - 1]
+    if edit.action == COPY:
+        return f"Put in one copy of each of the {name}, but make the copies {value}."
+    return f"Make all {name} {value}."

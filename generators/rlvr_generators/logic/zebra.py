@@ -1,89 +1,76 @@
 """Zebra puzzles."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
-from rlvr_generators.identity import unlabelled
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.logic.zebra_clues import RELATIONS, Clue, clauses_of, fitting_houses, network, place, street
 from rlvr_generators.logic.zebra_words import ATTRIBUTES
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.zebra import Puzzle, strategies
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import drawn, listed, numbered, wording_rng
 from rlvr_verifiers.general.grid import Grid
+from rlvr_verifiers.verdict import above_chance
 
-
-class Relation(NamedTuple):
-    wording: str
-    holds: Callable[[int, int], bool]
-    weight: int
-    symmetric: bool = False
-    names_house: bool = False
-    """The second subject is a house, not a resident."""
-
-
-_RELATIONS = (
-    Relation("{} lives in {}", lambda a, b: a == b, 2, names_house=True),
-    Relation("{} does not live in {}", lambda a, b: a != b, 1, names_house=True),
-    Relation("{} is {}", lambda a, b: a == b, 4, symmetric=True),
-    Relation("{} is not {}", lambda a, b: a != b, 1, symmetric=True),
-    Relation("{} lives directly left of {}", lambda a, b: a + 1 == b, 3),
-    Relation("{} lives somewhere left of {}", lambda a, b: a < b, 2),
-    Relation("{} lives next to {}", lambda a, b: abs(a - b) == 1, 3, symmetric=True),
-    Relation("exactly one house stands between {} and {}", lambda a, b: abs(a - b) == 2, 2, symmetric=True),
-)
-_WEIGHTS = [relation.weight for relation in _RELATIONS]
-
-
-class Subject(NamedTuple):
-    """The value of an attribute that belongs in a house. With no attribute, the house itself."""
-
-    attribute: int | None
-    house: int
-
-
-class Clue(NamedTuple):
-    relation: int
-    first: Subject
-    second: Subject
+_EASY_SHARES = (2, 1, 4, 1, 3, 2, 3, 2)
+_SMALL_SHARES = (1, 0, 1, 4, 1, 2, 2, 0)
+_SHARES = (1, 5, 1, 4, 1, 2, 1, 1)
+"""For each relation, its clues in one round. Weak clues are seldom needed, so more of them are drawn. A small puzzle
+has too few clues for all eight relations to matter."""
+_STRENGTHS = (10, 1, 10, 1, 10, 4, 7, 7)
+_CELLS_TO_NEED_EVERY_KIND, _CELLS_TO_NEED_CASES = 12, 25
+_FLOOR = 2 / 3
+"""About what a large puzzle pays for a table that fits all but one kind of clue."""
+_TRIES, _GUESSES = 60, 5
 
 
 @dataclass(frozen=True)
 class Zebra(Task):
     """Fill in who lives where. The solution is unique, and no clue can be left out."""
 
+    revision = 2
     default_format = "tags"
     example = "value value ...\nvalue value ...\n..."
     measure_name = "clues, all of them needed"
-    partial_credit = "the share of right cells, above chance"
-    levels = LevelTable(houses=(3, 3, 4, 4, 5, 5, 6, 6, 7, 8), attributes=(2, 3, 3, 4, 4, 5, 5, 7, 7, 8))
+    partial_credit = "the share of right cells, above chance and, from 25 cells, above deduction with blind guesses"
+    levels = LevelTable(houses=(3, 3, 4, 4, 5, 6, 6, 7, 7, 8), attributes=(2, 3, 3, 4, 4, 5, 6, 6, 7, 8))
 
     houses: int = knob("houses in the row", low=2, high=8)
     attributes: int = knob("attributes of each resident", low=2, high=len(ATTRIBUTES))
 
     def generate(self, rng: Rng) -> Draft:
-        clues = rng.shuffled(self._minimal_clues(rng))
-        facts = [(clue, [s.attribute for s in clue[1:] if s.attribute is not None]) for clue in clues]
-        identity = (self.houses, unlabelled(self.attributes, facts, _key))
-        words = wording_rng(identity)
+        """Inside the generator, value number n lives in house n modulo the number of houses."""
+        houses = self.houses
+        for tries_left in reversed(range(_TRIES)):
+            clues = self._minimal_clues(rng)
+            if self._lacks_a_relation(clues) and tries_left:
+                continue
+            words = wording_rng(identity := (houses, self.attributes, clues))
+            if (floor := self._guessed_credit(clues, words)) < 1:
+                break
         columns = words.sample(ATTRIBUTES, self.attributes)
-        values = [words.sample(column.values, self.houses) for column in columns]
-        table = list(zip(*values, strict=True))
-
-        def named(subject: Subject) -> str:
-            if subject.attribute is None:
-                return f"house {subject.house + 1}"
-            return columns[subject.attribute].resident.format(values[subject.attribute][subject.house])
-
-        sentences = [_RELATIONS[relation].wording.format(named(one), named(other)) for relation, one, other in clues]
-        menu = (f"{column.name}: {listed(sorted(own))}" for column, own in zip(columns, values, strict=True))
+        values = [words.sample(column.values, houses) for column in columns]
+        table, menu = list(zip(*values, strict=True)), [sorted(own) for own in values]
+        residents = [column.resident.format(each) for column, own in zip(columns, menu, strict=True) for each in own]
+        numbers = [start * houses + menu[start].index(each) for start, own in enumerate(values) for each in own]
+        shown, sentences = [], []
+        for relation, first, second in rng.shuffled(clues):
+            wording, _, symmetric, names_house = RELATIONS[relation]
+            one, other = numbers[first], second if names_house else numbers[second]
+            if symmetric and rng.chance(0.5):
+                one, other = other, one
+            shown.append(Clue(relation, one, other))
+            sentences.append(wording.format(residents[one], f"house {other + 1}" if names_house else residents[other]))
+        lists = (f"{column.name}: {listed(own)}" for column, own in zip(columns, menu, strict=True))
         return Draft(
             question=(
-                f"{self.houses} houses stand in a row, numbered from 1 on the left. One person lives in each. "
+                f"{houses} houses stand in a row, numbered from 1 on the left. One person lives in each. "
                 "Each value below belongs to exactly one person, and each person has one value of every "
-                "attribute.\n\n" + "\n".join(menu) + "\n\nClues:\n"
+                "attribute.\n\n" + "\n".join(lists) + "\n\nClues:\n"
                 f"{numbered(text[0].upper() + text[1:] + '.' for text in sentences)}\n\n"
                 "Exactly one arrangement fits. Answer with one line per house, starting with house 1. On each "
                 f"line give the values in this order, separated by spaces: {listed(c.name for c in columns)}."
@@ -92,46 +79,80 @@ class Zebra(Task):
             answer=drawn(table),
             verifier=Grid(table),
             measure=len(clues),
+            facts=Puzzle(menu, shown),
+            credit_floor=max(floor % 1, _FLOOR) if floor else 0,
         )
 
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies([relation for relation, share in enumerate(self.shares) if share])
+
+    def invariant(self, identity: Any) -> object:
+        """Which houses each clue is about, as seen from the left or from the right."""
+        houses, _, clues = identity
+        pairs = [(relation, first % houses, second % houses) for relation, first, second in clues]
+        mirrored = [(relation, houses - 1 - a, houses - 1 - b) for relation, a, b in pairs]
+        return houses, min(sorted([(kind, min(a, b), max(a, b)) for kind, a, b in view]) for view in (pairs, mirrored))
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        houses, attributes, clues = identity
+        step = rng.choice((1, -1))
+        order = range(houses)[::step]
+        new = [attribute * houses + house for attribute in rng.shuffled(range(attributes)) for house in order]
+        copy = [
+            (kind, new[a], order[b]) if RELATIONS[kind].names_house else (kind, *(new[a], new[b])[::step])
+            for kind, a, b in clues
+        ]
+        return houses, attributes, rng.shuffled(copy)
+
+    @property
+    def shares(self) -> Sequence[int]:
+        cells = self.houses * self.attributes
+        if cells < _CELLS_TO_NEED_EVERY_KIND:
+            return _EASY_SHARES
+        return _SMALL_SHARES if cells < _CELLS_TO_NEED_CASES else _SHARES
+
+    def _lacks_a_relation(self, clues: Sequence[Clue]) -> bool:
+        possible = {kind for kind, share in enumerate(self.shares) if share and fitting_houses(kind, self.houses)}
+        return self.shares is not _EASY_SHARES and self.houses > 3 and possible != {clue.relation for clue in clues}
+
     def _minimal_clues(self, rng: Rng) -> list[Clue]:
-        subjects = [Subject(attribute, house) for attribute in range(self.attributes) for house in range(self.houses)]
-        places = [self._places(subject) for subject in subjects]
-        by_attribute = [places[start : start + self.houses] for start in range(0, len(places), self.houses)]
-        residents = [group for block in by_attribute for group in zip(*block, strict=True)]
-        not_the_solution = [-own[subject.house] for subject, own in zip(subjects, places, strict=True)]
+        """Clues are drawn in rounds. Late and strong ones are dropped first, so that some of every kind remain."""
+        houses, cells = self.houses, self.houses * self.attributes
+        relations = [relation for relation, share in enumerate(self.shares) for _ in range(share)]
         clues: dict[int, Clue] = {}
-        with Rules(len(subjects) * self.houses, [*places, *residents], [not_the_solution]) as rules:
-            while rules.solvable(list(clues)):
-                for _ in range(self.houses + self.attributes):
-                    if clue := self._true_clue(rng, subjects):
-                        clues[rules.add_clue(self._clauses(clue))] = clue
-            return [clues[switch] for switch in rules.needed(rng.shuffled(clues))]
+        dispensable: dict[int, int] = {}
+        with street(houses, self.attributes) as rules:
+            rules.add([[-place(value, value % houses, houses) for value in range(cells)]])
+            for round_number in self.attempts():
+                for relation in rng.sample(relations, 4) if self.shares is _EASY_SHARES else relations:
+                    if clue := self._true_clue(rng, relation):
+                        switch = rules.add_clue(clauses_of(clue, houses))
+                        clues[switch] = clue
+                        dispensable[switch] = (1 + 5 * round_number) * _STRENGTHS[relation]
+                if not rules.solvable(list(clues)):
+                    break
+            order = sorted(rng.shuffled(clues), key=dispensable.__getitem__, reverse=True)
+            return sorted(clues[switch] for switch in rules.needed(order))
 
-    def _true_clue(self, rng: Rng, subjects: Sequence[Subject]) -> Clue | None:
-        index = rng.weighted(range(len(_RELATIONS)), _WEIGHTS)
-        relation, first = _RELATIONS[index], rng.choice(subjects)
-        if not (houses := [house for house in range(self.houses) if relation.holds(first.house, house)]):
+    def _true_clue(self, rng: Rng, relation: int) -> Clue | None:
+        if not (pairs := fitting_houses(relation, self.houses)):
             return None
-        second = Subject(None if relation.names_house else rng.below(self.attributes), rng.choice(houses))
-        return None if first == second else Clue(index, first, second)
+        one, other = rng.choice(pairs)
+        attribute = rng.below(self.attributes)
+        first = attribute * self.houses + one
+        if RELATIONS[relation].names_house:
+            return Clue(relation, first, other)
+        # "Is" and "is not" say nothing of two values of one attribute.
+        shift = rng.between(relation in (2, 3), self.attributes - 1)
+        second = (attribute + shift) % self.attributes * self.houses + other
+        return Clue(relation, *(sorted((first, second)) if RELATIONS[relation].symmetric else (first, second)))
 
-    def _places(self, subject: Subject) -> list[int]:
-        """The solver's variables for "this value is in that house"."""
-        start = 1 + ((subject.attribute or 0) * self.houses + subject.house) * self.houses
-        return list(range(start, start + self.houses))
-
-    def _clauses(self, clue: Clue) -> Iterator[list[int]]:
-        holds, first = _RELATIONS[clue.relation].holds, self._places(clue.first)
-        if clue.second.attribute is None:
-            yield [place for house, place in enumerate(first) if holds(house, clue.second.house)]
-            return
-        second = self._places(clue.second)
-        for house in range(self.houses):
-            yield [-first[house], *[place for other, place in enumerate(second) if holds(house, other)]]
-            yield [-second[house], *[place for other, place in enumerate(first) if holds(other, house)]]
-
-
-def _key(clue: Clue, labels: Sequence[str]) -> str:
-    parts = [f"{'house' if s.attribute is None else labels[s.attribute]}@{s.house}" for s in clue[1:]]
-    return f"{clue.relation} {' '.join(sorted(parts) if _RELATIONS[clue.relation].symmetric else parts)}"
+    def _guessed_credit(self, clues: Sequence[Clue], rng: Rng) -> float:
+        """The most that a few runs of propagation earn, with a guess wherever it stalls. It is 1 if one wins."""
+        if (cells := self.houses * self.attributes) < _CELLS_TO_NEED_CASES:
+            return 0
+        puzzle = network(self.houses, self.attributes, clues)
+        start = puzzle.propagated()
+        runs = (puzzle.guessed(rng, start) for _ in range(_GUESSES))
+        right = max(sum([house == value % self.houses for value, house in enumerate(run)]) for run in runs)
+        return above_chance(right, cells, 1 / self.houses)

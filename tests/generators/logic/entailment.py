@@ -6,7 +6,7 @@ from tests.generators.reading import commas, grab, items, split
 from tests.generators.solving import solves
 
 
-@solves("Entailment")
+@solves("Entailment", levels=(0, 1, 2), also=[{"people": 2, "traits": 9, "premises": 20}])
 def entailment(prompt):
     people, lines = split(grab(r"people are (.*?)\.", prompt)), items(prompt)
     traits = sorted(set(re.findall(r"\bis (?:not )?(\w+)", " ".join(lines))))

@@ -1,7 +1,7 @@
 import re
 
 from tests.generators.reading import commas, items
-from tests.generators.solving import ANY_LEVEL, shortcut_for, solves
+from tests.generators.solving import ANY_LEVEL, solves
 
 
 @solves("GoodsExchange", levels=ANY_LEVEL)
@@ -19,8 +19,3 @@ def goods_exchange(prompt):
         )
         owners = {thing: passes.get(name, name) for thing, name in owners.items()}
     return commas(f"{name} has the {thing}" for thing, name in owners.items())
-
-
-@shortcut_for("GoodsExchange")
-def plain_swaps_only(prompt):
-    return goods_exchange(re.sub(r"(?m)^\d+\. .*\bthe\b.*\n", "", prompt))

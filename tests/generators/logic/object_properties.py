@@ -1,7 +1,7 @@
 import re
 
-from tests.generators.reading import grab, ints, items, without_items
-from tests.generators.solving import shortcut_for, solves
+from tests.generators.reading import grab, ints, items
+from tests.generators.solving import solves
 
 
 @solves("ObjectProperties", levels=(0, 1, 2, 3, 6))
@@ -33,18 +33,3 @@ def object_properties(prompt):
             changed = [thing - sort | {words[-1]} for thing in box if thing >= wanted]
             box = changed + [thing for thing in box if "copy" in line or not thing >= wanted]
     return str(sum(thing >= described(grab("How many (.*) are", prompt).split()) for thing in box))
-
-
-@shortcut_for("ObjectProperties")
-def skip_the_edits(prompt):
-    return object_properties(without_items(prompt, slice(0)))
-
-
-@shortcut_for("ObjectProperties")
-def last_edit_only(prompt):
-    return object_properties(without_items(prompt, slice(-1, None)))
-
-
-@shortcut_for("ObjectProperties")
-def additions_only(prompt):
-    return object_properties(re.sub(r"(?m)^\d+\. (?!Put in \d).*\n", "", prompt))

@@ -5,10 +5,10 @@ from tests.generators.searching import fillings, when_full
 from tests.generators.solving import solves
 
 
-@solves("WebOfLies")
+@solves("WebOfLies", also=[{"people": 12, "asked": 4, "known": 2, "supposed": 4}])
 def web_of_lies(prompt):
-    name, role = re.search(r"(\w+) is (a liar|honest)\.\n\n", prompt).groups()
-    rules = [([name], lambda v: v == [role == "honest"])]
+    known = re.findall(r"(\w+) is (a liar|honest)\.", prompt.splitlines()[0])
+    rules = [([name], when_full(lambda v, role=role: v == [role == "honest"])) for name, role in known]
     for speaker, claim in re.findall(r"(\w+) says that (.*)", prompt):
         about = re.findall(r"[A-Z]\w+", claim)
         [number] = ints(claim) or ["liar" not in claim]

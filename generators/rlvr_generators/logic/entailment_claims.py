@@ -1,0 +1,95 @@
+"""Draw premises for Entailment, and claims whose proofs need every kind of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rlvr_generators.logic.dealing import dealt
+from rlvr_generators.logic.entailment_premises import SHAPES, Chainer, Group, Prover, Statement
+from rlvr_generators.rng import Rng
+
+CASES = ("cases", 0)
+Need = tuple[str, int]
+"""A shape of premise, or CASES."""
+_CLAIM_SHAPES = (("one", 1), ("one", 1), ("all", 2), ("some", 2))
+
+
+class Claim(NamedTuple):
+    statement: Statement
+    verdict: str
+    needs: frozenset[Need] = frozenset()
+    """What its verdict cannot be reached without."""
+
+
+def _statement(rng: Rng, group: Group, form: str, length: int) -> Statement:
+    literals = [rng.choice((trait, -trait)) for trait in rng.sample(range(1, group.traits + 1), length)]
+    ordered = literals if form == "link" else sorted(literals)
+    return Statement(form, tuple(ordered), rng.below(group.people) if form == "one" else 0)
+
+
+def draw_premises(rng: Rng, prover: Prover, count: int) -> list[Statement]:
+    """Each is kept only if it says something new, and leaves the premises consistent."""
+    group, premises = prover.group, list[Statement]()
+    deck = [shape for shape in SHAPES if shape[0] != "link" or group.people > 2]
+    deck += [("all", 2), ("one", 1), *[("all", 3)] * max(0, min(group.traits, 12) - 6)]
+    for shape in sorted(dealt(rng, deck, count), key=list(SHAPES).index):
+        for tries_left in reversed(range(20)):
+            premise = _statement(rng, group, *shape)
+            if (tries_left < 5 or _applies(prover, premise)) and prover.allows(premise) and not prover.proves(premise):
+                prover.assume(premise)
+                premises.append(premise)
+                break
+    return rng.shuffled(premises)
+
+
+def _applies(prover: Prover, premise: Statement) -> bool:
+    """A premise about admiring, or a fact with "or", seldom leads anywhere unless a part of it is already decided."""
+    if premise.form == "link":
+        return any(prover.proves(Statement("one", premise.literals[:1], other)) for _, other in prover.group.admires)
+    if premise.shape == ("one", 2):
+        return any(prover.proves(Statement("one", (-literal,), premise.person)) for literal in premise.literals)
+    return True
+
+
+def _topic(statement: Statement) -> tuple[int, ...]:
+    traits = sorted(map(abs, statement.literals))
+    return tuple(traits) if len(traits) > 1 else (-statement.person, *traits)
+
+
+def draw_claims(
+    rng: Rng, prover: Prover, premises: Sequence[Statement], verdicts: Sequence[str], pool: int
+) -> list[Claim]:
+    """They have the verdicts, as far as the premises yield them. None is about the same traits as another or a premise.
+
+    Of `pool` statements that follow, it takes those that need the most. One is claimed as it is, or else denied.
+    """
+    group, used = prover.group, set(map(_topic, premises))
+    chainer, shapes = Chainer(group, premises), sorted({premise.shape for premise in premises})
+    following: dict[Statement, frozenset[Need]] = {}
+    undecided: list[Statement] = []
+    for _ in range(20 + 10 * pool):
+        statement = _statement(rng, group, *rng.choice(_CLAIM_SHAPES))
+        if _topic(statement) in used or statement in following:
+            continue
+        if prover.proves(statement):
+            needs = [shape for shape in shapes if not prover.proves(statement, without=shape)]
+            following[statement] = frozenset(needs if chainer.proves(statement) else [*needs, CASES])
+        elif len(undecided) < 3 * len(verdicts) and prover.allows(statement):
+            undecided.append(statement)
+        if len(following) >= pool and len(undecided) >= len(verdicts):
+            break
+    claims, covered = [], set[Need]()
+    for verdict in verdicts:
+        open_ones, decided = ([each for each in some if _topic(each) not in used] for some in (undecided, following))
+        if open_ones and (verdict == "unknown" or not decided):
+            # Its form is that of a statement that follows, or of its denial, so that the form gives nothing away.
+            length = len(rng.choice(decided or open_ones).literals)
+            claims.append(Claim(min(open_ones, key=lambda each: len(each.literals) != length), "unknown"))
+        elif decided:
+            best = max(decided, key=lambda each: 2 * len(following[each] - covered) + 3 * (CASES in following[each]))
+            covered |= following[best]
+            verdict = rng.choice(("true", "false")) if verdict == "unknown" else verdict
+            claims.append(Claim(best if verdict == "true" else best.negation(), verdict, following[best]))
+        else:
+            break
+        used.add(_topic(claims[-1].statement))
+    return rng.shuffled(claims)

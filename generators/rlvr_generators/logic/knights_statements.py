@@ -1,0 +1,68 @@
+"""What islanders say. A set of worlds is an integer with one bit for each choice of everyone's roles."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+ROLES = ("knave", "knight")
+
+
+class Claim(NamedTuple):
+    person: int
+    is_knight: bool
+
+
+class Compound(NamedTuple):
+    connective: str
+    left: "Statement"
+    right: "Statement"
+
+
+Statement = Claim | Compound
+
+
+@cache
+def knight_worlds(people: int) -> tuple[int, ...]:
+    """For each person, the worlds in which that person is a knight. In world n, person i is one if n has bit i set."""
+    return tuple(int(("1" * 2**person + "0" * 2**person) * 2 ** (people - person - 1), 2) for person in range(people))
+
+
+def all_worlds(people: int) -> int:
+    return (1 << (1 << people)) - 1
+
+
+def truth(statement: Statement, knights: Sequence[int], everywhere: int) -> int:
+    """The worlds in which it is true. With `everywhere` at 1, this is its truth for one choice of roles."""
+    if isinstance(statement, Claim):
+        return knights[statement.person] if statement.is_knight else everywhere ^ knights[statement.person]
+    connective, left, right = statement
+    return connected(connective, truth(left, knights, everywhere), truth(right, knights, everywhere), everywhere)
+
+
+def connected(connective: str, left: int, right: int, everywhere: int) -> int:
+    if connective == "and":
+        return left & right
+    if connective == "iff":
+        return everywhere ^ left ^ right
+    return (left if connective == "or" else everywhere ^ left) | right
+
+
+def mentions(statement: Statement) -> list[int]:
+    if isinstance(statement, Claim):
+        return [statement.person]
+    return mentions(statement.left) + mentions(statement.right)
+
+
+def uses(statement: Statement, connective: str) -> bool:
+    if isinstance(statement, Claim):
+        return False
+    return statement.connective == connective or uses(statement.left, connective) or uses(statement.right, connective)
+
+
+def after_passes(statements: Sequence[Statement], start: Sequence[int], passes: int, everywhere: int) -> list[int]:
+    """In each pass, the speakers in turn get the role that their statement then calls for."""
+    knights = list(start)
+    for _ in range(passes):
+        for speaker, statement in enumerate(statements):
+            knights[speaker] = truth(statement, knights, everywhere)
+    return knights

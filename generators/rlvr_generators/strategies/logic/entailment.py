@@ -1,0 +1,61 @@
+"""Cheap strategies for Entailment."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rlvr_generators.logic.entailment_premises import SHAPES, Chainer, Group, Prover, Statement
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+from rlvr_generators.uniqueness import Rules
+from rlvr_generators.wording import listed
+
+VERDICTS = ("true", "false", "unknown")
+
+
+class Argument(NamedTuple):
+    group: Group
+    premises: Sequence[Statement]
+    claims: Sequence[Statement]
+
+
+def _verdicts(argument: Argument, proves: Callable[[Statement], bool]) -> list[str]:
+    return [
+        "true" if proves(claim) else "false" if proves(claim.negation()) else "unknown" for claim in argument.claims
+    ]
+
+
+def _ignoring(argument: Argument, kind: str, rng: Rng) -> str:
+    group, premises, _ = argument
+    if kind == "a third of the premises":
+        premises = premises[len(premises) // 3 :]
+    with Rules(group.people * group.traits) as rules:
+        prover = Prover(group, rules)
+        for premise in premises:
+            if SHAPES[premise.shape] != kind:
+                prover.assume(premise)
+        return listed(_verdicts(argument, prover.proves))
+
+
+def _chaining(argument: Argument, _: Rng) -> str:
+    return listed(_verdicts(argument, Chainer(argument.group, argument.premises).proves))
+
+
+def _chaining_and_guessing(argument: Argument, rng: Rng) -> str:
+    verdicts = _verdicts(argument, Chainer(argument.group, argument.premises).proves)
+    return listed(rng.choice(VERDICTS) if verdict == "unknown" else verdict for verdict in verdicts)
+
+
+def _by_signs(argument: Argument, _: Rng) -> str:
+    uses = Counter(literal for premise in argument.premises for literal in premise.literals)
+    leans = (sum(uses[literal] - uses[-literal] for literal in claim.literals) for claim in argument.claims)
+    return listed("true" if lean > 0 else "false" if lean < 0 else "unknown" for lean in leans)
+
+
+STRATEGIES = (
+    *omissions(_ignoring, *SHAPES.values(), "a third of the premises"),
+    Strategy("one premise at a time", "propagation", _chaining),
+    Strategy("one premise at a time, and a guess when stuck", "propagation", _chaining_and_guessing),
+    Strategy("believe what the premises say more often", "surface", _by_signs),
+)

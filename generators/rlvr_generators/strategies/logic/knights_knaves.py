@@ -1,0 +1,84 @@
+"""Cheap strategies for KnightsKnaves."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rlvr_generators.logic.knights_statements import (
+    ROLES,
+    Compound,
+    Statement,
+    after_passes,
+    all_worlds,
+    knight_worlds,
+    truth,
+    uses,
+)
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+from rlvr_generators.wording import listed
+
+
+class Island(NamedTuple):
+    names: Sequence[str]
+    statements: Sequence[Statement]
+
+
+def answer(island: Island, knights: Sequence[int]) -> str:
+    return listed([f"{name}: {ROLES[role]}" for name, role in zip(island.names, knights, strict=True)])
+
+
+def _allowed(island: Island) -> list[int]:
+    knights, everywhere = knight_worlds(len(island.names)), all_worlds(len(island.names))
+    said = zip(knights, island.statements, strict=True)
+    return [everywhere ^ speaker ^ truth(statement, knights, everywhere) for speaker, statement in said]
+
+
+def _ignoring(island: Island, kind: str, rng: Rng) -> str:
+    people = len(island.names)
+    worlds = all_worlds(people)
+    for speaker, (statement, allowed) in enumerate(zip(island.statements, _allowed(island), strict=True)):
+        is_ignored = 3 * speaker < people if kind.startswith("a third") else uses(statement, kind.split('"')[1])
+        worlds &= worlds if is_ignored else allowed
+    roles = []
+    for knight in knight_worlds(people):
+        roles.append(int(rng.below(worlds.bit_count()) < (worlds & knight).bit_count()))
+        worlds &= knight if roles[-1] else ~knight
+    return answer(island, roles)
+
+
+def _propagating(island: Island, rng: Rng) -> str:
+    knights, allowed = knight_worlds(len(island.names)), _allowed(island)
+    worlds, roles = all_worlds(len(knights)), dict[int, int]()
+    while undecided := [person for person in range(len(knights)) if person not in roles]:
+        possible = [left for each in allowed if (left := each & worlds)]
+        forced = (
+            (person, int(as_knight == left))
+            for left in possible
+            for person in undecided
+            if (as_knight := left & knights[person]) in (0, left)
+        )
+        person, role = next(forced, (rng.choice(undecided), rng.below(2)))
+        roles[person] = role
+        worlds &= knights[person] if role else ~knights[person]
+    return answer(island, [roles[person] for person in range(len(knights))])
+
+
+def _passes(start: str, guess: Callable[[Compound, Rng], int], passes: int) -> Strategy:
+    def play(island: Island, rng: Rng) -> str:
+        guesses = [guess(statement, rng) for statement in island.statements if isinstance(statement, Compound)]
+        return answer(island, after_passes(island.statements, guesses, passes, 1))
+
+    return Strategy(f"{start}, then {passes} passes", "greedy", play)
+
+
+STRATEGIES = (
+    *omissions(
+        _ignoring, "a third of the speakers", *(f'statements with "{word}"' for word in ("and", "or", "if", "iff"))
+    ),
+    Strategy("one statement at a time, and a guess when stuck", "propagation", _propagating),
+    *(_passes("guess from the connective", lambda said, _: int(said.connective != "and"), n) for n in (0, 2, 5)),
+    _passes("guess against the connective", lambda said, _: int(said.connective == "and"), 2),
+    _passes("take all for knights", lambda *_: 1, 2),
+    _passes("guess at random", lambda _, rng: rng.below(2), 5),
+)

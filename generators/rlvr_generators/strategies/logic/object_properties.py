@@ -1,0 +1,87 @@
+"""The edits of ObjectProperties, and cheap strategies for it.
+
+Each value of a property is one bit. So a kind of object has four bits set, and a description has one or two.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from rlvr_generators.strategies.base import Strategy
+
+PROPERTIES = (0b111, 0b1111 << 3, 0b111 << 7, 0b1111 << 10)
+CHANGE, COPY, REMOVE, ADD = "changes", "copies", "removals", "additions"
+Stock = Mapping[int, int]
+
+
+class Edit(NamedTuple):
+    action: str
+    described: int
+    amount: int = 0
+    """The new value of a change or a copy, or the count of an addition."""
+
+
+class Box(NamedTuple):
+    start: Stock
+    edits: Sequence[Edit]
+    asked: int
+
+
+def edited(start: Stock, edits: Iterable[Edit]) -> Stock:
+    stock = dict(start)
+    for action, described, amount in edits:
+        if action == ADD:
+            stock[described] = stock.get(described, 0) + amount
+            continue
+        fitting = [(kind, count) for kind, count in stock.items() if kind & described == described]
+        if action != COPY:
+            for kind, _ in fitting:
+                del stock[kind]
+        if action != REMOVE:
+            replaced = next(values for values in PROPERTIES if values & amount)
+            for kind, count in fitting:
+                new = kind & ~replaced | amount
+                stock[new] = stock.get(new, 0) + count
+    return stock
+
+
+def counted(stock: Stock, described: int) -> int:
+    return sum([count for kind, count in stock.items() if kind & described == described])
+
+
+Skim = Callable[[Sequence[Edit]], Sequence[Edit]]
+
+
+def _without(action: str) -> Skim:
+    return lambda edits: [edit for edit in edits if edit.action != action]
+
+
+SKIMS: dict[str, Skim] = {
+    "ignore the edits": lambda _: [],
+    **{f"ignore the {action}": _without(action) for action in (CHANGE, COPY, REMOVE, ADD)},
+    "ignore the first third": lambda edits: edits[len(edits) // 3 :],
+    "ignore the last third": lambda edits: edits[: len(edits) - len(edits) // 3],
+    "ignore the first half": lambda edits: edits[len(edits) // 2 :],
+    "ignore the last half": lambda edits: edits[: len(edits) // 2],
+    "the last edit alone": lambda edits: edits[-1:],
+    "the additions alone": lambda edits: [edit for edit in edits if edit.action == ADD],
+    "take copies for changes": lambda edits: [e._replace(action=CHANGE) if e.action == COPY else e for e in edits],
+    "ignore the order": lambda edits: edits[::-1],
+}
+
+
+def by_its_words(box: Box) -> int:
+    """The count after only those edits which share a word with the question."""
+    edits = [edit for edit in box.edits if (edit.described | edit.amount * (edit.action != ADD)) & box.asked]
+    return counted(edited(box.start, edits), box.asked)
+
+
+def _skimming(name: str, skim: Skim) -> Strategy:
+    return Strategy(name, "omission", lambda box, _: str(counted(edited(box.start, skim(box.edits)), box.asked)))
+
+
+STRATEGIES = (
+    *(_skimming(name, skim) for name, skim in SKIMS.items()),
+    Strategy("ignore the start", "omission", lambda box, _: str(counted(edited({}, box.edits), box.asked))),
+    Strategy("only edits that share a word with the question", "surface", lambda box, _: str(by_its_words(box))),
+    Strategy("count everything", "surface", lambda box, _: str(counted(edited(box.start, box.edits), 0))),
+)

@@ -1,0 +1,78 @@
+"""The moves of SpatialTree, and cheap strategies for it."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+
+UP, DOWN, ALONG = "up", "down", "along"
+
+
+class Move(NamedTuple):
+    kind: str
+    amount: int = 0
+    """Which child, from 1, or how far to the right."""
+
+
+class Tree(NamedTuple):
+    """Its nodes are numbered row by row from the left. The root is its own parent."""
+
+    parents: Sequence[int]
+    children: Sequence[Sequence[int]]
+    rows: Sequence[Sequence[int]]
+    """For each node, the row that it is in."""
+
+    def walked(self, node: int, moves: Iterable[Move]) -> int:
+        """A move that does not fit goes as far as it can."""
+        for kind, amount in moves:
+            if kind == UP:
+                node = self.parents[node]
+            elif kind == DOWN:
+                node = (self.children[node][:amount] or [node])[-1]
+            else:
+                node = min(max(node + amount, self.rows[node][0]), self.rows[node][-1])
+        return node
+
+
+class Walk(NamedTuple):
+    tree: Tree
+    start: int
+    moves: Sequence[Move]
+    names: Sequence[str] = ()
+
+
+def careless_ends(walk: Walk) -> dict[str, int]:
+    """Where the walk ends with each kind of fact ignored."""
+    tree, start, moves, _ = walk
+    half = len(moves) // 2
+    variants = {
+        **{f"moves {kind}": [move for move in moves if move.kind != kind] for kind in (UP, DOWN, ALONG)},
+        "which child is named": [Move(DOWN, 1) if move.kind == DOWN else move for move in moves],
+        "left and right": [Move(kind, abs(amount)) for kind, amount in moves],
+        "the first move": moves[1:],
+        "the first half of the moves": moves[max(1, half) :],
+        "the last half of the moves": moves[:half],
+    }
+    siblings = tree._replace(rows=[[0], *(tree.children[parent] for parent in tree.parents[1:])])
+    ends = {kind: tree.walked(start, some) for kind, some in variants.items()}
+    return ends | {"that rows go past siblings": siblings.walked(start, moves)}
+
+
+def _from_anywhere(count: int, walk: Walk, rng: Rng) -> str:
+    return walk.names[walk.tree.walked(rng.below(len(walk.names)), walk.moves[-count:])]
+
+
+def _biggest_family(walk: Walk, _: Rng) -> str:
+    return walk.names[max(range(len(walk.names)), key=lambda node: len(walk.tree.children[node]))]
+
+
+_KINDS = careless_ends(Walk(Tree([0], [[]], [[0]]), 0, []))
+STRATEGIES = (
+    *omissions(lambda walk, kind, _: walk.names[careless_ends(walk)[kind]], *_KINDS),
+    Strategy("ignore the start", "omission", partial(_from_anywhere, 0)),
+    Strategy("the last three moves, from anywhere", "surface", partial(_from_anywhere, 3)),
+    Strategy("the object with the most under it", "surface", _biggest_family),
+)
