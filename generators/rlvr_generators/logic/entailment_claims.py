@@ -31,13 +31,16 @@ def draw_premises(rng: Rng, prover: Prover, count: int) -> list[Statement]:
     group, premises = prover.group, list[Statement]()
     deck = [shape for shape in SHAPES if shape[0] != "link" or group.people > 2]
     deck += [("all", 2), ("one", 1), *[("all", 3)] * max(0, min(group.traits, 12) - 6)]
+    used_up = set[Need]()
     for shape in sorted(dealt(rng, deck, count), key=list(SHAPES).index):
-        for tries_left in reversed(range(20)):
+        for tries_left in reversed(range(0 if shape in used_up else 20)):
             premise = _statement(rng, group, *shape)
             if (tries_left < 5 or _applies(prover, premise)) and prover.allows(premise) and not prover.proves(premise):
                 prover.assume(premise)
                 premises.append(premise)
                 break
+        else:
+            used_up.add(shape)
     return rng.shuffled(premises)
 
 

@@ -16,6 +16,8 @@ from rlvr_generators.wording import listed, ordinal, wording_rng
 from rlvr_verifiers.general.text import Name
 
 _MOVES_TO_NEED_EVERY_KIND, _TRIES = 5, 40
+_MOVES_TRIED = 900
+"""A very long walk in a small tree forgets its start however it is drawn, so it gets fewer tries."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class SpatialTree(Task):
     moves: int = knob("moves of the walk", low=1, high=200)
 
     def generate(self, rng: Rng) -> Draft:
-        for attempt in range(_TRIES):
+        for attempt in range(min(_TRIES, _MOVES_TRIED // self.moves)):
             tree = self._tree(rng)
             stops, moves, starts = self._walk_back(rng, tree)
             if self.moves < _MOVES_TO_NEED_EVERY_KIND:
