@@ -8,7 +8,7 @@ from math import gcd, lcm
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.math import expression
-from rlvr_generators.math.expression import Expression, Operand
+from rlvr_generators.math.expression import Expression, Operand, Operation
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.math import arithmetic
@@ -54,13 +54,14 @@ class Arithmetic(Task):
             text, answer = expression.written(tree), str(tree.value)
             if answer != self.example and (not uses_all or all(symbol in text for symbol in self.operators)):
                 break
+        steps = expression.operations(tree)
         return Draft(
             question=f"What is {text}?",
             identity=expression.canonical(tree),
             answer=answer,
             verifier=Number(answer),
-            measure=_digit_steps(tree),
-            worked_steps=expression.worked_steps(tree),
+            measure=sum(map(_digit_steps, steps)),
+            worked_steps=list(map(expression.worked_step, steps)),
             facts=text,
         )
 
@@ -103,7 +104,8 @@ class Arithmetic(Task):
         return expression.combine(node, "*", factor) if rng.chance(0.5) else expression.combine(factor, "*", node)
 
     def _number(self, rng: Rng) -> Operand:
-        number = rng.between(*self._bounds)
+        low, high = self._bounds
+        number = rng.between(low, high)
         return Operand(number, str(number))
 
     @cached_property
@@ -121,9 +123,6 @@ def _small_divisors(number: int) -> list[int]:
     return [divisor for divisor in _DIVISORS if number % divisor == 0]
 
 
-def _digit_steps(tree: Expression) -> int:
-    total = 0
-    for step in expression.operations(tree):
-        left, right = len(str(abs(step.left.value))), len(str(abs(step.right.value)))
-        total += max(left, right) if step.symbol in "+-" else left * right
-    return total
+def _digit_steps(step: Operation) -> int:
+    left, right = len(str(abs(step.left.value))), len(str(abs(step.right.value)))
+    return max(left, right) if step.symbol in "+-" else left * right

@@ -29,7 +29,7 @@ class Countdown(Task):
     levels = LevelTable(
         numbers=(3, 3, 4, 4, 5, 6, 7, 7, 8, 9),
         largest=(12, 25, 25, 100, 100, 100, 100, 100, 100, 100),
-        target_digits=(1, 2, 2, 3, 3, 5, 5, 6, 7, 8),
+        target_digits=(1, 2, 2, 3, 3, 5, 5, 6, 6, 7),
         needs_product=lambda level: level >= 2,
         branching=lambda level: level >= 5,
     )
@@ -48,17 +48,21 @@ class Countdown(Task):
             largest, digits = nearest.largest, nearest.target_digits
         typical = given.get("largest", largest) // 2
         digits = given.get("target_digits", max(1, min(digits, len(str(typical**numbers)) - 1)))
-        # Two products seldom make a target that is tiny, or one that needs nearly every number as a factor.
-        branching = self.branching and 4 <= digits <= len(str(typical ** max(0, numbers - 3)))
+        # Two products seldom make a target that is tiny, or one that needs over half of the numbers as factors.
+        in_reach = digits >= 4 and 3 * 10 ** (digits - 1) <= typical ** (numbers // 2)
+        as_preset = (numbers, given.get("largest", largest), digits) == (self.numbers, self.largest, self.target_digits)
+        branching = self.branching and (in_reach or as_preset)
         return {"largest": largest, "target_digits": digits, "branching": branching}
 
     def generate(self, rng: Rng) -> Draft:
         lowest = 10 ** (self.target_digits - 1)
         branches = self.branching and self.numbers >= LEAST_BRANCHING
-        for _ in self.attempts(5_000):
+        build = _branching_tree if branches else random_tree
+        for _ in self.attempts(20_000 if branches else 5_000):
             numbers = [rng.between(1, self.largest) for _ in range(self.numbers)]
-            tree = _branching_tree(rng, numbers) if branches else random_tree(rng, numbers)
-            target = int(tree.value)
+            if (found := build(rng, numbers)) is None:
+                continue
+            tree, target = found, int(found.value)
             if not lowest <= target < 10 * lowest or (self.needs_product and is_signed_sum(numbers, target)):
                 continue
             if not branches or has_bracketed_factor(tree):
@@ -113,12 +117,14 @@ def has_bracketed_factor(tree: Expression) -> bool:
     )
 
 
-def _branching_tree(rng: Rng, numbers: list[int]) -> Expression:
+def _branching_tree(rng: Rng, numbers: list[int]) -> Expression | None:
     """Two products are added or subtracted, so neither factoring the target nor peeling numbers off it undoes them."""
     inside = len(numbers) - (len(numbers) > LEAST_BRANCHING and rng.chance(0.25))
     cut = rng.between(2, inside - 2)
     parts = [random_product(rng, numbers[:cut]), random_product(rng, numbers[cut:inside])]
     small, large = sorted(parts, key=lambda part: part.value)
+    if large.value > 10 * small.value:
+        return None  # The larger would be the product that is nearest to the target.
     tree = expression.combine(large, rng.choice("+-"), small)
     for number in numbers[inside:]:
         tree = expression.combine(tree, rng.choice("+-"), expression.integer(number))

@@ -28,7 +28,7 @@ class Cryptarithm(Task):
     levels = LevelTable(
         addends=(2, 2, 2, 2, 2, 4, 5, 6, 8, 11),
         digits=(2, 3, 3, 4, 5, 5, 5, 6, 6, 6),
-        unknowns=(1, 2, 5, 7, 8, 10, 10, 10, 10, 10),
+        unknowns=(1, 2, 6, 7, 8, 10, 10, 10, 10, 10),
         needs_carries=lambda level: level >= 2,
     )
 
@@ -69,7 +69,8 @@ class Cryptarithm(Task):
 
     def invariant(self, identity: Facts) -> object:
         """The sum as one linear equation, which is also the same if letters of one column change places."""
-        return sorted([(weight, identity.givens.get(letter, -1)) for letter, weight in identity.weights().items()])
+        weights = identity.weights()
+        return sorted(weights.values()), sorted([(weights[letter], digit) for letter, digit in identity.givens.items()])
 
     def disguise(self, identity: Facts, rng: Rng) -> object:
         renaming = str.maketrans(_LETTERS, "".join(rng.shuffled(_LETTERS)))
@@ -87,11 +88,14 @@ class Cryptarithm(Task):
             numbers = [rng.between(lowest, 10 * lowest - 1) for lowest in lows]
             return " ".join(map(str, [*numbers, sum(numbers)]))
         # Where it can, the sum has more letters than unknowns, so that it comes with given digits.
-        most_letters = min(10, ((self.addends + 1) * self.digits + 1) * 7 // 10)
+        most_letters = min(10, ((self.addends + 1) * self.digits + 1) * 4 // 5)
         fewest_letters = min(self.unknowns + 2, most_letters) if self.unknowns < 10 else 0
         while True:
-            numbers = [rng.between(low, 10 * low - 1) for _ in range(self.addends)]
-            if (total := sum(numbers)) >= 10 * low and sum([number % 10 for number in numbers]) >= 10:
+            numbers, units = [], 0
+            for _ in range(self.addends):
+                numbers.append(number := rng.between(low, 10 * low - 1))
+                units += number % 10
+            if units >= 10 and (total := sum(numbers)) >= 10 * low:
                 text = " ".join(map(str, [*numbers, total]))
-                if len(set(text)) - 1 >= fewest_letters:
+                if not fewest_letters or len(set(text)) > fewest_letters:
                     return text

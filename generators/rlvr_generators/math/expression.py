@@ -101,12 +101,13 @@ def with_terms_shuffled(text: str, rng: Rng) -> str:
 
 def operations(node: Expression) -> list[Operation]:
     """Innermost first."""
-    found, waiting = [], [node]
-    while waiting:
-        if isinstance(part := waiting.pop(), Operation):
-            found.append(part)
-            waiting += part.left, part.right
-    return found[::-1]
+    if isinstance(node, Operand):
+        return []
+    steps = operations(node.left) if isinstance(node.left, Operation) else []
+    if isinstance(node.right, Operation):
+        steps += operations(node.right)
+    steps.append(node)
+    return steps
 
 
 def operands(node: Expression) -> list[Operand]:
@@ -114,11 +115,11 @@ def operands(node: Expression) -> list[Operand]:
 
 
 def worked_steps(node: Expression) -> list[str]:
-    return [
-        f"{_shown(step.left.value)} {step.symbol} {_shown(step.right.value)} = {step.value}"
-        for step in operations(node)
-    ]
+    return list(map(worked_step, operations(node)))
 
 
-def _shown(value: Fraction | int) -> str:
-    return str(value) if value >= 0 and value.denominator == 1 else f"({value})"
+def worked_step(step: Operation) -> str:
+    left, right = str(step.left.value), str(step.right.value)
+    # Negative numbers and fractions are put in brackets.
+    left, right = left if left.isdigit() else f"({left})", right if right.isdigit() else f"({right})"
+    return f"{left} {step.symbol} {right} = {step.value}"

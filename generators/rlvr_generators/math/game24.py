@@ -1,10 +1,11 @@
 """The 24 game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import log2
+from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
@@ -45,6 +46,11 @@ class Game24(Task):
     largest: int = knob("largest possible number", low=9, high=5_000)
     needs_product: bool = knob("adding and subtracting alone never reach 24")
     branching: bool = knob("24 is built from two products and a bracket, given five numbers", default=False)
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        # Many small numbers nearly always make 24 in some simple way.
+        crowded = given.get("largest", self.largest) < 10 * given.get("numbers", self.numbers)
+        return {"branching": self.branching and not crowded}
 
     def generate(self, rng: Rng) -> Draft:
         branches = self.branching and self.numbers >= LEAST_BRANCHING

@@ -87,14 +87,14 @@ class RandomCalculation(Task):
 def _needs_every_rule(text: str, value: Fraction | int) -> bool:
     if not all(mark in text for mark in "({^"):
         return False
-    allowed = Fraction(_TOLERANCE) * min(1, abs(value))
+    allowed = Fraction(_TOLERANCE) * min(1, abs(Fraction(value)))
     misread = (random_calculation.misread(text, ignored) for ignored in random_calculation.RULES)
     return all(other is None or abs(other - value) > allowed for other in misread)
 
 
 def _estimate_credit(value: Fraction | int) -> float:
     """What the formula pays for being 1% off. For a large value that is nearly a half, so a little slope is left."""
-    return float(max(Fraction(2, 5), 1 - Fraction(abs(value) + 1, 200)))
+    return float(max(Fraction(9, 20), 1 - (abs(Fraction(value)) + 1) / 200))
 
 
 def _operand(rng: Rng) -> Operand:

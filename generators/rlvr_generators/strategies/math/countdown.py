@@ -1,7 +1,9 @@
 """Ways to aim at a target with little or no search, for Countdown and Game24."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, product
+from math import prod
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
@@ -100,7 +102,31 @@ def _one_product(facts: Facts, rng: Rng) -> str | None:
     return next(filter(None, (_signed_sum(step, facts.target) for step in scaled)), None)
 
 
+def _nearest_product(parts: list[Part], target: int, kept: int = 0) -> tuple[int, Part, list[Part]]:
+    """Its distance from the target, the product, and the parts left over. The first `kept` parts are factors."""
+    places = range(len(parts))
+    choices = (
+        (*places[:kept], *some) for size in range(1, len(parts) - kept) for some in combinations(places[kept:], size)
+    )
+    chosen = min(choices, key=lambda some: abs(prod([parts[place][0] for place in some]) - target))
+    value, text = prod(parts[place][0] for place in chosen), " * ".join(parts[place][1] for place in chosen)
+    return abs(value - target), (value, text), [parts[place] for place in places if place not in chosen]
+
+
+def _product_first(facts: Facts, rng: Rng, bracket: bool = False) -> str:
+    parts, target = _parts(facts), facts.target
+    if len(parts) <= _TRIED_IN_FULL:
+        return _nearest(parts, target)[1]
+    starts = [step for step in _steps(parts) if "+" in step[0][1] or "-" in step[0][1]] if bracket else [parts]
+    gap, (value, text), rest = min(_nearest_product(start, target, kept=bracket) for start in starts)
+    return f"{text} {'+' if value < target else '-'} {_backwards(rest, gap)}"
+
+
 STRATEGIES = [
+    Strategy("the nearest product, and the gap from the rest", "greedy", _product_first),
+    Strategy(
+        "the nearest product with a bracket, and the gap from the rest", "greedy", partial(_product_first, bracket=True)
+    ),
     Strategy("add and subtract only", "omission", _sums_only),
     Strategy("one product or quotient, and then add and subtract", "greedy", _one_product),
     Strategy("keep a running total near the target", "greedy", _running_total),

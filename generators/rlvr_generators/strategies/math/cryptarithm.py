@@ -23,12 +23,13 @@ class Facts(NamedTuple):
 
     def weights(self) -> dict[str, int]:
         """The sum holds if the digits, each times the weight of its letter, add up to 0."""
-        weights: dict[str, int] = {}
-        for word, unit in zip((self.total, *self.addends), (-1, *[1] * len(self.addends)), strict=True):
-            weight = unit
+        weights = dict.fromkeys(self.total + "".join(self.addends), 0)
+        place = -1
+        for word in (self.total, *self.addends):
             for letter in word[::-1]:
-                weights[letter] = weights.get(letter, 0) + weight
-                weight *= 10
+                weights[letter] += place
+                place *= 10
+            place = 1
         return weights
 
 

@@ -1,6 +1,7 @@
 """Careless readings of invented operators."""
 
 from rlvr_generators.math.invented_operators import MODULUS, TERMS, Calculation, Definition, Formula, Tree, flattened
+from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
@@ -59,5 +60,9 @@ def _plain(formula: Formula) -> Formula:
     return formula if formula.term in TERMS else formula._replace(term="a")
 
 
+def _solve(calculation: Calculation, ignored: str, rng: Rng) -> str:
+    return str(misread(calculation, ignored))
+
+
 def strategies(operators: int) -> list[Strategy]:
-    return omissions(lambda calculation, ignored, _: str(misread(calculation, ignored)), *kinds(operators))
+    return omissions(_solve, *kinds(operators))

@@ -39,6 +39,10 @@ def _as_decimal(value: Value | None) -> str | None:
     return None if value is None else f"{Decimal(value.numerator) / value.denominator:.40f}"
 
 
+def _solve(text: str, ignored: str, rng: Rng) -> str | None:
+    return _as_decimal(misread(text, ignored))
+
+
 def _rounded(operation: Callable[[Value, Value], Value], one: Value, other: Value) -> Value:
     return Fraction(f"{float(operation(one, other)):.1e}")
 
@@ -56,7 +60,7 @@ def _larger_terms(text: str, rng: Rng) -> str | None:
 
 
 STRATEGIES = [
-    *omissions(lambda text, ignored, _: _as_decimal(misread(text, ignored)), *RULES),
+    *omissions(_solve, *RULES),
     Strategy("keep the larger term of each sum", "omission", _larger_terms),
     Strategy("round every step to two figures", "greedy", _estimate),
     Strategy("answer 0", "surface", lambda *_: "0"),
