@@ -11,7 +11,7 @@ from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.language import dyck as cheap
-from rlvr_generators.task import Draft, Task
+from rlvr_generators.task import Draft, Exemption, Task
 from rlvr_generators.wording import numbered, spaced
 from rlvr_verifiers.general.characters import Characters
 from rlvr_verifiers.general.numbers import Labelled
@@ -22,6 +22,10 @@ _RULES = (
     "The brackets ( ), [ ] and < > must nest: a closing bracket closes the latest one still open, and must match it."
 )
 _RENAMINGS = [str.maketrans("()[]<>", "".join(pairs)) for pairs in permutations(("()", "[]", "<>"))]
+_ONE_SLIP = (
+    "A slip is either at the top of the stack or below it, so a check of one part finds at least half of them. Most "
+    "are below it, where the whole stack has to be compared with the one before."
+)
 _TRIES = 50
 """Draws in search of a problem that hides its answer well. Some knobs allow none."""
 
@@ -164,13 +168,17 @@ class DyckTrace(BracketTask):
 
     example = "12345"
     measure_name = "steps"
+    exemptions = (
+        Exemption("strategies", range(2, 10), _ONE_SLIP),
+        Exemption("dense", range(5, 10), _ONE_SLIP),
+    )
     levels = LevelTable(steps=(6, 10, 24, 28, 34, 42, 54, 72, 100, 140))
 
     steps: int = knob("steps in the trace", low=4, high=500)
 
     def generate(self, rng: Rng) -> Draft:
         # Most slips of a long trace swap two brackets inside the stack, which keeps its height, ends and counts.
-        is_swap = self.steps > 12 and not rng.chance(0.02 + 1.5 / self.steps)
+        is_swap = self.steps > 12 and not rng.chance(0.04)
         fault = rng.choice([0, *range(7 if is_swap else 1, self.steps + 1)])
         open_at_end = self.steps % 2 + 2 * (1 + (self.steps > 12) + self.steps // 14)
         for _ in self.attempts():

@@ -1,7 +1,7 @@
 """Sort words under a changed alphabet, or find the wrong step of such a sort."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -17,10 +17,12 @@ from rlvr_generators.strategies.language import word_sorting as cheap
 from rlvr_generators.strategies.language.word_sorting import CARELESS_KEYS, Sorting, sort_key
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import WORDS
-from rlvr_generators.wording import listed, numbered, ordinal
+from rlvr_generators.wording import numbered, ordinal
 from rlvr_verifiers.general.numbers import Labelled
 from rlvr_verifiers.general.text import ListOf
 
+_MOST_WORDS = 200
+_ORDINALS = [ordinal(place) for place in range(1, _MOST_WORDS + 1)]
 _TRIES = 30
 """Draws in search of a problem that every careless reading gets wrong. Some knobs allow none."""
 
@@ -48,7 +50,7 @@ class SortingTask(Task):
     grows_by = "length"
     split_namespace = "WordSorting"
 
-    words: int = knob("words", low=3, high=200)
+    words: int = knob("words", low=3, high=_MOST_WORDS)
     moved: int = knob("letters moved to the front of the alphabet", low=1, high=26)
 
     def setting(self, rng: Rng, widest: int) -> tuple[str, list[str]]:
@@ -95,9 +97,7 @@ class WordSorting(SortingTask):
     levels = LevelTable(words=(3, 4, 6, 8, 11, 15, 21, 30, 44, 64), moved=(1, 2, 3, 4, 6, 8, 11, 15, 20, 26))
 
     def generate(self, rng: Rng) -> Draft:
-        careless = [*CARELESS_KEYS.values()] if self.words >= 6 and self.moved >= 3 else []
-        if self.words >= 12 and self.moved >= 6:
-            careless.append(cheap.three_letter_key)
+        careless = self._careless_keys()
         for _ in range(_TRIES):
             front, words = self.setting(rng, widest=4)
             ordered, best = sorted(words, key=sort_key(front)), 0
@@ -111,13 +111,21 @@ class WordSorting(SortingTask):
         return Draft(
             question=f"{_rule(front)}\n\nSort these words: {', '.join(words)}",
             identity=(front, ordered),
-            answer=listed(ordered),
+            answer=", ".join(ordered),
             verifier=ListOf(ordered),
             measure=self.words,
-            worked_steps=[f"The {ordinal(place)} word is {word}." for place, word in enumerate(ordered, 1)],
+            worked_steps=[f"The {place} word is {word}." for place, word in zip(_ORDINALS, ordered, strict=False)],
             facts=Sorting(front, words),
             credit_floor=best % self.words / self.words,
         )
+
+    def _careless_keys(self) -> list[Callable[[str], Callable[[str], bytes]]]:
+        """Those that a problem is tried against. Up to three moved letters all matter by the way they are chosen."""
+        if self.words < 6:
+            return []
+        if self.moved <= 3:
+            return [cheap.two_letter_key]
+        return [*CARELESS_KEYS.values(), *([cheap.three_letter_key] if self.words >= 10 else [])]
 
     def strategies(self) -> Sequence[Strategy]:
         return cheap.sorting_strategies()

@@ -50,6 +50,8 @@ class Describer:
             target = step.target(chain[-1], group)
             if target is None or target in chain:
                 continue
+            if self._is_strict and is_last and self._survives_misreading(target, [*steps, step]):
+                continue
             # A reader who took a rival for the shape before must not be led to the right one all the same.
             near_first = sorted(rivals, key=target.square_distance)
             if not (self._is_strict and any(step.reading(rival, group) is target for rival in near_first)):
@@ -61,13 +63,14 @@ class Describer:
         group = self._groups[step.group]
         return 2 * len(group) >= len(self._scene) and 2 * len(step.candidates(start, group)) > len(group)
 
+    def _survives_misreading(self, target: Shape, steps: list[Step]) -> bool:
+        return any(followed(self._scene[0], misread, self._scene) is target for misread in _misread(steps))
+
     def _is_well_hidden(self, target: Shape, steps: list[Step]) -> bool:
         first = self._scene[0]
         facts = cheap.Description(self._scene, first.color, first.kind, steps)
         # Steps lead inwards more often than not. Refusing every central target would mark the others.
         if target in cheap.central(facts) and self._rng.chance(0.6):
-            return False
-        if any(followed(first, misread, self._scene) is target for misread in _misread(steps)):
             return False
         # If the steps led most look-alikes of the first shape off the picture, they would give that shape away.
         alike = self._groups[first.color], self._groups[first.kind]

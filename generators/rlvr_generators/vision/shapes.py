@@ -19,8 +19,8 @@ from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 
 _CROWD = 12
 """From this many shapes, there are enough for every word of the description to matter."""
-_SCENES_OF_A_LAYOUT = 8
-_TRIES = 300
+_SCENES_OF_A_LAYOUT = 20
+_TRIES = 600
 """Scenes drawn in search of such a description. Some knobs allow none."""
 
 

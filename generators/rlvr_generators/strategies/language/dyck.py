@@ -105,7 +105,19 @@ def trace_strategies() -> list[Strategy]:
         "two ends": lambda stack: (len(stack), stack[:1], stack[-1:]),
         "count of each kind": sorted,
     }
-    return [Strategy(f"check only the {name}", "omission", partial(_check_only, view)) for name, view in views.items()]
+    return [
+        *(Strategy(f"check only the {name}", "omission", partial(_check_only, view)) for name, view in views.items()),
+        Strategy("compare each stack with the one before", "omission", _compare_stacks),
+    ]
+
+
+def _compare_stacks(lines: Sequence[Line], _: Rng) -> str:
+    before = ""
+    for number, (_read, stack) in enumerate(lines, 1):
+        if before != stack[:-1] and stack != before[:-1]:
+            return str(number)
+        before = stack
+    return "0"
 
 
 def _check_only(view: Callable[[str], object], lines: Sequence[Line], _: Rng) -> str:

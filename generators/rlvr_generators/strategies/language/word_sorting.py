@@ -32,10 +32,11 @@ def shallow_key(front: str, depth: int) -> Callable[[str], bytes]:
     return lambda word: key(word[:depth]) + word[depth:].encode()
 
 
+two_letter_key = partial(shallow_key, depth=2)
 three_letter_key = partial(shallow_key, depth=3)
 CARELESS_KEYS: dict[str, Callable[[str], Callable[[str], bytes]]] = {
     "the new alphabet after the first letter": partial(shallow_key, depth=1),
-    "the new alphabet after the second letter": partial(shallow_key, depth=2),
+    "the new alphabet after the second letter": two_letter_key,
     "the new alphabet": lambda _: str.encode,
     "the order of the moved letters": lambda front: sort_key("".join(sorted(front))),
     "the first third of the moved letters": lambda front: sort_key(front[len(front) // 3 :]),
