@@ -87,7 +87,7 @@ class RandomCalculation(Task):
 def _needs_every_rule(text: str, value: Fraction | int) -> bool:
     if not all(mark in text for mark in "({^"):
         return False
-    allowed = Fraction(_TOLERANCE) * min(1, abs(Fraction(value)))
+    allowed = Fraction(_TOLERANCE) * min(Fraction(1), abs(Fraction(value)))
     misread = (random_calculation.misread(text, ignored) for ignored in random_calculation.RULES)
     return all(other is None or abs(other - value) > allowed for other in misread)
 
