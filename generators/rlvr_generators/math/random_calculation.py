@@ -89,7 +89,7 @@ def _needs_every_rule(text: str, value: Fraction | int) -> bool:
         return False
     allowed = Fraction(_TOLERANCE) * min(Fraction(1), abs(Fraction(value)))
     misread = (random_calculation.misread(text, ignored) for ignored in random_calculation.RULES)
-    return all(other is None or abs(other - value) > allowed for other in misread)
+    return all(other is None or abs(Fraction(other - value)) > allowed for other in misread)
 
 
 def _estimate_credit(value: Fraction | int) -> float:
