@@ -74,6 +74,12 @@ class Rules:
             self.add(broken)
         return False
 
+    def has_another_solution(self, variables: int) -> bool:
+        """Each call rules out one more, so calls count the solutions that differ in the first `variables`."""
+        if found := self.solvable([]):
+            self._solver.add_clause([-literal for literal in self._solver.get_model()[:variables]])
+        return found
+
     def random_solution(self, rng: Rng, variables: Iterable[int]) -> set[int]:
         """The true ones of the variables. Each in turn takes a random value, unless that leaves no solution."""
         wishes = [variable if rng.chance(0.5) else -variable for variable in rng.shuffled(variables)]

@@ -1,30 +1,42 @@
 """Arrow mazes."""
 
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
+from rlvr_generators.grids.sifting import SearchTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft, Task
+from rlvr_generators.strategies.grids.arrow_maze import ArrowMazePuzzle
+from rlvr_generators.symmetry import least_turn, turns
+from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.rules.grids.arrow_maze import DIRECTIONS, ArrowMazeChecker
 
+_COMPASS = (("NW", "N", "NE"), ("W", "_", "E"), ("SW", "S", "SE"))
+
 
 @dataclass(frozen=True)
-class ArrowMaze(Task):
+class ArrowMaze(SearchTask):
     """Fill the blanks with arrows so that the rays from each number total it. Any such filling is accepted."""
 
     default_format = "tags"
     example = "3 E ...\nS SE ...\n..."
     measure_name = "blanks"
-    levels = LevelTable(size=(3, 4, 4, 5, 6, 7, 8, 9, 11, 13), given_percent=(45, 40, 10, 10, 10, 5, 5, 0, 0, 0))
+    puzzle_type = ArrowMazePuzzle
+    levels = LevelTable(
+        size=(3, 4, 4, 5, 6, 7, 8, 9, 11, 13),
+        given_percent=(45, 40, 0, 0, 0, 0, 0, 0, 0, 0),
+        foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
+    )
 
     size: int = knob("rows and columns", low=3, high=20)
     given_percent: int = knob("of the arrows", low=0, high=70)
 
-    def generate(self, rng: Rng) -> Draft:
+    def attempt(self, rng: Rng) -> Draft:
         grid, numbers, arrows = lattice(self.size), dict[int, int](), dict[int, str]()
         tips: dict[tuple[int, str], int] = {}
 
@@ -56,8 +68,17 @@ class ArrowMaze(Task):
                 "must add up to the number, and every arrow must lie on a ray. Any valid filling is accepted.\n\n"
                 f"{drawn(rows)}\n\n{WHOLE_GRID} Keep the numbers in it."
             ),
-            identity=rows,
+            identity=(rows, []),
             answer=grid.drawn({**numbers, **arrows}),
             verifier=ArrowMazeChecker(rows),
             measure=len(arrows) - len(given),
+            facts=ArrowMazePuzzle(grid, numbers, {cell: arrows[cell] for cell in given}),
         )
+
+    def invariant(self, identity: Any) -> object:
+        return least_turn([["arrow" if entry in DIRECTIONS else entry for entry in row] for row in identity[0]])
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        rows, compass = rng.choice(list(zip(turns(identity[0]), turns(_COMPASS), strict=True)))
+        names = dict(zip(chain(*compass), chain(*_COMPASS), strict=True))
+        return [[names.get(entry, entry) for entry in row] for row in rows], []

@@ -1,51 +1,65 @@
 """Hitori."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from typing import Any
 
+from rlvr_generators.grids.hitori_twins import Twins
 from rlvr_generators.grids.latin import square
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import ShadingTask
+from rlvr_generators.grids.regions import least_naming, random_naming
+from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.hitori import HitoriPuzzle
 from rlvr_generators.task import Draft
-from rlvr_generators.uniqueness import Rules
 
 
 @dataclass(frozen=True)
-class Hitori(ShadingTask):
+class Hitori(UniqueTask, ShadingTask):
     """Shade repeated numbers so that the rest stay connected. It has exactly one solution."""
 
     measure_name = "cells to shade"
-    levels = LevelTable(size=range(4, 14))
+    patience = 50
+    puzzle_type = HitoriPuzzle
+    levels = LevelTable(
+        size=(4, 5, 6, 7, 9, 11, 12, 13, 14, 15),
+        foiled_guessers=(0, 0, 0, 0, 2, 16, 16, 16, 18, 24),
+        rival_solutions=(0, 0, 4, 4, 4, 4, 4, 5, 6, 10),
+    )
 
     size: int = knob("rows and columns", low=4, high=16)
 
     def attempt(self, rng: Rng) -> Draft:
         grid, shaded = lattice(self.size), set[int]()
-        white = set(grid.cells)
+        white = grid.mask
         # No further cell can be shaded, so no second solution merely adds to this one.
         for cell in rng.shuffled(grid.cells):
-            if shaded.isdisjoint(grid.sides[cell]) and grid.is_connected(white - {cell}):
-                white.remove(cell)
+            rest = white ^ 1 << cell
+            if shaded.isdisjoint(grid.sides[cell]) and grid.first_part(rest) == rest:
+                white = rest
                 shaded.add(cell)
         numbers = dict(zip(grid.cells, square(self.size).filled(rng), strict=True))
-        for cell in sorted(shaded):
-            row, column = grid.place(cell)
-            numbers[cell] = numbers[
-                rng.choice([c for c in grid.rows[row - 1] + grid.columns[column - 1] if c in white])
-            ]
-        repeats = [
-            pair for line in grid.lines for pair in combinations(line, 2) if numbers[pair[0]] == numbers[pair[1]]
-        ]
-        with Rules(len(grid.cells), clauses=repeats) as rules:
-            rules.add([-cell, -near] for cell in grid.cells for near in grid.sides[cell] if near > cell)
-            grid.keep_connected(rules, -1)
-            hints, _ = rules.pin(rng.shuffled(sorted(shaded)))
+        if self.foiled_guessers:
+            Twins(grid, numbers, shaded).number_all(rng)
+        else:
+            for cell in sorted(shaded):
+                row, column = grid.place(cell)
+                seen = [other for other in grid.rows[row - 1] + grid.columns[column - 1] if other not in shaded]
+                numbers[cell] = numbers[rng.choice(seen)]
+        facts = HitoriPuzzle(grid, numbers)
+        facts.pin(rng.shuffled(sorted(shaded)))
         puzzle = (
             "Solve this Hitori. Shade cells so that no number is left unshaded twice in any row or column. No two "
             "shaded cells may share a side, and the unshaded cells must form one group, connected through their "
             f"sides.\n\n{grid.drawn(numbers)}"
         )
-        return self.draft(grid, puzzle, grid.table(numbers), shaded, hints, len(shaded) - len(hints))
+        measure = len(shaded) - len(facts.hints)
+        return self.draft(grid, puzzle, grid.table(numbers), shaded, facts.hints, measure, facts=facts)
+
+    def invariant(self, identity: Any) -> object:
+        return least_naming(identity[0])
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        return random_naming(identity[0], rng), []

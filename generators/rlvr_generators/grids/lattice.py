@@ -4,7 +4,7 @@ Cells are numbered along the rows from 1, so that each is also its own variable 
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from rlvr_generators.uniqueness import Clause, Rules
@@ -15,6 +15,20 @@ SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
+def mask_of(cells: Iterable[int]) -> int:
+    """Bit c stands for cell c. The cells must differ."""
+    return sum([1 << cell for cell in cells])
+
+
+def cells_in(mask: int) -> list[int]:
+    cells = []
+    while mask:
+        lowest = mask & -mask
+        cells.append(lowest.bit_length() - 1)
+        mask ^= lowest
+    return cells
+
+
 class Lattice:
     def __init__(self, height: int, width: int) -> None:
         self.height, self.width = height, width
@@ -22,9 +36,26 @@ class Lattice:
         self.rows = [list(self.cells[start : start + width]) for start in range(0, height * width, width)]
         self.columns = [list(self.cells[start::width]) for start in range(width)]
         self.lines = self.rows + self.columns
-        self.sides = {cell: self._near(cell, SIDES) for cell in self.cells}
-        self.around = {cell: self._near(cell, SIDES + CORNERS) for cell in self.cells}
-        self._not_first, self._not_last = (~sum(1 << cell for cell in self.columns[end]) for end in (0, -1))
+        self.mask = mask_of(self.cells)
+        self._not_first, self._not_last = (~mask_of(self.columns[end]) for end in (0, -1))
+
+    @cached_property
+    def sides(self) -> dict[int, list[int]]:
+        return {cell: self._near(cell, SIDES) for cell in self.cells}
+
+    @cached_property
+    def around(self) -> dict[int, list[int]]:
+        return {cell: self._near(cell, SIDES + CORNERS) for cell in self.cells}
+
+    @cached_property
+    def line_masks(self) -> list[int]:
+        return [mask_of(line) for line in self.lines]
+
+    @cached_property
+    def blocks(self) -> list[list[int]]:
+        """Every 2 by 2 square."""
+        corners = [cell for cell in self.cells if self.moved(cell, 1, 1)]
+        return [[cell, cell + 1, cell + self.width, cell + self.width + 1] for cell in corners]
 
     def place(self, cell: int) -> tuple[int, int]:
         """The row and column, from 1."""
@@ -48,16 +79,21 @@ class Lattice:
     def border(self, cells: Collection[int]) -> list[int]:
         return sorted({near for cell in cells for near in self.sides[cell] if near not in cells})
 
+    def spread(self, mask: int) -> int:
+        """The cells of a mask, and those that share a side with them."""
+        sideways = (mask & self._not_last) << 1 | (mask & self._not_first) >> 1
+        return (mask | sideways | mask << self.width | mask >> self.width) & self.mask
+
     def is_connected(self, cells: Iterable[int]) -> bool:
-        mask = sum([1 << cell for cell in cells])
-        return self._first_part(mask) == mask
+        mask = mask_of(cells)
+        return self.first_part(mask) == mask
 
     def parts(self, cells: Iterable[int]) -> list[list[int]]:
         """The groups that are connected side to side."""
-        mask, parts = sum([1 << cell for cell in cells]), []
+        mask, parts = mask_of(cells), []
         while mask:
-            mask ^= (part := self._first_part(mask))
-            parts.append([cell for cell in self.cells if part >> cell & 1])
+            mask ^= (part := self.first_part(mask))
+            parts.append(cells_in(part))
         return parts
 
     def keep_connected(self, rules: Rules, sign: int) -> None:
@@ -77,7 +113,8 @@ class Lattice:
     def _near(self, cell: int, steps: Iterable[tuple[int, int]]) -> list[int]:
         return [near for step in steps if (near := self.moved(cell, *step))]
 
-    def _first_part(self, mask: int) -> int:
+    def first_part(self, mask: int) -> int:
+        """The cells of a mask that are connected to its first one."""
         part, grown = 0, mask & -mask
         while grown != part:
             part = grown

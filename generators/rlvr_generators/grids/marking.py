@@ -43,6 +43,7 @@ class MarkingTask(Task):
         hints: Sequence[int],
         measure: float,
         closed: int = 0,
+        facts: object = None,
     ) -> Draft:
         """`hints` are the cells that must be revealed for the solution to be the only one."""
         places, given = grid.places(cells), grid.places(hints)
@@ -59,7 +60,14 @@ class MarkingTask(Task):
             answer=answer,
             verifier=Cells(grid.height, grid.width, places, given, closed),
             measure=measure,
+            facts=facts,
         )
+
+
+def solution_of(draft: Draft) -> list[int]:
+    """The cells of a marking task's answer."""
+    assert isinstance(draft.verifier, Cells)
+    return [(row - 1) * draft.verifier.width + column for row, column in draft.verifier.cells]
 
 
 class ShadingTask(MarkingTask):

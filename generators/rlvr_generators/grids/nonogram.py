@@ -3,36 +3,54 @@
 from dataclasses import dataclass
 from itertools import groupby
 from math import comb, log2
+from typing import Any
 
-from rlvr_generators.grids.lattice import lattice
+from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.marking import ShadingTask
+from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.guessing import Player
+from rlvr_generators.strategies.grids.nonogram import NonogramPuzzle
 from rlvr_generators.task import Draft
-from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import spaced
+
+Clues = list[tuple[int, ...]]
 
 
 @dataclass(frozen=True)
-class Nonogram(ShadingTask):
+class Nonogram(UniqueTask, ShadingTask):
     """Shade a picture from the lengths of each line's runs. It has exactly one solution."""
 
     measure_name = "bits of choice in the rows"
-    levels = LevelTable(rows=(3, 4, 5, 6, 7, 8, 9, 10, 12, 15), columns=(4, 4, 5, 6, 7, 8, 9, 10, 12, 15))
+    patience = 50
+    puzzle_type = NonogramPuzzle
+    levels = LevelTable(
+        rows=(3, 4, 5, 6, 7, 9, 10, 11, 12, 13),
+        columns=(4, 4, 5, 6, 7, 9, 10, 11, 12, 13),
+        shaded_percent=(58, 58, 55, 50, 45, 41, 41, 41, 41, 41),
+        foiled_guessers=(0, 0, 0, 0, 1, 10, 10, 10, 12, 14),
+        rival_solutions=(0, 0, 4, 4, 4, 4, 4, 5, 6, 10),
+    )
 
     rows: int = knob("rows", low=2, high=20)
     columns: int = knob("columns", low=2, high=20)
+    shaded_percent: int = knob("of the cells, roughly; sparse pictures are harder", low=35, high=80, default=58)
 
     def attempt(self, rng: Rng) -> Draft:
         grid = lattice(self.rows, self.columns)
-        shaded = rng.sample(grid.cells, len(grid.cells) * rng.between(50, 67) // 100)
-        is_shaded = set(shaded).__contains__
-        clues = [[len(list(run)) for on, run in groupby(line, is_shaded) if on] for line in grid.lines]
-        with Rules(len(grid.cells)) as rules:
-            for line, runs in zip(grid.lines, clues, strict=True):
-                _require_runs(rules, line, runs)
-            hints, _ = rules.pin(shaded)
+        for _ in range(40):
+            shaded = self._picture(rng, grid)
+            is_shaded = set(shaded).__contains__
+            clues = [tuple(len(list(run)) for on, run in groupby(line, is_shaded) if on) for line in grid.lines]
+            facts = NonogramPuzzle(grid, clues)
+            if not self.foiled_guessers:
+                break
+            player = Player(facts)  # This spares the solver the pictures that are plainly shallow.
+            if 2 * player.undecided(player.start).bit_count() > len(grid.cells):
+                break
+        facts.pin(shaded)
         lines = [spaced(runs) or "0" for runs in clues]
         puzzle = (
             f"Solve this Nonogram of {self.rows} rows and {self.columns} columns. A line's clue gives the lengths of "
@@ -42,20 +60,36 @@ class Nonogram(ShadingTask):
             + "".join(f"\nColumn {number}: {clue}" for number, clue in enumerate(lines[self.rows :], 1))
         )
         bits = sum(log2(comb(self.columns - sum(runs) + 1, len(runs))) for runs in clues[: self.rows])
-        return self.draft(grid, puzzle, (self.rows, clues), shaded, hints, bits)
+        identity = (clues[: self.rows], clues[self.rows :])
+        return self.draft(grid, puzzle, identity, shaded, facts.hints, bits, facts=facts)
+
+    def _picture(self, rng: Rng, grid: Lattice) -> list[int]:
+        spread = max(2, 200 // len(grid.cells))
+        percent = self.shaded_percent + rng.between(-spread, spread)
+        if not self.foiled_guessers:
+            return rng.sample(grid.cells, min(max(1, len(grid.cells) * percent // 100), len(grid.cells) - 1))
+        # A line that is nearly full or empty gives much away, so all get about the same share.
+        room = [(len(line) * percent + rng.below(100)) // 100 or 1 for line in grid.lines]
+        shaded = []
+        for cell in rng.shuffled(grid.cells):
+            row, column = divmod(cell - 1, self.columns)
+            if room[row] and room[self.rows + column]:
+                room[row] -= 1
+                room[self.rows + column] -= 1
+                shaded.append(cell)
+        return shaded
+
+    def invariant(self, identity: Any) -> object:
+        return min(_turns(*identity[0]))
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        return rng.choice(_turns(*identity[0])), []
 
 
-def _require_runs(rules: Rules, line: list[int], runs: list[int]) -> None:
-    """Each run lies some shift to the right of its earliest place, and no less than the run before it."""
-    shifts = range(len(line) - sum(runs) - len(runs) + 2)
-    covers: list[list[int]] = [[] for _ in line]
-    earliest, before = 0, list[int]()
-    for length in runs:
-        chosen = rules.one_of(line[earliest + shift :][:length] for shift in shifts)
-        rules.at_most(chosen, 1)
-        for shift, variable in enumerate(chosen):
-            for cover in covers[earliest + shift : earliest + shift + length]:
-                cover.append(variable)
-        rules.add([-variable, *chosen[shift:]] for shift, variable in enumerate(before))
-        earliest, before = earliest + length + 1, chosen
-    rules.add([-cell, *cover] for cell, cover in zip(line, covers, strict=True))
+def _turns(rows: Clues, columns: Clues) -> list[tuple[Clues, Clues]]:
+    """The clues of the picture's eight turns and mirror images."""
+    images = []
+    for _ in range(4):
+        rows, columns = [runs[::-1] for runs in columns], rows[::-1]
+        images += [(rows, columns), (columns, rows)]
+    return images
