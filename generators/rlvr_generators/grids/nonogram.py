@@ -1,5 +1,6 @@
 """Nonogram."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from math import comb, log2
@@ -36,7 +37,14 @@ class Nonogram(UniqueTask, ShadingTask):
 
     rows: int = knob("rows", low=2, high=20)
     columns: int = knob("columns", low=2, high=20)
-    shaded_percent: int = knob("of the cells, roughly; sparse pictures are harder", low=35, high=80, default=58)
+    shaded_percent: int = knob(
+        "of the cells, roughly; sparse pictures are harder, and slower to make", low=35, high=80, default=58
+    )
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """A large picture must be denser, or proving its solution the only one takes minutes."""
+        cells = given.get("rows", self.rows) * given.get("columns", self.columns)
+        return super().implied_knobs(given) | {"shaded_percent": max(self.shaded_percent, 32 + cells // 20)}
 
     def attempt(self, rng: Rng) -> Draft:
         grid = lattice(self.rows, self.columns)
