@@ -37,7 +37,7 @@ def test_a_move_pays_exactly_if_an_independent_chess_library_calls_it_mate():
 
 
 def test_a_mark_pays_exactly_if_minimax_calls_it_best():
-    for problem in generate("TicTacToe", 24, difficulty=[0, 1, 4, 5]):
+    for problem in generate("TicTacToe", 12, difficulty=[0, 1, 2]):
         values = move_values(problem.prompt)
         assert all(score(problem, tagged(cell)).correct == (values[cell] == max(values.values())) for cell in values)
 

@@ -1,11 +1,15 @@
 """City navigation, from prose."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.planning.graphs import banded_network, shortest_routes
+from rlvr_generators.planning.routes import Link, corridor
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.planning.routes import ONE_GOAL, STRATEGIES, Trip
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import invented_words
 from rlvr_generators.wording import listed, spaced, wording_rng
@@ -18,46 +22,53 @@ _STREETS = (
     "{0} lies {2} m down a street from {1}.",
 )
 
+Instance = tuple[list[Link], int, list[int]]
+
 
 @dataclass(frozen=True)
 class CityNavigation(Task):
     """Find the shortest way to the nearest landmark of a kind, from prose. Any shortest way is accepted."""
 
+    revision = 2
     example = "Name, Name, ..."
     measure_name = "streets on the way"
-    levels = LevelTable(landmarks=(5, 6, 9, 13, 18, 25, 35, 50, 70, 100), streets=(1, 2, 3, 4, 5, 6, 8, 10, 13, 17))
+    levels = LevelTable(
+        landmarks=(5, 6, 16, 19, 23, 28, 37, 50, 70, 100),
+        streets=(1, 2, 6, 7, 8, 9, 11, 13, 15, 18),
+    )
 
     landmarks: int = knob("landmarks", low=4, high=300)
     streets: int = knob("streets on a shortest way", low=1, high=40)
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        return {"streets": min(self.streets, given.get("landmarks", self.landmarks) - 2)}
 
     def validate(self) -> None:
         if self.streets > self.landmarks - 2:
             raise ValueError(f"streets must be at most {self.landmarks - 2}")
 
     def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts():
-            network = banded_network(rng, self.landmarks, 60)
-            links = sorted((*pair, 10 * length) for pair, length in network.items())
-            start = rng.choice(list(network)[: 1 + len(network) // 6])[0]
-            both_ways = [*links, *((b, a, length) for a, b, length in links)]
-            routes = shortest_routes(both_ways, start)
-            if not (ends := [end for end in list(routes)[:-1] if len(routes[end][1]) == self.streets + 1]):
-                continue
-            length, route = routes[end := rng.choice(ends)]
-            # The rivals are only a little further.
-            rivals = [other for other in routes if other != end and routes[other][0] >= length]
-            rivals = rivals[: 2 + self.landmarks // 5]
-            goals = sorted([end, *rng.sample(rivals, 1 + len(rivals) // 2)])
-            # Counting streets must mislead.
-            fewest = shortest_routes(((a, b, 1) for a, b, _ in both_ways), start)
-            if self.streets < 3 or min(fewest[goal][0] for goal in goals) < self.streets:
-                break
+        # The route ends short of the corridor's end, and every landmark beyond it is a little further away.
+        beyond = min(self.landmarks - self.streets - 1, 1 + self.landmarks // 4 + min(2, self.landmarks // 12))
+        end = self.landmarks - 1 - beyond
+        positions, lengths, route, span = corridor(rng, self.landmarks, self.streets, end, 60)
+        rivals = rng.sample(range(end + 1, self.landmarks), min(beyond, 1 + 3 * beyond // 4))
+        # Long streets bring many of those closer by the count of streets.
+        for far in range(end + 1, self.landmarks):
+            near = rng.between(max(0, end - 3 * span), max(0, end - span))
+            lengths[near, far] = positions[far] - positions[near] + rng.between(1, 3)
+        labels = rng.shuffled(range(self.landmarks))
+        links = [(labels[a], labels[b], 10 * length) for (a, b), length in lengths.items()]
+        links = sorted((min(a, b), max(a, b), length) for a, b, length in links)
+        start, goals = labels[0], sorted(labels[goal] for goal in (end, *rivals))
         identity = (links, start, goals)
         words = wording_rng(identity)
-        names = ["", *map(str.capitalize, invented_words(words, self.landmarks))]
+        names = [word.capitalize() for word in invented_words(words, self.landmarks)]
         wanted, *others = words.sample(_KINDS, max(2, min(len(_KINDS), self.landmarks // 3)))
-        kinds = (f"{names[v]} is a {wanted if v in goals else words.choice(others)}." for v in sorted(routes))
-        streets = (words.choice(_STREETS).format(names[a], names[b], m) for a, b, m in words.shuffled(links))
+        kinds = (f"{names[v]} is a {wanted if v in goals else words.choice(others)}." for v in sorted(labels))
+        shown = words.shuffled(links)
+        streets = (words.choice(_STREETS).format(names[a], names[b], m) for a, b, m in shown)
+        length = 10 * positions[end]
         keys = [name.lower() for name in names]
         return Draft(
             question=(
@@ -66,10 +77,26 @@ class CityNavigation(Task):
                 f"{wanted}? Answer with the landmarks along it in order, from {names[start]} to the {wanted}."
             ),
             identity=identity,
-            answer=listed(names[stop] for stop in route),
+            answer=listed(names[labels[stop]] for stop in route),
             verifier=ShortestPathChecker(
                 [(keys[a], keys[b], m) for a, b, m in links], True, keys[start], [keys[goal] for goal in goals], length
             ),
             measure=self.streets,
-            worked_steps=[f"The shortest way to {names[stop]} is {routes[stop][0]} m." for stop in route[1:]],
+            worked_steps=[
+                f"The shortest way to {names[labels[stop]]} is {10 * positions[stop]} m." for stop in route[1:]
+            ],
+            facts=Trip(shown, True, start, goals, names),
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return [*ONE_GOAL, *STRATEGIES]
+
+    def invariant(self, identity: Instance) -> object:
+        """The lengths of the streets, whatever the landmarks are called and whichever are asked for."""
+        return sorted(length for _, _, length in identity[0])
+
+    def disguise(self, identity: Instance, rng: Rng) -> Instance:
+        links, start, goals = identity
+        labels = rng.shuffled(range(self.landmarks))
+        renamed = sorted((labels[other], labels[one], length) for one, other, length in links)
+        return renamed, labels[start], sorted(labels[goal] for goal in goals)

@@ -1,14 +1,18 @@
 """Graph coloring."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.planning.graphs import Edge, relabelled, renumbered, shape_of
+from rlvr_generators.planning.screening import candidates_knob, screened
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.planning.graph_coloring import SCREEN, STRATEGIES, Graph, dsatur_succeeds
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.wording import listed
+from rlvr_generators.wording import spaced
 from rlvr_verifiers.rules.planning.graph_coloring import GraphColoringChecker
 
 # Edges per 100 vertices at which random graphs stop being colorable, and search is hardest.
@@ -19,19 +23,22 @@ _HARD_DENSITY = {3: 230, 4: 420, 5: 680}
 class GraphColoring(Task):
     """Color a graph that hides a planted coloring, near the density at which that is hardest."""
 
+    revision = 2
     example = "1 3 2 ..."
     measure_name = "edges"
-    partial_credit = "the share of edges with two colors, above chance"
+    partial_credit = "the share of edges with two colors, above what one careful pass reaches"
     levels = LevelTable(
-        vertices=(6, 8, 10, 14, 20, 30, 45, 70, 100, 150, 200, 250, 300, 350, 400, 450, 500),
-        edges=(7, 12, 18, 28, 43, 67, 103, 161, 230, 345, 460, 575, 690, 805, 920, 1_035, 1_150),
+        vertices=(8, 9, 10, 14, 24, 76, 90, 105, 125, 150, 200, 250, 300, 350, 400, 450, 500),
+        edges=(8, 13, 18, 28, 54, 194, 230, 268, 320, 390, 520, 650, 780, 910, 1_040, 1_170, 1_300),
         hard=lambda level: level >= 4,
+        candidates=lambda level: 12 if 5 <= level <= 8 else 1,
     )
 
     vertices: int = knob("vertices", low=5, high=500)
     edges: int = knob("edges", low=1, high=5_000)
     colors: int = knob("colors", choices=tuple(_HARD_DENSITY), default=3)
     hard: bool = knob("coloring the most constrained vertex first fails without backtracking", default=False)
+    candidates: int = candidates_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         vertices, colors = given.get("vertices", self.vertices), given.get("colors", self.colors)
@@ -46,45 +53,63 @@ class GraphColoring(Task):
             raise ValueError(f"edges must be at most {most} for {self.vertices} vertices and {self.colors} colors")
 
     def generate(self, rng: Rng) -> Draft:
-        planted = rng.shuffled(vertex % self.colors + 1 for vertex in range(self.vertices))
-        graphs = (self._edges(rng, planted) for _ in self.attempts(300))
-        edges = next(edges for edges in graphs if not (self.hard and self._greedy_succeeds(edges)))
+        return screened(self._draft, SCREEN, self.candidates, rng)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Graph) -> object:
+        return shape_of(identity.vertices, identity.edges, rounds=2)
+
+    def disguise(self, identity: Graph, rng: Rng) -> Graph:
+        return identity._replace(edges=renumbered(identity.vertices, identity.edges, rng))
+
+    def _draft(self, rng: Rng) -> Draft:
+        # Before the vertices get their labels, each has the color of its number modulo the number of colors.
+        labels = rng.shuffled(range(1, self.vertices + 1))
+        for _ in self.attempts(300):
+            graph = Graph(self.vertices, self.colors, edges := relabelled(self._edges(rng), labels))
+            if not (self.hard and dsatur_succeeds(graph)):
+                break
+        planted = [0] * self.vertices
+        for vertex, label in enumerate(labels):
+            planted[label - 1] = vertex % self.colors + 1
+        # One careful pass seldom leaves fewer edges than this with one color at both ends.
+        clashes = 3 if self.edges < 40 else 2 + self.edges // 120
+        listing = ", ".join([f"{one}-{other}" for one, other in edges])
         return Draft(
             question=(
                 f"A graph has vertices 1 to {self.vertices}. Give each vertex a color from 1 to {self.colors} so "
-                "that no edge joins two vertices of the same color. Any such coloring is accepted.\n\n"
-                f"Edges: {listed(f'{one}-{other}' for one, other in edges)}\n\n"
+                f"that no edge joins two vertices of the same color. Any such coloring is accepted.\n\n"
+                f"Edges: {listing}\n\n"
                 f"Answer with the {self.vertices} colors in the order of the vertices, separated by spaces."
             ),
-            identity=(self.vertices, self.colors, edges),
-            answer=" ".join(map(str, planted)),
+            identity=graph,
+            answer=spaced(planted),
             verifier=GraphColoringChecker(self.vertices, self.colors, edges),
             measure=len(edges),
+            facts=graph,
+            credit_floor=max(0, 1 - clashes * self.colors / self.edges),
         )
 
-    def _edges(self, rng: Rng, planted: list[int]) -> list[tuple[int, int]]:
-        edges: set[tuple[int, int]] = set()
+    def _edges(self, rng: Rng) -> list[Edge]:
+        """In a hard graph the degrees are nearly equal, since a pass that starts at a hub has little left to guess."""
+        edges: dict[Edge, None] = {}
+        if self.hard:
+            ends = rng.shuffled(end % self.vertices for end in range(2 * self.edges))
+            while ends:
+                one = ends.pop()
+                for other in reversed(ends):
+                    if (one - other) % self.colors and (edge := (min(one, other), max(one, other))) not in edges:
+                        edges[edge] = None
+                        ends.remove(other)
+                        break
+        draw, vertices = rng.random, self.vertices
         while len(edges) < self.edges:
-            one, other = rng.below(self.vertices), rng.below(self.vertices)
-            if planted[one] != planted[other]:
-                edges.add((one + 1, other + 1) if one < other else (other + 1, one + 1))
-        return sorted(edges)
-
-    def _greedy_succeeds(self, edges: list[tuple[int, int]]) -> bool:
-        """Brélaz's DSATUR heuristic."""
-        neighbours: dict[int, list[int]] = {vertex: [] for vertex in range(1, self.vertices + 1)}
-        for one, other in edges:
-            neighbours[one].append(other)
-            neighbours[other].append(one)
-        barred: dict[int, set[int]] = {vertex: set() for vertex in neighbours}
-        while barred:
-            vertex = max(barred, key=lambda vertex: (len(barred[vertex]), len(neighbours[vertex])))
-            if not (free := set(range(self.colors)) - barred.pop(vertex)):
-                return False
-            for other in neighbours[vertex]:
-                if other in barred:
-                    barred[other].add(min(free))
-        return True
+            one, other = int(draw() * vertices), int(draw() * vertices)
+            if (one - other) % self.colors:
+                edges[(one, other) if one < other else (other, one)] = None
+        return list(edges)
 
 
 def _most_edges(vertices: int, colors: int) -> int:

@@ -1,52 +1,48 @@
-"""Random graphs, and the shortest ways through them."""
+"""Undirected graphs on vertices that are numbered from 1."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from heapq import heappop, heappush
-from math import comb, isqrt
+from collections.abc import Iterable, Sequence
 
 from rlvr_generators.rng import Rng
 
 Edge = tuple[int, int]
 
-
-def with_random_edges(rng: Rng, vertices: int, edges: Iterable[Edge], count: int) -> list[Edge]:
-    """Vertices are numbered from 1. Each new edge has an end of the lowest degree, so no vertex stands out."""
-    found = {(min(edge), max(edge)) for edge in edges}
-    degrees = Counter(vertex for edge in found for vertex in edge)
-    waiting: list[int] = []
-    while len(found) < min(count, comb(vertices, 2)):
-        waiting = waiting or sorted(rng.shuffled(range(1, vertices + 1)), key=degrees.__getitem__, reverse=True)
-        one = waiting.pop()
-        other = waiting.pop(-rng.between(1, min(6, len(waiting)))) if waiting else rng.between(1, vertices)
-        if one != other and (edge := (min(one, other), max(one, other))) not in found:
-            found.add(edge)
-            degrees.update(edge)
-    return sorted(found)
+_PRIME = 1_000_003
 
 
-def banded_network(rng: Rng, vertices: int, longest: int) -> dict[Edge, int]:
-    """Connected, with lengths. Links join vertices that are close in a hidden order, which makes routes long."""
-    order, span = rng.shuffled(range(1, vertices + 1)), 2 + isqrt(vertices) // 2
-    network = {}
-    for index in range(1, vertices):
-        for back in rng.sample(range(1, min(index, span) + 1), min(index, rng.between(1, 3))):
-            network[order[index - back], order[index]] = rng.between(1, longest)
-    return network
+def neighbours_of(vertices: int, edges: Iterable[Edge]) -> list[list[int]]:
+    """Each vertex's neighbours. The list at place 0 is empty."""
+    neighbours: list[list[int]] = [[] for _ in range(vertices + 1)]
+    for one, other in edges:
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    return neighbours
 
 
-def shortest_routes(links: Iterable[tuple[int, int, int]], start: int) -> dict[int, tuple[int, tuple[int, ...]]]:
-    """For each vertex that can be reached, nearest first, its distance and a route."""
-    leaving = defaultdict(list)
-    for one, other, length in links:
-        leaving[one].append((other, length))
-    routes: dict[int, tuple[int, tuple[int, ...]]] = {}
-    queue: list[tuple[int, tuple[int, ...]]] = [(0, (start,))]
-    while queue:
-        distance, route = heappop(queue)
-        if route[-1] not in routes:
-            routes[route[-1]] = distance, route
-            for other, length in leaving[route[-1]]:
-                if other not in routes:
-                    heappush(queue, (distance + length, (*route, other)))
-    return routes
+def relabelled(edges: Iterable[Edge], labels: Sequence[int]) -> list[Edge]:
+    """The edges in sorted order, once each vertex is called by its place in `labels`."""
+    pairs = [(labels[one], labels[other]) for one, other in edges]
+    return sorted([(one, other) if one < other else (other, one) for one, other in pairs])
+
+
+def renumbered(vertices: int, edges: Iterable[Edge], rng: Rng) -> list[Edge]:
+    """The same graph, with its vertices numbered at random."""
+    return relabelled(edges, [0, *rng.shuffled(range(1, vertices + 1))])
+
+
+def shape_of(vertices: int, edges: Sequence[Edge], rounds: int) -> list[int]:
+    """The same however the vertices are numbered.
+
+    A vertex's mark mixes its neighbours' marks with how many vertices lie at the end of a walk of each length up to
+    `rounds`. Those counts tell regular graphs apart.
+    """
+    marks, reached = [0] * (vertices + 1), [1 << vertex for vertex in range(vertices + 1)]
+    for _ in range(rounds):
+        sums, further = [7 * mark for mark in marks], [0] * (vertices + 1)
+        for one, other in edges:
+            sums[one] += marks[other]
+            sums[other] += marks[one]
+            further[one] |= reached[other]
+            further[other] |= reached[one]
+        marks = [(total + 1_009 * ends.bit_count()) ** 2 % _PRIME for total, ends in zip(sums, further, strict=True)]
+        reached = further
+    return sorted(marks)

@@ -1,20 +1,34 @@
 """The Towers of Hanoi, between any two positions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import permutations
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.planning.hanoi import STRATEGIES, Positions
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.wording import listed, spaced
+from rlvr_generators.wording import spaced
 from rlvr_verifiers.rules.planning.hanoi import PEGS, HanoiChecker
+
+_REMEMBERED = 4_096
+_PEG_ORDERS = ["".join(order) for order in permutations(PEGS)]
+# A move is the names of two pegs, such as "ac".
+_UNDOING = {order[:2]: order[1::-1] for order in _PEG_ORDERS}
+_WRITTEN = {move: " to ".join(move.upper()) for move in _UNDOING}
+_STEPS = {move: f"Move a disk from {written}." for move, written in _WRITTEN.items()}
+_NAMING = {order[:2]: str.maketrans(order, PEGS) for order in _PEG_ORDERS}
 
 
 @dataclass(frozen=True)
 class Hanoi(Task):
     """Move disks from one random position to another. Any legal plan is accepted."""
 
+    revision = 2
+    grows_by = "length"
     example = "A to C, B to A, ..."
     measure_name = "moves in the shortest plan"
     levels = LevelTable(disks=(4, 4, 5, 7, 7, 7, 8, 8, 9, 9), most_moves=(9, 15, 24, 45, 70, 127, 150, 255, 330, 511))
@@ -23,22 +37,23 @@ class Hanoi(Task):
     most_moves: int = knob("moves in the shortest plan, at most", low=1, high=1_023)
 
     def generate(self, rng: Rng) -> Draft:
+        smaller = 3 ** (self.disks - 1)
         for _ in self.attempts(20_000):
-            start, goal = ("".join([rng.choice(PEGS) for _ in range(self.disks)]) for _ in range(2))
-            if start[-1] == goal[-1]:
-                continue
-            spare = _third(start[-1], goal[-1])
+            source, spare, target = rng.choice(_PEG_ORDERS)
+            above_start = _position(rng.below(smaller), self.disks - 1)
+            above_goal = _position(rng.below(smaller), self.disks - 1)
             # The largest disk moves once, or twice by way of the spare peg.
-            once = _distance(start[:-1], spare) + 1 + _distance(goal[:-1], spare)
-            twice = _distance(start[:-1], goal[-1]) + 2 ** (self.disks - 1) + 1 + _distance(goal[:-1], start[-1])
+            once = _distance(above_start, spare) + 1 + _distance(above_goal, spare)
+            twice = _distance(above_start, target) + 2 ** (self.disks - 1) + 1 + _distance(above_goal, source)
             if min(once, twice) <= self.most_moves:
                 break
         if once <= twice:
-            plan, last = [*_gather(start[:-1], spare), start[-1] + goal[-1]], spare
+            plan, last = [*_gather(above_start, spare), source + target], spare
         else:
-            across = _gather(goal[-1] * (self.disks - 1), last := start[-1])
-            plan = [*_gather(start[:-1], goal[-1]), start[-1] + spare, *across, spare + goal[-1]]
-        plan += [move[::-1] for move in reversed(_gather(goal[:-1], last))]
+            across = _gather(target * (self.disks - 1), source)
+            plan, last = [*_gather(above_start, target), source + spare, *across, spare + target], source
+        plan += [_UNDOING[move] for move in reversed(_gather(above_goal, last))]
+        start, goal = above_start + source, above_goal + target
         return Draft(
             question=(
                 f"Disks of sizes 1 to {self.disks} rest on three pegs, listed from bottom to top. A move takes the "
@@ -47,11 +62,32 @@ class Hanoi(Task):
                 "Answer with the moves in order, each from one peg to another. The plan need not be the shortest."
             ),
             identity=(start, goal),
-            answer=listed(" to ".join(move.upper()) for move in plan),
+            answer=", ".join([_WRITTEN[move] for move in plan]),
             verifier=HanoiChecker(start, goal),
             measure=len(plan),
-            worked_steps=[f"Move a disk from {move[0]} to {move[1]}." for move in map(str.upper, plan)],
+            worked_steps=[_STEPS[move] for move in plan],
+            facts=Positions(start, goal),
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: tuple[str, str]) -> object:
+        """Pegs are named by where the largest disk starts and ends. A plan read backwards leads from goal to start."""
+        start, goal = identity
+        forwards = (start + goal).translate(_NAMING[start[-1] + goal[-1]])
+        backwards = (goal + start).translate(_NAMING[goal[-1] + start[-1]])
+        return min(forwards, backwards)
+
+    def disguise(self, identity: tuple[str, str], rng: Rng) -> object:
+        naming = str.maketrans(PEGS, rng.choice(_PEG_ORDERS))
+        return tuple(pegs.translate(naming) for pegs in rng.shuffled(identity))
+
+
+@lru_cache(_REMEMBERED)
+def _position(code: int, disks: int) -> str:
+    """Each disk's peg, from the smallest, by the digits of `code` in base 3."""
+    return "".join(PEGS[code // 3**disk % 3] for disk in range(disks))
 
 
 @cache
@@ -59,6 +95,7 @@ def _third(one: str, other: str) -> str:
     return PEGS.replace(one, "").replace(other, "")
 
 
+@lru_cache(_REMEMBERED)
 def _distance(pegs: str, target: str) -> int:
     moves = 0
     for disk in reversed(range(len(pegs))):
@@ -67,7 +104,7 @@ def _distance(pegs: str, target: str) -> int:
     return moves
 
 
-@cache
+@lru_cache(_REMEMBERED)
 def _gather(pegs: str, target: str) -> tuple[str, ...]:
     """The fewest moves that bring all the disks onto one peg."""
     if not (pegs := pegs.rstrip(target)):
@@ -76,6 +113,7 @@ def _gather(pegs: str, target: str) -> tuple[str, ...]:
     return (*_gather(pegs[:-1], spare), pegs[-1] + target, *_gather(spare * (len(pegs) - 1), target))
 
 
+@lru_cache(_REMEMBERED)
 def _drawn(pegs: str) -> str:
     stacks = ([size for size in range(len(pegs), 0, -1) if pegs[size - 1] == peg] for peg in PEGS)
     return "\n".join(f"{peg}: {spaced(stack) or 'empty'}" for peg, stack in zip(PEGS.upper(), stacks, strict=True))

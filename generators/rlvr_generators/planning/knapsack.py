@@ -1,49 +1,65 @@
 """The 0/1 knapsack."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.planning.packing import Item, best_load, value_of
+from rlvr_generators.planning.screening import candidates_knob, screened
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.planning.knapsack import MERITS, SCREEN, STRATEGIES, Offer, greedy_load
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered, wording_rng
 from rlvr_verifiers.rules.planning.knapsack import KnapsackChecker
 
-_MERITS: tuple[Callable[[int, int], float], ...] = (lambda w, v: v, lambda w, v: v / w, lambda w, v: v - w)
+Instance = tuple[list[tuple[int, int]], int]
+"""Each item's weight and value, and the capacity."""
 
 
 @dataclass(frozen=True)
 class Knapsack(Task):
     """Pack the most value within a weight limit. Any best choice is accepted."""
 
+    revision = 2
     example = "1, 4, ..."
     measure_name = "cells in the table of dynamic programming"
     levels = LevelTable(
-        items=(4, 5, 8, 10, 12, 15, 19, 24, 31, 40),
-        heaviest=(9, 15, 25, 40, 60, 90, 140, 220, 350, 600),
+        items=(4, 5, 9, 11, 14, 25, 28, 31, 35, 40),
+        heaviest=(9, 15, 30, 50, 90, 800, 1_000, 1_200, 1_500, 2_000),
         hard=lambda level: level >= 2,
+        candidates=(1, 1, 3, 4, 8, 30, 30, 30, 30, 30),
     )
 
     items: int = knob("items", low=3, high=100)
     heaviest: int = knob("largest possible weight", low=5, high=2_000)
     hard: bool = knob("taking items greedily, by any of three measures, falls short")
+    candidates: int = candidates_knob()
 
     def generate(self, rng: Rng) -> Draft:
+        return screened(self._draft, SCREEN, self.candidates, rng)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Instance) -> object:
+        """The weights alone, so that neither the order of the items nor another capacity changes the split."""
+        return sorted(weight for weight, _ in identity[0])
+
+    def disguise(self, identity: Instance, rng: Rng) -> Instance:
+        return rng.shuffled(identity[0]), identity[1]
+
+    def _draft(self, rng: Rng) -> Draft:
         for _ in self.attempts():
-            weights = [rng.between(1 + self.heaviest // 8, self.heaviest) for _ in range(self.items)]
-            # Values that follow the weights leave little to rule out at a glance.
-            items = [(weight, weight + rng.between(0, 3 + self.heaviest // 6)) for weight in weights]
-            capacity = max(min(weights), sum(weights) * rng.between(35, 55) // 100)
-            identity = (sorted(items), capacity)
-            items = wording_rng(identity).shuffled(identity[0])
-            chosen = _best(items, capacity)
-            best = sum(items[number - 1][1] for number in chosen)
-            if not self.hard or best > max(_greedy(items, capacity, merit) for merit in _MERITS):
+            pairs, capacity = identity = self._instance(rng)
+            # The verifier numbers the items, so their order has to follow from the instance.
+            shown = wording_rng(identity).shuffled(pairs)
+            offer = Offer([Item(number, *pair) for number, pair in enumerate(shown, 1)], capacity)
+            load = best_load(offer.items, capacity)
+            if not self.hard or all(value_of(greedy_load(offer, merit)) < value_of(load) for merit in MERITS.values()):
                 break
-        lines = (f"weight {weight}, value {value}" for weight, value in items)
+        lines = (f"weight {weight}, value {value}" for weight, value in shown)
         return Draft(
             question=(
                 f"Choose items with a total weight of at most {capacity}, and the largest possible total value. Each "
@@ -51,29 +67,15 @@ class Knapsack(Task):
                 "Answer with the numbers of the chosen items."
             ),
             identity=identity,
-            answer=listed(chosen),
-            verifier=KnapsackChecker(items, capacity, best),
+            answer=listed(item.number for item in load),
+            verifier=KnapsackChecker(shown, capacity, value_of(load)),
             measure=self.items * capacity,
+            facts=offer,
         )
 
-
-def _best(items: list[tuple[int, int]], capacity: int) -> list[int]:
-    table = np.zeros((len(items) + 1, capacity + 1), dtype=np.int64)
-    for count, (weight, value) in enumerate(items):
-        table[count + 1] = table[count]
-        if weight <= capacity:
-            table[count + 1, weight:] = np.maximum(table[count, weight:], table[count, :-weight] + value)
-    chosen = []
-    for number in range(len(items), 0, -1):
-        if table[number, capacity] != table[number - 1, capacity]:
-            chosen.append(number)
-            capacity -= items[number - 1][0]
-    return chosen[::-1]
-
-
-def _greedy(items: list[tuple[int, int]], room: int, merit: Callable[[int, int], float]) -> int:
-    total = 0
-    for weight, value in sorted(items, key=lambda item: (-merit(*item), item)):
-        if weight <= room:
-            room, total = room - weight, total + value
-    return total
+    def _instance(self, rng: Rng) -> Instance:
+        weights = [rng.between(1 + self.heaviest // 8, self.heaviest) for _ in range(self.items)]
+        # All items are worth nearly the same for their weight, so none can be taken or ruled out at a glance.
+        spread = 3 + self.heaviest // 200
+        pairs = [(weight, max(1, 3 * weight // 2 + rng.between(-spread, spread))) for weight in weights]
+        return sorted(pairs), max(min(weights), sum(weights) * rng.between(45, 60) // 100)

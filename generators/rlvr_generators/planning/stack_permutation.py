@@ -1,11 +1,14 @@
 """Stack permutations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.planning.stack_permutation import STRATEGIES, Orders
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, wording_rng
 from rlvr_verifiers.rules.planning.stack_permutation import StackPermutationChecker
@@ -15,9 +18,11 @@ from rlvr_verifiers.rules.planning.stack_permutation import StackPermutationChec
 class StackPermutation(Task):
     """Give the pushes and pops that turn one order into another. Exactly one sequence does."""
 
+    revision = 2
+    grows_by = "length"
     example = "push, pop, ..."
     measure_name = "operations"
-    levels = LevelTable(items=(8, 9, 10, 13, 17, 23, 32, 46, 68, 100))
+    levels = LevelTable(items=(8, 10, 18, 21, 25, 30, 37, 48, 68, 100))
 
     items: int = knob("numbers in the queue", low=3, high=500)
 
@@ -46,4 +51,19 @@ class StackPermutation(Task):
             verifier=StackPermutationChecker(queue, output),
             measure=len(plan),
             worked_steps=[f"Now {operation} {len(list(run))} of them." for operation, run in groupby(plan)],
+            facts=Orders(queue, output),
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: list[str]) -> object:
+        return min(identity, _backwards(identity))
+
+    def disguise(self, identity: list[str], rng: Rng) -> object:
+        return _backwards(identity)
+
+
+def _backwards(plan: list[str]) -> list[str]:
+    """The plan that turns the reversed output into the reversed queue."""
+    return ["pop" if operation == "push" else "push" for operation in reversed(plan)]

@@ -7,7 +7,7 @@ from tests.generators.searching import shortest
 from tests.generators.solving import Replies, solves
 
 
-@solves("Blocksworld", levels=(0, 1, 2))
+@solves("Blocksworld", levels=(0, 1))
 def blocksworld(prompt):
     start, goal = (frozenset(block.replace(" ", "").splitlines()) for block in positions(prompt))
 

@@ -2,7 +2,7 @@ import re
 
 from tests.generators.planning.shared import bellman_ford
 from tests.generators.reading import grab, ints
-from tests.generators.solving import ANY_LEVEL, shortcut_for, solves
+from tests.generators.solving import ANY_LEVEL, solves
 
 
 @solves("CityNavigation", levels=ANY_LEVEL)
@@ -13,8 +13,3 @@ def city_navigation(prompt):
         links += [(one, other, *ints(sentence)), (other, one, *ints(sentence))]
     goals = re.findall(rf"(\w+) is a {grab('to any ([a-z]+)', prompt)}", prompt)
     return bellman_ford(links, grab(r"You are at (\w+)", prompt), goals)
-
-
-@shortcut_for("CityNavigation")
-def fewest_streets(prompt):
-    return city_navigation(re.sub(r"\d+ m", "1 m", prompt))

@@ -1,31 +1,25 @@
 import re
 
 from rlvr_verifiers.rules.planning.hamiltonian import HamiltonianChecker
-from tests.generators.reading import commas, grab
-from tests.generators.solving import Replies, shortcut_for, solves
+from tests.generators.reading import grab
+from tests.generators.solving import Replies, solves
 
 
-@solves("HamiltonianPath", "HamiltonianCycle", levels=(0, 1, 2, 3, 5))
+@solves("HamiltonianPath", "HamiltonianCycle", levels=(0, 1, 2, 3, 4))
 def hamiltonian(prompt):
     vertices = range(1, int(grab(r"1 to (\d+)", prompt)) + 1)
     edges = {frozenset(map(int, pair)) for pair in re.findall(r"(\d+)-(\d+)", prompt)}
 
+    near = {vertex: [other for other in vertices if {vertex, other} in edges] for vertex in vertices}
+
     def paths(path):
         if len(path) == len(vertices) and ("cycle" not in prompt or {path[0], path[-1]} in edges):
             yield path
-        for vertex in vertices:
-            if vertex not in path and (not path or {path[-1], vertex} in edges):
+        for vertex in near[path[-1]] if path else sorted(vertices, key=lambda vertex: len(near[vertex])):
+            if vertex not in path:
                 yield from paths([*path, vertex])
 
     return " -> ".join(map(str, next(paths([]))))
-
-
-@shortcut_for("HamiltonianPath", "HamiltonianCycle")
-def always_the_lowest_neighbour(prompt):
-    edges, path = [set(map(int, pair)) for pair in re.findall(r"(\d+)-(\d+)", prompt)], [1]
-    while options := [vertex for edge in edges if path[-1] in edge for vertex in edge if vertex not in path]:
-        path.append(min(options))
-    return commas(path)
 
 
 REPLIES = [

@@ -2,7 +2,7 @@ from itertools import combinations
 
 from rlvr_verifiers.rules.planning.knapsack import KnapsackChecker
 from tests.generators.reading import commas, grab, ints, items
-from tests.generators.solving import Replies, shortcut_for, solves
+from tests.generators.solving import Replies, solves
 
 
 @solves("Knapsack")
@@ -11,15 +11,6 @@ def knapsack(prompt):
     choices = (some for count in things for some in combinations(things, count))
     light = (some for some in choices if sum(things[n][0] for n in some) <= room)
     return commas(max(light, key=lambda some: sum(things[n][1] for n in some)))
-
-
-@shortcut_for("Knapsack")
-def best_value_for_weight(prompt):
-    room, chosen = int(grab(r"at most (\d+)", prompt)), []
-    for number, (weight, _) in sorted(enumerate(map(ints, items(prompt)), 1), key=lambda item: item[1][0] / item[1][1]):
-        if weight <= room:
-            room, chosen = room - weight, [*chosen, number]
-    return commas(chosen)
 
 
 REPLIES = [

@@ -2,7 +2,7 @@ import re
 
 from rlvr_verifiers.rules.planning.meeting_schedule import MeetingScheduleChecker
 from tests.generators.reading import commas
-from tests.generators.solving import ANY_LEVEL, Replies, shortcut_for, solves
+from tests.generators.solving import ANY_LEVEL, Replies, solves
 
 
 @solves("MeetingSchedule", levels=ANY_LEVEL)
@@ -20,11 +20,6 @@ def meeting_schedule(prompt):
     lengths = {start: next(n for n in range(601) if start + n not in free) for start in free}
     longest = max(lengths.values())
     return f"{longest}: " + commas(f"{at // 60}:{at % 60:02}" for at in free if lengths[at] == longest)
-
-
-@shortcut_for("MeetingSchedule")
-def ignore_the_habits(prompt):
-    return meeting_schedule(re.sub(r", (by a clock|and stays busy|but will skip).*", "", prompt))
 
 
 REPLIES = [

@@ -1,20 +1,13 @@
-import re
-
 from rlvr_verifiers.rules.planning.shortest_path import ShortestPathChecker
 from tests.generators.planning.shared import bellman_ford
 from tests.generators.reading import grab, ints
-from tests.generators.solving import ANY_LEVEL, Replies, shortcut_for, solves
+from tests.generators.solving import ANY_LEVEL, Replies, solves
 
 
 @solves("ShortestPath", levels=ANY_LEVEL)
 def shortest_path(prompt):
     start, end = ints(prompt.splitlines()[0])
     return bellman_ford([ints(edge) for edge in grab("Edges: (.*)", prompt).split(", ")], start, [end])
-
-
-@shortcut_for("ShortestPath")
-def fewest_edges(prompt):
-    return shortest_path(re.sub(r"\(\d+\)", "(1)", prompt))
 
 
 REPLIES = [

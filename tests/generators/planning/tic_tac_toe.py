@@ -23,7 +23,7 @@ def move_values(prompt):
     return {cell: value(own | {cell}, other) for cell in sorted(free)}
 
 
-@solves("TicTacToe", levels=(0, 1, 4, 5))
+@solves("TicTacToe", levels=(0, 1, 2))
 def tic_tac_toe(prompt):
     values = move_values(prompt)
     return "row {}, column {}".format(*max(reversed(values), key=values.get))

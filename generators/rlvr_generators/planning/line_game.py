@@ -1,0 +1,113 @@
+"""Perfect play in a game of making lines. A set of cells is an integer with one bit each."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from rlvr_generators.grids.lattice import lattice
+
+DIRECTIONS = {"rows": [(0, 1)], "columns": [(1, 0)], "diagonals": [(1, 1), (1, -1)]}
+WIN, DRAW = 1, 0
+Needs = frozenset[int]
+"""For each line that a side could still complete, the cells that are missing."""
+
+
+class Position(NamedTuple):
+    size: int
+    line: int
+    own: int
+    """The marks of the side to move."""
+    other: int
+
+    def free(self) -> list[int]:
+        return cells_in((2 << self.size**2) - 2 - self.own - self.other)
+
+    def needs(self, ignored: str = "") -> tuple[Needs, Needs]:
+        """Those of the side to move and of the other, without the lines of one of the `DIRECTIONS`."""
+        return _needs(self, ignored)
+
+
+@lru_cache(64)
+def _needs(position: Position, ignored: str) -> tuple[Needs, Needs]:
+    size, length, own, other = position
+    lines = lines_of(size, length, ignored)
+    return (
+        frozenset([line & ~own for line in lines if not line & other]),
+        frozenset([line & ~other for line in lines if not line & own]),
+    )
+
+
+@cache
+def lines_of(size: int, length: int, ignored: str = "") -> list[int]:
+    grid = lattice(size)
+    ways = [way for name, ways in DIRECTIONS.items() if name != ignored for way in ways]
+    runs = (
+        [grid.moved(cell, down * step, right * step) for step in range(length)]
+        for cell in grid.cells
+        for down, right in ways
+    )
+    return [sum(1 << cell for cell in run) for run in runs if all(run)]
+
+
+@lru_cache(4_096)
+def cells_in(cells: int) -> list[int]:
+    return [cell for cell in range(cells.bit_length()) if cells >> cell & 1]
+
+
+def best_moves(own: Needs, other: Needs, free: Iterable[int]) -> Iterator[int]:
+    """Those that win, or else those that draw. There are none if all lose."""
+    for result in (WIN, DRAW):
+        if _reaches(own, other, result):
+            safe = _not_losing_at_once(own, other)
+            return (cell for cell in free if safe >> cell & 1 and _move_reaches(own, other, 1 << cell, result))
+    return iter(())
+
+
+def _move_reaches(own: Needs, other: Needs, bit: int, result: int) -> bool:
+    if bit in own:
+        return True
+    blocked, rest = [need for need in other if not need & bit], ~bit
+    return not _reaches(frozenset(blocked), frozenset([need & rest for need in own]), 1 - result)
+
+
+@lru_cache(8_192)
+def _reaches(own: Needs, other: Needs, result: int) -> bool:
+    """Whether the side to move can force a win, or at least a draw."""
+    # By the Erdős-Selfridge theorem, a side whose lines weigh too little can be blocked on all of them.
+    if sum([32 >> need.bit_count() for need in (own if result else other)]) < (16 if result else 32):
+        return not result
+    return any(_move_reaches(own, other, 1 << cell, result) for cell in _worth_trying(own, other))
+
+
+def _not_losing_at_once(own: Needs, other: Needs) -> int:
+    """A threat must be blocked. A cell that makes two threats must be spoiled, or put off by a threat of one's own."""
+    wins = threats = 0
+    for need in own:
+        if (missing := need.bit_count()) == 1:
+            wins |= need
+        elif missing == 2:
+            threats |= need
+    blocks = spoilers = -1
+    pairs: list[int] = []
+    for need in other:
+        if (missing := need.bit_count()) == 1:
+            blocks &= need
+        elif missing == 2:
+            for pair in pairs:
+                if pair & need:
+                    spoilers &= pair | need
+            pairs.append(need)
+    return wins | blocks & (spoilers | threats)
+
+
+def _worth_trying(own: Needs, other: Needs) -> list[int]:
+    """An extra mark never hurts, so cells on no open line are left out. Those on the fullest lines come first."""
+    safe = _not_losing_at_once(own, other)
+    if safe >= 0 and safe.bit_count() <= 2:
+        return cells_in(safe)
+    weights: dict[int, int] = {}
+    for need in (*own, *other):
+        weight = 1_000 if need in own and not need & need - 1 else 32 >> need.bit_count()
+        for cell in cells_in(need & safe):
+            weights[cell] = weights.get(cell, 0) - weight
+    return sorted(weights, key=weights.__getitem__)

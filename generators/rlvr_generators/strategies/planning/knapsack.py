@@ -1,0 +1,93 @@
+"""Cheap ways to pack a knapsack: greedy rules, exchanges that improve them, and facts left out."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import accumulate, combinations
+from typing import NamedTuple
+
+from rlvr_generators.planning.packing import Item, best_load
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+from rlvr_generators.strategies.planning.portions import portions, without
+from rlvr_generators.wording import listed
+
+Merit = Callable[[Item], float]
+
+MERITS: dict[str, Merit] = {
+    "value for weight": lambda item: item.value / item.weight,
+    "value less weight": lambda item: item.value - item.weight,
+    "value": lambda item: item.value,
+}
+
+
+class Offer(NamedTuple):
+    items: Sequence[Item]
+    capacity: int
+
+
+class _Bundle(NamedTuple):
+    weight: int
+    value: int
+    items: Sequence[Item]
+
+
+def greedy_load(offer: Offer, merit: Merit) -> list[Item]:
+    """Goes through the items from the highest merit down, and takes each that still fits."""
+    load, room = [], offer.capacity
+    for item in sorted(offer.items, key=merit, reverse=True):
+        if item.weight <= room:
+            load.append(item)
+            room -= item.weight
+    return load
+
+
+def _bundles(items: Sequence[Item], most: int) -> list[_Bundle]:
+    """Every choice of up to `most` items, which is 1 or 2."""
+    bundles = [_Bundle(0, 0, ()), *(_Bundle(item.weight, item.value, (item,)) for item in items)]
+    if most == 2:
+        bundles += [_Bundle(a.weight + b.weight, a.value + b.value, (a, b)) for a, b in combinations(items, 2)]
+    return bundles
+
+
+def _improved(offer: Offer, load: list[Item], most: int) -> list[Item]:
+    """Makes the best exchange of up to `most` items for up to `most` others, for as long as one gains anything."""
+    while True:
+        room = offer.capacity - sum(item.weight for item in load)
+        spare = sorted(_bundles([item for item in offer.items if item not in load], most))
+        weights = [bundle.weight for bundle in spare]
+        best_so_far = list(accumulate(spare, lambda best, bundle: bundle if bundle.value > best.value else best))
+        exchanges = [(old, best_so_far[bisect_right(weights, room + old.weight) - 1]) for old in _bundles(load, most)]
+        old, new = max(exchanges, key=lambda pair: pair[1].value - pair[0].value)
+        if new.value <= old.value:
+            return load
+        load = [item for item in load if item not in old.items] + list(new.items)
+
+
+def _greedy(merit: Merit, exchanged: int, offer: Offer, rng: Rng) -> str:
+    offer = offer._replace(items=rng.shuffled(offer.items))  # This breaks ties at random.
+    load = greedy_load(offer, merit)
+    return listed(item.number for item in (_improved(offer, load, exchanged) if exchanged else load))
+
+
+def _greedy_rules(exchanged: int, ending: str) -> list[Strategy]:
+    merits: dict[str, Merit] = {f"the highest {name}": merit for name, merit in MERITS.items()}
+    merits |= {"the lowest weight": lambda item: -item.weight, "a random order": lambda _: 0}
+    return [Strategy(name + ending, "greedy", partial(_greedy, merit, exchanged)) for name, merit in merits.items()]
+
+
+def _ignoring(offer: Offer, kind: str, rng: Rng) -> str:
+    items = rng.shuffled(without(kind, offer.items, rng))
+    if kind == "the values":
+        items = [item._replace(value=item.weight) for item in items]
+    return listed(item.number for item in best_load(items, offer.capacity))
+
+
+_OMISSIONS = omissions(_ignoring, "the values", *portions("items"))
+_SWAPS = _greedy_rules(1, ", then swaps")
+_EXCHANGES = _greedy_rules(2, ", then exchanges of up to two items")
+
+SCREEN = [_OMISSIONS[0], *_EXCHANGES, _EXCHANGES[-1], *_SWAPS[:2]]
+"""The generator draws again if one of these wins. The other rules show whether that also stops their neighbours."""
+STRATEGIES = [*_OMISSIONS, *_greedy_rules(0, ""), *_SWAPS, *_EXCHANGES]

@@ -1,0 +1,51 @@
+"""Cheap ways to find a meeting time: skim the calendars, or stop at one of the longest gaps."""
+
+from collections.abc import Callable, Sequence
+
+from rlvr_generators.planning.calendars import Calendar, gaps, longest, meeting
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+from rlvr_generators.strategies.planning.portions import portions, without
+
+_MISREADINGS: dict[str, Callable[[Calendar], Calendar]] = {
+    "the breaks": lambda calendar: calendar._replace(pause=0),
+    "the clocks": lambda calendar: calendar._replace(offset=0),
+    "the skipping": lambda calendar: calendar._replace(skipped=0),
+    "all the habits": lambda calendar: Calendar(calendar.entries),
+    "which way a clock is off": lambda calendar: calendar._replace(offset=-calendar.offset),
+    "everyone's first entry": lambda calendar: calendar._replace(entries=calendar.entries[1:]),
+    "everyone's last entry": lambda calendar: calendar._replace(entries=calendar.entries[:-1]),
+}
+
+
+def _ignoring(calendars: Sequence[Calendar], kind: str, rng: Rng) -> str:
+    if kind in _MISREADINGS:
+        calendars = list(map(_MISREADINGS[kind], calendars))
+    elif kind == "one person":
+        calendars = rng.sample(calendars, len(calendars) - 1)
+    elif kind == "whoever skips entries":
+        calendars = [calendar for calendar in calendars if not calendar.skipped]
+    return meeting(*longest(gaps(without(kind, calendars, rng))))
+
+
+def _first_gap(calendars: Sequence[Calendar], rng: Rng) -> str:
+    return meeting(*longest(gaps(calendars)[:1]))
+
+
+def _under_a_skipped_entry(calendars: Sequence[Calendar], rng: Rng) -> str | None:
+    short = [span for calendar in calendars for span in calendar.entries if span[1] - span[0] <= calendar.skipped]
+    if not short:
+        return None
+    first, last = rng.choice(short)
+    return meeting(*longest([(start, end) for start, end in gaps(calendars) if start < last and first < end]))
+
+
+_OMISSIONS = omissions(_ignoring, *_MISREADINGS, "whoever skips entries", *portions("people"), "one person")
+
+SCREEN = _OMISSIONS[:-1]
+STRATEGIES = [
+    *_OMISSIONS,
+    Strategy("the first gap", "greedy", _first_gap),
+    Strategy("the gap under one skipped entry", "surface", _under_a_skipped_entry),
+]
