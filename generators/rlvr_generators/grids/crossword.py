@@ -1,42 +1,61 @@
 """Fill-in crosswords."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from string import ascii_lowercase
+from typing import Any
 
+from rlvr_generators.grids import crossword_layout as layout
 from rlvr_generators.grids.lattice import COORDINATES
+from rlvr_generators.grids.odds import implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.crossword import REPEATS, STRATEGIES, Facts, crossings, network
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import drawn, listed, numbered
 from rlvr_verifiers.rules.grids.crossword import CrosswordChecker
 
-Cell = tuple[int, int]
-_BANK = [word for word in WORDS if 4 <= len(word) <= 6]
-_WITH_LETTER = {letter: [word for word in _BANK if letter in word] for letter in ascii_lowercase}
-_WAYS = {"across": (0, 1), "down": (1, 0)}
+_SEARCHES_WITH_REPEATS = 4
+_SPLITS = 60
+_PATIENCE = 40
+"""After so many tries, the rule against repeats need not matter. In a tiny grid it cannot."""
 
 
 @dataclass(frozen=True)
 class Crossword(Task):
     """Fill a crossing grid from a word bank with spare words. Any filling that fits is accepted."""
 
+    revision = 2
     default_format = "tags"
     example = "word, word, ..."
     measure_name = "slots"
-    levels = LevelTable(slots=(2, 3, 4, 6, 8, 11, 14, 18, 23, 30), spares=(1, 2, 3, 4, 6, 8, 11, 14, 18, 24))
+    levels = LevelTable(
+        slots=(2, 3, 5, 7, 8, 10, 12, 14, 17, 20),
+        spares=(1, 2, 9, 11, 14, 18, 22, 26, 28, 30),
+        interlocked=lambda level: level >= 2,
+        odds=(1, 1, 1, 1, 1, 6, 7, 8, 9, 10),
+    )
 
     slots: int = knob("words in the grid", low=2, high=40)
     spares: int = knob("words in the bank that are not needed", low=0, high=60)
+    interlocked: bool = knob("five-letter words close many loops, and the spare ones nearly fit", default=False)
+    odds: int = odds_knob()
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        return implied_odds(self.odds, given)
 
     def generate(self, rng: Rng) -> Draft:
-        placed = next(placed for _ in self.attempts() if len(placed := self._placed(rng)) == self.slots)
-        top, left = (min(start[axis] for start, _, _ in placed) - 1 for axis in (0, 1))
-        placed = sorted(((row - top, column - left), way, word) for (row, column), way, word in placed)
-        slots, words = [_cells(*entry) for entry in placed], [word for _, _, word in placed]
-        lengths = set(map(len, words))
-        bank = sorted(words + rng.sample([w for w in _BANK if len(w) in lengths and w not in words], self.spares))
+        for attempt in self.attempts():
+            placed = (layout.interlocked if self.interlocked else layout.loose)(rng, self.slots)
+            if len(placed) < self.slots:
+                continue
+            top, left = (min(start[axis] for start, _, _ in placed) - 1 for axis in (0, 1))
+            placed = sorted(((row - top, column - left), way, word) for (row, column), way, word in placed)
+            slots, words = [layout.cells_of(*entry) for entry in placed], [word for _, _, word in placed]
+            bank = sorted(self._with_near_misses(rng, words) if self.interlocked else self._with_spares(rng, words))
+            if self._resists(rng, Facts(slots, bank), repeats_too=self.interlocked and attempt < _PATIENCE):
+                break
         used = {cell for slot in slots for cell in slot}
         rows, columns = (range(1, max(cell[axis] for cell in used) + 1) for axis in (0, 1))
         picture = drawn(["_" if (row, column) in used else "#" for column in columns] for row in rows)
@@ -52,48 +71,53 @@ class Crossword(Task):
             answer=listed(words),
             verifier=CrosswordChecker(slots, bank),
             measure=self.slots,
+            facts=Facts(slots, bank),
         )
 
-    def _placed(self, rng: Rng) -> list[tuple[Cell, str, str]]:
-        placed: list[tuple[Cell, str, str]] = []
-        letters: dict[Cell, str] = {}
-        free: list[tuple[Cell, str]] = []  # Cells that a word may yet cross, and which way.
-        entry = ((0, 0), rng.choice(list(_WAYS)), rng.choice(_BANK))
-        for _ in range(100 * self.slots):
-            if not placed or _fits(entry, letters, free, placed):
-                placed.append(entry)
-                if len(placed) == self.slots:
-                    break
-                cells, other_way = _cells(*entry), "down" if entry[1] == "across" else "across"
-                free = [spot for spot in free if spot[0] not in cells]
-                free += [(cell, other_way) for cell in cells if cell not in letters]
-                letters.update(zip(cells, entry[2], strict=True))
-            # The nearer to the middle of two, which keeps the grid compact.
-            (row, column), way = min(rng.choice(free), rng.choice(free), key=lambda spot: max(map(abs, spot[0])))
-            word = rng.choice(_WITH_LETTER[letters[row, column]])
-            offset = word.index(letters[row, column])
-            entry = ((row - offset * _WAYS[way][0], column - offset * _WAYS[way][1]), way, word)
-        return placed
+    def _with_spares(self, rng: Rng, words: list[str]) -> list[str]:
+        lengths = set(map(len, words))
+        return words + rng.sample([w for w in layout.BANK if len(w) in lengths and w not in words], self.spares)
 
+    def _with_near_misses(self, rng: Rng, words: list[str]) -> list[str]:
+        """Each spare word shares one or two of its first, middle and last letters with a word of the grid."""
+        bank = words.copy()
+        for _ in self.attempts():
+            if len(bank) == len(words) + self.spares:
+                break
+            pattern = list(rng.choice(words)[::2])
+            for place in (rng.below(3), rng.below(3)):
+                pattern[place] = "_"
+            if (word := rng.choice(layout.matching()["".join(pattern)])) not in bank:
+                bank.append(word)
+        return bank
 
-def _cells(start: Cell, way: str, word: str) -> list[Cell]:
-    down, right = _WAYS[way]
-    return [(start[0] + step * down, start[1] + step * right) for step in range(len(word))]
+    def _resists(self, rng: Rng, facts: Facts, repeats_too: bool) -> bool:
+        """Whether guesses that are never undone fail, and so does a search that may repeat words."""
+        pairs = crossings(facts.slots)
 
+        def is_right(values: list[int]) -> bool:
+            words = [facts.bank[value] for value in values]
+            agree = all(words[one][here] == words[other][there] for (one, here), (other, there) in pairs)
+            return agree and len(set(words)) == len(words)
 
-def _fits(
-    entry: tuple[Cell, str, str],
-    letters: dict[Cell, str],
-    free: list[tuple[Cell, str]],
-    placed: list[tuple[Cell, str, str]],
-) -> bool:
-    (down, right), cells = _WAYS[entry[1]], _cells(*entry)
-    if (cells[0][0] - down, cells[0][1] - right) in letters or (cells[-1][0] + down, cells[-1][1] + right) in letters:
-        return False
-    for (row, column), letter in zip(cells, entry[2], strict=True):
-        if (row, column) in letters:
-            if letters[row, column] != letter or ((row, column), entry[1]) not in free:
+        if self.odds > 1:
+            whole = network(facts)
+            start = whole.propagated()
+            if any(is_right(whole.guessed(rng, start)) for _ in range(self.odds)):
                 return False
-        elif (row + right, column + down) in letters or (row - right, column - down) in letters:
-            return False
-    return all(entry[2] != word for _, _, word in placed)
+        if not repeats_too:
+            return True
+        repeating = network(facts, REPEATS)
+        fillings = (next(repeating.solutions(rng, _SPLITS), None) for _ in range(_SEARCHES_WITH_REPEATS))
+        return not any(values and is_right(values) for values in fillings)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Any) -> object:
+        """The bank alone, which no rearrangement of the grid changes."""
+        return sorted(identity[1])
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        slots, bank = identity
+        return rng.shuffled([cell[::-1] for cell in slot] for slot in slots), rng.shuffled(bank)

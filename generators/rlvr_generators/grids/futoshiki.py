@@ -1,13 +1,18 @@
 """Futoshiki."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import isqrt
 from typing import Any
 
 from rlvr_generators.grids.latin import Square, square
+from rlvr_generators.grids.likeness import complement, sorted_lines, turned
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.futoshiki import STRATEGIES, Facts, network
 from rlvr_generators.task import Draft, Task
 
 
@@ -15,25 +20,30 @@ from rlvr_generators.task import Draft, Task
 class Futoshiki(Task):
     """Complete a Latin square under inequalities. It has exactly one solution."""
 
+    revision = 2
     default_format = "tags"
     example = "1 2 ...\n2 3 ...\n..."
     measure_name = "bits of choice that the givens leave open"
-    partial_credit = "the share of blanks filled rightly, above chance"
+    partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
-        size=(4, 4, 4, 5, 5, 6, 7, 8, 9, 10),
-        signs=(3, 5, 7, 8, 12, 16, 24, 32, 40, 56),
-        givens=(10, 6, 0, 7, 0, 0, 0, 0, 0, 0),
+        size=(4, 4, 5, 6, 7, 8, 8, 9, 9, 10),
+        signs=(3, 5, 10, 15, 22, 38, 52, 44, 60, 58),
+        givens=(10, 6, 0, 0, 0, 0, 0, 0, 0, 0),
+        odds=(1, 1, 1, 1, 1, 5, 6, 7, 9, 14),
     )
 
     size: int = knob("rows and columns", low=3, high=10)
     signs: int = knob("inequalities between neighbouring cells", low=1, high=180)
     givens: int = knob("numbers to keep; more stay where one solution needs them", low=0, high=99)
+    odds: int = odds_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         cells = given.get("size", self.size) ** 2
-        return {"signs": max(1, self.signs * cells // self.size**2), "givens": self.givens * cells // self.size**2}
+        signs, givens = (count * cells // self.size**2 for count in (self.signs, self.givens))
+        return {"signs": max(1, signs), "givens": givens} | implied_odds(self.odds, given)
 
     def validate(self) -> None:
+        check_odds(self.odds, self.size**2, fewest=49)
         if self.signs > (most := 2 * self.size * (self.size - 1)):
             raise ValueError(f"signs must be at most {most} for size {self.size}")
         if self.givens >= self.size**2:
@@ -41,14 +51,18 @@ class Futoshiki(Task):
 
     def generate(self, rng: Rng) -> Draft:
         size, shape = self.size, square(self.size)
-        solution = shape.filled(rng)
         borders = [(cell, cell + 1) for cell in range(size**2) if (cell + 1) % size]
         borders += [(cell, cell + size) for cell in range(size**2 - size)]
-        signs = [
-            (one, other) if solution[one] < solution[other] else (other, one)
-            for one, other in sorted(rng.sample(borders, self.signs))
-        ]
-        puzzle = shape.blanked(rng, solution, size**2 - self.givens, _clauses(shape, signs))
+        for _ in self.attempts():
+            solution = shape.filled(rng)
+            signs = [
+                (one, other) if solution[one] < solution[other] else (other, one)
+                for one, other in sorted(rng.sample(borders, self.signs))
+            ]
+            puzzle = shape.blanked(rng, solution, size**2 - self.givens, _clauses(shape, signs))
+            facts = Facts(size, puzzle, signs)
+            if (floor := floor_if_deep(network, facts, solution, self.odds, rng)) is not None:
+                break
         lines = (" < ".join(f"r{cell // size + 1}c{cell % size + 1}" for cell in sign) for sign in signs)
         return Draft(
             question=(
@@ -62,7 +76,29 @@ class Futoshiki(Task):
             answer=shape.drawn(solution),
             verifier=shape.verifier(puzzle, solution),
             measure=shape.open_bits(puzzle),
+            facts=facts,
+            credit_floor=floor,
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Any) -> object:
+        """Counting the numbers from the other end reverses every sign."""
+        puzzle, signs = identity
+        below, above = [0] * len(puzzle), [0] * len(puzzle)
+        for smaller, larger in signs:
+            above[smaller] += 1
+            below[larger] += 1
+        readings = [(puzzle, below, above), (complement(puzzle, isqrt(len(puzzle))), above, below)]
+        return min(sorted_lines(list(zip(*reading, strict=True))) for reading in readings)
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        puzzle, signs = identity
+        if rng.chance(0.5):
+            puzzle, signs = complement(puzzle, isqrt(len(puzzle))), [sign[::-1] for sign in signs]
+        order = turned(range(len(puzzle)), rng)
+        return [puzzle[cell] for cell in order], [tuple(map(order.index, sign)) for sign in signs]
 
 
 def _clauses(shape: Square, signs: list[tuple[int, int]]) -> Iterator[list[int]]:

@@ -1,56 +1,166 @@
 """Kakurasu."""
 
-from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
 from math import log2
+from operator import neg
+from typing import Any
 
-from rlvr_generators.grids.lattice import lattice
-from rlvr_generators.grids.marking import ShadingTask
+from rlvr_generators.grids.lattice import COORDINATES, lattice
+from rlvr_generators.grids.marking import WHOLE_GRID
+from rlvr_generators.grids.odds import check_odds, floor_if_deep, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.filling import in_rows, lines_of
+from rlvr_generators.strategies.grids.kakurasu import STRATEGIES, Facts, network, ways
+from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import listed
+from rlvr_verifiers.general.cells import Cells
+
+_MOST_LINES = 16
+"""Beyond this, ambiguous sums hardly ever have one solution."""
 
 
 @dataclass(frozen=True)
-class Kakurasu(ShadingTask):
+class Kakurasu(Task):
     """Shade cells so that their positions add up to each line's sum. It has exactly one solution."""
 
-    measure_name = "cells, plus bits of choice in the rows"
-    levels = LevelTable(rows=(3, 4, 4, 5, 5, 6, 6, 7, 8, 9), columns=(4, 4, 5, 5, 6, 6, 7, 7, 8, 9))
+    revision = 2
+    default_format = "tags"
+    example = "0 1 ...\n1 1 ...\n..."
+    measure_name = "cells, plus bits of choice in the lines"
+    partial_credit = "the right cells minus the wrong ones, and with `odds` only above what needs no case split"
+    levels = LevelTable(
+        rows=(3, 4, 5, 5, 6, 6, 7, 7, 7, 8),
+        columns=(4, 4, 5, 6, 6, 7, 7, 8, 9, 8),
+        ambiguous=lambda level: level >= 2,
+        odds=(1, 1, 1, 1, 1, 8, 12, 16, 24, 32),
+    )
 
     rows: int = knob("rows", low=2, high=10)
     columns: int = knob("columns", low=2, high=10)
+    ambiguous: bool = knob("lines get the sums that most ways reach, and no cell is revealed", default=False)
+    odds: int = odds_knob()
 
-    def attempt(self, rng: Rng) -> Draft:
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        sides = [given.get("rows", self.rows), given.get("columns", self.columns)]
+        ambiguous = self.ambiguous and min(sides) >= 5 and sum(sides) <= _MOST_LINES
+        return {"ambiguous": ambiguous} | implied_odds(self.odds, given)
+
+    def validate(self) -> None:
+        check_odds(self.odds, self.rows * self.columns, fewest=36)
+        if self.ambiguous and self.rows + self.columns > _MOST_LINES:
+            raise ValueError(f"ambiguous needs at most {_MOST_LINES} rows and columns together")
+
+    def generate(self, rng: Rng) -> Draft:
+        for _ in self.attempts():
+            shading, sums = self._shading(rng)
+            revealed = self._revealed(rng, shading, sums)
+            if revealed is None or not 6 * len(revealed) < sum(shading):
+                continue
+            facts = Facts(self.rows, self.columns, sums, revealed)
+            if (floor := floor_if_deep(network, facts, shading, self.odds, rng)) is not None:
+                break
         grid = lattice(self.rows, self.columns)
-        shaded = rng.sample(grid.cells, rng.between(len(grid.cells) // 3, len(grid.cells) * 2 // 3))
-        sums = [sum(worth for worth, cell in enumerate(line, 1) if cell in shaded) for line in grid.lines]
-        with Rules(len(grid.cells)) as rules:
-            for line, total in zip(grid.lines, sums, strict=True):
-                ways = _ways(len(line))[total]
-                chosen = rules.one_of([sign * cell for sign, cell in zip(way, line, strict=True)] for way in ways)
-                for (index, cell), sign in product(enumerate(line), (1, -1)):
-                    rules.add([[-sign * cell, *(c for c, way in zip(chosen, ways, strict=True) if way[index] == sign)]])
-            hints, _ = rules.pin(shaded)
-        puzzle = (
-            f"Solve this Kakurasu. Shade cells in a grid of {self.rows} rows and {self.columns} columns, both "
-            "numbered from 1. A row's sum adds up the column numbers of its shaded cells. A column's sum adds up the "
-            f"row numbers of its shaded cells.\n\nRow sums, from the top: {listed(sums[: self.rows])}\n"
-            f"Column sums, from the left: {listed(sums[self.rows :])}"
+        shaded = [grid.place(cell) for cell, bit in enumerate(shading, 1) if bit]
+        given = grid.places(cell + 1 for cell in revealed)
+        known = f"Every cell listed here is shaded: {listed(given)}.\n\n" if given else ""
+        request = f"{WHOLE_GRID} Write 1 for a cell that is shaded, and 0 for any other."
+        return Draft(
+            question=(
+                f"Solve this Kakurasu. Shade cells in a grid of {self.rows} rows and {self.columns} columns, both "
+                "numbered from 1. A row's sum adds up the column numbers of its shaded cells. A column's sum adds up "
+                f"the row numbers of its shaded cells.\n\nRow sums, from the top: {listed(sums[: self.rows])}\n"
+                f"Column sums, from the left: {listed(sums[self.rows :])}\n\n{known}"
+                + (f"{request} {COORDINATES}" if given else request)
+            ),
+            identity=(sums[: self.rows], sums[self.rows :], given),
+            answer=in_rows(shading, self.columns),
+            verifier=Cells(self.rows, self.columns, shaded, given),
+            measure=len(shading)
+            + sum(log2(len(ways(self.columns)[total])) for total in sums[: self.rows])
+            + sum(log2(len(ways(self.rows)[total])) for total in sums[self.rows :]),
+            facts=facts,
+            credit_floor=floor,
         )
-        bits = sum(log2(len(_ways(self.columns)[total])) for total in sums[: self.rows])
-        return self.draft(grid, puzzle, (self.rows, sums), shaded, hints, len(grid.cells) + bits)
+
+    def _shading(self, rng: Rng) -> tuple[list[int], list[int]]:
+        """Each cell as 1 or 0, and the sums of the rows and columns."""
+        rows, columns = self.rows, self.columns
+        shading = [int(rng.chance(0.5)) for _ in range(rows * columns)]
+        lines = lines_of(rows, columns)
+        sums = [sum([worth for worth, cell in enumerate(line, 1) if shading[cell]]) for line in lines]
+        wanted = [_common_sums(len(line)) for line in lines]
+        for _ in range(len(shading) if self.ambiguous else 0):
+            if not (
+                plain := [line for line, total, common in zip(lines, sums, wanted, strict=True) if total not in common]
+            ):
+                break
+            cell = rng.choice(rng.choice(plain))
+            (row, column), change = divmod(cell, columns), 1 - 2 * shading[cell]
+            shading[cell] += change
+            sums[row] += change * (column + 1)
+            sums[rows + column] += change * (row + 1)
+        return shading, sums
+
+    def _revealed(self, rng: Rng, shading: list[int], sums: list[int]) -> list[int] | None:
+        """The shaded cells that one solution needs to be shown, or None if it needs some and none may be."""
+        if self.ambiguous:
+            columns = [shading[column :: self.columns] for column in range(self.columns)]
+            # Most second solutions show in the first six columns, where the search costs far less.
+            return [] if (self.columns < 8 or _is_unique(columns[:6])) and _is_unique(columns) else None
+        if 0b11 not in network(Facts(self.rows, self.columns, sums)).propagated():
+            return []
+        with Rules(len(shading)) as rules:
+            for line, total in zip(lattice(self.rows, self.columns).lines, sums, strict=True):
+                options = [
+                    [c if bit else -c for c, bit in zip(line, way, strict=True)] for way in ways(len(line))[total]
+                ]
+                chosen = rules.one_of(options)
+                for literal in (*line, *(-cell for cell in line)):
+                    rules.add([[-literal, *(c for c, way in zip(chosen, options, strict=True) if literal in way)]])
+            hints, _ = rules.pin(rng.shuffled(cell for cell, bit in enumerate(shading, 1) if bit))
+        return sorted(cell - 1 for cell in hints)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Any) -> object:
+        """The grid may be transposed, and shaded cells exchanged with the others."""
+        across, down, _ = identity
+        return min(sorted([across, down]), sorted(_unshaded(across, down)))
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        across, down, given = identity
+        if not given and rng.chance(0.5):
+            across, down = _unshaded(across, down)
+        return down, across, [cell[::-1] for cell in given]
+
+
+def _is_unique(columns: list[list[int]]) -> bool:
+    """Whether no other shading has the same sums. Row sums are packed into one number, with a byte for each.
+
+    It lists how far each filling of the odd columns, and of the even ones, moves the row sums, and seeks a match.
+    """
+    halves = [[0], [0]]
+    for worth, column in enumerate(columns, 1):
+        rivals = ways(len(column))[sum(row * bit for row, bit in enumerate(column, 1))]
+        moves = [worth * (int.from_bytes(way) - int.from_bytes(column)) for way in rivals]
+        halves[worth % 2] = [packed + move for move in moves for packed in halves[worth % 2]]
+    even, odd = halves
+    return even.count(0) == odd.count(0) == 1 and set(even).intersection(map(neg, odd)) == {0}
 
 
 @cache
-def _ways(length: int) -> dict[int, list[tuple[int, ...]]]:
-    """By sum, the ways to shade a line: 1 for a shaded cell and -1 for another."""
-    ways = defaultdict(list)
-    for signs in product((1, -1), repeat=length):
-        ways[sum(worth for worth, sign in enumerate(signs, 1) if sign > 0)].append(signs)
-    return ways
+def _common_sums(length: int) -> set[int]:
+    most = max(map(len, ways(length).values()))
+    return {total for total, reaching in ways(length).items() if 3 * len(reaching) >= 2 * most}
+
+
+def _unshaded(across: list[int], down: list[int]) -> list[list[int]]:
+    """The sums of the cells that are not shaded."""
+    return [[sum(range(len(other) + 1)) - total for total in sums] for sums, other in ((across, down), (down, across))]

@@ -46,6 +46,9 @@ class Square:
     def verifier(self, puzzle: Sequence[int], solution: Sequence[int]) -> Grid:
         return Grid(self.rows(solution), givens=[cell for cell, digit in enumerate(puzzle) if digit])
 
+    def rules(self, clauses: Iterable[Clause] = ()) -> Rules:
+        return Rules(self.size**3, self._exactly_one, clauses)
+
     def filled(self, rng: Rng) -> list[int]:
         """Each row is a random matching of cells to digits. A dead end restarts its band of boxes."""
         grid: list[int] = []
@@ -61,10 +64,14 @@ class Square:
                 used = self._used(grid)
         return grid
 
-    def blanked(self, rng: Rng, solution: Sequence[int], blanks: int, clauses: Iterable[Clause] = ()) -> list[int]:
-        """Blank up to `blanks` cells, in random order, skipping any that would allow a second solution."""
+    def blanked(
+        self, rng: Rng, solution: Sequence[int], blanks: int, clauses: Iterable[Clause] = (), tall_first: bool = False
+    ) -> list[int]:
+        """Blank up to `blanks` cells, at random or from the highest down, but keep the solution unique."""
         puzzle, used = list(solution), self._used(solution)
         order = rng.shuffled(range(len(puzzle)))
+        if tall_first:
+            order.sort(key=lambda cell: -solution[cell])
         untried = [self.variable(cell, solution[cell]) for cell in reversed(order)]
         rules = None
         with ExitStack() as stack:
@@ -76,7 +83,7 @@ class Square:
                 self._toggle(used, cell, digit)
                 if not self._is_single(puzzle, used, cell, digit):
                     # Easy puzzles never get here, and the solver costs more than all the rest.
-                    rules = rules or stack.enter_context(Rules(self.size**3, self._exactly_one, clauses))
+                    rules = rules or stack.enter_context(self.rules(clauses))
                     if rules.solvable([-given, *untried]):
                         rules.settle(given)
                         puzzle[cell] = digit

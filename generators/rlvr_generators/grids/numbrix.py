@@ -1,14 +1,21 @@
 """Numbrix."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from rlvr_generators.grids.lattice import Lattice, lattice
+from rlvr_generators.grids.likeness import complement, rows_of, turned
 from rlvr_generators.grids.marking import WHOLE_GRID
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.numbrix import STRATEGIES, Facts, network
+from rlvr_generators.symmetry import least_turn
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import drawn
@@ -19,19 +26,55 @@ from rlvr_verifiers.general.grid import Grid
 class Numbrix(Task):
     """Number the cells along one path through the grid. It has exactly one solution."""
 
+    revision = 2
     default_format = "tags"
     example = "3 4 ...\n2 5 ...\n..."
     measure_name = "blanks"
-    partial_credit = "the share of blanks filled rightly, above chance"
-    levels = LevelTable(size=(3, 4, 4, 5, 6, 7, 8, 9, 10, 12), gap=(3, 3, 6, 5, 5, 6, 6, 7, 7, 7))
+    partial_credit = PARTIAL_CREDIT
+    levels = LevelTable(
+        size=(3, 4, 5, 5, 6, 7, 8, 9, 10, 11),
+        gap=(3, 3, 4, 8, 9, 16, 16, 16, 16, 16),
+        odds=(1, 1, 1, 1, 1, 6, 8, 12, 16, 32),
+    )
 
     size: int = knob("rows and columns", low=3, high=14)
-    gap: int = knob("from one given number to the next, at most", low=2, high=9)
+    gap: int = knob("from one given number to the next, at most", low=2, high=20)
+    odds: int = odds_knob()
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        # Long gaps make large grids slow to generate.
+        gap = min(self.gap, 7) if given.get("size", 0) > self.size else self.gap
+        return {"gap": gap} | implied_odds(self.odds, given)
+
+    def validate(self) -> None:
+        check_odds(self.odds, self.size**2, fewest=36)
 
     def generate(self, rng: Rng) -> Draft:
         grid = lattice(self.size)
-        path = _random_path(rng, grid)
-        anchors = [rng.between(1, self.gap - 1)]
+        for _ in self.attempts():
+            path = _random_path(rng, grid)
+            givens = {path[step]: step + 1 for step in self._shown(rng, grid, path)}
+            facts = Facts(self.size, [givens.get(cell, 0) for cell in grid.cells])
+            if (floor := floor_if_deep(network, facts, [cell - 1 for cell in path], self.odds, rng)) is not None:
+                break
+        rows = grid.table({cell: number for number, cell in enumerate(path, 1)})
+        return Draft(
+            question=(
+                f"Solve this Numbrix. Replace each _ so that the grid holds each number from 1 to {len(path)} exactly "
+                "once, and any two consecutive numbers are in cells that share a side.\n\n"
+                f"{grid.drawn(givens, '_')}\n\n{WHOLE_GRID}"
+            ),
+            identity=facts.cells,
+            answer=drawn(rows),
+            verifier=Grid(rows, sorted(cell - 1 for cell in givens), choices=len(path) - len(givens)),
+            measure=len(path) - len(givens),
+            facts=facts,
+            credit_floor=floor,
+        )
+
+    def _shown(self, rng: Rng, grid: Lattice, path: list[int]) -> list[int]:
+        """The steps to give: one after each gap, and more where one solution needs them."""
+        anchors = [rng.between(1, min(self.gap, len(path)) - 1)]
         while (following := anchors[-1] + rng.between(self.gap // 2, self.gap)) < len(path):
             anchors.append(following)
         anchors = [step - 1 for step in anchors] if rng.chance(0.5) else anchors
@@ -47,25 +90,23 @@ class Numbrix(Task):
             for here, there in (*pairwise(spots), *pairwise(reversed(spots))):
                 rules.add([-here[cell], *(there[near] for near in grid.sides[cell] if near in there)] for cell in here)
             solution = {spots[step][path[step]]: step for step in rng.shuffled(range(len(path)))}
-            shown = anchors + [solution[variable] for variable in rules.pin(list(solution))[0]]
-        picture = grid.drawn({path[step]: step + 1 for step in shown}, "_")
-        rows = grid.table({cell: number for number, cell in enumerate(path, 1)})
-        return Draft(
-            question=(
-                f"Solve this Numbrix. Replace each _ so that the grid holds each number from 1 to {len(path)} exactly "
-                f"once, and any two consecutive numbers are in cells that share a side.\n\n{picture}\n\n{WHOLE_GRID}"
-            ),
-            identity=picture,
-            answer=drawn(rows),
-            verifier=Grid(rows, sorted(path[step] - 1 for step in shown), choices=len(path) - len(shown)),
-            measure=len(path) - len(shown),
-        )
+            return anchors + [solution[variable] for variable in rules.pin(list(solution))[0]]
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: list[int]) -> object:
+        """The path may also be walked backwards."""
+        return min(least_turn(rows_of(cells)) for cells in (identity, complement(identity, len(identity))))
+
+    def disguise(self, identity: list[int], rng: Rng) -> object:
+        return turned(complement(identity, len(identity)) if rng.chance(0.5) else identity, rng)
 
 
 def _random_path(rng: Rng, grid: Lattice) -> list[int]:
     """The backbite shuffle: join an end to one of its neighbours, and cut the loop that this closes."""
     path = [cell for index, row in enumerate(grid.rows) for cell in row[:: -1 if index % 2 else 1]]
-    for _ in range(8 * len(path)):
+    for _ in range(16 * len(path)):
         if rng.chance(0.5):
             path.reverse()
         cut = path.index(rng.choice(grid.sides[path[0]]))

@@ -1,21 +1,27 @@
 """Skyscrapers, with clues that count the visible buildings or add up their heights."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, product
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rlvr_generators.grids.latin import Square, square
+from rlvr_generators.grids.likeness import rows_of
 from rlvr_generators.grids.marking import WHOLE_GRID
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, each_matters, floor_if_deep, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.skyscraper import SIDES, STRATEGIES, Facts, Tally, network, visible
+from rlvr_generators.symmetry import least_turn, random_turn
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Clause
 from rlvr_generators.wording import listed
 
-_SIDES = (
+_PATIENCE = 60
+"""After so many tries, the clues of some side need not matter."""
+_HEADINGS = (
     "From the left, for each row from the top",
     "From the right, for each row from the top",
     "From the top, for each column from the left",
@@ -27,46 +33,93 @@ _SIDES = (
 class Skyscraper(Task):
     """Complete a Latin square of heights from how many buildings are visible. It has exactly one solution."""
 
+    revision = 2
     default_format = "tags"
     example = "1 2 ...\n2 3 ...\n..."
-    measure_name = "bits of choice that the givens leave open"
-    partial_credit = "the share of blanks filled rightly, above chance"
-    levels = LevelTable(size=(4, 4, 5, 5, 5, 6, 6, 7, 7, 8), given_percent=(55, 20, 32, 20, 0, 18, 0, 17, 8, 16))
+    measure_name = "blanks"
+    partial_credit = PARTIAL_CREDIT
+    levels = LevelTable(
+        size=(4, 4, 5, 6, 7, 8, 8, 9, 9, 10),
+        given_percent=(55, 20, 0, 0, 0, 0, 0, 0, 0, 0),
+        hidden_percent=(0, 0, 60, 67, 72, 75, 63, 78, 67, 70),
+        odds=(1, 1, 1, 1, 1, 5, 6, 7, 9, 14),
+    )
 
     clue: ClassVar[str] = "how many buildings are visible"
+    tally: ClassVar[Tally] = len
 
-    size: int = knob("rows and columns", low=3, high=8)
+    size: int = knob("rows and columns", low=3, high=10)
     given_percent: int = knob("of the cells; more where one solution needs them", low=0, high=90)
+    hidden_percent: int = knob("of the clues on each side", low=0, high=80, default=0)
+    odds: int = odds_knob()
 
-    @staticmethod
-    def worth(height: int) -> int:
-        return 1
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        hidden = 0 if "size" in given or "given_percent" in given else self.hidden_percent
+        return {"hidden_percent": hidden} | implied_odds(self.odds, given)
+
+    def validate(self) -> None:
+        check_odds(self.odds, self.size**2, fewest=49)
 
     def generate(self, rng: Rng) -> Draft:
-        size, shape = self.size, square(self.size)
-        solution = shape.filled(rng)
-        views = _views(shape)
-        clues = [sum(map(self.worth, set(accumulate((solution[c] for c in view), max)))) for view in views]
-        clauses = self._clauses(shape, clues)
-        puzzle = shape.blanked(rng, solution, size**2 - size**2 * self.given_percent // 100, clauses)
-        sides = (f"{side}: {listed(seen)}" for side, seen in zip(_SIDES, shape.rows(clues), strict=True))
+        size, shape, tally = self.size, square(self.size), type(self).tally
+        for attempt in self.attempts():
+            solution = shape.filled(rng)
+            clues = self._clues(rng, solution)
+            blanks = size**2 - size**2 * self.given_percent // 100
+            # Under counts, a given tall building tells far more than a low one.
+            puzzle = shape.blanked(rng, solution, blanks, _clauses(shape, clues, tally), tall_first=tally is len)
+            facts = Facts(size, puzzle, clues, tally)
+            # In a larger grid, the clues of a side seldom fail to matter.
+            if (
+                self.hidden_percent
+                and size <= 7
+                and attempt < _PATIENCE
+                and not each_matters(network, facts, SIDES, rng)
+            ):
+                continue
+            if (floor := floor_if_deep(network, facts, solution, self.odds, rng)) is not None:
+                break
+        note = "" if all(clues) else " A ? stands for a clue that is not given."
+        sides = (
+            f"{side}: {listed(clue or '?' for clue in seen)}"
+            for side, seen in zip(_HEADINGS, shape.rows(clues), strict=True)
+        )
         return Draft(
             question=(
                 "Each cell of this grid holds a building. Replace each _ with a height, so that every row and every "
                 f"column holds each height from 1 to {size} exactly once. Looking along a line from outside, a "
-                f"building is visible if it is taller than all before it. Each clue gives {self.clue}.\n\n"
+                f"building is visible if it is taller than all before it. Each clue gives {self.clue}.{note}\n\n"
                 f"{shape.drawn(puzzle)}\n\n" + "\n".join(sides) + f"\n\n{WHOLE_GRID}"
             ),
             identity=(puzzle, clues),
             answer=shape.drawn(solution),
             verifier=shape.verifier(puzzle, solution),
-            measure=shape.open_bits(puzzle),
+            measure=puzzle.count(0),
+            facts=facts,
+            credit_floor=floor,
         )
 
-    def _clauses(self, shape: Square, clues: list[int]) -> Iterator[Clause]:
-        yield from _visibility(shape)
-        for index, clue in enumerate(clues):
-            yield from _totalling(shape, index, clue, self.worth)
+    def _clues(self, rng: Rng, solution: list[int]) -> list[int]:
+        """The most extreme ones of each side are hidden, since they would settle cells at a glance."""
+        size, tally = self.size, type(self).tally
+        clues = [tally(visible(solution[cell] for cell in view)) for view in _views(square(size))]
+        usual = sorted(clues)[len(clues) // 2]
+        for start in range(0, len(clues), size):
+            side = sorted(rng.shuffled(range(start, start + size)), key=lambda view: -abs(clues[view] - usual))
+            for view in side[: size * self.hidden_percent // 100]:
+                clues[view] = 0
+        return clues
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: Any) -> object:
+        return least_turn(_framed(*identity))
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        top, *rows, bottom = random_turn(_framed(*identity), rng)
+        clues = [*(row[0] for row in rows), *(row[-1] for row in rows), *top[1:-1], *bottom[1:-1]]
+        return [height for row in rows for height in row[1:-1]], clues
 
 
 @dataclass(frozen=True)
@@ -74,10 +127,28 @@ class SumSkyscraper(Skyscraper):
     """Complete a Latin square of heights from the sums of the visible ones. It has exactly one solution."""
 
     clue = "the sum of the heights of the visible buildings"
+    tally = sum
+    # A sum tells more than a count, so the same depth takes a larger grid.
+    levels = LevelTable(
+        size=(4, 4, 6, 7, 7, 8, 9, 9, 10, 10),
+        given_percent=(55, 20, 0, 0, 0, 0, 0, 0, 0, 0),
+        hidden_percent=(0, 0, 67, 72, 58, 75, 78, 67, 80, 70),
+        odds=(1, 1, 1, 1, 1, 4, 4, 4, 5, 9),
+    )
 
-    @staticmethod
-    def worth(height: int) -> int:
-        return height
+
+def _framed(puzzle: Sequence[int], clues: Sequence[int]) -> list[list[int]]:
+    """The grid with each clue at the end of its line."""
+    left, right, top, bottom = rows_of(clues, len(clues) // 4)
+    rows = [[first, *row, last] for first, row, last in zip(left, rows_of(puzzle), right, strict=True)]
+    return [[0, *top, 0], *rows, [0, *bottom, 0]]
+
+
+def _clauses(shape: Square, clues: list[int], tally: Tally) -> Iterator[Clause]:
+    for view, clue in enumerate(clues):
+        if clue:
+            yield from _visibility(shape, view)
+            yield from _totalling(shape, view, clue, tally)
 
 
 def _views(shape: Square) -> list[list[int]]:
@@ -90,27 +161,28 @@ def _visible(shape: Square, view: int, height: int) -> int:
 
 
 @cache
-def _visibility(shape: Square) -> list[Clause]:
+def _visibility(shape: Square, index: int) -> list[Clause]:
     clauses: list[Clause] = []
-    for (index, view), height in product(enumerate(_views(shape)), range(1, shape.size)):
-        visible, taller = _visible(shape, index, height), range(height + 1, shape.size + 1)
+    view = _views(shape)[index]
+    for height in range(1, shape.size):
+        is_seen, taller = _visible(shape, index, height), range(height + 1, shape.size + 1)
         for depth, cell in enumerate(view):
             hiders = [shape.variable(other, more) for other in view[:depth] for more in taller]
-            clauses.append([-shape.variable(cell, height), visible, *hiders])
+            clauses.append([-shape.variable(cell, height), is_seen, *hiders])
             in_front = [shape.variable(other, height) for other in view[:depth]]
-            clauses += [[-visible, -shape.variable(cell, more), *in_front] for more in taller]
+            clauses += [[-is_seen, -shape.variable(cell, more), *in_front] for more in taller]
     return clauses
 
 
 @cache
-def _totalling(shape: Square, view: int, clue: int, worth: Callable[[int], int]) -> list[Clause]:
+def _totalling(shape: Square, view: int, clue: int, tally: Tally) -> list[Clause]:
     """Rules out each shortest run of choices, from the tallest down, after which the clue cannot be met."""
 
     def dead_ends(height: int, left: int) -> list[list[int]]:
-        if not 0 <= left <= sum(map(worth, range(1, height + 1))):
+        if not 0 <= left <= tally(set(range(1, height + 1))):
             return [[]]
-        visible = _visible(shape, view, height)
-        ways = ((visible, left), (-visible, left - worth(height))) if height else ()
+        is_seen = _visible(shape, view, height)
+        ways = ((is_seen, left), (-is_seen, left - tally({height}))) if height else ()
         return [[literal, *rest] for literal, then in ways for rest in dead_ends(height - 1, then)]
 
-    return list(dead_ends(shape.size - 1, clue - worth(shape.size)))
+    return list(dead_ends(shape.size - 1, clue - tally({shape.size})))

@@ -1,49 +1,59 @@
 """Sudoku."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import isqrt
 from typing import Any
 
+from rlvr_generators.grids import sudoku_symmetry
 from rlvr_generators.grids.latin import square
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.sudoku import STRATEGIES, Facts, network
 from rlvr_generators.task import Draft, Task
 
-_BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}
+_BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 12: (3, 4), 16: (4, 4)}
 # Beyond these, random blanking seldom leaves one solution.
-_MOST_BLANKS = {4: 12, 6: 26, 9: 58, 16: 156}
+_MOST_BLANKS = {4: 12, 6: 26, 9: 58, 12: 96, 16: 156}
 
 
 @dataclass(frozen=True)
 class Sudoku(Task):
     """Complete a Sudoku that has exactly one solution."""
 
+    revision = 2
     default_format = "tags"
     example = "1 2 ...\n3 4 ...\n..."
     measure_name = "bits of choice that the givens leave open"
-    partial_credit = "the share of blanks filled rightly, above chance"
+    partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
-        size=(4, 4, 6, 9, 9, 9, 9, 16, 16, 16),
-        blanks=(4, 9, 18, 36, 45, 51, 55, 120, 138, 150),
-        hard=lambda level: level in (6, 9),
+        size=(4, 4, 6, 9, 9, 12, 12, 12, 16, 16),
+        blanks=(4, 9, 25, 45, 53, 92, 94, 96, 148, 152),
+        hard=lambda level: level >= 5,
+        odds=(1, 1, 1, 1, 1, 5, 6, 7, 9, 14),
     )
 
     size: int = knob("rows and columns", choices=tuple(_BOXES))
-    blanks: int = knob("empty cells: at most 12, 26, 58 or 156, by size", low=1, high=156)
+    blanks: int = knob("empty cells: at most 12, 26, 58, 96 or 156, by size", low=1, high=156)
     hard: bool = knob("naked and hidden singles alone do not solve it", default=False)
+    odds: int = odds_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         roomy = [size for size, most in _MOST_BLANKS.items() if size >= self.size and most >= given.get("blanks", 0)]
         size = given.get("size", roomy[0])
         blanks = given.get("blanks", max(1, self.blanks * _MOST_BLANKS[size] // _MOST_BLANKS[self.size]))
-        return {"size": size, "blanks": blanks, "hard": self.hard and size == self.size and blanks >= self.blanks}
+        hard = self.hard and size == self.size and blanks >= self.blanks
+        return {"size": size, "blanks": blanks, "hard": hard} | implied_odds(self.odds, given)
 
     def validate(self) -> None:
+        check_odds(self.odds, self.size**2, fewest=81)
         if self.blanks > _MOST_BLANKS[self.size]:
             raise ValueError(f"blanks must be at most {_MOST_BLANKS[self.size]} for size {self.size}")
         if self.hard and (self.size < 9 or self.blanks < _MOST_BLANKS[self.size] * 5 // 6):
-            raise ValueError("hard needs size 9 with at least 48 blanks, or size 16 with at least 130")
+            raise ValueError("hard needs size 9 with at least 48 blanks, 12 with 80, or 16 with 130")
 
     def generate(self, rng: Rng) -> Draft:
         box = _BOXES[self.size]
@@ -51,7 +61,10 @@ class Sudoku(Task):
         for _ in self.attempts():
             solution = shape.filled(rng)
             puzzle = shape.blanked(rng, solution, self.blanks)
-            if puzzle.count(0) == self.blanks and not (self.hard and shape.solved_by_singles(puzzle, solution)):
+            if puzzle.count(0) < self.blanks or (self.hard and shape.solved_by_singles(puzzle, solution)):
+                continue
+            facts = Facts(self.size, box, puzzle)
+            if (floor := floor_if_deep(network, facts, solution, self.odds, rng)) is not None:
                 break
         return Draft(
             question=(
@@ -64,4 +77,15 @@ class Sudoku(Task):
             answer=shape.drawn(solution),
             verifier=shape.verifier(puzzle, solution),
             measure=shape.open_bits(puzzle),
+            facts=facts,
+            credit_floor=floor,
         )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return STRATEGIES
+
+    def invariant(self, identity: list[int]) -> object:
+        return sudoku_symmetry.invariant(identity, _BOXES[isqrt(len(identity))])
+
+    def disguise(self, identity: list[int], rng: Rng) -> object:
+        return sudoku_symmetry.disguised(identity, _BOXES[isqrt(len(identity))], rng)

@@ -3,7 +3,7 @@
 Variables are numbered from 0. The values that a variable may still take are the set bits of its mask.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from rlvr_generators.rng import Rng
@@ -19,6 +19,8 @@ class Constraint(NamedTuple):
 
     variables: Sequence[int]
     narrow: Callable[[list[int]], Sequence[int]]
+    is_exact: bool = False
+    """One call rules out all that it can, so that it need not run again on its own result."""
 
 
 def mask_of(values: Iterable[int]) -> int:
@@ -44,7 +46,7 @@ def one_of(variables: Sequence[int], rows: Iterable[Sequence[int]]) -> Constrain
             possible &= sum([having for bit, having in column.items() if bit & mask])
         return [sum([bit for bit, having in column.items() if having & possible]) for column in rows_with]
 
-    return Constraint(variables, narrow)
+    return Constraint(variables, narrow, is_exact=True)
 
 
 def all_different(variables: Sequence[int]) -> Constraint:
@@ -102,26 +104,70 @@ class Network:
         `start` saves the work of `propagated`, if its result is at hand.
         """
         masks = list(start or self.propagated())
-        while undecided := [(mask.bit_count(), variable) for variable, mask in enumerate(masks) if mask & mask - 1]:
-            fewest = min(undecided)[0]
-            variable = rng.choice([variable for count, variable in undecided if count == fewest])
-            masks[variable] = 1 << rng.choice(values_in(masks[variable]))
-            self._narrow(masks, self._about[variable])
+        while tightest := _tightest(masks):
+            variable = rng.choice(tightest)
+            self.assign(masks, variable, rng.choice(values_in(masks[variable])))
         return [mask.bit_length() - 1 for mask in masks]
 
-    def _narrow(self, masks: list[int], first: Iterable[int]) -> None:
-        """A constraint that can no longer hold is passed over, as by a player who presses on."""
+    def assign(self, masks: list[int], variable: int, value: int) -> None:
+        """Give a variable a value, and narrow the `masks` in place by what follows."""
+        masks[variable] = 1 << value
+        self._narrow(masks, self._about[variable])
+
+    def odds(self, solution: Sequence[int], rng: Rng, start: Sequence[int], enough: int) -> int:
+        """One run of `guessed` finds this solution once in so many times. Counting stops at `enough`."""
+        masks, odds = list(start), 1
+        while tightest := _tightest(masks):
+            variable = rng.choice(tightest)
+            odds *= masks[variable].bit_count()
+            if odds >= enough:
+                break
+            self.assign(masks, variable, solution[variable])
+        return odds
+
+    def solutions(self, rng: Rng, splits: int | None = None) -> Iterator[list[int]]:
+        """Every solution in random order, or those that a search finds within so many case splits."""
+        cases: list[tuple[list[int], Iterable[int]]] = [(self.masks.copy(), range(len(self.constraints)))]
+        while cases and splits != 0:
+            masks, changed = cases.pop()
+            if not self._narrow(masks, changed, strict=True):
+                continue
+            if not (tightest := _tightest(masks)):
+                yield [mask.bit_length() - 1 for mask in masks]
+                continue
+            splits = splits and splits - 1
+            variable = rng.choice(tightest)
+            for value in rng.shuffled(values_in(masks[variable])):
+                cases.append(([*masks[:variable], 1 << value, *masks[variable + 1 :]], self._about[variable]))
+
+    def _narrow(self, masks: list[int], first: Iterable[int], strict: bool = False) -> bool:
+        """A constraint that can no longer hold is passed over, as by a player who presses on, unless `strict`."""
         waiting = dict.fromkeys(first)
         while waiting:
-            variables, narrow = self.constraints[waiting.popitem()[0]]
+            number = waiting.popitem()[0]
+            variables, narrow, is_exact = self.constraints[number]
             before = [masks[variable] for variable in variables]
             after = narrow(before)
-            if after == before or not all(after):
+            if after == before:
+                continue
+            if not all(after):
+                if strict:
+                    return False
                 continue
             for variable, old, new in zip(variables, before, after, strict=True):
                 if new != old:
                     masks[variable] = new
                     waiting.update(dict.fromkeys(self._about[variable]))
+            if is_exact:
+                waiting.pop(number, None)
+        return True
+
+
+def _tightest(masks: Sequence[int]) -> list[int]:
+    """The undecided variables with the fewest values left."""
+    counts = [mask.bit_count() for mask in masks]
+    fewest = min([count for count in counts if count > 1], default=None)
+    return [variable for variable, count in enumerate(counts) if count == fewest]
 
 
 def propagation(network: Callable[[Facts], Network], answer: Callable[[Facts, list[int]], str]) -> list[Strategy]:

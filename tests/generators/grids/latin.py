@@ -5,8 +5,8 @@ from tests.generators.reading import integers, lines, only
 from tests.generators.solving import solves
 
 
-@solves("Sudoku", levels=(0, 1, 2, 3, 6))
-@solves("Futoshiki", levels=(0, 1, 2, 3, 4))
+@solves("Sudoku", levels=(0, 1, 2, 3, 4))
+@solves("Futoshiki", levels=(0, 1, 2, 3))
 def latin_square(prompt):
     rows = [line.split() for line in re.findall(r"^[\d_][\d_ ]+$", prompt, re.M)]
     grid = {(r, c): int(cell) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell != "_"}

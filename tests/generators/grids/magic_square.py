@@ -1,7 +1,7 @@
 from rlvr_verifiers.rules.grids.magic_square import MagicSquareChecker
 from tests.generators.grids.shared import both, numbers
+from tests.generators.grids.tables import line_table, table_fillings
 from tests.generators.reading import grab, grid_in, ints, shown
-from tests.generators.searching import different, fillings, when_full
 from tests.generators.solving import Replies, solves
 
 
@@ -10,8 +10,9 @@ def magic_square(prompt):
     cells, wanted = grid_in(prompt), int(grab(r"add up to (\d+)", prompt))
     size = max(cells)[0]
     lines = [*both(cells), [at for at in cells if at[0] == at[1]], [at for at in cells if sum(at) == size + 1]]
-    rules = [(list(cells), different), *((line, when_full(lambda v: sum(v) == wanted)) for line in lines)]
-    return shown(next(fillings(numbers(cells, ints(grab(r"used once: (.*?)\.", prompt))), rules)))
+    options = numbers(cells, ints(grab(r"used once: (.*?)\.", prompt)))
+    tables = [line_table(line, options, lambda v: sum(v) == wanted) for line in lines]
+    return shown(next(table_fillings(options, tables, all_differ=True)))
 
 
 REPLIES = [

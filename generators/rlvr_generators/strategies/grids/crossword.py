@@ -1,0 +1,76 @@
+"""Cheap strategies for fill-in crosswords. Each slot is a variable, and its value is a word's place in the bank."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rlvr_generators.strategies.greedy import Choose, greedy_rules
+from rlvr_generators.strategies.grids import filling
+from rlvr_generators.strategies.propagation import Constraint, Network, all_different, mask_of, values_in
+from rlvr_generators.wording import listed
+
+REPEATS, _CROSSINGS = "that no word is used twice", "the crossings"
+Crossing = tuple[tuple[int, int], tuple[int, int]]
+"""For each of two slots, its number and the place of the shared letter in it."""
+
+
+class Facts(NamedTuple):
+    slots: Sequence[Sequence[tuple[int, int]]]
+    bank: Sequence[str]
+
+
+def crossings(slots: Sequence[Sequence[tuple[int, int]]]) -> list[Crossing]:
+    through = defaultdict(list)
+    for number, slot in enumerate(slots):
+        for place, cell in enumerate(slot):
+            through[cell].append((number, place))
+    return [(users[0], users[1]) for users in through.values() if len(users) == 2]
+
+
+def network(facts: Facts, ignored: str = "") -> Network:
+    having: dict[int, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for number, word in enumerate(facts.bank):
+        for place, letter in enumerate(word):
+            having[place][letter] |= 1 << number
+    constraints = [] if ignored == REPEATS else [all_different(range(len(facts.slots)))]
+    for (one, here), (other, there) in [] if ignored == _CROSSINGS else filling.heeded(crossings(facts.slots), ignored):
+        pairs = [(words, having[there][letter]) for letter, words in having[here].items() if letter in having[there]]
+        constraints.append(Constraint((one, other), partial(_narrow_crossing, pairs), is_exact=True))
+    masks = [mask_of(n for n, word in enumerate(facts.bank) if len(word) == len(slot)) for slot in facts.slots]
+    return Network(masks, constraints)
+
+
+def _narrow_crossing(pairs: Sequence[tuple[int, int]], masks: list[int]) -> list[int]:
+    """Each pair holds the words that would put one letter there, for either slot."""
+    first = second = 0
+    for one, other in pairs:
+        if one & masks[0] and other & masks[1]:
+            first, second = first | one, second | other
+    return [first & masks[0], second & masks[1]]
+
+
+def _answer(facts: Facts, values: Sequence[int]) -> str:
+    return listed(facts.bank[value] for value in values)
+
+
+def _fill(facts: Facts, choose: Choose) -> str:
+    whole = network(facts)
+    masks = whole.propagated()
+    while undecided := [slot for slot, mask in enumerate(masks) if mask & mask - 1]:
+        slot = min(undecided, key=lambda slot: masks[slot].bit_count())
+        options = {word: [1.0, -sum(mask >> word & 1 for mask in masks)] for word in values_in(masks[slot])}
+        for crossing in crossings(facts.slots):
+            for (one, here), (other, there) in (crossing, crossing[::-1]):
+                if one == slot:
+                    letters = [facts.bank[word][there] for word in values_in(masks[other])]
+                    for word, features in options.items():
+                        features[0] *= letters.count(facts.bank[word][here])
+        whole.assign(masks, slot, choose(options))
+    return _answer(facts, [mask.bit_length() - 1 for mask in masks])
+
+
+STRATEGIES = [
+    *filling.filling_rules(network, _answer, REPEATS, _CROSSINGS, filling.A_THIRD),
+    *greedy_rules(_fill, "choice left to crossing slots", "scarcity of other slots for the word"),
+]

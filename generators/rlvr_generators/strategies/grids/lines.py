@@ -1,0 +1,109 @@
+"""Constraints that draw every conclusion which one line of different numbers allows."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from rlvr_generators.strategies.propagation import Constraint, values_in
+
+Move = tuple[int, int, int]
+"""A value's bit, the mask of the states in which it may be taken, and how much it adds to the state's number."""
+_values = lru_cache(maxsize=1 << 14)(values_in)
+
+
+@cache
+def subsets_without(size: int) -> list[int]:
+    """A family of subsets of `size` things is a number with one bit for each. These lack each thing in turn."""
+    return [sum(1 << subset for subset in range(1 << size) if not subset >> thing & 1) for thing in range(size)]
+
+
+def permutation(variables: Sequence[int]) -> Constraint:
+    """As many different values as variables. It finds naked and hidden subsets of every size."""
+    return Constraint(variables, _narrow_permutation, is_exact=True)
+
+
+def _narrow_permutation(masks: list[int]) -> list[int]:
+    taken = anywhere = 0
+    undecided = []
+    for place, mask in enumerate(masks):
+        anywhere |= mask
+        if mask & mask - 1:
+            undecided.append(place)
+        else:
+            taken |= mask
+    free = _values(anywhere & ~taken)
+    if not len(free) == len(undecided) == len(masks) - taken.bit_count():
+        return [0] * len(masks)
+    without = subsets_without(len(free))
+    moves = {value: (1 << value, without[index], 1 << index) for index, value in enumerate(free)}
+    options = [[moves[value] for value in _values(masks[place] & ~taken)] for place in undecided]
+    narrowed = masks.copy()
+    for place, kept in zip(undecided, on_a_way(options), strict=True):
+        narrowed[place] = kept
+    return narrowed
+
+
+def on_a_way(options: Sequence[Sequence[Move]], goals: int = -1) -> list[int]:
+    """For each variable in turn, the mask of its values that lie on some way from state 0 to one of the goals."""
+    reached = [1]
+    for moves in options:
+        before, after = reached[-1], 0
+        for _, sources, step in moves:
+            after |= (before & sources) << step
+        reached.append(after)
+    masks, wanted = [], reached.pop() & goals
+    for moves in reversed(options):
+        before, useful, kept = reached.pop(), 0, 0
+        for bit, sources, step in moves:
+            if leading := wanted >> step & sources & before:
+                useful |= leading
+                kept |= bit
+        masks.append(kept)
+        wanted = useful
+    return masks[::-1]
+
+
+def distinct_sum(variables: Sequence[int], total: int) -> Constraint:
+    """The variables take different values, which add up to the total."""
+
+    def narrow(masks: list[int]) -> list[int]:
+        kept = [0] * len(masks)
+        order = sorted(range(len(masks)), key=lambda place: masks[place].bit_count())
+        for place in reversed(order):
+            if not (unproven := masks[place] & ~kept[place]):
+                continue
+            others = [other for other in order if other != place]
+            options = [masks[other] for other in others]
+            sums = _sums_from_each(options)
+            for value in _values(unproven):
+                if (found := _addends(options, sums, 0, total - value, 1 << value)) is not None:
+                    kept[place] |= 1 << value
+                    for other, addend in zip(others, found, strict=True):
+                        kept[other] |= 1 << addend
+        return kept
+
+    return Constraint(variables, narrow, is_exact=True)
+
+
+def _sums_from_each(masks: Sequence[int]) -> list[int]:
+    """For each place, the mask of the sums that the variables from there on can make, with repeats allowed."""
+    sums = [1]
+    for mask in reversed(masks):
+        later, made = sums[-1], 0
+        for value in _values(mask):
+            made |= later << value
+        sums.append(made)
+    return sums[::-1]
+
+
+def _addends(masks: Sequence[int], sums: Sequence[int], place: int, left: int, used: int) -> list[int] | None:
+    """Different unused values for the variables from `place` on, which add up to `left`."""
+    if left < 0 or not sums[place] >> left & 1:
+        return None
+    if place == len(masks):
+        return []
+    if place == len(masks) - 1:
+        return None if used >> left & 1 else [left]
+    for value in _values(masks[place] & ~used):
+        if (rest := _addends(masks, sums, place + 1, left - value, used | 1 << value)) is not None:
+            return [value, *rest]
+    return None

@@ -1,0 +1,78 @@
+"""The constraints by which number grids are filtered agree with brute force, and deep puzzles have one solution."""
+
+from itertools import islice, permutations, product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rlvr_envs.core.registry import find
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids import binario, calcudoku, futoshiki, kakurasu, numbrix, skyscraper, sudoku, sums
+from rlvr_generators.strategies.grids.lines import distinct_sum, permutation
+from rlvr_generators.strategies.propagation import Network, all_different, mask_of, values_in
+
+MASKS = st.lists(st.integers(1, 31).map(lambda mask: mask << 1), min_size=5, max_size=5)
+
+
+def assert_exact(constraint, masks, holds):
+    rows = [row for row in product(*map(values_in, masks)) if len(set(row)) == len(row) and holds(row)]
+    narrowed = constraint.narrow(masks)
+    assert narrowed == [mask_of(column) for column in zip(*rows, strict=True)] if rows else not all(narrowed)
+
+
+@given(MASKS)
+def test_a_permutation_keeps_exactly_the_values_that_can_be_used(masks):
+    assert_exact(permutation(range(5)), masks, bool)
+
+
+@given(MASKS, st.integers(5, 13))
+def test_a_sum_keeps_exactly_the_values_that_can_be_used(masks, total):
+    assert_exact(distinct_sum(range(3), total), masks[:3], lambda row: sum(row) == total)
+
+
+@given(MASKS, st.lists(st.sampled_from([1, 0, -1]), min_size=4, max_size=4))
+def test_a_line_of_inequalities_keeps_exactly_the_values_that_can_be_used(masks, slopes):
+    signs = [(cell, cell + 1)[::slope] for cell, slope in enumerate(slopes) if slope]
+    first_row = futoshiki.network(futoshiki.Facts(5, [0] * 25, signs)).constraints[0]
+    assert_exact(first_row, masks, lambda row: all(row[low] < row[high] for low, high in signs))
+
+
+@given(MASKS, st.permutations(range(1, 6)), st.sampled_from([len, sum]), st.booleans(), st.booleans())
+def test_a_line_of_buildings_keeps_exactly_the_values_that_can_be_used(masks, line, tally, has_front, has_back):
+    def clues(row):
+        return has_front * tally(skyscraper.visible(row)), has_back * tally(skyscraper.visible(row[::-1]))
+
+    shown = [0] * 20
+    shown[0], shown[5] = clues(line)
+    first_row = skyscraper.network(skyscraper.Facts(5, [0] * 25, shown, tally)).constraints[0]
+    assert_exact(first_row, masks, lambda row: clues(row) == clues(line))
+
+
+def test_a_search_finds_each_solution_once_and_stops_at_its_limit():
+    network = Network([0b1111] * 4, [all_different(range(4))])
+    assert sorted(map(tuple, network.solutions(Rng(0)))) == list(permutations(range(4)))
+    assert not list(network.solutions(Rng(0), splits=1))
+    assert network.odds([0, 1, 2, 3], Rng(0), network.propagated(), enough=100) == 24
+
+
+@pytest.mark.parametrize(
+    ("name", "module"),
+    [
+        ("Sudoku", sudoku),
+        ("Futoshiki", futoshiki),
+        ("Calcudoku", calcudoku),
+        ("Skyscraper", skyscraper),
+        ("SumSkyscraper", skyscraper),
+        ("Survo", sums),
+        ("Kakurasu", kakurasu),
+        ("Binario", binario),
+        ("Numbrix", numbrix),
+    ],
+)
+def test_a_deep_puzzle_stalls_propagation_and_has_one_solution(name, module):
+    draft = find(name).task_class().at_level(5).generate(Rng(0))
+    network = module.network(draft.facts)
+    assert any(mask.bit_count() > 1 for mask in network.propagated())
+    assert len(list(islice(network.solutions(Rng(0)), 2))) == 1
+    assert 0 < draft.credit_floor < 1
