@@ -1,6 +1,6 @@
 """Draw other tasks' instances as parts of one problem, so that it leaks none into another split."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 
 from rlvr_generators.identity import digest, split_of
 from rlvr_generators.rng import Rng
@@ -12,13 +12,9 @@ def split_of_part(task: Task, identity: object) -> str:
     return split_of(digest(task.split_namespace or f"rlvr/{type(task).__name__}", task.invariant(identity)))
 
 
-def parts_in_one_split(
-    rng: Rng, tasks: Sequence[Task], fits: Callable[[Draft], bool] = lambda _: True
-) -> tuple[list[Draft], str]:
-    """An instance of each task. The first decides the split, and `fits` must hold for each of the others."""
-    parts = [tasks[0].generate(rng)]
-    split = split_of_part(tasks[0], parts[0].identity)
-    for task in tasks[1:]:
+def parts_in_split(rng: Rng, tasks: Sequence[Task], split: str) -> Iterator[Draft]:
+    """Instances of that split without end, each of a random one of the tasks."""
+    while True:
+        task = rng.choice(tasks)
         drafts = (task.generate(rng) for _ in task.attempts())
-        parts.append(next(draft for draft in drafts if split_of_part(task, draft.identity) == split and fits(draft)))
-    return parts, split
+        yield next(draft for draft in drafts if split_of_part(task, draft.identity) == split)

@@ -11,7 +11,7 @@ from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
 from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.number_theory import NumberTheory
-from rlvr_generators.parts import parts_in_one_split, split_of_part
+from rlvr_generators.parts import parts_in_split, split_of_part
 from rlvr_generators.rng import Rng
 from tests.generators.games.wordle import sure_guess
 from tests.generators.planning.hamiltonian import hamiltonian
@@ -59,12 +59,10 @@ def test_wordle_needs_no_luck_for_any_secret():
 
 
 def test_the_parts_of_a_composite_problem_lie_in_its_split():
-    tasks, rng, seen = [Arithmetic.at_level(0), NumberTheory.at_level(1), Arithmetic.at_level(2)], Rng(0), set()
-    for _ in range(60):
-        parts, split = parts_in_one_split(rng, tasks)
-        assert {split_of_part(task, part.identity) for task, part in zip(tasks, parts, strict=True)} == {split}
-        seen.add(split)
-    assert seen == {"train", "validation", "test"}
+    for task in (Arithmetic.at_level(0), NumberTheory.at_level(1)):
+        for split in ("train", "validation", "test"):
+            parts = islice(parts_in_split(Rng(0), [task], split), 10)
+            assert {split_of_part(task, part.identity) for part in parts} == {split}
     for name in ("Arithmetic", "NumberTheory", "Recurrence"):
         source = Source(find(name))
         assert all(split_of_part(source.task, d.draft.identity) == d.split for d in islice(source.draws(0, 0), 30))

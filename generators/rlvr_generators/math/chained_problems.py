@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from math import inf
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.number_theory import NumberTheory
 from rlvr_generators.math.recurrence import Recurrence
-from rlvr_generators.parts import parts_in_one_split
+from rlvr_generators.parts import parts_in_split, split_of_part
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.math.chained_problems import STRATEGIES, Chain, Link
@@ -38,11 +38,13 @@ class ChainedProblems(Task):
 
     def generate(self, rng: Rng) -> Draft:
         kinds: tuple[type[Task], ...] = (Arithmetic, NumberTheory, Recurrence)
-        tasks = [rng.choice(kinds).at_level(self.part_level) for _ in range(self.problems)]
-        parts, split = parts_in_one_split(rng, tasks, lambda part: any(_telling_keys(part, _keys(part))))
-        lines, links = [parts[0].question], []
-        for number, (before, part) in enumerate(pairwise(parts), 1):
-            key = next(_telling_keys(part, rng.shuffled(_keys(part))))
+        tasks = [kind.at_level(self.part_level) for kind in kinds]
+        task = rng.choice(tasks)
+        first = task.generate(rng)
+        split = split_of_part(task, first.identity)
+        later = self._later_parts(rng, parts_in_split(rng, tasks, split))
+        parts, lines, links = [first, *(part for part, _ in later)], [first.question], []
+        for number, (before, (_, key)) in enumerate(zip(parts, later, strict=False), 1):
             link = _link_at(key, offset=int(key[0]) - int(before.answer))
             links.append(link)
             lines.append(
@@ -60,24 +62,40 @@ class ChainedProblems(Task):
             worked_steps=[f"The answer to problem {number} is {answer}." for number, answer in enumerate(answers, 1)],
             split=split,
             example=listed([self.example] * self.problems) if self.all_answers else None,
-            facts=Chain(parts[0].question, links),
+            facts=Chain(first.question, links),
         )
+
+    def _later_parts(self, rng: Rng, candidates: Iterator[Draft]) -> list[tuple[Draft, re.Match[str]]]:
+        """Each with the number that m stands for. They are drawn from the last one back.
+
+        An offset shows the answer before it to within the size of the next m. So a wrong m may move an answer by no
+        more than that, or the right one could be worked back from the offset, without the problems before it.
+        """
+        later, leeway = [], inf
+        for _ in range(self.problems - 1):
+            parts = (next(candidates) for _ in self.attempts())
+            part, key = next(
+                (part, key) for part in parts for key in self._keys(rng, part) if _is_telling(part, key, leeway)
+            )
+            later.append((part, key))
+            leeway = max(9, abs(int(key[0])))
+        return later[::-1]
+
+    def _keys(self, rng: Rng, part: Draft) -> list[re.Match[str]]:
+        """A few numbers to try. Above level 0, one digit is too easily guessed, unless it is a first term."""
+        if first_term := _FIRST_TERM.search(part.question):
+            return [first_term]
+        return rng.shuffled(key for key in _KEY.finditer(part.question) if len(key[0]) > 1 or not self.part_level)[:3]
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
-
-
-def _keys(part: Draft) -> list[re.Match[str]]:
-    return list(_FIRST_TERM.finditer(part.question)) or list(_KEY.finditer(part.question))
 
 
 def _link_at(key: re.Match[str], offset: int = 0) -> Link:
     return Link(offset, key.string[: key.start()], key.string[key.end() :])
 
 
-def _telling_keys(part: Draft, keys: list[re.Match[str]]) -> Iterator[re.Match[str]]:
-    """The numbers that a near miss would not do for, and that the question does not give away by needing them."""
-    for key in keys:
-        link, m = _link_at(key), int(key[0])
-        if all(link.answer(m + miss) not in (None, int(part.answer)) for miss in (-1, 1, 2)):
-            yield key
+def _is_telling(part: Draft, key: re.Match[str], leeway: float) -> bool:
+    """Whether each near miss makes a sound question too, whose answer differs by at most the `leeway`."""
+    answers = (_link_at(key).answer(int(key[0]) + miss) for miss in (-1, 1, 2))
+    return all(answer is not None and 0 < abs(answer - int(part.answer)) <= leeway for answer in answers)

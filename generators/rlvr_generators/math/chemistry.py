@@ -12,6 +12,7 @@ from rlvr_generators.rng import Rng
 Side = tuple[str, ...]
 """The formulas on one side of a reaction."""
 
+KINDS = ("exchange", "neutralisation", "combustion", "combustion with nitrogen")
 MASSES = {"H": "1.008", "C": "12.011", "N": "14.007", "O": "15.999", "Na": "22.990", "Mg": "24.305", "Al": "26.982"}
 MASSES |= {"P": "30.974", "S": "32.06", "Cl": "35.45", "K": "39.098", "Ca": "40.078", "Fe": "55.845", "Zn": "65.38"}
 MASSES |= {"Br": "79.904", "Ba": "137.33"}
@@ -20,14 +21,14 @@ _ANIONS = {"Cl": 1, "Br": 1, "NO3": 1, "SO4": 2, "CO3": 2, "PO4": 3}
 _PART = re.compile(r"([A-Z][a-z]?)([0-9]*)|\((\w+)\)([0-9]+)")
 
 
-def random_reaction(rng: Rng) -> tuple[Side, Side]:
-    """The reactants and the products of an exchange of ions, a neutralisation or a combustion."""
-    (metal, other), (anion, second), kind = rng.sample(list(_METALS), 2), rng.sample(list(_ANIONS), 2), rng.below(4)
-    if kind == 0:
+def random_reaction(rng: Rng, kind: str) -> tuple[Side, Side]:
+    """The reactants and the products, for one of the `KINDS`."""
+    (metal, other), (anion, second) = rng.sample(list(_METALS), 2), rng.sample(list(_ANIONS), 2)
+    if kind == "exchange":
         return (_salt(metal, anion), _salt(other, second)), (_salt(metal, second), _salt(other, anion))
-    if kind == 1:
+    if kind == "neutralisation":
         return (_salt(metal, "OH"), _salt("H", anion)), (_salt(metal, anion), "H2O")
-    carbon, nitrogen = rng.between(1, 14), rng.below(3) * (kind == 3)
+    carbon, nitrogen = rng.between(1, 14), rng.below(3) * (kind == "combustion with nitrogen")
     counts = {"C": carbon, "H": 2 * rng.between(carbon // 2 + 1, carbon + 1) + nitrogen, "N": nitrogen}
     counts["O"] = rng.below(min(4, carbon + 1))
     fuel = "".join(f"{element}{count if count > 1 else ''}" for element, count in counts.items() if count)

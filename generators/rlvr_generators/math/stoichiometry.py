@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.math.chemistry import MASSES, atoms_in, balanced, molar_mass, random_reaction
+from rlvr_generators.math.chemistry import KINDS, MASSES, atoms_in, balanced, molar_mass, random_reaction
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.math.stoichiometry import Vessel, in_grams, strategies
@@ -64,9 +64,9 @@ class Stoichiometry(Task):
         )
 
     def _vessel(self, rng: Rng, is_limited: bool, is_lossy: bool) -> Vessel:
-        surplus = Fraction(rng.between(112, 140), 100)
+        kind, surplus = rng.choice(KINDS), Fraction(rng.between(112, 140), 100)
         for _ in self.attempts():
-            reactants, products = random_reaction(rng)
+            reactants, products = random_reaction(rng, kind)
             factors, wanted = balanced(reactants, products), rng.choice(products)
             weighed = reactants if is_limited else reactants[:1]
             if any(factors[name] == factors[wanted] for name in weighed):  # Then balancing could be skipped.

@@ -1,6 +1,7 @@
 """Ways to answer the last problem of a chain without solving the ones before it."""
 
 import re
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -45,6 +46,19 @@ def _from_a_guess(share: float, chain: Chain, rng: Rng) -> str | None:
     return _followed(rest, first.answer(_likely_m(first, rng)))
 
 
+def _worked_back(chain: Chain, rng: Rng) -> str | None:
+    """The last offset shows about how large the answer before it is, and so may show the m that led to that."""
+    if len(chain.links) < 2:
+        return None
+    link, last = chain.links[-2:]
+    m = _likely_m(link, rng)
+    here, there = link.answer(m), link.answer(m + 1)
+    if here is None or there is None or here == there:
+        return None
+    m += round(Fraction(_likely_m(last, rng) - last.offset - here, there - here))
+    return _followed([last], link.answer(m))
+
+
 def _without_the_answer_before(chain: Chain, rng: Rng) -> str | None:
     return _followed(chain.links[-1:], rng.below(2))
 
@@ -59,4 +73,5 @@ STRATEGIES = (
     Strategy("ignore the first problem, and guess m", "omission", partial(_from_a_guess, 0)),
     Strategy("take the answer before the last as 0 or 1", "omission", _without_the_answer_before),
     Strategy("ignore what is added to each answer", "omission", _without_offsets),
+    Strategy("work back from the last offset", "surface", _worked_back),
 )
