@@ -82,10 +82,9 @@ class ChainedProblems(Task):
         return later[::-1]
 
     def _keys(self, rng: Rng, part: Draft) -> list[re.Match[str]]:
-        """A few numbers to try. Above level 0, one digit is too easily guessed, unless it is a first term."""
-        if first_term := _FIRST_TERM.search(part.question):
-            return [first_term]
-        return rng.shuffled(key for key in _KEY.finditer(part.question) if len(key[0]) > 1 or not self.part_level)[:3]
+        """A few numbers to try, none so small that it is easily guessed."""
+        keys = list(_FIRST_TERM.finditer(part.question)) or _KEY.finditer(part.question)
+        return rng.shuffled(key for key in keys if abs(int(key[0])) >= 10 * self.part_level)[:3]
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
