@@ -1,6 +1,7 @@
 """Campsite, also called Tents."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import MarkingTask, solution_of
@@ -9,6 +10,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.grids.campsite import CampsitePuzzle
+from rlvr_generators.symmetry import least_turn
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
 
@@ -42,6 +44,10 @@ class Campsite(UniqueTask, MarkingTask):
                 trees.remove(tree)
                 tents -= beside
         return self._completed(rng, tents, trees)
+
+    def invariant(self, identity: Any) -> object:
+        frame, *rows, _ = identity[0]
+        return least_turn(row[1:-1] for row in rows), sorted([*frame[1:-1], *(row[0] for row in rows)])
 
     def _completed(self, rng: Rng, tents: set[int], trees: set[int]) -> Draft:
         grid = lattice(self.size)
