@@ -1,11 +1,9 @@
 """Puzzles whose answer is a set of cells."""
 
-from abc import abstractmethod
 from collections.abc import Collection, Sequence
 from typing import ClassVar
 
 from rlvr_generators.grids.lattice import COORDINATES, Lattice
-from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.general.cells import Cells
@@ -17,22 +15,9 @@ CELL_LIST = "(row, column), (row, column), ..."
 class MarkingTask(Task):
     default_format = "tags"
     example = CELL_LIST
-    partial_credit: ClassVar[str | None] = "the right cells minus the wrong ones, as a share of those to find"
 
     marked: ClassVar[str]
     """What the cells of the answer are, as in "holds a star"."""
-
-    @abstractmethod
-    def attempt(self, rng: Rng) -> Draft:
-        """One puzzle, however many of its cells have to be revealed."""
-
-    def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts():
-            draft = self.attempt(rng)
-            assert isinstance(draft.verifier, Cells)
-            if 6 * len(draft.verifier.givens) <= len(draft.verifier.cells):
-                break
-        return draft
 
     def draft(
         self,

@@ -124,7 +124,9 @@ class SearchTask(SiftedTask):
 class UniqueTask(SearchTask):
     """A puzzle with exactly one solution, which each of its rules helps to single out."""
 
-    partial_credit = "the right cells minus the wrong ones, above what guessing or ignoring a rule gets"
+    partial_credit: ClassVar[str | None] = (
+        "the right cells minus the wrong ones, above what guessing or ignoring a rule gets"
+    )
 
     rival_solutions: int = knob(
         "wrong solutions that ignoring any one rule must let in, as far as the grid allows", low=0, high=20, default=0
