@@ -22,6 +22,7 @@ _TRAITS = (
     *("rich", "shy", "strong", "tall", "tidy", "wise", "witty", "young", "loyal"),
 )
 _CLAIMS_TO_NEED_EVERY_KIND, _TRAITS_TO_NEED_CASES, _TRIES = 4, 9, 8
+_EASY_TRIES = 60
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class Entailment(Task):
                 missing = needs.difference(*(claim.needs for claim in claims))
                 is_skewed = sorted(claim.verdict for claim in claims) != sorted(verdicts)
                 found.append((len(missing) + (CASES in missing) + 3 * is_skewed, attempt, group, premises, claims))
-            if found and (not found[-1][0] or attempt >= _TRIES):
+            if found and (not found[-1][0] or attempt >= (_TRIES if needs else _EASY_TRIES)):
                 break
         return min(found)[2:]
 

@@ -60,10 +60,10 @@ class InductionTask(Task):
 
 
 def _yields_to_greed(puzzle: Puzzle, output: State, rng: Rng) -> bool:
-    """Each rule runs twice, since it breaks ties at random."""
+    """Each rule runs several times, since it breaks ties at random."""
     count = len(FEATURES)
     family = [[int(one == other) for other in range(count)] for one in range(count)] + [random_weights(count, rng)]
-    return any(climbed(puzzle, by_weights(weights, rng)) == output for weights in family * 2)
+    return any(climbed(puzzle, by_weights(weights, rng)) == output for weights in family * puzzle.depth)
 
 
 def _examples_needed(puzzle: Puzzle, output: State) -> int:

@@ -39,7 +39,7 @@ class KnightsKnaves(Task):
     example = "Name: knight, Name: knave, ..."
     measure_name = "claims inside the statements"
     partial_credit = "the share of right roles, above chance and, from 6 people, above a lucky guess"
-    levels = LevelTable(people=(3, 4, 6, 7, 8, 9, 11, 13, 15, 16), depth=(1, 1, 2, 2, 2, 3, 3, 3, 3, 4))
+    levels = LevelTable(people=(3, 4, 6, 7, 9, 11, 12, 13, 15, 16), depth=(1, 1, 2, 2, 2, 3, 3, 3, 3, 4))
 
     people: int = knob("islanders", low=2, high=18)
     depth: int = knob("levels of nesting in a statement", low=1, high=4)
@@ -64,7 +64,7 @@ class KnightsKnaves(Task):
             verifier=Mapping({name: ROLES[role] for name, role in zip(names, solution, strict=True)}, choices=2),
             measure=sum([len(mentions(said)) for said in statements]),
             facts=island,
-            credit_floor=self.people**-0.5 if self.people >= _PEOPLE_TO_NEED_EVERY_KIND else 0,
+            credit_floor=0.4 if self.people >= _PEOPLE_TO_NEED_EVERY_KIND else 0,
         )
 
     def strategies(self) -> Sequence[Strategy]:

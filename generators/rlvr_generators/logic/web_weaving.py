@@ -46,7 +46,7 @@ class _Loom:
             size = 1 if kind == _ONE_PERSON or most == 1 else self.rng.between(2, most)
             statement = _statement(self.rng, len(self.honest_in), [live[0], *self.rng.sample(live[1:], size - 1)], kind)
             count = sum(map(self.is_honest, statement.about))
-            for other in statement.about:
+            for other in live[:1] if live[0] < self.known else statement.about:  # A known role must count.
                 if statement.holds(count + 1 - 2 * self.is_honest(other)) != statement.holds(count):
                     options.append((self.true_in(statement), statement, other))
                     break
