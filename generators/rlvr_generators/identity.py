@@ -2,11 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
-from typing import Any, TypeVar
-
-Fact = TypeVar("Fact")
+from typing import Any
 
 SPLITS = ("train", "validation", "test")
 
@@ -43,22 +40,3 @@ def seed_in(key: bytes) -> int:
 def split_of(key: bytes) -> str:
     tenth = int.from_bytes(key[:8]) % 10
     return SPLITS[max(0, tenth - 7)]
-
-
-def unlabelled(
-    count: int, facts: Sequence[tuple[Fact, Collection[int]]], describe: Callable[[Fact, Sequence[str]], str]
-) -> list[str]:
-    """An identity for facts about `count` things that is the same however the things are numbered.
-
-    Each fact comes with the things that it mentions. A thing's label is refined from the facts about it,
-    so very symmetric instances may share an identity, which only ever keeps them in one split.
-    """
-    labels = [""] * count
-    for _ in range(2):
-        refined = []
-        for thing in range(count):
-            seen_from_thing = [*labels[:thing], "*", *labels[thing + 1 :]]
-            about = sorted(describe(fact, seen_from_thing) for fact, things in facts if thing in things)
-            refined.append(hashlib.sha256("|".join(about).encode()).hexdigest()[:16])
-        labels = refined
-    return sorted(describe(fact, labels) for fact, _ in facts)

@@ -1,13 +1,13 @@
 """Wording and display order never reach the split key."""
 
 from collections import Counter, defaultdict
-from itertools import islice, permutations
+from itertools import islice
 
 import pytest
 
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
-from rlvr_generators.identity import digest, split_of, unlabelled
+from rlvr_generators.identity import digest, split_of
 from rlvr_generators.math.expression import canonical, combine, integer
 
 
@@ -26,15 +26,6 @@ def test_reordered_sums_are_one_instance():
     a, b, c = map(integer, (1, 2, 3))
     assert canonical(combine(combine(a, "+", b), "-", c)) == canonical(combine(b, "-", combine(c, "-", a)))
     assert canonical(combine(a, "-", b)) != canonical(combine(b, "-", a))
-
-
-def test_unlabelled_ignores_numbering_but_not_structure():
-    def identity(arrows):
-        return unlabelled(4, [(arrow, arrow) for arrow in arrows], lambda arrow, n: f"{n[arrow[0]]}>{n[arrow[1]]}")
-
-    chain = [(0, 1), (1, 2), (2, 3)]
-    assert all(identity([(new[a], new[b]) for a, b in chain]) == identity(chain) for new in permutations(range(4)))
-    assert identity([(0, 1), (1, 2), (3, 2)]) != identity(chain)
 
 
 @pytest.mark.parametrize(

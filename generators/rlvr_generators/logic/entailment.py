@@ -75,7 +75,9 @@ class Entailment(Task):
     def invariant(self, identity: Any) -> object:
         """A literal is known by the shapes of the statements that hold it, and a person by who admires whom."""
         _, admires, premises, claims = identity
-        statements = [(role, *each) for role, some in enumerate((premises, claims)) for each in some]
+        statements: list[tuple[Any, ...]] = [
+            (role, *each) for role, some in enumerate((premises, claims)) for each in some
+        ]
         uses: dict[int, list[tuple[int, str, int]]] = {}
         for role, form, literals, _ in sorted(statements, key=lambda each: (*each[:2], len(each[2]))):
             for literal in literals:

@@ -81,9 +81,9 @@ class FindError(Task):
     def _spread_faults(self, rng: Rng, tree: Expression) -> list[int]:
         """Where they can, they reach every operator, every third of the steps, and the longest results."""
         steps = list(expression.operations(tree))
-        long = sorted(abs(step.value) for step in steps)[-1 - len(steps) // 5]
+        long = sorted(abs(int(step.value)) for step in steps)[-1 - len(steps) // 5]
         kinds = [
-            {step.symbol, 3 * index // len(steps), "long" if abs(step.value) >= long else "short"}
+            {step.symbol, 3 * index // len(steps), "long" if abs(int(step.value)) >= long else "short"}
             for index, step in enumerate(steps)
         ]
         every = set().union(*kinds)
@@ -103,5 +103,5 @@ def _slipped(rng: Rng, value: int) -> int:
     unit = max([unit, *(slip for slip in _UNSEEN_SLIPS if 30 * slip <= size)])
     unit *= 10 ** rng.below(max(1, len(str(size // unit)) - 4))
     near = [size + times * unit for times in (-3, -2, -1, 1, 2, 3) if size + times * unit >= 0]
-    slipped = rng.choice([each for each in near if len(str(each)) == len(str(size))])
+    slipped: int = rng.choice([each for each in near if len(str(each)) == len(str(size))])
     return -slipped if value < 0 else slipped

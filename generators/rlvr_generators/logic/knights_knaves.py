@@ -146,7 +146,7 @@ class KnightsKnaves(Task):
         winning_starts = everywhere
         for end, is_knight in zip(ends, solution, strict=True):
             winning_starts &= end if is_knight else everywhere ^ end
-        return winning_starts.bit_count() > 2**self.people // self.people
+        return winning_starts.bit_count() > (1 << self.people) // self.people
 
 
 def _spoken(statement: Statement, names: Sequence[str], nested: bool = False) -> str:

@@ -41,7 +41,8 @@ class _Loom:
 
         It is the one of a few that splits the worlds most evenly, so that wrong starts do not all lead to one end.
         """
-        most, options = min(self.group, len(live)), []
+        most = min(self.group, len(live))
+        options: list[tuple[int, Statement, int]] = []
         while len(options) < (1 if kind == _ONE_PERSON or self.roots == 1 else 4):
             size = 1 if kind == _ONE_PERSON or most == 1 else self.rng.between(2, most)
             statement = _statement(self.rng, len(self.honest_in), [live[0], *self.rng.sample(live[1:], size - 1)], kind)

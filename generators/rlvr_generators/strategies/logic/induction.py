@@ -60,11 +60,14 @@ def strategies(written: Callable[[State], str]) -> list[Strategy]:
     def answering(solve: Callable[[Puzzle, Rng], State], puzzle: Puzzle, rng: Rng) -> str:
         return written(solve(puzzle, rng))
 
+    def climbing(puzzle: Puzzle, choose: Choose) -> str:
+        return written(climbed(puzzle, choose))
+
     def any_rule(puzzle: Puzzle, rng: Rng) -> State:
         return run([rng.choice(puzzle.steps) for _ in range(puzzle.depth)], puzzle.asked)
 
     return [
-        *greedy_rules(lambda puzzle, choose: written(climbed(puzzle, choose)), *FEATURES),
+        *greedy_rules(climbing, *FEATURES),
         Strategy("ignore the examples", "omission", partial(answering, any_rule)),
         Strategy("ignore the list of steps, and match places", "omission", partial(answering, _by_places)),
         Strategy("copy the input", "surface", lambda puzzle, _: written(puzzle.asked)),

@@ -61,6 +61,10 @@ def careless_ends(walk: Walk) -> dict[str, int]:
     return ends | {"that rows go past siblings": siblings.walked(start, moves)}
 
 
+def _ignoring(walk: Walk, kind: str, _: Rng) -> str:
+    return walk.names[careless_ends(walk)[kind]]
+
+
 def _from_anywhere(count: int, walk: Walk, rng: Rng) -> str:
     return walk.names[walk.tree.walked(rng.below(len(walk.names)), walk.moves[-count:])]
 
@@ -71,7 +75,7 @@ def _biggest_family(walk: Walk, _: Rng) -> str:
 
 _KINDS = careless_ends(Walk(Tree([0], [[]], [[0]]), 0, []))
 STRATEGIES = (
-    *omissions(lambda walk, kind, _: walk.names[careless_ends(walk)[kind]], *_KINDS),
+    *omissions(_ignoring, *_KINDS),
     Strategy("ignore the start", "omission", partial(_from_anywhere, 0)),
     Strategy("the last three moves, from anywhere", "surface", partial(_from_anywhere, 3)),
     Strategy("the object with the most under it", "surface", _biggest_family),
