@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from string import ascii_lowercase
 from typing import Any
 
@@ -28,13 +28,13 @@ _TRIES = 30
 
 
 @cache
-def _forks(depth: int, width: int) -> list[list[list[str]]]:
-    """For each prefix of this length that can go on in so many ways, its words by their next letter, in order."""
+def _forks(depth: int, width: int) -> list[tuple[list[str], ...]]:
+    """Each set of so many ways in which a prefix of this length goes on: their words, in reverse order."""
     groups: dict[str, dict[str, list[str]]] = {}
-    for word in sorted(WORDS):
+    for word in sorted(WORDS, reverse=True):
         if len(word) > depth:
             groups.setdefault(word[:depth], {}).setdefault(word[depth], []).append(word)
-    return [list(branches.values()) for branches in groups.values() if len(branches) >= width]
+    return [fork for branches in groups.values() for fork in combinations(branches.values(), width)]
 
 
 def _rule(front: str) -> str:
@@ -60,16 +60,14 @@ class SortingTask(Task):
         deciding: list[list[str]] = []
         for number in self.attempts():
             depth = depths[number % len(depths)]
-            width = widest if depth == 2 else 2
-            branches = sorted(rng.sample(rng.choice(_forks(depth, width)), width), reverse=True)
-            alike = [rng.choice(branch) for branch in branches]
+            alike = list(map(rng.choice, rng.choice(_forks(depth, widest if depth == 2 else 2))))
             chosen.update(dict.fromkeys(alike))
             deciding.append([word[depth] for word in alike[:-1]])
             if len(chosen) >= self.words:
                 break
         words, leading = list(chosen)[: self.words], deciding[0]
-        if len(leading) > 2:
-            leading = sorted(rng.sample(leading, 2), reverse=True)
+        while len(leading) > 2:
+            del leading[rng.below(len(leading))]
         letters = list(dict.fromkeys(leading + [each[0] for each in deciding[1 : len(depths)]]))[: self.moved]
         if len(letters) < self.moved:  # Next come other letters that decide an order, and then any.
             for pool in (sorted({word[0] for word in words}.union(*deciding)), ascii_lowercase):

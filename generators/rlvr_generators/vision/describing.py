@@ -70,7 +70,7 @@ class Describer:
         first = self._scene[0]
         facts = cheap.Description(self._scene, first.color, first.kind, steps)
         # Steps lead inwards more often than not. Refusing every central target would mark the others.
-        if target in cheap.central(facts) and self._rng.chance(0.6):
+        if target in cheap.central(facts) and self._rng.chance(0.8):
             return False
         # If the steps led most look-alikes of the first shape off the picture, they would give that shape away.
         alike = self._groups[first.color], self._groups[first.kind]

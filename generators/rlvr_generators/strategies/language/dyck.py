@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 
-_PAIRS = ("()", "[]", "<>")
+_PAIRS = (("(", ")"), ("[", "]"), ("<", ">"))
 _CLOSING = str.maketrans("([<", ")]>")
 _PAIR = re.compile(r"\( *\)|\[ *\]|< *>")
 _MISMATCH = re.compile(r"\( *[\]>]|\[ *[)>]|< *[)\]]")
