@@ -21,11 +21,11 @@ class Hitori(UniqueTask, ShadingTask):
     """Shade repeated numbers so that the rest stay connected. It has exactly one solution."""
 
     measure_name = "cells to shade"
-    patience = 50
+    patience = 40
     puzzle_type = HitoriPuzzle
     levels = LevelTable(
-        size=(4, 5, 6, 7, 9, 11, 12, 13, 14, 15),
-        foiled_guessers=(0, 0, 0, 0, 2, 16, 16, 16, 18, 24),
+        size=(4, 5, 6, 7, 9, 12, 13, 14, 15, 16),
+        foiled_guessers=(0, 0, 0, 0, 2, 18, 18, 18, 18, 24),
         rival_solutions=(0, 0, 4, 4, 4, 4, 4, 5, 6, 10),
     )
 
