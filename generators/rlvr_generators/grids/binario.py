@@ -8,7 +8,7 @@ from typing import Any
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.likeness import rows_of
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -33,9 +33,9 @@ class Binario(Task):
     measure_name = "blanks"
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
-        size=(4, 4, 6, 8, 8, 10, 12, 12, 14, 14),
-        blank_percent=(25, 55, 90, 70, 90, 90, 76, 90, 76, 90),
-        odds=(1, 1, 1, 1, 1, 5, 6, 8, 12, 20),
+        size=(4, 4, 6, 8, 10, 12, 12, 14, 14, 14),
+        blank_percent=(25, 55, 90, 90, 90, 77, 90, 75, 77, 90),
+        odds=(1, 1, 1, 1, 1, 8, 10, 12, 16, 32),
     )
 
     size: int = knob("rows and columns", choices=(4, 6, 8, 10, 12, 14))
@@ -53,7 +53,7 @@ class Binario(Task):
         for _ in self.attempts():
             solution, givens = self._puzzle(rng, grid)
             facts = Facts(self.size, [givens.get(cell) for cell in grid.cells])
-            if (floor := floor_if_deep(network, facts, solution, self.odds, rng)) is not None:
+            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
                 break
         picture = grid.drawn(givens, "_")
         return Draft(

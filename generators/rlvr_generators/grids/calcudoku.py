@@ -11,7 +11,7 @@ from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.grids.likeness import sorted_lines, turned
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -64,7 +64,7 @@ class Calcudoku(Task):
             names = [name for _, name, _ in facts.cages]
             if self.lean and attempt < _PATIENCE and min(map(names.count, OPERATIONS)) < 2:
                 continue
-            if (floor := floor_if_deep(network, facts, solution, self.odds, rng)) is not None:
+            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
                 break
         _, puzzle, cages = facts
         caged = {cell for cells, _, _ in cages for cell in cells}

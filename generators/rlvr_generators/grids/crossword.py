@@ -11,7 +11,8 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.grids.crossword import REPEATS, STRATEGIES, Facts, crossings, network
+from rlvr_generators.strategies.greedy import by_weights
+from rlvr_generators.strategies.grids.crossword import REPEATS, STRATEGIES, Facts, crossings, filled, network
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed, numbered
 from rlvr_verifiers.rules.grids.crossword import CrosswordChecker
@@ -34,7 +35,7 @@ class Crossword(Task):
         slots=(2, 3, 5, 7, 8, 10, 12, 14, 17, 20),
         spares=(1, 2, 9, 11, 14, 18, 22, 26, 28, 30),
         interlocked=lambda level: level >= 2,
-        odds=(1, 1, 1, 1, 1, 6, 7, 8, 9, 10),
+        odds=(1, 1, 1, 1, 1, 6, 7, 8, 10, 14),
     )
 
     slots: int = knob("words in the grid", low=2, high=40)
@@ -92,7 +93,7 @@ class Crossword(Task):
         return bank
 
     def _resists(self, rng: Rng, facts: Facts, repeats_too: bool) -> bool:
-        """Whether guesses that are never undone fail, and so does a search that may repeat words."""
+        """Whether greedy and random guesses that are never undone fail, and so does a search that may repeat words."""
         pairs = crossings(facts.slots)
 
         def is_right(values: list[int]) -> bool:
@@ -103,8 +104,10 @@ class Crossword(Task):
         if self.odds > 1:
             whole = network(facts)
             start = whole.propagated()
-            if any(is_right(whole.guessed(rng, start)) for _ in range(self.odds)):
-                return False
+            for _ in range(self.odds):
+                greedy = by_weights([rng.below(3), rng.below(3) * 4], rng)
+                if is_right(filled(facts, whole, start, greedy)) or is_right(whole.guessed(rng, start)):
+                    return False
         if not repeats_too:
             return True
         repeating = network(facts, REPEATS)

@@ -7,7 +7,7 @@ from typing import Any
 
 from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.grids.likeness import complement, sorted_lines, turned
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -29,7 +29,7 @@ class Futoshiki(Task):
         size=(4, 4, 5, 6, 7, 8, 8, 9, 9, 10),
         signs=(3, 5, 10, 15, 22, 38, 52, 44, 60, 58),
         givens=(10, 6, 0, 0, 0, 0, 0, 0, 0, 0),
-        odds=(1, 1, 1, 1, 1, 5, 6, 7, 9, 14),
+        odds=(1, 1, 1, 1, 1, 6, 7, 8, 10, 14),
     )
 
     size: int = knob("rows and columns", low=3, high=10)
@@ -61,7 +61,7 @@ class Futoshiki(Task):
             ]
             puzzle = shape.blanked(rng, solution, size**2 - self.givens, _clauses(shape, signs))
             facts = Facts(size, puzzle, signs)
-            if (floor := floor_if_deep(network, facts, solution, self.odds, rng)) is not None:
+            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
                 break
         lines = (" < ".join(f"r{cell // size + 1}c{cell % size + 1}" for cell in sign) for sign in signs)
         return Draft(

@@ -9,7 +9,7 @@ from typing import Any
 
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import check_odds, floor_if_deep, implied_odds, odds_knob
+from rlvr_generators.grids.odds import cheap_credit, check_odds, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -35,10 +35,10 @@ class Kakurasu(Task):
     measure_name = "cells, plus bits of choice in the lines"
     partial_credit = "the right cells minus the wrong ones, and with `odds` only above what needs no case split"
     levels = LevelTable(
-        rows=(3, 4, 5, 5, 6, 6, 7, 7, 7, 8),
-        columns=(4, 4, 5, 6, 6, 7, 7, 8, 9, 8),
+        rows=(3, 4, 5, 6, 6, 7, 6, 7, 7, 8),
+        columns=(4, 4, 5, 6, 7, 7, 9, 8, 9, 8),
         ambiguous=lambda level: level >= 2,
-        odds=(1, 1, 1, 1, 1, 8, 12, 16, 24, 32),
+        odds=(1, 1, 1, 1, 1, 24, 28, 32, 32, 32),
     )
 
     rows: int = knob("rows", low=2, high=10)
@@ -63,11 +63,11 @@ class Kakurasu(Task):
             if revealed is None or not 6 * len(revealed) < sum(shading):
                 continue
             facts = Facts(self.rows, self.columns, sums, revealed)
-            if (floor := floor_if_deep(network, facts, shading, self.odds, rng)) is not None:
+            if (floor := cheap_credit(network, facts, shading, self.odds, rng)) < 1:
                 break
         grid = lattice(self.rows, self.columns)
         shaded = [grid.place(cell) for cell, bit in enumerate(shading, 1) if bit]
-        given = grid.places(cell + 1 for cell in revealed)
+        given = grid.places(cell + 1 for cell in facts.revealed)
         known = f"Every cell listed here is shaded: {listed(given)}.\n\n" if given else ""
         request = f"{WHOLE_GRID} Write 1 for a cell that is shaded, and 0 for any other."
         return Draft(

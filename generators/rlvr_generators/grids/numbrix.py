@@ -9,7 +9,7 @@ from typing import Any
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.likeness import complement, rows_of, turned
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -55,7 +55,7 @@ class Numbrix(Task):
             path = _random_path(rng, grid)
             givens = {path[step]: step + 1 for step in self._shown(rng, grid, path)}
             facts = Facts(self.size, [givens.get(cell, 0) for cell in grid.cells])
-            if (floor := floor_if_deep(network, facts, [cell - 1 for cell in path], self.odds, rng)) is not None:
+            if (floor := cheap_credit(network, facts, [cell - 1 for cell in path], self.odds, rng)) < 1:
                 break
         rows = grid.table({cell: number for number, cell in enumerate(path, 1)})
         return Draft(

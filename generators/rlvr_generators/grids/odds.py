@@ -11,7 +11,7 @@ from rlvr_generators.strategies.propagation import Network
 Facts = TypeVar("Facts")
 
 PARTIAL_CREDIT = "the share of blanks filled rightly, above chance, and with `odds` above what needs no case split"
-_RUNS = 4
+_RUNS = 6
 _RIVALS = 4
 _GUESSED_SHARE = 0.6
 """A little over what guessing earns on the cells that propagation leaves open, since few values are left for each."""
@@ -37,10 +37,10 @@ def each_matters(state: Callable[[Facts, str], Network], facts: Facts, kinds: Se
     return all(len(list(islice(state(facts, kind).solutions(rng), _RIVALS))) == _RIVALS for kind in kinds)
 
 
-def floor_if_deep(
+def cheap_credit(
     state: Callable[[Facts], Network], facts: Facts, solution: Sequence[int], odds: int, rng: Rng
-) -> float | None:
-    """The puzzle's credit floor, or None if guesses that are never undone find its solution too often.
+) -> float:
+    """The puzzle's credit floor, which is 1 if guesses that are never undone find its solution too often.
 
     Where no odds are asked for, propagation is the skill itself, and the floor is 0.
     """
@@ -52,6 +52,6 @@ def floor_if_deep(
     for _ in range(_RUNS):
         chances += 1 / network.odds(solution, rng, masks, enough=2 * odds)
         if chances * odds > _RUNS:
-            return None
+            return 1.0
     blanks, still_open = (sum(mask.bit_count() > 1 for mask in stage) for stage in (network.masks, masks))
     return 1 - (1 - _GUESSED_SHARE) * still_open / blanks

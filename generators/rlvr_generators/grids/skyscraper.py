@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.grids.likeness import rows_of
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, each_matters, floor_if_deep, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, each_matters, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -67,7 +67,8 @@ class Skyscraper(Task):
             clues = self._clues(rng, solution)
             blanks = size**2 - size**2 * self.given_percent // 100
             # Under counts, a given tall building tells far more than a low one.
-            puzzle = shape.blanked(rng, solution, blanks, _clauses(shape, clues, tally), tall_first=tally is len)
+            tall_first = tally is len and self.hidden_percent > 0
+            puzzle = shape.blanked(rng, solution, blanks, _clauses(shape, clues, tally), tall_first)
             facts = Facts(size, puzzle, clues, tally)
             # In a larger grid, the clues of a side seldom fail to matter.
             if (
@@ -77,7 +78,7 @@ class Skyscraper(Task):
                 and not each_matters(network, facts, SIDES, rng)
             ):
                 continue
-            if (floor := floor_if_deep(network, facts, solution, self.odds, rng)) is not None:
+            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
                 break
         note = "" if all(clues) else " A ? stands for a clue that is not given."
         sides = (

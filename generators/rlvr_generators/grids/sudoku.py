@@ -7,7 +7,7 @@ from typing import Any
 
 from rlvr_generators.grids import sudoku_symmetry
 from rlvr_generators.grids.latin import square
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -64,7 +64,7 @@ class Sudoku(Task):
             if puzzle.count(0) < self.blanks or (self.hard and shape.solved_by_singles(puzzle, solution)):
                 continue
             facts = Facts(self.size, box, puzzle)
-            if (floor := floor_if_deep(network, facts, solution, self.odds, rng)) is not None:
+            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
                 break
         return Draft(
             question=(

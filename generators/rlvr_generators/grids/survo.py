@@ -7,7 +7,7 @@ from typing import Any
 
 from rlvr_generators.grids.likeness import complement, rows_of
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, floor_if_deep, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -57,7 +57,7 @@ class Survo(Task):
             puzzle = [0 if number in missing else number for number in numbers]
             sums = [sum(numbers[line.start : line.stop : line.step]) for line in lines]
             facts = Facts(self.columns, puzzle, sorted(missing), sums)
-            if (floor := floor_if_deep(network, facts, missing, self.odds, rng)) is not None:
+            if (floor := cheap_credit(network, facts, missing, self.odds, rng)) < 1:
                 break
         rows = rows_of(numbers, self.columns)
         return Draft(

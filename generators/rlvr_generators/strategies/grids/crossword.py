@@ -54,20 +54,26 @@ def _answer(facts: Facts, values: Sequence[int]) -> str:
     return listed(facts.bank[value] for value in values)
 
 
-def _fill(facts: Facts, choose: Choose) -> str:
-    whole = network(facts)
-    masks = whole.propagated()
+def filled(facts: Facts, whole: Network, start: Sequence[int], choose: Choose) -> list[int]:
+    """From the masks `start`, it takes a word for the tightest slot, propagates, and never undoes a choice."""
+    masks, crossed = list(start), defaultdict(list)
+    for (one, here), (other, there) in crossings(facts.slots):
+        crossed[one].append((here, other, there))
+        crossed[other].append((there, one, here))
     while undecided := [slot for slot, mask in enumerate(masks) if mask & mask - 1]:
         slot = min(undecided, key=lambda slot: masks[slot].bit_count())
-        options = {word: [1.0, -sum(mask >> word & 1 for mask in masks)] for word in values_in(masks[slot])}
-        for crossing in crossings(facts.slots):
-            for (one, here), (other, there) in (crossing, crossing[::-1]):
-                if one == slot:
-                    letters = [facts.bank[word][there] for word in values_in(masks[other])]
-                    for word, features in options.items():
-                        features[0] *= letters.count(facts.bank[word][here])
+        options = {word: [1.0, -sum([mask >> word & 1 for mask in masks])] for word in values_in(masks[slot])}
+        for here, other, there in crossed[slot]:
+            letters = [facts.bank[word][there] for word in values_in(masks[other])]
+            for word, features in options.items():
+                features[0] *= letters.count(facts.bank[word][here])
         whole.assign(masks, slot, choose(options))
-    return _answer(facts, [mask.bit_length() - 1 for mask in masks])
+    return [mask.bit_length() - 1 for mask in masks]
+
+
+def _fill(facts: Facts, choose: Choose) -> str:
+    whole = network(facts)
+    return _answer(facts, filled(facts, whole, whole.propagated(), choose))
 
 
 STRATEGIES = [

@@ -34,7 +34,8 @@ def filling_rules(
 
     def search_without(facts: Facts, kind: str, rng: Rng) -> str:
         relaxed = network(facts, kind)
-        return answer(facts, next(relaxed.solutions(rng, _SPLITS), None) or relaxed.guessed(rng))
+        found = next(relaxed.solutions(rng, _SPLITS), None)
+        return answer(facts, found or relaxed.guessed(rng))
 
     def guess_in_order(pick: Callable[[list[int]], int], facts: Facts, _: Rng) -> str:
         whole = network(facts, "")
