@@ -26,7 +26,7 @@ class SpatialRing(Task):
     example = "thing"
     measure_name = "objects plus moves"
     levels = LevelTable(
-        objects=(6, 8, 15, 17, 20, 24, 29, 36, 50, 75),
+        objects=(7, 8, 15, 17, 20, 24, 29, 36, 50, 75),
         moves=(2, 3, 3, 4, 6, 8, 11, 15, 20, 30),
         reach=(1, 1, 2, 2, 3, 4, 5, 7, 9, 12),
     )
@@ -103,11 +103,11 @@ class SpatialRing(Task):
         return facts
 
     def _moves(self, rng: Rng, offset: int) -> list[int]:
-        """They lead to the offset. Both directions occur, and no move is a whole turn."""
+        """They lead to the offset. From three moves both directions occur, and no move is a whole turn."""
         size = self.objects
         lengths = [length for length in range(1, size + 4) if length % size]
         while True:
-            *ways, last_way = dealt(rng, (1, -1), self.moves)
+            *ways, last_way = dealt(rng, (1, 1, -1, -1), self.moves)
             moves = [way * rng.choice(lengths) for way in ways]
             if last := last_way * (offset - sum(moves)) % size:
                 return rng.shuffled([*moves, last_way * rng.choice(range(last, size + 4, size))])

@@ -28,7 +28,7 @@ class SpatialTree(Task):
     grows_by = "length"
     example = "thing"
     measure_name = "objects plus moves"
-    levels = LevelTable(objects=(7, 12, 24, 27, 30, 34, 40, 48, 62, 85), moves=(2, 3, 5, 6, 8, 10, 14, 19, 26, 36))
+    levels = LevelTable(objects=(8, 12, 24, 27, 30, 34, 40, 48, 62, 85), moves=(2, 3, 5, 6, 8, 10, 14, 19, 26, 36))
 
     objects: int = knob("objects in the tree", low=4, high=len(THINGS))
     moves: int = knob("moves of the walk", low=1, high=200)
