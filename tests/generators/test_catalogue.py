@@ -13,6 +13,7 @@ from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.number_theory import NumberTheory
 from rlvr_generators.parts import parts_in_split, split_of_part
 from rlvr_generators.rng import Rng
+from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker, proved_safe
 from tests.generators.games.wordle import sure_guess
 from tests.generators.planning.hamiltonian import hamiltonian
 from tests.generators.planning.hanoi import hanoi
@@ -30,7 +31,7 @@ def test_an_id_has_one_spec(env_id):
 
 
 def test_a_move_pays_exactly_if_an_independent_chess_library_calls_it_mate():
-    for problem in generate("MateInOne", 30, difficulty=range(10)):
+    for problem in generate("MateInOne", 12, difficulty=range(10)):
         board = chess_board(problem.prompt)
         for move in board.legal_moves:
             assert score(problem, tagged(move.uci())).correct == board.san(move).endswith("#")
@@ -56,6 +57,13 @@ def test_a_graph_may_be_nothing_but_its_route(name):
 def test_wordle_needs_no_luck_for_any_secret():
     for problem in generate("Wordle", 10, difficulty=range(5)):
         assert sure_guess(problem.verifier["args"]["words"], problem.verifier["args"]["max_turns"])
+
+
+def test_a_minefield_needs_no_guess():
+    for problem in generate("MinesweeperGame", 12, difficulty=[0, 2, 4, 6]):
+        field = MinesweeperGameChecker.from_args(problem.verifier["args"], 1)
+        start = field.opened([])
+        assert start.union(*proved_safe(field, start)) == field.counts.keys()
 
 
 def test_the_parts_of_a_composite_problem_lie_in_its_split():

@@ -5,6 +5,7 @@ from rlvr_envs.core.images import pixels_of
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
 from rlvr_generators.identity import digest, split_of
+from rlvr_generators.planning.maze import Maze
 from tests.generators.vision.shapes import grounding, shapes_in
 from tests.helpers import VISION, tagged
 
@@ -26,7 +27,7 @@ def test_a_maze_is_in_one_split_as_text_and_as_a_picture():
     for name in ("Maze", "VisualMaze"):
         for index in range(20):
             drawn = next(Source(find(name), 1).draws(0, index))
-            assert drawn.split == split_of(digest("maze", drawn.draft.verifier.rows))
+            assert drawn.split == split_of(digest("maze", Maze.at_level(0).invariant(drawn.draft.verifier.rows)))
 
 
 @pytest.mark.parametrize("env_id", VISION)

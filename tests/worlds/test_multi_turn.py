@@ -18,7 +18,7 @@ def started(env_id, **settings):
     "reply", ["no marks", tagged("nonsense"), tagged("up, up"), "<think>", "x" * 3_000_000], ids=len
 )
 @pytest.mark.parametrize(
-    ("env_id", "advice"), [("rlvr/MazeWalk-v0", "You can go"), ("rlvr/Mastermind-v0", "A guess is 3")]
+    ("env_id", "advice"), [("rlvr/MazeWalk-v0", "You can go"), ("rlvr/Mastermind-v0", "A guess is 4")]
 )
 def test_an_invalid_move_gets_help_and_costs_a_turn(env_id, advice, reply):
     env = started(env_id, max_turns=6)

@@ -1,25 +1,51 @@
 """Guess a number."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log2
+from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.task import Draft, Task
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.games.guess_number import strategies
+from rlvr_generators.task import Draft, Exemption, Task
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
+
+_NEARLY_HALVING = "a cut at a third tells 92% as much as halving, so the turns that halving needs often suffice for it"
+_WIDE_RANGE = 64
+"""Narrower ranges hold too few games to fill three splits, unless each place on the number line counts as another."""
 
 
 @dataclass(frozen=True)
 class GuessNumber(Task):
-    """Find a secret number from "higher" and "lower". Halving the range always wins, and little else does."""
+    """Find a secret number from "higher" and "lower". Halving the range always wins, with no turn to spare."""
 
+    revision = 2
+    grows_by = "length"
+    exemptions = (
+        Exemption("strategies", range(5, 10), _NEARLY_HALVING),
+        Exemption("dense", range(5, 10), _NEARLY_HALVING),
+    )
     example = "0"
     measure_name = "bits in the secret"
-    levels = LevelTable(turns=(2, 4, 7, 9, 11, 14, 17, 21, 25, 30))
+    levels = LevelTable(turns=(2, 4, 7, 10, 14, 19, 23, 28, 33, 40))
 
     turns: int = knob("guesses that halving needs", low=2, high=60)
     max_turns: int | None = knob("turns allowed; unset, just those", low=1, high=10_000, default=None)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies()
+
+    def invariant(self, identity: Any) -> object:
+        low, high, secret = identity
+        return (high - low, min(secret - low, high - secret)) if high - low >= _WIDE_RANGE else ("range", low, high)
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        low, high, secret = identity
+        shift = rng.below(1_000) if high - low >= _WIDE_RANGE else 0
+        return low + shift, high + shift, low + high - secret + shift
 
     def generate(self, rng: Rng) -> Draft:
         count = rng.between(3 * 2 ** (self.turns - 2), 2**self.turns - 1)
@@ -36,4 +62,5 @@ class GuessNumber(Task):
             answer=str(secret),
             verifier=GuessNumberChecker(low, high, secret, turns),
             measure=log2(count),
+            facts=(low, high),
         )

@@ -1,14 +1,21 @@
 """Maze, played in turns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.planning.maze_layout import MazeLayout
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.games.maze_walk import arrives_without_a_map, strategies
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
+from rlvr_verifiers.reading.moves import STEPS
 from rlvr_verifiers.rules.games.maze_walk import MAX_SIGHT, MazeWalkChecker
-from rlvr_verifiers.rules.planning.board import WALL
+from rlvr_verifiers.rules.planning.board import neighbour
+from rlvr_verifiers.rules.planning.maze import MazeChecker
+
+_MAZES_TRIED_IN_FOG = 100
 
 
 @dataclass(frozen=True)
@@ -16,7 +23,7 @@ class MazeWalk(MazeLayout):
     """Walk through a maze, one move a turn, with or without the map."""
 
     example = "MOVE"
-    partial_credit = "the share of the distance to the goal that was covered"
+    partial_credit = "the share of the distance to the goal that was covered, above 0.4 if it is 10 moves or more"
 
     fog: bool = knob("hide the map, leaving only what is in sight", default=False)
     sight: int = knob("cells visible in each direction", low=1, high=MAX_SIGHT, default=2)
@@ -29,12 +36,15 @@ class MazeWalk(MazeLayout):
         if self.max_turns is not None and self.max_turns < self.moves:
             raise ValueError(f"max_turns must be at least moves ({self.moves})")
 
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies(self.fog)
+
     def generate(self, rng: Rng) -> Draft:
-        rows, moves = self.layout(rng)
-        full_search = 2 * sum(symbol != WALL for row in rows for symbol in row)
-        turns = self.max_turns or (full_search if self.fog else self.moves + 2 + self.moves // 4)
+        rows, moves = self._layout_for_fog(rng) if self.fog and self.loops else self.layout(rng)
+        turns = self.max_turns or (self._full_search(MazeChecker(rows)) if self.fog else self._with_slips)
         walk = MazeWalkChecker(rows, turns, self.sight)
-        scene = f"Fog hides the rest of the maze. You see:\n\n{walk.view(walk.start)}" if self.fog else drawn(rows)
+        view = walk.view(walk.start) if self.fog else drawn(rows)
+        scene = f"Fog hides the rest of the maze. You see:\n\n{view}" if self.fog else view
         return Draft(
             question=(
                 f"Walk from S to G in a maze, within {turns} turns. # is a wall and . is open floor. Each turn, "
@@ -46,4 +56,27 @@ class MazeWalk(MazeLayout):
             answer=listed(moves),
             verifier=walk,
             measure=len(moves),
+            facts=view.replace(" ", "").splitlines(),
+            credit_floor=self.credit_floor,
         )
+
+    def _layout_for_fog(self, rng: Rng) -> tuple[list[str], list[str]]:
+        """There is time to follow a wall all the way round, so only a loop can defeat that."""
+        for _ in range(_MAZES_TRIED_IN_FOG):
+            rows, moves = self.any_layout(rng)
+            maze = MazeChecker(rows)
+            if not arrives_without_a_map(maze, 2 * len(maze.floor), rng):
+                break
+        return rows, moves
+
+    @property
+    def _with_slips(self) -> int:
+        return self.moves + 2 + self.moves // 4
+
+    def _full_search(self, maze: MazeChecker) -> int:
+        """Turns that suffice for a depth-first search in any order, if it skips the dead ends that it can see into."""
+        cells, ends = set(maze.floor), maze.find("SG")
+        for _ in range(self.sight - 1):
+            cells -= {cell for cell in cells - ends if sum(neighbour(cell, move) in cells for move in STEPS) == 1}
+        # Each cell is entered and left once, except that the way to the goal is not walked back.
+        return max(self._with_slips, 2 * (len(cells) - 1) - self.moves)

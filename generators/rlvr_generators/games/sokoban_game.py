@@ -1,10 +1,13 @@
 """Sokoban, played in turns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.planning.sokoban import LEGEND, Sokoban
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.games.sokoban_game import strategies
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.rules.games.sokoban_game import SokobanGameChecker
@@ -16,15 +19,21 @@ class SokobanGame(Sokoban):
     """Push every box onto a target, some moves a turn, seeing the board after each."""
 
     example = "U L ..."
-    partial_credit = "the share of boxes brought onto targets"
+    partial_credit = "the share of boxes brought onto targets, above what greedy plans earn"
     split_namespace = "rlvr/Sokoban"
 
-    max_turns: int | None = knob("turns allowed; unset, 8, and 2 for each push", low=1, high=10_000, default=None)
+    max_turns: int | None = knob(
+        "turns allowed; unset, 8 and 2 for each push, or with rivals 1 for each box", low=1, high=10_000, default=None
+    )
+
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies()
 
     def generate(self, rng: Rng) -> Draft:
         puzzle = super().generate(rng)
         assert isinstance(puzzle.verifier, SokobanChecker)
-        rows, turns = puzzle.verifier.rows, self.max_turns or 8 + 2 * self.pushes
+        # With many turns, a player could restart until one of the greedy plans happens to work.
+        rows, turns = puzzle.verifier.rows, self.max_turns or (self.boxes if self.rivals else 8 + 2 * self.pushes)
         return replace(
             puzzle,
             question=(

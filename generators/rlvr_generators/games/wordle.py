@@ -1,34 +1,55 @@
 """Wordle."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log2
+from math import fsum, log2
+from typing import Any
 
+from rlvr_generators.games.five_letter_words import FIVE_LETTERS
+from rlvr_generators.games.word_lists import MOST_TOLD_APART, told_apart, turns_needed
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.games.wordle import KINDS, fitting, strategies
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.vocabulary import WORDS
 from rlvr_generators.wording import listed
-from rlvr_verifiers.rules.games.wordle import WordleChecker, marks, telling_guess
+from rlvr_verifiers.rules.games.wordle import WordleChecker, marks
 
-_FIVE_LETTERS = [word for word in WORDS if len(word) == 5]
+_GAMES_FOR_EACH_SECRET = 12
 
 
 @dataclass(frozen=True)
 class Wordle(Task):
     """Find a secret word of a list from marks on each guess. The turns suffice for every secret."""
 
+    revision = 2
     example = "WORD"
     measure_name = "bits in the secret"
-    levels = LevelTable(words=(4, 12, 40, 55, 75, 100, 135, 180, 240, 320))
+    levels = LevelTable(
+        words=(4, 12, 72, 78, 85, 92, 99, 106, 113, 120),
+        secrets=(1, 1, 5, 5, 6, 8, 8, 10, 12, 16),
+        tight=lambda level: level >= 2,
+    )
 
-    words: int = knob("words in the list", low=3, high=len(_FIVE_LETTERS))
+    words: int = knob("words in the list", low=3, high=500)
     max_turns: int | None = knob("turns allowed; unset, enough for every secret", low=1, high=10_000, default=None)
+    tight: bool = knob(f"a list of up to {MOST_TOLD_APART} words is chosen so that 2 turns suffice", default=False)
+    secrets: int = knob("secrets drawn, of which the one that most needs every mark is kept", low=1, high=20, default=1)
+
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies()
+
+    def invariant(self, identity: Any) -> object:
+        return sorted(identity[0])
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        return rng.shuffled(identity[0]), identity[1]
 
     def generate(self, rng: Rng) -> Draft:
-        words = sorted(rng.sample(_FIVE_LETTERS, self.words))
-        secret, turns = rng.choice(words), self.max_turns or _turns_needed(words)
+        words, needed = self._list(rng)
+        secrets, turns = rng.sample(words, min(self.secrets, self.words)), self.max_turns or needed
+        secret = min(secrets, key=lambda each: _luck(words, each, rng)) if secrets[1:] else secrets[0]
         return Draft(
             question=(
                 f"Guess my secret word within {turns} turns. It is in this list, and so must each guess be:\n\n"
@@ -41,14 +62,19 @@ class Wordle(Task):
             answer=secret,
             verifier=WordleChecker(words, secret, turns),
             measure=log2(self.words),
+            facts=words,
         )
 
+    def _list(self, rng: Rng) -> tuple[list[str], int]:
+        """The words, and turns that suffice for every one of them."""
+        if self.tight and self.words <= MOST_TOLD_APART:
+            return next(filter(None, (told_apart(rng, self.words) for _ in self.attempts()))), 2
+        words = sorted(rng.sample(FIVE_LETTERS, self.words))
+        return words, turns_needed(words)
 
-def _turns_needed(words: list[str]) -> int:
-    """In the worst case, by a player who always makes the telling guess."""
-    if len(words) <= 2:
-        return len(words)
-    guess, groups = telling_guess(words), defaultdict(list)
-    for word in words:
-        groups[marks(guess, word)].append(word)
-    return 1 + max(map(_turns_needed, groups.values()))
+
+def _luck(words: list[str], secret: str, rng: Rng) -> float:
+    """How often players who overlook one kind of mark can expect to find the secret with their second guess."""
+    openings = [rng.choice(words) for _ in range(_GAMES_FOR_EACH_SECRET)]
+    games = [(guess, marks(guess, secret)) for guess in openings if guess != secret]
+    return fsum(1 / len(fitting(words, *game, ignored)) for game in games for ignored in KINDS.values())

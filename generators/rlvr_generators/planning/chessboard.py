@@ -19,6 +19,10 @@ def name(square: int) -> str:
     return f"{ascii_lowercase[square % 8]}{square // 8 + 1}"
 
 
+def written(move: Move) -> str:
+    return name(move[0]) + name(move[1])
+
+
 @cache
 def rays(piece: str, square: int) -> list[list[int]]:
     """The lines along which a piece attacks."""
@@ -70,6 +74,14 @@ def legal_moves(board: Board, king: str) -> Iterator[Move]:
     own = [square for square, piece in board.items() if piece.isupper() == king.isupper()]
     moves = ((square, target) for square in own for target in targets(board, square))
     return (move for move in moves if not in_check(after(board, move), king))
+
+
+def checks(board: Board) -> list[Move]:
+    """White's legal moves that give check."""
+    moves = [
+        (square, target) for square, piece in board.items() if piece.isupper() for target in targets(board, square)
+    ]
+    return [move for move in moves if in_check(moved := after(board, move), "k") and not in_check(moved, "K")]
 
 
 def black_replies(board: Board) -> Iterator[Move]:

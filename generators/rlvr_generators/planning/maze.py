@@ -1,10 +1,13 @@
 """Maze, graded as in Ariadne."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from rlvr_generators.planning.maze_layout import MazeLayout
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.planning.maze import strategies
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.rules.planning.maze import MazeChecker
@@ -15,7 +18,10 @@ class Maze(MazeLayout):
     """Give the shortest path through a maze."""
 
     example = "up, left, ..."
-    partial_credit = "the share of the path that is right from the start"
+    partial_credit = "the share of the path that is right from the start, above 0.4 if it has 10 moves or more"
+
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies()
 
     def generate(self, rng: Rng) -> Draft:
         rows, moves = self.layout(rng)
@@ -30,4 +36,6 @@ class Maze(MazeLayout):
             verifier=MazeChecker(rows),
             measure=len(moves),
             worked_steps=[f"Go {len(list(run))} {move}." for move, run in groupby(moves)],
+            facts=rows,
+            credit_floor=self.credit_floor,
         )

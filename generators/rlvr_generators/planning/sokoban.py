@@ -1,36 +1,46 @@
 """Sokoban."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.planning.pictures import least_picture
 from rlvr_generators.planning.warehouse import Warehouse
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.planning.sokoban import cheap_credits, strategies
+from rlvr_generators.symmetry import random_turn
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.wording import drawn
+from rlvr_generators.wording import drawn, wording_rng
 from rlvr_verifiers.rules.planning.sokoban import SokobanChecker
 
 LEGEND = "# wall, . floor, T target, B box, P you, Q you on a target"
+_PUZZLES_TRIED = 100
+"""Where the knobs leave too little room to defeat the rivals, the last one is taken."""
 
 
 @dataclass(frozen=True)
 class Sokoban(Task):
     """Push every box onto a target. Any plan that works is accepted."""
 
+    revision = 2
     example = "U L L ..."
     measure_name = "pushes that any plan needs, at least"
-    partial_credit = "the share of boxes brought onto targets, halved by an illegal move"
+    partial_credit = "the share of boxes brought onto targets, halved by an illegal move, above what greedy plans earn"
     levels = LevelTable(
-        size=(6, 6, 7, 7, 8, 8, 9, 10, 12, 14),
-        boxes=(1, 1, 2, 2, 3, 4, 5, 6, 8, 10),
-        pushes=(1, 2, 4, 6, 8, 10, 14, 20, 30, 44),
+        size=(6, 6, 7, 7, 8, 8, 8, 9, 10, 11),
+        boxes=(1, 1, 3, 3, 4, 5, 6, 8, 10, 12),
+        pushes=(1, 2, 6, 7, 9, 11, 13, 18, 24, 30),
+        rivals=(0, 0, 0, 1, 2, 12, 12, 10, 8, 6),
     )
 
     size: int = knob("rows and columns, with the outer wall", low=6, high=20)
     boxes: int = knob("boxes", low=1, high=20)
     pushes: int = knob("pushes that any plan needs, at least", low=1, high=150)
+    rivals: int = knob("pairs of random greedy plans that should fail", low=0, high=20, default=0)
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         size = given.get("size", self.size)
@@ -48,12 +58,19 @@ class Sokoban(Task):
         if self.pushes > (most := self.boxes * (self.size - 3)):
             raise ValueError(f"pushes must be at most {most} for this size and number of boxes")
 
+    def strategies(self) -> Sequence[Strategy]:
+        return strategies()
+
+    def invariant(self, identity: Any) -> object:
+        """Where the player starts is left out, since a few steps lead to the same puzzle."""
+        return least_picture("".join(identity).replace("P", ".").replace("Q", "T"))
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        return list(map("".join, random_turn(identity, rng)))
+
     def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts(2_000):
-            warehouse = Warehouse(rng, self.size, self.boxes)
-            if warehouse.scramble(rng, self.pushes):
-                break
-        rows = warehouse.rows()
+        warehouse, floor = self._warehouse(rng)
+        rows, room = warehouse.rows(), warehouse.room()
         return Draft(
             question=(
                 "Solve this Sokoban puzzle: after your last move, every box must stand on a target.\n"
@@ -64,10 +81,25 @@ class Sokoban(Task):
                 "Answer with every move in order, separated by spaces. The plan need not be the shortest."
             ),
             identity=rows,
-            answer=" ".join(warehouse.plan()),
+            answer=" ".join(room.plan(reversed(warehouse.pushes))),
             verifier=SokobanChecker(rows),
             measure=warehouse.fewest_pushes(),
+            facts=room,
+            credit_floor=floor,
         )
+
+    def _warehouse(self, rng: Rng) -> tuple[Warehouse, float]:
+        """One that the rivals fail, and the credit that the better ones among them earn."""
+        for _ in range(_PUZZLES_TRIED):
+            warehouses = (Warehouse(rng, self.size, self.boxes) for _ in self.attempts(2_000))
+            warehouse = next(each for each in warehouses if each.scramble(rng, self.pushes))
+            if not self.rivals:
+                break
+            room = warehouse.room()
+            credits = list(takewhile(lambda credit: credit < 1, cheap_credits(room, wording_rng(room), self.rivals)))
+            if len(credits) == 2 * self.rivals:
+                return warehouse, sorted(credits)[3 * len(credits) // 4]
+        return warehouse, 0.0
 
 
 def _most_boxes(size: int) -> int:

@@ -1,17 +1,21 @@
 """Puzzles that rearrange a square of tiles, made by playing backwards from the goal."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
+from operator import itemgetter
 from typing import Any, ClassVar
 
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.planning.rearrangements import disguised, least_rearrangement
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.planning.tiles import Puzzle, Tiles, strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.reading.moves import STEPS
@@ -21,8 +25,10 @@ from rlvr_verifiers.verdict import Wrong
 
 @dataclass(frozen=True)
 class TilesTask(Task):
+    revision = 2
     rules: ClassVar[type[TilesChecker[Any]]]
     has_gap: ClassVar[bool] = False
+    wraps: ClassVar[bool] = False
 
     size: int = knob("rows and columns", low=3, high=8)
     moves: int = knob("moves in the scramble, and so in one solution", low=1, high=500)
@@ -36,7 +42,33 @@ class TilesTask(Task):
         """The rules, and how to write the answer."""
 
     def gap(self, one: int, other: int) -> int:
-        return abs(one - other)
+        return min(abs(one - other), self.size - abs(one - other)) if self.wraps else abs(one - other)
+
+    def invariant(self, identity: Any) -> object:
+        if self.moves == 1:  # All single moves can be alike, which would leave two splits with nothing.
+            return identity
+        return least_rearrangement(*identity, wraps=self.wraps)
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        return disguised(*identity, wraps=self.wraps, rng=rng)
+
+    def strategies(self) -> Sequence[Strategy]:
+        places = list(product(range(self.size), repeat=2))
+        return strategies(self.moves_from, [[sum(map(self.gap, one, other)) for other in places] for one in places])
+
+    def moves_from(self, tiles: Tiles) -> list[tuple[str, Tiles]]:
+        """Each move, also when made twice or three times over, with the position that it leads to."""
+        return [(text, rearrange(tiles)) for text, rearrange in self._rearrangements]
+
+    @cached_property
+    def _rearrangements(self) -> list[tuple[str, Any]]:
+        cells = list(range(self.size**2))
+        rules, found = self.rules(cells, cells), []
+        for _, text in self.options():
+            for times in (1, 2) if self.wraps else (1, 2, 3):
+                after = reduce(rules.after, rules.read(text) * times, cells.copy())
+                found.append((listed([text] * times), itemgetter(*after)))
+        return found
 
     def generate(self, rng: Rng) -> Draft:
         # A goal in order, so that no puzzle is another with its tiles renamed.
@@ -68,6 +100,7 @@ class TilesTask(Task):
             verifier=self.rules(tiles, goal),
             measure=sum(sum(map(self.gap, grid.place(cell), homes[t])) for cell, t in enumerate(tiles, 1) if t),
             worked_steps=[f"Play {move}." for move in plan],
+            facts=Puzzle(tuple(tiles), tuple(goal)),
         )
 
 
@@ -80,6 +113,13 @@ class SlidingPuzzle(TilesTask):
     levels = LevelTable(size=(6, 3, 4, 4, 4, 4, 4, 4, 5, 6), moves=(4, 10, 11, 15, 22, 34, 60, 160, 130, 220))
     rules = SlidingPuzzleChecker
     has_gap = True
+
+    def moves_from(self, tiles: Tiles) -> list[tuple[str, Tiles]]:
+        rules, found = self.rules(tiles, tiles), []
+        for move in STEPS:
+            with suppress(Wrong):
+                found.append((move, tuple(rules.after(list(tiles), move))))
+        return found
 
     def options(self) -> list[tuple[list[Any], str]]:
         names = {step: name for name, step in STEPS.items()}
@@ -99,8 +139,9 @@ class ShiftPuzzle(TilesTask):
 
     example = "L2, U1, ..."
     measure_name = "steps between the tiles and their homes"
-    levels = LevelTable(size=(4, 4, 4, 5, 5, 5, 5, 5, 6, 7), moves=(3, 4, 6, 6, 8, 11, 17, 40, 50, 80))
+    levels = LevelTable(size=(4, 4, 4, 5, 5, 5, 5, 6, 6, 7), moves=(4, 5, 7, 8, 11, 17, 40, 26, 60, 80))
     rules = ShiftPuzzleChecker
+    wraps = True
 
     def options(self) -> list[tuple[list[Any], str]]:
         lines = product(zip("lrud", "rldu", strict=True), range(1, self.size + 1))
@@ -114,9 +155,6 @@ class ShiftPuzzle(TilesTask):
             "Answer with the moves in order, separated by commas.",
         )
 
-    def gap(self, one: int, other: int) -> int:
-        return min(abs(one - other), self.size - abs(one - other))
-
 
 @dataclass(frozen=True)
 class Twiddle(TilesTask):
@@ -124,7 +162,7 @@ class Twiddle(TilesTask):
 
     example = "(row, column), (row, column), ..."
     measure_name = "steps between the tiles and their homes"
-    levels = LevelTable(size=(5, 4, 4, 5, 5, 5, 5, 5, 6, 7), moves=(3, 5, 7, 7, 10, 14, 20, 36, 48, 80))
+    levels = LevelTable(size=(5, 4, 4, 5, 5, 5, 5, 6, 6, 7), moves=(3, 5, 7, 8, 13, 22, 36, 40, 64, 90))
     rules = TwiddleChecker
 
     def options(self) -> list[tuple[list[Any], str]]:

@@ -5,6 +5,7 @@ Cells are numbered along the rows, and a set of cells is an integer with one bit
 
 from functools import cache
 
+from rlvr_generators.planning.pushing import Push, Room, bits, reach
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.rules.planning.board import WALL
 from rlvr_verifiers.rules.planning.sokoban import BOX, EMPTY, PLAYER
@@ -13,28 +14,28 @@ from rlvr_verifiers.rules.planning.sokoban import BOX, EMPTY, PLAYER
 class Warehouse:
     def __init__(self, rng: Rng, size: int, boxes: int) -> None:
         self.size = size
-        self.moves = {-size: "U", size: "D", -1: "L", 1: "R"}
+        self.steps = (-size, size, -1, 1)
         inside = _inside(size)
         # Targets lie close together, so boxes travel far and get in each other's way.
         around = sorted(inside, key=_distances(size)[rng.choice(inside)].__getitem__)
         self.targets = rng.sample(around[: 3 * boxes + 2], boxes)
         self.player, *walls = rng.sample([cell for cell in inside if cell not in self.targets], 1 + len(inside) // 7)
         self.boxes = list(self.targets)
-        self.floor = _bits(inside) ^ _bits(walls)
-        self.free = self.floor ^ _bits(self.boxes)
-        self.pulls: list[tuple[int, int, int]] = []
-        """Each pull's free cells beforehand, the box's cell and the step."""
+        self.floor = bits(inside) ^ bits(walls)
+        self.free = self.floor ^ bits(self.boxes)
+        self.pushes: list[Push] = []
+        """Those that undo the pulls, with the last one first."""
         self._to_target = [min(column) for column in zip(*(_distances(size)[t] for t in self.targets), strict=True)]
 
     def scramble(self, rng: Rng, pushes: int) -> bool:
         """Pull boxes until none is on a target and any plan needs `pushes` pushes. False if that fails."""
         last_moved = None
         for _ in range(2 * pushes + 2 * len(self.boxes)):
-            reach = self._reach(self.player, self.free)[-1]
+            within = reach(self.size, self.player, self.free)[-1]
             options, weights = [], []
             for index, box in enumerate(self.boxes):
-                for step in self.moves:
-                    if reach >> box + step & 1 and self.free >> box + 2 * step & 1:
+                for step in self.steps:
+                    if within >> box + step & 1 and self.free >> box + 2 * step & 1:
                         gain = self._to_target[box + step] - self._to_target[box]
                         options.append((index, step))
                         # Away from the targets, and on with the same box, which keeps the plan short.
@@ -43,13 +44,13 @@ class Warehouse:
                 return False
             last_moved, step = rng.weighted(options, weights)
             box = self.boxes[last_moved]
-            self.pulls.append((self.free, box, step))
+            self.pushes.append((box + step, -step))
             self.boxes[last_moved], self.player = box + step, box + 2 * step
             self.free ^= 1 << box | 1 << box + step
-            enough = len(self.pulls) >= pushes and all(self._to_target[box] for box in self.boxes)
+            enough = len(self.pushes) >= pushes and all(self._to_target[box] for box in self.boxes)
             if enough and self.fewest_pushes() >= pushes:
-                reach = self._reach(self.player, self.free)[-1]
-                self.player = rng.choice([cell for cell in _inside(self.size) if reach >> cell & 1])
+                within = reach(self.size, self.player, self.free)[-1]
+                self.player = rng.choice([cell for cell in _inside(self.size) if within >> cell & 1])
                 return True
         return False
 
@@ -63,22 +64,11 @@ class Warehouse:
             along_axes += sum(abs(box - target) for box, target in zip(boxes, targets, strict=True))
         return max(along_axes, sum(self._to_target[box] for box in self.boxes))
 
-    def plan(self) -> list[str]:
-        """The pulls in reverse, as pushes with the walks between them."""
-        plan, player = [], self.player
-        for free_before, box, step in reversed(self.pulls):
-            layers = self._reach(box + 2 * step, free_before ^ (1 << box | 1 << box + step))
-            for layer in reversed([layer for layer in layers if not layer >> player & 1]):
-                walk = next(walk for walk in self.moves if layer >> player + walk & 1)
-                plan.append(self.moves[walk])
-                player += walk
-            plan.append(self.moves[-step])
-            player = box + step
-        return plan
+    def room(self) -> Room:
+        return Room(self.size, self._reachable(), bits(self.targets), bits(self.boxes), self.player)
 
     def rows(self) -> list[str]:
-        # Floor that the player could never reach is drawn as wall.
-        floor = self._reach(self.player, self.floor)[-1]
+        floor = self._reachable()
         pieces = dict.fromkeys(self.boxes, BOX) | {self.player: PLAYER}
         cells = "".join(
             [
@@ -88,17 +78,9 @@ class Warehouse:
         )
         return [cells[start : start + self.size] for start in range(0, len(cells), self.size)]
 
-    def _reach(self, start: int, free: int) -> list[int]:
-        """The cells within 0, 1, 2... steps of the start."""
-        size, reached = self.size, 1 << start
-        layers = [reached]
-        while (grown := (reached | reached << 1 | reached >> 1 | reached << size | reached >> size) & free) != reached:
-            layers.append(reached := grown)
-        return layers
-
-
-def _bits(cells: list[int]) -> int:
-    return sum([1 << cell for cell in cells])
+    def _reachable(self) -> int:
+        """Floor that the player could never reach counts as wall."""
+        return reach(self.size, self.player, self.floor)[-1]
 
 
 @cache

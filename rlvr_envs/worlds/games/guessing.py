@@ -2,7 +2,7 @@
 
 from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
-from rlvr_verifiers.rules.games.wordle import WordleChecker, marks, telling_guess
+from rlvr_verifiers.rules.games.wordle import WordleChecker, by_marks, marks, telling_guess
 
 
 class GuessNumberWorld(Game[GuessNumberChecker]):
@@ -49,4 +49,7 @@ class WordleWorld(Game[WordleChecker]):
         return self.rules.secret
 
     def demonstration(self) -> str:
-        return telling_guess([w for w in self.rules.words if all(marks(g, w) == m for g, m in self.seen.items())])
+        words = [word for word in self.rules.words if all(marks(g, word) == m for g, m in self.seen.items())]
+        if self.max_turns - len(self.seen) == 2:  # Then the next guess must tell every word apart.
+            return max(words, key=lambda guess: len(by_marks(guess, words)))
+        return telling_guess(words)

@@ -1,32 +1,54 @@
 import re
-from collections import Counter
 from functools import cache
 from itertools import product
+
+import numpy as np
 
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
 from tests.generators.solving import Replies, solves
 
 
-def pegs(guess, code):
-    exact = sum(a == b for a, b in zip(guess, code, strict=True))
-    return exact, sum(min(guess.count(letter), code.count(letter)) for letter in set(guess)) - exact
+def pegs(guesses, codes):
+    """For each guess and code, ten times the exact letters plus the misplaced ones."""
+    exact = sum((guesses[:, None, at] == codes[None, :, at]).astype(np.int8) for at in range(codes.shape[1]))
+    counts = [[(each == symbol).sum(1, dtype=np.int8) for each in (guesses, codes)] for symbol in np.unique(codes)]
+    return 9 * exact + sum(np.minimum(one[:, None], other[None]) for one, other in counts)
+
+
+def sure_plan(every, codes, turns, rng):
+    """A guess, and a plan for each reply, that win in time whatever the secret. None if none is found."""
+    if len(codes) == 1 and turns:
+        return codes[0], {}
+    for _ in range(10 if turns > 1 else 0):
+        guesses = np.concatenate([rng.permutation(codes)[:50], rng.choice(every, 50 if len(codes) > 2 else 0)])
+        guess, replies = min(
+            zip(guesses, pegs(guesses, codes), strict=True), key=lambda pair: (np.bincount(pair[1]) ** 2).sum()
+        )
+        plans = {}
+        for reply in sorted(set(replies.tolist()) - {10 * len(guess)}):
+            plans[reply] = sure_plan(every, codes[replies == reply], turns - 1, rng)
+            if not plans[reply]:
+                break
+        else:
+            return guess, plans
+    return None
 
 
 @cache
-def telling_guess(codes):
-    tried = codes[:: 1 + len(codes) // 20]
-    return min(tried, key=lambda guess: max(Counter(pegs(guess, code) for code in codes).values()))
+def plan_for(symbols, length, turns):
+    every = np.array(list(product(range(symbols), repeat=length)), np.int8)
+    return sure_plan(every, every, turns, np.random.default_rng(0))
 
 
 @solves("Mastermind", seeds=10)
 def mastermind(prompt):
-    length = int(re.search(r"(\d+) letters long", prompt)[1])
-    codes = list(product(re.search(r"letters are: (.*)", prompt)[1].split(), repeat=length))
+    length, turns = (int(re.search(pattern, prompt)[1]) for pattern in (r"(\d+) letters long", r"(\d+) turns"))
+    letters = re.search(r"letters are: (.*)", prompt)[1].split()
+    guess, plans = plan_for(len(letters), length, turns)
     while True:
-        guess = telling_guess(tuple(codes))
-        observation = yield " ".join(guess)
-        seen = tuple(map(int, re.search(r"(\d+) exact, (\d+) misplaced", observation).groups()))
-        codes = [code for code in codes if pegs(guess, code) == seen]
+        observation = yield " ".join(letters[symbol] for symbol in guess)
+        exact, misplaced = re.search(r"(\d+) exact, (\d+) misplaced", observation).groups()
+        guess, plans = plans[10 * int(exact) + int(misplaced)]
 
 
 REPLIES = [

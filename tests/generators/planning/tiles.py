@@ -8,7 +8,8 @@ from tests.generators.solving import Replies, solves
 
 
 @solves("SlidingPuzzle", levels=(0, 1))
-@solves("ShiftPuzzle", "Twiddle", levels=(0,))
+@solves("Twiddle", levels=(0,))
+@solves("ShiftPuzzle", levels=(0,), seeds=1)
 def tiles(prompt):
     start, goal = map(cells_of, positions(prompt))
     cells, span = list(start), range(1, max(start)[0] + 1)

@@ -1,5 +1,6 @@
 """Wordle: compare a guess with the secret word."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -46,6 +47,15 @@ def marks(guess: str, secret: str) -> str:
     return result
 
 
-def telling_guess(words: list[str]) -> str:
+def by_marks(guess: str, words: Sequence[str]) -> list[list[str]]:
+    """The other words, in groups that the guess does not tell apart."""
+    groups = defaultdict(list)
+    for word in words:
+        if word != guess:
+            groups[marks(guess, word)].append(word)
+    return list(groups.values())
+
+
+def telling_guess(words: Sequence[str]) -> str:
     """Of a few of the words still possible, the one that tells the most apart."""
     return max(words[:: 1 + len(words) // 5], key=lambda guess: len({marks(guess, word) for word in words}))

@@ -1,0 +1,38 @@
+"""Players who give a check that looks strong, or who overlook one kind of defence."""
+
+from rlvr_generators.planning import chessboard as chess
+from rlvr_generators.planning.chessboard import Board, Move
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.greedy import Choose, greedy_rules
+from rlvr_generators.strategies.omission import omissions
+
+_VALUES = {"P": 1, "N": 3, "B": 3, "R": 5, "Q": 9, "K": 0}
+_KING_MOVES, _CAPTURES, _BLOCKS = "the king's ways out", "captures by other pieces", "blocks"
+
+
+def _overlooking(board: Board, ignored: str, rng: Rng) -> str:
+    def defence(position: Board, reply: Move) -> str:
+        return _KING_MOVES if position[reply[0]] == "k" else _CAPTURES if reply[1] in position else _BLOCKS
+
+    def seems_mate(position: Board) -> bool:
+        return all(defence(position, reply) == ignored for reply in chess.black_replies(position))
+
+    return chess.written(rng.choice([move for move in chess.checks(board) if seems_mate(chess.after(board, move))]))
+
+
+def _by_its_looks(board: Board, choose: Choose) -> str:
+    king = next(square for square, piece in board.items() if piece == "k")
+
+    def looks(source: int, target: int) -> tuple[int, int, bool]:
+        distance = max(abs(target // 8 - king // 8), abs(target % 8 - king % 8))
+        return -distance, _VALUES[board[source]], target in board
+
+    return chess.written(choose({move: looks(*move) for move in chess.checks(board)}))
+
+
+def strategies() -> list[Strategy]:
+    return [
+        *omissions(_overlooking, _KING_MOVES, _CAPTURES, _BLOCKS),
+        *greedy_rules(_by_its_looks, "nearness of the check", "value of the checking piece", "gain of material"),
+    ]
