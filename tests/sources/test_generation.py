@@ -37,7 +37,7 @@ def test_a_small_level_is_divided_among_the_splits_whatever_the_seed():
 
 def test_siblings_put_a_maze_in_the_same_split():
     def splits(name):
-        draws = Source(find(name), knobs={"moves": 2, "bends": 1, "size": 4}).draws(0, 0)
+        draws = Source(find(name), knobs={"moves": 2, "bends": 1, "size": 5}).draws(0, 0)
         return {tuple(drawn.draft.identity): drawn for drawn in islice(draws, 600)}
 
     maze, walk = splits("Maze"), splits("MazeWalk")

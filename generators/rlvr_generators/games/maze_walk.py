@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.planning.maze_layout import MazeLayout
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.games.maze_walk import arrives_without_a_map, strategies
+from rlvr_generators.strategies.games.maze_walk import a_wall_leads_to_the_goal, random_arrivals, strategies
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.reading.moves import STEPS
@@ -15,7 +16,7 @@ from rlvr_verifiers.rules.games.maze_walk import MAX_SIGHT, MazeWalkChecker
 from rlvr_verifiers.rules.planning.board import neighbour
 from rlvr_verifiers.rules.planning.maze import MazeChecker
 
-_MAZES_TRIED_IN_FOG = 100
+_MAZES_TRIED_IN_FOG, _MAZES_COMPARED_IN_FOG = 60, 4
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,10 @@ class MazeWalk(MazeLayout):
 
     def _layout_for_fog(self, rng: Rng) -> tuple[list[str], list[str]]:
         """There is time to follow a wall all the way round, so only a loop can defeat that."""
-        for _ in range(_MAZES_TRIED_IN_FOG):
-            rows, moves = self.any_layout(rng)
-            maze = MazeChecker(rows)
-            if not arrives_without_a_map(maze, 2 * len(maze.floor), rng):
-                break
-        return rows, moves
+        layouts = (self.any_layout(rng) for _ in range(_MAZES_TRIED_IN_FOG))
+        proof = (layout for layout in layouts if not a_wall_leads_to_the_goal(MazeChecker(layout[0])))
+        found = list(islice(proof, _MAZES_COMPARED_IN_FOG)) or [self.any_layout(rng)]
+        return min(found, key=lambda layout: random_arrivals(MazeChecker(layout[0]), rng))
 
     @property
     def _with_slips(self) -> int:

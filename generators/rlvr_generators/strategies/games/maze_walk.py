@@ -16,23 +16,27 @@ Moves = Generator[str, str, None]
 Rule = Callable[[list[str], str, Rng], str]
 """Takes the open moves, the last move and an `Rng`."""
 _CLOCKWISE = ("up", "right", "down", "left")
-_RANDOM_WALKS = 6
+_RANDOM_WALKS = 10
 
 
-def arrives_without_a_map(maze: MazeChecker, turns: int, rng: Rng) -> bool:
-    """Whether following a wall, or one of a few random walks, reaches the goal in time."""
+def a_wall_leads_to_the_goal(maze: MazeChecker) -> bool:
     goal = maze.find_one("G")
-    along_walls = (along_the_wall(maze.floor, maze.start, heading, 1) for heading in range(4))
-    if any(cell == goal for walk in along_walls for _, cell in islice(walk, 4 * len(maze.floor))):
-        return True
+    walks = (along_the_wall(maze.floor, maze.start, heading, 1) for heading in range(4))
+    return any(cell == goal for walk in walks for _, cell in islice(walk, 3 * len(maze.floor)))
+
+
+def random_arrivals(maze: MazeChecker, rng: Rng) -> int:
+    """How many of a few random walks reach the goal in the time of a full search."""
     ways = {cell: [move for move in STEPS if neighbour(cell, move) in maze.floor] for cell in maze.floor}
+    goal, arrivals = maze.find_one("G"), 0
     for _ in range(_RANDOM_WALKS):
         here, move = maze.start, rng.choice(_CLOCKWISE)
-        for _ in range(turns):
+        for _ in range(2 * len(maze.floor)):
             move = _onward(ways[here], move, rng)
             if (here := neighbour(here, move)) == goal:
-                return True
-    return False
+                arrivals += 1
+                break
+    return arrivals
 
 
 def _by_sight(rule: Rule, rows: Sequence[str], rng: Rng) -> Moves:
