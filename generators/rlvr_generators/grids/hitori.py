@@ -1,5 +1,6 @@
 """Hitori."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.guessing import GUESSES, Player
 from rlvr_generators.strategies.grids.hitori import HitoriPuzzle
 from rlvr_generators.task import Draft
 
@@ -57,6 +59,12 @@ class Hitori(UniqueTask, ShadingTask):
         )
         measure = len(shaded) - len(facts.hints)
         return self.draft(grid, puzzle, grid.table(numbers), shaded, facts.hints, measure, facts=facts)
+
+    def trials(self, draft: Draft, rng: Rng) -> Iterator[bool]:
+        yield from super().trials(draft, rng)
+        if runs := self.foiled_guessers // 3:  # This guess is often right here, so it gets more runs.
+            player, guess = Player(draft.facts), GUESSES["clear the cell with the highest {}"]
+            yield from (player.play(guess, rng) is None for _ in range(runs))
 
     def invariant(self, identity: Any) -> object:
         return least_naming(identity[0])

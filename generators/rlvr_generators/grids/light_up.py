@@ -25,7 +25,7 @@ class LightUp(UniqueTask, MarkingTask):
     levels = LevelTable(
         size=(4, 5, 6, 7, 8, 9, 10, 11, 13, 15),
         wall_percent=(30, 27, 25, 25, 25, 25, 25, 25, 25, 25),
-        foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
+        foiled_guessers=(0, 0, 0, 1, 3, 18, 18, 18, 18, 20),
         rival_solutions=(0, 0, 6, 6, 6, 6, 6, 8, 10, 14),
     )
 

@@ -26,8 +26,8 @@ class Norinori(UniqueTask, ShadingTask):
     measure_name = "bits of choice in the regions"
     puzzle_type = NorinoriPuzzle
     levels = LevelTable(
-        rows=(4, 4, 5, 5, 6, 7, 8, 9, 10, 12),
-        columns=(4, 5, 5, 6, 7, 8, 9, 10, 11, 12),
+        rows=(4, 4, 5, 6, 7, 7, 8, 9, 10, 12),
+        columns=(4, 5, 6, 6, 7, 8, 9, 10, 11, 12),
         foiled_guessers=(0, 0, 0, 0, 2, 8, 8, 8, 8, 8),
         rival_solutions=(0, 0, 6, 6, 6, 6, 6, 8, 10, 14),
     )

@@ -32,7 +32,7 @@ class Puzzle(ABC):
     kinds: ClassVar[tuple[str, ...]]
     """The kinds of stated facts and rules, any one of which may be `ignored`."""
     mild_kinds: ClassVar[tuple[str, ...]] = ()
-    """Those without which most cells still come out right."""
+    """Those without which most cells still come out right. One that is listed again gets another try at the floor."""
     promise_name: ClassVar[str]
     """What `promise` measures."""
 

@@ -144,7 +144,7 @@ class UniqueTask(SearchTask):
 
     def cheap_answers(self, draft: Draft) -> list[list[int]]:
         puzzle, rng = draft.facts, wording_rng(draft.identity)
-        kinds = [kind for kind in puzzle.stated_kinds() if kind in puzzle.mild_kinds]
+        kinds = [kind for kind in puzzle.mild_kinds if kind in puzzle.stated_kinds()]
         return super().cheap_answers(draft) + [sorted(puzzle.any_solution(kind, rng)) for kind in kinds]
 
     def _rivals(self, puzzle: Puzzle, ignored: str) -> Iterator[bool]:

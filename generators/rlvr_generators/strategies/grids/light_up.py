@@ -9,7 +9,7 @@ from rlvr_generators.grids.puzzle import HINTS, Limit, Puzzle, at_least, just
 
 class LightUpPuzzle(Puzzle):
     kinds = (HINTS, "that no bulb may light another", "the numbers", "that every cell must be lit")
-    mild_kinds = (HINTS, "that every cell must be lit")
+    mild_kinds = (HINTS, *["that every cell must be lit"] * 3)
     promise_name = "gain in light"
 
     def __init__(self, grid: Lattice, walls: Collection[int]) -> None:

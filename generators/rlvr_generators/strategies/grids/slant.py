@@ -29,7 +29,7 @@ def touching(grid: Lattice) -> dict[int, list[int]]:
 
 class SlantPuzzle(Puzzle):
     kinds = ("the loops", "the numbers on the edge", "the numbers inside")
-    mild_kinds = kinds[:2]
+    mild_kinds = ("the loops", "the loops", "the numbers on the edge")
     promise_name = "pull from its corners"
 
     def __init__(self, grid: Lattice) -> None:
