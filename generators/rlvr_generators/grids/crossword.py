@@ -32,8 +32,8 @@ class Crossword(Task):
     example = "word, word, ..."
     measure_name = "slots"
     levels = LevelTable(
-        slots=(2, 3, 5, 7, 8, 10, 12, 14, 17, 20),
-        spares=(1, 2, 9, 11, 14, 18, 22, 26, 28, 30),
+        slots=(2, 3, 6, 7, 8, 10, 12, 14, 17, 20),
+        spares=(1, 2, 11, 12, 14, 18, 22, 26, 28, 30),
         interlocked=lambda level: level >= 2,
         odds=(1, 1, 1, 1, 1, 6, 7, 8, 10, 14),
     )

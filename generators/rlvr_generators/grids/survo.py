@@ -32,8 +32,8 @@ class Survo(Task):
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
         rows=(2, 3, 3, 3, 4, 4, 4, 5, 5, 5),
-        columns=(3, 3, 4, 5, 4, 5, 5, 5, 6, 6),
-        blank_percent=(30, 45, 75, 70, 75, 65, 70, 60, 53, 60),
+        columns=(3, 3, 4, 5, 5, 5, 5, 5, 6, 6),
+        blank_percent=(30, 45, 75, 70, 60, 65, 70, 60, 53, 60),
         odds=(1, 1, 1, 1, 1, 5, 6, 7, 9, 14),
     )
 
