@@ -26,7 +26,7 @@ class NQueens(SearchTask):
     levels = LevelTable(
         size=(5, 6, 9, 10, 12, 13, 14, 16, 18, 20),
         given=(3, 2, 1, 1, 2, 2, 2, 2, 2, 2),
-        blocked_percent=(30, 30, 25, 30, 38, 44, 48, 54, 60, 64),
+        blocked_percent=(30, 30, 25, 30, 38, 44, 48, 54, 58, 61),
         foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
     )
 
