@@ -15,8 +15,9 @@ from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import spaced
 from rlvr_verifiers.rules.planning.graph_coloring import GraphColoringChecker
 
-# Edges per 100 vertices at which random graphs stop being colorable, and search is hardest.
+# Edges per 100 vertices at which random graphs stop being colorable. Search is hardest just above that.
 _HARD_DENSITY = {3: 230, 4: 420, 5: 680}
+_FEW_EDGES = 40
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,15 @@ class GraphColoring(Task):
         return STRATEGIES
 
     def invariant(self, identity: Graph) -> object:
-        return shape_of(identity.vertices, identity.edges, rounds=2)
+        """The degrees at the ends of each edge tell small graphs apart. Larger ones have nearly equal degrees."""
+        vertices, _, edges = identity
+        if len(edges) >= _FEW_EDGES:
+            return shape_of(vertices, edges, rounds=2)
+        degrees = [0] * (vertices + 1)
+        for one, other in edges:
+            degrees[one] += 1
+            degrees[other] += 1
+        return sorted([degrees[one] * degrees[other] for one, other in edges])
 
     def disguise(self, identity: Graph, rng: Rng) -> Graph:
         return identity._replace(edges=renumbered(identity.vertices, identity.edges, rng))
@@ -75,7 +84,7 @@ class GraphColoring(Task):
         for vertex, label in enumerate(labels):
             planted[label - 1] = vertex % self.colors + 1
         # One careful pass seldom leaves fewer edges than this with one color at both ends.
-        clashes = 3 if self.edges < 40 else 2 + self.edges // 120
+        clashes = 3 if self.edges < _FEW_EDGES else 2 + self.edges // 120
         listing = ", ".join([f"{one}-{other}" for one, other in edges])
         return Draft(
             question=(
@@ -104,10 +113,10 @@ class GraphColoring(Task):
                         edges[edge] = None
                         ends.remove(other)
                         break
-        draw, vertices = rng.random, self.vertices
-        while len(edges) < self.edges:
+        draw, vertices, colors, wanted = rng.random, self.vertices, self.colors, self.edges
+        while len(edges) < wanted:
             one, other = int(draw() * vertices), int(draw() * vertices)
-            if (one - other) % self.colors:
+            if (one - other) % colors:
                 edges[(one, other) if one < other else (other, one)] = None
         return list(edges)
 

@@ -20,8 +20,11 @@ def neighbours_of(vertices: int, edges: Iterable[Edge]) -> list[list[int]]:
 
 def relabelled(edges: Iterable[Edge], labels: Sequence[int]) -> list[Edge]:
     """The edges in sorted order, once each vertex is called by its place in `labels`."""
-    pairs = [(labels[one], labels[other]) for one, other in edges]
-    return sorted([(one, other) if one < other else (other, one) for one, other in pairs])
+    renamed = []
+    for one, other in edges:
+        first, second = labels[one], labels[other]
+        renamed.append((first, second) if first < second else (second, first))
+    return sorted(renamed)
 
 
 def renumbered(vertices: int, edges: Iterable[Edge], rng: Rng) -> list[Edge]:

@@ -39,7 +39,7 @@ class Hanoi(Task):
     def generate(self, rng: Rng) -> Draft:
         smaller = 3 ** (self.disks - 1)
         for _ in self.attempts(20_000):
-            source, spare, target = rng.choice(_PEG_ORDERS)
+            source, spare, target = list(rng.choice(_PEG_ORDERS))
             above_start = _position(rng.below(smaller), self.disks - 1)
             above_goal = _position(rng.below(smaller), self.disks - 1)
             # The largest disk moves once, or twice by way of the spare peg.

@@ -5,7 +5,7 @@ from itertools import islice
 from math import inf
 
 from rlvr_generators.grids.lattice import lattice
-from rlvr_generators.planning.line_game import Position, best_moves, lines_of
+from rlvr_generators.planning.line_game import Position, best_moves, cells_in, lines_of
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.planning.tic_tac_toe import GLANCES, KINDS_OF_LINES, fullness, needs_without
 
@@ -47,20 +47,27 @@ def only_best_move(position: Position, quiet: bool) -> int | None:
     return None if quiet and open_lines[best[0]] == max(open_lines.values()) else best[0]
 
 
+def threats(position: Position) -> list[int]:
+    """The moves after which the mover needs only one more."""
+    return sorted({cell for need in position.needs()[0] if need.bit_count() == 2 for cell in cells_in(need)})
+
+
 def made_subtle(position: Position, best: int, edits: int, dull: bool, rng: Rng) -> tuple[Position, int]:
     """Swaps what two cells of a quiet position hold, up to `edits` times, and keeps each swap that does no harm.
 
     The aim is that every kind of line matters to the best move, and if it is to be `dull`, that no glance finds it.
     """
     # It should have this many fuller rivals. The number varies, so that no place in that order becomes a rule.
-    rivals = rng.between(1, len(position.free()) - 2)
+    rivals = rng.between(1, len(position.free()) - 3)
 
     def at_a_glance(position: Position, move: int) -> float:
         if not dull:
             return 0
         weights = fullness(position)
-        shortfall = max(0, rivals - sum(weight > weights[move] for weight in weights.values()))
-        return shortfall / 12 + sum(_edge(glance(position), move, position) for glance in GLANCES.values())
+        miss = abs(rivals - sum(weight > weights[move] for weight in weights.values()))
+        edges = sum(_edge(glance(position), move, position) for glance in GLANCES.values())
+        # A threat is the first thing to try, so a best move that makes one needs many others beside it.
+        return miss / 12 + edges / 2 + 2 * _edge(threats(position), move, position)
 
     plainness = at_a_glance(position, best) + _with_lines_ignored(position, best, inf)
     for edited in filter(None, (_swapped(position, rng) for _ in range(edits))):

@@ -1,13 +1,14 @@
 """Tic-tac-toe on larger boards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning.line_game import Position, cells_in
-from rlvr_generators.planning.line_positions import made_subtle, only_best_move, random_position
+from rlvr_generators.planning.line_positions import made_subtle, only_best_move, random_position, threats
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.planning.tic_tac_toe import STRATEGIES
@@ -22,13 +23,13 @@ class TicTacToe(Task):
 
     revision = 2
     example = "(row, column)"
-    measure_name = "size times free cells, doubled in a quiet position and tripled in a dull one"
+    measure_name = "free cells, doubled in a quiet position and tripled in a dull one"
     levels = LevelTable(
-        size=(4, 5, 6, 6, 6, 6, 6, 6, 6, 7),
+        size=(4, 5, 6, 6, 6, 6, 6, 6, 6, 6),
         line=(4, 4, 4, 4, 4, 4, 4, 4, 4, 4),
-        free=(4, 7, 10, 11, 12, 11, 12, 13, 14, 14),
+        free=(4, 7, 10, 11, 12, 10, 11, 12, 13, 14),
         quiet=lambda level: level >= 2,
-        edits=(0, 0, 120, 120, 120, 160, 160, 160, 160, 160),
+        edits=(0, 0, 120, 120, 120, 280, 250, 220, 160, 120),
         dull=lambda level: level >= 5,
     )
 
@@ -38,6 +39,11 @@ class TicTacToe(Task):
     quiet: bool = knob("neither side can win in one move, and the cell on most open lines is not best")
     edits: int = knob("changes tried in a quiet position, to make the cheap rules miss", low=0, high=1_000, default=0)
     dull: bool = knob("the changes also aim for a best move that is not on the fullest lines", default=False)
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Small boards, short lines and few free cells leave almost no quiet positions."""
+        size, line, free = (given.get(name, getattr(self, name)) for name in ("size", "line", "free"))
+        return {"quiet": self.quiet and size > line == 4 and free >= 7}
 
     def validate(self) -> None:
         if self.line > self.size or self.free >= self.size**2:
@@ -60,7 +66,7 @@ class TicTacToe(Task):
             identity=position,
             answer=str(grid.place(best)),
             verifier=AnyCell(self.size, self.size, grid.places([best])),
-            measure=self.size * self.free * (1 + self.quiet + self.dull),
+            measure=self.free * (1 + self.quiet + self.dull),
             facts=position,
         )
 
@@ -82,15 +88,20 @@ class TicTacToe(Task):
 
     def _position(self, rng: Rng) -> tuple[Position, int]:
         """A position with its one best move."""
-        for _ in self.attempts(5_000):
+        # Left to chance, the best move of a quiet position nearly always makes a threat.
+        tries_for_a_calm_move = 80 if self.dull and rng.chance(0.65) else 0
+        for attempt in self.attempts(5_000):
             if not (position := random_position(rng, self.size, self.line, self.free, self.quiet)):
                 continue
             if not (best := only_best_move(position, self.quiet)):
                 continue
+            if attempt < tries_for_a_calm_move and best in threats(position):
+                continue
             # Middle cells are best far more often than others, so most such positions are dropped.
             is_middle = max(abs(2 * at - self.size - 1) for at in lattice(self.size).place(best)) <= 1
-            if not is_middle or rng.chance(0.35):
-                break
-        if self.quiet and self.edits:
-            return made_subtle(position, best, self.edits, self.dull, rng)
-        return position, best
+            if is_middle and rng.chance(0.65):
+                continue
+            if self.quiet and self.edits:
+                return made_subtle(position, best, self.edits, self.dull, rng)
+            return position, best
+        raise AssertionError("`attempts` raises when it runs out")

@@ -68,5 +68,5 @@ _CAREFUL = [
 
 _STRONGEST = [rule for rule in _CAREFUL if "mix" in rule.name or "highest n" in rule.name]
 
-SCREEN = [_NO_LIMIT, *_STRONGEST[::-1], *_CAREFUL, *_STRONGEST * 3, *_CAREFUL[:1] * 3]
+SCREEN = [_NO_LIMIT, *_STRONGEST[::-1], *_CAREFUL, *_STRONGEST * 3, *_STRONGEST[-2:] * 2, *_CAREFUL[:1] * 3]
 STRATEGIES = [_NO_LIMIT, *greedy_rules(partial(_greedy, False), *_FEATURES), *_CAREFUL]

@@ -51,13 +51,17 @@ def _bundles(items: Sequence[Item], most: int) -> list[_Bundle]:
     return bundles
 
 
+def _worth_more(one: _Bundle, other: _Bundle) -> _Bundle:
+    return other if other.value > one.value else one
+
+
 def _improved(offer: Offer, load: list[Item], most: int) -> list[Item]:
     """Makes the best exchange of up to `most` items for up to `most` others, for as long as one gains anything."""
     while True:
         room = offer.capacity - sum(item.weight for item in load)
         spare = sorted(_bundles([item for item in offer.items if item not in load], most))
         weights = [bundle.weight for bundle in spare]
-        best_so_far = list(accumulate(spare, lambda best, bundle: bundle if bundle.value > best.value else best))
+        best_so_far = list(accumulate(spare, _worth_more))
         exchanges = [(old, best_so_far[bisect_right(weights, room + old.weight) - 1]) for old in _bundles(load, most)]
         old, new = max(exchanges, key=lambda pair: pair[1].value - pair[0].value)
         if new.value <= old.value:

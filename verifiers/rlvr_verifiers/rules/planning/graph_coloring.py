@@ -22,10 +22,10 @@ class GraphColoringChecker(TextVerifier):
     def validate(self) -> None:
         if not self.edges or not 2 <= self.colors <= self.vertices:
             raise ValueError("there must be edges, and from 2 colors up to one a vertex")
-        if not all(
-            one != other and 1 <= min(one, other) <= max(one, other) <= self.vertices for one, other in self.edges
-        ):
-            raise ValueError("an edge is a loop or names an unknown vertex")
+        last = self.vertices
+        for one, other in self.edges:
+            if one == other or not (1 <= one <= last and 1 <= other <= last):
+                raise ValueError("an edge is a loop or names an unknown vertex")
 
     def find_unmarked(self, text: str) -> str:
         return closing_words(text, lambda word: word.isdigit() or word in _LABELS or word in LINKING_WORDS)
