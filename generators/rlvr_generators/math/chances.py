@@ -64,6 +64,8 @@ class Urn(NamedTuple):
     draws: int
     fewest_red: int
     most_blue: int
+    fewest_blue: int = 0
+    """A careless reader takes "at most" for "exactly"."""
 
     def question(self) -> str:
         balls = joined(f"{count} {color}" for count, color in zip(self.counts, _COLORS, strict=False))
@@ -74,7 +76,7 @@ class Urn(NamedTuple):
 
     def solved(self) -> Solved:
         (red, blue, *others), draws = self.counts, self.draws
-        splits = product(range(self.fewest_red, draws + 1), range(self.most_blue + 1))
+        splits = product(range(self.fewest_red, draws + 1), range(self.fewest_blue, self.most_blue + 1))
         good = sum(comb(red, a) * comb(blue, b) * comb(sum(others), draws - a - b) for a, b in splits if a + b <= draws)
         total = comb(sum(self.counts), draws)
         return Fraction(good, total or 1), [f"There are {total} draws.", f"Of those, {good} fit."]
@@ -83,6 +85,7 @@ class Urn(NamedTuple):
         return {
             "the lower bound": self._replace(fewest_red=0),
             "the upper bound": self._replace(most_blue=self.draws),
+            "that fewer will do": self._replace(fewest_blue=self.most_blue),
             "the other colours": self._replace(counts=self.counts[:2]),
         }
 
@@ -158,6 +161,7 @@ class Bayes(NamedTuple):
             "the probabilities": self._replace(coins=[(count, _HALF) for count, _ in self.coins]),
             "the heads": self._replace(heads=0),
             "the tails": self._replace(tails=0),
+            "the numbers of tosses": self._replace(heads=1, tails=1),
         }
 
     def invariant(self) -> object:

@@ -185,6 +185,8 @@ class Strings(NamedTuple):
             "the first condition": self._replace(banned=self.banned[1:]),
             "the last condition": self._replace(banned=self.banned[:-1]),
             "every other condition": self._replace(banned=self.banned[::2]),
+            "the shorter words": self._replace(banned=[word for word in self.banned if len(word) > 2]),
+            "the longer words": self._replace(banned=[word for word in self.banned if len(word) == 2]),
         }
 
     def invariant(self) -> object:

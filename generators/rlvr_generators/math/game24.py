@@ -37,7 +37,7 @@ class Game24(Task):
     split_namespace = "rlvr/Countdown"
     levels = LevelTable(
         numbers=(4, 4, 4, 5, 5, 6, 6, 7, 7, 8),
-        largest=(13, 20, 40, 60, 150, 200, 400, 300, 600, 600),
+        largest=(13, 20, 40, 60, 150, 500, 1_000, 700, 1_200, 1_200),
         needs_product=lambda level: level >= 2,
         branching=lambda level: level >= 5,
     )
@@ -59,12 +59,14 @@ class Game24(Task):
             numbers = sorted(int(leaf.value) for leaf in expression.operands(tree))
             if self.needs_product and is_signed_sum(numbers, _TARGET):
                 continue
-            if not branches or (has_bracketed_factor(tree) and not _one_product_suffices(numbers)):
+            if not branches or (has_bracketed_factor(tree) and not _is_shallow(numbers)):
                 break
         return posed(numbers, tree, measure=sum(map(log2, numbers)))
 
     def strategies(self) -> Sequence[Strategy]:
-        return countdown.STRATEGIES
+        if self.numbers < LEAST_BRANCHING:
+            return countdown.STRATEGIES  # There is nothing to shrink, so those rules would be a full search.
+        return [*countdown.STRATEGIES, *countdown.SHRINKING_STRATEGIES]
 
     def _tree(self, rng: Rng, branches: bool) -> Expression:
         """Draws halves until two of them fit together."""
@@ -84,6 +86,10 @@ class Game24(Task):
                     needed, sign, first = rng.choice(fitting)
                     other = halves[1 - side][needed]
                     return expression.combine(other, sign, tree) if first else expression.combine(tree, sign, other)
+
+
+def _is_shallow(numbers: list[int]) -> bool:
+    return _one_product_suffices(numbers) or countdown.falls_to_shrinking(countdown.Facts(numbers, _TARGET))
 
 
 def _one_product_suffices(numbers: list[int]) -> bool:

@@ -14,6 +14,8 @@ from rlvr_verifiers.general.number import Number
 
 _LONGEST_EASY_LIST = 6
 _CLUSTER_SIZE = 24
+_RAISED_COUNTS = {2: 36, 3: 48, 4: 64}
+"""By level. In a shorter list, the same quantile of two thirds of it is too often the answer."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class OrderStatistic(Task):
 
     @classmethod
     def at_level(cls, level: int) -> Self:
-        return cls(count=3 * 2**level, digits=2 + level // 2)
+        return cls(count=_RAISED_COUNTS.get(level, 3 * 2**level), digits=2 + level // 2)
 
     def validate(self) -> None:
         if self.count > 9 * 10 ** (self.digits - 1):
@@ -42,7 +44,9 @@ class OrderStatistic(Task):
             numbers = rng.sample(range(10 ** (self.digits - 1), 10**self.digits), self.count)
             rank = rng.between(1, self.count // 2)
         else:
-            numbers, rank = self._clustered(rng), rng.between(2, self.count - 1)
+            # Near either end, a part of the list would give the answer more often.
+            margin = self.count // 5
+            numbers, rank = self._clustered(rng), rng.between(1 + margin, self.count - margin)
         ascending = sorted(numbers)
         which = "largest" if rank == 1 else f"{ordinal(rank)} largest"
         return Draft(

@@ -38,7 +38,8 @@ def _events(rng: Rng, size: int) -> Events:
 
 def _bayes(rng: Rng, size: int) -> Bayes:
     coins = sorted((rng.between(1, 6), _chance(rng, size)) for _ in range(2 + size // 4))
-    return Bayes(coins, rng.between(1, 1 + size // 2), rng.below(1 + size // 2), rng.below(len(coins)))
+    most_tails = size // 2 + (size >= _STRICT_SIZE)
+    return Bayes(coins, rng.between(1, 1 + size // 2), rng.between(0, most_tails), rng.below(len(coins)))
 
 
 def _walk(rng: Rng, size: int) -> Walk:

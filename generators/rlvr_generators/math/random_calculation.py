@@ -16,6 +16,11 @@ from rlvr_verifiers.general.number import Number
 
 _TOLERANCE = 0.001
 _LEAST_FILTERED, _LEAST_FLOORED = 3, 8
+_LEAST_VALUE = 10_000
+"""Below this, the tolerance forgives rounded steps and dropped terms, and the formula pays them almost in full."""
+_ESTIMATE_CREDIT = 0.45
+"""A close estimate earns nearly a half by the formula, so this leaves a little slope."""
+_SYMBOLS = "+-*/"
 
 
 @dataclass(frozen=True)
@@ -34,15 +39,16 @@ class RandomCalculation(Task):
 
     operations: int = knob("operations in the expression", low=1, high=100)
     strict: bool = knob(
-        "no misreading gives the value (from 3 operations), and an estimate earns little (from 8)",
+        "the value is large and no misreading gives it (from 3 operations), and an estimate earns little (from 8)",
         default=True,
     )
 
     def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts():
-            tree = self._tree(rng, self.operations)
+        is_filtered = self.strict and self.operations >= _LEAST_FILTERED
+        for _ in self.attempts(5_000):
+            tree = _tree(rng, self._symbols(rng, is_filtered))
             text = expression.written(tree, latex=True)
-            if not self.strict or self.operations < _LEAST_FILTERED or _needs_every_rule(text, tree.value):
+            if not is_filtered or _needs_every_rule(text, tree.value):
                 break
         return Draft(
             question=(
@@ -62,7 +68,7 @@ class RandomCalculation(Task):
             measure=self.operations,
             worked_steps=expression.worked_steps(tree),
             facts=text,
-            credit_floor=_estimate_credit(tree.value) if self.strict and self.operations >= _LEAST_FLOORED else 0.0,
+            credit_floor=_ESTIMATE_CREDIT if self.strict and self.operations >= _LEAST_FLOORED else 0.0,
         )
 
     def strategies(self) -> Sequence[Strategy]:
@@ -74,27 +80,29 @@ class RandomCalculation(Task):
     def disguise(self, identity: str, rng: Rng) -> object:
         return expression.with_terms_shuffled(identity, rng)
 
-    def _tree(self, rng: Rng, operations: int) -> Expression:
-        if not operations:
-            return _operand(rng)
-        on_left = rng.below(operations)
-        left, right = self._tree(rng, on_left), self._tree(rng, operations - 1 - on_left)
-        # No part is ever zero, so nothing divides by zero or wipes out the rest.
-        cancelling = "-" if left.value == right.value else "+" if left.value == -right.value else ""
-        return expression.combine(left, rng.choice("+-*/".replace(cancelling, "")), right)
+    def _symbols(self, rng: Rng, is_filtered: bool) -> list[str]:
+        """A filtered expression has every operator, or with three operations a sum, a difference and one more."""
+        needed = []
+        if is_filtered:
+            needed = list(_SYMBOLS) if self.operations >= len(_SYMBOLS) else ["+", "-", rng.choice("*/")]
+        return rng.shuffled([*needed, *(rng.choice(_SYMBOLS) for _ in range(self.operations - len(needed)))])
+
+
+def _tree(rng: Rng, symbols: list[str]) -> Expression:
+    if not symbols:
+        return _operand(rng)
+    root = rng.below(len(symbols))
+    while True:
+        tree = expression.combine(_tree(rng, symbols[:root]), symbols[root], _tree(rng, symbols[root + 1 :]))
+        if tree.value:  # No part is ever zero, so nothing divides by zero or wipes out the rest.
+            return tree
 
 
 def _needs_every_rule(text: str, value: Fraction | int) -> bool:
-    if not all(mark in text for mark in "({^"):
+    if abs(Fraction(value)) < _LEAST_VALUE or not all(mark in text for mark in "({^"):
         return False
-    allowed = Fraction(_TOLERANCE) * min(Fraction(1), abs(Fraction(value)))
     misread = (random_calculation.misread(text, ignored) for ignored in random_calculation.RULES)
-    return all(other is None or abs(Fraction(other - value)) > allowed for other in misread)
-
-
-def _estimate_credit(value: Fraction | int) -> float:
-    """What the formula pays for being 1% off. For a large value that is nearly a half, so a little slope is left."""
-    return float(max(Fraction(9, 20), 1 - (abs(Fraction(value)) + 1) / 200))
+    return all(other is None or abs(Fraction(other - value)) > _TOLERANCE for other in misread)
 
 
 def _operand(rng: Rng) -> Operand:

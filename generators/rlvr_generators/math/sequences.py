@@ -42,6 +42,8 @@ class Linear(NamedTuple):
             "the last step": self._replace(steps=self.steps - 1),
             "the term in n": self._replace(slope=0),
             "the constant": self._replace(constant=0),
+            "the last given term": self._replace(start=[*self.start[:-1], 0]),
+            "the signs of the given terms": self._replace(start=list(map(abs, self.start))),
             "the furthest term back": self._replace(factors=self.factors[:-1]),
         }
 
@@ -112,17 +114,22 @@ class Coupled(NamedTuple):
         return {
             "the first term": self._replace(start=(0, self.start[1])),
             "the last step": self._replace(steps=self.steps - 1),
+            "the last given term": self._replace(start=(self.start[0], 0)),
             "the constant": self._replace(constant=0),
             "the rule for b": self._replace(factors_of_b=(0, 1), constant=0),
         }
 
     def invariant(self) -> object:
-        """A single step never uses the rule for b."""
+        """The same if a changes sign. A single step never uses the rule for b."""
         first_step = sorted(zip(map(abs, self.start), map(abs, self.factors_of_a), strict=True))
-        return first_step, self.factors_of_b if self.steps > 1 else None, self.steps
+        from_a, from_b = self.factors_of_b
+        return first_step, (abs(from_a), from_b) if self.steps > 1 else None, self.steps
 
     def disguised(self, rng: Rng) -> Self:
-        return self._replace(start=self.start[::-1], factors_of_a=self.factors_of_a[::-1]) if self.steps == 1 else self
+        (a, b), (p, q), (r, s) = self.start, self.factors_of_a, self.factors_of_b
+        if self.steps == 1:
+            return self._replace(start=(b, a), factors_of_a=(q, p))
+        return self._replace(start=(-a, b), factors_of_a=(p, -q), factors_of_b=(-r, s))
 
 
 class Branching(NamedTuple):

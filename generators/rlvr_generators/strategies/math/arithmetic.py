@@ -14,7 +14,7 @@ Value = Fraction | int
 Token = Value | str
 Operations = Mapping[str, Callable[[Value, Value], Value]]
 
-_SKIPPED = {"the additions": "+", "the subtractions": "-", "the products": "*", "the divisions": "/"}
+SKIPPED = {"the additions": "+", "the subtractions": "-", "the products": "*", "the divisions": "/"}
 
 
 def evaluated(tokens: Sequence[Token], ignored: str, operations: Operations = OPERATIONS) -> Value | None:
@@ -71,15 +71,15 @@ def _solve(text: str, ignored: str, rng: Rng) -> str | None:
     if ignored == "the carries":
         operations["+"], operations["*"] = _sum_without_carries, _product_without_carries
         operations["-"] = lambda one, other: _sum_without_carries(one, -other)
-    elif ignored in _SKIPPED:
-        operations[_SKIPPED[ignored]] = lambda one, _: one
+    elif ignored in SKIPPED:
+        operations[SKIPPED[ignored]] = lambda one, _: one
     tokens = [int(token) if token.isdigit() else token for token in re.findall(r"[0-9]+|\S", text)]
     value = evaluated(tokens, ignored, operations)
     return None if value is None else str(value)
 
 
 def strategies(operators: str) -> list[Strategy]:
-    kinds = [kind for kind, symbol in _SKIPPED.items() if symbol in operators]
+    kinds = [kind for kind, symbol in SKIPPED.items() if symbol in operators]
     return omissions(
         _solve, "the brackets", "the precedence", "the carries", "the first number", "the last number", *kinds
     )

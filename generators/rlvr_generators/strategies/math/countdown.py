@@ -1,6 +1,6 @@
 """Ways to aim at a target with little or no search, for Countdown and Game24."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations, product
 from math import prod
@@ -14,6 +14,7 @@ Part = tuple[int, str]
 """A positive value, and the expression that makes it."""
 
 _TRIED_IN_FULL = 3
+_LEFT_BY_SHRINKING = 4
 
 
 class Facts(NamedTuple):
@@ -121,6 +122,46 @@ def _product_first(facts: Facts, rng: Rng, bracket: bool = False) -> str:
     gap, (value, text), rest = min(_nearest_product(start, target, kept=bracket) for start in starts)
     return f"{text} {'+' if value < target else '-'} {_backwards(rest, gap)}"
 
+
+def _shrunk(facts: Facts, pick: Callable[[list[Part]], int]) -> Part:
+    """Two neighbours in size give way to their difference, until few are left. `pick` gives the smaller's place."""
+    parts = sorted(_parts(facts))
+    while len(parts) > _LEFT_BY_SHRINKING:
+        place = pick(parts)
+        (small, right), (large, left) = parts[place : place + 2]
+        parts[place : place + 2] = [
+            (large - small, f"({left} - {right})") if large > small else (1, f"({left} / {right})")
+        ]
+        parts.sort()
+    return _nearest(parts, facts.target)
+
+
+def _largest_pair(parts: list[Part]) -> int:
+    return len(parts) - 2
+
+
+def _closest_pair(parts: list[Part]) -> int:
+    return min(range(len(parts) - 1), key=lambda place: parts[place + 1][0] - parts[place][0])
+
+
+def falls_to_shrinking(facts: Facts) -> bool:
+    """Subtracting the two largest is the rule that leaves the smallest numbers, and so wins most often."""
+    return _shrunk(facts, _largest_pair)[0] == facts.target
+
+
+SHRINKING_STRATEGIES = [
+    Strategy(
+        "subtract the two largest until four are left, and search those",
+        "greedy",
+        lambda facts, _: _shrunk(facts, _largest_pair)[1],
+    ),
+    Strategy(
+        "subtract the two closest until four are left, and search those",
+        "greedy",
+        lambda facts, _: _shrunk(facts, _closest_pair)[1],
+    ),
+]
+"""For a target that is smaller than the numbers."""
 
 STRATEGIES = [
     Strategy("the nearest product, and the gap from the rest", "greedy", _product_first),

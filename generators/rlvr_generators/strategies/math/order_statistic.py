@@ -1,5 +1,6 @@
 """Ways to pick a number without ranking the list."""
 
+from statistics import median_high
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
@@ -37,7 +38,8 @@ def _interpolate(facts: Facts, rng: Rng) -> str:
 
 STRATEGIES = [
     *omissions(_solve, "the rank", "the second half of each number", "the last third of the list"),
-    Strategy("the same quantile of two thirds of the list", "greedy", _from_a_sample),
+    Strategy("the same quantile of two thirds of the list", "omission", _from_a_sample),
     Strategy("the number nearest to where an even spread would put it", "surface", _interpolate),
+    Strategy("the median", "surface", lambda facts, _: str(median_high(facts.numbers))),
     Strategy("the number at that place in the list", "surface", lambda facts, _: str(facts.numbers[facts.rank - 1])),
 ]

@@ -9,10 +9,20 @@ from functools import partial
 from rlvr_generators.math.expression import OPERATIONS
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.math.arithmetic import Token, Value, evaluated
+from rlvr_generators.strategies.math.arithmetic import SKIPPED, Token, Value, evaluated
 from rlvr_generators.strategies.omission import omissions
 
-RULES = ("the brackets", "the precedence", "the denominators", "the powers", "the first number", "the last number")
+RULES = (
+    "the brackets",
+    "the precedence",
+    "the denominators",
+    "the powers",
+    "the first number",
+    "the last number",
+    "the additions",
+    "the subtractions",
+    "the tiny terms",
+)
 _TOKEN = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}|([0-9]+)(?:\^([23]))?|(\\times|\\div|\S)")
 _SYMBOLS = {"\\times": "*", "\\div": "/"}
 
@@ -31,7 +41,18 @@ def _tokens(text: str, ignored: str = "") -> list[Token]:
 
 def misread(text: str, ignored: str) -> Value | None:
     """The value with one of the `RULES` ignored."""
-    return evaluated(_tokens(text, ignored), ignored)
+    operations = dict(OPERATIONS)
+    if ignored in SKIPPED:
+        operations[SKIPPED[ignored]] = lambda one, _: one
+    elif ignored == "the tiny terms":
+        operations["+"], operations["-"] = _rough_sum, lambda one, other: _rough_sum(one, -other)
+    return evaluated(_tokens(text, ignored), ignored, operations)
+
+
+def _rough_sum(one: Value, other: Value) -> Value:
+    """A term under a thousandth of the other is dropped."""
+    small, large = sorted((Fraction(one), Fraction(other)), key=abs)
+    return large if 1_000 * abs(small) < abs(large) else large + small
 
 
 def _as_decimal(value: Value | None) -> str | None:
@@ -43,12 +64,12 @@ def _solve(text: str, ignored: str, rng: Rng) -> str | None:
     return _as_decimal(misread(text, ignored))
 
 
-def _rounded(operation: Callable[[Value, Value], Value], one: Value, other: Value) -> Value:
-    return Fraction(f"{float(operation(one, other)):.1e}")
+def _rounded(figures: int, operation: Callable[[Value, Value], Value], one: Value, other: Value) -> Value:
+    return Fraction(f"{float(operation(one, other)):.{figures - 1}e}")
 
 
-def _estimate(text: str, rng: Rng) -> str | None:
-    operations = {symbol: partial(_rounded, operation) for symbol, operation in OPERATIONS.items()}
+def _estimate(figures: int, text: str, rng: Rng) -> str | None:
+    operations = {symbol: partial(_rounded, figures, operation) for symbol, operation in OPERATIONS.items()}
     return _as_decimal(evaluated(_tokens(text), "", operations))
 
 
@@ -62,6 +83,7 @@ def _larger_terms(text: str, rng: Rng) -> str | None:
 STRATEGIES = [
     *omissions(_solve, *RULES),
     Strategy("keep the larger term of each sum", "omission", _larger_terms),
-    Strategy("round every step to two figures", "greedy", _estimate),
+    Strategy("round every step to two figures", "greedy", partial(_estimate, 2)),
+    Strategy("round every step to four figures", "greedy", partial(_estimate, 4)),
     Strategy("answer 0", "surface", lambda *_: "0"),
 ]
