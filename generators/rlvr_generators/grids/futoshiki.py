@@ -27,7 +27,7 @@ class Futoshiki(Task):
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
         size=(4, 4, 5, 6, 7, 8, 8, 9, 9, 10),
-        signs=(3, 5, 10, 15, 22, 38, 52, 44, 66, 58),
+        signs=(3, 5, 10, 20, 24, 38, 52, 44, 66, 58),
         givens=(10, 6, 0, 0, 0, 0, 0, 0, 0, 0),
         odds=(1, 1, 1, 1, 1, 6, 7, 8, 10, 14),
     )

@@ -19,6 +19,8 @@ from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Clause
 from rlvr_generators.wording import listed
 
+_LARGEST_WITH_MANY_CLUES, _MOSTLY = 8, 60
+"""In a larger grid, proving uniqueness takes too long unless this percentage of the clues is hidden."""
 _PATIENCE = 60
 """After so many tries, the clues of some side need not matter."""
 _HEADINGS = (
@@ -54,11 +56,19 @@ class Skyscraper(Task):
     odds: int = odds_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        hidden = 0 if "size" in given or "given_percent" in given else self.hidden_percent
-        return {"hidden_percent": hidden} | implied_odds(self.odds, given)
+        if given.get("size", 0) > _LARGEST_WITH_MANY_CLUES:
+            hidden = given.get("hidden_percent", max(self.hidden_percent, _MOSTLY))
+        else:
+            hidden = given.get(
+                "hidden_percent", 0 if "size" in given or "given_percent" in given else self.hidden_percent
+            )
+        size = self.size if hidden >= _MOSTLY else min(self.size, _LARGEST_WITH_MANY_CLUES)
+        return {"size": size, "hidden_percent": hidden} | implied_odds(self.odds, given)
 
     def validate(self) -> None:
         check_odds(self.odds, self.size**2, fewest=49)
+        if self.size > _LARGEST_WITH_MANY_CLUES and self.hidden_percent < _MOSTLY:
+            raise ValueError(f"a size over {_LARGEST_WITH_MANY_CLUES} needs a hidden_percent of at least {_MOSTLY}")
 
     def generate(self, rng: Rng) -> Draft:
         size, shape, tally = self.size, square(self.size), type(self).tally
