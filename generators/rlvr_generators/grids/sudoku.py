@@ -33,7 +33,7 @@ class Sudoku(Task):
         size=(4, 4, 6, 9, 9, 12, 12, 12, 16, 16),
         blanks=(4, 9, 25, 45, 53, 92, 94, 96, 148, 152),
         hard=lambda level: level >= 5,
-        odds=(1, 1, 1, 1, 1, 5, 6, 7, 9, 14),
+        odds=(1, 1, 1, 1, 1, 7, 8, 9, 10, 14),
     )
 
     size: int = knob("rows and columns", choices=tuple(_BOXES))
