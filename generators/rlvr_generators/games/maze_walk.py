@@ -1,8 +1,9 @@
 """Maze, played in turns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.planning.maze_layout import MazeLayout
@@ -31,6 +32,12 @@ class MazeWalk(MazeLayout):
     max_turns: int | None = knob(
         "turns allowed; unset, enough for a few slips, or in fog for a full search", low=1, high=10_000, default=None
     )
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The long path of a preset with loops shrinks to fit the turns that are given."""
+        if self.loops and "moves" not in given and (given.get("max_turns") or self.moves) < self.moves:
+            given = {**given, "moves": given["max_turns"]}
+        return super().implied_knobs(given)
 
     def validate(self) -> None:
         super().validate()

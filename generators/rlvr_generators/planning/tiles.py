@@ -47,10 +47,10 @@ class TilesTask(Task):
     def invariant(self, identity: Any) -> object:
         if self.moves == 1:  # All single moves can be alike, which would leave two splits with nothing.
             return identity
-        return least_rearrangement(*identity, wraps=self.wraps)
+        return least_rearrangement(identity[0], identity[1], self.wraps)
 
     def disguise(self, identity: Any, rng: Rng) -> object:
-        return disguised(*identity, wraps=self.wraps, rng=rng)
+        return disguised(identity[0], identity[1], self.wraps, rng)
 
     def strategies(self) -> Sequence[Strategy]:
         places = list(product(range(self.size), repeat=2))
