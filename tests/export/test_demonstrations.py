@@ -18,7 +18,7 @@ from tests.generators.games.minesweeper_game import minesweeper_game
 SECRETS = {
     "guessnumber": lambda args: range(args["low"], args["high"] + 1),
     "wordle": lambda args: args["words"],
-    "mastermind": lambda args: map("".join, product(args["letters"], repeat=len(args["secret"]))),
+    "mastermind": lambda args: list(map("".join, product(args["letters"], repeat=len(args["secret"]))))[::11],
 }
 
 

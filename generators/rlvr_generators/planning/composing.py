@@ -101,7 +101,10 @@ def _flaws(checks: list[tuple[int, int]], decoys: int, near_misses: int) -> _Fla
 
 
 def _checks(board: Board, king: int) -> list[tuple[int, int]] | None:
-    """For each check, the kinds of defence and about how many replies there are. None if a king is attacked."""
+    """For each check, the kinds of defence and about how many replies there are. None if a king is attacked.
+
+    It is also None if one piece alone shields Black's king, since a pin or a discovered check would upset the count.
+    """
     occupied = bits(board) ^ 1 << king
     white = black = covered = twice = captures = blocks = white_king = 0
     attackers = []
@@ -121,6 +124,9 @@ def _checks(board: Board, king: int) -> list[tuple[int, int]] | None:
             blocks |= 1 << square - 8 if piece == "p" else attacked
     if covered >> king & 1 or captures >> white_king & 1:
         return None
+    for piece, square, _ in attackers:
+        if _span(piece, square) >> king & 1 and (_between(square, king) & occupied).bit_count() == 1:
+            return None
     around, checks = _span("k", king) & ~black, []
     for piece, square, attacked in attackers:
         rest, view = occupied ^ 1 << square, "p" if piece == "P" else piece

@@ -1,5 +1,6 @@
 """The world of Mastermind."""
 
+from rlvr_envs.worlds.games.code_plans import planned_code
 from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
@@ -25,4 +26,5 @@ class MastermindWorld(Game[MastermindChecker]):
         return " ".join(self.rules.secret)
 
     def demonstration(self) -> str:
-        return " ".join(fitting_code(self.rules.letters, len(self.rules.secret), self.clues) or self.rules.secret)
+        known = self.rules.letters, len(self.rules.secret), self.clues
+        return " ".join(planned_code(*known) or fitting_code(*known) or self.rules.secret)

@@ -8,7 +8,12 @@ from rlvr_verifiers.rules.games.mastermind import MastermindChecker
 from tests.generators.solving import Replies, solves
 
 
-def pegs(guesses, codes):
+def pegs(guess, code):
+    exact = sum(a == b for a, b in zip(guess, code, strict=True))
+    return exact, sum(min(guess.count(letter), code.count(letter)) for letter in set(guess)) - exact
+
+
+def all_pegs(guesses, codes):
     """For each guess and code, ten times the exact letters plus the misplaced ones."""
     exact = sum((guesses[:, None, at] == codes[None, :, at]).astype(np.int8) for at in range(codes.shape[1]))
     counts = [[(each == symbol).sum(1, dtype=np.int8) for each in (guesses, codes)] for symbol in np.unique(codes)]
@@ -22,7 +27,7 @@ def sure_plan(every, codes, turns, rng):
     for _ in range(10 if turns > 1 else 0):
         guesses = np.concatenate([rng.permutation(codes)[:50], rng.choice(every, 50 if len(codes) > 2 else 0)])
         guess, replies = min(
-            zip(guesses, pegs(guesses, codes), strict=True), key=lambda pair: (np.bincount(pair[1]) ** 2).sum()
+            zip(guesses, all_pegs(guesses, codes), strict=True), key=lambda pair: (np.bincount(pair[1]) ** 2).sum()
         )
         plans = {}
         for reply in sorted(set(replies.tolist()) - {10 * len(guess)}):
