@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -49,7 +49,8 @@ class MazeWalk(MazeLayout):
 
     def generate(self, rng: Rng) -> Draft:
         rows, moves = self._layout_for_fog(rng) if self.fog and self.loops else self.layout(rng)
-        turns = self.max_turns or (self._full_search(MazeChecker(rows)) if self.fog else self._with_slips)
+        must_search = self.fog and not (self.detour and self._is_in_sight(moves))
+        turns = self.max_turns or (self._full_search(MazeChecker(rows)) if must_search else self._with_slips)
         walk = MazeWalkChecker(rows, turns, self.sight)
         view = walk.view(walk.start) if self.fog else drawn(rows)
         scene = f"Fog hides the rest of the maze. You see:\n\n{view}" if self.fog else view
@@ -78,6 +79,10 @@ class MazeWalk(MazeLayout):
     @property
     def _with_slips(self) -> int:
         return self.moves + 2 + self.moves // 4
+
+    def _is_in_sight(self, moves: list[str]) -> bool:
+        path = accumulate(moves, neighbour, initial=(0, 0))
+        return all(max(abs(row), abs(column)) <= self.sight for row, column in path)
 
     def _full_search(self, maze: MazeChecker) -> int:
         """Turns that suffice for a depth-first search in any order, if it skips the dead ends that it can see into."""

@@ -31,9 +31,9 @@ class MinesweeperGame(Task):
     measure_name = "safe cells that start hidden"
     partial_credit = "the share of the safe cells that were opened, above what easy steps open, unless a mine was"
     levels = LevelTable(
-        size=(5, 5, 6, 7, 8, 10, 11, 12, 14, 16),
-        mines=(3, 5, 7, 10, 14, 23, 28, 34, 46, 60),
-        guessers=(0, 0, 0, 1, 2, 6, 6, 6, 6, 6),
+        size=(5, 5, 6, 7, 8, 11, 12, 13, 14, 16),
+        mines=(3, 5, 7, 10, 14, 30, 36, 42, 49, 62),
+        guessers=(0, 0, 0, 1, 2, 8, 8, 8, 8, 8),
     )
 
     size: int = knob("rows and columns", low=4, high=24)

@@ -31,9 +31,9 @@ class Sokoban(Task):
     measure_name = "pushes that any plan needs, at least"
     partial_credit = "the share of boxes brought onto targets, halved by an illegal move, above what greedy plans earn"
     levels = LevelTable(
-        size=(6, 6, 7, 7, 8, 8, 8, 9, 10, 11),
-        boxes=(1, 1, 3, 3, 4, 5, 6, 8, 10, 12),
-        pushes=(1, 2, 6, 7, 9, 11, 13, 18, 24, 30),
+        size=(6, 6, 7, 7, 8, 8, 9, 9, 10, 11),
+        boxes=(1, 1, 3, 3, 4, 5, 7, 8, 10, 12),
+        pushes=(1, 2, 6, 7, 9, 11, 15, 19, 24, 30),
         rivals=(0, 0, 0, 1, 2, 12, 12, 10, 8, 6),
     )
 

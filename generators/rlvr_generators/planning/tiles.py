@@ -139,7 +139,7 @@ class ShiftPuzzle(TilesTask):
 
     example = "L2, U1, ..."
     measure_name = "steps between the tiles and their homes"
-    levels = LevelTable(size=(4, 4, 4, 5, 5, 5, 5, 6, 6, 7), moves=(4, 5, 7, 8, 11, 17, 40, 26, 60, 80))
+    levels = LevelTable(size=(4, 4, 5, 5, 5, 5, 5, 6, 6, 7), moves=(4, 5, 6, 9, 12, 18, 40, 26, 60, 80))
     rules = ShiftPuzzleChecker
     wraps = True
 
