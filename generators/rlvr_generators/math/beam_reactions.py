@@ -21,7 +21,7 @@ class BeamReactions(Task):
     grows_by = "length"
     deliberate_distractors = "the beam's length, and where each couple acts"
     levels = LevelTable(
-        point_loads=(1, 2, 3, 2, 2, 3, 4, 6, 9, 13),
+        point_loads=(1, 2, 3, 3, 3, 3, 4, 6, 9, 13),
         spread_loads=(0, 0, 0, 1, 1, 2, 3, 4, 6, 9),
         couples=(0, 0, 0, 0, 3, 3, 3, 4, 5, 6),
         overhang=lambda level: level >= 2,
@@ -59,15 +59,23 @@ class BeamReactions(Task):
 
     def _beam(self, rng: Rng) -> Beam:
         length = rng.between(6 if self.overhang else 4, 16 + self.point_loads)
-        pin, roller = sorted(rng.sample(range(1, length), 2)) if self.overhang else (0, length)
+        pin, roller = 0, length
+        if self.overhang:
+            pin, roller = sorted(rng.sample(range(1, length - 1), 2))
+            roller += 1  # It leaves room for a force between the supports.
         free = [x for x in range(length + 1) if x not in (pin, roller)]
-        # Each overhang carries a force, so that some moment about each support turns the other way.
-        places = [rng.below(pin), rng.between(roller + 1, length)] if self.overhang else []
+        # The span and each overhang carry a force, so that no part of the beam can be ignored.
+        parts = [range(pin), range(pin + 1, roller), range(roller + 1, length + 1)] if self.overhang else []
+        places = [rng.choice(part) for part in parts]
         places += [rng.choice(free) for _ in range(self.point_loads - len(places))]
         forces = [Force(rng.between(2, 60), at) for at in rng.sample(places, self.point_loads)]
         spreads = []
         for index in range(self.spread_loads):
-            (start, end), first = sorted(rng.sample(range(length + 1), 2)), rng.between(1, 12)
+            if self.overhang and not index:  # The first reaches over a support.
+                start, end = sorted(rng.choice(part) for part in rng.sample(parts, 2))
+            else:
+                start, end = sorted(rng.sample(range(length + 1), 2))
+            first = rng.between(1, 12)
             spreads.append(Spread(start, end, first, (first + rng.between(1, 12)) % 13 if index % 2 else first))
         ways = [*rng.shuffled((1, -1)), *(rng.choice((1, -1)) for _ in range(self.couples - 2))]
         couples = [way * rng.between(5, 90) for way in ways[: self.couples]]

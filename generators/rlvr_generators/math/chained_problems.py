@@ -66,16 +66,12 @@ class ChainedProblems(Task):
         )
 
     def _later_parts(self, rng: Rng, candidates: Iterator[Draft]) -> list[tuple[Draft, re.Match[str]]]:
-        """Each with the number that m stands for. They are drawn from the last one back.
-
-        An offset shows the answer before it to within the size of the next m. So a wrong m may move an answer by no
-        more than that, or the right one could be worked back from the offset, without the problems before it.
-        """
+        """Each with the number that m stands for. They are drawn from the last one back."""
         later, leeway = [], inf
         for _ in range(self.problems - 1):
             parts = (next(candidates) for _ in self.attempts())
             part, key = next(
-                (part, key) for part in parts for key in self._keys(rng, part) if _is_telling(part, key, leeway)
+                (part, key) for part in parts for key in self._keys(rng, part) if self._is_telling(part, key, leeway)
             )
             later.append((part, key))
             leeway = max(9, abs(int(key[0])))
@@ -86,15 +82,27 @@ class ChainedProblems(Task):
         keys = list(_FIRST_TERM.finditer(part.question)) or _KEY.finditer(part.question)
         return rng.shuffled(key for key in keys if abs(int(key[0])) >= 10 * self.part_level)[:3]
 
+    def _is_telling(self, part: Draft, key: re.Match[str], leeway: float) -> bool:
+        """Whether a wrong m gives a sound question with a wrong answer, which the next offset does not betray.
+
+        An offset shows the answer before it to within the size of the next m, which is the `leeway`.
+        """
+        link, m, answer = _link_at(key), int(key[0]), int(part.answer)
+        moves = []
+        for miss in (1, -1, 2):
+            other = link.answer(m + miss)
+            if other is None or not 0 < abs(other - answer) <= leeway:
+                return False
+            moves.append(other - answer)
+        if link.answer(m // 2) == answer + moves[0] * (m // 2 - m):
+            # One division would work m back from the offset, and the slopes of several links multiply.
+            return abs(moves[0]) == 1 or leeway == inf
+        # Where there are few possible answers, a wrong m often meets the right one, and each link is one more chance.
+        return abs(answer) >= 3 * self.problems * self.part_level
+
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
 
 
 def _link_at(key: re.Match[str], offset: int = 0) -> Link:
     return Link(offset, key.string[: key.start()], key.string[key.end() :])
-
-
-def _is_telling(part: Draft, key: re.Match[str], leeway: float) -> bool:
-    """Whether each near miss makes a sound question too, whose answer differs by at most the `leeway`."""
-    answers = (_link_at(key).answer(int(key[0]) + miss) for miss in (-1, 1, 2))
-    return all(answer is not None and 0 < abs(answer - int(part.answer)) <= leeway for answer in answers)

@@ -19,7 +19,7 @@ from rlvr_generators.math.plane import (
 )
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.math.geometry import POLYGONS, STRATEGIES, Figure, outermost
+from rlvr_generators.strategies.math.geometry import POLYGONS, STRATEGIES, Figure, outermost, without_dents
 from rlvr_generators.wording import joined, listed
 
 _ORDER = "Its coordinates are x and then y."
@@ -53,7 +53,9 @@ def _polygon_points(rng: Rng, size: int) -> list[Point]:
 
 def _hull_area(rng: Rng, size: int) -> Posed | None:
     hull = convex_hull(points := _polygon_points(rng, size))
-    if len(hull) < 3 or (size >= 3 and len(hull) == len(points)) or (size >= 7 and {*hull} <= {*outermost(points)}):
+    if len(hull) < 3 or (size >= 3 and len(hull) == len(points)):
+        return None
+    if size >= 7 and ({*hull} <= {*outermost(points)} or {*hull} == {*without_dents(points)}):
         return None
     question = f"What is the area of the smallest convex polygon that holds the points {joined(points)}?"
     return _posed(Figure("area", points), question, area(hull), [f"Its corners are {listed(hull)}."])
@@ -62,7 +64,8 @@ def _hull_area(rng: Rng, size: int) -> Posed | None:
 def _lattice_points(rng: Rng, size: int) -> Posed | None:
     hull = convex_hull(_polygon_points(rng, size))
     border, inside = border_points(hull), inner_points(hull)
-    if len(hull) < 3 or not inside or (size >= 3 and border < len(hull) + 2):  # Or the sides could be ignored.
+    # The sides hold some points, and the random least number of them keeps any one count from being a good guess.
+    if len(hull) < 3 or not inside or (size >= 3 and border - len(hull) < rng.between(2, 12 + 2 * size)):
         return None
     question = (
         f"How many points with integer coordinates lie strictly inside the polygon with the corners {joined(hull)}?"

@@ -25,9 +25,9 @@ class Stoichiometry(Task):
     deliberate_distractors = "the mass of a reactant that is left over"
     # A guess at what runs out is right half of the time, so level 2 has three reactions.
     levels = LevelTable(
-        reactions=(1, 1, 3, 3, 4, 4, 5, 5, 6, 7),
-        limited=(0, 0, 3, 3, 4, 4, 5, 5, 6, 7),
-        lossy=(0, 1, 1, 3, 2, 4, 3, 5, 5, 6),
+        reactions=(1, 1, 3, 3, 4, 5, 5, 6, 6, 7),
+        limited=(0, 0, 3, 3, 4, 5, 5, 6, 6, 7),
+        lossy=(0, 1, 1, 3, 2, 3, 5, 4, 6, 6),
     )
 
     reactions: int = knob("separate reactions", low=1, high=20)
@@ -35,8 +35,10 @@ class Stoichiometry(Task):
     lossy: int = knob("reactions with a yield under 100%", low=0, high=20)
 
     def generate(self, rng: Rng) -> Draft:
+        # Surpluses of their own would average out, and a fixed discount would then stand in for them.
+        surplus = Fraction(rng.between(107, 135), 100)
         vessels = rng.shuffled(
-            self._vessel(rng, is_limited=index < self.limited, is_lossy=self.reactions - index <= self.lossy)
+            self._vessel(rng, surplus, is_limited=index < self.limited, is_lossy=self.reactions - index <= self.lossy)
             for index in range(self.reactions)
         )
         masses, steps = [], []
@@ -63,8 +65,8 @@ class Stoichiometry(Task):
             facts=vessels,
         )
 
-    def _vessel(self, rng: Rng, is_limited: bool, is_lossy: bool) -> Vessel:
-        kind, surplus = rng.choice(KINDS), Fraction(rng.between(112, 140), 100)
+    def _vessel(self, rng: Rng, surplus: Fraction, is_limited: bool, is_lossy: bool) -> Vessel:
+        kind = rng.choice(KINDS)
         for _ in self.attempts():
             reactants, products = random_reaction(rng, kind)
             factors, wanted = balanced(reactants, products), rng.choice(products)

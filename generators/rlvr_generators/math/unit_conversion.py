@@ -18,6 +18,7 @@ _REAL = {
     "kg": {"g": "0.001", "lb": "0.45359237", "tonne": "1000"},
     "s": {"min": "60", "hr": "3600", "day": "86400"},
 }
+_FACTORS = {unit: factor for units in _REAL.values() for unit, factor in units.items()}
 # By how many base units they hold: each base's power, and ways to write the result.
 _UNITS: tuple[tuple[dict[str, int], str], ...] = (
     *[({"m": 1}, "m meters metres"), ({"kg": 1}, "kg kilograms"), ({"s": 1}, "s seconds")],
@@ -62,10 +63,11 @@ class UnitConversion(Task):
         amount = f"{rng.between(2, 9_999) / 10:g}"
         names = iter(invented_words(rng, 2 * self.hops * self.dimensions))
         value, definitions, steps, given, chains = Fraction(amount), [], [], {}, []
-        for base, power in powers.items():
-            chain = Chain(power, rng.choice(list(_REAL[base])), self._links(rng))
-            units, worth = [chain.real_unit], Fraction(_REAL[base][chain.real_unit])
-            definitions.append(Definition(chain.real_unit, _REAL[base][chain.real_unit], base))
+        links = _links(rng, self.dimensions * (self.hops - 1))
+        for place, (base, power) in enumerate(powers.items()):
+            chain = Chain(power, rng.choice(list(_REAL[base])), links[place :: self.dimensions])
+            units, worth = [chain.real_unit], Fraction(_FACTORS[chain.real_unit])
+            definitions.append(Definition(chain.real_unit, _FACTORS[chain.real_unit], base))
             for factor, larger in chain.links:
                 units.append(next(names))
                 definitions.append(_defined(units[-1], units[-2], factor, larger))
@@ -74,7 +76,7 @@ class UnitConversion(Task):
             value, given[units[-1]] = value * worth**power, power
             chains.append(chain)
             # Dead ends are drawn and worded as the needed definitions are.
-            for factor, larger in self._links(rng)[: rng.between((self.hops - 1) // 2, self.hops - 1)]:
+            for factor, larger in _links(rng, rng.between((self.hops - 1) // 2, self.hops - 1)):
                 units.append(next(names))
                 definitions.append(_defined(units[-1], rng.choice(units[:-1]), factor, larger))
         definitions = rng.shuffled(definitions)
@@ -93,22 +95,23 @@ class UnitConversion(Task):
             facts=Conversion(definitions, amount, given),
         )
 
-    def _links(self, rng: Rng) -> list[tuple[str, bool]]:
-        """Where there are several, they go both ways."""
-        ways = [*rng.shuffled((True, False)), *(rng.chance(0.5) for _ in range(self.hops - 3))]
-        return [(f"{rng.between(6, 150) / 4:g}", larger) for larger in rng.shuffled(ways[: self.hops - 1])]
-
     def strategies(self) -> list[Strategy]:
         return strategies(has_division=self.dimensions > 1)
 
     def invariant(self, identity: Identity) -> object:
-        """The factors of a chain commute."""
+        """The factors of a chain commute, and a real unit counts only by its factor, as km and tonne share one."""
         amount, chains = identity
-        return amount, sorted(chain._replace(links=sorted(chain.links)) for chain in chains)
+        return amount, sorted((power, _FACTORS[unit], sorted(links)) for power, unit, links in chains)
 
     def disguise(self, identity: Identity, rng: Rng) -> Identity:
         amount, chains = identity
         return amount, rng.shuffled(chain._replace(links=rng.shuffled(chain.links)) for chain in chains)
+
+
+def _links(rng: Rng, count: int) -> list[tuple[str, bool]]:
+    """Where there are several, they go both ways."""
+    ways = [*rng.shuffled((True, False)), *(rng.chance(0.5) for _ in range(count - 2))]
+    return [(f"{rng.between(6, 150) / 4:g}", larger) for larger in rng.shuffled(ways[:count])]
 
 
 def _defined(new: str, known: str, factor: str, larger: bool) -> Definition:

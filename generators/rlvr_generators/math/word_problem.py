@@ -9,14 +9,20 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.math.word_problem import MISREADINGS, STRATEGIES, Statement, Story, answer_to
+from rlvr_generators.strategies.math.word_problem import (
+    KINDS,
+    MISREADINGS,
+    STRATEGIES,
+    Statement,
+    Story,
+    misread_answers,
+)
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import PEOPLE
 from rlvr_generators.wording import spaced
 from rlvr_verifiers.general.numbers import Labelled
 
 _GOODS = ("apples", "books", "coins", "marbles", "shells", "stamps")
-_STEPS_FOR_EVERY_KIND = 5
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class WordProblem(Task):
     measure_name = "statements that are needed"
     grows_by = "length"
     deliberate_distractors = "statements about quantities that the asked one does not depend on"
-    levels = LevelTable(steps=(2, 3, 5, 6, 8, 11, 15, 21, 30, 44), distractors=(0, 1, 2, 3, 5, 8, 12, 17, 25, 36))
+    levels = LevelTable(steps=(2, 3, 6, 7, 9, 11, 15, 21, 30, 44), distractors=(0, 1, 2, 3, 5, 8, 12, 17, 25, 36))
 
     steps: int = knob("statements that are needed", low=2, high=150)
     distractors: int = knob("statements that are not", low=0, high=150)
@@ -54,11 +60,14 @@ class WordProblem(Task):
 
     def _chain(self, rng: Rng) -> tuple[Story, list[int]]:
         """The needed statements, and the value of each quantity. A long enough chain needs every kind of statement."""
-        misreadings = MISREADINGS if self.steps >= _STEPS_FOR_EVERY_KIND else ()
+        needed, misreadings = (KINDS, MISREADINGS) if self.steps > len(KINDS) else ((), ())
         for _ in self.attempts():
             values = [rng.between(2, 99)]
-            chain = Story(0, values[0], [_next(rng, values, one) for one in range(self.steps - 1)], self.steps - 1)
-            if all(answer_to(chain, kind) != values[-1] for kind in misreadings) and _all_matter(chain.statements):
+            kinds = rng.shuffled([*needed, *[""] * (self.steps - 1 - len(needed))])
+            statements = [_next(rng, values, one, kind) for one, kind in enumerate(kinds)]
+            chain = Story(0, values[0], statements, self.steps - 1)
+            has_every_kind = {statement.kind() for statement in statements}.issuperset(needed)
+            if has_every_kind and _all_matter(statements) and values[-1] not in misread_answers(chain, misreadings):
                 break
         return chain, values
 
@@ -73,9 +82,13 @@ class WordProblem(Task):
         return _renamed(identity._replace(statements=rng.shuffled(identity.statements)), rng)
 
 
-def _next(rng: Rng, values: list[int], one: int) -> Statement:
-    """A statement that gives a new quantity from the quantity `one`. Its value is added to `values`."""
-    new, other = len(values), rng.below(len(values))
+def _next(rng: Rng, values: list[int], one: int, kind: str = "") -> Statement:
+    """A statement that gives a new quantity from the quantity `one`, and is of that `kind` if it can be.
+
+    The new value is added to `values`.
+    """
+    new = len(values)
+    other = (one + rng.between(1, max(1, new - 1))) % new
     a, b, small, large = values[one], values[other], rng.between(2, 5), rng.between(2, 40)
     options = [
         (Statement(new, one, large), a + large),
@@ -91,7 +104,10 @@ def _next(rng: Rng, values: list[int], one: int) -> Statement:
             (Statement(one, new, sign=1, other=other), a - b),
             (Statement(new, one, factor=small, sign=-1, other=other), small * a - b),
         ]
-    statement, value = rng.choice([option for option in options if 0 < option[1] < 5_000])
+    options = [option for option in options if 0 < option[1] < 5_000]
+    if kind:
+        options = [option for option in options if option[0].kind() == kind] or options
+    statement, value = rng.choice(options)
     values.append(value)
     return statement
 

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from rlvr_generators.math.part_questions import answer_to
@@ -47,16 +48,21 @@ def _from_a_guess(share: float, chain: Chain, rng: Rng) -> str | None:
 
 
 def _worked_back(chain: Chain, rng: Rng) -> str | None:
-    """The last offset shows about how large the answer before it is, and so may show the m that led to that."""
-    if len(chain.links) < 2:
+    """An offset shows about how large the answer before it is, and so may show the m that led to that.
+
+    This starts from the link whose answer is the steepest straight line in m.
+    """
+    starts = []
+    for place, (link, following) in enumerate(pairwise(chain.links)):
+        m = _likely_m(link, rng)
+        here, near, far = (link.answer(m + step) for step in (0, 1, 9))
+        if here is not None and near is not None and near != here and far == here + 9 * (near - here):
+            m += round(Fraction(_likely_m(following, rng) - following.offset - here, near - here))
+            starts.append((abs(near - here), place, m))
+    if not starts:
         return None
-    link, last = chain.links[-2:]
-    m = _likely_m(link, rng)
-    here, there = link.answer(m), link.answer(m + 1)
-    if here is None or there is None or here == there:
-        return None
-    m += round(Fraction(_likely_m(last, rng) - last.offset - here, there - here))
-    return _followed([last], link.answer(m))
+    _, place, m = max(starts)
+    return _followed(chain.links[place + 1 :], chain.links[place].answer(m))
 
 
 def _without_the_answer_before(chain: Chain, rng: Rng) -> str | None:
@@ -73,5 +79,5 @@ STRATEGIES = (
     Strategy("ignore the first problem, and guess m", "omission", partial(_from_a_guess, 0)),
     Strategy("take the answer before the last as 0 or 1", "omission", _without_the_answer_before),
     Strategy("ignore what is added to each answer", "omission", _without_offsets),
-    Strategy("work back from the last offset", "surface", _worked_back),
+    Strategy("work back from an offset", "surface", _worked_back),
 )

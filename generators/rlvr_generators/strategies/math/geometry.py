@@ -2,10 +2,9 @@
 
 from fractions import Fraction
 from itertools import combinations
-from math import atan2
 from typing import NamedTuple
 
-from rlvr_generators.math.plane import Point, area, convex_hull, inner_points, reflections, squared_distance
+from rlvr_generators.math.plane import Point, area, convex_hull, cross, inner_points, reflections, squared_distance
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.wording import listed
@@ -37,6 +36,23 @@ def _middle(points: list[Point]) -> tuple[Fraction, Fraction]:
     return Fraction(sum(x for x, _ in points), len(points)), Fraction(sum(y for _, y in points), len(points))
 
 
+def _around(points: list[Point]) -> list[Point]:
+    """In the order of their directions from their middle."""
+    count, (across, up) = len(points), map(sum, zip(*points, strict=True))
+
+    def direction(point: Point) -> tuple[bool, Fraction]:
+        x, y = count * point[0] - across, count * point[1] - up
+        return y < 0, Fraction(x if y < 0 else -x, abs(x) + abs(y) or 1)
+
+    return sorted(points, key=direction)
+
+
+def without_dents(points: list[Point]) -> list[Point]:
+    """One pass round the points, which drops each that bends inwards, and misses the dents that this opens."""
+    ring = _around(points)
+    return [point for at, point in enumerate(ring) if cross(ring[at - 1], point, ring[(at + 1) % len(ring)]) > 0]
+
+
 def _without_a_third(figure: Figure, rng: Rng) -> str:
     form, points = figure
     if form == "reflections":
@@ -60,8 +76,7 @@ def _without_the_hard_step(figure: Figure, rng: Rng) -> str:
     """Every point is a corner, no side holds a point, mirrors come in any order, or the centre is the mean."""
     form, points = figure
     if form == "area":
-        x, y = _middle(points)
-        return str(area(sorted(points, key=lambda point: atan2(point[1] - y, point[0] - x))))
+        return str(area(_around(points)))
     if form == "lattice":
         return str(int(area(points) - Fraction(len(points), 2) + 1))
     if form == "reflections" and len(mirrors := figure.mirrors()) > 1:
@@ -69,8 +84,16 @@ def _without_the_hard_step(figure: Figure, rng: Rng) -> str:
     return listed(_middle(points))
 
 
+def _roughly(figure: Figure, rng: Rng) -> str | None:
+    form, points = figure
+    if form == "lattice":
+        return str(int(area(points) - len(points)))
+    return str(area(without_dents(points))) if form == "area" else None
+
+
 STRATEGIES = (
     Strategy("ignore a third of the points or mirrors", "omission", _without_a_third),
     Strategy("use only the outermost points", "greedy", _from_extremes),
     Strategy("skip the hull, the border or the equations", "omission", _without_the_hard_step),
+    Strategy("drop the dents once, or guess the points on the border", "greedy", _roughly),
 )

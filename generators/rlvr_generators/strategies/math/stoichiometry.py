@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from statistics import mean
 from typing import NamedTuple
 
 from rlvr_generators.math.chemistry import Side, balanced, molar_mass
@@ -56,8 +57,24 @@ def _guessing(vessels: list[Vessel], choose: Choose) -> str:
     return in_grams(masses)
 
 
+def _discounted(vessels: list[Vessel], rng: Rng) -> str:
+    """Takes the mean of what the reactants allow, less what a usual surplus adds to it."""
+    return in_grams(vessel.collected(mean(vessel.moles().values()) / Fraction("1.1")) for vessel in vessels)
+
+
+def _by_usual_ratio(vessels: list[Vessel], rng: Rng) -> str:
+    """A fuel needs about 2.3 times its mass of oxygen, and a salt about its own mass of the other."""
+    masses = []
+    for vessel in vessels:
+        usual = {name: grams / (2.3 if name == "O2" else 1) for name, grams in vessel.grams.items()}
+        masses.append(vessel.collected(vessel.moles()[min(usual, key=usual.__getitem__)]))
+    return in_grams(masses)
+
+
 def strategies(has_limits: bool, has_yields: bool) -> list[Strategy]:
     rules = omissions(_ignoring, "the balancing", "one reaction", *(["the yields"] if has_yields else []))
     if has_limits:
         rules += greedy_rules(_guessing, "place in the list", "lightness", "lack of moles", "coefficient")
+        rules.append(Strategy("discount the mean of both reactants", "surface", _discounted))
+        rules.append(Strategy("guess what runs out from the ratio of masses", "surface", _by_usual_ratio))
     return rules

@@ -45,6 +45,10 @@ def _ignoring(conversion: Conversion, kind: str, rng: Rng) -> str:
             "the directions, and multiply": [(factor, 1) for factor, _ in path],
             "the directions, and divide": [path[0], *((factor, -1) for factor, _ in path[1:])],
             "the directions, and guess": [path[0], *((factor, rng.choice((1, -1))) for factor, _ in path[1:])],
+            "the directions, and alternate": [
+                path[0],
+                *((factor, (-1) ** place) for place, (factor, _) in enumerate(path[1:])),
+            ],
             "the invented units": path[:1],
             "the real units": path[1:],
         }
@@ -61,6 +65,6 @@ def _use_every_definition(conversion: Conversion, rng: Rng) -> str:
 
 
 def strategies(has_division: bool) -> list[Strategy]:
-    kinds = [f"the directions, and {way}" for way in ("multiply", "divide", "guess")]
+    kinds = [f"the directions, and {way}" for way in ("multiply", "divide", "guess", "alternate")]
     kinds += ["the invented units", "the real units", "the exponents", *(["the division"] if has_division else [])]
     return [*omissions(_ignoring, *kinds), Strategy("use every definition", "surface", _use_every_definition)]

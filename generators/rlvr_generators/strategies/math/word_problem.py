@@ -8,7 +8,10 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
-MISREADINGS = ("which way a statement runs", "the word 'less'", "the multiples", "the differences", "second quantities")
+KINDS = ("more", "less", "times", "sum", "minus")
+"""Of statement, by the word that marks each."""
+_WITHOUT = {kind: f"what {kind!r} does" for kind in KINDS}
+MISREADINGS = ("which way a statement runs", "the sign of 'less'", *_WITHOUT.values())
 
 
 class Statement(NamedTuple):
@@ -20,6 +23,11 @@ class Statement(NamedTuple):
     factor: int = 1
     sign: int = 0
     other: int = 0
+
+    def kind(self) -> str:
+        if self.sign:
+            return "sum" if self.sign > 0 else "minus"
+        return "times" if self.factor > 1 else "more" if self.constant > 0 else "less"
 
     def quantities(self) -> list[int]:
         return [self.subject, self.one, self.other] if self.sign else [self.subject, self.one]
@@ -49,26 +57,31 @@ def _in_order(story: Story) -> Iterator[tuple[Statement, int]]:
 
 
 def _worked(steps: Iterable[tuple[Statement, int]], values: dict[int, int | Fraction], ignored: str = "") -> None:
-    for (subject, one, constant, factor, sign, other), unknown in steps:
+    for statement, unknown in steps:
+        subject, one, constant, factor, sign, other = statement
         if ignored == "which way a statement runs" and unknown == one:
             subject, one = one, subject
-        constant = {"the word 'less'": abs(constant), "the differences": 0}.get(ignored, constant)
-        factor = 1 if ignored == "the multiples" else factor
-        rest = constant + (sign * values[other] if sign and ignored != "second quantities" else 0)
+        elif ignored == "the sign of 'less'":
+            constant = abs(constant)
+        elif ignored == _WITHOUT[statement.kind()]:
+            constant, factor, sign = 0, factor if sign else 1, 0
+        rest = constant + (sign * values[other] if sign else 0)
         if unknown == subject:
             values[unknown] = factor * values[one] + rest
         else:
             values[unknown] = values[subject] - rest if factor == 1 else Fraction(values[subject] - rest, factor)
 
 
-def answer_to(story: Story, ignored: str = "") -> int | Fraction:
-    values: dict[int, int | Fraction] = {story.known: 0 if ignored == "the stated value" else story.value}
-    _worked(_in_order(story), values, ignored)
-    return values[story.asked]
+def misread_answers(story: Story, misreadings: Iterable[str]) -> Iterator[int | Fraction]:
+    steps = list(_in_order(story))
+    for ignored in misreadings:
+        values: dict[int, int | Fraction] = {story.known: 0 if ignored == "the stated value" else story.value}
+        _worked(steps, values, ignored)
+        yield values[story.asked]
 
 
 def _ignoring(story: Story, kind: str, rng: Rng) -> str:
-    return str(answer_to(story, kind))
+    return str(next(misread_answers(story, [kind])))
 
 
 def _last_steps(story: Story, rng: Rng) -> str:
