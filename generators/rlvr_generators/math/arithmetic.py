@@ -17,7 +17,7 @@ from rlvr_verifiers.general.number import Number
 
 _DIVISORS = range(2, 100)
 _COMMON_MULTIPLE = lcm(*_DIVISORS)
-_KNOT_OPERATIONS = 3
+_KNOT_OPERATIONS, _DOUBLE_KNOT_OPERATIONS = 3, 4
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Arithmetic(Task):
     measure_name = "single-digit steps by the school methods"
     split_namespace = expression.SPLIT_NAMESPACE
     levels = LevelTable(
-        operations=(2, 2, 3, 5, 6, 8, 11, 15, 20, 26, 34, 42, 50, 58, 66, 74),
+        operations=(2, 2, 4, 5, 6, 8, 11, 15, 20, 26, 34, 42, 50, 58, 66, 74),
         digits=(1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14),
         operators=lambda level: "+-" if level < 2 else "+-*" if level < 3 else "+-*/",
         needs_order=lambda level: level >= 2,
@@ -47,10 +47,12 @@ class Arithmetic(Task):
         has_knot = self.needs_order and self.operations >= _KNOT_OPERATIONS and "*" in self.operators
         uses_all = has_knot and self.operations > len(self.operators)
         for _ in self.attempts():
-            if has_knot:
-                tree = self.tree(rng, self.operations - _KNOT_OPERATIONS, self._knot(rng))
-            else:
+            if not has_knot:
                 tree = self.tree(rng, self.operations)
+            elif self.operations == _KNOT_OPERATIONS:
+                tree = self._knot(rng)
+            else:
+                tree = self.tree(rng, self.operations - _DOUBLE_KNOT_OPERATIONS, self._double_knot(rng))
             text, answer = expression.written(tree), str(tree.value)
             if answer != self.example and (not uses_all or all(symbol in text for symbol in self.operators)):
                 break
@@ -96,6 +98,20 @@ class Arithmetic(Task):
             return expression.combine(self._number(rng), outer, scaled)
         bracket = expression.combine(first, inner, self._scaled(rng, second))
         return expression.combine(self._number(rng), "-", bracket) if inner == "+" else self._scaled(rng, bracket)
+
+    def _double_knot(self, rng: Rng) -> Expression:
+        """Four operations that need precedence, a bracket that is subtracted, and one that is multiplied or divided."""
+
+        def after_number(symbol: str, node: Expression) -> Expression:
+            return expression.combine(self._number(rng), symbol, node)
+
+        inner, outer = rng.choice(("+-", "-+", "++"))
+        last, shape = self._number(rng), rng.below(3)
+        if shape == 0:
+            return after_number("-", after_number(outer, self._scaled(rng, after_number(inner, last))))
+        if shape == 1:
+            return after_number(outer, self._scaled(rng, after_number("-", after_number(inner, last))))
+        return self._scaled(rng, after_number("-", after_number("+", self._scaled(rng, last))))
 
     def _scaled(self, rng: Rng, node: Expression) -> Expression:
         if "/" in self.operators and rng.chance(0.5) and (divided := _divided(rng, node)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import product
-from math import comb
+from math import comb, gcd
 from string import ascii_uppercase
 from typing import NamedTuple, Self
 
@@ -92,10 +92,16 @@ class Urn(NamedTuple):
     def invariant(self) -> object:
         """The other colours count only together. With none, one bound implies the other."""
         red, blue, *others = self.counts
-        return sorted((red, blue)), sum(others), self.draws, (self.fewest_red, self.most_blue) if others else None
+        bounds = min((urn.fewest_red, urn.most_blue) for urn in (self, self._left_behind())) if others else None
+        return sorted((red, blue)), sum(others), min(self.draws, self._left_behind().draws), bounds
 
-    def disguised(self, rng: Rng) -> Self:
-        return self._replace(counts=[*self.counts[:2], *rng.shuffled(self.counts[2:])])
+    def disguised(self, rng: Rng) -> "Urn":
+        return self._replace(counts=[*self.counts[:2], *rng.shuffled(self.counts[2:])])._left_behind()
+
+    def _left_behind(self) -> "Urn":
+        """The same question about the balls that stay in the urn, with red and blue changing places."""
+        red, blue, *others = self.counts
+        return Urn([blue, red, *others], sum(self.counts) - self.draws, blue - self.most_blue, red - self.fewest_red)
 
 
 class Events(NamedTuple):
@@ -165,10 +171,13 @@ class Bayes(NamedTuple):
         }
 
     def invariant(self) -> object:
-        return sorted((count, min(bias, 1 - bias)) for count, bias in self.coins), sorted((self.heads, self.tails))
+        """The numbers of coins count only by their ratios."""
+        shared = gcd(*(count for count, _ in self.coins))
+        coins = sorted((count // shared, min(bias, 1 - bias)) for count, bias in self.coins)
+        return coins, sorted((self.heads, self.tails))
 
     def disguised(self, rng: Rng) -> "Bayes":
-        coins = [(count, 1 - bias) for count, bias in self.coins[::-1]]
+        coins = [(2 * count, 1 - bias) for count, bias in self.coins[::-1]]
         return Bayes(coins, self.tails, self.heads, len(coins) - 1 - self.asked)
 
 

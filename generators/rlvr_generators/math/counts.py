@@ -80,10 +80,13 @@ class Sums(NamedTuple):
         }
 
     def invariant(self) -> object:
-        return sorted(self.ranges), min(self.total, self._mirrored_total())
+        """The same if a range is shifted along with the total, or if every range is turned round."""
+        above_least = min(self.total, self._mirrored_total()) - sum(low for low, _ in self.ranges)
+        return sorted(high - low for low, high in self.ranges), above_least
 
     def disguised(self, rng: Rng) -> "Sums":
-        return Sums(rng.shuffled(self.ranges), self._mirrored_total())
+        (low, high), *others = rng.shuffled(self.ranges)
+        return Sums([(low + 1, high + 1), *others], self._mirrored_total() + 1)
 
     def _mirrored_total(self) -> int:
         return sum(map(sum, self.ranges)) - self.total

@@ -41,9 +41,9 @@ class CustomOperator(Task):
     operations: int = knob("operations in the expression", low=1, high=100)
 
     def generate(self, rng: Rng) -> Draft:
-        kinds = custom_operator.kinds(self.operators) if self.operations >= _STRICT_OPERATIONS else []
+        kinds = custom_operator.kinds(self.operators, self._uses_every_case) if self._is_strict else []
         symbols = SYMBOLS[: self.operators]
-        for _ in self.attempts():
+        for _ in self.attempts(20_000):
             definitions = {symbol: self._definition(rng, symbols[:place]) for place, symbol in enumerate(symbols)}
             calculation = Calculation(definitions, _tree(rng, self._uses(rng, symbols)))
             value = calculation.value()
@@ -66,7 +66,7 @@ class CustomOperator(Task):
         )
 
     def strategies(self) -> Sequence[Strategy]:
-        return custom_operator.strategies(self.operators)
+        return custom_operator.strategies(self.operators, self._uses_every_case)
 
     def invariant(self, identity: Calculation) -> object:
         """It holds no symbol, no order of a and b, and no case that is never used."""
@@ -87,12 +87,24 @@ class CustomOperator(Task):
         }
         return Calculation(definitions, tree(identity.tree))
 
+    @property
+    def _is_strict(self) -> bool:
+        return self.operations >= _STRICT_OPERATIONS
+
+    @property
+    def _uses_every_case(self) -> bool:
+        """There is room to use each operator twice. The second use of the first may be inside a definition."""
+        return self._is_strict and self.operations >= 2 * self.operators - 1
+
     def _definition(self, rng: Rng, earlier: str) -> Definition:
         """One case of each later operator builds on an earlier one."""
         plain = list(TERMS)
+        if self._uses_every_case and not earlier:
+            terms = list(custom_operator.PRODUCTS.values())
+        else:
+            terms = [rng.choice(plain), rng.choice(earlier or plain)]
         formula, otherwise = (
-            Formula(rng.between(1, 6), term, rng.between(1, 6), rng.below(10))
-            for term in rng.shuffled([rng.choice(plain), rng.choice(earlier or plain)])
+            Formula(rng.between(1, 6), term, rng.between(1, 6), rng.below(10)) for term in rng.shuffled(terms)
         )
         if self.operations == 1:
             return Definition(formula, None, formula)
@@ -100,8 +112,8 @@ class CustomOperator(Task):
 
     def _uses(self, rng: Rng, symbols: str) -> list[str]:
         """Every operator is used, if there is room."""
-        repeats = [rng.choice(symbols) for _ in range(self.operations - len(symbols))]
-        return rng.shuffled([*symbols[-self.operations :], *repeats])
+        needed = symbols + symbols[1:] if self._uses_every_case else symbols[-self.operations :]
+        return rng.shuffled([*needed, *(rng.choice(symbols) for _ in range(self.operations - len(needed)))])
 
 
 def _tree(rng: Rng, symbols: list[str]) -> Tree:

@@ -65,7 +65,8 @@ class MissingDigits(Task):
         return missing_digits.strategies(self.blanks)
 
     def invariant(self, identity: Facts) -> object:
-        return sorted(sorted(factors) for _, factors in identity.terms()), abs(identity.value)
+        """The result counts as one more term, since a term can change sides."""
+        return sorted([[str(abs(identity.value))], *(sorted(factors) for _, factors in identity.terms())])
 
     def disguise(self, identity: Facts, rng: Rng) -> object:
         terms = sorted(rng.shuffled(identity.terms()), key=lambda term: term[0])

@@ -59,13 +59,28 @@ class OrderStatistic(Task):
         )
 
     def strategies(self) -> Sequence[Strategy]:
-        return order_statistic.STRATEGIES
+        return order_statistic.strategies(self.digits)
 
     def _clustered(self, rng: Rng) -> list[int]:
-        """Many numbers share the first half of their digits, so a glance at those does not rank them."""
-        span = 10 ** (self.digits - self.digits // 2)
-        beginnings = range(10 ** (self.digits - 1) // span, 10**self.digits // span)
-        wanted = max(2, self.count // _CLUSTER_SIZE, 2 * self.count // span + 1)
+        """Many numbers share all but their last two digits, and several all but the last, so every digit counts."""
+        sizes = self._group_sizes(rng)
+        span = 10 if self.digits > 2 else 1  # The groups that a cluster has room for.
+        beginnings = range(10 ** (self.digits - 2) // span, 10 ** (self.digits - 1) // span)
+        wanted = max(2, self.count // _CLUSTER_SIZE, 2 * len(sizes) // span + 1)
         clusters = rng.sample(beginnings, min(len(beginnings), wanted))
-        places = rng.sample(range(len(clusters) * span), self.count)
-        return [clusters[place // span] * span + place % span for place in places]
+        places = rng.sample(range(len(clusters) * span), len(sizes))
+        return rng.shuffled(
+            10 * (clusters[place // span] * span + place % span) + last_digit
+            for place, size in zip(places, sizes, strict=True)
+            for last_digit in rng.sample(range(10), size)
+        )
+
+    def _group_sizes(self, rng: Rng) -> list[int]:
+        """Of the groups that differ only in the last digit. They vary, so that counting groups gives no rank."""
+        most_groups = 9 * 10 ** (self.digits - 2)
+        smallest = max(3, -(-self.count // most_groups))
+        sizes, left = [], self.count
+        while left:
+            sizes.append(min(left, rng.between(smallest, max(9, smallest))))
+            left -= sizes[-1]
+        return sizes

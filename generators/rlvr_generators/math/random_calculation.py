@@ -20,6 +20,8 @@ _LEAST_VALUE = 10_000
 """Below this, the tolerance forgives rounded steps and dropped terms, and the formula pays them almost in full."""
 _ESTIMATE_CREDIT = 0.45
 """A close estimate earns nearly a half by the formula, so this leaves a little slope."""
+_PAID_ERROR = 1
+"""The formula pays an answer that is nearer than this more than it pays an estimate."""
 _SYMBOLS = "+-*/"
 
 
@@ -45,10 +47,11 @@ class RandomCalculation(Task):
 
     def generate(self, rng: Rng) -> Draft:
         is_filtered = self.strict and self.operations >= _LEAST_FILTERED
+        is_floored = self.strict and self.operations >= _LEAST_FLOORED
         for _ in self.attempts(5_000):
             tree = _tree(rng, self._symbols(rng, is_filtered))
             text = expression.written(tree, latex=True)
-            if not is_filtered or _needs_every_rule(text, tree.value):
+            if not is_filtered or _needs_every_rule(text, tree.value, _PAID_ERROR if is_floored else _TOLERANCE):
                 break
         return Draft(
             question=(
@@ -68,7 +71,7 @@ class RandomCalculation(Task):
             measure=self.operations,
             worked_steps=expression.worked_steps(tree),
             facts=text,
-            credit_floor=_ESTIMATE_CREDIT if self.strict and self.operations >= _LEAST_FLOORED else 0.0,
+            credit_floor=_ESTIMATE_CREDIT if is_floored else 0.0,
         )
 
     def strategies(self) -> Sequence[Strategy]:
@@ -98,11 +101,11 @@ def _tree(rng: Rng, symbols: list[str]) -> Expression:
             return tree
 
 
-def _needs_every_rule(text: str, value: Fraction | int) -> bool:
+def _needs_every_rule(text: str, value: Fraction | int, least_error: float) -> bool:
     if abs(Fraction(value)) < _LEAST_VALUE or not all(mark in text for mark in "({^"):
         return False
     misread = (random_calculation.misread(text, ignored) for ignored in random_calculation.RULES)
-    return all(other is None or abs(Fraction(other - value)) > _TOLERANCE for other in misread)
+    return all(other is None or abs(Fraction(other - value)) > least_error for other in misread)
 
 
 def _operand(rng: Rng) -> Operand:

@@ -15,6 +15,7 @@ Token = Value | str
 Operations = Mapping[str, Callable[[Value, Value], Value]]
 
 SKIPPED = {"the additions": "+", "the subtractions": "-", "the products": "*", "the divisions": "/"}
+_BRACKETS = {"the brackets after a minus": True, "the brackets in products": False}
 
 
 def evaluated(tokens: Sequence[Token], ignored: str, operations: Operations = OPERATIONS) -> Value | None:
@@ -66,6 +67,20 @@ def _product_without_carries(one: Value, other: Value) -> int:
     return total if one * other >= 0 else -total
 
 
+def _without_brackets(tokens: list[Token], subtracted: bool) -> list[Token]:
+    """Drops the brackets of terms that are subtracted whole, or else those of factors, dividends and divisors."""
+    padded, opened, dropped = ["+", *tokens, "+"], [], set[int]()
+    for place, token in enumerate(padded):
+        if token == "(":
+            opened.append(place)
+        elif token == ")":
+            start = opened.pop()
+            is_scaled = bool({padded[start - 1], padded[place + 1]} & {"*", "/"})
+            if is_scaled != subtracted:
+                dropped |= {start, place}
+    return [token for place, token in enumerate(tokens, 1) if place not in dropped]
+
+
 def _solve(text: str, ignored: str, rng: Rng) -> str | None:
     operations = dict(OPERATIONS)
     if ignored == "the carries":
@@ -74,12 +89,13 @@ def _solve(text: str, ignored: str, rng: Rng) -> str | None:
     elif ignored in SKIPPED:
         operations[SKIPPED[ignored]] = lambda one, _: one
     tokens = [int(token) if token.isdigit() else token for token in re.findall(r"[0-9]+|\S", text)]
+    if ignored in _BRACKETS:
+        tokens = _without_brackets(tokens, subtracted=_BRACKETS[ignored])
     value = evaluated(tokens, ignored, operations)
     return None if value is None else str(value)
 
 
 def strategies(operators: str) -> list[Strategy]:
     kinds = [kind for kind, symbol in SKIPPED.items() if symbol in operators]
-    return omissions(
-        _solve, "the brackets", "the precedence", "the carries", "the first number", "the last number", *kinds
-    )
+    always = ("the brackets", *_BRACKETS, "the precedence", "the carries", "the first number", "the last number")
+    return omissions(_solve, *always, *kinds)

@@ -7,6 +7,9 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
+_MOST_SHORT_DIGITS = 4
+_ROUNDINGS = {"the last digit": 10, "the last two digits": 100}
+
 
 class Facts(NamedTuple):
     numbers: list[int]
@@ -20,6 +23,8 @@ def _solve(facts: Facts, ignored: str, rng: Rng) -> str:
     if ignored == "the second half of each number":
         by_beginning = sorted(rng.shuffled(map(str, numbers)), key=lambda text: text[: len(text) // 2])
         return by_beginning[-rank]
+    if ignored in _ROUNDINGS:
+        return str(sorted(rng.shuffled(numbers), key=lambda number: number // _ROUNDINGS[ignored])[-rank])
     kept = sorted(numbers[: len(numbers) - len(numbers) // 3])
     return str(kept[-min(rank, len(kept))])
 
@@ -36,10 +41,27 @@ def _interpolate(facts: Facts, rng: Rng) -> str:
     return str(min(numbers, key=lambda number: abs(number - expected)))
 
 
-STRATEGIES = [
-    *omissions(_solve, "the rank", "the second half of each number", "the last third of the list"),
+def _count_groups(facts: Facts, rng: Rng) -> str:
+    """Takes the groups that differ only in the last digit to be of one size, and ranks only one of them."""
+    numbers, rank = facts
+    beginnings = sorted({number // 10 for number in numbers}, reverse=True)
+    place, within = divmod((2 * rank - 1) * len(beginnings), 2 * len(numbers))
+    group = sorted((number for number in numbers if number // 10 == beginnings[place]), reverse=True)
+    return str(group[within * len(group) // (2 * len(numbers))])
+
+
+def strategies(digits: int) -> list[Strategy]:
+    """Leaving out the last digit of longer numbers saves next to nothing, and it wins at least one time in ten."""
+    return [*_STRATEGIES, *(omissions(_solve, "the last digit") if digits <= _MOST_SHORT_DIGITS else [])]
+
+
+_STRATEGIES = [
+    *omissions(
+        _solve, "the rank", "the second half of each number", "the last two digits", "the last third of the list"
+    ),
     Strategy("the same quantile of two thirds of the list", "omission", _from_a_sample),
     Strategy("the number nearest to where an even spread would put it", "surface", _interpolate),
+    Strategy("count the groups that share all but the last digit", "surface", _count_groups),
     Strategy("the median", "surface", lambda facts, _: str(median_high(facts.numbers))),
     Strategy("the number at that place in the list", "surface", lambda facts, _: str(facts.numbers[facts.rank - 1])),
 ]

@@ -12,7 +12,9 @@ from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.math.arithmetic import SKIPPED, Token, Value, evaluated
 from rlvr_generators.strategies.omission import omissions
 
+_TINY_TERMS = {"the terms under 0.01%": 10_000, "the terms under 0.1%": 1_000}
 RULES = (
+    *_TINY_TERMS,
     "the brackets",
     "the precedence",
     "the denominators",
@@ -21,7 +23,6 @@ RULES = (
     "the last number",
     "the additions",
     "the subtractions",
-    "the tiny terms",
 )
 _TOKEN = re.compile(r"\\frac\{([0-9]+)\}\{([0-9]+)\}|([0-9]+)(?:\^([23]))?|(\\times|\\div|\S)")
 _SYMBOLS = {"\\times": "*", "\\div": "/"}
@@ -44,15 +45,16 @@ def misread(text: str, ignored: str) -> Value | None:
     operations = dict(OPERATIONS)
     if ignored in SKIPPED:
         operations[SKIPPED[ignored]] = lambda one, _: one
-    elif ignored == "the tiny terms":
-        operations["+"], operations["-"] = _rough_sum, lambda one, other: _rough_sum(one, -other)
+    elif ignored in _TINY_TERMS:
+        rough_sum = partial(_rough_sum, _TINY_TERMS[ignored])
+        operations["+"], operations["-"] = rough_sum, lambda one, other: rough_sum(one, -other)
     return evaluated(_tokens(text, ignored), ignored, operations)
 
 
-def _rough_sum(one: Value, other: Value) -> Value:
-    """A term under a thousandth of the other is dropped."""
+def _rough_sum(ratio: int, one: Value, other: Value) -> Value:
+    """A term is dropped if the other is over `ratio` times its size."""
     small, large = sorted((Fraction(one), Fraction(other)), key=abs)
-    return large if 1_000 * abs(small) < abs(large) else large + small
+    return large if ratio * abs(small) < abs(large) else large + small
 
 
 def _as_decimal(value: Value | None) -> str | None:
