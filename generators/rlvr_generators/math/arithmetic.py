@@ -30,7 +30,7 @@ class Arithmetic(Task):
     measure_name = "single-digit steps by the school methods"
     split_namespace = expression.SPLIT_NAMESPACE
     levels = LevelTable(
-        operations=(2, 2, 4, 5, 6, 8, 11, 15, 20, 26, 34, 42, 50, 58, 66, 74),
+        operations=(2, 2, 4, 6, 6, 8, 11, 15, 20, 26, 34, 42, 50, 58, 66, 74),
         digits=(1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14),
         operators=lambda level: "+-" if level < 2 else "+-*" if level < 3 else "+-*/",
         needs_order=lambda level: level >= 2,
