@@ -58,7 +58,7 @@ TASKS = {
         "CipherKnownText-v0": "ciphers:CipherKnownText",
         "Dyck-v0": "dyck:Dyck",
         "DyckErrors-v0": "dyck:DyckErrors",
-        "DyckTrace-v0": "dyck:DyckTrace",
+        "DyckTrace-v0": "dyck_trace:DyckTrace",
         "Instructions-v0": "instructions:Instructions",
         "LongContext-v0": "long_context:LongContext",
         "ObjectCounting-v0": "object_counting:ObjectCounting",

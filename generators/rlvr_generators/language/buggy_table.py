@@ -15,6 +15,8 @@ from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
 
+_IN_THE_SUM, _NEAR_MISS = 1, 2
+"""Marks on a number that is summed, and on a tested number that is just too small."""
 _TRIES = 200
 """Draws in search of a problem in which everything matters. Some knobs allow none."""
 
@@ -30,8 +32,8 @@ class BuggyTable(Task):
     deliberate_distractors = "the cells that were in neither of the two columns asked about"
     levels = LevelTable(
         rows=(3, 4, 4, 5, 6, 8, 10, 13, 17, 24),
-        columns=(3, 3, 3, 4, 4, 5, 5, 6, 7, 8),
-        faults=(1, 2, 5, 5, 5, 6, 6, 7, 8, 9),
+        columns=(3, 3, 4, 4, 5, 6, 6, 7, 7, 8),
+        faults=(1, 2, 6, 6, 6, 6, 7, 7, 8, 9),
     )
 
     rows: int = knob("rows", low=3, high=100)
@@ -75,23 +77,32 @@ class BuggyTable(Task):
         )
 
     def _draw(self, rng: Rng) -> tuple[Table, Saved]:
-        """The original table, and what became of it. Each fault is aimed at a cell that is in the sum."""
+        """The original table, and what became of it. Each fault is aimed at a cell that bears on the sum."""
         table: Table = [[rng.between(1, 99) for _ in range(self.columns)] for _ in range(self.rows)]
         for cell in rng.sample(range(self.rows * self.columns), self.rows * self.columns // 8):
             table[cell // self.columns][cell % self.columns] = None
         (summed, tested), floor = rng.sample(range(self.columns), 2), rng.between(20, 60)
         damaged = [list(row) for row in table]
-        marks: Table = [
-            [1 if at == summed and (row[tested] or 0) > floor else None for at in range(self.columns)] for row in table
-        ]
-        kinds = rng.shuffled((rng.shuffled(KINDS) * self.faults)[: self.faults - 1])
+        marks: Table = [[None] * self.columns for _ in table]
+        for row, marked in zip(table, marks, strict=True):
+            if (value := row[tested] or 0) > floor:
+                marked[summed] = _IN_THE_SUM
+            elif value > floor - 20:
+                marked[tested] = _NEAR_MISS
         faults = []
-        for kind in kinds:
-            marked = [(number, at) for number, row in enumerate(marks) for at, mark in enumerate(row) if mark]
-            faults.append(self._fault(rng, kind, *rng.choice(marked or [(0, summed)])))
+        for kind, aim in self._aimed_kinds(rng):
+            cells = [(number, at) for number, row in enumerate(marks) for at, mark in enumerate(row) if mark == aim]
+            faults.append(self._fault(rng, kind, *rng.choice(cells or [(0, summed)])))
             faults[-1].apply(damaged)
-            faults[-1].apply(marks)
+            if kind != "growth":
+                faults[-1].apply(marks)
         return table, Saved(damaged, rng.chance(0.5), faults, summed, tested, floor)
+
+    def _aimed_kinds(self, rng: Rng) -> list[tuple[str, int]]:
+        """The kinds are dealt in turn. After the first round, a growth lifts a tested number over the bound."""
+        aimed = [(kind, _IN_THE_SUM) for kind in rng.shuffled(KINDS) * self.faults]
+        aimed.insert(len(KINDS), ("growth", _NEAR_MISS))
+        return rng.shuffled(aimed[: self.faults - 1])
 
     def _fault(self, rng: Rng, kind: str, row: int, column: int) -> Fault:
         if kind == "shift":

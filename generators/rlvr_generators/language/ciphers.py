@@ -56,7 +56,7 @@ class CipherKnownKey(CipherTask):
     grows_by = "length"
     measure_name = "letters times steps"
     partial_credit = "the share of the letters that is right from the start, less the first"
-    levels = LevelTable(letters=(4, 8, 8, 12, 14, 20, 24, 32, 44, 60), steps=(1, 1, 2, 2, 3, 3, 4, 5, 6, 8))
+    levels = LevelTable(letters=(4, 8, 8, 12, 14, 18, 24, 32, 44, 60), steps=(1, 1, 2, 2, 3, 4, 4, 5, 6, 8))
 
     letters: int = knob("letters in the message", low=4, high=1_000)
     steps: int = knob("steps of encryption", low=1, high=20)
@@ -82,7 +82,9 @@ class CipherKnownKey(CipherTask):
     def _steps(self, rng: Rng) -> list[Step]:
         """The two sorts take turns, so that neighbours never merge into one step."""
         # Only a keyword makes it matter whether letters are moved before or after they are replaced.
-        keyed = 2 * rng.below((self.steps + 1) // 2) if self.steps > 1 else None
+        # Where there is room, letters are moved both before it and after it.
+        places = range(2, self.steps - 1, 2) or range(0, self.steps, 2)
+        keyed = rng.choice(places) if self.steps > 1 else None
         steps: list[Step] = []
         for number in range(self.steps):
             if number % 2 == 0:
@@ -112,15 +114,15 @@ class CipherKnownText(CipherTask):
     measure_name = "bits in the settings"
     partial_credit = "the share of the letters that is right from the start, less those that a careless pass gets"
     levels = LevelTable(
-        letters=(4, 6, 15, 18, 21, 23, 26, 31, 38, 48),
+        letters=(4, 6, 15, 18, 21, 25, 28, 32, 38, 48),
         period=(1, 2, 3, 3, 4, 5, 6, 7, 8, 11),
-        block=(1, 1, 1, 3, 4, 4, 5, 6, 8, 10),
+        block=(1, 1, 1, 3, 4, 7, 8, 10, 12, 16),
         multiplies=lambda level: level >= 5,
     )
 
     letters: int = knob("letters in the message", low=4, high=500)
     period: int = knob("numbers in the key, at most", low=1, high=16)
-    block: int = knob("letters in a reversed block, at most", low=1, high=12)
+    block: int = knob("letters in a reversed block, at most", low=1, high=20)
     multiplies: bool = knob("letters are also multiplied by a secret factor")
 
     def generate(self, rng: Rng) -> Draft:

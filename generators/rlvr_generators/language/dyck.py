@@ -1,4 +1,4 @@
-"""Dyck words: close the brackets, find the first fault, or find the wrong step of a trace."""
+"""Dyck words: close the brackets, or find the first fault."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,22 +11,18 @@ from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.language import dyck as cheap
-from rlvr_generators.task import Draft, Exemption, Task
-from rlvr_generators.wording import numbered, spaced
+from rlvr_generators.task import Draft, Task
+from rlvr_generators.wording import spaced
 from rlvr_verifiers.general.characters import Characters
 from rlvr_verifiers.general.numbers import Labelled
 
 # No braces, since unbalanced ones cannot stand in a box.
-_CLOSERS = {"(": ")", "[": "]", "<": ">"}
+CLOSERS = {"(": ")", "[": "]", "<": ">"}
 _RULES = (
     "The brackets ( ), [ ] and < > must nest: a closing bracket closes the latest one still open, and must match it."
 )
 _RENAMINGS = [str.maketrans("()[]<>", "".join(pairs)) for pairs in permutations(("()", "[]", "<>"))]
-_ONE_SLIP = (
-    "A slip is either at the top of the stack or below it, so a check of one part finds at least half of them. Most "
-    "are below it, where the whole stack has to be compared with the one before."
-)
-_TRIES = 50
+_TRIES = 200
 """Draws in search of a problem that hides its answer well. Some knobs allow none."""
 
 
@@ -40,7 +36,7 @@ def _walk(rng: Rng, length: int, open_at_end: int, persistence: float = 0) -> li
         elif not rng.chance(persistence):
             closes = rng.random() * left < closings * (len(stack) + 2) / (len(stack) + 3)
         if closes:
-            bracket, stack = _CLOSERS[stack[-1]], stack[:-1]
+            bracket, stack = CLOSERS[stack[-1]], stack[:-1]
         else:
             stack += (bracket := rng.choice("([<"))
         walk.append((bracket, stack))
@@ -69,21 +65,23 @@ class Dyck(BracketTask):
     example = "bracket bracket ..."
     measure_name = "brackets in the sequence"
     partial_credit = "the share of the brackets that is right from the start, above what a careless pass gets"
-    levels = LevelTable(pairs=(2, 3, 5, 7, 11, 17, 27, 44, 75, 130), unclosed=(3, 3, 4, 5, 6, 8, 11, 15, 20, 28))
+    levels = LevelTable(pairs=(2, 3, 5, 8, 14, 28, 38, 54, 80, 130), unclosed=(3, 3, 4, 5, 6, 8, 11, 15, 20, 28))
 
     pairs: int = knob("pairs that are already closed", low=0, high=2_000)
     unclosed: int = knob("brackets to close", low=1, high=200)
 
     def generate(self, rng: Rng) -> Draft:
-        careless = [*cheap.CARELESS_CLOSINGS.values()] if self.pairs >= 4 else []
-        if self.pairs >= 12:
-            careless += cheap.DEEPER_CLOSINGS.values()
+        rounds = min(cheap.MOST_ROUNDS, self.pairs // 4, self.unclosed - 1)
+        careless = cheap.careless_closings(rounds).values() if rounds else ()
         for _ in range(_TRIES):
-            walk = _walk(rng, 2 * self.pairs + self.unclosed, self.unclosed)
+            walk = _walk(rng, 2 * self.pairs + self.unclosed, self.unclosed, persistence=0.4 if rounds > 1 else 0)
             text = "".join([bracket for bracket, _ in walk])
-            closing = "".join([_CLOSERS[bracket] for bracket in reversed(walk[-1][1])])
-            best = max((shared_start(close(text), closing) for close in careless), default=0)
-            if best <= self.unclosed // 2:
+            closing = "".join([CLOSERS[bracket] for bracket in reversed(walk[-1][1])])
+            best = 0
+            for close in careless:
+                if (best := max(best, shared_start(close(text), closing))) > self.unclosed // 2:
+                    break
+            else:
                 break
         return Draft(
             question=(
@@ -113,7 +111,7 @@ class DyckErrors(BracketTask):
     pairs: int = knob("pairs of brackets, before the fault is put in", low=3, high=2_000)
 
     def generate(self, rng: Rng) -> Draft:
-        span, layers = min(40, self.pairs // 5), min(5, self.pairs // 12)
+        span, layers = min(40, self.pairs // (5 if self.pairs < 40 else 3)), min(5, self.pairs // 12)
         for _ in self.attempts():
             walk = _walk(rng, 2 * self.pairs, 0, persistence=0.4)
             text = "".join([bracket for bracket, _ in walk])
@@ -147,7 +145,7 @@ def _hidden_faults(text: str, span: int, layers: int) -> dict[int, list[int]]:
     hidden: list[tuple[int, int]] = []
     opened, depths = [], [0]
     for at, bracket in enumerate(text):
-        if bracket in _CLOSERS:
+        if bracket in CLOSERS:
             opened.append(at)
             depths.append(0)
             continue
@@ -160,65 +158,3 @@ def _hidden_faults(text: str, span: int, layers: int) -> dict[int, list[int]]:
         for start, end in hidden
     }
     return {end: others for end, others in around.items() if others}
-
-
-@dataclass(frozen=True)
-class DyckTrace(BracketTask):
-    """Find the first wrong step in a trace of a stack of brackets, or say that there is none."""
-
-    example = "12345"
-    measure_name = "steps"
-    exemptions = (
-        Exemption("strategies", range(2, 10), _ONE_SLIP),
-        Exemption("dense", range(5, 10), _ONE_SLIP),
-    )
-    levels = LevelTable(steps=(6, 10, 24, 28, 34, 42, 54, 72, 100, 140))
-
-    steps: int = knob("steps in the trace", low=4, high=500)
-
-    def generate(self, rng: Rng) -> Draft:
-        # Most slips of a long trace swap two brackets inside the stack, which keeps its height, ends and counts.
-        is_swap = self.steps > 12 and not rng.chance(0.04)
-        fault = rng.choice([0, *range(7 if is_swap else 1, self.steps + 1)])
-        open_at_end = self.steps % 2 + 2 * (1 + (self.steps > 12) + self.steps // 14)
-        for _ in self.attempts():
-            walk = _walk(rng, self.steps, open_at_end)
-            if not (is_swap and fault) or _swaps(walk[fault - 1][1]):
-                break
-        lines, stack = [], ""
-        for number, (bracket, _) in enumerate(walk, 1):
-            if bracket not in _CLOSERS:  # After a slip the sequence follows the slip, so that no later step shows it.
-                bracket = _CLOSERS[stack[-1]] if stack else rng.choice("([<")
-            stack = stack + bracket if bracket in _CLOSERS else stack[:-1]
-            if number == fault:
-                stack = rng.choice(_swaps(stack) if is_swap else _slips_at_the_top(stack))
-            lines.append(cheap.Line(bracket, stack))
-        shown = (f"Read {bracket} and the stack is: {spaced(stack) or 'empty'}" for bracket, stack in lines)
-        return Draft(
-            question=(
-                "Someone traces brackets with a stack that starts empty, and is written from bottom to top. An "
-                "opening bracket, one of ( [ <, goes on top. A closing bracket takes the top one off. Nothing else may "
-                f"change.\n\n{numbered(shown)}\n\nWhich is the first step whose stack is wrong? Answer with its "
-                "number, or with 0 if every step is right."
-            ),
-            identity=spaced(bracket + stack for bracket, stack in lines),
-            answer=str(fault),
-            verifier=Labelled(fault, words=("step", "the")),
-            measure=self.steps,
-            facts=lines,
-        )
-
-    def strategies(self) -> Sequence[Strategy]:
-        return cheap.trace_strategies()
-
-
-def _swaps(stack: str) -> list[str]:
-    """Two neighbours change places, above the bottom bracket and below the top two."""
-    places = [at for at in range(1, len(stack) - 3) if stack[at] != stack[at + 1]]
-    return [stack[:at] + stack[at + 1] + stack[at] + stack[at + 2 :] for at in places]
-
-
-def _slips_at_the_top(stack: str) -> list[str]:
-    """The top bracket is lost, changed or doubled."""
-    slips = [stack[:-1] + top for top in ("", *_CLOSERS, stack[-1:] * 2)]
-    return [slip for slip in slips if slip != stack]

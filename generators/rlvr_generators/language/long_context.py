@@ -34,7 +34,7 @@ class LongContext(Task):
     measure_name = "passages times hops"
     partial_credit = "half the F1 of the cited passages, above what citing half of them earns"
     deliberate_distractors = "the facts off the chain, which are made like those on it, and a near miss for each fact"
-    levels = LevelTable(passages=(2, 6, 24, 32, 44, 64, 100, 180, 320, 600), hops=(1, 2, 3, 4, 5, 6, 7, 8, 10, 12))
+    levels = LevelTable(passages=(2, 6, 30, 36, 48, 64, 100, 180, 320, 600), hops=(1, 2, 4, 4, 5, 6, 7, 8, 10, 12))
 
     passages: int = knob("passages of four sentences; about 50 tokens each", low=2, high=10_000)
     hops: int = knob("facts in the chain", low=1, high=50)
@@ -48,14 +48,16 @@ class LongContext(Task):
 
     def generate(self, rng: Rng) -> Draft:
         count = PER_PASSAGE * self.passages
-        relations = rng.sample(_RELATIONS, min(len(_RELATIONS), 2 + self.passages // 60))
+        relations = rng.sample(_RELATIONS, min(len(_RELATIONS), max(2 + self.passages // 60, min(3, self.hops))))
         people = max(6, 2 * self.hops, -(-count // (2 * len(relations))))
         links = {relation: _ring(rng, people) for relation in relations}
         # The chain is chosen after the facts, so that nothing marks those on it.
         chain, asked = [0], list[str]()
         for _ in range(self.hops):
             onward = [relation for relation in relations if links[relation][0][chain[-1]] not in chain]
-            asked.append(rng.choice(onward or relations))
+            # Each relation has its turn before any has a second, so that few orders of the hops are alike.
+            unasked = [relation for relation in onward if relation not in asked]
+            asked.append(rng.choice(unasked or onward or relations))
             chain.append(links[asked[-1]][0][chain[-1]])
         if len(asked) > 2 and asked == asked[::-1]:  # Then the order of the hops would not matter.
             asked[-1] = rng.choice([relation for relation in relations if relation != asked[0]])

@@ -26,6 +26,7 @@ _KINDS = {
 _KIND_NAMES = tuple(_KINDS)
 _FULL_STORY = 7
 """From this many sentences, there is room for every kind of sentence to touch the count."""
+_DECOY_SENTENCES = 6
 Move = tuple[str, int]
 """A sale or a gift, and who has the things afterwards if it is a gift."""
 
@@ -41,7 +42,7 @@ class ObjectCounting(Task):
     deliberate_distractors = "other people's objects, objects of other kinds, and plans that came to nothing"
     levels = LevelTable(
         people=(1, 2, 2, 2, 3, 3, 4, 4, 5, 6),
-        sentences=(3, 5, 9, 13, 18, 27, 42, 65, 100, 170),
+        sentences=(3, 5, 13, 16, 20, 27, 42, 65, 100, 170),
         kinds=(1, 1, 1, 2, 2, 2, 2, 3, 3, 3),
     )
 
@@ -102,7 +103,18 @@ class ObjectCounting(Task):
             bought, received = rng.shuffled([("sells", 0), ("gives", taker)])
             threads.append(_thread(rng, 0, wanted[0], [bought]))
             threads.append(_thread(rng, giver, wanted[-1], [("gives", 0), received]))
-        return threads + [_thread(rng, 0, kind, []) for kind in wanted[1:-1][: self.sentences - _FULL_STORY]]
+        threads += [_thread(rng, 0, kind, []) for kind in wanted[1:-1][: self.sentences - _FULL_STORY]]
+        if self.people > 1 and self.sentences - sum(map(len, threads)) >= _DECOY_SENTENCES:
+            threads += self._decoy_threads(rng, rng.choice(wanted), unwanted)
+        return threads
+
+    def _decoy_threads(self, rng: Rng, wanted: str, unwanted: str) -> list[list[Event]]:
+        """A gift and a sale that are of the wrong kind, and a gift and a sale that are other people's."""
+        owner, *others = rng.shuffled(range(1, self.people))
+        return [
+            _thread(rng, owner, unwanted, [("gives", 0), ("sells", 0)]),
+            _thread(rng, owner, wanted, [*(("gives", other) for other in others[:1]), ("sells", 0)]),
+        ]
 
     def _move(self, rng: Rng) -> Move:
         return ("gives", rng.below(self.people)) if rng.chance(0.7) else ("sells", 0)

@@ -60,8 +60,12 @@ class Saved(NamedTuple):
         """In the order in which they are written out."""
         return [value for line in (self.table if self.by_rows else zip(*self.table, strict=True)) for value in line]
 
-    def terms(self) -> list[int]:
+    def original(self) -> Table:
         table = [list(row) for row in self.table]
         for fault in reversed(self.faults):
             fault.apply(table, undo=True)
+        return table
+
+    def terms(self) -> list[int]:
+        table = self.original()
         return [value for row in table if (value := row[self.summed]) and (row[self.tested] or 0) > self.floor]

@@ -64,10 +64,20 @@ class TableQuery(Task):
             facts=query,
         )
 
+    def _kinds(self, rng: Rng) -> list[str]:
+        """They are dealt in turn. A long query mixes its updates with its rankings, so that the order matters."""
+        for _ in self.attempts():
+            kinds = rng.shuffled((rng.shuffled(STEPS) * self.steps)[: self.steps])
+            updates = [at for at, kind in enumerate(kinds) if kind in ("add", "double")]
+            rankings = [at for at, kind in enumerate(kinds) if kind in ("rank", "lowest")]
+            if self.steps < len(STEPS) or (updates[0] < rankings[-1] and rankings[0] < updates[-1]):
+                break
+        return kinds
+
     def _steps(self, rng: Rng, table: list[Row], question: Question) -> tuple[list[Step], list[list[Row]]]:
-        """The kinds are dealt in turn, and each step changes the answer so far. The table at each stage comes too."""
+        """Each step changes the answer so far. The table at each stage comes too."""
         steps, stages = [], [table]
-        for due in rng.shuffled((rng.shuffled(STEPS) * self.steps)[: self.steps]):
+        for due in self._kinds(rng):
             rows, before = stages[-1], question.answer(stages[-1])
             for attempt in self.attempts():
                 step = _step(rng, due if attempt < _TRIES_OF_A_KIND else rng.choice(list(STEPS)), rows, question)

@@ -55,7 +55,7 @@ class SortingTask(Task):
 
     def setting(self, rng: Rng, widest: int) -> tuple[str, list[str]]:
         """The moved letters, and the words. These come in sets that begin alike, and that the moved letters reorder."""
-        depths = (1,) if self.words < 6 else (2, 1) if self.words < 10 else (2, 1, 3, 2)
+        depths = (1,) if self.words < 6 else (2, 1) if self.words < 10 else (2, 3, 1, 3, 3)
         chosen: dict[str, None] = {}
         deciding: list[list[str]] = []
         for number in self.attempts():
@@ -66,14 +66,17 @@ class SortingTask(Task):
             if len(chosen) >= self.words:
                 break
         words, leading = list(chosen)[: self.words], deciding[0]
-        while len(leading) > 2:
+        while len(leading) > min(3, max(2, self.moved)):
             del leading[rng.below(len(leading))]
-        letters = list(dict.fromkeys(leading + [each[0] for each in deciding[1 : len(depths)]]))[: self.moved]
+        if len(leading) == 3:  # They end up neither in their usual order nor in its reverse.
+            middle = leading.pop(1)
+            leading = rng.choice(([middle, *leading], [*leading, middle]))[:: rng.choice((1, -1))]
+        letters = list(dict.fromkeys(leading + [each[0] for each in deciding[1:3]]))[: self.moved]
         if len(letters) < self.moved:  # Next come other letters that decide an order, and then any.
             for pool in (sorted({word[0] for word in words}.union(*deciding)), ascii_lowercase):
                 unused = [letter for letter in pool if letter not in letters]
                 letters += rng.sample(unused, min(self.moved - len(letters), len(unused)))
-        # The first set's two letters stay out of their usual order, so that the order of the moved letters matters.
+        # The first set's letters stay out of their usual order, so that the order of the moved letters matters.
         in_turn = iter(leading)
         return "".join([next(in_turn) if letter in leading else letter for letter in rng.shuffled(letters)]), words
 
@@ -123,7 +126,7 @@ class WordSorting(SortingTask):
             return []
         if self.moved <= 3:
             return [cheap.two_letter_key]
-        return [*CARELESS_KEYS.values(), *([cheap.three_letter_key] if self.words >= 10 else [])]
+        return [*CARELESS_KEYS.values(), *(cheap.DEEPER_KEYS.values() if self.words >= 10 else ())]
 
     def strategies(self) -> Sequence[Strategy]:
         return cheap.sorting_strategies()

@@ -1,80 +1,111 @@
-"""Search for steps that lead from a scene's first shape to another, and that need every word."""
+"""Search for steps that lead from a scene's named shape to another, and that need every word."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.vision import shapes as cheap
-from rlvr_generators.vision.scenes import DIRECTIONS, Shape, Step, followed
+from rlvr_generators.vision.scenes import ANY, DIRECTIONS, Shape, Step
 
 _VISITS_A_STEP = 4
 """A search gives up on its scene after this many partial chains for each step that is wanted."""
+_PLENTY = 8
+"""To ask for more shapes on one side would push the last step to the middle of the picture."""
+
+
+class Layout(dict[tuple[int, str], list[int]]):
+    """For a place and a relation, the places that it may lead to, the best first. Many scenes share one layout."""
+
+    def __init__(self, places: list[Shape]) -> None:
+        self.places = places
+        self._numbers = {place: number for number, place in enumerate(places)}
+        self.from_the_middle = sorted(range(len(places)), key=lambda at: cheap.MIDDLE.square_distance(places[at]))
+
+    def __missing__(self, key: tuple[int, str]) -> list[int]:
+        start, relation = key
+        found = sorted(Step(ANY, relation).candidates(self.places[start], self.places), reverse=relation == "farthest")
+        self[key] = [self._numbers[place] for _, place in found]
+        return self[key]
 
 
 class Describer:
-    """Unless it `is_strict`, any steps will do that the eye can follow."""
+    """It knows shapes by their places' numbers. Unless it `is_strict`, any steps will do that the eye can follow."""
 
-    def __init__(self, scene: list[Shape], length: int, is_strict: bool, rng: Rng) -> None:
-        self._scene, self._length, self._is_strict, self._rng = scene, length, is_strict, rng
-        names = sorted({name for shape in scene for name in (shape.color, shape.kind)})
-        self._groups = {name: [shape for shape in scene if shape.is_in(name)] for name in names}
+    def __init__(self, layout: Layout, looks: list[tuple[str, str]], length: int, is_strict: bool, rng: Rng) -> None:
+        self._layout, self._looks, self._length, self._is_strict, self._rng = layout, looks, length, is_strict, rng
+        self._groups: dict[str, set[int]] = {}
+        for place, look in enumerate(looks):
+            for name in look:
+                self._groups.setdefault(name, set()).add(place)
         # The farthest shape is the same from most places, so a step to it would make those before it needless.
         relations = ("nearest", *DIRECTIONS) if is_strict else ("nearest", "farthest", *DIRECTIONS)
-        self._options = [Step(*pair) for pair in product(names, relations)]
+        self._options = list(product(self._groups, relations))
+        self._groups[ANY] = set(range(len(looks)))
         self._visits_left = _VISITS_A_STEP * length
 
-    def search(self) -> tuple[list[Shape], list[Step]]:
+    def search(self, first: int) -> tuple[list[int], list[Step]]:
         """The shapes on the way, none of them twice, and the steps. Both are empty if it finds none."""
-        first = self._scene[0]
-        rivals = [shape for shape in self._scene[1:] if shape.color == first.color or shape.kind == first.kind]
-        for chain, steps in self._extended([first], [], rivals):
-            if not self._is_strict or self._is_well_hidden(chain[-1], steps):
-                return chain, steps
-        return [], []
+        color, kind = self._looks[first]
+        return next(self._extended([first], [], self._groups[color] ^ self._groups[kind]), ([], []))
 
     def _extended(
-        self, chain: list[Shape], steps: list[Step], rivals: list[Shape]
-    ) -> Iterator[tuple[list[Shape], list[Step]]]:
+        self, chain: list[int], steps: list[Step], rivals: set[int]
+    ) -> Iterator[tuple[list[int], list[Step]]]:
         """The `rivals` are the shapes that could be taken for the last of the chain."""
         if len(steps) == self._length:
             yield chain, steps
             return
         self._visits_left -= 1
-        is_last = len(steps) + 1 == self._length
-        for step in self._rng.shuffled(self._options):
+        start, is_strict_end = chain[-1], self._is_strict and len(steps) + 1 == self._length
+        for name, relation in self._rng.shuffled(self._options):
             if self._visits_left < 0:
                 return
-            group = self._groups[step.group]
-            if self._is_strict and is_last and not self._is_wide_open(step, chain[-1]):
+            if is_strict_end and not self._is_wide_open(start, name, relation):
                 continue
-            target = step.target(chain[-1], group)
+            target = self._reading(start, name, relation)
             if target is None or target in chain:
                 continue
-            if self._is_strict and is_last and self._survives_misreading(target, [*steps, step]):
-                continue
             # A reader who took a rival for the shape before must not be led to the right one all the same.
-            near_first = sorted(rivals, key=target.square_distance)
-            if not (self._is_strict and any(step.reading(rival, group) is target for rival in near_first)):
-                others = [shape for shape in group if shape is not target]
-                yield from self._extended([*chain, target], [*steps, step], others)
+            near_first = filter(rivals.__contains__, self._layout[target, "nearest"] if self._is_strict else ())
+            if any(self._reading(rival, name, relation) == target for rival in near_first):
+                continue
+            longer = [*steps, Step(name, relation)]
+            if self._is_clear(start, longer[-1]) and (
+                not is_strict_end or self._is_well_hidden(chain[0], longer, target)
+            ):
+                yield from self._extended([*chain, target], longer, self._groups[name] - {target})
 
-    def _is_wide_open(self, step: Step, start: Shape) -> bool:
-        """Whether a step leaves much to choose from: half of the shapes, with most of those on its side."""
-        group = self._groups[step.group]
-        return 2 * len(group) >= len(self._scene) and 2 * len(step.candidates(start, group)) > len(group)
+    def _reading(self, start: int, name: str, relation: str) -> int | None:
+        return next(filter(self._groups[name].__contains__, self._layout[start, relation]), None)
 
-    def _survives_misreading(self, target: Shape, steps: list[Step]) -> bool:
-        return any(followed(self._scene[0], misread, self._scene) is target for misread in _misread(steps))
+    def _followed(self, start: int, steps: Sequence[Step]) -> int | None:
+        for step in steps:
+            if (reached := self._reading(start, *step)) is None:
+                return None
+            start = reached
+        return start
 
-    def _is_well_hidden(self, target: Shape, steps: list[Step]) -> bool:
-        first = self._scene[0]
-        facts = cheap.Description(self._scene, first.color, first.kind, steps)
+    def _is_clear(self, start: int, step: Step) -> bool:
+        places = self._layout.places
+        return step.is_clear(places[start], [places[at] for at in self._groups[step.group] if at != start])
+
+    def _is_wide_open(self, start: int, name: str, relation: str) -> bool:
+        """Whether a step leaves much to choose from: half of the shapes, with most or plenty of those on its side."""
+        group = self._groups[name]
+        if 2 * len(group) < len(self._looks):
+            return False
+        return 2 * len(group.intersection(self._layout[start, relation])) > min(len(group), 2 * _PLENTY)
+
+    def _is_well_hidden(self, first: int, steps: list[Step], target: int) -> bool:
+        if any(self._followed(first, misread) == target for misread in _misread(steps)):
+            return False
         # Steps lead inwards more often than not. Refusing every central target would mark the others.
-        if target in cheap.central(facts) and self._rng.chance(0.8):
+        ranked = [at for at in self._layout.from_the_middle if at in self._groups[steps[-1].group]]
+        if self._rng.below(2 * len(ranked) // 3) > ranked.index(target):
             return False
         # If the steps led most look-alikes of the first shape off the picture, they would give that shape away.
-        alike = self._groups[first.color], self._groups[first.kind]
-        return all(4 * len(facts.ends(shapes, steps)) >= 3 * len(shapes) for shapes in alike)
+        alike = [self._groups[name] for name in self._looks[first]]
+        return all(4 * sum(self._followed(at, steps) is None for at in group) <= len(group) for group in alike)
 
 
 def _misread(steps: list[Step]) -> Iterator[list[Step]]:

@@ -63,7 +63,7 @@ class Step(NamedTuple):
         axis, sign = DIRECTIONS.get(self.relation, (0, 0))
         group, x, y = self.group, 2 * start.left + start.side, 2 * start.top + start.side
         found = []
-        for shape in scene:  # Most of the time that a problem takes is spent here, so it makes no calls.
+        for shape in scene:  # Much of the time that a problem takes is spent here, so it makes no calls.
             color, kind, left, top, side = shape
             if group in (color, kind, ANY) and shape is not start:
                 across, down = 2 * left + side - x, 2 * top + side - y
@@ -76,23 +76,20 @@ class Step(NamedTuple):
         found = self.candidates(start, scene)
         return (max if self.relation == "farthest" else min)(found)[1] if found else None
 
-    def target(self, start: Shape, scene: Sequence[Shape]) -> Shape | None:
-        """None unless there is a choice, and the eye can make it without measuring."""
-        group = [shape for shape in scene if shape.is_in(self.group) and shape != start]
-        if self.relation in DIRECTIONS:
-            axis, sign = DIRECTIONS[self.relation]
-            # Whatever could be thought to lie on that side is a rival, but the target must lie wholly there.
-            group = [shape for shape in group if sign * shape.offset(start, axis) > -4 * GAP]
-        if len(group) < 2:
-            return None
-        squares = {shape: shape.square_distance(start) for shape in group}
-        best, rival = sorted(group, key=squares.__getitem__, reverse=self.relation == "farthest")[:2]
-        near, far = sorted((squares[best], squares[rival]))
+    def is_clear(self, start: Shape, group: Sequence[Shape]) -> bool:
+        """Whether there is a choice among the group's other shapes, and the eye can make it without measuring."""
+        axis, sign = DIRECTIONS.get(self.relation, (0, 0))
+        # Whatever could be thought to lie on that side is a rival, but the target must lie wholly there.
+        ranked = sorted(
+            [(shape.square_distance(start), shape) for shape in group if sign * shape.offset(start, axis) > -4 * GAP],
+            reverse=self.relation == "farthest",
+        )
+        if len(ranked) < 2:
+            return False
+        (near, far), best = sorted((ranked[0][0], ranked[1][0])), ranked[0][1]
         if 16 * far < 25 * near:  # The distances differ by less than a quarter.
-            return None
-        if self.relation in DIRECTIONS and sign * best.offset(start, axis) < best.side + start.side + 2 * GAP:
-            return None
-        return best
+            return False
+        return not sign or sign * best.offset(start, axis) >= best.side + start.side + 2 * GAP
 
 
 def followed(start: Shape, steps: Sequence[Step], scene: Sequence[Shape]) -> Shape | None:

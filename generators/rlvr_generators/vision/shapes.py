@@ -12,14 +12,14 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.vision import shapes as cheap
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.vision.describing import Describer
+from rlvr_generators.vision.describing import Describer, Layout
 from rlvr_generators.vision.drawing import COLORS, KINDS, SIDE, WHITE, canvas, draw
 from rlvr_generators.vision.scenes import GAP, Shape, Step
 from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 
 _CROWD = 12
 """From this many shapes, there are enough for every word of the description to matter."""
-_SCENES_OF_A_LAYOUT = 20
+_SCENES_OF_A_LAYOUT = 60
 _TRIES = 600
 """Scenes drawn in search of such a description. Some knobs allow none."""
 
@@ -34,7 +34,7 @@ class ShapeGrounding(Task):
     partial_credit = "the intersection over union"
     deliberate_distractors = "the shapes that the description does not lead through"
     image_size = (SIDE, SIDE)
-    levels = LevelTable(shapes=(2, 5, 16, 18, 20, 22, 25, 28, 33, 40), relations=(0, 0, 1, 1, 2, 2, 3, 4, 5, 6))
+    levels = LevelTable(shapes=(2, 5, 16, 18, 20, 22, 25, 28, 33, 40), relations=(0, 0, 1, 2, 2, 3, 3, 4, 5, 6))
 
     shapes: int = knob("shapes in the picture", low=2, high=40)
     relations: int = knob("steps from the shape that is named to the one that is asked for", low=0, high=8)
@@ -51,13 +51,13 @@ class ShapeGrounding(Task):
     def generate(self, rng: Rng) -> Draft:
         scene, chain, steps = self._described_scene(rng)
         names = ascii_uppercase[: len(chain)]
-        sentences = [f"A is the {scene[0].color} {scene[0].kind}.", *map(Step.sentence, steps, names[1:], names)]
+        sentences = [f"A is the {chain[0].color} {chain[0].kind}.", *map(Step.sentence, steps, names[1:], names)]
         pixels = canvas(WHITE)
         for shape in scene:
             draw(pixels, shape.kind, COLORS[shape.color], shape.left, shape.top, shape.side)
         return Draft(
             question=self._question(sentences, names[-1]),
-            identity=(sorted(scene), scene[0], steps),
+            identity=(sorted(scene), chain[0], steps),
             answer=str(list(chain[-1].box)),
             verifier=ShapeGroundingChecker(chain[-1].box, self.iou),
             measure=self.shapes * len(sentences),
@@ -67,7 +67,7 @@ class ShapeGrounding(Task):
                 for name, shape in zip(names, chain, strict=True)
             ],
             image=pixels,
-            facts=cheap.Description(sorted(scene), scene[0].color, scene[0].kind, steps),
+            facts=cheap.Description(sorted(scene), chain[0].color, chain[0].kind, steps),
         )
 
     def _question(self, sentences: list[str], last: str) -> str:
@@ -84,20 +84,21 @@ class ShapeGrounding(Task):
         """The shapes, those that the description leads through, and its steps."""
         for attempt in self.attempts():
             if attempt % _SCENES_OF_A_LAYOUT == 0:
-                places = self._places(rng)
-            scene = self._scene(rng, places)
+                layout = Layout(self._places(rng))
+            looks, first = self._looks(rng), rng.below(self.shapes)
+            looks[0], looks[first] = looks[first], looks[0]
             is_strict = self.shapes >= max(_CROWD, 4 * self.relations) and self.relations > 0 and attempt < _TRIES
-            chain, steps = Describer(scene, self.relations, is_strict, rng).search()
+            chain, steps = Describer(layout, looks, self.relations, is_strict, rng).search(first)
             if chain:
                 break
-        return scene, chain, steps
+        scene = [Shape(*look, *place[2:]) for look, place in zip(looks, layout.places, strict=True)]
+        return scene, [scene[at] for at in chain], steps
 
-    def _scene(self, rng: Rng, places: list[Shape]) -> list[Shape]:
+    def _looks(self, rng: Rng) -> list[tuple[str, str]]:
         """No other shape looks like the first. There are two colors and two kinds, so that each group is large."""
         (color, other_color), (kind, other_kind) = rng.sample(list(COLORS), 2), rng.sample(KINDS, 2)
         cycle = [(color, other_kind), (other_color, kind)] * 2 + [(other_color, other_kind)]
-        looks = [(color, kind), *(rng.shuffled(cycle) * self.shapes)[: self.shapes - 1]]
-        return [Shape(*look, *place[2:]) for look, place in zip(looks, rng.shuffled(places), strict=True)]
+        return [(color, kind), *rng.shuffled((rng.shuffled(cycle) * self.shapes)[: self.shapes - 1])]
 
     def _places(self, rng: Rng) -> list[Shape]:
         largest = min(130, isqrt(2 * SIDE**2 // (5 * self.shapes)))

@@ -24,9 +24,10 @@ def dyck_errors(prompt):
 
 @solves("DyckTrace", levels=ANY_LEVEL)
 def dyck_trace(prompt):
-    read = ""
+    before, wrong = "", []
     for number, line in enumerate(items(prompt), 1):
-        read += line.split()[1]
-        if without_pairs(read) != re.sub("empty| ", "", line.partition(":")[2]):
-            return str(number)
-    return "0"
+        stack = re.sub("empty| ", "", line.partition(":")[2])
+        if without_pairs(before + line.split()[1]) != stack:
+            wrong.append(str(number))
+        before = stack
+    return ", ".join(wrong) or "0"

@@ -13,8 +13,21 @@ def _without(kinds: tuple[str, ...], saved: Saved) -> Saved:
     return saved._replace(faults=[fault for fault in saved.faults if fault.kind not in kinds])
 
 
-def _in_every_row(saved: Saved) -> Saved:
-    return saved._replace(faults=[fault._replace(rows=range(len(saved.table))) for fault in saved.faults])
+def _in_every_row(kinds: tuple[str, ...], saved: Saved) -> Saved:
+    rows = range(len(saved.table))
+    return saved._replace(faults=[each._replace(rows=rows) if each.kind in kinds else each for each in saved.faults])
+
+
+def _growth_moved(is_last: bool, saved: Saved) -> Saved:
+    return saved._replace(faults=sorted(saved.faults, key=lambda fault: (fault.kind == "growth") == is_last))
+
+
+def _tested_without(kinds: tuple[str, ...], saved: Saved) -> Saved:
+    """The summed column is repaired in full, and the tested one only in part."""
+    table = saved.original()
+    for row, careless in zip(table, _without(kinds, saved).original(), strict=True):
+        row[saved.tested] = careless[saved.tested]
+    return saved._replace(table=table, faults=())
 
 
 def _refilled(saved: Saved, cells: list[int | None], by_rows: bool) -> Saved:
@@ -24,6 +37,12 @@ def _refilled(saved: Saved, cells: list[int | None], by_rows: bool) -> Saved:
 
 
 MISREADINGS: dict[str, Callable[[Saved], Saved]] = {
+    "growth in the tested column": partial(_tested_without, ("growth",)),
+    "faults of one column in the tested column": partial(_tested_without, ("flip", "growth")),
+    "the order, and undo growth first": partial(_growth_moved, True),
+    "the order, and undo growth last": partial(_growth_moved, False),
+    "which rows a swap hit": partial(_in_every_row, ("swap",)),
+    "which rows a shift hit": partial(_in_every_row, ("shift",)),
     "the shifts": partial(_without, ("shift",)),
     "the swaps": partial(_without, ("swap",)),
     "the turned columns": partial(_without, ("flip",)),
@@ -32,7 +51,7 @@ MISREADINGS: dict[str, Callable[[Saved], Saved]] = {
     "faults of some rows": partial(_without, ("shift", "swap")),
     "every fault": lambda saved: saved._replace(faults=()),
     "the order of the faults": lambda saved: saved._replace(faults=saved.faults[::-1]),
-    "which rows a fault hit": _in_every_row,
+    "which rows a fault hit": partial(_in_every_row, ("shift", "swap")),
     "the empty cells": lambda saved: _refilled(
         saved, sorted(saved.cells(), key=lambda value: value is None), saved.by_rows
     ),

@@ -1,6 +1,6 @@
 """Decrypting with a step left out, or with a secret guessed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -37,8 +37,14 @@ def known_key_strategies() -> list[Strategy]:
     }
     return [
         *(Strategy(f"ignore {name}", "omission", partial(_undo, read)) for name, read in readings.items()),
+        Strategy("undo all the transpositions last", "greedy", partial(_undo, partial(_put_last, SUBSTITUTIONS))),
+        Strategy("undo all the transpositions first", "greedy", partial(_undo, partial(_put_last, TRANSPOSITIONS))),
         Strategy("repeat each transposition to undo it", "greedy", _repeat_transpositions),
     ]
+
+
+def _put_last(kinds: Collection[str], steps: Sequence[Step]) -> list[Step]:
+    return sorted(steps, key=lambda step: step.kind in kinds)
 
 
 def _undo(read: Callable[[Sequence[Step]], Sequence[Step]], facts: Encrypted, _: Rng) -> str:
@@ -61,6 +67,7 @@ def known_text_strategies(has_blocks: bool, multiplies: bool) -> list[Strategy]:
         Strategy("use the sample's differences as the key", "omission", _running_key),
         Strategy("take the longest key and blocks", "greedy", partial(_take_extremes, -1)),
         Strategy("take the shortest key and blocks", "greedy", partial(_take_extremes, 1)),
+        Strategy("guess the size of the blocks", "greedy", _guess_the_blocks),
         Strategy("look each letter up in the sample", "surface", _look_up),
     ]
     if has_blocks:
@@ -92,6 +99,10 @@ def _running_key(facts: Sampled, _: Rng) -> str:
 def _take_extremes(index: int, facts: Sampled, _: Rng) -> str:
     block, period = (options[min(index, len(options) - 1)] for options in (facts.blocks, facts.periods))
     return _best_fit(facts._replace(blocks=[block], periods=[period]))
+
+
+def _guess_the_blocks(facts: Sampled, rng: Rng) -> str:
+    return _best_fit(facts._replace(blocks=[rng.choice(facts.blocks[1:] or facts.blocks)]))
 
 
 def _look_up(facts: Sampled, _: Rng) -> str:

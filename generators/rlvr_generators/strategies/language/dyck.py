@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.wording import listed
 
+MOST_ROUNDS = 6
 _PAIRS = (("(", ")"), ("[", "]"), ("<", ">"))
 _CLOSING = str.maketrans("([<", ")]>")
 _PAIR = re.compile(r"\( *\)|\[ *\]|< *>")
@@ -20,6 +22,16 @@ class Line(NamedTuple):
 
     read: str
     stack: str
+
+
+class Trace(NamedTuple):
+    lines: Sequence[Line]
+    asks_for_all: bool
+    """Whether every wrong step is wanted, or only the first."""
+
+
+Check = Callable[[str, Line], bool]
+"""Whether a step looks wrong, given the stack before it."""
 
 
 def _peeled(text: str, rounds: int) -> str:
@@ -42,24 +54,33 @@ def _close_the_earliest(text: str) -> str:
     return openers[::-1].translate(_CLOSING)
 
 
-CARELESS_CLOSINGS: dict[str, Callable[[str], str]] = {
-    "close the first openers": partial(_close_openers, rounds=0, last=False),
-    "close the last openers": partial(_close_openers, rounds=0, last=True),
-    "drop adjacent pairs, and close the first openers": partial(_close_openers, rounds=1, last=False),
-    "drop adjacent pairs, and close the last openers": partial(_close_openers, rounds=1, last=True),
-    "a closer takes the earliest of its kind": _close_the_earliest,
-}
-DEEPER_CLOSINGS = {
-    "drop pairs twice, and close the first openers": partial(_close_openers, rounds=2, last=False),
-    "drop pairs twice, and close the last openers": partial(_close_openers, rounds=2, last=True),
-}
+def _close_the_surplus(text: str, rounds: int) -> str:
+    """Of each kind, the earliest openers stay open, as many as have no closer."""
+    surplus = {opener: text.count(opener) - text.count(closer) for opener, closer in _PAIRS}
+    kept = ""
+    for bracket in _peeled(text, rounds):
+        if kept.count(bracket) < surplus.get(bracket, 0):
+            kept += bracket
+    return kept[::-1].translate(_CLOSING)
+
+
+@cache
+def careless_closings(most_rounds: int) -> dict[str, Callable[[str], str]]:
+    """Each takes off at most so many layers of pairs, and then guesses which openers are still open."""
+    closings: dict[str, Callable[[str], str]] = {"a closer takes the earliest of its kind": _close_the_earliest}
+    for rounds in range(most_rounds + 1):
+        name = f"drop pairs {rounds} deep, and close"
+        closings[f"{name} the first openers"] = partial(_close_openers, rounds=rounds, last=False)
+        closings[f"{name} the last openers"] = partial(_close_openers, rounds=rounds, last=True)
+        closings[f"{name} the first of each kind"] = partial(_close_the_surplus, rounds=rounds)
+    return closings
 
 
 def closing_strategies() -> list[Strategy]:
     def strategy(name: str, close: Callable[[str], str]) -> Strategy:
         return Strategy(name, "greedy", lambda text, _: close(text))
 
-    return [strategy(name, close) for name, close in (CARELESS_CLOSINGS | DEEPER_CLOSINGS).items()]
+    return [strategy(name, close) for name, close in careless_closings(MOST_ROUNDS).items()]
 
 
 def fault_strategies() -> list[Strategy]:
@@ -68,6 +89,7 @@ def fault_strategies() -> list[Strategy]:
         Strategy("count each kind from the right", "omission", partial(_count_each_kind, True)),
         Strategy("look past one layer of pairs", "propagation", partial(_look_past, 1)),
         Strategy("look past two layers of pairs", "propagation", partial(_look_past, 2)),
+        Strategy("look past three layers of pairs", "propagation", partial(_look_past, 3)),
         Strategy("the first third closer in a row", "surface", partial(_in_a_run, lambda places, _: places[0])),
         Strategy("the last third closer in a row", "surface", partial(_in_a_run, lambda places, _: places[-1])),
         Strategy("any third closer in a row", "surface", partial(_in_a_run, lambda places, rng: rng.choice(places))),
@@ -101,29 +123,37 @@ def trace_strategies() -> list[Strategy]:
     views: dict[str, Callable[[str], object]] = {
         "height": len,
         "top": lambda stack: (len(stack), stack[-1:]),
-        "top two brackets": lambda stack: (len(stack), stack[-2:]),
-        "two ends": lambda stack: (len(stack), stack[:1], stack[-1:]),
+        "top three brackets": lambda stack: (len(stack), stack[-3:]),
+        "top five brackets": lambda stack: (len(stack), stack[-5:]),
+        "two ends": lambda stack: (len(stack), stack[:3], stack[-3:]),
+        "lower half": lambda stack: (len(stack), stack[: len(stack) // 2]),
+        "upper half": lambda stack: (len(stack), stack[len(stack) // 2 :]),
+        "part below the top": lambda stack: stack[:-1],
         "count of each kind": sorted,
     }
-    return [
-        *(Strategy(f"check only the {name}", "omission", partial(_check_only, view)) for name, view in views.items()),
-        Strategy("compare each stack with the one before", "omission", _compare_stacks),
-    ]
+    checks: dict[str, Check] = {
+        **{f"check only the {name}": partial(_differs_in, view) for name, view in views.items()},
+        "compare each stack with the one before": lambda before, line: not _is_one_move(before, line.stack),
+        "compare the stacks, and look at a new top": _is_no_move_or_wrong_top,
+        "check only the openers": lambda before, line: line.read in "([<" and _differs_in(str, before, line),
+        "check only the closers": lambda before, line: line.read in ")]>" and _differs_in(str, before, line),
+    }
+    return [Strategy(name, "omission", partial(_flagged, check)) for name, check in checks.items()]
 
 
-def _compare_stacks(lines: Sequence[Line], _: Rng) -> str:
-    before = ""
-    for number, (_read, stack) in enumerate(lines, 1):
-        if before != stack[:-1] and stack != before[:-1]:
-            return str(number)
-        before = stack
-    return "0"
+def _is_one_move(before: str, after: str) -> bool:
+    return before == after[:-1] or after == before[:-1]
 
 
-def _check_only(view: Callable[[str], object], lines: Sequence[Line], _: Rng) -> str:
-    before = ""
-    for number, (read, stack) in enumerate(lines, 1):
-        if view(stack) != view(before + read if read in "([<" else before[:-1]):
-            return str(number)
-        before = stack
-    return "0"
+def _is_no_move_or_wrong_top(before: str, line: Line) -> bool:
+    return not _is_one_move(before, line.stack) or (len(line.stack) > len(before) and line.stack[-1] != line.read)
+
+
+def _differs_in(view: Callable[[str], object], before: str, line: Line) -> bool:
+    return view(line.stack) != view(before + line.read if line.read in "([<" else before[:-1])
+
+
+def _flagged(check: Check, trace: Trace, _: Rng) -> str:
+    steps = zip(["", *(line.stack for line in trace.lines)], trace.lines, strict=False)
+    numbers = [number for number, (before, line) in enumerate(steps, 1) if check(before, line)] or [0]
+    return listed(numbers if trace.asks_for_all else numbers[:1])

@@ -30,6 +30,7 @@ def strategies() -> list[Strategy]:
             "who is whose",
             "the person named",
             "the order of the hops",
+            "the order of the hops, and sort them",
             "the first hop",
             "the last hop",
             "all hops but the first",
@@ -43,6 +44,7 @@ def _follow(document: Document, ignored: str, rng: Rng) -> str:
     facts, person, relations = document
     relations = {
         "the order of the hops": relations[::-1],
+        "the order of the hops, and sort them": sorted(relations),
         "the first hop": relations[1:],
         "the last hop": relations[:-1],
         "all hops but the first": relations[:1],

@@ -9,6 +9,7 @@ from rlvr_generators.strategies.omission import omissions
 
 Event = tuple[str, int, int, str, str, int]
 """The verb, who acts, the number, the kind of thing, the thing, and who receives it. Person 0 is asked about."""
+_KIND_IN = {"sells": "the kind in a sale", "gives": "the kind in a gift"}
 
 
 class Story(NamedTuple):
@@ -19,6 +20,7 @@ class Story(NamedTuple):
 def strategies(several_kinds: bool) -> list[Strategy]:
     kinds = ["the sales", "the gifts", "gifts made", "gifts received", "that plans came to nothing", "who acts"]
     kinds += ["the kinds", "the first half", "the second half", "every third sentence"]
+    kinds += ["the kind in a sale", "the kind in a gift", "who sells"]
     return omissions(_count, *kinds, *(["one of the kinds"] if several_kinds else []))
 
 
@@ -39,8 +41,8 @@ def _count(story: Story, ignored: str, rng: Rng) -> str:
     }
     total = 0
     for verb, person, count, kind, _, other in events:
-        if kind in wanted or ignored == "the kinds":
-            if person == 0 or ignored == "who acts":
+        if kind in wanted or ignored in ("the kinds", _KIND_IN.get(verb)):
+            if person == 0 or ignored in ("who acts", f"who {verb}"):
                 total += signs[verb] * count
             elif verb == "gives" and other == 0 and ignored not in ("the gifts", "gifts received"):
                 total += count

@@ -8,6 +8,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
+_UPDATES = ("add", "double")
 Misreading = Callable[[Sequence[Step]], Sequence[Step]]
 
 
@@ -25,8 +26,11 @@ MISREADINGS: dict[str, Misreading] = {
         step._replace(kind="drop") if step.kind == "keep" else step for step in steps
     ],
     "the order of the steps": lambda steps: steps[::-1],
+    "the order, and update last": lambda steps: sorted(steps, key=lambda step: step.kind in _UPDATES),
+    "the order, and update first": lambda steps: sorted(steps, key=lambda step: step.kind not in _UPDATES),
+    "the order, and filter first": lambda steps: sorted(steps, key=lambda step: step.kind not in ("drop", "keep")),
     **{f"each {kind!r} step": partial(_without, [kind]) for kind in STEPS},
-    "the updates": partial(_without, ["add", "double"]),
+    "the updates": partial(_without, _UPDATES),
     "every step": lambda _: [],
     "all steps but the last": lambda steps: steps[-1:],
 }

@@ -32,8 +32,16 @@ def shallow_key(front: str, depth: int) -> Callable[[str], bytes]:
     return lambda word: key(word[:depth]) + word[depth:].encode()
 
 
+def _backwards_after_three(front: str) -> Callable[[str], bytes]:
+    key, backwards = sort_key(front), sort_key(ascii_lowercase[::-1])
+    return lambda word: key(word[:3]) + backwards(word[3:])
+
+
 two_letter_key = partial(shallow_key, depth=2)
-three_letter_key = partial(shallow_key, depth=3)
+DEEPER_KEYS: dict[str, Callable[[str], Callable[[str], bytes]]] = {
+    "the new alphabet for three letters": partial(shallow_key, depth=3),
+    "the new alphabet for three letters, and then backwards": _backwards_after_three,
+}
 CARELESS_KEYS: dict[str, Callable[[str], Callable[[str], bytes]]] = {
     "the new alphabet after the first letter": partial(shallow_key, depth=1),
     "the new alphabet after the second letter": two_letter_key,
@@ -61,7 +69,8 @@ def sorting_strategies() -> list[Strategy]:
 
     return [
         *(Strategy(f"ignore {name}", "omission", partial(play, key)) for name, key in CARELESS_KEYS.items()),
-        Strategy("the new alphabet for three letters", "greedy", partial(play, three_letter_key)),
+        *(Strategy(name, "greedy", partial(play, key)) for name, key in DEEPER_KEYS.items()),
+        Strategy("take the moved letters from z to a", "omission", partial(play, _moved_backwards_key)),
         Strategy("sort backwards after the first letter", "surface", _backwards_within),
     ]
 
@@ -75,8 +84,13 @@ def trace_strategies() -> list[Strategy]:
         Strategy("compare only the two words of a step", "omission", _two_words_of_a_step),
         Strategy("compare only first letters", "omission", partial(_first_letters, 1)),
         Strategy("compare only the first two letters", "greedy", partial(_first_letters, 2)),
+        Strategy("the first word put before its look-alike", "surface", _before_its_like),
         Strategy("the first word not put after its look-alike", "surface", _apart_from_its_like),
     ]
+
+
+def _moved_backwards_key(front: str) -> Callable[[str], bytes]:
+    return sort_key("".join(sorted(front, reverse=True)))
 
 
 def _backwards_within(facts: Sorting, _: Rng) -> str:
@@ -91,6 +105,17 @@ def _two_words_of_a_step(facts: Sorting, _: Rng) -> str:
 def _first_letters(depth: int, facts: Sorting, _: Rng) -> str:
     key = sort_key(facts.front)
     return str(first_wrong_step(facts, lambda word: key(word[:depth])))
+
+
+def _before_its_like(facts: Sorting, _: Rng) -> str:
+    """It passes over the first quarter of the steps."""
+    placed = [facts.words[0]]
+    for number, (word, anchor) in enumerate(zip(facts.words[1:], facts.anchors, strict=True), 1):
+        place = placed.index(anchor) + 1 if anchor else 0
+        if number >= len(facts.words) // 4 and place < len(placed) and placed[place][:2] == word[:2]:
+            return str(number)
+        placed.insert(place, word)
+    return "0"
 
 
 def _apart_from_its_like(facts: Sorting, _: Rng) -> str:

@@ -10,7 +10,7 @@ from rlvr_generators.strategies.base import Family, Strategy
 from rlvr_generators.vision.drawing import SIDE
 from rlvr_generators.vision.scenes import ANY, DIRECTIONS, Shape, Step, followed
 
-_MIDDLE = Shape("", "", SIDE // 2, SIDE // 2, 0)
+MIDDLE = Shape("", "", SIDE // 2, SIDE // 2, 0)
 MISREADINGS: dict[str, Callable[[Sequence[Step]], list[Step]]] = {
     "the directions": lambda steps: [
         Step(group, "nearest" if relation in DIRECTIONS else relation) for group, relation in steps
@@ -59,8 +59,10 @@ def strategies() -> list[Strategy]:
     habits: dict[str, Shortlist] = {
         "where the last step leads most often": _most_often,
         "the last group's nearest to the first shape": lambda facts: _nearest(facts.start, facts.last_group),
-        "the last group's nearest to the middle": lambda facts: _nearest(_MIDDLE, facts.last_group),
-        "take the last step from the middle": lambda facts: facts.ends([_MIDDLE], facts.steps[-1:]),
+        "the last group's third from the first shape": lambda facts: _nearest(facts.start, facts.last_group, 3)[-1:],
+        "the last group's nearest to the middle": lambda facts: _nearest(MIDDLE, facts.last_group),
+        "one of the last group's four nearest to the middle": lambda facts: _nearest(MIDDLE, facts.last_group, 4),
+        "take the last step from the middle": lambda facts: facts.ends([MIDDLE], facts.steps[-1:]),
     }
     families: dict[Family, dict[str, Shortlist]] = {"omission": omissions, "surface": habits}
     return [
@@ -87,13 +89,9 @@ def _any_on_that_side(facts: Description) -> list[Shape]:
     return [shape for step in facts.steps[-1:] for _, shape in step.candidates(before[0], facts.scene)]
 
 
-def central(facts: Description) -> list[Shape]:
-    return _nearest(_MIDDLE, facts.last_group) + facts.ends([_MIDDLE], facts.steps[-1:])
-
-
 def _most_often(facts: Description) -> list[Shape]:
     return [shape for shape, _ in Counter(facts.ends(facts.scene, facts.steps[-1:])).most_common(1)]
 
 
-def _nearest(place: Shape, shapes: Sequence[Shape]) -> list[Shape]:
-    return sorted((shape for shape in shapes if shape != place), key=place.square_distance)[:1]
+def _nearest(place: Shape, shapes: Sequence[Shape], count: int = 1) -> list[Shape]:
+    return sorted((shape for shape in shapes if shape != place), key=place.square_distance)[:count]
