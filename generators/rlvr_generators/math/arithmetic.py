@@ -105,7 +105,7 @@ class Arithmetic(Task):
         def after_number(symbol: str, node: Expression) -> Expression:
             return expression.combine(self._number(rng), symbol, node)
 
-        inner, outer = rng.choice(("+-", "-+", "++"))
+        inner, outer = rng.choice([("+", "-"), ("-", "+"), ("+", "+")])
         last, shape = self._number(rng), rng.below(3)
         if shape == 0:
             return after_number("-", after_number(outer, self._scaled(rng, after_number(inner, last))))
