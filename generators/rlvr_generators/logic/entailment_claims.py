@@ -1,6 +1,8 @@
 """Draw premises for Entailment, and claims whose proofs need every kind of them."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, product
 from typing import NamedTuple
 
 from rlvr_generators.logic.dealing import dealt
@@ -10,7 +12,6 @@ from rlvr_generators.rng import Rng
 CASES = ("cases", 0)
 Need = tuple[str, int]
 """A shape of premise, or CASES."""
-_CLAIM_SHAPES = (("one", 1), ("one", 1), ("all", 2), ("some", 2))
 
 
 class Claim(NamedTuple):
@@ -58,6 +59,21 @@ def _topic(statement: Statement) -> tuple[int, ...]:
     return tuple(traits) if len(traits) > 1 else (-statement.person, *traits)
 
 
+@cache
+def _possible_claims(people: int, traits: int) -> list[list[Statement]]:
+    """By form."""
+    literals = [literal for literal in range(-traits, traits + 1) if literal]
+    pairs = [pair for pair in combinations(literals, 2) if sum(pair)]
+    facts = [Statement("one", (literal,), person) for literal, person in product(literals, range(people))]
+    return [facts, *([Statement(form, pair) for pair in pairs] for form in ("all", "some"))]
+
+
+def _candidates(rng: Rng, group: Group, count: int) -> list[Statement]:
+    """At most `count` different claims, of which up to half are about one person."""
+    forms = zip(_possible_claims(group.people, group.traits), (count // 2, count // 4, count // 4), strict=True)
+    return rng.shuffled([claim for claims, most in forms for claim in rng.sample(claims, min(most, len(claims)))])
+
+
 def draw_claims(
     rng: Rng, prover: Prover, premises: Sequence[Statement], verdicts: Sequence[str], pool: int
 ) -> list[Claim]:
@@ -69,9 +85,8 @@ def draw_claims(
     chainer, shapes = Chainer(group, premises), sorted({premise.shape for premise in premises})
     following: dict[Statement, frozenset[Need]] = {}
     undecided: list[Statement] = []
-    for _ in range(20 + 10 * pool):
-        statement = _statement(rng, group, *rng.choice(_CLAIM_SHAPES))
-        if _topic(statement) in used or statement in following:
+    for statement in _candidates(rng, group, 20 + 8 * pool):
+        if _topic(statement) in used:
             continue
         if prover.proves(statement):
             needs = [shape for shape in shapes if not prover.proves(statement, without=shape)]

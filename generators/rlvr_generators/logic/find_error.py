@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import lcm
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -18,8 +19,8 @@ from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
 from rlvr_verifiers.general.text import SetOf
 
-_UNSEEN_SLIPS = (90, 990, 9_900, 69_300, 9_009_000, 9_009_000 * 111 * 101)
-"""Each passes more quick checks than the one before: last digits, digit sums, and remainders by 11, 7, 13 and so on."""
+_QUICK_CHECKS = (10, 9, 11, 100, 7, 13, 10_000, 17, 19, 37, 101, 8, 23, 29, 31, 97)
+"""Remainders that a reader may compare, the likeliest first."""
 _FIRST = "Which is the first step whose equation is false? Answer with its number, or with 0 if all are true."
 _ALL = "Which steps have a false equation? At least one does. Answer with the numbers of all of them."
 
@@ -33,8 +34,8 @@ class FindError(Task):
     example = "12345"
     measure_name = "steps times digits"
     levels = LevelTable(
-        steps=(3, 7, 13, 16, 19, 23, 20, 26, 28, 36),
-        digits=(1, 1, 2, 2, 2, 3, 4, 4, 5, 5),
+        steps=(3, 7, 13, 16, 19, 21, 21, 26, 28, 36),
+        digits=(1, 1, 3, 3, 3, 4, 5, 5, 6, 6),
         faults=(1, 1, 5, 5, 6, 7, 7, 8, 9, 10),
     )
 
@@ -46,6 +47,7 @@ class FindError(Task):
         source = Arithmetic(self.steps, self.digits, "+-*")
         tree, steps = source.tree(rng, self.steps), list[Step]()
         faults = [rng.between(0, self.steps)] if self.faults == 1 else self._spread_faults(rng, tree)
+        slips = _Slips(rng, [abs(int(step.value)) for step in expression.operations(tree)], faults)
 
         def reworked(node: Expression) -> Expression:
             """Later steps carry a slip along, so they are not wrong in themselves."""
@@ -53,7 +55,7 @@ class FindError(Task):
                 return node
             step = expression.combine(reworked(node.left), node.symbol, reworked(node.right))
             value = int(step.value)
-            steps.append(Step(step.symbol, value, _slipped(rng, value) if len(steps) + 1 in faults else value))
+            steps.append(Step(step.symbol, value, slips.claimed(len(steps) + 1, value)))
             return Operation(steps[-1].claimed, step.symbol, step.left, step.right)
 
         lines, instance = expression.worked_steps(reworked(tree)), expression.canonical(tree)
@@ -96,12 +98,29 @@ class FindError(Task):
         return sorted(index + 1 for index in chosen)
 
 
-def _slipped(rng: Rng, value: int) -> int:
-    """It keeps the sign and the size, and passes as many quick checks as the value has room for."""
-    size = abs(value)
-    unit = rng.choice((9, 10)) if size >= 30 else 1
-    unit = max([unit, *(slip for slip in _UNSEEN_SLIPS if 30 * slip <= size)])
-    unit *= 10 ** rng.below(max(1, len(str(size // unit)) - 4))
-    near = [size + times * unit for times in (-3, -2, -1, 1, 2, 3) if size + times * unit >= 0]
-    slipped: int = rng.choice([each for each in near if len(str(each)) == len(str(size))])
-    return -slipped if value < 0 else slipped
+class _Slips:
+    """Each wrong step passes as many quick checks as its value has room for, and first those that no other passes."""
+
+    def __init__(self, rng: Rng, sizes: Sequence[int], faults: Sequence[int]) -> None:
+        self._rng, self._units = rng, dict[int, int]()
+        largest_first = sorted(filter(None, faults), key=lambda number: -sizes[number - 1])
+        for rank, number in enumerate(largest_first):
+            # One slip lies far from both ends of its number, so that comparing the ends does not find them all.
+            room = sizes[number - 1] // (10_000 if rank == 1 else 30)
+            passed = [check for check in _QUICK_CHECKS if any(unit % check == 0 for unit in self._units.values())]
+            checks = [100, *_QUICK_CHECKS] if rank == 1 else sorted(_QUICK_CHECKS, key=passed.__contains__)
+            unit = 1
+            for check in checks:
+                unit = lcm(unit, check) if lcm(unit, check) <= room else unit
+            self._units[number] = rng.choice((9, 10)) if unit == 1 and sizes[number - 1] >= 30 else unit
+
+    def claimed(self, number: int, value: int) -> int:
+        """What the step claims. A slip keeps the sign and the length."""
+        if number not in self._units:
+            return value
+        size, unit = abs(value), self._units[number]
+        if 3 * unit > size:  # An earlier slip may have made the value much smaller than was planned for.
+            unit = 1
+        near = [size + times * unit for times in (-3, -2, -1, 1, 2, 3) if size + times * unit >= 0]
+        slipped = self._rng.choice([each for each in near if len(str(each)) == len(str(size))])
+        return -slipped if value < 0 else slipped

@@ -9,7 +9,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.greedy import by_weights, random_weights
-from rlvr_generators.strategies.logic.induction import FEATURES, Puzzle, State, Step, climbed, run
+from rlvr_generators.strategies.logic.induction import FEATURES, PLACES, Climber, Puzzle, State, Step, run
 from rlvr_generators.task import Task
 
 _DEPTH_TO_RESIST_GREED = 3
@@ -61,9 +61,11 @@ class InductionTask(Task):
 
 def _yields_to_greed(puzzle: Puzzle, output: State, rng: Rng) -> bool:
     """Each rule runs several times, since it breaks ties at random."""
-    count = len(FEATURES)
-    family = [[int(one == other) for other in range(count)] for one in range(count)] + [random_weights(count, rng)]
-    return any(climbed(puzzle, by_weights(weights, rng)) == output for weights in family * puzzle.depth)
+    count, climber = len(FEATURES), Climber(puzzle)
+    family = [[int(one == other) for other in range(count)] for one in range(count)]
+    family += [[1] * count, [1, 1, 0], random_weights(count, rng)]
+    runs = ((where, weights) for where in PLACES for weights in family * 2)
+    return any(climber.output(where, by_weights(weights, rng)) == output for where, weights in runs)
 
 
 def _examples_needed(puzzle: Puzzle, output: State) -> int:

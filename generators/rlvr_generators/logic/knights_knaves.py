@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.logic.dealing import dealt
 from rlvr_generators.logic.knights_statements import (
     ROLES,
     Claim,
@@ -15,8 +18,8 @@ from rlvr_generators.logic.knights_statements import (
     all_worlds,
     connected,
     knight_worlds,
+    likeliest_first,
     mentions,
-    uses,
 )
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
@@ -27,7 +30,7 @@ from rlvr_verifiers.general.mapping import Mapping
 
 _WORDING = {"and": "{} and {}", "or": "{} or {}", "if": "if {} then {}", "iff": "{} if and only if {}"}
 _CONNECTIVES = ("and", *_WORDING)
-_PEOPLE_TO_NEED_EVERY_KIND, _PEOPLE_TO_RESIST_PASSES = 6, 8
+_PEOPLE_TO_NEED_EVERY_KIND, _PEOPLE_TO_RESIST_GREED = 8, 12
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,8 @@ class KnightsKnaves(Task):
     default_format = "tags"
     example = "Name: knight, Name: knave, ..."
     measure_name = "claims inside the statements"
-    partial_credit = "the share of right roles, above chance and, from 6 people, above a lucky guess"
-    levels = LevelTable(people=(3, 4, 6, 7, 9, 11, 12, 13, 15, 16), depth=(1, 1, 2, 2, 2, 3, 3, 3, 3, 4))
+    partial_credit = "the share of right roles, above chance and, from 8 people, above a lucky guess"
+    levels = LevelTable(people=(3, 4, 8, 9, 10, 12, 13, 14, 15, 16), depth=(1, 1, 2, 2, 2, 3, 3, 3, 3, 4))
 
     people: int = knob("islanders", low=2, high=18)
     depth: int = knob("levels of nesting in a statement", low=1, high=4)
@@ -64,7 +67,7 @@ class KnightsKnaves(Task):
             verifier=Mapping({name: ROLES[role] for name, role in zip(names, solution, strict=True)}, choices=2),
             measure=sum([len(mentions(said)) for said in statements]),
             facts=island,
-            credit_floor=0.4 if self.people >= _PEOPLE_TO_NEED_EVERY_KIND else 0,
+            credit_floor=0.5 if self.people >= _PEOPLE_TO_NEED_EVERY_KIND else 0,
         )
 
     def strategies(self) -> Sequence[Strategy]:
@@ -93,25 +96,36 @@ class KnightsKnaves(Task):
 
     def _puzzle(self, rng: Rng) -> tuple[list[Statement], list[int]]:
         """No solution is planted. One statement at a time is replaced, until a single world fits them all."""
-        speeches = [self._speech(rng, speaker) for speaker in range(self.people)]
+        is_large = self.depth > 1 and self.people >= _PEOPLE_TO_NEED_EVERY_KIND
+        tops = dealt(rng, list(_WORDING), self.people) if is_large else [""] * self.people
+        speeches = [self._speech(rng, speaker, top) for speaker, top in enumerate(tops)]
+        kept, least = speeches, None  # The best so far that have a single solution, and their shortfall.
         for _ in self.attempts(100_000):
-            worlds = -1
-            for _, allowed in speeches:
-                worlds &= allowed
-            if worlds.bit_count() == 1:
-                solution = [worlds.bit_length() - 1 >> person & 1 for person in range(self.people)]
-                if self.depth == 1 or not self._is_shallow(speeches, solution):
-                    break
+            allowed = [worlds for _, worlds in speeches]
+            if (worlds := reduce(and_, allowed)).bit_count() == 1:
+                if not (shortfall := self._shortfall(tops, allowed) if is_large else 0):
+                    statements = [statement for statement, _ in speeches]
+                    solution = [worlds.bit_length() - 1 >> person & 1 for person in range(self.people)]
+                    if not self._yields_to_greed(statements, allowed, solution):
+                        break
+                    least = None
+                elif least is None or shortfall <= least + rng.chance(0.1):
+                    kept, least = speeches, shortfall
+            if least is not None:
+                speeches = list(kept)
             speaker = rng.below(self.people)
-            speeches[speaker] = self._speech(rng, speaker)
-        return [statement for statement, _ in speeches], solution
+            speeches[speaker] = self._speech(rng, speaker, tops[speaker])
+        return statements, solution
 
-    def _speech(self, rng: Rng, speaker: int) -> tuple[Statement, int]:
-        """A statement, and the worlds that it fits. A nested one is about as often true as false."""
+    def _speech(self, rng: Rng, speaker: int, top: str) -> tuple[Statement, int]:
+        """A statement, and the worlds that it fits. A nested one is about as often true as false.
+
+        Its outermost connective is `top`, unless that is empty.
+        """
         knights, everywhere = knight_worlds(self.people), all_worlds(self.people)
         unnamed: list[int] = []
 
-        def part(depth: int) -> tuple[Statement, int]:
+        def part(depth: int, connective: str = "") -> tuple[Statement, int]:
             if depth == 0:
                 if not unnamed:  # People recur only once all have been named, which keeps tautologies rare.
                     unnamed.extend(range(self.people))
@@ -120,33 +134,31 @@ class KnightsKnaves(Task):
                 return Claim(person, is_knight == 1), knights[person] if is_knight else everywhere ^ knights[person]
             depths = (depth - 1, rng.below(depth))[:: rng.choice((1, -1))] if depth > 1 else (0, 0)
             (left, left_true), (right, right_true) = part(depths[0]), part(depths[1])
-            connective = rng.choice(_CONNECTIVES)
+            connective = connective or rng.choice(_CONNECTIVES)
             return Compound(connective, left, right), connected(connective, left_true, right_true, everywhere)
 
         while True:
             unnamed.clear()
-            statement, true = part(self.depth)
+            statement, true = part(self.depth, top)
             if self.depth == 1 or 3 << self.people <= 8 * true.bit_count() <= 5 << self.people:
                 return statement, everywhere ^ true ^ knights[speaker]
 
-    def _is_shallow(self, speeches: Sequence[tuple[Statement, int]], solution: Sequence[int]) -> bool:
-        """Whether one connective's statements add little, or correcting a guess speaker by speaker often succeeds."""
-        if self.people < _PEOPLE_TO_NEED_EVERY_KIND:
+    def _shortfall(self, tops: Sequence[str], allowed: Sequence[int]) -> int:
+        """How many more worlds should fit when the statements with one outermost connective are left out."""
+        others = ([worlds for top, worlds in zip(tops, allowed, strict=True) if top != kind] for kind in _WORDING)
+        return sum([max(0, 2 + 2 ** (self.people // 4) - reduce(and_, rest).bit_count()) for rest in others])
+
+    def _yields_to_greed(self, statements: Sequence[Statement], allowed: Sequence[int], solution: list[int]) -> bool:
+        """Whether correcting a guess speaker by speaker often succeeds, or taking the likeliest role first does."""
+        if self.depth == 1 or self.people < _PEOPLE_TO_RESIST_GREED:
             return False
         everywhere = all_worlds(self.people)
-        for connective in _WORDING:
-            worlds = everywhere
-            for statement, allowed in speeches:
-                worlds &= worlds if uses(statement, connective) else allowed
-            if worlds.bit_count() < 3:
-                return True
-        if self.people < _PEOPLE_TO_RESIST_PASSES:
-            return False
-        ends = after_passes([statement for statement, _ in speeches], knight_worlds(self.people), 4, everywhere)
+        ends = after_passes(statements, knight_worlds(self.people), 4, everywhere)
         winning_starts = everywhere
         for end, is_knight in zip(ends, solution, strict=True):
             winning_starts &= end if is_knight else everywhere ^ end
-        return winning_starts.bit_count() > (1 << self.people) // self.people
+        is_often = winning_starts.bit_count() > (1 << self.people) // self.people
+        return is_often or likeliest_first(statements, allowed) == solution
 
 
 def _spoken(statement: Statement, names: Sequence[str], nested: bool = False) -> str:

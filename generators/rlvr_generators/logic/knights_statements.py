@@ -1,6 +1,7 @@
 """What islanders say. A set of worlds is an integer with one bit for each choice of everyone's roles."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
@@ -53,12 +54,6 @@ def mentions(statement: Statement) -> list[int]:
     return mentions(statement.left) + mentions(statement.right)
 
 
-def uses(statement: Statement, connective: str) -> bool:
-    if isinstance(statement, Claim):
-        return False
-    return statement.connective == connective or uses(statement.left, connective) or uses(statement.right, connective)
-
-
 def after_passes(statements: Sequence[Statement], start: Sequence[int], passes: int, everywhere: int) -> list[int]:
     """In each pass, the speakers in turn get the role that their statement then calls for."""
     knights = list(start)
@@ -66,3 +61,23 @@ def after_passes(statements: Sequence[Statement], start: Sequence[int], passes: 
         for speaker, statement in enumerate(statements):
             knights[speaker] = truth(statement, knights, everywhere)
     return knights
+
+
+def likeliest_first(statements: Sequence[Statement], allowed: Sequence[int]) -> list[int]:
+    """Fixes in turn the role that the statements, each taken alone, favour most. Each fits its `allowed` worlds."""
+    knights, left = knight_worlds(len(statements)), list(allowed)
+    named = [{speaker, *mentions(statement)} for speaker, statement in enumerate(statements)]
+    roles: dict[int, int] = {}
+    while undecided := [person for person in range(len(knights)) if person not in roles]:
+        counts = {person: [1, 1] for person in undecided}
+        for worlds, people in zip(left, named, strict=True):
+            total = worlds.bit_count()
+            for person in people.intersection(undecided) if total else ():
+                as_knight = (worlds & knights[person]).bit_count()
+                counts[person][0] *= 1 + 1_000 * (total - as_knight)
+                counts[person][1] *= 1 + 1_000 * as_knight
+        person = max(undecided, key=lambda each: Fraction(max(counts[each]), min(counts[each])))
+        roles[person] = int(counts[person][1] > counts[person][0])
+        fitting = knights[person] if roles[person] else all_worlds(len(knights)) ^ knights[person]
+        left = [worlds & fitting for worlds in left]
+    return [roles[person] for person in range(len(knights))]

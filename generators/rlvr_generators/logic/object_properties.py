@@ -92,8 +92,10 @@ class ObjectProperties(Task):
         end = rules.edited(start, edits)
         totals = {asked: rules.counted(end, asked) for asked in _DESCRIPTIONS}
         left = [asked for asked, total in totals.items() if total and str(total) != self.example]
-        for skim in rules.SKIMS.values() if strict else [rules.SKIMS["ignore the edits"]]:
-            skimmed = rules.edited(start, skim(edits))
+        readings = [(rules.half_of(start, which), edits) for which in (0, 1) if strict and len(start) > 3]
+        readings += [(start, skim(edits)) for skim in rules.SKIMS.values()] if strict else [(start, [])]
+        for reading in readings:
+            skimmed = rules.edited(*reading)
             if not (left := [asked for asked in left if rules.counted(skimmed, asked) != totals[asked]]):
                 return 0
         if strict:

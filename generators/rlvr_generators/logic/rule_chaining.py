@@ -1,6 +1,6 @@
 """Rule chaining, graded by proof depth as in RuleReasoner."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, permutations
 from typing import Any
@@ -17,7 +17,8 @@ from rlvr_generators.wording import joined, listed, numbered, wording_rng
 from rlvr_verifiers.general.text import SetOf
 
 Rule = tuple[tuple[int, ...], int]
-_PAIRED = 0.65
+Pair = Sequence[int]
+"""Two properties, of which exactly one holds."""
 
 
 @dataclass(frozen=True)
@@ -28,27 +29,32 @@ class RuleChaining(Task):
     grows_by = "length"
     example = "word, word, ..."
     measure_name = "depth of the proofs"
-    levels = LevelTable(depth=(1, 2, 3, 4, 5, 7, 9, 12, 16, 22), width=(5, 5, 6, 7, 7, 8, 8, 8, 9, 9))
+    levels = LevelTable(depth=(1, 2, 3, 4, 5, 6, 8, 10, 13, 17), width=(5, 5, 8, 8, 8, 10, 10, 10, 10, 10))
 
     depth: int = knob("rules in a chain, one upon another", low=1, high=60)
     width: int = knob("properties at each depth", low=4, high=16)
 
     def generate(self, rng: Rng) -> Draft:
         layers = [range(start * self.width, (start + 1) * self.width) for start in range(self.depth + 1)]
-        count = rng.between(max(2, (self.width - 1) // 2), min(self.width - 2, self.width // 2 + 1))
-        holds = {atom for layer in layers for atom in layer[:count]}
-        rules = {rule for below, layer in pairwise(layers) for rule in _rules(rng, below, layer, count)}
-        identity = (list(layers[0][:count]), sorted(rules), list(layers[-1]))
+        rules = sorted({rule for below, layer in pairwise(layers) for rule in _rules(rng, below, layer)})
+        facts = [rng.choice(pair) for pair in _pairs(layers[0])]
+        if self.width % 2 and rng.chance(0.5):
+            facts.append(layers[0][-1])
+        holds, fired = set(facts), []
+        for needs, atom in sorted(rules, key=lambda rule: rule[1]):
+            if holds.issuperset(needs):
+                holds.add(atom)
+                fired.append((needs, atom))
+        identity = (facts, rules, list(layers[-1]))
         words = wording_rng(identity)
         names = invented_words(words, layers[-1].stop)
 
-        def named(atoms: Sequence[int]) -> list[str]:
+        def named(atoms: Iterable[int]) -> list[str]:
             return sorted(names[atom] for atom in atoms)
 
         shown = [(named(needs), names[atom]) for needs, atom in words.shuffled(identity[1])]
-        theory, found = Theory(named(identity[0]), shown, named(layers[-1])), named(layers[-1][:count])
+        theory, found = Theory(named(identity[0]), shown, named(layers[-1])), named(holds.intersection(layers[-1]))
         lines = (f"Anything that is {joined(needs)} is {result}." for needs, result in shown)
-        fired = [rule for rule in sorted(rules, key=lambda rule: rule[1]) if holds.issuperset(rule[0])]
         return Draft(
             question=(
                 f"A creature is {joined(theory.facts)}. These rules hold, and each works only "
@@ -80,16 +86,31 @@ class RuleChaining(Task):
         return [new[atom] for atom in facts], rng.shuffled(renamed), [new[atom] for atom in asked]
 
 
-def _rules(rng: Rng, below: range, layer: range, count: int) -> Iterator[Rule]:
-    """The first `count` properties of each layer hold.
+def _pairs(layer: range) -> list[Pair]:
+    return list(zip(layer[::2], layer[1::2], strict=False))
 
-    Each property below decides a rule for one of the layer, so that a mistake about it is carried to the end. With
-    these odds, whether a property holds changes neither how often it is a condition alone, nor how often in a pair.
+
+def _rules(rng: Rng, below: range, layer: range) -> Iterator[Rule]:
+    """They are drawn before the facts, so that their shape says nothing of what holds.
+
+    Each pair copies a pair below, or takes one of two by the state of an earlier pair. That can be undone, so different
+    facts never lead to the same end. At an odd width, the property that is left over gets any rules.
     """
-    true, false = below[:count], below[count:]
-    second_rule = _PAIRED * len(false) / len(true) / 2
-    for atom, deciding in zip(layer, rng.shuffled(true) + rng.shuffled(false), strict=True):
-        sides = [rng.choice([other for other in true if other != deciding])] if rng.chance(_PAIRED) else []
-        yield tuple(sorted([deciding, *sides])), atom
-        if rng.chance(second_rule):
-            yield tuple(sorted(rng.sample(false, 2))), atom
+    inputs: list[Pair] = [rng.shuffled(pair) for pair in rng.shuffled(_pairs(below))]
+    outputs, done = _pairs(layer), 0
+    while done < len(outputs):
+        one = inputs[done]
+        if done == 0 or (done > 1 and rng.chance(0.4)):
+            yield from (((need,), atom) for need, atom in zip(one, outputs[done], strict=True))
+            done += 1
+            continue
+        switch, choices = rng.choice(inputs[:done]), [(one, one[::-1])]
+        if done + 1 < len(inputs) and rng.chance(0.5):
+            choices = [(one, inputs[done + 1]), (inputs[done + 1], one)]
+        for sources in choices:
+            for case, source in zip(switch, sources, strict=True):
+                for need, atom in zip(source, outputs[done], strict=True):
+                    yield tuple(sorted((case, need))), atom
+            done += 1
+    for _ in range(rng.between(1, 2) if len(layer) % 2 else 0):
+        yield tuple(sorted(rng.sample(below, rng.weighted((1, 2), (1, 2))))), layer[-1]

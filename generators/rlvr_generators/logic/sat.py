@@ -8,6 +8,7 @@ from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.logic.sat_signs import telling_signs
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.logic.sat import STRATEGIES, Formula, false_clauses, random_greedy, written
@@ -22,6 +23,7 @@ from rlvr_verifiers.verdict import above_chance
 _TRUE_LITERAL_WEIGHTS = {2: (4, 1), 3: (4, 1, 1), 4: (35, 44, 24, 5), 5: (18, 33, 31, 14, 3)}
 _VARIABLES_TO_RESIST_GREED, _GREEDY_RUNS, _TRIES = 12, 3, 12
 _VARIABLES_FOR_ONE_RUN = 200
+_VARIABLES_TO_CHOOSE_SIGNS, _SIGN_TRIES = range(8, 16), 25
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class SAT(Task):
     measure_name = "SATURN's difficulty"
     partial_credit = "the share of true clauses, above chance and, from 12 variables, above a greedy rule"
     levels = LevelTable(
-        variables=(4, 5, 8, 11, 18, 36, 46, 58, 72, 90, *range(120, 521, 40)),
-        clauses=(8, 15, 40, 54, 86, 170, 216, 270, 330, 410, *range(540, 2341, 180)),
+        variables=(4, 5, 11, 15, 24, 36, 46, 58, 72, 90, *range(120, 521, 40)),
+        clauses=(8, 15, 50, 68, 110, 170, 216, 270, 330, 410, *range(540, 2341, 180)),
     )
 
     variables: int = knob("variables", low=3, high=1_000)
@@ -54,8 +56,8 @@ class SAT(Task):
 
     def generate(self, rng: Rng) -> Draft:
         for _ in range(_TRIES):
-            planted = [number if rng.chance(0.5) else -number for number in range(1, self.variables + 1)]
-            identity = (self.variables, self._clauses(rng, planted))
+            planted, drawn = self._formula(rng)
+            identity = (self.variables, drawn)
             words = wording_rng(identity)
             clauses = words.shuffled(identity[1])
             formula = Formula(self.variables, clauses)
@@ -65,7 +67,7 @@ class SAT(Task):
             runs = _GREEDY_RUNS if self.variables < _VARIABLES_FOR_ONE_RUN else 1
             missed = min(len(false_clauses(formula, random_greedy(formula, words))) for _ in range(runs))
             floor = above_chance(self.clauses - max(1, missed), self.clauses, 1 - 0.5**self.literals)
-            if missed or self.clauses < 2 ** (self.literals - 1) * self.variables:  # Greed solves any sparse formula.
+            if missed or not self._is_dense:
                 break
         lines = (" OR ".join(f"x{item}" if item > 0 else f"NOT x{-item}" for item in clause) for clause in clauses)
         return Draft(
@@ -96,6 +98,22 @@ class SAT(Task):
         new = [0, *(rng.choice((number, -number)) for number in rng.shuffled(range(1, variables + 1)))]
         renamed = [[new[literal] if literal > 0 else -new[-literal] for literal in clause] for clause in clauses]
         return variables, rng.shuffled(map(rng.shuffled, renamed))
+
+    def _formula(self, rng: Rng) -> tuple[list[int], list[tuple[int, ...]]]:
+        """A solution, and the clauses."""
+        chooses_signs = self.variables in _VARIABLES_TO_CHOOSE_SIGNS and self._is_dense
+        for _ in range(_SIGN_TRIES if chooses_signs else 1):
+            planted = [number if rng.chance(0.5) else -number for number in range(1, self.variables + 1)]
+            clauses = self._clauses(rng, planted)
+            if chooses_signs and (signs := telling_signs(rng, self.variables, clauses)):
+                signed = (tuple([literal * signs[abs(literal) - 1] for literal in clause]) for clause in clauses)
+                return [literal * sign for literal, sign in zip(planted, signs, strict=True)], sorted(signed)
+        return planted, clauses
+
+    @property
+    def _is_dense(self) -> bool:
+        """Greed solves any sparse formula."""
+        return self.clauses >= self.variables << self.literals - 1
 
     def _clauses(self, rng: Rng, planted: Sequence[int]) -> list[tuple[int, ...]]:
         drawn: set[tuple[int, ...]] = set()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isqrt
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -16,6 +15,8 @@ from rlvr_generators.wording import listed, ordinal, wording_rng
 from rlvr_verifiers.general.text import Name
 
 _MOVES_TO_NEED_EVERY_KIND, _TRIES = 5, 40
+_FEW_STARTS = 4
+"""At most this many objects should lead to the end, and no larger a share of the start's own row."""
 _MOVES_TRIED = 900
 """A very long walk in a small tree forgets its start however it is drawn, so it gets fewer tries."""
 
@@ -28,20 +29,13 @@ class SpatialTree(Task):
     grows_by = "length"
     example = "thing"
     measure_name = "objects plus moves"
-    levels = LevelTable(objects=(8, 12, 24, 27, 30, 34, 40, 48, 62, 85), moves=(2, 3, 5, 6, 8, 10, 14, 19, 26, 36))
+    levels = LevelTable(objects=(8, 12, 30, 33, 36, 40, 45, 52, 64, 85), moves=(2, 3, 5, 6, 8, 10, 14, 19, 26, 36))
 
     objects: int = knob("objects in the tree", low=4, high=len(THINGS))
     moves: int = knob("moves of the walk", low=1, high=200)
 
     def generate(self, rng: Rng) -> Draft:
-        for attempt in range(min(_TRIES, _MOVES_TRIED // self.moves)):
-            tree = self._tree(rng)
-            stops, moves, starts = self._walk_back(rng, tree)
-            if self.moves < _MOVES_TO_NEED_EVERY_KIND:
-                break
-            needs_its_start = starts <= self._few_starts + attempt * max(10, self.moves) // 60
-            if needs_its_start and stops[-1] not in careless_ends(Walk(tree, stops[0], moves)).values():
-                break
+        tree, stops, moves = self._tree_and_walk(rng)
         words = wording_rng(identity := (tree.children, stops))
         said = list(map(_spoken, moves))
         names = words.sample(THINGS, self.objects)
@@ -85,15 +79,27 @@ class SpatialTree(Task):
         way = rng.choice((1, -1))
         return [own[::way] for own in children], stops[:: rng.choice((1, -1))]
 
-    @property
-    def _few_starts(self) -> int:
-        return 4 + self.objects // 60
+    def _tree_and_walk(self, rng: Rng) -> tuple[Tree, list[int], list[Move]]:
+        """The first in which the start and every kind of move matter, or else the best of a few."""
+        found = []
+        for attempt in range(min(_TRIES, _MOVES_TRIED // self.moves)):
+            tree = self._tree(rng)
+            stops, moves, starts = self._walk_back(rng, tree)
+            if self.moves < _MOVES_TO_NEED_EVERY_KIND:
+                return tree, stops, moves
+            row = tree.rows[stops[0]]
+            luck = max(len(starts), len(starts.intersection(row)) * self.objects // len(row))
+            is_lax = stops[-1] in careless_ends(Walk(tree, stops[0], moves)).values()
+            found.append((is_lax, luck, attempt, tree, stops, moves))
+            if not is_lax and luck <= _FEW_STARTS:
+                break
+        return min(found)[3:]
 
     def _tree(self, rng: Rng) -> Tree:
         parents, rows = [0], [range(1)]
         while len(parents) < self.objects:
-            widest = 2 + min(2 * len(rows[-1]), isqrt(self.objects) + 2)
-            count = min(self.objects - len(parents), rng.between(max(2, widest // 2), widest))
+            widest = 2 + min(3 * len(rows[-1]), self.objects // 3)
+            count = min(self.objects - len(parents), rng.between(max(2, 2 * widest // 3), widest))
             rows.append(range(len(parents), len(parents) + count))
             parents += sorted(rng.choice(rows[-2]) for _ in range(count))
         children: list[list[int]] = [[] for _ in parents]
@@ -101,13 +107,14 @@ class SpatialTree(Task):
             children[parents[child]].append(child)
         return Tree(parents, children, [row for row in rows for _ in row])
 
-    def _walk_back(self, rng: Rng, tree: Tree) -> tuple[list[int], list[Move], int]:
-        """The stops, the moves, and from how many objects those moves lead to the same end.
+    def _walk_back(self, rng: Rng, tree: Tree) -> tuple[list[int], list[Move], set[int]]:
+        """The stops, the moves, and the objects from which those moves lead to the same end.
 
-        They are drawn from the end, so that no object is a likelier end than another. Going up brings walks together,
-        so a move is drawn again if the rest would then lead many objects to the end.
+        They are drawn from the end, and keep to wide rows, so that knowing the row is of little help. Going up brings
+        walks together, so a move is drawn again if the rest would then lead many objects to the end.
         """
-        stops, moves = [rng.below(self.objects)], list[Move]()
+        narrow = self.objects // 8 if self.moves >= _MOVES_TO_NEED_EVERY_KIND else 0
+        stops, moves = [rng.weighted(range(self.objects), map(len, tree.rows))], list[Move]()
         arriving = {stops[0]}
         for _ in range(self.moves):
             here = stops[0]
@@ -117,21 +124,23 @@ class SpatialTree(Task):
             ]
             if here:
                 options.append((tree.parents[here], Move(DOWN, tree.children[tree.parents[here]].index(here) + 1)))
+            options = [option for option in options if len(tree.rows[option[0]]) > narrow] or options
             options = [option for option in options if option[0] not in stops[:4]] or options
             # A kind is likelier the longer ago it was used.
             kinds = sorted({move.kind for _, move in options})
             recent = [move.kind for move in moves[:2]]
-            near = {n for node in arriving for n in (tree.parents[node], *tree.children[node], *tree.rows[node])}
+            tried = []
             for _ in range(6):
                 kind = rng.weighted(kinds, [1 if each in recent else 4 for each in kinds])
                 stop, move = rng.choice([option for option in options if option[1].kind == kind])
-                sources = {node for node in near if tree.walked(node, [move]) in arriving}
-                if len(sources) <= self._few_starts:
+                sources = tree.leading_to(arriving, move)
+                tried.append((len(sources) + 2 * len(sources.intersection(tree.rows[stop])), stop, move, sources))
+                if tried[-1][0] <= _FEW_STARTS + 1:
                     break
-            arriving = sources
+            _, stop, move, arriving = min(tried, key=lambda each: each[0])
             stops.insert(0, stop)
             moves.insert(0, move)
-        return stops, moves, len(arriving)
+        return stops, moves, arriving
 
 
 def _spoken(move: Move) -> str:

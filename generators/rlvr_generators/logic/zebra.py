@@ -37,7 +37,7 @@ class Zebra(Task):
     example = "value value ...\nvalue value ...\n..."
     measure_name = "clues, all of them needed"
     partial_credit = "the share of right cells, above chance and, from 25 cells, above deduction with blind guesses"
-    levels = LevelTable(houses=(3, 3, 4, 4, 5, 6, 6, 7, 7, 8), attributes=(2, 3, 3, 4, 4, 5, 6, 6, 7, 8))
+    levels = LevelTable(houses=(3, 3, 4, 5, 6, 6, 6, 7, 7, 8), attributes=(2, 3, 4, 4, 4, 5, 6, 6, 7, 8))
 
     houses: int = knob("houses in the row", low=2, high=8)
     attributes: int = knob("attributes of each resident", low=2, high=len(ATTRIBUTES))

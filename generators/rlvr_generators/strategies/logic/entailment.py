@@ -47,6 +47,13 @@ def _chaining_and_guessing(argument: Argument, rng: Rng) -> str:
     return listed(rng.choice(VERDICTS) if verdict == "unknown" else verdict for verdict in verdicts)
 
 
+def _chaining_and_form(argument: Argument, _: Rng) -> str:
+    verdicts = _verdicts(argument, Chainer(argument.group, argument.premises).proves)
+    likely = {"some": "true", "all": "false", "one": "unknown"}
+    judged = zip(argument.claims, verdicts, strict=True)
+    return listed(likely[claim.form] if verdict == "unknown" else verdict for claim, verdict in judged)
+
+
 def _by_signs(argument: Argument, _: Rng) -> str:
     uses = Counter(literal for premise in argument.premises for literal in premise.literals)
     leans = (sum(uses[literal] - uses[-literal] for literal in claim.literals) for claim in argument.claims)
@@ -57,5 +64,6 @@ STRATEGIES = (
     *omissions(_ignoring, *SHAPES.values(), "a third of the premises"),
     Strategy("one premise at a time", "propagation", _chaining),
     Strategy("one premise at a time, and a guess when stuck", "propagation", _chaining_and_guessing),
+    Strategy("one premise at a time, then believe what is said of someone", "propagation", _chaining_and_form),
     Strategy("believe what the premises say more often", "surface", _by_signs),
 )

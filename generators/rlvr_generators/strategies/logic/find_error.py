@@ -29,6 +29,10 @@ def _comparing(name: str, *views: Callable[[int], object]) -> Strategy:
     return Strategy(name, "surface", lambda steps, _: _flagged(steps, looks_wrong))
 
 
+def _remainders(modulus: int) -> Strategy:
+    return _comparing(f"compare remainders by {modulus}", lambda value: value % modulus)
+
+
 def _size(value: int) -> object:
     return str(value)[:2], len(str(value))
 
@@ -54,7 +58,9 @@ STRATEGIES = (
     _comparing("compare digit sums", lambda value: value % 9),
     _comparing("compare alternating digit sums", lambda value: value % 11),
     _comparing("compare the last two digits", lambda value: value % 100),
-    _comparing("compare remainders by 7", lambda value: value % 7),
+    _comparing("compare the last four digits", lambda value: value % 10_000),
+    *(_remainders(modulus) for modulus in (7, 13, 17, 19, 37, 101)),
+    _comparing("compare both ends", lambda value: str(abs(value))[:3], lambda value: value % 100),
     _comparing("compare the size and the first digits", _size),
     _comparing("all the quick checks together", _size, lambda value: value % (7 * 9 * 11 * 100)),
 )

@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.greedy import Choose, greedy_rules
+from rlvr_generators.strategies.greedy import Choose, by_weights, greedy_rules
 
 State = tuple[int, ...]
 Step = Callable[[State], State]
 FEATURES = ("count of numbers in place", "count of shared numbers", "count of shared neighbours")
+Likeness = tuple[int, int, int]
+PLACES = ("last", "first", "anywhere")
 
 
 class Puzzle(NamedTuple):
@@ -29,20 +31,31 @@ def run(rule: Iterable[Step], state: State) -> State:
     return state
 
 
-def _likeness(one: State, other: State) -> tuple[int, int, int]:
-    shared = (Counter(one) & Counter(other)).total() - abs(len(one) - len(other))
-    return sum(map(eq, one, other)), shared, len(set(pairwise(one)).intersection(pairwise(other)))
+class Climber:
+    """Adds the step that brings the first example closest to its output, and never takes one away."""
 
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
+        self._start, self._goal = puzzle.examples[0]
+        self._counts, self._neighbours = list(Counter(self._goal).items()), set(pairwise(self._goal))
+        self._known: dict[tuple[Step, ...], Likeness] = {}
+        self._perfect = self._likeness(self._goal)
 
-def climbed(puzzle: Puzzle, choose: Choose) -> State:
-    """Take the step that brings the first example closest to its output, and never undo it."""
-    (state, goal), asked = puzzle.examples[0], puzzle.asked
-    for _ in range(puzzle.depth):
-        results = {step: step(state) for step in puzzle.steps}
-        arriving = {step: result for step, result in results.items() if result == goal}
-        step = choose({step: _likeness(result, goal) for step, result in (arriving or results).items()})
-        state, asked = results[step], step(asked)
-    return asked
+    def output(self, where: str, choose: Choose) -> State:
+        """It puts each step at one of the `PLACES` of the rule so far."""
+        rule: tuple[Step, ...] = ()
+        for length in range(self._puzzle.depth):
+            places = {"last": [length], "first": [0], "anywhere": list(range(length + 1))}[where]
+            longer = [(*rule[:place], step, *rule[place:]) for place in places for step in self._puzzle.steps]
+            self._known |= {each: self._likeness(run(each, self._start)) for each in longer if each not in self._known}
+            options = {each: self._known[each] for each in longer}
+            rule = choose({each: alike for each, alike in options.items() if alike == self._perfect} or options)
+        return run(rule, self._puzzle.asked)
+
+    def _likeness(self, state: State) -> Likeness:
+        shared = sum([min(count, state.count(number)) for number, count in self._counts])
+        neighbours = self._neighbours.intersection(pairwise(state))
+        return sum(map(eq, state, self._goal)), shared - abs(len(state) - len(self._goal)), len(neighbours)
 
 
 def _by_places(puzzle: Puzzle, rng: Rng) -> State:
@@ -61,13 +74,17 @@ def strategies(written: Callable[[State], str]) -> list[Strategy]:
         return written(solve(puzzle, rng))
 
     def climbing(puzzle: Puzzle, choose: Choose) -> str:
-        return written(climbed(puzzle, choose))
+        return written(Climber(puzzle).output("last", choose))
+
+    def inserting(where: str, puzzle: Puzzle, rng: Rng) -> str:
+        return written(Climber(puzzle).output(where, by_weights([rng.between(1, 3) for _ in FEATURES], rng)))
 
     def any_rule(puzzle: Puzzle, rng: Rng) -> State:
         return run([rng.choice(puzzle.steps) for _ in range(puzzle.depth)], puzzle.asked)
 
     return [
         *greedy_rules(climbing, *FEATURES),
+        *(Strategy(f"put the best step {where}", "greedy", partial(inserting, where)) for where in PLACES),
         Strategy("ignore the examples", "omission", partial(answering, any_rule)),
         Strategy("ignore the list of steps, and match places", "omission", partial(answering, _by_places)),
         Strategy("copy the input", "surface", lambda puzzle, _: written(puzzle.asked)),

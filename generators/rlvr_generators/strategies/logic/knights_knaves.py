@@ -10,8 +10,8 @@ from rlvr_generators.logic.knights_statements import (
     after_passes,
     all_worlds,
     knight_worlds,
+    likeliest_first,
     truth,
-    uses,
 )
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
@@ -38,7 +38,8 @@ def _ignoring(island: Island, kind: str, rng: Rng) -> str:
     people = len(island.names)
     worlds = all_worlds(people)
     for speaker, (statement, allowed) in enumerate(zip(island.statements, _allowed(island), strict=True)):
-        is_ignored = 3 * speaker < people if kind.startswith("a third") else uses(statement, kind.split('"')[1])
+        is_of_kind = isinstance(statement, Compound) and f'"{statement.connective}"' in kind
+        is_ignored = is_of_kind or (kind.startswith("a third") and 3 * speaker < people)
         worlds &= worlds if is_ignored else allowed
     roles = []
     for knight in knight_worlds(people):
@@ -64,6 +65,10 @@ def _propagating(island: Island, rng: Rng) -> str:
     return answer(island, [roles[person] for person in range(len(knights))])
 
 
+def _likeliest(island: Island, _: Rng) -> str:
+    return answer(island, likeliest_first(island.statements, _allowed(island)))
+
+
 def _passes(start: str, guess: Callable[[Compound, Rng], int], passes: int) -> Strategy:
     def play(island: Island, rng: Rng) -> str:
         guesses = [guess(statement, rng) for statement in island.statements if isinstance(statement, Compound)]
@@ -73,10 +78,9 @@ def _passes(start: str, guess: Callable[[Compound, Rng], int], passes: int) -> S
 
 
 STRATEGIES = (
-    *omissions(
-        _ignoring, "a third of the speakers", *(f'statements with "{word}"' for word in ("and", "or", "if", "iff"))
-    ),
+    *omissions(_ignoring, "a third of the speakers", *(f'"{word}" statements' for word in ("and", "or", "if", "iff"))),
     Strategy("one statement at a time, and a guess when stuck", "propagation", _propagating),
+    Strategy("the likeliest role first", "greedy", _likeliest),
     *(_passes("guess from the connective", lambda said, _: int(said.connective != "and"), n) for n in (0, 2, 5)),
     _passes("guess against the connective", lambda said, _: int(said.connective == "and"), 2),
     _passes("take all for knights", lambda *_: 1, 2),

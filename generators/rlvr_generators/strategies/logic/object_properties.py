@@ -4,6 +4,7 @@ Each value of a property is one bit. So a kind of object has four bits set, and 
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rlvr_generators.strategies.base import Strategy
@@ -55,6 +56,15 @@ def _without(action: str) -> Skim:
     return lambda edits: [edit for edit in edits if edit.action != action]
 
 
+def _shortened(edit: Edit) -> Edit:
+    return edit if edit.action == ADD else edit._replace(described=edit.described & -edit.described)
+
+
+def half_of(start: Stock, which: int) -> Stock:
+    """The first half of the groups if `which` is 0, and the last if it is 1."""
+    return {kind: count for place, (kind, count) in enumerate(start.items()) if 2 * place // len(start) == which}
+
+
 SKIMS: dict[str, Skim] = {
     "ignore the edits": lambda _: [],
     **{f"ignore the {action}": _without(action) for action in (CHANGE, COPY, REMOVE, ADD)},
@@ -65,6 +75,7 @@ SKIMS: dict[str, Skim] = {
     "the last edit alone": lambda edits: edits[-1:],
     "the additions alone": lambda edits: [edit for edit in edits if edit.action == ADD],
     "take copies for changes": lambda edits: [e._replace(action=CHANGE) if e.action == COPY else e for e in edits],
+    "read only the first word of what an edit names": lambda edits: list(map(_shortened, edits)),
     "ignore the order": lambda edits: edits[::-1],
 }
 
@@ -79,9 +90,21 @@ def _skimming(name: str, skim: Skim) -> Strategy:
     return Strategy(name, "omission", lambda box, _: str(counted(edited(box.start, skim(box.edits)), box.asked)))
 
 
+def _each_edit_alone(box: Box, _: object) -> str:
+    before = counted(box.start, box.asked)
+    return str(before + sum(counted(edited(box.start, [edit]), box.asked) - before for edit in box.edits))
+
+
+def _from_half(which: int, box: Box, _: object) -> str:
+    return str(counted(edited(half_of(box.start, which), box.edits), box.asked))
+
+
 STRATEGIES = (
+    Strategy("ignore the last half of the groups", "omission", partial(_from_half, 0)),
+    Strategy("ignore the first half of the groups", "omission", partial(_from_half, 1)),
     *(_skimming(name, skim) for name, skim in SKIMS.items()),
     Strategy("ignore the start", "omission", lambda box, _: str(counted(edited({}, box.edits), box.asked))),
     Strategy("only edits that share a word with the question", "surface", lambda box, _: str(by_its_words(box))),
+    Strategy("ignore that edits build on each other", "omission", _each_edit_alone),
     Strategy("count everything", "surface", lambda box, _: str(counted(edited(box.start, box.edits), 0))),
 )

@@ -35,7 +35,8 @@ def _ignoring(theory: Theory, kind: str, rng: Rng) -> str | None:
     facts, rules, asked = theory
     if kind == "the facts":
         starts = sorted({need for needs, _ in rules for need in needs} - {result for _, result in rules})
-        return _derived(rng.sample(starts, min(len(facts), len(starts))), rules, asked)
+        guesses = (_derived(rng.sample(starts, min(len(facts), len(starts))), rules, asked) for _ in range(20))
+        return next((guess for guess in guesses if guess and guess.count(",") + 1 == len(facts)), None)
     kept: dict[str, Sequence[Rule]] = {
         "rules with one condition": [rule for rule in rules if len(rule[0]) > 1],
         "rules with two conditions": [rule for rule in rules if len(rule[0]) == 1],
@@ -59,6 +60,18 @@ def _from_a_guess(steps: int, theory: Theory, rng: Rng) -> str | None:
     return _derived(guess, theory.rules, theory.asked)
 
 
+def _by_shape(steps: int, theory: Theory, rng: Rng) -> str | None:
+    """Trusts the conditions of a property's only rule, and doubts those of a property that has several."""
+    layer, lean = theory.asked, Counter[str]()
+    for _ in range(steps):
+        layer = _needed_for(theory, layer) or layer
+    ways = Counter(result for _, result in theory.rules)
+    for needs, result in theory.rules:
+        lean.update(dict.fromkeys(needs, 1 if ways[result] == 1 else 1 - len(needs)))
+    guess = sorted(rng.shuffled(layer), key=lean.__getitem__)[-len(theory.facts) :]
+    return _derived(guess, theory.rules, theory.asked)
+
+
 def _frequent_conditions(theory: Theory, _: Rng) -> str | None:
     uses = Counter(need for needs, _ in theory.rules for need in needs)
     likely = {result for needs, result in theory.rules if all(uses[need] > 1 for need in needs)}
@@ -77,5 +90,6 @@ STRATEGIES = (
         "a third of the rules",
     ),
     *(Strategy(f"guess what holds {n} rules from the end", "surface", partial(_from_a_guess, n)) for n in range(4)),
+    *(Strategy(f"read the shape of the rules {n} from the end", "surface", partial(_by_shape, n)) for n in (1, 2)),
     Strategy("trust frequent conditions", "surface", _frequent_conditions),
 )

@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.omission import omissions
+from rlvr_generators.uniqueness import Rules
+
+_MOST_VARIABLES_TO_SOLVE = 100
 
 
 class Formula(NamedTuple):
@@ -84,8 +88,18 @@ def _greedy(name: str, urgency: int, opposite: int) -> Strategy:
     return Strategy(name, "greedy", lambda formula, rng: written(greedy(formula, rng, urgency, opposite)))
 
 
-def _ignoring_a_third(formula: Formula, rng: Rng) -> str:
-    return written(random_greedy(formula._replace(clauses=formula.clauses[len(formula.clauses) // 3 :]), rng))
+def _ignoring(formula: Formula, kind: str, rng: Rng) -> str:
+    variables, clauses = formula
+    kept = {
+        "a third of the clauses": clauses[len(clauses) // 3 :],
+        'clauses with no "NOT"': [clause for clause in clauses if min(clause) < 0],
+        'clauses with "NOT" in every part': [clause for clause in clauses if max(clause) > 0],
+    }[kind]
+    if variables > _MOST_VARIABLES_TO_SOLVE:
+        return written(random_greedy(Formula(variables, kept), rng))
+    with Rules(variables, clauses=kept) as rules:
+        true = rules.random_solution(rng, range(1, variables + 1))
+    return written([number if number in true else -number for number in range(1, variables + 1)])
 
 
 STRATEGIES = (
@@ -96,5 +110,5 @@ STRATEGIES = (
     Strategy("a random greedy rule, then flips", "greedy", lambda formula, rng: written(random_greedy(formula, rng))),
     Strategy("the commoner sign, then flips", "surface", lambda each, _: written(repaired(each, _by_signs(each, 1)))),
     Strategy("the rarer sign, then flips", "surface", lambda each, _: written(repaired(each, _by_signs(each, -1)))),
-    Strategy("ignore a third of the clauses", "omission", _ignoring_a_third),
+    *omissions(_ignoring, "a third of the clauses", 'clauses with no "NOT"', 'clauses with "NOT" in every part'),
 )

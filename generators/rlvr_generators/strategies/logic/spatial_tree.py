@@ -36,6 +36,15 @@ class Tree(NamedTuple):
                 node = min(max(node + amount, self.rows[node][0]), self.rows[node][-1])
         return node
 
+    def leading_to(self, ends: set[int], move: Move) -> set[int]:
+        """The nodes from which the move leads to one of the ends."""
+        if move.kind == ALONG:
+            gaps = range(-abs(move.amount), abs(move.amount) + 1)
+            near = {end + gap for end in ends for gap in gaps if end + gap in self.rows[end]}
+        else:
+            near = {node for end in ends for node in (end, self.parents[end], *self.children[end])}
+        return {node for node in near if self.walked(node, [move]) in ends}
+
 
 class Walk(NamedTuple):
     tree: Tree
@@ -69,6 +78,13 @@ def _from_anywhere(count: int, walk: Walk, rng: Rng) -> str:
     return walk.names[walk.tree.walked(rng.below(len(walk.names)), walk.moves[-count:])]
 
 
+def _from_the_right_row(share: float, walk: Walk, rng: Rng) -> str:
+    """Keeps track of the depth alone for this share of the moves, and then guesses a place in the row."""
+    tree, skipped = walk.tree, int(share * len(walk.moves))
+    guess = rng.choice(tree.rows[tree.walked(walk.start, walk.moves[:skipped])])
+    return walk.names[tree.walked(guess, walk.moves[skipped:])]
+
+
 def _biggest_family(walk: Walk, _: Rng) -> str:
     return walk.names[max(range(len(walk.names)), key=lambda node: len(walk.tree.children[node]))]
 
@@ -77,6 +93,11 @@ _KINDS = careless_ends(Walk(Tree([0], [[]], [[0]]), 0, []))
 STRATEGIES = (
     *omissions(_ignoring, *_KINDS),
     Strategy("ignore the start", "omission", partial(_from_anywhere, 0)),
+    Strategy("ignore the start's place in its row", "omission", partial(_from_the_right_row, 0)),
+    *(
+        Strategy(f"only the depth for {share:.0%} of the moves", "surface", partial(_from_the_right_row, share))
+        for share in (0.5, 0.9, 1)
+    ),
     Strategy("the last three moves, from anywhere", "surface", partial(_from_anywhere, 3)),
     Strategy("the object with the most under it", "surface", _biggest_family),
 )
