@@ -16,6 +16,7 @@ from rlvr_generators.logic.knights_statements import (
     Statement,
     after_passes,
     all_worlds,
+    claims_about,
     connected,
     knight_worlds,
     likeliest_first,
@@ -123,15 +124,14 @@ class KnightsKnaves(Task):
         Its outermost connective is `top`, unless that is empty.
         """
         knights, everywhere = knight_worlds(self.people), all_worlds(self.people)
-        unnamed: list[int] = []
+        claims, unnamed = claims_about(self.people), list[int]()
 
         def part(depth: int, connective: str = "") -> tuple[Statement, int]:
             if depth == 0:
                 if not unnamed:  # People recur only once all have been named, which keeps tautologies rare.
                     unnamed.extend(range(self.people))
                 place, is_knight = divmod(rng.below(2 * len(unnamed)), 2)
-                person = unnamed.pop(place)
-                return Claim(person, is_knight == 1), knights[person] if is_knight else everywhere ^ knights[person]
+                return claims[unnamed.pop(place)][is_knight]
             depths = (depth - 1, rng.below(depth))[:: rng.choice((1, -1))] if depth > 1 else (0, 0)
             (left, left_true), (right, right_true) = part(depths[0]), part(depths[1])
             connective = connective or rng.choice(_CONNECTIVES)

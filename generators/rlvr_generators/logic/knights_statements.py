@@ -32,6 +32,15 @@ def all_worlds(people: int) -> int:
     return (1 << (1 << people)) - 1
 
 
+@cache
+def claims_about(people: int) -> list[list[tuple[Claim, int]]]:
+    """For each person, the claims of being a knave and of being a knight, with the worlds in which they are true."""
+    return [
+        [(Claim(person, False), all_worlds(people) ^ knight), (Claim(person, True), knight)]
+        for person, knight in enumerate(knight_worlds(people))
+    ]
+
+
 def truth(statement: Statement, knights: Sequence[int], everywhere: int) -> int:
     """The worlds in which it is true. With `everywhere` at 1, this is its truth for one choice of roles."""
     if isinstance(statement, Claim):

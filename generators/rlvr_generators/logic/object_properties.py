@@ -36,7 +36,7 @@ class ObjectProperties(Task):
     grows_by = "length"
     example = "12345"
     measure_name = "groups times edits"
-    levels = LevelTable(groups=(2, 3, 5, 6, 8, 10, 13, 17, 22, 30), edits=(1, 2, 5, 6, 7, 9, 12, 15, 20, 28))
+    levels = LevelTable(groups=(2, 3, 6, 7, 8, 10, 13, 17, 22, 30), edits=(1, 2, 6, 7, 8, 9, 12, 15, 20, 28))
 
     groups: int = knob("groups of like objects at the start", low=2, high=100)
     edits: int = knob("edits", low=1, high=60)

@@ -75,9 +75,11 @@ class RuleChaining(Task):
 
     def invariant(self, identity: Any) -> object:
         facts, rules, asked = identity
-        count = 1 + max(*facts, *asked, *(atom for needs, result in rules for atom in (*needs, result)))
-        links = [(0, (*order, result)) for needs, result in rules for order in permutations(needs)]
-        return refined([(atom in facts, atom in asked) for atom in range(count)], links, rounds=2)
+        used = sorted({*facts, *asked, *(atom for needs, result in rules for atom in (*needs, result))})
+        place = {atom: number for number, atom in enumerate(used)}
+        orders = ((*order, result) for needs, result in rules for order in permutations(needs))
+        links = [(0, [place[atom] for atom in order]) for order in orders]
+        return refined([(atom in facts, atom in asked) for atom in used], links, rounds=2)
 
     def disguise(self, identity: Any, rng: Rng) -> object:
         facts, rules, asked = identity

@@ -101,7 +101,7 @@ class SAT(Task):
 
     def _formula(self, rng: Rng) -> tuple[list[int], list[tuple[int, ...]]]:
         """A solution, and the clauses."""
-        chooses_signs = self.variables in _VARIABLES_TO_CHOOSE_SIGNS and self._is_dense
+        chooses_signs = self.variables in _VARIABLES_TO_CHOOSE_SIGNS and self.literals == 3 and self._is_dense
         for _ in range(_SIGN_TRIES if chooses_signs else 1):
             planted = [number if rng.chance(0.5) else -number for number in range(1, self.variables + 1)]
             clauses = self._clauses(rng, planted)
