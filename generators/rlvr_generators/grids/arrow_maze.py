@@ -11,6 +11,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.grids.arrow_maze import ArrowMazePuzzle
+from rlvr_generators.strategies.grids.guessing import Player
 from rlvr_generators.symmetry import least_turn, turns
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn
@@ -27,8 +28,9 @@ class ArrowMaze(SearchTask):
     example = "3 E ...\nS SE ...\n..."
     measure_name = "blanks"
     puzzle_type = ArrowMazePuzzle
+    strong_guesses = (Player.best_of_fewest, Player.by_hunch, Player.looking_ahead) * 3
     levels = LevelTable(
-        size=(3, 4, 4, 5, 6, 7, 8, 9, 11, 13),
+        size=(3, 4, 4, 5, 6, 8, 9, 10, 11, 13),
         given_percent=(45, 40, 0, 0, 0, 0, 0, 0, 0, 0),
         foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
     )
@@ -52,7 +54,7 @@ class ArrowMaze(SearchTask):
                 numbers[source] = 0
                 for name in DIRECTIONS:
                     tips[source, name] = source
-                    all(extended(source, name) for _ in range(rng.below(self.size // 2 + 2)))
+                    all(extended(source, name) for _ in range(self._ray_length(rng)))
         for cell in [cell for cell, count in numbers.items() if not count]:  # A ray takes it over, if one can.
             del numbers[cell]
             near = (ray for ray, tip in tips.items() if tip in grid.around[cell] and numbers.get(ray[0]))
@@ -74,6 +76,11 @@ class ArrowMaze(SearchTask):
             measure=len(arrows) - len(given),
             facts=ArrowMazePuzzle(grid, numbers, {cell: arrows[cell] for cell in given}),
         )
+
+    def _ray_length(self, rng: Rng) -> int:
+        if self.foiled_guessers and rng.chance(0.55):  # Or else the largest numbers would take all that is near them.
+            return 0
+        return rng.below(self.size // 2 + 2)
 
     def invariant(self, identity: Any) -> object:
         return least_turn([["arrow" if entry in DIRECTIONS else entry for entry in row] for row in identity[0]])

@@ -1,12 +1,11 @@
 """Hitori."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from rlvr_generators.grids.hitori_twins import Twins
 from rlvr_generators.grids.latin import square
-from rlvr_generators.grids.lattice import lattice
+from rlvr_generators.grids.lattice import Lattice, cells_in, lattice, mask_of
 from rlvr_generators.grids.marking import ShadingTask
 from rlvr_generators.grids.regions import least_naming, random_naming
 from rlvr_generators.grids.sifting import UniqueTask
@@ -23,11 +22,12 @@ class Hitori(UniqueTask, ShadingTask):
     """Shade repeated numbers so that the rest stay connected. It has exactly one solution."""
 
     measure_name = "cells to shade"
-    patience = 40
+    patience = 30
     puzzle_type = HitoriPuzzle
+    strong_guesses = (Player.by_hunch, *[GUESSES["clear the cell with the highest {}"]] * 4)
     levels = LevelTable(
         size=(4, 5, 6, 7, 9, 12, 13, 14, 15, 16),
-        foiled_guessers=(0, 0, 0, 0, 2, 18, 18, 18, 18, 24),
+        foiled_guessers=(0, 0, 0, 0, 2, 12, 12, 12, 12, 14),
         rival_solutions=(0, 0, 4, 4, 4, 4, 4, 5, 6, 10),
     )
 
@@ -44,6 +44,7 @@ class Hitori(UniqueTask, ShadingTask):
                 shaded.add(cell)
         numbers = dict(zip(grid.cells, square(self.size).filled(rng), strict=True))
         if self.foiled_guessers:
+            _scatter(rng, grid, numbers, shaded)
             Twins(grid, numbers, shaded).number_all(rng)
         else:
             for cell in sorted(shaded):
@@ -60,14 +61,20 @@ class Hitori(UniqueTask, ShadingTask):
         measure = len(shaded) - len(facts.hints)
         return self.draft(grid, puzzle, grid.table(numbers), shaded, facts.hints, measure, facts=facts)
 
-    def trials(self, draft: Draft, rng: Rng) -> Iterator[bool]:
-        yield from super().trials(draft, rng)
-        if runs := self.foiled_guessers // 3:  # This guess is often right here, so it gets more runs.
-            player, guess = Player(draft.facts), GUESSES["clear the cell with the highest {}"]
-            yield from (player.play(guess, rng) is None for _ in range(runs))
-
     def invariant(self, identity: Any) -> object:
         return least_naming(identity[0])
 
     def disguise(self, identity: Any, rng: Rng) -> object:
         return random_naming(identity[0], rng), []
+
+
+def _scatter(rng: Rng, grid: Lattice, numbers: dict[int, int], shaded: set[int]) -> None:
+    """Renumber the unshaded cells. In a Latin square, a number that two lines lack gives away where they cross."""
+    used = [mask_of(numbers[cell] for cell in line if cell not in shaded) for line in grid.lines]
+    every_number = mask_of(range(1, grid.width + 1))
+    for cell in rng.shuffled(cell for cell in grid.cells if cell not in shaded):
+        row, column = divmod(cell - 1, grid.width)
+        if free := cells_in(every_number & ~(used[row] | used[grid.height + column])):
+            old, numbers[cell] = numbers[cell], rng.choice(free)
+            for line in (row, grid.height + column):
+                used[line] ^= 1 << old | 1 << numbers[cell]

@@ -3,7 +3,7 @@
 Cells are numbered along the rows from 1, so that each is also its own variable in `Rules`.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -90,25 +90,27 @@ class Lattice:
 
     def parts(self, cells: Iterable[int]) -> list[list[int]]:
         """The groups that are connected side to side."""
-        mask, parts = mask_of(cells), []
-        while mask:
-            mask ^= (part := self.first_part(mask))
-            parts.append(cells_in(part))
-        return parts
+        return [cells_in(part) for part in self._part_masks(mask_of(cells))]
 
     def keep_connected(self, rules: Rules, sign: int) -> None:
         """The true cells, or for -1 the false ones, form one group."""
 
         def objections(solution: Sequence[int]) -> list[Clause]:
-            parts = self.parts(abs(literal) for literal in solution[: len(self.cells)] if literal * sign > 0)
-            largest = max(parts, key=len, default=[])
+            mask = sum([1 << sign * literal for literal in solution[: len(self.cells)] if sign * literal > 0])
+            parts = sorted(self._part_masks(mask), key=int.bit_count)
+            last_cells = [part.bit_length() - 1 for part in parts]
             return [
-                [-sign * part[0], -sign * largest[0], *(sign * cell for cell in self.border(part))]
-                for part in parts
-                if part is not largest
+                [-sign * last, -sign * last_cells[-1], *[sign * cell for cell in cells_in(self.spread(part) ^ part)]]
+                for part, last in zip(parts[:-1], last_cells, strict=False)
             ]
 
         rules.objections = objections
+
+    def _part_masks(self, mask: int) -> Iterator[int]:
+        while mask:
+            part = self.first_part(mask)
+            mask ^= part
+            yield part
 
     def _near(self, cell: int, steps: Iterable[tuple[int, int]]) -> list[int]:
         return [near for step in steps if (near := self.moved(cell, *step))]

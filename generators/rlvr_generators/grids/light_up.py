@@ -9,6 +9,7 @@ from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.guessing import Player
 from rlvr_generators.strategies.grids.light_up import LightUpPuzzle
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import exactly
@@ -22,10 +23,11 @@ class LightUp(UniqueTask, MarkingTask):
     marked = "holds a bulb"
     measure_name = "bulbs to place"
     puzzle_type = LightUpPuzzle
+    strong_guesses = (Player.looking_ahead, Player.by_hunch) * 2
     levels = LevelTable(
-        size=(4, 5, 6, 7, 8, 9, 10, 11, 13, 15),
+        size=(4, 5, 6, 7, 8, 10, 11, 12, 13, 15),
         wall_percent=(30, 27, 25, 25, 25, 25, 25, 25, 25, 25),
-        foiled_guessers=(0, 0, 0, 1, 3, 18, 18, 18, 18, 20),
+        foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
         rival_solutions=(0, 0, 6, 6, 6, 6, 6, 8, 10, 14),
     )
 

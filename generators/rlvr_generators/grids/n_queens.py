@@ -9,6 +9,7 @@ from rlvr_generators.grids.sifting import SearchTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.guessing import Player
 from rlvr_generators.strategies.grids.n_queens import NQueensPuzzle
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
@@ -23,6 +24,7 @@ class NQueens(SearchTask):
     example = CELL_LIST
     measure_name = "queens to place"
     puzzle_type = NQueensPuzzle
+    strong_guesses = (Player.looking_ahead,) * 4
     levels = LevelTable(
         size=(5, 6, 9, 10, 12, 13, 14, 16, 18, 20),
         given=(3, 2, 1, 1, 2, 2, 2, 2, 2, 2),

@@ -27,6 +27,7 @@ class Nonogram(UniqueTask, ShadingTask):
     measure_name = "bits of choice in the rows"
     patience = 50
     puzzle_type = NonogramPuzzle
+    strong_guesses = (Player.looking_ahead, Player.by_hunch)
     levels = LevelTable(
         rows=(3, 4, 5, 6, 7, 9, 10, 11, 12, 13),
         columns=(4, 4, 5, 6, 7, 9, 10, 11, 12, 13),

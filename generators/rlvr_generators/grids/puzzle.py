@@ -35,6 +35,8 @@ class Puzzle(ABC):
     """Those without which most cells still come out right. One that is listed again gets another try at the floor."""
     promise_name: ClassVar[str]
     """What `promise` measures."""
+    hunch_name: ClassVar[str] = ""
+    """What a player does who follows the `hunches`, if the puzzle has any."""
 
     def __init__(self, grid: Lattice) -> None:
         self.grid = grid
@@ -48,6 +50,10 @@ class Puzzle(ABC):
     @abstractmethod
     def promise(self, marked: int, blank: int) -> Mapping[int, float]:
         """How likely each undecided cell looks to be marked, at a glance."""
+
+    def hunches(self, marked: int, blank: int, undecided: Sequence[int]) -> Mapping[int, float]:
+        """How good a guess some literals of the undecided cells are, for one who knows how the puzzles are built."""
+        return dict.fromkeys(undecided, 0)
 
     def encode(self, rules: Rules, ignored: str) -> None:  # noqa: B027
         """Add the rules that are not counts."""

@@ -10,7 +10,7 @@ from rlvr_generators.grids.puzzle import HINTS, Puzzle
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.grids.guessing import GUESSES, Player, guessing_strategies
+from rlvr_generators.strategies.grids.guessing import GUESSES, Guess, Player, guessing_strategies
 from rlvr_generators.symmetry import least_turn, random_turn
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import wording_rng
@@ -19,7 +19,11 @@ from rlvr_verifiers.verdict import Wrong
 
 _EASY_CELLS = 25
 """On a grid this small, the cheap strategies are the skill, so all progress is paid."""
+_QUICK_CELLS = 36
+"""A grid this small is quick to draw, so it gets twice the `patience`."""
 _HIGHEST_FLOOR = 0.9
+_MANY_GUESSERS = 8
+"""From this many `foiled_guessers`, a puzzle is meant to be deep."""
 _SIDE_KNOBS = ("size", "rows", "columns")
 _SIFTING_KNOBS = ("foiled_guessers", "rival_solutions", "deep_mines")
 
@@ -51,7 +55,7 @@ class SiftedTask(Task):
     def generate(self, rng: Rng) -> Draft:
         best = base = draft = self.attempt(rng)
         most_passed, bar = -1, 0.0
-        for _ in range(self.patience):
+        for _ in range(self.patience * (2 if len(draft.facts.grid.cells) <= _QUICK_CELLS else 1)):
             passed = 0
             for passes in self.trials(draft, rng):
                 if not passes:
@@ -98,6 +102,10 @@ class SearchTask(SiftedTask):
     """A puzzle that is won by any marking which meets its rules."""
 
     puzzle_type: ClassVar[type[Puzzle]]
+    undecided_percent: ClassVar[int] = 0
+    """How many of a deep puzzle's cells propagation must leave open."""
+    strong_guesses: ClassVar[Sequence[Guess]] = ()
+    """The further runs that a deep puzzle must foil."""
 
     foiled_guessers: int = knob(
         "runs of propagation with guesses that must all fail, as far as the grid allows", low=0, high=50, default=0
@@ -106,14 +114,19 @@ class SearchTask(SiftedTask):
     def trials(self, draft: Draft, rng: Rng) -> Iterator[bool]:
         if self.foiled_guessers:
             player = Player(draft.facts)
-            yield bool(player.undecided(player.start))
-
+            undecided = player.undecided(player.start).bit_count()
+            yield bool(undecided)
+            if self.foiled_guessers >= _MANY_GUESSERS:
+                for percent in range(5, self.undecided_percent + 1, 5):
+                    yield 100 * undecided >= percent * len(draft.facts.grid.cells)
+                yield from (player.play(guess, rng) is None for guess in self.strong_guesses)
             for guess in islice(cycle(GUESSES.values()), self.foiled_guessers):
                 yield player.play(guess, rng) is None
 
     def cheap_answers(self, draft: Draft) -> list[list[int]]:
         player, rng = Player(draft.facts), wording_rng(draft.identity)
-        states = [player.play(guess, rng, presses_on=True) or 0 for guess in islice(GUESSES.values(), 3)]
+        guesses = [*islice(GUESSES.values(), 3), *([Player.by_hunch] if self.puzzle_type.hunch_name else [])]
+        states = [player.play(guess, rng, presses_on=True) or 0 for guess in guesses]
         return [player.marked(state) for state in (player.start, *states)]
 
     def strategies(self) -> Sequence[Strategy]:

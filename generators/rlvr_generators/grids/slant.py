@@ -1,7 +1,6 @@
 """Slant, also called Gokigen Naname."""
 
 from dataclasses import dataclass
-from math import comb
 
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import WHOLE_GRID
@@ -9,6 +8,7 @@ from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.guessing import Player
 from rlvr_generators.strategies.grids.slant import SlantPuzzle, ends, touching
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import exactly
@@ -25,8 +25,11 @@ class Slant(UniqueTask):
     measure_name = "corners without a number"
     partial_credit = "the share of right cells, above what guessing or ignoring a rule gets"
     puzzle_type = SlantPuzzle
+    patience = 50
+    undecided_percent = 35
+    strong_guesses = (Player.looking_ahead,) * 2
     levels = LevelTable(
-        size=(2, 3, 4, 5, 6, 7, 8, 9, 10, 12),
+        size=(2, 3, 4, 5, 6, 8, 9, 10, 11, 12),
         spare_percent=(30, 30, 0, 0, 0, 0, 0, 0, 0, 0),
         foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
         rival_solutions=(0, 0, 6, 6, 6, 6, 6, 8, 10, 14),
@@ -50,8 +53,15 @@ class Slant(UniqueTask):
         counts = {corner: len(chosen.intersection(literals[corner])) for corner in rng.shuffled(corners.cells)}
         shown = list(counts)[: len(counts) * self.spare_percent // 100]
         others = list(counts)[len(shown) :]
-        if self.foiled_guessers:  # The numbers that give most away are the first to go.
-            others.sort(key=lambda corner: comb(len(literals[corner]), counts[corner]) > 1)
+        if self.foiled_guessers:
+            # The numbers that give most away go first. Then go those of every other corner, since neighbours add up.
+            others.sort(
+                key=lambda corner: (
+                    0 < counts[corner] < len(literals[corner]),
+                    sum(corners.place(corner)) % 2,
+                    counts[corner] == 2,
+                )
+            )
         facts.numbers = {corner: counts[corner] for corner in shown}
         with facts.rules() as rules:
             clues = {rules.add_clue(exactly(literals[corner], counts[corner])): corner for corner in others}

@@ -11,6 +11,7 @@ from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.guessing import Player
 from rlvr_generators.strategies.grids.star_battle import StarBattlePuzzle
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn
@@ -23,6 +24,8 @@ class StarBattle(UniqueTask, MarkingTask):
     marked = "holds a star"
     measure_name = "bits of choice in the regions"
     puzzle_type = StarBattlePuzzle
+    patience = 40
+    strong_guesses = (Player.looking_ahead,) * 3
     levels = LevelTable(
         size=range(5, 15),
         foiled_guessers=(0, 0, 0, 0, 2, 10, 10, 10, 10, 10),

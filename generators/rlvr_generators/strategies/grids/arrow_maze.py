@@ -4,7 +4,7 @@ A variable says that a cell lies on a certain ray. They are numbered as the cell
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.puzzle import Limit, Puzzle, just
@@ -14,12 +14,14 @@ from rlvr_verifiers.rules.grids.arrow_maze import DIRECTIONS
 class ArrowMazePuzzle(Puzzle):
     kinds = ("the totals", "the diagonal rays")
     promise_name = "share of its number still to fill"
+    hunch_name = "give the largest number its nearest cell"
 
     def __init__(self, board: Lattice, numbers: Mapping[int, int], given: Mapping[int, str]) -> None:
         self.board, self.numbers = board, numbers
         self.arrows: list[tuple[int, str]] = []
         self.of_number: dict[int, list[int]] = {source: [] for source in sorted(numbers)}
         self.of_cell: dict[int, list[int]] = defaultdict(list)
+        self._claims: dict[int, int] = {}
         self.continuing: list[int] = []
         for source, variables in self.of_number.items():
             for name, step in DIRECTIONS.items():
@@ -31,6 +33,7 @@ class ArrowMazePuzzle(Puzzle):
                     self.arrows.append((cell, name))
                     variables.append(len(self.arrows))
                     self.of_cell[cell].append(len(self.arrows))
+                    self._claims[len(self.arrows)] = numbers[source] * board.width - distance
                     if distance:
                         self.continuing.append(len(self.arrows))
         super().__init__(lattice(1, len(self.arrows)))
@@ -52,6 +55,9 @@ class ArrowMazePuzzle(Puzzle):
             undecided = [variable for variable in variables if not (marked | blank) >> variable & 1]
             shares.update(dict.fromkeys(undecided, missing / max(1, len(undecided))))
         return shares
+
+    def hunches(self, marked: int, blank: int, undecided: Sequence[int]) -> dict[int, float]:
+        return {variable: self._claims[variable] for variable in undecided}
 
     def answer(self, cells: Iterable[int]) -> str:
         return self.board.drawn({**self.numbers, **dict(self.arrows[variable - 1] for variable in cells)}, "N")

@@ -3,8 +3,9 @@
 Generators play these many times for each problem, so a state is one integer. It has a bit for each literal that holds.
 """
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
+from operator import or_
 
 from rlvr_generators.grids.lattice import cells_in
 from rlvr_generators.grids.puzzle import Puzzle
@@ -53,13 +54,19 @@ class Player:
 
     def fewest_places(self, state: int, rng: Rng) -> int:
         """Meets the rule that has the fewest ways left to get a mark."""
-        not_denied = ~self._negated(state)
-        unmet = [mask & not_denied & ~state for mask, most in self._demands if (mask & not_denied).bit_count() > most]
-        if not (unmet := list(filter(None, unmet))):
-            return self.any_cell(state, rng)
-        fewest = min(map(int.bit_count, unmet))
-        places = rng.choice([places for places in unmet if places.bit_count() == fewest])
-        return self._negated(1 << rng.choice(cells_in(places)))
+        tightest = self._tightest(state)
+        return self._negated(1 << rng.choice(cells_in(rng.choice(tightest)))) if tightest else self.any_cell(state, rng)
+
+    def best_of_fewest(self, state: int, rng: Rng) -> int:
+        """Of the ways to meet the rules that have the fewest left, the one with the highest promise."""
+        places = reduce(or_, self._tightest(state), 0) >> self._shift & self.puzzle.grid.mask
+        return self.by_promise(state, rng, sign=1, mark=True, among=places)
+
+    def looking_ahead(self, state: int, rng: Rng) -> int:
+        """As `fewest_places`, but the opposite if what follows from that breaks a rule."""
+        guess = self.fewest_places(state, rng)
+        following = self._extended(state, guess, presses_on=False)
+        return self._negated(guess) if following is None else following ^ state
 
     def first_cell(self, state: int, rng: Rng, mark: bool) -> int:
         undecided = self.undecided(state)
@@ -68,11 +75,23 @@ class Player:
     def last_cell(self, state: int, rng: Rng) -> int:
         return 1 << self.undecided(state).bit_length() - 1
 
-    def by_promise(self, state: int, rng: Rng, sign: int, mark: bool) -> int:
+    def by_promise(self, state: int, rng: Rng, sign: int, mark: bool, among: int = 0) -> int:
         promise = self.puzzle.promise(state & self._positive, state >> self._shift)
-        merits = {cell: sign * promise[cell] for cell in cells_in(self.undecided(state))}
-        best = max(merits.values())
-        return self._bit(rng.choice([cell for cell, merit in merits.items() if merit == best]), mark)
+        return self._bit(
+            _best({cell: sign * promise[cell] for cell in cells_in(among or self.undecided(state))}, rng), mark
+        )
+
+    def by_hunch(self, state: int, rng: Rng) -> int:
+        hunches = self.puzzle.hunches(state & self._positive, state >> self._shift, cells_in(self.undecided(state)))
+        literal = _best(hunches, rng)
+        return self._bit(abs(literal), literal > 0)
+
+    def _tightest(self, state: int) -> list[int]:
+        """Of the unmet rules, the open literals of those that have the fewest."""
+        not_denied = ~self._negated(state)
+        unmet = [mask & not_denied & ~state for mask, most in self._demands if (mask & not_denied).bit_count() > most]
+        fewest = min(map(int.bit_count, filter(None, unmet)), default=None)
+        return [places for places in unmet if places.bit_count() == fewest]
 
     def _bit(self, cell: int, mark: bool) -> int:
         return 1 << (cell if mark else self._shift + cell)
@@ -104,13 +123,19 @@ class Player:
                 return state
 
 
+def _best(merits: Mapping[int, float], rng: Rng) -> int:
+    best = max(merits.values())
+    return rng.choice([option for option, merit in merits.items() if merit == best])
+
+
 Guess = Callable[[Player, int, Rng], int]
-"""Takes a state in which propagation has stalled, and returns the bit of a literal to assume."""
+"""Takes a state in which propagation has stalled, and returns the bits of the literals to assume."""
 
 GUESSES: dict[str, Guess] = {
     "mark where a rule has the fewest places": Player.fewest_places,
     "mark the cell with the highest {}": partial(Player.by_promise, sign=1, mark=True),
     "guess any cell": Player.any_cell,
+    "mark the highest {} where a rule has the fewest places": Player.best_of_fewest,
     "clear the cell with the lowest {}": partial(Player.by_promise, sign=-1, mark=False),
     "mark the first cell": partial(Player.first_cell, mark=True),
     "clear the first cell": partial(Player.first_cell, mark=False),
@@ -129,7 +154,8 @@ _UNSIFTED: dict[str, Guess] = {
 def guessing_strategies(puzzle_type: type[Puzzle]) -> list[Strategy]:
     """Propagation alone and with each way to guess, and a full search with each kind of fact left out."""
     strategies = [Strategy("one rule at a time", "propagation", _without_guessing)]
-    for name, guess in (GUESSES | _UNSIFTED).items():
+    hunch: dict[str, Guess] = {puzzle_type.hunch_name: Player.by_hunch} if puzzle_type.hunch_name else {}
+    for name, guess in (GUESSES | hunch | _UNSIFTED).items():
         when_stuck = name.format(puzzle_type.promise_name)
         strategies.append(Strategy(f"one rule at a time, or else {when_stuck}", "greedy", partial(_guessing, guess)))
     return strategies + omissions(_ignoring, *puzzle_type.kinds)

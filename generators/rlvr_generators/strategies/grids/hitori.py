@@ -1,9 +1,9 @@
 """The rules of Hitori, for its generator and its cheap strategies."""
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations, pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
-from rlvr_generators.grids.lattice import Lattice
+from rlvr_generators.grids.lattice import Lattice, cells_in, mask_of
 from rlvr_generators.grids.puzzle import HINTS, Limit, Puzzle
 from rlvr_generators.strategies.grids.connection import connection
 from rlvr_generators.uniqueness import Rules
@@ -13,25 +13,30 @@ class HitoriPuzzle(Puzzle):
     kinds = (HINTS, "that unshaded cells connect", "that shaded cells may not touch", "the rows", "the columns")
     mild_kinds = kinds[:2]
     promise_name = "number of repeats"
+    hunch_name = "shade beside the cells that have no shaded neighbour"
 
     def __init__(self, grid: Lattice, numbers: Mapping[int, int]) -> None:
         super().__init__(grid)
         self.numbers = numbers
-        self.twins: dict[int, list[int]] = {cell: [] for cell in grid.cells}
+        self.twins: dict[int, list[int]] = {}
         for line in grid.lines:
-            for one, other in combinations(line, 2):
-                if numbers[one] == numbers[other]:
-                    self.twins[one].append(other)
-                    self.twins[other].append(one)
+            holding: dict[int, list[int]] = {}
+            for cell in line:
+                for twin in holding.setdefault(numbers[cell], []):
+                    self.twins.setdefault(cell, []).append(twin)
+                    self.twins.setdefault(twin, []).append(cell)
+                holding[numbers[cell]].append(cell)
 
     def limits(self, ignored: str = "") -> Iterator[Limit]:
         width = self.grid.width
+        # Shading a cell that repeats no number never helps, so such cells are left out of account.
+        yield [cell for cell in self.grid.cells if cell not in self.twins], 0
         for cell, twins in self.twins.items():
             for twin in twins:
                 if twin > cell and ignored != ("the rows" if twin - cell < width else "the columns"):
                     yield [-cell, -twin], 1
             if ignored != "that shaded cells may not touch":
-                yield from (([cell, near], 1) for near in self.grid.sides[cell] if near > cell)
+                yield from (([cell, near], 1) for near in self.grid.sides[cell] if near > cell and near in self.twins)
         if ignored:  # A player who overlooks a rule still shades no cell without cause.
             yield from self._no_needless_shading()
 
@@ -57,6 +62,15 @@ class HitoriPuzzle(Puzzle):
 
     def promise(self, marked: int, blank: int) -> dict[int, float]:
         return {cell: len([twin for twin in twins if not marked >> twin & 1]) for cell, twins in self.twins.items()}
+
+    def hunches(self, marked: int, blank: int, undecided: Sequence[int]) -> dict[int, float]:
+        """No further cell can be shaded in the solution, so few cells are far from a shaded one."""
+        grid, open_cells, need = self.grid, mask_of(undecided), dict.fromkeys(undecided, 0.0)
+        for cell in cells_in(grid.spread(open_cells) & ~grid.spread(marked)):
+            places = cells_in(grid.spread(1 << cell) & open_cells)
+            for place in places:
+                need[place] += 1 / 4 ** len(places)
+        return need
 
     def _no_needless_shading(self) -> Iterator[Limit]:
         return (([cell, *twins], len(twins)) for cell, twins in self.twins.items())

@@ -1,6 +1,6 @@
 """The rules of Light Up, for its generator and its cheap strategies."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from rlvr_generators.grids.lattice import Lattice, mask_of
@@ -11,6 +11,7 @@ class LightUpPuzzle(Puzzle):
     kinds = (HINTS, "that no bulb may light another", "the numbers", "that every cell must be lit")
     mild_kinds = (HINTS, *["that every cell must be lit"] * 3)
     promise_name = "gain in light"
+    hunch_name = "clear the cell with the fewest walls beside it"
 
     def __init__(self, grid: Lattice, walls: Collection[int]) -> None:
         super().__init__(grid)
@@ -39,3 +40,6 @@ class LightUpPuzzle(Puzzle):
         masks = {cell: mask_of(seen) for cell, seen in self.sees.items()}
         dark = mask_of(cell for cell, mask in masks.items() if not mask & marked)
         return {cell: (mask & dark).bit_count() for cell, mask in masks.items()}
+
+    def hunches(self, marked: int, blank: int, undecided: Sequence[int]) -> dict[int, float]:
+        return {-cell: -sum([near in self.beside for near in self.grid.sides[cell]]) for cell in undecided}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
+from itertools import permutations
 
 from rlvr_generators.grids.lattice import Lattice, cells_in, mask_of
 from rlvr_generators.grids.puzzle import Limit, Puzzle, just
@@ -41,28 +42,32 @@ class MinesweeperPuzzle(Puzzle):
             return [cell for cell in suspects if not rules.solvable([-cell])]
 
     def propagated(self, in_pairs: bool) -> tuple[int, int]:
-        """The mines and the safe cells that follow from one number at a time, or from two at a time."""
+        """The mines and the safe cells that follow from one count at a time, or from two at a time.
+
+        Where one count's cells lie within another's, the difference is a count too.
+        """
         mines = safe = 0
+        counts = {mask: self.counts[cell] for cell, mask in self._masks.items()}
         while True:
             known = mines | safe
-            unmet = [
-                (mask & ~known, self.counts[cell] - (mask & mines).bit_count())
-                for cell, mask in self._masks.items()
-                if mask & ~known
-            ]
-            for cells, missing in unmet:
+            counts = {cells & ~known: count - (cells & mines).bit_count() for cells, count in counts.items()}
+            for cells, missing in counts.items():
                 if not missing:
                     safe |= cells
                 elif missing == cells.bit_count():
                     mines |= cells
+            differences = {}
             if in_pairs and mines | safe == known:
-                for cells, missing in unmet:
-                    for others, others_missing in unmet:
-                        if cells & others and missing - others_missing == (cells & ~others).bit_count():
-                            mines |= cells & ~others
-                            safe |= others & ~cells
-            if mines | safe == known:
+                for (cells, missing), (others, others_missing) in permutations(counts.items(), 2):
+                    if shared := cells & others:
+                        if missing - others_missing == (cells ^ shared).bit_count():
+                            mines |= cells ^ shared
+                            safe |= others ^ shared
+                        elif shared == others and cells ^ shared not in counts:
+                            differences[cells ^ shared] = missing - others_missing
+            if mines | safe == known and not differences:
                 return mines, safe
+            counts |= differences
 
     def likely_mines(self, in_pairs: bool, least_share: float) -> list[int]:
         mines, safe = self.propagated(in_pairs)
@@ -81,6 +86,7 @@ def cheap_strategies() -> list[Strategy]:
         Strategy("two numbers at a time, and the likely mines", "greedy", partial(_likely, True, 0.6)),
         Strategy("the mines of one guessed arrangement", "greedy", partial(_common_mines, 1)),
         Strategy("the mines that two guessed arrangements share", "greedy", partial(_common_mines, 2)),
+        Strategy("the mines that six guessed arrangements share", "greedy", partial(_common_mines, 6)),
         *omissions(_ignoring, *MinesweeperPuzzle.kinds),
     ]
 

@@ -12,6 +12,7 @@ class NonogramPuzzle(Puzzle):
     kinds = (HINTS, "the rows", "the columns")
     mild_kinds = (HINTS,)
     promise_name = "share of its lines' shadings"
+    hunch_name = "settle the cell on which its lines' shadings agree most"
 
     def __init__(self, grid: Lattice, clues: Sequence[tuple[int, ...]]) -> None:
         super().__init__(grid)
@@ -53,6 +54,11 @@ class NonogramPuzzle(Puzzle):
                 for cell, having in undecided if fitting else ():
                     odds[cell] *= (fitting & having).bit_count() / max(1, (fitting & ~having).bit_count())
         return odds
+
+    def hunches(self, marked: int, blank: int, undecided: Sequence[int]) -> dict[int, float]:
+        odds = self.promise(marked, blank)
+        shares = {cell: odds[cell] / (1 + odds[cell]) for cell in undecided}
+        return shares | {-cell: 1 - share for cell, share in shares.items()}
 
     def _fitting(self, number: int, marked: int, blank: int) -> tuple[int, list[tuple[int, int]]]:
         """A mask of the line's shadings that fit what is known, and one of those that shade each undecided cell."""

@@ -1,11 +1,16 @@
 """The rules of Nurikabe, for its generator and its cheap strategies."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from rlvr_generators.grids.lattice import Lattice, cells_in, mask_of
 from rlvr_generators.grids.puzzle import BROKEN, HINTS, Limit, Puzzle
 from rlvr_generators.strategies.grids.connection import connection
 from rlvr_generators.uniqueness import Rules
+
+_cells_in = lru_cache(maxsize=16_384)(cells_in)
+"""The same few shapes come up in every puzzle."""
 
 
 class NurikabePuzzle(Puzzle):
@@ -25,15 +30,22 @@ class NurikabePuzzle(Puzzle):
             yield from ((block, 3) for block in self.grid.blocks)
 
     def encode(self, rules: Rules, ignored: str) -> None:
+        # A cell is either sea or in one chosen shape, and it is sea if it lies on the shore of one.
         covers: dict[int, list[int]] = {cell: [cell] for cell in self.grid.cells}
         for shapes in self.islands:
-            options = [(cells_in(land), cells_in(shore)) for land, shore in shapes]
-            chosen = rules.one_of([*(-cell for cell in land), *shore] for land, shore in options)
-            for (land, _), variable in zip(options, chosen, strict=True):
-                for cell in land:
+            chosen, shores = [rules.new_variable() for _ in shapes], defaultdict(list)
+            for variable, (land, shore) in zip(chosen, shapes, strict=True):
+                for cell in _cells_in(land):
                     covers[cell].append(variable)
+                for cell in _cells_in(shore):
+                    shores[cell].append(variable)
+            for cell, variables in shores.items():
+                rules.at_most([-cell, *variables], 1)
         rules.add(covers.values())
+        for literals in covers.values():
+            rules.at_most(literals, 1)
         if ignored != "that shaded cells connect":
+            rules.add([-cell, *sides] for cell, sides in self.grid.sides.items())  # This saves most objections.
             self.grid.keep_connected(rules, 1)
 
     def deduce(self, marked: int, blank: int) -> tuple[int, int]:
@@ -76,5 +88,10 @@ class NurikabePuzzle(Puzzle):
         grid, shapes = self.grid, {1 << clue}
         allowed = ~grid.spread(mask_of(self.clues) ^ 1 << clue)
         for _ in range(area - 1):
-            shapes = {shape | 1 << near for shape in shapes for near in cells_in(grid.spread(shape) & ~shape & allowed)}
+            shapes = {
+                shape | 1 << near
+                for shape in shapes
+                for near in _cells_in(grid.spread(shape) ^ shape)
+                if allowed >> near & 1
+            }
         return [(shape, grid.spread(shape) ^ shape) for shape in sorted(shapes)]

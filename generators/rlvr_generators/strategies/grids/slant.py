@@ -1,10 +1,12 @@
 """The rules of Slant, for its generator and its cheap strategies. A marked cell's diagonal rises to the right."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 
-from rlvr_generators.grids.lattice import Lattice, lattice
+from rlvr_generators.grids.lattice import Lattice, cells_in, lattice
 from rlvr_generators.grids.puzzle import BROKEN, Limit, Puzzle, just
+from rlvr_generators.uniqueness import Clause, Rules
 
 
 @cache
@@ -39,11 +41,30 @@ class SlantPuzzle(Puzzle):
     def limits(self, ignored: str = "") -> Iterator[Limit]:
         for corner, literals in touching(self.grid).items():
             is_inside = len(literals) == 4
-            # Only the smallest loops are ruled out here. Unique under fewer rules is unique under all.
-            if is_inside and ignored != "the loops":
+            if is_inside and ignored != "the loops":  # `encode` rules out the longer ones.
                 yield [-literal for literal in literals], 3
             if corner in self.numbers and ignored != ("the numbers inside" if is_inside else "the numbers on the edge"):
                 yield from just(literals, self.numbers[corner])
+
+    def encode(self, rules: Rules, ignored: str) -> None:
+        if ignored != "the loops":
+            rules.objections = self._loops
+
+    def habits(self) -> Iterator[Limit]:
+        """Numbers in an unbroken line share out the cells between them, and two 1s inside are never joined."""
+        literals, numbers = touching(self.grid), self.numbers
+        for line in lattice(self.grid.width + 1).lines:
+            for start, first in enumerate(line):
+                outer, count = list[int](), 0
+                for corner in takewhile(numbers.__contains__, line[start:]):
+                    between = [literal for literal in literals[corner] if -literal in outer]
+                    outer = [literal for literal in outer + literals[corner] if {literal, -literal}.isdisjoint(between)]
+                    count += numbers[corner] - len(between)
+                    if corner != first:
+                        yield from just(outer, count)
+        for literal, corners in ends(self.grid).items():
+            if all(numbers.get(corner) == 1 and len(literals[corner]) == 4 for corner in corners):
+                yield [literal], 0
 
     def deduce(self, marked: int, blank: int) -> tuple[int, int]:
         """No diagonal may close a loop of any length."""
@@ -79,3 +100,23 @@ class SlantPuzzle(Puzzle):
 
     def answer(self, cells: Iterable[int]) -> str:
         return self.grid.drawn(dict.fromkeys(cells, "U"), "D")
+
+    def _loops(self, solution: Sequence[int]) -> list[Clause]:
+        """A clause against the first loop that the diagonals close."""
+        corners = ends(self.grid)
+        # For each corner, its tree and the diagonals that lead from it to that tree's root, as a mask of cells.
+        tree = [[corner] for corner in range(len(touching(self.grid)) + 1)]
+        way = [0] * len(tree)
+        for literal in solution[: len(self.grid.cells)]:
+            one, other = corners[literal]
+            link = way[one] ^ way[other] ^ 1 << abs(literal)
+            larger, smaller = tree[one], tree[other]
+            if larger is smaller:
+                return [[-solution[cell - 1] for cell in cells_in(link)]]
+            if len(larger) < len(smaller):
+                larger, smaller = smaller, larger
+            larger += smaller
+            for corner in smaller:
+                tree[corner] = larger
+                way[corner] ^= link
+        return []

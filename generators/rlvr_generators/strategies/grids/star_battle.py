@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import combinations
 
 from rlvr_generators.grids.lattice import mask_of
 from rlvr_generators.grids.puzzle import Limit, just
@@ -23,7 +24,25 @@ class StarBattlePuzzle(RegionPuzzle):
                     yield from just(group, 1)
 
     def deduce(self, marked: int, blank: int) -> tuple[int, int]:
-        return 0, self._attacks.always_attacked(marked, blank)
+        undecided = self.grid.mask & ~(marked | blank)
+        return 0, self._attacks.always_attacked(marked, blank) & ~blank or self._claimed(undecided)
+
+    def _claimed(self, undecided: int) -> int:
+        """Two regions that lie within two lines take those lines' stars, and the other way round."""
+        rows, columns, regions = (
+            [places for group in groups if (places := group & undecided)] for groups in self._group_masks
+        )
+        barred = 0
+        for inner, outer in ((regions, rows), (regions, columns), (rows, regions), (columns, regions)):
+            met = [(places, [group for group in outer if group & places]) for places in inner]
+            for (one, its), (other, others) in combinations([entry for entry in met if len(entry[1]) <= 2], 2):
+                if len(both := {*its, *others}) == 2:
+                    barred |= sum(both) & ~(one | other)
+        return barred
+
+    @cached_property
+    def _group_masks(self) -> list[list[int]]:
+        return [[mask_of(group) for group in groups] for groups in (self.grid.rows, self.grid.columns, self.regions)]
 
     @cached_property
     def _attacks(self) -> Attacks:
