@@ -23,10 +23,10 @@ class Minesweeper(SiftedTask, MarkingTask):
     measure_name = "certain mines"
     partial_credit = "the right cells minus the wrong ones, above what two numbers at a time reveal"
     levels = LevelTable(
-        size=(3, 4, 5, 6, 7, 8, 10, 12, 14, 16),
+        size=(3, 4, 5, 6, 7, 11, 12, 13, 14, 16),
         mine_percent=(20, 25, 25, 27, 27, 28, 28, 28, 28, 28),
-        open_percent=(80, 70, 62, 62, 62, 62, 60, 60, 60, 60),
-        deep_mines=(0, 0, 0, 0, 1, 2, 2, 3, 4, 5),
+        open_percent=(80, 70, 62, 62, 62, 60, 60, 60, 60, 60),
+        deep_mines=(0, 0, 0, 0, 1, 3, 3, 4, 4, 5),
     )
 
     size: int = knob("rows and columns", low=3, high=24)

@@ -86,7 +86,7 @@ def cheap_strategies() -> list[Strategy]:
         Strategy("two numbers at a time, and the likely mines", "greedy", partial(_likely, True, 0.6)),
         Strategy("the mines of one guessed arrangement", "greedy", partial(_common_mines, 1)),
         Strategy("the mines that two guessed arrangements share", "greedy", partial(_common_mines, 2)),
-        Strategy("the mines that six guessed arrangements share", "greedy", partial(_common_mines, 6)),
+        Strategy("the mines that the valid ones of ten guessed arrangements share", "greedy", _sampled_mines),
         *omissions(_ignoring, *MinesweeperPuzzle.kinds),
     ]
 
@@ -99,6 +99,13 @@ def _common_mines(arrangements: int, puzzle: MinesweeperPuzzle, rng: Rng) -> str
     player, common = Player(puzzle), -1
     for _ in range(arrangements):
         common &= player.play(Player.fewest_places, rng, presses_on=True) or 0
+    return puzzle.answer(player.marked(common))
+
+
+def _sampled_mines(puzzle: MinesweeperPuzzle, rng: Rng) -> str:
+    player, common = Player(puzzle), -1
+    for _ in range(10):
+        common &= player.play(Player.fewest_places, rng) or common
     return puzzle.answer(player.marked(common))
 
 
