@@ -126,9 +126,10 @@ class Calcudoku(Task):
         return STRATEGIES
 
     def invariant(self, identity: Any) -> object:
+        """The cages alone, which nearly settle the solution whichever cells are given."""
         puzzle, cages = identity
         cage_at = {cell: (name, target, len(cells)) for cells, name, target in cages for cell in cells}
-        return sorted_lines([(number, *cage_at.get(cell, ())) for cell, number in enumerate(puzzle)])
+        return sorted_lines([cage_at.get(cell, ()) for cell in range(len(puzzle))])
 
     def disguise(self, identity: Any, rng: Rng) -> object:
         puzzle, cages = identity

@@ -18,6 +18,8 @@ from rlvr_generators.wording import drawn, listed, numbered
 from rlvr_verifiers.rules.grids.crossword import CrosswordChecker
 
 _SEARCHES_WITH_REPEATS = 4
+_SLOTS_SEARCHED = 60
+"""A small grid gets more searches, until they have filled so many slots, since it avoids repeats by luck more often."""
 _SPLITS = 60
 _PATIENCE = 40
 """After so many tries, the rule against repeats need not matter. In a tiny grid it cannot."""
@@ -111,7 +113,8 @@ class Crossword(Task):
         if not repeats_too:
             return True
         repeating = network(facts, REPEATS)
-        fillings = (next(repeating.solutions(rng, _SPLITS), None) for _ in range(_SEARCHES_WITH_REPEATS))
+        searches = max(_SEARCHES_WITH_REPEATS, _SLOTS_SEARCHED // self.slots)
+        fillings = (next(repeating.solutions(rng, _SPLITS), None) for _ in range(searches))
         return not any(values and is_right(values) for values in fillings)
 
     def strategies(self) -> Sequence[Strategy]:

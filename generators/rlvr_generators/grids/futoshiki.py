@@ -26,8 +26,8 @@ class Futoshiki(Task):
     measure_name = "bits of choice that the givens leave open"
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
-        size=(4, 4, 5, 6, 7, 8, 8, 9, 9, 10),
-        signs=(3, 5, 10, 20, 24, 38, 52, 44, 66, 58),
+        size=(4, 4, 6, 6, 7, 8, 8, 9, 9, 10),
+        signs=(3, 5, 14, 24, 24, 38, 52, 44, 66, 76),
         givens=(10, 6, 0, 0, 0, 0, 0, 0, 0, 0),
         odds=(1, 1, 1, 1, 1, 6, 7, 8, 10, 14),
     )

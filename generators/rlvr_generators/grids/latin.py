@@ -3,7 +3,7 @@
 A grid is a flat list along the rows, with digits from 1 and 0 for a blank. Bit d of a mask stands for digit d.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
 from math import log2
@@ -65,13 +65,18 @@ class Square:
         return grid
 
     def blanked(
-        self, rng: Rng, solution: Sequence[int], blanks: int, clauses: Iterable[Clause] = (), tall_first: bool = False
+        self,
+        rng: Rng,
+        solution: Sequence[int],
+        blanks: int,
+        clauses: Iterable[Clause] = (),
+        rank: Callable[[int], int] | None = None,
     ) -> list[int]:
-        """Blank up to `blanks` cells, at random or from the highest down, but keep the solution unique."""
+        """Blank up to `blanks` cells, at random or from the lowest `rank` up, but keep the solution unique."""
         puzzle, used = list(solution), self._used(solution)
         order = rng.shuffled(range(len(puzzle)))
-        if tall_first:
-            order.sort(key=lambda cell: -solution[cell])
+        if rank:
+            order.sort(key=rank)
         untried = [self.variable(cell, solution[cell]) for cell in reversed(order)]
         rules = None
         with ExitStack() as stack:

@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.likeliest import is_surprising
 from rlvr_generators.strategies.propagation import Network
 
 Facts = TypeVar("Facts")
 
 PARTIAL_CREDIT = "the share of blanks filled rightly, above chance, and with `odds` above what needs no case split"
-_RUNS = 6
+_RUNS = 3
 _RIVALS = 4
 _GUESSED_SHARE = 0.6
 """A little over what guessing earns on the cells that propagation leaves open, since few values are left for each."""
@@ -24,6 +25,11 @@ def odds_knob() -> Any:
 def implied_odds(odds: int, given: Mapping[str, Any]) -> dict[str, Any]:
     """A level's odds are within reach only with its other knobs."""
     return {"odds": 1 if given else odds}
+
+
+def eased(odds: int, attempt: int, patience: int) -> int:
+    """The odds halve after each `patience` tries, which bounds the time of an unlucky draw. They stay above 1."""
+    return max(odds >> attempt // patience, min(odds, 2))
 
 
 def check_odds(odds: int, cells: int, fewest: int) -> None:
@@ -48,6 +54,8 @@ def cheap_credit(
         return 0.0
     network = state(facts)
     masks = network.propagated()
+    if not is_surprising(network, masks, solution, odds):
+        return 1.0
     chances = 0.0
     for _ in range(_RUNS):
         chances += 1 / network.odds(solution, rng, masks, enough=2 * odds)

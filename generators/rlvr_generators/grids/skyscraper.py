@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, ClassVar
 
 from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.grids.likeness import rows_of
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, each_matters, implied_odds, odds_knob
+from rlvr_generators.grids.odds import (
+    PARTIAL_CREDIT,
+    cheap_credit,
+    check_odds,
+    each_matters,
+    eased,
+    implied_odds,
+    odds_knob,
+)
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -23,6 +31,8 @@ _LARGEST_WITH_MANY_CLUES, _MOSTLY = 8, 60
 """In a larger grid, proving uniqueness takes too long unless this percentage of the clues is hidden."""
 _PATIENCE = 60
 """After so many tries, the clues of some side need not matter."""
+_TRIES_AT_SIZE_TEN = 7
+"""Before the odds are eased. The time of a try grows with about the fourth power of the size."""
 _HEADINGS = (
     "From the left, for each row from the top",
     "From the right, for each row from the top",
@@ -41,9 +51,9 @@ class Skyscraper(Task):
     measure_name = "blanks"
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
-        size=(4, 4, 5, 6, 7, 8, 8, 9, 9, 10),
+        size=(4, 4, 6, 7, 7, 8, 8, 9, 9, 10),
         given_percent=(55, 20, 0, 0, 0, 0, 0, 0, 0, 0),
-        hidden_percent=(0, 0, 60, 67, 72, 75, 63, 78, 67, 70),
+        hidden_percent=(0, 0, 67, 72, 58, 75, 63, 78, 67, 70),
         odds=(1, 1, 1, 1, 1, 5, 6, 7, 9, 14),
     )
 
@@ -76,9 +86,8 @@ class Skyscraper(Task):
             solution = shape.filled(rng)
             clues = self._clues(rng, solution)
             blanks = size**2 - size**2 * self.given_percent // 100
-            # Under counts, a given tall building tells far more than a low one.
-            tall_first = tally is len and self.hidden_percent > 0
-            puzzle = shape.blanked(rng, solution, blanks, _clauses(shape, clues, tally), tall_first)
+            rank = partial(self._blanking_rank, solution) if self.hidden_percent else None
+            puzzle = shape.blanked(rng, solution, blanks, _clauses(shape, clues, tally), rank)
             facts = Facts(size, puzzle, clues, tally)
             # In a larger grid, the clues of a side seldom fail to matter.
             if (
@@ -88,7 +97,8 @@ class Skyscraper(Task):
                 and not each_matters(network, facts, SIDES, rng)
             ):
                 continue
-            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
+            odds = eased(self.odds, attempt, patience=_TRIES_AT_SIZE_TEN * 10**4 // size**4)
+            if (floor := cheap_credit(network, facts, solution, odds, rng)) < 1:
                 break
         note = "" if all(clues) else " A ? stands for a clue that is not given."
         sides = (
@@ -110,6 +120,10 @@ class Skyscraper(Task):
             credit_floor=floor,
         )
 
+    def _blanking_rank(self, solution: list[int], cell: int) -> int:
+        """Tall buildings go first, since under counts a given one tells far more than a low one."""
+        return -solution[cell]
+
     def _clues(self, rng: Rng, solution: list[int]) -> list[int]:
         """The most extreme ones of each side are hidden, since they would settle cells at a glance."""
         size, tally = self.size, type(self).tally
@@ -125,7 +139,9 @@ class Skyscraper(Task):
         return STRATEGIES
 
     def invariant(self, identity: Any) -> object:
-        return least_turn(_framed(*identity))
+        """The clues and the places of the givens, each turned by itself."""
+        puzzle, clues = identity
+        return least_turn(_framed([0] * len(puzzle), clues)), least_turn(rows_of(list(map(bool, puzzle))))
 
     def disguise(self, identity: Any, rng: Rng) -> object:
         top, *rows, bottom = random_turn(_framed(*identity), rng)
@@ -146,6 +162,10 @@ class SumSkyscraper(Skyscraper):
         hidden_percent=(0, 0, 67, 72, 58, 75, 78, 67, 80, 70),
         odds=(1, 1, 1, 1, 1, 5, 5, 5, 6, 9),
     )
+
+    def _blanking_rank(self, solution: list[int], cell: int) -> int:
+        """Buildings near the edge go first, since under sums they tell the most."""
+        return min(min(place, self.size - 1 - place) for place in divmod(cell, self.size))
 
 
 def _framed(puzzle: Sequence[int], clues: Sequence[int]) -> list[list[int]]:

@@ -28,12 +28,12 @@ class Survo(Task):
     revision = 2
     default_format = "tags"
     example = "5 2 ...\n1 6 ...\n..."
-    measure_name = "blanks"
+    measure_name = "cells, plus blanks"
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
-        rows=(2, 3, 3, 3, 4, 4, 4, 5, 5, 5),
-        columns=(3, 3, 4, 5, 5, 5, 5, 5, 6, 6),
-        blank_percent=(30, 45, 75, 70, 60, 65, 70, 60, 53, 60),
+        rows=(2, 3, 3, 4, 3, 4, 4, 5, 5, 5),
+        columns=(3, 3, 5, 4, 6, 5, 5, 5, 6, 6),
+        blank_percent=(30, 45, 75, 75, 75, 65, 70, 60, 53, 60),
         odds=(1, 1, 1, 1, 1, 5, 6, 7, 9, 14),
     )
 
@@ -71,7 +71,7 @@ class Survo(Task):
             identity=(rows_of(puzzle, self.columns), sums),
             answer=drawn(rows),
             verifier=Grid(rows, [cell for cell in range(count) if puzzle[cell]], choices=len(blanks)),
-            measure=len(blanks),
+            measure=count + len(blanks),
             facts=facts,
             credit_floor=floor,
         )

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids import likeliest
 from rlvr_generators.strategies.omission import omissions
 from rlvr_generators.strategies.propagation import Network, propagation, values_in
 from rlvr_generators.wording import drawn
@@ -45,10 +46,14 @@ def filling_rules(
                 whole.assign(masks, variable, pick(values_in(mask)))
         return answer(facts, [mask.bit_length() - 1 for mask in masks])
 
+    def guess_the_likeliest(facts: Facts, _: Rng) -> str:
+        return answer(facts, likeliest.guessed(network(facts, "")))
+
     return [
         *propagation(lambda facts: network(facts, ""), answer),
         Strategy("the lowest value that fits the first open place", "greedy", partial(guess_in_order, min)),
         Strategy("the highest value that fits the first open place", "greedy", partial(guess_in_order, max)),
+        Strategy("the value with the fewest other places", "greedy", guess_the_likeliest),
         *omissions(search_without, *kinds),
     ]
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import accumulate, pairwise
-from operator import or_
+from itertools import pairwise
 from typing import NamedTuple
 
 from rlvr_generators.strategies.grids import filling
-from rlvr_generators.strategies.grids.lines import permutation, subsets_without
+from rlvr_generators.strategies.grids.lines import cached_values_in, permutation, subsets_without
 from rlvr_generators.strategies.propagation import Constraint, Network
 
 _ALL, _ACROSS, _DOWN = "the inequalities", "the inequalities within rows", "the inequalities within columns"
@@ -34,24 +33,34 @@ def network(facts: Facts, ignored: str = "") -> Network:
 
 def _narrow_line(slopes: Sequence[int], masks: list[int]) -> list[int]:
     """For each cell and number, it follows the sets of numbers that can come before it, and then works back."""
-    size = len(masks)
-    without, numbers = subsets_without(size), range(size)
-    earlier, arriving = [], [1] * size
-    for mask, slope in zip(masks, [*slopes, 0], strict=True):
-        earlier.append(sets := [arriving[n] & without[n] if mask >> n & 2 else 0 for n in numbers])
-        arriving = _passed_on([sets[n] << (1 << n) for n in numbers], slope)
-    narrowed, wanted = [], arriving
-    for sets, slope in zip(earlier[::-1], [*slopes[::-1], 0], strict=True):
-        useful = [sets[n] and sets[n] & wanted[n] >> (1 << n) for n in numbers]
-        narrowed.append(sum([2 << n for n in numbers if useful[n]]))
-        wanted = _passed_on(useful, -slope)
+    without = subsets_without(len(masks))
+    earlier, made = [], [(0, 1)]
+    for mask, slope in zip(masks, [0, *slopes], strict=True):
+        arriving = []
+        for number in cached_values_in(mask >> 1):
+            if sets := _allowed(made, slope, number) & without[number]:
+                arriving.append((number, sets))
+        earlier.append(arriving)
+        made = [(number, sets << (1 << number)) for number, sets in arriving]
+    narrowed, wanted = [], [(0, -1)]
+    for arriving, slope in zip(earlier[::-1], [0, *slopes[::-1]], strict=True):
+        useful, kept = [], 0
+        for number, sets in arriving:
+            if leading := sets & _allowed(wanted, -slope, number) >> (1 << number):
+                useful.append((number, leading))
+                kept |= 2 << number
+        narrowed.append(kept)
+        wanted = useful
     return narrowed[::-1]
 
 
-def _passed_on(by_number: list[int], slope: int) -> list[int]:
-    """For each number of the next cell, the union over the numbers of this cell that the slope allows."""
-    unions = list(accumulate(by_number[:: slope or 1], or_, initial=0))
-    return unions[:-1][::slope] if slope else unions[-1:] * len(by_number)
+def _allowed(by_number: list[tuple[int, int]], slope: int, number: int) -> int:
+    """The union of a neighbouring cell's sets, over its numbers from which the slope leads to this one."""
+    union = 0
+    for other, sets in by_number:
+        if (number - other) * slope >= 0:
+            union |= sets
+    return union
 
 
 STRATEGIES = filling.filling_rules(

@@ -7,7 +7,7 @@ from rlvr_generators.strategies.propagation import Constraint, values_in
 
 Move = tuple[int, int, int]
 """A value's bit, the mask of the states in which it may be taken, and how much it adds to the state's number."""
-_values = lru_cache(maxsize=1 << 14)(values_in)
+cached_values_in = lru_cache(maxsize=1 << 14)(values_in)
 
 
 @cache
@@ -30,12 +30,12 @@ def _narrow_permutation(masks: list[int]) -> list[int]:
             undecided.append(place)
         else:
             taken |= mask
-    free = _values(anywhere & ~taken)
+    free = cached_values_in(anywhere & ~taken)
     if not len(free) == len(undecided) == len(masks) - taken.bit_count():
         return [0] * len(masks)
     without = subsets_without(len(free))
     moves = {value: (1 << value, without[index], 1 << index) for index, value in enumerate(free)}
-    options = [[moves[value] for value in _values(masks[place] & ~taken)] for place in undecided]
+    options = [[moves[value] for value in cached_values_in(masks[place] & ~taken)] for place in undecided]
     narrowed = masks.copy()
     for place, kept in zip(undecided, on_a_way(options), strict=True):
         narrowed[place] = kept
@@ -74,7 +74,7 @@ def distinct_sum(variables: Sequence[int], total: int) -> Constraint:
             others = [other for other in order if other != place]
             options = [masks[other] for other in others]
             sums = _sums_from_each(options)
-            for value in _values(unproven):
+            for value in cached_values_in(unproven):
                 if (found := _addends(options, sums, 0, total - value, 1 << value)) is not None:
                     kept[place] |= 1 << value
                     for other, addend in zip(others, found, strict=True):
@@ -89,7 +89,7 @@ def _sums_from_each(masks: Sequence[int]) -> list[int]:
     sums = [1]
     for mask in reversed(masks):
         later, made = sums[-1], 0
-        for value in _values(mask):
+        for value in cached_values_in(mask):
             made |= later << value
         sums.append(made)
     return sums[::-1]
@@ -103,7 +103,7 @@ def _addends(masks: Sequence[int], sums: Sequence[int], place: int, left: int, u
         return []
     if place == len(masks) - 1:
         return None if used >> left & 1 else [left]
-    for value in _values(masks[place] & ~used):
+    for value in cached_values_in(masks[place] & ~used):
         if (rest := _addends(masks, sums, place + 1, left - value, used | 1 << value)) is not None:
             return [value, *rest]
     return None
