@@ -12,7 +12,16 @@ from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.greedy import by_weights
-from rlvr_generators.strategies.grids.crossword import REPEATS, STRATEGIES, Facts, crossings, filled, network
+from rlvr_generators.strategies.grids.crossword import (
+    REACHES,
+    REPEATS,
+    STRATEGIES,
+    Facts,
+    crossings,
+    filled,
+    network,
+    surest_first,
+)
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed, numbered
 from rlvr_verifiers.rules.grids.crossword import CrosswordChecker
@@ -82,17 +91,13 @@ class Crossword(Task):
         return words + rng.sample([w for w in layout.BANK if len(w) in lengths and w not in words], self.spares)
 
     def _with_near_misses(self, rng: Rng, words: list[str]) -> list[str]:
-        """Each spare word shares one or two of its first, middle and last letters with a word of the grid."""
+        """The spare words make word squares, which close every loop of a block but use each of their words twice."""
         bank = words.copy()
         for _ in self.attempts():
-            if len(bank) == len(words) + self.spares:
+            if len(bank) >= len(words) + self.spares:
                 break
-            pattern = list(rng.choice(words)[::2])
-            for place in (rng.below(3), rng.below(3)):
-                pattern[place] = "_"
-            if (word := rng.choice(layout.matching()["".join(pattern)])) not in bank:
-                bank.append(word)
-        return bank
+            bank = list(dict.fromkeys(bank + layout.word_square(rng, rng.choice(bank))))
+        return bank[: len(words) + self.spares]
 
     def _resists(self, rng: Rng, facts: Facts, repeats_too: bool) -> bool:
         """Whether greedy and random guesses that are never undone fail, and so does a search that may repeat words."""
@@ -106,6 +111,8 @@ class Crossword(Task):
         if self.odds > 1:
             whole = network(facts)
             start = whole.propagated()
+            if any(is_right(surest_first(facts, whole, start, reach)) for reach in REACHES):
+                return False
             for _ in range(self.odds):
                 greedy = by_weights([rng.below(3), rng.below(3) * 4], rng)
                 if is_right(filled(facts, whole, start, greedy)) or is_right(whole.guessed(rng, start)):

@@ -52,6 +52,20 @@ def interlocked(rng: Rng, slots: int) -> list[Entry]:
     return placed
 
 
+def word_square(rng: Rng, word: str) -> list[str]:
+    """Three words, this one first, that would fill a block the same across as down. Empty if the try fails."""
+    row, *other_rows = rng.shuffled(range(3))
+    letters, words = [["_"] * 3 for _ in range(3)], [word]
+    for following in other_rows:
+        for column, letter in enumerate(words[-1][::2]):
+            letters[column][row] = letter
+        if not (fitting := matching().get("".join(letters[following]))):
+            return []
+        words.append(rng.choice(fitting))
+        row = following
+    return words
+
+
 @cache
 def matching() -> dict[str, list[str]]:
     """The five-letter words by their first, middle and last letters, of which any may be left open as _."""

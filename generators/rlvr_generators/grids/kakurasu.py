@@ -1,37 +1,34 @@
 """Kakurasu."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from math import log2
 from operator import neg
 from typing import Any
 
-from rlvr_generators.grids.lattice import COORDINATES, lattice
-from rlvr_generators.grids.marking import WHOLE_GRID
+from rlvr_generators.grids.lattice import lattice
+from rlvr_generators.grids.marking import ShadingTask
 from rlvr_generators.grids.odds import cheap_credit, check_odds, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.grids.filling import in_rows, lines_of
+from rlvr_generators.strategies.grids.filling import lines_of
 from rlvr_generators.strategies.grids.kakurasu import STRATEGIES, Facts, network, ways
-from rlvr_generators.task import Draft, Task
+from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import listed
-from rlvr_verifiers.general.cells import Cells
 
 _MOST_LINES = 16
 """Beyond this, ambiguous sums hardly ever have one solution."""
 
 
 @dataclass(frozen=True)
-class Kakurasu(Task):
+class Kakurasu(ShadingTask):
     """Shade cells so that their positions add up to each line's sum. It has exactly one solution."""
 
     revision = 2
-    default_format = "tags"
-    example = "0 1 ...\n1 1 ...\n..."
     measure_name = "cells, plus bits of choice in the lines"
     partial_credit = "the right cells minus the wrong ones, and with `odds` only above what needs no case split"
     levels = LevelTable(
@@ -65,28 +62,24 @@ class Kakurasu(Task):
             facts = Facts(self.rows, self.columns, sums, revealed)
             if (floor := cheap_credit(network, facts, shading, self.odds, rng)) < 1:
                 break
-        grid = lattice(self.rows, self.columns)
-        shaded = [grid.place(cell) for cell, bit in enumerate(shading, 1) if bit]
-        given = grid.places(cell + 1 for cell in facts.revealed)
-        known = f"Every cell listed here is shaded: {listed(given)}.\n\n" if given else ""
-        request = f"{WHOLE_GRID} Write 1 for a cell that is shaded, and 0 for any other."
-        return Draft(
-            question=(
-                f"Solve this Kakurasu. Shade cells in a grid of {self.rows} rows and {self.columns} columns, both "
-                "numbered from 1. A row's sum adds up the column numbers of its shaded cells. A column's sum adds up "
-                f"the row numbers of its shaded cells.\n\nRow sums, from the top: {listed(sums[: self.rows])}\n"
-                f"Column sums, from the left: {listed(sums[self.rows :])}\n\n{known}"
-                + (f"{request} {COORDINATES}" if given else request)
-            ),
-            identity=(sums[: self.rows], sums[self.rows :], given),
-            answer=in_rows(shading, self.columns),
-            verifier=Cells(self.rows, self.columns, shaded, given),
-            measure=len(shading)
-            + sum(log2(len(ways(self.columns)[total])) for total in sums[: self.rows])
-            + sum(log2(len(ways(self.rows)[total])) for total in sums[self.rows :]),
-            facts=facts,
-            credit_floor=floor,
+        across, down = sums[: self.rows], sums[self.rows :]
+        puzzle = (
+            f"Solve this Kakurasu. Shade cells in a grid of {self.rows} rows and {self.columns} columns, both "
+            "numbered from 1. A row's sum adds up the column numbers of its shaded cells. A column's sum adds up "
+            f"the row numbers of its shaded cells.\n\nRow sums, from the top: {listed(across)}\n"
+            f"Column sums, from the left: {listed(down)}"
         )
+        choices = [ways(self.columns)[total] for total in across] + [ways(self.rows)[total] for total in down]
+        draft = self.draft(
+            lattice(self.rows, self.columns),
+            puzzle,
+            identity=(across, down),
+            cells=[cell for cell, bit in enumerate(shading, 1) if bit],
+            hints=[cell + 1 for cell in facts.revealed],
+            measure=len(shading) + sum(log2(len(line)) for line in choices),
+            facts=facts,
+        )
+        return replace(draft, credit_floor=floor)
 
     def _shading(self, rng: Rng) -> tuple[list[int], list[int]]:
         """Each cell as 1 or 0, and the sums of the rows and columns."""
@@ -131,14 +124,14 @@ class Kakurasu(Task):
 
     def invariant(self, identity: Any) -> object:
         """The grid may be transposed, and shaded cells exchanged with the others."""
-        across, down, _ = identity
+        (across, down), _ = identity
         return min(sorted([across, down]), sorted(_unshaded(across, down)))
 
     def disguise(self, identity: Any, rng: Rng) -> object:
-        across, down, given = identity
+        (across, down), given = identity
         if not given and rng.chance(0.5):
             across, down = _unshaded(across, down)
-        return down, across, [cell[::-1] for cell in given]
+        return (down, across), [cell[::-1] for cell in given]
 
 
 def _is_unique(columns: list[list[int]]) -> bool:

@@ -12,7 +12,7 @@ from rlvr_generators.strategies.propagation import Network
 Facts = TypeVar("Facts")
 
 PARTIAL_CREDIT = "the share of blanks filled rightly, above chance, and with `odds` above what needs no case split"
-_RUNS = 3
+_RUNS = 5
 _RIVALS = 4
 _GUESSED_SHARE = 0.6
 """A little over what guessing earns on the cells that propagation leaves open, since few values are left for each."""

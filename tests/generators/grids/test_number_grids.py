@@ -7,8 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlvr_envs.core.registry import find
+from rlvr_generators.grids.crossword_layout import word_square
+from rlvr_generators.grids.odds import eased
 from rlvr_generators.rng import Rng
-from rlvr_generators.strategies.grids import binario, calcudoku, futoshiki, kakurasu, numbrix, skyscraper, sudoku, sums
+from rlvr_generators.strategies.grids import (
+    binario,
+    calcudoku,
+    futoshiki,
+    kakurasu,
+    likeliest,
+    numbrix,
+    skyscraper,
+    sudoku,
+    sums,
+)
 from rlvr_generators.strategies.grids.lines import distinct_sum, permutation
 from rlvr_generators.strategies.propagation import Network, all_different, mask_of, values_in
 
@@ -54,6 +66,29 @@ def test_a_search_finds_each_solution_once_and_stops_at_its_limit():
     assert sorted(map(tuple, network.solutions(Rng(0)))) == list(permutations(range(4)))
     assert not list(network.solutions(Rng(0), splits=1))
     assert network.odds([0, 1, 2, 3], Rng(0), network.propagated(), enough=100) == 24
+
+
+def test_a_solution_surprises_only_if_the_likeliest_guess_misses_it_and_its_chance_is_small():
+    network = Network([0b011, 0b111, 0b111], [all_different(range(3))])
+    start, guess = network.propagated(), likeliest.guessed(network)
+    solutions = list(network.solutions(Rng(0)))
+    assert guess in solutions
+    for solution in solutions:
+        assert likeliest.is_surprising(network, start, solution, odds=2) == (solution != guess)
+        assert not likeliest.is_surprising(network, start, solution, odds=8)
+
+
+def test_odds_ease_with_the_tries_but_never_switch_the_filter_on_or_off():
+    assert [eased(9, attempt, patience=10) for attempt in (0, 9, 10, 20, 999)] == [9, 9, 4, 2, 2]
+    assert eased(1, 0, patience=10) == eased(1, 999, patience=10) == 1
+
+
+def test_a_word_square_reads_the_same_across_and_down():
+    squares = list(filter(None, (word_square(Rng(seed), "plant") for seed in range(10))))
+    assert squares
+    for words in squares:
+        blocks = permutations([tuple(word[::2]) for word in words])
+        assert any(block == tuple(zip(*block, strict=True)) for block in blocks)
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.greedy import Choose, greedy_rules
 from rlvr_generators.strategies.grids import filling
 from rlvr_generators.strategies.propagation import Constraint, Network, all_different, mask_of, values_in
 from rlvr_generators.wording import listed
 
 REPEATS, _CROSSINGS = "that no word is used twice", "the crossings"
+REACHES = (1, 2)
+"""How many crossings away `surest_first` looks."""
 Crossing = tuple[tuple[int, int], tuple[int, int]]
 """For each of two slots, its number and the place of the shared letter in it."""
 
@@ -71,6 +75,30 @@ def filled(facts: Facts, whole: Network, start: Sequence[int], choose: Choose) -
     return [mask.bit_length() - 1 for mask in masks]
 
 
+def surest_first(facts: Facts, whole: Network, start: Sequence[int], reach: int) -> list[int]:
+    """As `filled`, but over all slots it takes the word that leads its rivals by most, in ways to fill nearby slots."""
+    masks, pairs = list(start), crossings(facts.slots)
+    while undecided := [slot for slot, mask in enumerate(masks) if mask & mask - 1]:
+        ways = [dict.fromkeys(values_in(mask), 1) for mask in masks]
+        for _ in range(reach):
+            nearer, ways = ways, [dict.fromkeys(words, 1) for words in ways]
+            for (one, here), (other, there) in (*pairs, *(pair[::-1] for pair in pairs)):
+                by_letter: dict[str, int] = defaultdict(int)
+                for word, count in nearer[other].items():
+                    by_letter[facts.bank[word][there]] += count
+                for word in ways[one]:
+                    ways[one][word] *= by_letter[facts.bank[word][here]]
+        totals = [max(1, sum(words.values())) for words in ways]
+        shares = [(count / totals[slot], slot, word) for slot in undecided for word, count in ways[slot].items()]
+        whole.assign(masks, *max(shares)[1:])
+    return [mask.bit_length() - 1 for mask in masks]
+
+
+def _fill_surest_first(reach: int, facts: Facts, _: Rng) -> str:
+    whole = network(facts)
+    return _answer(facts, surest_first(facts, whole, whole.propagated(), reach))
+
+
 def _fill(facts: Facts, choose: Choose) -> str:
     whole = network(facts)
     return _answer(facts, filled(facts, whole, whole.propagated(), choose))
@@ -79,4 +107,8 @@ def _fill(facts: Facts, choose: Choose) -> str:
 STRATEGIES = [
     *filling.filling_rules(network, _answer, REPEATS, _CROSSINGS, filling.A_THIRD),
     *greedy_rules(_fill, "choice left to crossing slots", "scarcity of other slots for the word"),
+    *(
+        Strategy(f"the surest word, by the slots up to {reach} away", "greedy", partial(_fill_surest_first, reach))
+        for reach in REACHES
+    ),
 ]
