@@ -30,14 +30,14 @@ class Blocksworld(Task):
     example = "A on table, B on C, ..."
     measure_name = "blocks"
     levels = LevelTable(
-        blocks=(4, 5, 7, 9, 14, 21, 22, 23, 25, 26), candidates=(1, 1, 2, 3, 6, 120, 120, 120, 120, 120)
+        blocks=(4, 5, 7, 9, 14, 22, 23, 24, 25, 26), candidates=(1, 1, 2, 3, 6, 120, 120, 120, 160, 220)
     )
 
     blocks: int = knob("blocks", low=3, high=26)
     candidates: int = candidates_knob()
 
     def generate(self, rng: Rng) -> Draft:
-        return screened(self._draft, SCREEN, self.candidates, rng)
+        return screened(self._draft, SCREEN, self.candidates, rng, self._varied)
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
@@ -54,6 +54,17 @@ class Blocksworld(Task):
     def _draft(self, rng: Rng) -> Draft:
         pairs = ((self._stacks(rng), self._stacks(rng)) for _ in self.attempts())
         start, goal = next(pair for pair in pairs if pair[0] != pair[1])
+        return self._posed(start, goal)
+
+    def _varied(self, stacks: Stacks, rng: Rng) -> Draft:
+        """Two blocks trade places in the start or in the goal."""
+        pair = "".join(rng.sample(ascii_lowercase[: self.blocks], 2))
+        sides = [list(stacks.start), list(stacks.goal)]
+        side = rng.below(2)
+        sides[side] = sorted(stack.translate(str.maketrans(pair, pair[::-1])) for stack in sides[side])
+        return self._draft(rng) if sides[0] == sides[1] else self._posed(*sides)
+
+    def _posed(self, start: list[str], goal: list[str]) -> Draft:
         if self.blocks >= _FEWEST_FOR_EVEN_STACKS:
             goal = sorted(_untangled(stack, start) for stack in goal)
         plan = shortest_plan(start, goal)

@@ -23,7 +23,8 @@ def busy_day(rng: Rng, people: Sequence[Calendar], entries: int) -> list[Calenda
     ]
     owners = rng.shuffled(turns[:_LONGEST_CHAIN])
     lengths = [_length(rng, people[who], max(25, 450 // len(owners))) + people[who].pause for who in owners]
-    ties = rng.between(1, 2 + len(people) // 6)
+    # With a lone longest gap, reading half of the day would find the answer half of the time.
+    ties = rng.between(2, 3 + len(people) // 8) if len(people) > 2 else rng.between(1, 2)
     if not (spare := _gap_lengths(rng, CLOSES - OPENS - sum(lengths), len(owners) + 1, ties)):
         return None
     taken: list[list[Span]] = [[] for _ in people]

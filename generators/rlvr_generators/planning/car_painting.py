@@ -1,6 +1,6 @@
 """Car painting."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -27,10 +27,10 @@ class CarPainting(Task):
     example = "2, 1, 3, ..."
     measure_name = "cars times reach"
     levels = LevelTable(
-        cars=(7, 8, 11, 14, 19, 32, 36, 41, 46, 52),
-        colors=(3, 3, 3, 4, 4, 4, 4, 4, 4, 4),
+        cars=(7, 8, 11, 14, 19, 44, 51, 60, 70, 84),
+        colors=(3, 3, 3, 4, 4, 6, 6, 6, 6, 6),
         reach=(1, 1, 2, 2, 2, 3, 3, 3, 3, 3),
-        candidates=(1, 1, 3, 4, 6, 25, 25, 25, 25, 25),
+        candidates=(1, 1, 3, 4, 6, 25, 25, 25, 30, 40),
     )
 
     cars: int = knob("cars in the line", low=4, high=100)
@@ -39,7 +39,7 @@ class CarPainting(Task):
     candidates: int = candidates_knob()
 
     def generate(self, rng: Rng) -> Draft:
-        return screened(self._draft, SCREEN, self.candidates, rng)
+        return screened(self._draft, SCREEN, self.candidates, rng, self._varied)
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
@@ -52,12 +52,20 @@ class CarPainting(Task):
         palette = rng.shuffled(range(len(_COLORS)))
         return [palette[color] for color in identity[0][:: rng.choice((1, -1))]], identity[1]
 
-    def _draft(self, rng: Rng) -> Draft:
+    def _varied(self, line: Line, rng: Rng) -> Draft:
+        """A third of the line is drawn again. What misleads a cheap rule in the rest stays."""
+        first = rng.below(self.cars)
+        return self._draft(rng, {car: line.colors[car] for car in range(first - self.cars * 2 // 3, first)})
+
+    def _draft(self, rng: Rng, kept: Mapping[int, int] | None = None) -> Draft:
         for _ in self.attempts():
             colors = [rng.below(self.colors) for _ in range(self.cars)]
+            for car, color in (kept or {}).items():
+                colors[car] = color
             best, order = best_order(colors, self.reach)
             if best < sum(one != other for one, other in pairwise(colors)):
                 break
+            kept = None
         reach = "1 place" if self.reach == 1 else f"{self.reach} places"
         return Draft(
             question=(

@@ -48,19 +48,11 @@ class CityNavigation(Task):
             raise ValueError(f"streets must be at most {self.landmarks - 2}")
 
     def generate(self, rng: Rng) -> Draft:
-        # The route ends short of the corridor's end, and every landmark beyond it is a little further away.
-        beyond = min(self.landmarks - self.streets - 1, 1 + self.landmarks // 4 + min(2, self.landmarks // 12))
-        end = self.landmarks - 1 - beyond
-        positions, lengths, route, span = corridor(rng, self.landmarks, self.streets, end, 60)
-        rivals = rng.sample(range(end + 1, self.landmarks), min(beyond, 1 + 3 * beyond // 4))
-        # Long streets bring many of those closer by the count of streets.
-        for far in range(end + 1, self.landmarks):
-            near = rng.between(max(0, end - 3 * span), max(0, end - span))
-            lengths[near, far] = positions[far] - positions[near] + rng.between(1, 3)
+        positions, lengths, route, targets = self._town(rng)
         labels = rng.shuffled(range(self.landmarks))
         links = [(labels[a], labels[b], 10 * length) for (a, b), length in lengths.items()]
         links = sorted((min(a, b), max(a, b), length) for a, b, length in links)
-        start, goals = labels[0], sorted(labels[goal] for goal in (end, *rivals))
+        start, goals = labels[0], sorted(labels[goal] for goal in targets)
         identity = (links, start, goals)
         words = wording_rng(identity)
         names = [word.capitalize() for word in invented_words(words, self.landmarks)]
@@ -68,7 +60,7 @@ class CityNavigation(Task):
         kinds = (f"{names[v]} is a {wanted if v in goals else words.choice(others)}." for v in sorted(labels))
         shown = words.shuffled(links)
         streets = (words.choice(_STREETS).format(names[a], names[b], m) for a, b, m in shown)
-        length = 10 * positions[end]
+        length = 10 * positions[route[-1]]
         keys = [name.lower() for name in names]
         return Draft(
             question=(
@@ -100,3 +92,25 @@ class CityNavigation(Task):
         labels = rng.shuffled(range(self.landmarks))
         renamed = sorted((labels[other], labels[one], length) for one, other, length in links)
         return renamed, labels[start], sorted(labels[goal] for goal in goals)
+
+    def _town(self, rng: Rng) -> tuple[list[int], dict[tuple[int, int], int], list[int], range]:
+        """A corridor's positions, lengths and route, and the goals.
+
+        The goals stand side by side beyond the corridor. All are joined to its far part in the same way, so that only
+        the distances tell which is nearest.
+        """
+        goal_count = min(self.landmarks - self.streets, 2 + self.landmarks // 5 + (self.landmarks >= 12))
+        inner, hops = self.landmarks - goal_count, self.streets - 1
+        far_part = range(max(0, inner - 3 * inner // hops - 1) if hops else 0, inner)
+        end = rng.between(max(hops, far_part[0]), inner - 1) if hops else 0
+        positions, lengths, route, _ = corridor(rng, inner, hops, end, 60)
+        goals = range(inner, self.landmarks)
+        positions += [positions[-1] + rng.between(1, 15)] * goal_count
+        for goal in goals:
+            sources = rng.sample(far_part, min(2, len(far_part)))
+            if goal == inner and end not in sources:
+                sources[0] = end
+            for source in sources:
+                lengths[source, goal] = positions[goal] - positions[source] + rng.between(1, 3)
+        lengths[end, inner] = positions[inner] - positions[end]
+        return positions, lengths, [*route, inner], goals

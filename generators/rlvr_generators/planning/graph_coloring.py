@@ -32,7 +32,7 @@ class GraphColoring(Task):
         vertices=(8, 9, 10, 14, 24, 76, 90, 105, 125, 150, 200, 250, 300, 350, 400, 450, 500),
         edges=(8, 13, 18, 28, 54, 194, 230, 268, 320, 390, 520, 650, 780, 910, 1_040, 1_170, 1_300),
         hard=lambda level: level >= 4,
-        candidates=lambda level: 12 if 5 <= level <= 8 else 1,
+        candidates=lambda level: 12 if 5 <= level <= 9 else 1,
     )
 
     vertices: int = knob("vertices", low=5, high=500)
@@ -84,7 +84,7 @@ class GraphColoring(Task):
         for vertex, label in enumerate(labels):
             planted[label - 1] = vertex % self.colors + 1
         # One careful pass seldom leaves fewer edges than this with one color at both ends.
-        clashes = 3 if self.edges < _FEW_EDGES else 2 + self.edges // 120
+        clashes = 3 if self.edges < _FEW_EDGES else max(2, 1 + self.edges // 130)
         listing = ", ".join([f"{one}-{other}" for one, other in edges])
         return Draft(
             question=(

@@ -30,8 +30,8 @@ class HamiltonianPath(Task):
     measure_name = "vertices"
     split_namespace = "Hamiltonian"
     levels = LevelTable(
-        vertices=(8, 9, 16, 20, 28, 50, 58, 68, 82, 100),
-        extra_percent=(50, 50, 37, 42, 46, 50, 50, 50, 50, 50),
+        vertices=(8, 9, 16, 20, 28, 84, 96, 110, 128, 150),
+        extra_percent=(50, 50, 37, 42, 46, 56, 56, 56, 56, 56),
         candidates=(1, 1, 2, 3, 4, 20, 20, 20, 20, 20),
     )
 
@@ -107,7 +107,7 @@ class HamiltonianPath(Task):
         The route goes out through a row of clusters and back. A wrong way through one shows only much later, so each
         is a new chance for a guess to fail.
         """
-        width = rng.between(5, 7)
+        width = rng.between(5, 7) if self.vertices < 60 else rng.between(9, 13)
         return sorted(rng.shuffled(ends), key=lambda vertex: min(vertex, self.vertices - 1 - vertex) // width)
 
 

@@ -9,10 +9,12 @@ from rlvr_generators.planning.packing import Item, best_load, value_of
 from rlvr_generators.planning.screening import candidates_knob, screened
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.planning.knapsack import MERITS, SCREEN, STRATEGIES, Offer, greedy_load
+from rlvr_generators.strategies.planning.knapsack import MERITS, SCREEN, SMALL_SCREEN, STRATEGIES, Offer, greedy_load
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered, wording_rng
 from rlvr_verifiers.rules.planning.knapsack import KnapsackChecker
+
+_FEW_ITEMS = 20
 
 Instance = tuple[list[tuple[int, int]], int]
 """Each item's weight and value, and the capacity."""
@@ -38,7 +40,7 @@ class Knapsack(Task):
     candidates: int = candidates_knob()
 
     def generate(self, rng: Rng) -> Draft:
-        return screened(self._draft, SCREEN, self.candidates, rng)
+        return screened(self._draft, SCREEN if self.items > _FEW_ITEMS else SMALL_SCREEN, self.candidates, rng)
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES

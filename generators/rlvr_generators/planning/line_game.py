@@ -1,6 +1,6 @@
 """Perfect play in a game of making lines. A set of cells is an integer with one bit each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -8,6 +8,8 @@ from rlvr_generators.grids.lattice import lattice
 
 DIRECTIONS = {"rows": [(0, 1)], "columns": [(1, 0)], "diagonals": [(1, 1), (1, -1)]}
 WIN, DRAW = 1, 0
+_OWN_WEIGHTS, _OTHER_WEIGHTS = (0, 1_000, 12, 4, 2, 1), (0, 16, 8, 4, 2, 1)
+"""Of a line, by the number of cells that it misses. They only order the search."""
 Needs = frozenset[int]
 """For each line that a side could still complete, the cells that are missing."""
 
@@ -54,32 +56,15 @@ def cells_in(cells: int) -> list[int]:
     return [cell for cell in range(cells.bit_length()) if cells >> cell & 1]
 
 
-def best_moves(own: Needs, other: Needs, free: Iterable[int]) -> Iterator[int]:
-    """Those that win, or else those that draw. There are none if all lose."""
+def best_moves(own: Needs, other: Needs, free: Sequence[int]) -> Iterator[int]:
+    """Those of the `free` cells that win, or else those that draw. There are none if all moves lose."""
     for result in (WIN, DRAW):
         if _reaches(own, other, result):
-            safe = _not_losing_at_once(own, other)
-            return (cell for cell in free if safe >> cell & 1 and _move_reaches(own, other, 1 << cell, result))
+            return _moves_that_reach(own, other, free, result)
     return iter(())
 
 
-def _move_reaches(own: Needs, other: Needs, bit: int, result: int) -> bool:
-    if bit in own:
-        return True
-    blocked, rest = [need for need in other if not need & bit], ~bit
-    return not _reaches(frozenset(blocked), frozenset([need & rest for need in own]), 1 - result)
-
-
-@lru_cache(8_192)
-def _reaches(own: Needs, other: Needs, result: int) -> bool:
-    """Whether the side to move can force a win, or at least a draw."""
-    # By the Erdős-Selfridge theorem, a side whose lines weigh too little can be blocked on all of them.
-    if sum([32 >> need.bit_count() for need in (own if result else other)]) < (16 if result else 32):
-        return not result
-    return any(_move_reaches(own, other, 1 << cell, result) for cell in _worth_trying(own, other))
-
-
-def _not_losing_at_once(own: Needs, other: Needs) -> int:
+def not_losing_at_once(own: Needs, other: Needs) -> int:
     """A threat must be blocked. A cell that makes two threats must be spoiled, or put off by a threat of one's own."""
     wins = threats = 0
     for need in own:
@@ -100,14 +85,53 @@ def _not_losing_at_once(own: Needs, other: Needs) -> int:
     return wins | blocks & (spoilers | threats)
 
 
-def _worth_trying(own: Needs, other: Needs) -> list[int]:
-    """An extra mark never hurts, so cells on no open line are left out. Those on the fullest lines come first."""
-    safe = _not_losing_at_once(own, other)
-    if safe >= 0 and safe.bit_count() <= 2:
-        return cells_in(safe)
+def _moves_that_reach(own: Needs, other: Needs, free: Sequence[int], result: int) -> Iterator[int]:
+    safe, failed = not_losing_at_once(own, other), 0
+    ranked = _ranked(own, other, safe)
+    for cell in filter(free.__contains__, dict.fromkeys([*ranked, *free])):
+        if safe >> cell & 1 and not ranked.get(cell, -1) & failed and _move_reaches(own, other, 1 << cell, result):
+            yield cell
+        else:
+            failed |= 1 << cell
+
+
+def _move_reaches(own: Needs, other: Needs, bit: int, result: int) -> bool:
+    if bit in own:
+        return True
+    blocked, rest = [need for need in other if not need & bit], ~bit
+    return not _reaches(frozenset(blocked), frozenset([need & rest for need in own]), 1 - result)
+
+
+@lru_cache(16_384)
+def _reaches(own: Needs, other: Needs, result: int) -> bool:
+    """Whether the side to move can force a win, or at least a draw."""
+    # By the Erdős-Selfridge theorem, a side whose lines weigh too little can be blocked on all of them.
+    if sum([32 >> need.bit_count() for need in (own if result else other)]) < (16 if result else 32):
+        return not result
+    safe, failed = not_losing_at_once(own, other), 0
+    if not safe & safe - 1:
+        return bool(safe) and _move_reaches(own, other, safe, result)
+    for cell, betters in _ranked(own, other, safe).items():
+        if not betters & failed and _move_reaches(own, other, 1 << cell, result):
+            return True
+        failed |= 1 << cell
+    return False
+
+
+def _ranked(own: Needs, other: Needs, safe: int) -> dict[int, int]:
+    """The safe cells on open lines, from the fullest lines down. An extra mark never hurts, so no other is better.
+
+    Each comes with the cells that lie on all of its lines. If a move to one of those fails, so does a move to it.
+    """
     weights: dict[int, int] = {}
-    for need in (*own, *other):
-        weight = 1_000 if need in own and not need & need - 1 else 32 >> need.bit_count()
-        for cell in cells_in(need & safe):
-            weights[cell] = weights.get(cell, 0) - weight
-    return sorted(weights, key=weights.__getitem__)
+    betters: dict[int, int] = {}
+    for needs, weight_by_missing in ((own, _OWN_WEIGHTS), (other, _OTHER_WEIGHTS)):
+        for need in needs:
+            weight = weight_by_missing[need.bit_count()]
+            for cell in cells_in(need & safe):
+                if cell in weights:
+                    weights[cell] += weight
+                    betters[cell] &= need
+                else:
+                    weights[cell], betters[cell] = weight, need
+    return {cell: betters[cell] for cell in sorted(weights, key=weights.__getitem__, reverse=True)}

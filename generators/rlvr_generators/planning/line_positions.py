@@ -1,5 +1,6 @@
 """Draw positions of a line-making game, and edit them until the best move is not the one that catches the eye."""
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from math import inf
@@ -7,7 +8,13 @@ from math import inf
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.planning.line_game import Position, best_moves, cells_in, lines_of
 from rlvr_generators.rng import Rng
-from rlvr_generators.strategies.planning.tic_tac_toe import GLANCES, KINDS_OF_LINES, fullness, needs_without
+from rlvr_generators.strategies.planning.tic_tac_toe import (
+    GLANCES,
+    KINDS_OF_LINES,
+    before_a_fork,
+    fullness,
+    needs_without,
+)
 
 _GOOD_ENOUGH = 0.1
 """Of the sum of all the cheap rules' chances."""
@@ -52,13 +59,28 @@ def threats(position: Position) -> list[int]:
     return sorted({cell for need in position.needs()[0] if need.bit_count() == 2 for cell in cells_in(need)})
 
 
+def with_many_threats(position: Position, wanted: int, rng: Rng) -> Iterator[Position]:
+    """The positions on a short walk of swaps in which the mover has at least `wanted` threats, and no fork."""
+
+    def single_threats(position: Position) -> int:
+        count = len(threats(position))
+        return count if count == 2 * sum([need.bit_count() == 2 for need in position.needs()[0]]) else 0
+
+    count = single_threats(position)
+    for _ in range(150):
+        if (edited := _swapped(position, rng)) and (new := single_threats(edited)) >= min(count, wanted):
+            position, count = edited, new
+            if count >= wanted:
+                yield position
+
+
 def made_subtle(position: Position, best: int, edits: int, dull: bool, rng: Rng) -> tuple[Position, int]:
     """Swaps what two cells of a quiet position hold, up to `edits` times, and keeps each swap that does no harm.
 
     The aim is that every kind of line matters to the best move, and if it is to be `dull`, that no glance finds it.
     """
     # It should have this many fuller rivals. The number varies, so that no place in that order becomes a rule.
-    rivals = rng.between(1, len(position.free()) - 3)
+    rivals = rng.between(1, 2 * len(position.free()) // 3)
 
     def at_a_glance(position: Position, move: int) -> float:
         if not dull:
@@ -66,8 +88,9 @@ def made_subtle(position: Position, best: int, edits: int, dull: bool, rng: Rng)
         weights = fullness(position)
         miss = abs(rivals - sum(weight > weights[move] for weight in weights.values()))
         edges = sum(_edge(glance(position), move, position) for glance in GLANCES.values())
-        # A threat is the first thing to try, so a best move that makes one needs many others beside it.
-        return miss / 12 + edges / 2 + 2 * _edge(threats(position), move, position)
+        # Threats are the first things to try, so a best move that makes one needs many others beside it.
+        tries = 2 * _edge(threats(position), move, position) + _edge(before_a_fork(position), move, position)
+        return miss / 12 + edges / 2 + tries
 
     plainness = at_a_glance(position, best) + _with_lines_ignored(position, best, inf)
     for edited in filter(None, (_swapped(position, rng) for _ in range(edits))):

@@ -30,7 +30,7 @@ class Corridor(NamedTuple):
 def corridor(rng: Rng, vertices: int, hops: int, end: int, longest: int) -> Corridor:
     """Its route has `hops` links and ends at vertex `end`. Links are seldom longer than `longest`."""
     draw = rng.random  # It is called several times for each vertex, and `between` would take most of the time.
-    span = 2 * end // hops + 1
+    span = 2 * end // max(1, hops) + 1
     widest = max(2, 3 * longest // (2 * span))
     positions = list(accumulate([1 + int(draw() * widest) for _ in range(vertices - 1)], initial=0))
     steps = [1] * hops

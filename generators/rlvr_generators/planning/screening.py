@@ -16,21 +16,30 @@ def candidates_knob() -> Any:
     return knob("problems drawn, at most, in search of one that no cheap rule solves", low=1, high=500, default=1)
 
 
-def screened(draw: Callable[[Rng], Draft], rules: Sequence[Strategy], candidates: int, rng: Rng) -> Draft:
+def screened(
+    draw: Callable[[Rng], Draft],
+    rules: Sequence[Strategy],
+    candidates: int,
+    rng: Rng,
+    vary: Callable[[Any, Rng], Draft] | None = None,
+) -> Draft:
     """The first of some drafts that none of the rules wins, or else the one that resists the most of them in a row.
 
-    List the rules that matter most first. A randomised rule may be listed several times.
+    List the rules that matter most first. A randomised rule may be listed several times. Where hard drafts are rare,
+    pass `vary`, which makes the next candidate by a small change to the facts of the best one so far.
     """
+    best = draft = draw(rng)
     if candidates == 1:
-        return draw(rng)
-    beaten = []
+        return draft
+    most_resisted = 0
     for _ in range(candidates):
-        draft = draw(rng)
-        winner = next((place for place, rule in enumerate(rules) if _wins(rule, draft, rng)), None)
-        if winner is None:
+        resisted = next((place for place, rule in enumerate(rules) if _wins(rule, draft, rng)), None)
+        if resisted is None:
             return draft
-        beaten.append((winner, draft))
-    return max(beaten, key=lambda pair: pair[0])[1]
+        if resisted >= most_resisted:
+            best, most_resisted = draft, resisted
+        draft = vary(best.facts, rng) if vary else draw(rng)
+    return best
 
 
 def _wins(rule: Strategy, draft: Draft, rng: Rng) -> bool:

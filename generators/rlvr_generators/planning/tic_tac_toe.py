@@ -1,6 +1,6 @@
 """Tic-tac-toe on larger boards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning.line_game import Position, cells_in
-from rlvr_generators.planning.line_positions import made_subtle, only_best_move, random_position, threats
+from rlvr_generators.planning.line_positions import made_subtle, only_best_move, random_position, with_many_threats
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.planning.tic_tac_toe import STRATEGIES
@@ -27,18 +27,18 @@ class TicTacToe(Task):
     levels = LevelTable(
         size=(4, 5, 6, 6, 6, 6, 6, 6, 6, 6),
         line=(4, 4, 4, 4, 4, 4, 4, 4, 4, 4),
-        free=(4, 7, 10, 11, 12, 10, 11, 12, 13, 14),
+        free=(4, 7, 10, 11, 12, 11, 12, 13, 14, 15),
         quiet=lambda level: level >= 2,
-        edits=(0, 0, 120, 120, 120, 280, 250, 220, 160, 120),
+        edits=(0, 0, 50, 50, 50, 150, 140, 130, 120, 100),
         dull=lambda level: level >= 5,
     )
 
     size: int = knob("rows and columns", low=3, high=7)
     line: int = knob("marks in a winning line", low=3, high=5)
-    free: int = knob("free cells", low=3, high=14)
+    free: int = knob("free cells", low=3, high=15)
     quiet: bool = knob("neither side can win in one move, and the cell on most open lines is not best")
     edits: int = knob("changes tried in a quiet position, to make the cheap rules miss", low=0, high=1_000, default=0)
-    dull: bool = knob("the changes also aim for a best move that is not on the fullest lines", default=False)
+    dull: bool = knob("the changes also aim for a best move that no glance at the lines finds", default=False)
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Small boards, short lines and few free cells leave almost no quiet positions."""
@@ -88,14 +88,8 @@ class TicTacToe(Task):
 
     def _position(self, rng: Rng) -> tuple[Position, int]:
         """A position with its one best move."""
-        # Left to chance, the best move of a quiet position nearly always makes a threat.
-        tries_for_a_calm_move = 80 if self.dull and rng.chance(0.65) else 0
-        for attempt in self.attempts(5_000):
-            if not (position := random_position(rng, self.size, self.line, self.free, self.quiet)):
-                continue
+        for position in self._candidates(rng):
             if not (best := only_best_move(position, self.quiet)):
-                continue
-            if attempt < tries_for_a_calm_move and best in threats(position):
                 continue
             # Middle cells are best far more often than others, so most such positions are dropped.
             is_middle = max(abs(2 * at - self.size - 1) for at in lattice(self.size).place(best)) <= 1
@@ -105,3 +99,14 @@ class TicTacToe(Task):
                 return made_subtle(position, best, self.edits, self.dull, rng)
             return position, best
         raise AssertionError("`attempts` raises when it runs out")
+
+    def _candidates(self, rng: Rng) -> Iterator[Position]:
+        """The best move of a quiet position nearly always makes a threat, so it needs many others beside it."""
+        has_room_for_threats = self.quiet and self.edits and self.size >= 6 and self.free >= 10
+        for attempt in self.attempts(5_000):
+            if not (position := random_position(rng, self.size, self.line, self.free, self.quiet)):
+                continue
+            if has_room_for_threats and attempt < 100:
+                yield from with_many_threats(position, 2 * ((self.free + 3) // 4), rng)
+            else:
+                yield position

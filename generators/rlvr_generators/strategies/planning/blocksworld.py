@@ -27,14 +27,45 @@ def _greedy(careful: bool, stacks: Stacks, choose: Choose) -> str:
         for stack in options:
             if careful and any(block in stack for block in under[stack[-1]]):
                 return stack
-        features = {}
+        features, depths = {}, {block: depth for stack in options for depth, block in enumerate(stack[::-1], 1)}
         for stack in options:
             placeable = [
                 depth for depth, block in enumerate(stack[::-1]) if not under[block] or under[block][-1] in ready
             ]
             nearness = -min(placeable, default=len(under))
-            features[stack] = len(stack), len(under[stack[-1]]), waited_for[stack[-1]], -len(under[stack[-2]]), nearness
+            top = stack[-1]
+            burial = sum([depths.get(block, 0) for block in under[top]])
+            features[stack] = len(stack), len(under[top]), waited_for[top], -len(under[stack[-2]]), nearness, burial
         return choose(features)
+
+    return listed(map(written, restack(*stacks, set_aside)))
+
+
+def _looking_ahead(by_deadlocks: bool, by_placed: bool, stacks: Stacks, rng: Rng) -> str:
+    """Sets aside the block that ends the most waits between two blocks, or that lets the most others be placed."""
+    under = {block: stack[:height] for stack in stacks.goal for height, block in enumerate(stack)}
+
+    def deadlocks(source: str, options: list[str]) -> int:
+        covered, count = set(source[:-1]), 0
+        for stack in options:
+            lowest = next((height for height, block in enumerate(stack) if block in under[source[-1]]), len(stack))
+            count += sum([not covered.isdisjoint(under[block]) for block in stack[lowest + 1 :]])
+        return count
+
+    def placed(source: str, options: list[str], ready: Collection[str]) -> int:
+        left, bases = [stack.removesuffix(source[-1]) for stack in options], {"", *ready}
+        while top := next((stack[-1] for stack in left if stack and under[stack[-1]][-1:] in bases), None):
+            left = [stack.removesuffix(top) for stack in left]
+            bases.add(top)
+        return len(bases)
+
+    def set_aside(options: list[str], ready: Collection[str]) -> str:
+        def merit(stack: str) -> int:
+            ended = deadlocks(stack, options) if by_deadlocks else 0
+            return ended + (placed(stack, options, ready) if by_placed else 0)
+
+        forced = [stack for stack in options if any(block in stack for block in under[stack[-1]])]
+        return forced[0] if forced else max(rng.shuffled(options), key=merit)
 
     return listed(map(written, restack(*stacks, set_aside)))
 
@@ -59,6 +90,7 @@ _FEATURES = (
     "number of blocks kept waiting",
     "need for the block uncovered",
     "nearness to a block that can be placed",
+    "burial of the blocks that belong under it",
 )
 _NO_LIMIT = Strategy("ignore the limit on moves", "omission", _ignore_the_limit)
 _CAREFUL = [
@@ -66,7 +98,15 @@ _CAREFUL = [
     for rule in greedy_rules(partial(_greedy, True), *_FEATURES)
 ]
 
-_STRONGEST = [rule for rule in _CAREFUL if "mix" in rule.name or "highest n" in rule.name]
+_AHEAD = [
+    Strategy(f"the block that {name}", "greedy", partial(_looking_ahead, *counted))
+    for name, counted in {
+        "ends the most deadlocks and frees the most others": (True, True),
+        "ends the most deadlocks": (True, False),
+        "frees the most others": (False, True),
+    }.items()
+]
+_PROMISING = [rule for rule in _CAREFUL if "lowest" not in rule.name][::-1]
 
-SCREEN = [_NO_LIMIT, *_STRONGEST[::-1], *_CAREFUL, *_STRONGEST * 3, *_STRONGEST[-2:] * 2, *_CAREFUL[:1] * 3]
-STRATEGIES = [_NO_LIMIT, *greedy_rules(partial(_greedy, False), *_FEATURES), *_CAREFUL]
+SCREEN = [_NO_LIMIT, *_AHEAD, *[_AHEAD[1]] * 5, *_PROMISING, *_AHEAD, *[_AHEAD[1]] * 2]
+STRATEGIES = [_NO_LIMIT, *greedy_rules(partial(_greedy, False), *_FEATURES), *_CAREFUL, *_AHEAD]

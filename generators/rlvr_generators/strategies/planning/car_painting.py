@@ -1,7 +1,7 @@
 """Cheap ways to order a line of cars: one run of a color at a time, and one pass of repairs."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,20 +33,49 @@ def _run(line: Line, waiting: list[int], color: int) -> list[int]:
     return run
 
 
+def _runs(line: Line, waiting: list[int]) -> list[list[int]]:
+    colors = sorted({line.colors[car] for car in waiting[: line.reach + 1]})
+    return [run for color in colors if (run := _run(line, waiting, color))]
+
+
 def _by_runs(line: Line, choose: Choose) -> list[int]:
     waiting, order = list(range(len(line.colors))), list[int]()
     while waiting:
         options = {}
-        for color in sorted({line.colors[car] for car in waiting[: line.reach + 1]}):
-            if run := _run(line, waiting, color):
-                again = next(
-                    (car for car in waiting if car > run[-1] and line.colors[car] == color), 2 * len(line.colors)
-                )
-                options[tuple(run)] = len(run), len(order) - run[0], min(again - len(order), 4 * line.reach) / 4
+        for run in _runs(line, waiting):
+            later = (car for car in waiting if car > run[-1] and line.colors[car] == line.colors[run[0]])
+            again = next(later, 2 * len(line.colors))
+            options[tuple(run)] = len(run), len(order) - run[0], min(again - len(order), 4 * line.reach) / 4
         for car in choose(options):
             order.append(car)
             waiting.remove(car)
     return order
+
+
+def _looking_ahead(runs: int, oldest_first: bool, backwards: bool, line: Line, rng: Rng) -> str:
+    """Takes the run that paints the most cars together with the best few `runs` after it."""
+    if backwards:
+        line = line._replace(colors=line.colors[::-1])
+
+    @cache
+    def steps(waiting: tuple[int, ...]) -> list[tuple[list[int], tuple[int, ...]]]:
+        return [(run, tuple([car for car in waiting if car not in run])) for run in _runs(line, list(waiting))]
+
+    def fewest_left(waiting: tuple[int, ...], runs: int) -> int:
+        if not (waiting and runs):
+            return len(waiting) - runs
+        return min([fewest_left(rest, runs - 1) for _, rest in steps(waiting)])
+
+    waiting, order = tuple(range(len(line.colors))), list[int]()
+    while waiting:
+        options = sorted(steps(waiting)) if oldest_first else rng.shuffled(steps(waiting))
+        run, waiting = min(options, key=lambda step: fewest_left(step[1], runs))
+        order += run
+    return _written(order, backwards)
+
+
+def _written(order: list[int], backwards: bool) -> str:
+    return listed([len(order) - car for car in reversed(order)] if backwards else [car + 1 for car in order])
 
 
 def _repaired(line: Line, order: list[int]) -> list[int]:
@@ -71,7 +100,7 @@ def _greedy(backwards: bool, repair: bool, line: Line, choose: Choose) -> str:
     if backwards:
         line = line._replace(colors=line.colors[::-1])
     order = _repaired(line, _by_runs(line, choose)) if repair else _by_runs(line, choose)
-    return listed([len(order) - car for car in reversed(order)] if backwards else [car + 1 for car in order])
+    return _written(order, backwards)
 
 
 def _rules(ending: str, backwards: bool, repair: bool) -> list[Strategy]:
@@ -92,7 +121,15 @@ def _ignoring(line: Line, kind: str, rng: Rng) -> str:
 
 _OMISSIONS = omissions(_ignoring, "one place of the reach", "the last third of the cars", "the limit on moving")
 _FORWARDS, _BACKWARDS = _rules("", False, False), _rules(", from the back", True, False)
-_PROMISING = [rule for rule in (*_FORWARDS, *_BACKWARDS) if "lowest" not in rule.name]
+_AHEAD = [
+    Strategy(f"look {name}{ending}", "greedy", partial(_looking_ahead, runs, oldest_first, bool(ending)))
+    for name, runs, oldest_first in (
+        ("two runs ahead, with ties to the oldest car", 2, True),
+        ("two runs ahead", 2, False),
+        ("one run ahead", 1, False),
+    )
+    for ending in ("", ", from the back")
+]
 
-SCREEN = [*_OMISSIONS[:2], *_PROMISING, *[_FORWARDS[-1], _BACKWARDS[-1]] * 2]
-STRATEGIES = [*_OMISSIONS, *_FORWARDS, *_BACKWARDS, *_rules(", then one repair a car", False, True)]
+SCREEN = [*_OMISSIONS[:2], *_AHEAD, *_AHEAD[2:4], _FORWARDS[-1], _BACKWARDS[-1]]
+STRATEGIES = [*_OMISSIONS, *_AHEAD, *_FORWARDS, *_BACKWARDS, *_rules(", then one repair a car", False, True)]

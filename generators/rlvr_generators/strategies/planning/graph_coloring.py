@@ -10,6 +10,7 @@ from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.greedy import Choose, greedy_rules
 from rlvr_generators.strategies.omission import omissions
 from rlvr_generators.strategies.planning.portions import portions, without
+from rlvr_generators.strategies.propagation import mask_of, values_in
 from rlvr_generators.wording import spaced
 
 _MOST_SEARCH_STEPS = 2_000
@@ -99,6 +100,33 @@ def _repair(painting: _Painting, vertex: int) -> None:
         painting.paint(vertex, old)
 
 
+def _looking_ahead(graph: Graph, rng: Rng) -> str:
+    """Follows up what each color of a vertex forces, and takes the one that clashes least and leaves most open."""
+    near, order = neighbours_of(graph.vertices, graph.edges), rng.shuffled(range(1, graph.vertices + 1))
+
+    def outcome(masks: list[int], vertex: int, color: int) -> tuple[int, int, list[int]]:
+        masks, settled, clashes, lost = masks.copy(), [vertex], 0, 0
+        masks[vertex] = 1 << color
+        for one in settled:
+            for other in near[one]:
+                if masks[other] == masks[one]:
+                    clashes += 1
+                elif masks[other] & masks[one]:
+                    masks[other] ^= masks[one]
+                    lost += 1
+                    if masks[other].bit_count() == 1:
+                        settled.append(other)
+        return clashes, lost, masks
+
+    masks = [mask_of(range(1, graph.colors + 1))] * len(near)
+    while left := {vertex: count for vertex in order if (count := masks[vertex].bit_count()) > 1}:
+        fewest = min(left.values())
+        tightest = [vertex for vertex, count in left.items() if count == fewest]
+        vertex = max(tightest, key=lambda vertex: sum([left.get(other) == 2 for other in near[vertex]]))
+        masks = min(outcome(masks, vertex, color) for color in values_in(masks[vertex]))[2]
+    return spaced(mask.bit_length() - 1 for mask in masks[1:])
+
+
 def _in_order(graph: Graph, rng: Rng) -> str:
     painting = _Painting(graph)
     for vertex in range(1, graph.vertices + 1):
@@ -127,11 +155,13 @@ _REPAIRED = [
     for rule in greedy_rules(partial(_most_constrained_first, True), *_FEATURES)
     if "lowest" not in rule.name
 ]
+_AHEAD = Strategy("forced colors, and a guess that looks one step ahead", "propagation", _looking_ahead)
 
-SCREEN = [_REPAIRED[-2], _REPAIRED[-1], _REPAIRED[-2], _REPAIRED[1], _REPAIRED[-2]]
+SCREEN = [_AHEAD, _AHEAD, _REPAIRED[-2], _REPAIRED[-1], _AHEAD, _REPAIRED[-2]]
 STRATEGIES = [
     *omissions(_ignoring, *portions("edges")),
     Strategy("the vertices in order, each with the first free color", "greedy", _in_order),
+    _AHEAD,
     *_ONE_PASS,
     *_REPAIRED,
 ]

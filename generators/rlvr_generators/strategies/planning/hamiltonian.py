@@ -1,8 +1,9 @@
 """Cheap ways to look for a Hamiltonian route: a walk that never goes back, and forced edges with guesses."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rlvr_generators.planning.graphs import Edge, neighbours_of
 from rlvr_generators.rng import Rng
@@ -78,6 +79,14 @@ class _Edges:
         if self.edges_taken < self.size - 1 and last in self.undecided[first]:
             self._drop(first, last)
 
+    def after(self, one: int, other: int) -> Self | None:
+        """A copy in which this edge is taken, unless that leads straight to a dead end."""
+        edges = copy(self)
+        edges.undecided, edges.taken = list(map(list, self.undecided)), list(map(list, self.taken))
+        edges.far_end, edges.changed = self.far_end.copy(), []
+        edges.take(one, other)
+        return edges if edges.propagate() else None
+
     def route(self) -> list[int]:
         start = len(self.taken) - self.size
         route = [start, self.taken[start][0]]
@@ -109,6 +118,21 @@ def _forced_edges(onwards: bool, graph: Graph, rng: Rng) -> str | None:
     return None
 
 
+def _looking_ahead(boldly: bool, graph: Graph, rng: Rng) -> str | None:
+    """When stuck, it guesses an edge that does not fail at once, or `boldly` the one that forces the most others."""
+    edges, order = _Edges(graph), rng.shuffled(range(1, graph.vertices + 1))
+    if not edges.propagate():
+        return None
+    while edges.edges_taken < edges.size:
+        choices = {vertex: len(edges.undecided[vertex]) for vertex in order if edges.undecided[vertex]}
+        here = min(choices, key=choices.__getitem__)
+        outcomes = [after for other in rng.shuffled(edges.undecided[here]) if (after := edges.after(here, other))]
+        if not outcomes:
+            return None
+        edges = max(outcomes, key=lambda outcome: boldly * outcome.edges_taken)
+    return listed(edges.route())
+
+
 def _by_short_cycles(sign: int, graph: Graph, rng: Rng) -> str | None:
     """When stuck, it guesses the edge that lies on the fewest cycles of up to five edges, or for -1 the most."""
     near, edges = neighbours_of(graph.vertices, graph.edges), _Edges(graph)
@@ -138,15 +162,20 @@ _FORCED = [
     Strategy("forced edges, and a guess on the fewest short cycles", "propagation", partial(_by_short_cycles, 1)),
     Strategy("forced edges, and a guess on the most short cycles", "propagation", partial(_by_short_cycles, -1)),
 ]
+_AHEAD = [
+    Strategy("forced edges, and the guess that forces the most", "propagation", partial(_looking_ahead, True)),
+    Strategy("forced edges, and a guess that does not fail at once", "propagation", partial(_looking_ahead, False)),
+]
 _REPAIRED = [
     Strategy(f"{rule.name}, with two repairs", "greedy", rule.play)
     for rule in greedy_rules(partial(_walk, 2), *_FEATURES)
 ]
 
-SCREEN = [*_FORCED, _REPAIRED[1]] * 3
+SCREEN = [*_FORCED, _REPAIRED[1], *_AHEAD] * 2
 STRATEGIES = [
     *omissions(_ignoring, *portions("edges")),
     *_FORCED,
+    *_AHEAD,
     *greedy_rules(partial(_walk, 0), *_FEATURES),
     *_REPAIRED,
 ]

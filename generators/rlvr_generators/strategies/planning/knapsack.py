@@ -77,8 +77,21 @@ def _greedy(merit: Merit, exchanged: int, offer: Offer, rng: Rng) -> str:
 
 def _greedy_rules(exchanged: int, ending: str) -> list[Strategy]:
     merits: dict[str, Merit] = {f"the highest {name}": merit for name, merit in MERITS.items()}
+    merits |= {"the highest value over the going rate": _surplus}
     merits |= {"the lowest weight": lambda item: -item.weight, "a random order": lambda _: 0}
     return [Strategy(name + ending, "greedy", partial(_greedy, merit, exchanged)) for name, merit in merits.items()]
+
+
+def _near_the_break(merit: Merit, offer: Offer, rng: Rng) -> str:
+    """Follows the order of merit, but chooses properly among the ten items around the first that does not fit."""
+    items = sorted(rng.shuffled(offer.items), key=merit, reverse=True)
+    first = max(0, bisect_right(list(accumulate(item.weight for item in items)), offer.capacity) - 5)
+    room = offer.capacity - sum(item.weight for item in items[:first])
+    return listed(item.number for item in items[:first] + best_load(items[first : first + 10], room))
+
+
+def _surplus(item: Item) -> float:
+    return item.value - 1.5 * item.weight
 
 
 def _ignoring(offer: Offer, kind: str, rng: Rng) -> str:
@@ -91,7 +104,13 @@ def _ignoring(offer: Offer, kind: str, rng: Rng) -> str:
 _OMISSIONS = omissions(_ignoring, "the values", *portions("items"))
 _SWAPS = _greedy_rules(1, ", then swaps")
 _EXCHANGES = _greedy_rules(2, ", then exchanges of up to two items")
+_CORES = [
+    Strategy(f"the highest {name}, then the best of ten close calls", "greedy", partial(_near_the_break, merit))
+    for name, merit in (("value for weight", MERITS["value for weight"]), ("value over the going rate", _surplus))
+]
 
-SCREEN = [_OMISSIONS[0], *_EXCHANGES, _EXCHANGES[-1], *_SWAPS[:2]]
+SMALL_SCREEN = [_OMISSIONS[0], *_EXCHANGES, _EXCHANGES[-1], *_SWAPS[:2]]
+"""For offers so small that ten items are most of them."""
+SCREEN = [*_CORES, *SMALL_SCREEN]
 """The generator draws again if one of these wins. The other rules show whether that also stops their neighbours."""
-STRATEGIES = [*_OMISSIONS, *_greedy_rules(0, ""), *_SWAPS, *_EXCHANGES]
+STRATEGIES = [*_OMISSIONS, *_greedy_rules(0, ""), *_SWAPS, *_EXCHANGES, *_CORES]

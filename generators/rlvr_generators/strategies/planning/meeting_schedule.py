@@ -16,7 +16,11 @@ _MISREADINGS: dict[str, Callable[[Calendar], Calendar]] = {
     "which way a clock is off": lambda calendar: calendar._replace(offset=-calendar.offset),
     "everyone's first entry": lambda calendar: calendar._replace(entries=calendar.entries[1:]),
     "everyone's last entry": lambda calendar: calendar._replace(entries=calendar.entries[:-1]),
+    "everyone's shortest entry": lambda calendar: calendar._replace(
+        entries=sorted(calendar.entries, key=lambda span: span[1] - span[0])[1:]
+    ),
 }
+_MIDDAY = 13 * 60
 
 
 def _ignoring(calendars: Sequence[Calendar], kind: str, rng: Rng) -> str:
@@ -26,11 +30,18 @@ def _ignoring(calendars: Sequence[Calendar], kind: str, rng: Rng) -> str:
         calendars = rng.sample(calendars, len(calendars) - 1)
     elif kind == "whoever skips entries":
         calendars = [calendar for calendar in calendars if not calendar.skipped]
+    elif kind in ("the morning", "the afternoon"):
+        return meeting(*longest([gap for gap in gaps(calendars) if (gap[0] < _MIDDAY) != (kind == "the morning")]))
     return meeting(*longest(gaps(without(kind, calendars, rng))))
 
 
 def _first_gap(calendars: Sequence[Calendar], rng: Rng) -> str:
     return meeting(*longest(gaps(calendars)[:1]))
+
+
+def _first_longest_gap(calendars: Sequence[Calendar], rng: Rng) -> str:
+    minutes, starts = longest(gaps(calendars))
+    return meeting(minutes, starts[:1])
 
 
 def _under_a_skipped_entry(calendars: Sequence[Calendar], rng: Rng) -> str | None:
@@ -41,11 +52,14 @@ def _under_a_skipped_entry(calendars: Sequence[Calendar], rng: Rng) -> str | Non
     return meeting(*longest([(start, end) for start, end in gaps(calendars) if start < last and first < end]))
 
 
-_OMISSIONS = omissions(_ignoring, *_MISREADINGS, "whoever skips entries", *portions("people"), "one person")
+_OMISSIONS = omissions(
+    _ignoring, *_MISREADINGS, "whoever skips entries", *portions("people"), "the morning", "the afternoon", "one person"
+)
 
 SCREEN = _OMISSIONS[:-1]
 STRATEGIES = [
     *_OMISSIONS,
     Strategy("the first gap", "greedy", _first_gap),
+    Strategy("only the first of the longest gaps", "greedy", _first_longest_gap),
     Strategy("the gap under one skipped entry", "surface", _under_a_skipped_entry),
 ]

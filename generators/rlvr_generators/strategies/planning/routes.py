@@ -45,10 +45,17 @@ def _ignoring(trip: Trip, kind: str, rng: Rng) -> str | None:
     )
 
 
-def _one_goal(by_links: bool, trip: Trip, rng: Rng) -> str | None:
+def _one_goal(merit: Callable[[Trip, int], float], trip: Trip, rng: Rng) -> str | None:
+    return _shortest(trip._replace(goals=[max(rng.shuffled(trip.goals), key=partial(merit, trip))]))
+
+
+def _links_at(trip: Trip, vertex: int) -> list[int]:
+    return [length for one, other, length in trip.links if vertex in (one, other)]
+
+
+def _fewest_links_away(trip: Trip, rng: Rng) -> str | None:
     fewest = shortest_routes([(one, other, 1) for one, other, _ in trip.usable()], [trip.start])
-    goal = min(rng.shuffled(trip.goals), key=lambda goal: fewest[goal][0] if by_links else 0)
-    return _shortest(trip._replace(goals=[goal]))
+    return _one_goal(lambda _, goal: -fewest[goal][0], trip, rng)
 
 
 def _walk(backwards: bool, trip: Trip, choose: Choose) -> str | None:
@@ -92,7 +99,17 @@ STRATEGIES = [
         for rule in greedy_rules(partial(_walk, True), *_FEATURES)
     ),
 ]
+_GOAL_MERITS: dict[str, Callable[[Trip, int], float]] = {
+    "whose longest link is shortest": lambda trip, goal: -max(_links_at(trip, goal)),
+    "with the shortest link": lambda trip, goal: -min(_links_at(trip, goal)),
+    "with the longest link": lambda trip, goal: max(_links_at(trip, goal)),
+    "with the most links": lambda trip, goal: len(_links_at(trip, goal)),
+}
 ONE_GOAL = [
-    Strategy("head for the goal that is the fewest links away", "greedy", partial(_one_goal, True)),
-    Strategy("ignore all the goals but one", "omission", partial(_one_goal, False)),
+    Strategy("head for the goal that is the fewest links away", "greedy", _fewest_links_away),
+    Strategy("ignore all the goals but one", "omission", partial(_one_goal, lambda trip, goal: 0)),
+    *(
+        Strategy(f"head for the goal {name}", "surface", partial(_one_goal, merit))
+        for name, merit in _GOAL_MERITS.items()
+    ),
 ]

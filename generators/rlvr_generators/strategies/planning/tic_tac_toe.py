@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from rlvr_generators.grids.lattice import lattice
-from rlvr_generators.planning.line_game import DIRECTIONS, Needs, Position, best_moves, cells_in
+from rlvr_generators.planning.line_game import DIRECTIONS, Needs, Position, best_moves, cells_in, not_losing_at_once
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Family, Strategy
 
@@ -50,6 +50,23 @@ def _forks(position: Position) -> list[int]:
     return position.free()
 
 
+def _safe(position: Position) -> list[int]:
+    safe = not_losing_at_once(*position.needs())
+    return [cell for cell in position.free() if safe >> cell & 1] or position.free()
+
+
+def before_a_fork(position: Position) -> list[int]:
+    """The threats after whose block the mover can make two at once, or else the safe moves."""
+    own, found = position.needs()[0], set()
+    for pair in (need for need in own if need.bit_count() == 2):
+        for cell in cells_in(pair):
+            left = {need & ~pair for need in own if not need & (pair ^ 1 << cell)}
+            ends = [end for need in left if need.bit_count() == 2 for end in cells_in(need)]
+            if len(set(ends)) < len(ends):
+                found.add(cell)
+    return sorted(found) or _safe(position)
+
+
 def needs_without(kind: str, position: Position) -> tuple[Needs, Needs]:
     """What each side needs, if one of the `KINDS_OF_LINES` did not count."""
     own, other = position.needs(kind if kind in DIRECTIONS else "")
@@ -70,6 +87,8 @@ GLANCES: dict[str, Shortlist] = {
     "any threat": partial(_on_lines_of_two, 0),
     "any cell on a line where the opponent can threaten": partial(_on_lines_of_two, 1),
     "win, block, fork or block a fork": _forks,
+    "any move that allows no fork": _safe,
+    "a threat that prepares a fork": before_a_fork,
 }
 _OMISSIONS: dict[str, Shortlist] = {f"ignore the {kind}": partial(_ignoring, kind) for kind in KINDS_OF_LINES}
 _NEIGHBOURS: dict[str, Shortlist] = {
