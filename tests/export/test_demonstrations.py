@@ -1,7 +1,6 @@
 """The `sft` transcripts of games with a secret use only what a player sees."""
 
 from dataclasses import replace
-from itertools import product
 
 import pytest
 from hypothesis import given
@@ -12,13 +11,13 @@ from rlvr_envs.data.row_layouts import row_in
 from rlvr_envs.episodes.episode import begin
 from rlvr_envs.worlds.games import codebreaking
 from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
-from tests.generators.games.mastermind import pegs
+from tests.generators.games.mastermind import pegs, secrets_of
 from tests.generators.games.minesweeper_game import minesweeper_game
 
 SECRETS = {
-    "guessnumber": lambda args: range(args["low"], args["high"] + 1),
-    "wordle": lambda args: args["words"],
-    "mastermind": lambda args: list(map("".join, product(args["letters"], repeat=len(args["secret"]))))[::11],
+    "guessnumber": lambda args, _: range(args["low"], args["high"] + 1),
+    "wordle": lambda args, _: args["words"],
+    "mastermind": lambda _, prompt: secrets_of(prompt),
 }
 
 
@@ -30,11 +29,11 @@ def transcript(problem):
 def test_a_guess_follows_from_what_was_seen_whatever_the_secret(name):
     [problem] = generate(name, 1)
     args, guess_after = problem.verifier["args"], {}
-    for secret in SECRETS[name](args):
+    for secret in SECRETS[name](args, problem.prompt):
         messages = transcript(replace(problem, verifier=problem.verifier | {"args": args | {"secret": secret}}))
         for turn in range(1, len(messages), 2):
             assert guess_after.setdefault(tuple(messages[:turn]), messages[turn]) == messages[turn]
-    assert len(guess_after) >= 40
+    assert len(guess_after) >= 20
 
 
 def test_minesweeper_opens_only_cells_that_are_proved_safe():
@@ -64,7 +63,7 @@ def test_too_few_turns_still_end_in_a_win(name):
 
 def test_too_long_a_search_still_ends_in_a_win(monkeypatch):
     monkeypatch.setattr(codebreaking, "MAX_STEPS", 3)
-    [problem] = generate("mastermind", 1, difficulty=5)
+    [problem] = generate("mastermind", 1, difficulty=10)
     assert fitting_code("ABCDEF", 4, []) is None
     assert score(problem, transcript(problem)[1::2])
 

@@ -9,11 +9,13 @@ import pytest
 from rlvr_envs import generate, score
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
+from rlvr_envs.worlds.games.guessing import GuessNumberWorld
+from rlvr_generators.games.sweeping import Sweep
 from rlvr_generators.math.arithmetic import Arithmetic
 from rlvr_generators.math.number_theory import NumberTheory
 from rlvr_generators.parts import parts_in_split, split_of_part
 from rlvr_generators.rng import Rng
-from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker, proved_safe
+from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 from tests.generators.games.wordle import sure_guess
 from tests.generators.planning.hamiltonian import hamiltonian
 from tests.generators.planning.hanoi import hanoi
@@ -59,11 +61,25 @@ def test_wordle_needs_no_luck_for_any_secret():
         assert sure_guess(problem.verifier["args"]["words"], problem.verifier["args"]["max_turns"])
 
 
-def test_a_minefield_needs_no_guess():
-    for problem in generate("MinesweeperGame", 12, difficulty=[0, 2, 4, 6]):
-        field = MinesweeperGameChecker.from_args(problem.verifier["args"], 1)
-        start = field.opened([])
-        assert start.union(*proved_safe(field, start)) == field.counts.keys()
+@pytest.mark.parametrize(("level", "needs_a_case_split"), [(0, False), (2, False), (4, False), (5, True)])
+def test_a_minefield_needs_no_guess(level, needs_a_case_split):
+    for problem in generate("MinesweeperGame", 3, difficulty=level):
+        args = problem.verifier["args"]
+        first, *mines = (1 << (row - 1) * args["size"] + column - 1 for row, column in [args["first"], *args["mines"]])
+        sweep = Sweep(args["size"])
+        sweep.open(first, sum(mines))
+        assert sweep.clear(sum(mines), "overlapping numbers") != needs_a_case_split
+        assert sweep.clear(sum(mines), "case splits")
+
+
+@pytest.mark.parametrize("offset", [-1, 0, 1])
+def test_a_strict_guess_loses_just_when_it_gives_up_a_sure_win(offset):
+    world = GuessNumberWorld(GuessNumberChecker(1, 15, 1, 4, strict=True))
+    assert ("lower" in world.act(str(8 + offset))) == (offset == 0) != world.done
+
+
+def test_a_right_guess_wins_a_strict_game_at_any_time():
+    assert GuessNumberWorld(GuessNumberChecker(1, 15, 1, 4, strict=True)).act("1") == "It is 1."
 
 
 def test_the_parts_of_a_composite_problem_lie_in_its_split():

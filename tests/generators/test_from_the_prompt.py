@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice
 
 import gymnasium as gym
 import pytest
@@ -11,7 +11,7 @@ import pytest
 import rlvr_envs
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
-from tests.generators.games.mastermind import mastermind
+from tests.generators.games.mastermind import mastermind, secrets_of
 from tests.generators.logic.zebra import zebra_puzzle, zebra_solutions
 from tests.generators.solving import solver_of
 from tests.helpers import ALL, CODE, GAMES, PUZZLES, SINGLE_TURN, VISION, one_of_each_kind, tagged
@@ -64,13 +64,13 @@ def test_what_the_policy_sees_is_enough(env_id):
             assert wins(env, solver.solve, observation), f"{settings}, seed {seed}:\n{env.render()}"
 
 
-@pytest.mark.parametrize("level", range(3))
+@pytest.mark.parametrize("level", range(5))
 def test_mastermind_needs_no_luck_for_any_secret(level):
     env = gym.make("rlvr/Mastermind-v0")
     [problem] = rlvr_envs.generate("Mastermind", 1, difficulty=level)
     args = problem.verifier["args"]
-    for secret in product(args["letters"], repeat=len(args["secret"])):
-        other = replace(problem, verifier=problem.verifier | {"args": args | {"secret": "".join(secret)}})
+    for secret in secrets_of(problem.prompt):
+        other = replace(problem, verifier=problem.verifier | {"args": args | {"secret": secret}})
         assert play_a_game(env, mastermind, env.reset(options={"problem": other})[0])
 
 

@@ -10,12 +10,15 @@ from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.games.guess_number import strategies
-from rlvr_generators.task import Draft, Exemption, Task
+from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 
-_NEARLY_HALVING = "a cut at a third tells 92% as much as halving, so the turns that halving needs often suffice for it"
 _WIDE_RANGE = 64
 """Narrower ranges hold too few games to fill three splits, unless each place on the number line counts as another."""
+_NO_GAMBLES = (
+    " Leave nothing to luck: a wrong guess loses at once if either reply to it would leave too many numbers for you "
+    "to be sure of winning in the turns left."
+)
 
 
 @dataclass(frozen=True)
@@ -24,16 +27,13 @@ class GuessNumber(Task):
 
     revision = 2
     grows_by = "length"
-    exemptions = (
-        Exemption("strategies", range(5, 10), _NEARLY_HALVING),
-        Exemption("dense", range(5, 10), _NEARLY_HALVING),
-    )
     example = "0"
     measure_name = "bits in the secret"
-    levels = LevelTable(turns=(2, 4, 7, 10, 14, 19, 23, 28, 33, 40))
+    levels = LevelTable(turns=(2, 4, 7, 9, 11, 14, 17, 21, 25, 30), strict=lambda level: level >= 5)
 
     turns: int = knob("guesses that halving needs", low=2, high=60)
     max_turns: int | None = knob("turns allowed; unset, just those", low=1, high=10_000, default=None)
+    strict: bool = knob("a guess that gives up a sure win loses, if the turns allow one", default=False)
 
     def strategies(self) -> Sequence[Strategy]:
         return strategies()
@@ -52,15 +52,16 @@ class GuessNumber(Task):
         low = rng.between(1, 999 + count)
         high, secret = low + count - 1, low + rng.below(count)
         turns = self.max_turns or self.turns
+        strict = self.strict and turns >= self.turns
         return Draft(
             question=(
                 f"Guess my secret number within {turns} turns. It is a whole number from {low} to {high}, both "
                 "included. After each guess I say whether the secret is higher or lower. Make one guess a turn. An "
-                "invalid guess still costs a turn."
+                f"invalid guess still costs a turn.{_NO_GAMBLES if strict else ''}"
             ),
             identity=(low, high, secret),
             answer=str(secret),
-            verifier=GuessNumberChecker(low, high, secret, turns),
+            verifier=GuessNumberChecker(low, high, secret, turns, strict),
             measure=log2(count),
             facts=(low, high),
         )

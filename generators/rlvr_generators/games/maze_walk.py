@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.planning.maze_layout import MazeLayout
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.games.maze_walk import a_wall_leads_to_the_goal, random_arrivals, strategies
+from rlvr_generators.strategies.games.maze_walk import (
+    a_wall_leads_to,
+    cells_in_sight_of_the_goal,
+    chance_of_wandering_to,
+    strategies,
+)
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.reading.moves import STEPS
@@ -17,7 +22,11 @@ from rlvr_verifiers.rules.games.maze_walk import MAX_SIGHT, MazeWalkChecker
 from rlvr_verifiers.rules.planning.board import neighbour
 from rlvr_verifiers.rules.planning.maze import MazeChecker
 
-_MAZES_TRIED_IN_FOG, _MAZES_COMPARED_IN_FOG = 60, 4
+_MOST_MAZES_IN_FOG, _MAZES_FOR_EACH_MOVE = 110, 5
+_LOW_CHANCE = 0.07
+_LONG_WALK = 20
+_FLOOR_IN_FOG = 0.6
+"""The turns for a full search let a random walk end this far along quite often."""
 
 
 @dataclass(frozen=True)
@@ -25,12 +34,15 @@ class MazeWalk(MazeLayout):
     """Walk through a maze, one move a turn, with or without the map."""
 
     example = "MOVE"
-    partial_credit = "the share of the distance to the goal that was covered, above 0.4 if it is 10 moves or more"
+    partial_credit = "the share of the distance to the goal that was covered, above 0.4 (0.6 in fog) from 10 moves"
 
     fog: bool = knob("hide the map, leaving only what is in sight", default=False)
     sight: int = knob("cells visible in each direction", low=1, high=MAX_SIGHT, default=2)
     max_turns: int | None = knob(
-        "turns allowed; unset, enough for a few slips, or in fog for a full search", low=1, high=10_000, default=None
+        "turns allowed; unset, enough for a slip or a few, or in fog for a full search",
+        low=1,
+        high=10_000,
+        default=None,
     )
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,18 +78,30 @@ class MazeWalk(MazeLayout):
             verifier=walk,
             measure=len(moves),
             facts=view.replace(" ", "").splitlines(),
-            credit_floor=self.credit_floor,
+            credit_floor=_FLOOR_IN_FOG if self.fog and self.credit_floor else self.credit_floor,
         )
 
     def _layout_for_fog(self, rng: Rng) -> tuple[list[str], list[str]]:
-        """There is time to follow a wall all the way round, so only a loop can defeat that."""
-        layouts = (self.any_layout(rng) for _ in range(_MAZES_TRIED_IN_FOG))
-        proof = (layout for layout in layouts if not a_wall_leads_to_the_goal(MazeChecker(layout[0])))
-        found = list(islice(proof, _MAZES_COMPARED_IN_FOG)) or [self.any_layout(rng)]
-        return min(found, key=lambda layout: random_arrivals(MazeChecker(layout[0]), rng))
+        """There is time to follow a wall all the way round, so only a loop can defeat that.
+
+        Of the mazes where one does, it takes the one in which a random walk is least likely to sight the goal.
+        """
+        found = []
+        for _ in range(min(_MOST_MAZES_IN_FOG, _MAZES_FOR_EACH_MOVE * self.moves)):
+            layout = self.any_layout(rng, secluded=self.moves > 2)
+            maze = MazeChecker(layout[0])
+            targets = cells_in_sight_of_the_goal(maze, self.sight)
+            if not a_wall_leads_to(targets, maze):
+                found.append((chance_of_wandering_to(targets, maze, self._full_search(maze), rng), layout))
+                if found[-1][0] <= _LOW_CHANCE:
+                    break
+        return min(found)[1] if found else layout
 
     @property
     def _with_slips(self) -> int:
+        """A long walk has one spare turn, since any more would pay for the longer routes that loops make."""
+        if self.loops and self.moves >= _LONG_WALK:
+            return self.moves + 1
         return self.moves + 2 + self.moves // 4
 
     def _is_in_sight(self, moves: list[str]) -> bool:

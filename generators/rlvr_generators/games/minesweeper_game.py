@@ -1,10 +1,13 @@
 """Minesweeper, played in turns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from math import fsum
+from statistics import fmean
 from typing import Any
 
-from rlvr_generators.games.sweeping import Insight, Sweep, clearable_fields
+from rlvr_generators.games.sweeping import Insight, Risk, Sweep, cleared, first_layout, with_a_case_split
 from rlvr_generators.grids.lattice import COORDINATES
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
@@ -17,8 +20,17 @@ from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker
 
-_FIELDS_TRIED = 60
-"""A field too small or too sparse to defeat the guessers is taken as it is after this many."""
+_MOST_FIELDS, _CELLS_LAID = 50, 2_500
+"""Limits on the fields that are tried against the guessers."""
+_STARTS_TRIED_FOR_A_SPLIT, _USES_OF_A_SPLIT = 120, 12
+_GUESSERS: list[tuple[Insight, Risk]] = [
+    ("nested numbers", fmean),
+    ("one number", fmean),
+    ("nested numbers", max),
+    ("nested numbers", min),
+    ("one number", max),
+    ("nested numbers", fsum),
+]
 
 
 @dataclass(frozen=True)
@@ -31,9 +43,10 @@ class MinesweeperGame(Task):
     measure_name = "safe cells that start hidden"
     partial_credit = "the share of the safe cells that were opened, above what easy steps open, unless a mine was"
     levels = LevelTable(
-        size=(5, 5, 6, 7, 8, 11, 12, 13, 14, 16),
+        size=(5, 6, 7, 7, 8, 11, 12, 13, 14, 16),
         mines=(3, 5, 7, 10, 14, 30, 36, 42, 49, 62),
-        guessers=(0, 0, 0, 1, 2, 8, 8, 8, 8, 8),
+        guessers=(0, 0, 0, 1, 2, 12, 12, 12, 12, 12),
+        case_split=lambda level: level >= 5,
     )
 
     size: int = knob("rows and columns", low=4, high=24)
@@ -42,6 +55,11 @@ class MinesweeperGame(Task):
         "turns allowed; unset, one for each hidden safe cell", low=1, high=10_000, default=None
     )
     guessers: int = knob("players who should lose by guessing when easy steps run out", low=0, high=20, default=0)
+    case_split: bool = knob("at some point no two numbers prove anything, if the field allows", default=False)
+
+    def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """A sparser field seldom allows a case split, and the search for one would be long."""
+        return {"case_split": False} if given.keys() & {"size", "mines"} else {}
 
     def validate(self) -> None:
         if self.mines > self.size**2 // 4:
@@ -89,19 +107,37 @@ class MinesweeperGame(Task):
         )
 
     def _hard_field(self, rng: Rng) -> tuple[int, int]:
-        """The first cell and the mines."""
-        insights: list[Insight] = ["nested numbers", "one number"]
-        for _ in range(_FIELDS_TRIED):
-            first, mines = self._field(rng)
-            guessers = (insights[number % 2] for number in range(self.guessers))
-            if not any(guessing_wins(self.size, first, mines, insight, rng) for insight in guessers):
+        """The first cell and the mines, of the first field that defeats all the guessers, or else the most."""
+        guessers, tried = list(islice(cycle(_GUESSERS), self.guessers)), []
+        for first, mines in islice(self._fields(rng), min(_MOST_FIELDS, _CELLS_LAID // self.size**2)):
+            wins = (guessing_wins(self.size, first, mines, *guesser, rng) for guesser in guessers)
+            defeated = next((number for number, won in enumerate(wins) if won), self.guessers)
+            tried.append((defeated, first, mines))
+            if defeated == self.guessers:
                 break
-        return first, mines
+        return max(tried)[1:]
 
-    def _field(self, rng: Rng) -> tuple[int, int]:
-        firsts = (rng.below(self.size**2) for _ in self.attempts(5_000))
-        fields = ((first, mines) for first in firsts for mines in clearable_fields(rng, self.size, self.mines, first))
-        return next((first, mines) for first, mines in fields if self._starts_hidden(first, mines) > 2)
+    def _fields(self, rng: Rng) -> Iterator[tuple[int, int]]:
+        """They have no case split only if none is asked for, or none is found."""
+        found_one = False
+        for attempt in range(_STARTS_TRIED_FOR_A_SPLIT if self.case_split else 0):
+            if found_one and attempt > _STARTS_TRIED_FOR_A_SPLIT // 3:
+                break
+            first = rng.below(self.size**2)
+            if split := with_a_case_split(first_layout(rng, self.size, self.mines, first), rng):
+                for _ in range(_USES_OF_A_SPLIT):
+                    if mines := cleared(split.laid_again(rng), rng):
+                        found_one = True
+                        yield first, mines
+        if not found_one:
+            yield from self._plain_fields(rng)
+
+    def _plain_fields(self, rng: Rng) -> Iterator[tuple[int, int]]:
+        for _ in self.attempts(20_000):
+            first = rng.below(self.size**2)
+            mines = cleared(first_layout(rng, self.size, self.mines, first), rng)
+            if mines and self._starts_hidden(first, mines) > 2:
+                yield first, mines
 
     def _starts_hidden(self, first: int, mines: int) -> int:
         field = MinesweeperGameChecker(self.size, self._places(mines), self._places(1 << first)[0], 1)

@@ -3,16 +3,20 @@
 Cells are numbered along the rows from 0, and a set of cells is an integer with one bit each.
 """
 
-from collections.abc import Iterator
-from copy import copy
-from functools import cache
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, lru_cache, reduce
+from operator import or_
+from statistics import fmean
+from typing import Literal, NamedTuple
 
 from rlvr_generators.planning.pushing import bits, cells_in
 from rlvr_generators.rng import Rng
 
-Insight = Literal["one number", "nested numbers", "overlapping numbers"]
+Insight = Literal["one number", "nested numbers", "overlapping numbers", "case splits"]
 """The hardest step that a player can take."""
+Risk = Callable[[list[float]], float]
+_LAYOUTS_TRIED_FOR_A_SPLIT, _CELLS_TOLD_BEFORE_A_SPLIT = 60, 14
 
 
 class Sweep:
@@ -23,6 +27,11 @@ class Sweep:
         self.unknown, self.flagged = (1 << size**2) - 1, 0
         self.clues: dict[int, int] = {}
         """For each open cell beside an unknown one, its number."""
+
+    def copy(self) -> "Sweep":
+        other = Sweep(self.size)
+        other.unknown, other.flagged, other.clues = self.unknown, self.flagged, self.clues.copy()
+        return other
 
     def see(self, cell: int, number: int) -> None:
         self.unknown &= ~(1 << cell)
@@ -49,6 +58,8 @@ class Sweep:
                     mines |= cells
             if not safe and not mines and insight != "one number":
                 safe, mines = _from_pairs(groups, insight)
+            if not safe and not mines and insight == "case splits":
+                safe, mines = _from_case_splits(groups)
             self.unknown, self.flagged = self.unknown & ~mines, self.flagged | mines
             if safe or not mines:
                 return safe
@@ -70,32 +81,106 @@ def _from_pairs(groups: dict[int, int], insight: Insight) -> tuple[int, int]:
     return safe, mines
 
 
-def clearable_fields(rng: Rng, size: int, count: int, first: int) -> Iterator[int]:
-    """Mines that deduction can clear from the first cell, if any are found.
+def _from_case_splits(groups: dict[int, int]) -> tuple[int, int]:
+    """The cells that are safe, and those that are mines, because the opposite leads to a broken number."""
+    safe = mines = 0
+    for cell in cells_in(reduce(or_, groups, 0)):
+        if _breaks_a_number(groups, 0, 1 << cell):
+            safe |= 1 << cell
+        elif _breaks_a_number(groups, 1 << cell, 0):
+            mines |= 1 << cell
+    return safe, mines
 
-    When the player is stuck, the last rounds are taken back, and the mines that no number had yet told of are laid
-    again. All that was deduced before still holds.
-    """
-    sweep, untold = Sweep(size), (1 << size**2) - 1 & ~(1 << first | neighbourhoods(size)[first])
-    mines = bits(rng.sample(cells_in(untold), count))
-    history, safe, setback, furthest = [], 1 << first, 0, 0
-    for _ in range(size**2 // 3):
-        while safe:
-            history.append((copy(sweep), safe, untold))
-            sweep.clues = sweep.clues.copy()
-            sweep.open(safe, mines)
-            for cell in cells_in(safe):
-                untold &= ~sweep.around[cell]
-            safe = sweep.deduce("overlapping numbers")
-        if not sweep.unknown & ~mines:
-            yield mines
-            return
+
+def _breaks_a_number(groups: dict[int, int], safe: int, mines: int) -> bool:
+    """Whether supposing these cells safe and those mined does, when it is followed up one number at a time."""
+    fresh = safe | mines
+    while fresh:
+        known = safe | mines
+        for cells in [cells for cells in groups if cells & fresh]:
+            rest, left = cells & ~(safe | mines), groups[cells] - (cells & mines).bit_count()
+            if not 0 <= left <= rest.bit_count():
+                return True
+            if not left:
+                safe |= rest
+            elif left == rest.bit_count():
+                mines |= rest
+        fresh = (safe | mines) & ~known
+    return False
+
+
+def safest_guess(sweep: Sweep, mines: int, risk: Risk, rng: Rng) -> int:
+    """`risk` sums up the shares of mines around the numbers beside a cell."""
+    elsewhere = (mines - sweep.flagged.bit_count()) / sweep.unknown.bit_count()
+    shares = defaultdict(list)
+    for cells, left in sweep.groups().items():
+        for cell in cells_in(cells):
+            shares[cell].append(left / cells.bit_count())
+    risks = {cell: risk(each) for cell, each in shares.items()}
+    if risk is max or not risks:  # A cautious player also tries the cells that no number tells of.
+        risks = dict.fromkeys(cells_in(sweep.unknown), elsewhere) | risks
+    least = min(risks.values())
+    return 1 << rng.choice([cell for cell, each in risks.items() if each == least])
+
+
+class Layout(NamedTuple):
+    """A game under way. The mines that no number has yet told of can be laid again, and all deductions still hold."""
+
+    sweep: Sweep
+    mines: int
+    safe: int
+    """The cells that are proved safe, and about to be opened."""
+    untold: int
+
+    def laid_again(self, rng: Rng) -> "Layout":
+        moved = bits(rng.sample(_cells_of(self.untold), (self.mines & self.untold).bit_count()))
+        return self._replace(mines=self.mines & ~self.untold | moved)
+
+    def after_a_round(self, insight: Insight) -> "Layout":
+        sweep, untold = self.sweep.copy(), self.untold
+        sweep.open(self.safe, self.mines)
+        for cell in cells_in(self.safe):
+            untold &= ~sweep.around[cell]
+        return Layout(sweep, self.mines, sweep.deduce(insight), untold)
+
+
+def first_layout(rng: Rng, size: int, count: int, first: int) -> Layout:
+    untold = (1 << size**2) - 1 & ~(1 << first | neighbourhoods(size)[first])
+    return Layout(Sweep(size), bits(rng.sample(cells_in(untold), count)), 1 << first, untold)
+
+
+def with_a_case_split(start: Layout, rng: Rng) -> Layout | None:
+    """Lay the untold mines again until, within a few rounds, only a case split leads on, and a guess hits a mine."""
+    for _ in range(_LAYOUTS_TRIED_FOR_A_SPLIT):
+        layout = start.laid_again(rng)
+        while layout.safe and (start.untold ^ layout.untold).bit_count() <= _CELLS_TOLD_BEFORE_A_SPLIT:
+            layout = layout.after_a_round("overlapping numbers")
+        sweep, mines = layout.sweep, layout.mines
+        if layout.safe or not sweep.unknown or not safest_guess(sweep, mines.bit_count(), fmean, rng) & mines:
+            continue
+        if safe := sweep.deduce("case splits"):
+            return layout._replace(safe=safe)
+    return None
+
+
+def cleared(layout: Layout, rng: Rng) -> int | None:
+    """Mines that deduction can clear from here, if any are found. Where it sticks, the last rounds are taken back."""
+    history, setback, furthest = [], 0, 0
+    for _ in range(layout.sweep.size**2 // 3):
+        while layout.safe:
+            history.append(layout)
+            layout = layout.after_a_round("overlapping numbers")
+        if not layout.sweep.unknown & ~layout.mines:
+            return layout.mines
         setback, furthest = (1, len(history)) if len(history) > furthest else (setback + 1, furthest)
         # It goes back 2, 4, 2, 8, 2, 4, 2, 16... rounds, since most dead ends are shallow.
         kept = max(0, len(history) - 1 - 2 * (setback & -setback))
-        sweep, safe, untold = history[kept]
+        layout = history[kept].laid_again(rng)
         del history[kept:]
-        mines = mines & ~untold | bits(rng.sample(cells_in(untold), (mines & untold).bit_count()))
+    return None
+
+
+_cells_of = lru_cache(64)(cells_in)
 
 
 @cache

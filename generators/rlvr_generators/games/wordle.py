@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 from math import fsum, log2
 from typing import Any
 
@@ -11,12 +13,12 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.games.wordle import KINDS, fitting, strategies
+from rlvr_generators.strategies.games.wordle import KINDS, WordSets, likely_openings, strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.games.wordle import WordleChecker, marks
 
-_GAMES_FOR_EACH_SECRET = 12
+_OPENINGS_IN_A_ROUND = 12
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,17 @@ class Wordle(Task):
     example = "WORD"
     measure_name = "bits in the secret"
     levels = LevelTable(
-        words=(4, 12, 72, 78, 85, 92, 99, 106, 113, 120),
-        secrets=(1, 1, 5, 5, 6, 8, 8, 10, 12, 16),
+        words=(4, 12, 82, 85, 88, 92, 95, 98, 102, 106),
+        secrets=(1, 1, 20, 20, 20, 30, 30, 30, 30, 30),
         tight=lambda level: level >= 2,
     )
 
     words: int = knob("words in the list", low=3, high=500)
     max_turns: int | None = knob("turns allowed; unset, enough for every secret", low=1, high=10_000, default=None)
     tight: bool = knob(f"a list of up to {MOST_TOLD_APART} words is chosen so that 2 turns suffice", default=False)
-    secrets: int = knob("secrets drawn, of which the one that most needs every mark is kept", low=1, high=20, default=1)
+    secrets: int = knob(
+        "secrets drawn, of which the one that most needs every mark is kept", low=1, high=120, default=1
+    )
 
     def strategies(self) -> Sequence[Strategy]:
         return strategies()
@@ -49,7 +53,7 @@ class Wordle(Task):
     def generate(self, rng: Rng) -> Draft:
         words, needed = self._list(rng)
         secrets, turns = rng.sample(words, min(self.secrets, self.words)), self.max_turns or needed
-        secret = min(secrets, key=lambda each: _luck(words, each, rng)) if secrets[1:] else secrets[0]
+        secret = _least_lucky(words, secrets, rng) if secrets[1:] else secrets[0]
         return Draft(
             question=(
                 f"Guess my secret word within {turns} turns. It is in this list, and so must each guess be:\n\n"
@@ -68,13 +72,22 @@ class Wordle(Task):
     def _list(self, rng: Rng) -> tuple[list[str], int]:
         """The words, and turns that suffice for every one of them."""
         if self.tight and self.words <= MOST_TOLD_APART:
-            return next(filter(None, (told_apart(rng, self.words) for _ in self.attempts()))), 2
+            return next(filter(None, (told_apart(rng, self.words) for _ in self.attempts(10_000)))), 2
         words = sorted(rng.sample(FIVE_LETTERS, self.words))
         return words, turns_needed(words)
 
 
-def _luck(words: list[str], secret: str, rng: Rng) -> float:
-    """How often players who overlook one kind of mark can expect to find the secret with their second guess."""
-    openings = [rng.choice(words) for _ in range(_GAMES_FOR_EACH_SECRET)]
-    games = [(guess, marks(guess, secret)) for guess in openings if guess != secret]
-    return fsum(1 / len(fitting(words, *game, ignored)) for game in games for ignored in KINDS.values())
+def _least_lucky(words: list[str], secrets: list[str], rng: Rng) -> str:
+    """The secret that careless players are least likely to find with their second guess."""
+    sets, likely = WordSets(words), likely_openings(words)
+
+    @cache
+    def chance(guess: str, seen: str, ignored: str) -> float:
+        return 1 / max(1, sets.fitting(guess, seen, ignored).bit_count())
+
+    luck = {secret: 3 * fsum(chance(guess, marks(guess, secret), "") for guess in likely) for secret in secrets}
+    while len(secrets) > 1:  # The luckier half drops out in each round.
+        for secret, guess in product(secrets, rng.sample(words, min(len(words), _OPENINGS_IN_A_ROUND))):
+            luck[secret] += fsum([chance(guess, marks(guess, secret), kind) for kind in KINDS.values()])
+        secrets = sorted(secrets, key=luck.__getitem__)[: len(secrets) // 2]
+    return secrets[0]

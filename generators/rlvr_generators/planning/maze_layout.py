@@ -19,7 +19,8 @@ from rlvr_verifiers.rules.planning.board import WALL
 
 _CLOCKWISE = ("up", "right", "down", "left")
 _LARGEST = 201
-_MAZES_TRIED_AGAINST_GREED = 6
+_MAZES_TRIED_FOR_EACH_LOOP = 5
+_MOST_MAZES_TRIED = 40
 _PATHS_TRIED_FOR_A_DETOUR = 12
 
 
@@ -73,22 +74,24 @@ class MazeLayout(Task):
         return ["".join(row).translate(ends) for row in random_turn(identity, rng)]
 
     def layout(self, rng: Rng) -> tuple[list[str], list[str]]:
-        """The maze's rows, and the moves that solve it. One with loops is drawn again if a greedy walk solves it."""
-        for _ in range(_MAZES_TRIED_AGAINST_GREED):
+        """The maze's rows, and the moves that solve it. One with loops is drawn again if a cheap rule solves it."""
+        for _ in range(min(1 + _MAZES_TRIED_FOR_EACH_LOOP * self.loops, _MOST_MAZES_TRIED)):
             rows, moves = self.any_layout(rng)
             if not (self.loops and greed_arrives(rows, len(moves), rng)):
                 break
         return rows, moves
 
-    def any_layout(self, rng: Rng) -> tuple[list[str], list[str]]:
+    def any_layout(self, rng: Rng, secluded: bool = False) -> tuple[list[str], list[str]]:
+        """If `secluded`, the start and the goal are dead ends, and a loop often goes round one of them."""
         side, width = self.side, self.side + 2
         rows, columns = self._route(rng)
         top = min(rows) - 1 - rng.below(side - max(rows) + min(rows))
         left = min(columns) - 1 - rng.below(side - max(columns) + min(columns))
         path = [(row - top) * width + column - left for row, column in zip(rows, columns, strict=True)]
         corridors = Corridors(side, path)
-        corridors.carve_dead_ends(rng, at_once=1 + self.moves // 3, straight=1 - (self.bends + 1) / (self.moves + 1))
-        corridors.join_dead_ends(rng, self.loops)
+        straight = 1 - (self.bends + 1) / (self.moves + 1)
+        corridors.carve_dead_ends(rng, 1 + self.moves // 3, straight, from_ends=not secluded)
+        corridors.join_dead_ends(rng, self.loops, encircling=secluded)
         symbols = [WALL] * width**2
         for cell in corridors.fork_of:
             symbols[cell] = "."

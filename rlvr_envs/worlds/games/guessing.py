@@ -9,12 +9,17 @@ class GuessNumberWorld(Game[GuessNumberChecker]):
     def __init__(self, rules: GuessNumberChecker) -> None:
         super().__init__(rules)
         self.low, self.high = rules.low, rules.high
+        self.guesses_left = rules.max_turns
 
     def act(self, action: str) -> str:
         guess = self.rules.read_guess(action)
         self.answer, self.done = str(guess), guess == self.rules.secret
         if self.done:
             return f"It is {guess}."
+        self.guesses_left -= 1
+        if self.rules.strict and self.guesses_left and self._most_left(guess).bit_length() > self.guesses_left:
+            self.done = True
+            return f"It is not {guess}, and that guess could leave too many numbers for the turns left."
         if self.rules.secret > guess:
             self.low = max(self.low, guess + 1)
             return f"The secret is higher than {guess}."
@@ -29,6 +34,10 @@ class GuessNumberWorld(Game[GuessNumberChecker]):
 
     def demonstration(self) -> str:
         return str((self.low + self.high) // 2)
+
+    def _most_left(self, guess: int) -> int:
+        """The numbers that are still possible after the less helpful reply."""
+        return min(self.high - self.low + 1, max(guess - self.low, self.high - guess))
 
 
 class WordleWorld(Game[WordleChecker]):

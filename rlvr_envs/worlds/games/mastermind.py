@@ -1,15 +1,17 @@
 """The world of Mastermind."""
 
-from rlvr_envs.worlds.games.code_plans import planned_code
 from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 from rlvr_envs.worlds.games.game import Game
+from rlvr_generators.games.codes import MOST_CODES, all_codes, sure_guess
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
+
+_MOST_PLANNED, _TURNS_PLANNED = 100, 3
 
 
 class MastermindWorld(Game[MastermindChecker]):
     def __init__(self, rules: MastermindChecker) -> None:
         super().__init__(rules)
-        self.clues: list[Clue] = []
+        self.clues = [Clue(guess, *rules.compare(guess)) for guess in rules.openings]
 
     def act(self, action: str) -> str:
         guess = self.rules.read_guess(action)
@@ -17,7 +19,7 @@ class MastermindWorld(Game[MastermindChecker]):
         self.clues.append(Clue(guess, exact, misplaced))
         self.answer = " ".join(guess)
         self.done = exact == len(guess)
-        return f"{self.answer}: {exact} exact, {misplaced} misplaced."
+        return self.rules.feedback(guess)
 
     def advice(self) -> str:
         return f"A guess is {len(self.rules.secret)} letters from {' '.join(self.rules.letters)}."
@@ -27,4 +29,17 @@ class MastermindWorld(Game[MastermindChecker]):
 
     def demonstration(self) -> str:
         known = self.rules.letters, len(self.rules.secret), self.clues
-        return " ".join(planned_code(*known) or fitting_code(*known) or self.rules.secret)
+        return " ".join(self._sure_code() or fitting_code(*known) or self.rules.secret)
+
+    def _sure_code(self) -> str | None:
+        """Where few codes fit, one that is sure to win in the turns left, which a merely fitting guess may not."""
+        letters, length = self.rules.letters, len(self.rules.secret)
+        turns_left = self.max_turns + len(self.rules.openings) - len(self.clues)
+        if len(letters) ** length > MOST_CODES or turns_left > _TURNS_PLANNED:
+            return None
+        codes = all_codes(len(letters), length)
+        possible = codes.every
+        for guess, exact, misplaced in self.clues:
+            possible &= codes.fitting(tuple(map(letters.index, guess)), exact, misplaced)
+        code = sure_guess(codes.members(possible), turns_left) if possible.bit_count() <= _MOST_PLANNED else None
+        return "".join(letters[symbol] for symbol in code) if code else None

@@ -1,8 +1,10 @@
 """The world of MinesweeperGame."""
 
 from rlvr_envs.worlds.games.game import Game
+from rlvr_generators.games.sweeping import Sweep
+from rlvr_generators.planning.pushing import cells_in
 from rlvr_verifiers.reading.cells import Place
-from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker, proved_safe
+from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker
 
 
 class MinesweeperGameWorld(Game[MinesweeperGameChecker]):
@@ -25,5 +27,8 @@ class MinesweeperGameWorld(Game[MinesweeperGameChecker]):
         return ", ".join(map(str, sorted(self.rules.counts.keys() - self.rules.opened(self.named))))
 
     def demonstration(self) -> str:
-        safe = next(proved_safe(self.rules, self.rules.opened(self.named)), None)
+        sweep = Sweep(size := self.rules.size)
+        for row, column in self.rules.opened(self.named):
+            sweep.see((row - 1) * size + column - 1, self.rules.counts[row, column])
+        safe = sorted((cell // size + 1, cell % size + 1) for cell in cells_in(sweep.deduce("case splits")))
         return ", ".join(map(str, safe)) if safe else self.oracle()

@@ -3,7 +3,7 @@ from tests.generators.reading import ints
 from tests.generators.solving import Replies, solves
 
 
-@solves("GuessNumber", seeds=10)
+@solves("GuessNumber", seeds=10, also=[{"difficulty": 5}, {"difficulty": 9}])
 def guess_number(prompt):
     _, low, high = ints(prompt.splitlines()[0])
     while True:

@@ -16,7 +16,10 @@ def pegs(guess, code):
 def all_pegs(guesses, codes):
     """For each guess and code, ten times the exact letters plus the misplaced ones."""
     exact = sum((guesses[:, None, at] == codes[None, :, at]).astype(np.int8) for at in range(codes.shape[1]))
-    counts = [[(each == symbol).sum(1, dtype=np.int8) for each in (guesses, codes)] for symbol in np.unique(codes)]
+    counts = [
+        [(each == symbol).sum(1, dtype=np.int8) for each in (guesses, codes)]
+        for symbol in range(1 + max(guesses.max(), codes.max()))
+    ]
     return 9 * exact + sum(np.minimum(one[:, None], other[None]) for one, other in counts)
 
 
@@ -39,21 +42,35 @@ def sure_plan(every, codes, turns, rng):
     return None
 
 
-@cache
-def plan_for(symbols, length, turns):
-    every = np.array(list(product(range(symbols), repeat=length)), np.int8)
-    return sure_plan(every, every, turns, np.random.default_rng(0))
-
-
-@solves("Mastermind", seeds=10)
-def mastermind(prompt):
-    length, turns = (int(re.search(pattern, prompt)[1]) for pattern in (r"(\d+) letters long", r"(\d+) turns"))
+def fitting_codes(prompt):
+    """The letters, every code, and those that fit the guesses which the prompt marks."""
+    length = int(re.search(r"(\d+) letters long", prompt)[1])
     letters = re.search(r"letters are: (.*)", prompt)[1].split()
-    guess, plans = plan_for(len(letters), length, turns)
+    codes = every = np.array(list(product(range(len(letters)), repeat=length)), np.int8)
+    for guess, exact, misplaced in re.findall(r"^(.*): (\d+) exact, (\d+) misplaced", prompt, re.MULTILINE):
+        replies = all_pegs(np.array([[letters.index(letter) for letter in guess.split()]], np.int8), codes)[0]
+        codes = codes[replies == 10 * int(exact) + int(misplaced)]
+    return letters, every, codes
+
+
+@cache
+def plan_for(prompt):
+    letters, every, codes = fitting_codes(prompt)
+    return letters, sure_plan(every, codes, int(re.search(r"(\d+) turns", prompt)[1]), np.random.default_rng(0))
+
+
+@solves("Mastermind", seeds=10, also=[{"length": 3, "symbols": 4}])
+def mastermind(prompt):
+    letters, (guess, plans) = plan_for(prompt)
     while True:
         observation = yield " ".join(letters[symbol] for symbol in guess)
         exact, misplaced = re.search(r"(\d+) exact, (\d+) misplaced", observation).groups()
         guess, plans = plans[10 * int(exact) + int(misplaced)]
+
+
+def secrets_of(prompt):
+    letters, _, codes = fitting_codes(prompt)
+    return ["".join(letters[symbol] for symbol in code) for code in codes]
 
 
 REPLIES = [

@@ -41,6 +41,8 @@ def strategies() -> list[Strategy]:
         "count up": lambda low, high, _: low,
         "a quarter of the way up": lambda low, high, _: _lopsided(25, low, high),
         "a third of the way up": lambda low, high, _: _lopsided(33, low, high),
+        "45% of the way up": lambda low, high, _: _lopsided(45, low, high),
+        "anywhere in the middle fifth": lambda low, high, rng: _lopsided(rng.between(40, 60), low, high),
         "two thirds of the way up": lambda low, high, _: _lopsided(67, low, high),
     }
     kinds = ("the replies that say higher", "the replies that say lower", "all but the last reply")

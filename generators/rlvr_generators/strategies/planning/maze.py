@@ -1,7 +1,8 @@
 """Walks through a maze that never take back a choice, and a search that settles for any path."""
 
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
+from heapq import heappop, heappush
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
@@ -15,6 +16,8 @@ FEATURES = ("nearness to the goal", "straightness", "length of the corridor ahea
 OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 _GLANCE = 3
 """A dead end of up to this many cells is seen to be one."""
+_FAR_SIGHT = 6
+Plan = Callable[[Board, Rng], list[str]]
 
 
 def gap(one: Cell, other: Cell) -> int:
@@ -47,14 +50,61 @@ def greedy_walk(maze: Board, choose: Choose, ends: str = "SG") -> list[str]:
     return moves
 
 
+def best_first_path(maze: Board, rng: Rng, ends: str = "SG") -> list[str]:
+    """The path of a search that always goes on from the cell nearest to the goal."""
+    here, goal = map(maze.find_one, ends)
+    unseen, moves, waiting = maze.floor - {here}, list[str](), list[tuple[float, Cell, list[str]]]()
+    while here != goal:
+        for move in STEPS:
+            if (near := neighbour(here, move)) in unseen:
+                unseen.remove(near)
+                heappush(waiting, (gap(near, goal) + rng.random(), near, [*moves, move]))
+        _, here, moves = heappop(waiting)
+    return moves
+
+
+def far_sighted_walk(maze: Board, rng: Rng) -> list[str]:
+    """At each fork it takes the way that, a few moves on, is nearest to the goal."""
+    here, goal = maze.find_one("S"), maze.find_one("G")
+    unvisited, moves = maze.floor - {here}, list[str]()
+
+    def outlook(move: str) -> int:
+        reached = {neighbour(here, move)}
+        left = unvisited - reached
+        for depth in range(_FAR_SIGHT):
+            if goal in reached:
+                return depth - _FAR_SIGHT
+            reached = {neighbour(cell, onward) for cell in reached for onward in STEPS} & left
+            left -= reached
+        return min((gap(cell, goal) for cell in reached), default=len(maze.floor))
+
+    while here != goal and (options := [move for move in STEPS if neighbour(here, move) in unvisited]):
+        moves.append(min(rng.shuffled(options), key=outlook) if options[1:] else options[0])
+        unvisited.remove(here := neighbour(here, moves[-1]))
+    return moves
+
+
+PLANS: dict[str, Plan] = {
+    "search on from the cell nearest to the goal": best_first_path,
+    f"look {_FAR_SIGHT} moves ahead at each fork": far_sighted_walk,
+}
+
+
 def greed_arrives(rows: Sequence[str], moves: int, rng: Rng) -> bool:
-    """Whether a random mix of the greedy rules crosses the maze in that many moves, from either end."""
+    """Whether some way of heading for the goal, or from it for the start, crosses the maze in that many moves."""
     maze = MazeChecker(rows)
-    for ends in ("SG", "GS"):
-        walk = greedy_walk(maze, by_weights([8, *random_weights(2, rng)] if rng.chance(0.5) else [1, 0, 0], rng), ends)
-        if len(walk) == moves and reduce(neighbour, walk, maze.find_one(ends[0])) == maze.find_one(ends[1]):
-            return True
-    return False
+
+    def walks() -> Iterator[tuple[str, list[str]]]:
+        for ends in ("SG", "GS", "SG", "GS", "SG", "SG"):  # Ties are many, and fall differently each time.
+            yield ends, best_first_path(maze, rng, ends)
+        yield "SG", far_sighted_walk(maze, rng)
+        for ends in ("SG", "GS"):
+            yield ends, greedy_walk(maze, by_weights([8, *random_weights(2, rng)], rng), ends)
+
+    return any(
+        len(walk) == moves and reduce(neighbour, walk, maze.find_one(ends[0])) == maze.find_one(ends[1])
+        for ends, walk in walks()
+    )
 
 
 def _through_walls(maze: Board, rng: Rng) -> list[str]:
@@ -89,6 +139,10 @@ def _any_path(rows: Sequence[str], rng: Rng) -> str:
     return listed(waiting[-1][1])
 
 
+def _walked(plan: Plan, rows: Sequence[str], rng: Rng) -> str:
+    return listed(plan(MazeChecker(rows), rng))
+
+
 def _greedy(rows: Sequence[str], choose: Choose) -> str:
     return listed(greedy_walk(MazeChecker(rows), choose))
 
@@ -98,6 +152,7 @@ def strategies() -> list[Strategy]:
     return [
         Strategy("ignore the walls", "omission", lambda rows, rng: listed(_through_walls(MazeChecker(rows), rng))),
         Strategy("the first path that a depth-first search finds", "greedy", _any_path),
+        *(Strategy(name, "greedy", partial(_walked, plan)) for name, plan in PLANS.items()),
         Strategy("a random mix of the greedy rules, from the goal", "greedy", backwards.play),
         *greedy_rules(_greedy, *FEATURES),
     ]

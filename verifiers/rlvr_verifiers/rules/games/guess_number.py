@@ -13,11 +13,14 @@ class GuessNumberChecker(TextVerifier):
     kind = "guess_number"
     is_game = True
     many_answers = False
+    optional_fields = ("question", "strict")
 
     low: int
     high: int
     secret: int
     max_turns: int
+    strict: bool = False
+    """Whether a wrong guess loses at once if a reply to it could leave more numbers than halving can settle."""
 
     def validate(self) -> None:
         if not self.low <= self.secret <= self.high or self.max_turns < 1:

@@ -1,6 +1,7 @@
 """Mastermind: compare a guess with the secret code."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rlvr_verifiers.general.base import TextVerifier
@@ -14,16 +15,21 @@ class MastermindChecker(TextVerifier):
     kind = "mastermind"
     is_game = True
     many_answers = False
+    optional_fields = ("question", "openings")
 
     letters: str
     secret: str
     max_turns: int
+    openings: Sequence[str] = ()
+    """Guesses that the prompt shows with their feedback."""
 
     def validate(self) -> None:
         if not (self.letters.isalpha() and self.letters.isupper() and self.secret and self.max_turns > 0):
             raise ValueError("there must be capital letters, a secret and at least one turn")
         if not set(self.secret) <= set(self.letters):
             raise ValueError("the secret uses other letters")
+        if any(len(guess) != len(self.secret) or not set(guess) <= set(self.letters) for guess in self.openings):
+            raise ValueError("an opening is not a possible code")
 
     def read_guess(self, answer: str) -> str:
         guess = "".join(read_words(answer)).upper()
@@ -35,6 +41,10 @@ class MastermindChecker(TextVerifier):
         """How many letters are exact, and how many are misplaced."""
         exact = sum(one == other for one, other in zip(guess, self.secret, strict=True))
         return exact, (Counter(guess) & Counter(self.secret)).total() - exact
+
+    def feedback(self, guess: str) -> str:
+        exact, misplaced = self.compare(guess)
+        return f"{' '.join(guess)}: {exact} exact, {misplaced} misplaced."
 
     def find_unmarked(self, text: str) -> str:
         def is_letters(piece: str) -> bool:

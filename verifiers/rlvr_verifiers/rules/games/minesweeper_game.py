@@ -1,10 +1,10 @@
 """Minesweeper, as a game: open every safe cell."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import permutations, product
+from itertools import product
 
 from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.cells import Place, closing_places, read_places
@@ -66,24 +66,3 @@ class MinesweeperGameChecker(TextVerifier):
 def around(place: Place, size: int) -> list[Place]:
     rows, columns = (range(max(1, at - 1), min(size, at + 1) + 1) for at in place)
     return [other for other in product(rows, columns) if other != place]
-
-
-def proved_safe(field: MinesweeperGameChecker, start: set[Place]) -> Iterator[list[Place]]:
-    """Round by round, the hidden cells that one or two numbers prove safe, until all are open or none is proved."""
-    known = set(start)
-    flagged: set[Place] = set()
-    active = sorted(start)
-    while len(known) - len(flagged) < len(field.counts):
-        clues = {}
-        for place in active:
-            if unknown := frozenset(near for near in around(place, field.size) if near not in known):
-                clues[place] = unknown, field.counts[place] - len(flagged.intersection(around(place, field.size)))
-        found = {cell for cells, left in clues.values() if left in (0, len(cells)) for cell in cells}
-        for (one, more), (other, fewer) in () if found else permutations(clues.values(), 2):
-            if more - fewer == len(one - other):
-                found |= one ^ other
-        if not found:
-            return
-        if safe := sorted(cell for cell in found if cell in field.counts):
-            yield safe
-        known, flagged, active = known | found, flagged | found.difference(safe), [*clues, *safe]
