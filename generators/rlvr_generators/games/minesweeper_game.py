@@ -22,6 +22,8 @@ from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker
 
 _MOST_FIELDS, _CELLS_LAID = 50, 2_500
 """Limits on the fields that are tried against the guessers."""
+_SMALL = 6
+"""Up to this size, the same mines are drawn again and again."""
 _STARTS_TRIED_FOR_A_SPLIT, _USES_OF_A_SPLIT = 120, 12
 _GUESSERS: list[tuple[Insight, Risk]] = [
     ("nested numbers", fmean),
@@ -69,9 +71,10 @@ class MinesweeperGame(Task):
         return strategies(self.size)
 
     def invariant(self, identity: Any) -> object:
-        size, mines, _ = identity
-        span, mined = range(1, size + 1), set(map(tuple, mines))
-        return least_picture("".join("*" if (row, column) in mined else "." for row in span for column in span))
+        """It is what the prompt shows. Small fields always start at their widest opening, so they are merged too."""
+        size, mines, first = identity
+        field = MinesweeperGameChecker(size, [tuple(mine) for mine in mines], tuple(first), 1)
+        return least_picture("".join(field.view(field.opened([])).split()))
 
     def disguise(self, identity: Any, rng: Rng) -> object:
         size, mines, first = identity
@@ -136,12 +139,16 @@ class MinesweeperGame(Task):
         for _ in self.attempts(20_000):
             first = rng.below(self.size**2)
             mines = cleared(first_layout(rng, self.size, self.mines, first), rng)
-            if mines and self._starts_hidden(first, mines) > 2:
+            if mines and self._starts_well(first, mines):
                 yield first, mines
 
-    def _starts_hidden(self, first: int, mines: int) -> int:
+    def _starts_well(self, first: int, mines: int) -> bool:
         field = MinesweeperGameChecker(self.size, self._places(mines), self._places(1 << first)[0], 1)
-        return len(field.counts) - len(field.opened([]))
+        opened = field.opened([])
+        others = (place for place, count in field.counts.items() if not count and place not in opened)
+        if self.size <= _SMALL and any(len(replace(field, first=at).opened([])) >= len(opened) for at in others):
+            return False
+        return len(field.counts) - len(opened) > 2
 
     def _easy_share(self, first: int, mines: int, hidden: int) -> float:
         """Of the hidden safe cells, those that need no overlapping numbers. It is 0 where that is all of them."""
