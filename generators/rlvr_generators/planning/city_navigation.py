@@ -102,7 +102,8 @@ class CityNavigation(Task):
         goal_count = min(self.landmarks - self.streets, 2 + self.landmarks // 5 + (self.landmarks >= 12))
         inner, hops = self.landmarks - goal_count, self.streets - 1
         far_part = range(max(0, inner - 3 * inner // hops - 1) if hops else 0, inner)
-        end = rng.between(max(hops, far_part[0]), inner - 1) if hops else 0
+        # From the very last landmark, the street to the nearest goal would be the shortest that any goal has.
+        end = rng.choice([stop for stop in far_part[:-1] if stop >= hops] or [inner - 1]) if hops else 0
         positions, lengths, route, _ = corridor(rng, inner, hops, end, 60)
         goals = range(inner, self.landmarks)
         positions += [positions[-1] + rng.between(1, 15)] * goal_count
