@@ -56,7 +56,7 @@ class CipherKnownKey(CipherTask):
     grows_by = "length"
     measure_name = "letters times steps"
     partial_credit = "the share of the letters that is right from the start, less the first"
-    levels = LevelTable(letters=(4, 8, 8, 12, 14, 18, 24, 32, 44, 60), steps=(1, 1, 2, 2, 3, 4, 4, 5, 6, 8))
+    levels = LevelTable(letters=(4, 8, 8, 11, 15, 18, 24, 32, 44, 60), steps=(1, 1, 3, 3, 3, 4, 4, 5, 6, 8))
 
     letters: int = knob("letters in the message", low=4, high=1_000)
     steps: int = knob("steps of encryption", low=1, high=20)
@@ -84,11 +84,13 @@ class CipherKnownKey(CipherTask):
         # Only a keyword makes it matter whether letters are moved before or after they are replaced.
         # Where there is room, letters are moved both before it and after it.
         places = range(2, self.steps - 1, 2) or range(0, self.steps, 2)
-        keyed = rng.choice(places) if self.steps > 1 else None
+        due = {rng.choice(places): "keyword"} if self.steps > 1 else {}
+        if self.steps > 2:  # Undoing a factor is the hardest step, so no longer chain goes without one.
+            due[rng.choice([number for number in range(0, self.steps, 2) if number not in due])] = "multiply"
         steps: list[Step] = []
         for number in range(self.steps):
             if number % 2 == 0:
-                steps.append(_substitution(rng, "keyword" if number == keyed else rng.choice(list(SUBSTITUTIONS))))
+                steps.append(_substitution(rng, due.get(number) or rng.choice(list(SUBSTITUTIONS))))
                 continue
             # The same kind twice could cancel out. Reversals undo themselves, so they come less often.
             kinds = [kind for kind in TRANSPOSITIONS if number == 1 or kind != steps[-2].kind]
@@ -114,14 +116,14 @@ class CipherKnownText(CipherTask):
     measure_name = "bits in the settings"
     partial_credit = "the share of the letters that is right from the start, less those that a careless pass gets"
     levels = LevelTable(
-        letters=(4, 6, 15, 18, 21, 25, 28, 32, 38, 48),
-        period=(1, 2, 3, 3, 4, 5, 6, 7, 8, 11),
-        block=(1, 1, 1, 3, 4, 7, 8, 10, 12, 16),
+        letters=(4, 6, 30, 31, 32, 34, 36, 39, 43, 48),
+        period=(1, 2, 9, 10, 11, 12, 14, 17, 21, 25),
+        block=(1, 1, 1, 3, 4, 8, 9, 11, 15, 20),
         multiplies=lambda level: level >= 5,
     )
 
     letters: int = knob("letters in the message", low=4, high=500)
-    period: int = knob("numbers in the key, at most", low=1, high=16)
+    period: int = knob("numbers in the key, at most", low=1, high=25)
     block: int = knob("letters in a reversed block, at most", low=1, high=20)
     multiplies: bool = knob("letters are also multiplied by a secret factor")
 
@@ -131,10 +133,12 @@ class CipherKnownText(CipherTask):
         length = 2 * self.period + self.block + 4
         while any(length % period == 0 for period in range(2, self.period + 1)):
             length += 1
+        # No length of a long key divides another, so each guess at the length fits only one.
+        shortest = self.period // 2 + 1 if self.period > 2 else 1
         for _ in self.attempts():
             # A stated step always does something.
             block, factor = rng.between(min(2, self.block), self.block), rng.choice(factors[1:] or factors)
-            key = rng.sample(range(1, 26), rng.between((self.period + 1) // 2, self.period))
+            key = rng.sample(range(1, 26), rng.between(shortest, self.period))
             plain, message = _message(rng, length), _message(rng, self.letters)
             sample, secret = (substituted(blocks_reversed(text, block), factor, key) for text in (plain, message))
             facts = cheap.Sampled(plain, sample, secret, range(1, self.block + 1), factors, range(1, self.period + 1))

@@ -1,10 +1,9 @@
-"""Sort words under a changed alphabet, or find the wrong step of such a sort."""
+"""Sort words under a changed alphabet."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations
 from string import ascii_lowercase
 from typing import Any
 
@@ -17,13 +16,14 @@ from rlvr_generators.strategies.language import word_sorting as cheap
 from rlvr_generators.strategies.language.word_sorting import CARELESS_KEYS, Sorting, sort_key
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import WORDS
-from rlvr_generators.wording import numbered, ordinal
-from rlvr_verifiers.general.numbers import Labelled
+from rlvr_generators.wording import ordinal
 from rlvr_verifiers.general.text import ListOf
 
 _MOST_WORDS = 200
 _ORDINALS = [ordinal(place) for place in range(1, _MOST_WORDS + 1)]
-_TRIES = 30
+_DEPTHS = (2, 3, 4, 1, 3, 3, 1)
+"""In a long list, how many letters the words of each set share."""
+_TRIES = 60
 """Draws in search of a problem that every careless reading gets wrong. Some knobs allow none."""
 
 
@@ -37,7 +37,7 @@ def _forks(depth: int, width: int) -> list[tuple[list[str], ...]]:
     return [fork for branches in groups.values() for fork in combinations(branches.values(), width)]
 
 
-def _rule(front: str) -> str:
+def alphabet_rule(front: str) -> str:
     return (
         f"A new alphabet begins: {' '.join(front)}. Any other letters follow in their usual order. Words are "
         "ordered as in a dictionary, but by this alphabet; a word comes before any longer one that begins with it."
@@ -55,7 +55,9 @@ class SortingTask(Task):
 
     def setting(self, rng: Rng, widest: int) -> tuple[str, list[str]]:
         """The moved letters, and the words. These come in sets that begin alike, and that the moved letters reorder."""
-        depths = (1,) if self.words < 6 else (2, 1) if self.words < 10 else (2, 3, 1, 3, 3)
+        depths = (
+            (1,) if self.words < 6 else (2, 1) if self.words < 10 else (2, 3, 1, 3, 3) if self.words < 15 else _DEPTHS
+        )
         chosen: dict[str, None] = {}
         deciding: list[list[str]] = []
         for number in self.attempts():
@@ -95,7 +97,7 @@ class WordSorting(SortingTask):
     example = "word, word, ..."
     measure_name = "words"
     partial_credit = "the share of the words that is right from the start, above what a careless sort gets"
-    levels = LevelTable(words=(3, 4, 6, 8, 11, 15, 21, 30, 44, 64), moved=(1, 2, 3, 4, 6, 8, 11, 15, 20, 26))
+    levels = LevelTable(words=(3, 4, 6, 8, 11, 15, 21, 30, 44, 64), moved=(1, 2, 3, 4, 5, 6, 7, 8, 10, 12))
 
     def generate(self, rng: Rng) -> Draft:
         careless = self._careless_keys()
@@ -110,7 +112,7 @@ class WordSorting(SortingTask):
                 break
         words = rng.shuffled(words)
         return Draft(
-            question=f"{_rule(front)}\n\nSort these words: {', '.join(words)}",
+            question=f"{alphabet_rule(front)}\n\nSort these words: {', '.join(words)}",
             identity=(front, ordered),
             answer=", ".join(ordered),
             verifier=ListOf(ordered),
@@ -126,65 +128,10 @@ class WordSorting(SortingTask):
             return []
         if self.moved <= 3:
             return [cheap.two_letter_key]
-        return [*CARELESS_KEYS.values(), *(cheap.DEEPER_KEYS.values() if self.words >= 10 else ())]
+        deeper = [*cheap.DEEPER_KEYS.values()] if self.words >= 10 else []
+        # The last of nearly all the letters has almost none left to overtake.
+        ends = [*cheap.END_KEYS.values()] if self.words >= 10 and self.moved <= 20 else []
+        return [*ends, *CARELESS_KEYS.values(), *deeper]
 
     def strategies(self) -> Sequence[Strategy]:
         return cheap.sorting_strategies()
-
-
-@dataclass(frozen=True)
-class WordSortingTrace(SortingTask):
-    """Find the first wrong step of an insertion sort under a changed alphabet, or say that there is none."""
-
-    example = "12345"
-    measure_name = "steps"
-    levels = LevelTable(words=(4, 8, 20, 23, 27, 32, 38, 47, 60, 80), moved=(1, 2, 3, 4, 6, 8, 11, 15, 20, 26))
-
-    def generate(self, rng: Rng) -> Draft:
-        # The first steps of a long trace have too few words to hide a slip.
-        fault = rng.choice([0, *range(self.words // 4 if self.words > 8 else 1, self.words)])
-        careless = CARELESS_KEYS.values() if self.words > 8 and self.moved >= 3 else ()
-        for _ in range(_TRIES):
-            facts = self._trace(rng, fault)
-            if all(cheap.first_wrong_step(facts, make_key(facts.front)) != fault for make_key in careless):
-                break
-        lines = [
-            f"Put {word} {f'directly after {anchor}' if anchor else 'at the front'}."
-            for word, anchor in zip(facts.words[1:], facts.anchors, strict=True)
-        ]
-        return Draft(
-            question=(
-                f"{_rule(facts.front)}\n\nSomeone starts with a list that holds only the word {facts.words[0]}, and "
-                f"adds one word in each step. The list must be in order after every step.\n\n{numbered(lines)}\n\n"
-                "Which is the first wrong step? Answer with its number, or with 0 if every step is right."
-            ),
-            identity=facts,
-            answer=str(fault),
-            verifier=Labelled(fault, words=("step", "the")),
-            measure=len(lines),
-            facts=facts,
-        )
-
-    def _trace(self, rng: Rng, fault: int) -> Sorting:
-        """The wrong step puts a word just before a look-alike that it should follow.
-
-        So the two words that the step names are in order, and only the list shows the slip.
-        """
-        front, words = self.setting(rng, widest=5)
-        key, words = sort_key(front), rng.shuffled(words)
-        if fault:
-            neighbours = rng.shuffled(pairwise(sorted(words, key=key)))
-            passed, misplaced = max(neighbours, key=lambda pair: min(2, shared_start(*pair)))
-            words = [word for word in words if word not in (passed, misplaced)]
-            words.insert(rng.below(fault), passed)
-            words.insert(fault, misplaced)
-        placed, anchors = words[:1], []
-        for number, word in enumerate(words[1:], 1):
-            place = bisect_left(placed, key(word), key=key)
-            claimed = place - 1 if number == fault else place
-            anchors.append(placed[claimed - 1] if claimed else "")
-            placed.insert(place, word)
-        return Sorting(front, words, anchors)
-
-    def strategies(self) -> Sequence[Strategy]:
-        return cheap.trace_strategies()

@@ -34,7 +34,7 @@ class ShapeGrounding(Task):
     partial_credit = "the intersection over union"
     deliberate_distractors = "the shapes that the description does not lead through"
     image_size = (SIDE, SIDE)
-    levels = LevelTable(shapes=(2, 5, 16, 18, 20, 22, 25, 28, 33, 40), relations=(0, 0, 1, 2, 2, 3, 3, 4, 5, 6))
+    levels = LevelTable(shapes=(2, 5, 16, 18, 20, 22, 25, 28, 33, 40), relations=(0, 0, 2, 2, 2, 3, 3, 4, 5, 6))
 
     shapes: int = knob("shapes in the picture", low=2, high=40)
     relations: int = knob("steps from the shape that is named to the one that is asked for", low=0, high=8)

@@ -16,9 +16,17 @@ def dyck(prompt):
     return without_pairs(prompt.split("\n\n")[1])[::-1].translate(str.maketrans("([<", ")]>"))
 
 
-@solves("DyckErrors", levels=(0, 1, 2, 3, 6))
+@solves("DyckErrors", levels=ANY_LEVEL)
 def dyck_errors(prompt):
     text = prompt.split("\n\n")[1].replace(" ", "")
+    if "the sum" in prompt:
+        stack, total = [], 0
+        for position, bracket in enumerate(text, 1):
+            if bracket in "([<":
+                stack.append(bracket)
+            elif without_pairs(stack.pop() + bracket):
+                total += position
+        return str(total)
     return str(next(end for end in range(len(text) + 1) if without_pairs(text[:end]).strip("([<")))
 
 

@@ -16,9 +16,10 @@ def word_sorting(prompt):
 
 @solves("WordSortingTrace", levels=ANY_LEVEL)
 def word_sorting_trace(prompt):
-    words = [grab(r"only the word (\w+)", prompt)]
+    words, wrong = [grab(r"only the word (\w+)", prompt)], []
     for number, line in enumerate(items(prompt), 1):
         words.insert(words.index(line.split()[-1][:-1]) + 1 if "directly" in line else 0, line.split()[1])
-        if words != sorted(words, key=alphabet_key(prompt)):
-            return str(number)
-    return "0"
+        if words != (ordered := sorted(words, key=alphabet_key(prompt))):
+            wrong.append(number)
+        words = ordered
+    return str(sum(wrong if "the sum of" in prompt else wrong[:1]))

@@ -33,6 +33,10 @@ def known_key_strategies() -> list[Strategy]:
         "the first step": lambda steps: steps[1:],
         "the last step": lambda steps: steps[:-1],
         "the order of the steps": lambda steps: steps[::-1],
+        "the factors": lambda steps: [step._replace(factor=1) for step in steps],
+        "the numbers added": lambda steps: [
+            step._replace(number=0) if step.kind in SUBSTITUTIONS else step for step in steps
+        ],
         "all but a keyword's first letter": lambda steps: [step._replace(word=step.word[:1]) for step in steps],
     }
     return [
@@ -63,11 +67,13 @@ def _repeat_transpositions(facts: Encrypted, _: Rng) -> str:
 
 def known_text_strategies(has_blocks: bool, multiplies: bool) -> list[Strategy]:
     strategies = [
-        Strategy("take the key as one number", "omission", lambda facts, _: _best_fit(facts._replace(periods=[1]))),
+        Strategy("take the key as one number", "omission", lambda facts, _: _best_fit_with(facts, 1)),
         Strategy("use the sample's differences as the key", "omission", _running_key),
         Strategy("take the longest key and blocks", "greedy", partial(_take_extremes, -1)),
         Strategy("take the shortest key and blocks", "greedy", partial(_take_extremes, 1)),
         Strategy("guess the size of the blocks", "greedy", _guess_the_blocks),
+        Strategy("take the longest key", "greedy", lambda facts, _: _best_fit_with(facts, facts.periods[-1])),
+        Strategy("guess the length of the key", "greedy", _guess_the_period),
         Strategy("look each letter up in the sample", "surface", _look_up),
     ]
     if has_blocks:
@@ -75,9 +81,10 @@ def known_text_strategies(has_blocks: bool, multiplies: bool) -> list[Strategy]:
             Strategy("ignore the blocks", "omission", lambda facts, _: _best_fit(facts._replace(blocks=[1])))
         )
     if multiplies:
-        strategies.append(
-            Strategy("ignore the factor", "omission", lambda facts, _: _best_fit(facts._replace(factors=[1])))
-        )
+        strategies += [
+            Strategy("ignore the factor", "omission", lambda facts, _: _best_fit(facts._replace(factors=[1]))),
+            Strategy("guess the factor", "greedy", _guess_the_factor),
+        ]
     return strategies
 
 
@@ -90,6 +97,18 @@ def _best_fit(facts: Sampled) -> str:
             fits.append((misses, block, factor, shifts[:period]))
     _, block, factor, key = min(fits)
     return blocks_reversed(restored(facts.secret, factor, key), block)
+
+
+def _best_fit_with(facts: Sampled, period: int) -> str:
+    return _best_fit(facts._replace(periods=[period]))
+
+
+def _guess_the_period(facts: Sampled, rng: Rng) -> str:
+    return _best_fit_with(facts, rng.choice(facts.periods[len(facts.periods) // 2 :]))
+
+
+def _guess_the_factor(facts: Sampled, rng: Rng) -> str:
+    return _best_fit(facts._replace(factors=[rng.choice(facts.factors[1:])]))
 
 
 def _running_key(facts: Sampled, _: Rng) -> str:

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import accumulate
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.wording import listed
 
-MOST_ROUNDS = 6
-_PAIRS = (("(", ")"), ("[", "]"), ("<", ">"))
+MOST_ROUNDS = 12
+PAIRS = (("(", ")"), ("[", "]"), ("<", ">"))
 _CLOSING = str.maketrans("([<", ")]>")
 _PAIR = re.compile(r"\( *\)|\[ *\]|< *>")
-_MISMATCH = re.compile(r"\( *[\]>]|\[ *[)>]|< *[)\]]")
 
 
 class Line(NamedTuple):
@@ -49,14 +47,14 @@ def _close_openers(text: str, rounds: int, last: bool) -> str:
 
 def _close_the_earliest(text: str) -> str:
     openers = re.sub(r"[)\]>]", "", text)
-    for opener, closer in _PAIRS:
+    for opener, closer in PAIRS:
         openers = openers.replace(opener, "", text.count(closer))
     return openers[::-1].translate(_CLOSING)
 
 
 def _close_the_surplus(text: str, rounds: int) -> str:
     """Of each kind, the earliest openers stay open, as many as have no closer."""
-    surplus = {opener: text.count(opener) - text.count(closer) for opener, closer in _PAIRS}
+    surplus = {opener: text.count(opener) - text.count(closer) for opener, closer in PAIRS}
     kept = ""
     for bracket in _peeled(text, rounds):
         if kept.count(bracket) < surplus.get(bracket, 0):
@@ -68,7 +66,7 @@ def _close_the_surplus(text: str, rounds: int) -> str:
 def careless_closings(most_rounds: int) -> dict[str, Callable[[str], str]]:
     """Each takes off at most so many layers of pairs, and then guesses which openers are still open."""
     closings: dict[str, Callable[[str], str]] = {"a closer takes the earliest of its kind": _close_the_earliest}
-    for rounds in range(most_rounds + 1):
+    for rounds in [*range(min(4, most_rounds + 1)), *range(4, most_rounds + 1, 2)]:
         name = f"drop pairs {rounds} deep, and close"
         closings[f"{name} the first openers"] = partial(_close_openers, rounds=rounds, last=False)
         closings[f"{name} the last openers"] = partial(_close_openers, rounds=rounds, last=True)
@@ -81,42 +79,6 @@ def closing_strategies() -> list[Strategy]:
         return Strategy(name, "greedy", lambda text, _: close(text))
 
     return [strategy(name, close) for name, close in careless_closings(MOST_ROUNDS).items()]
-
-
-def fault_strategies() -> list[Strategy]:
-    return [
-        Strategy("count each kind from the left", "omission", partial(_count_each_kind, False)),
-        Strategy("count each kind from the right", "omission", partial(_count_each_kind, True)),
-        Strategy("look past one layer of pairs", "propagation", partial(_look_past, 1)),
-        Strategy("look past two layers of pairs", "propagation", partial(_look_past, 2)),
-        Strategy("look past three layers of pairs", "propagation", partial(_look_past, 3)),
-        Strategy("the first third closer in a row", "surface", partial(_in_a_run, lambda places, _: places[0])),
-        Strategy("the last third closer in a row", "surface", partial(_in_a_run, lambda places, _: places[-1])),
-        Strategy("any third closer in a row", "surface", partial(_in_a_run, lambda places, rng: rng.choice(places))),
-    ]
-
-
-def _count_each_kind(from_the_right: bool, text: str, rng: Rng) -> str:
-    """Where the counts show nothing, it guesses a closer."""
-    places = range(len(text))[:: -1 if from_the_right else 1]
-    for pair in _PAIRS:
-        up, down = pair[::-1] if from_the_right else pair
-        depths = list(accumulate((text[at] == up) - (text[at] == down) for at in places))
-        if min(depths) < 0 and not from_the_right:
-            return str(depths.index(-1) + 1)
-        if depths[-1] > 0 and from_the_right:  # The closer after which the count never comes back to nothing.
-            return str(places[max(at for at, depth in enumerate([0, *depths]) if depth == 0)] + 1)
-    return str(rng.choice([at for at, bracket in enumerate(text, 1) if bracket in ")]>"]))
-
-
-def _look_past(rounds: int, text: str, _: Rng) -> str | None:
-    found = _MISMATCH.search(_peeled(text, rounds))
-    return str(found.end()) if found else None
-
-
-def _in_a_run(pick: Callable[[list[int], Rng], int], text: str, rng: Rng) -> str | None:
-    places = [found.end() for found in re.finditer(r"(?<=[)\]>]{2})[)\]>]", text[:-1])]
-    return str(pick(places, rng)) if places else None
 
 
 def trace_strategies() -> list[Strategy]:

@@ -1,5 +1,6 @@
 """Careless ways to sort words under a changed alphabet, and to check such a sort."""
 
+from bisect import bisect_left, insort
 from collections.abc import Callable, Sequence
 from functools import partial
 from string import ascii_lowercase
@@ -50,43 +51,55 @@ CARELESS_KEYS: dict[str, Callable[[str], Callable[[str], bytes]]] = {
     "the first third of the moved letters": lambda front: sort_key(front[len(front) // 3 :]),
     "the last third of the moved letters": lambda front: sort_key(front[: len(front) - len(front) // 3]),
 }
+END_KEYS: dict[str, Callable[[str], Callable[[str], bytes]]] = {
+    "the last moved letter": lambda front: sort_key(front[:-1]),
+    "the first moved letter": lambda front: sort_key(front[1:]),
+}
 
 
-def first_wrong_step(facts: Sorting, key: Callable[[str], bytes]) -> int:
-    placed = [facts.words[0]]
-    for number, (word, anchor) in enumerate(zip(facts.words[1:], facts.anchors, strict=True), 1):
-        place = placed.index(anchor) + 1 if anchor else 0
-        placed.insert(place, word)
-        around = [key(near) for near in placed[max(0, place - 1) : place + 2]]
-        if around != sorted(around):
-            return number
-    return 0
+def wrong_steps(facts: Sorting, key: Callable[[str], bytes]) -> list[int]:
+    """Those that put a word after a later one, or before an earlier one. Words with equal keys go in any order."""
+    placed, wrong = [b"", key(facts.words[0])], []
+    for number, (word, anchor) in enumerate(zip(map(key, facts.words[1:]), map(key, facts.anchors), strict=True), 1):
+        if not placed[bisect_left(placed, word) - 1] <= anchor <= word:
+            wrong.append(number)
+        insort(placed, word)
+    return wrong
 
 
 def sorting_strategies() -> list[Strategy]:
     def play(make_key: Callable[[str], Callable[[str], bytes]], facts: Sorting, _: Rng) -> str:
         return listed(sorted(facts.words, key=make_key(facts.front)))
 
+    omitting = CARELESS_KEYS | END_KEYS
     return [
-        *(Strategy(f"ignore {name}", "omission", partial(play, key)) for name, key in CARELESS_KEYS.items()),
+        *(Strategy(f"ignore {name}", "omission", partial(play, key)) for name, key in omitting.items()),
         *(Strategy(name, "greedy", partial(play, key)) for name, key in DEEPER_KEYS.items()),
+        Strategy("forget any one moved letter", "greedy", _forget_a_letter),
         Strategy("take the moved letters from z to a", "omission", partial(play, _moved_backwards_key)),
         Strategy("sort backwards after the first letter", "surface", _backwards_within),
     ]
 
 
-def trace_strategies() -> list[Strategy]:
-    def play(make_key: Callable[[str], Callable[[str], bytes]], facts: Sorting, _: Rng) -> str:
-        return str(first_wrong_step(facts, make_key(facts.front)))
+def trace_strategies(asks_for_all: bool) -> list[Strategy]:
+    def play(check: Callable[[Sorting], list[int]], facts: Sorting, _: Rng) -> str:
+        return str(sum(check(facts)[: None if asks_for_all else 1]))
 
+    omissions: dict[str, Callable[[Sorting], list[int]]] = {
+        **{f"ignore {name}": partial(_under, key) for name, key in (CARELESS_KEYS | END_KEYS).items()},
+        **{f"compare words up to letter {depth}": partial(_first_letters, depth) for depth in (1, 2, 3, 4)},
+        **{f"skip the {name} third": partial(_skip, at) for at, name in enumerate(("first", "middle", "last"))},
+        "compare only the two words of a step": _two_words_of_a_step,
+    }
     return [
-        *(Strategy(f"ignore {name}", "omission", partial(play, key)) for name, key in CARELESS_KEYS.items()),
-        Strategy("compare only the two words of a step", "omission", _two_words_of_a_step),
-        Strategy("compare only first letters", "omission", partial(_first_letters, 1)),
-        Strategy("compare only the first two letters", "greedy", partial(_first_letters, 2)),
-        Strategy("the first word put before its look-alike", "surface", _before_its_like),
-        Strategy("the first word not put after its look-alike", "surface", _apart_from_its_like),
+        *(Strategy(name, "omission", partial(play, check)) for name, check in omissions.items()),
+        *(Strategy(name, "greedy", partial(play, partial(_under, key))) for name, key in DEEPER_KEYS.items()),
+        Strategy("the words not put after a look-alike", "surface", partial(play, _apart_from_its_like)),
     ]
+
+
+def _forget_a_letter(facts: Sorting, rng: Rng) -> str:
+    return listed(sorted(facts.words, key=sort_key(facts.front.replace(rng.choice(facts.front), ""))))
 
 
 def _moved_backwards_key(front: str) -> Callable[[str], bytes]:
@@ -97,29 +110,27 @@ def _backwards_within(facts: Sorting, _: Rng) -> str:
     return listed(sorted(sorted(facts.words, reverse=True), key=lambda word: word[0]))
 
 
-def _two_words_of_a_step(facts: Sorting, _: Rng) -> str:
+def _under(make_key: Callable[[str], Callable[[str], bytes]], facts: Sorting) -> list[int]:
+    return wrong_steps(facts, make_key(facts.front))
+
+
+def _two_words_of_a_step(facts: Sorting) -> list[int]:
     key, steps = sort_key(facts.front), zip(facts.words[1:], facts.anchors, strict=True)
-    return str(next((number for number, (word, anchor) in enumerate(steps, 1) if key(word) < key(anchor)), 0))
+    return [number for number, (word, anchor) in enumerate(steps, 1) if key(word) < key(anchor)]
 
 
-def _first_letters(depth: int, facts: Sorting, _: Rng) -> str:
+def _first_letters(depth: int, facts: Sorting) -> list[int]:
     key = sort_key(facts.front)
-    return str(first_wrong_step(facts, lambda word: key(word[:depth])))
+    return wrong_steps(facts, lambda word: key(word[:depth]))
 
 
-def _before_its_like(facts: Sorting, _: Rng) -> str:
-    """It passes over the first quarter of the steps."""
-    placed = [facts.words[0]]
-    for number, (word, anchor) in enumerate(zip(facts.words[1:], facts.anchors, strict=True), 1):
-        place = placed.index(anchor) + 1 if anchor else 0
-        if number >= len(facts.words) // 4 and place < len(placed) and placed[place][:2] == word[:2]:
-            return str(number)
-        placed.insert(place, word)
-    return "0"
+def _skip(third: int, facts: Sorting) -> list[int]:
+    return [number for number in _under(sort_key, facts) if 3 * number // len(facts.words) != third]
 
 
-def _apart_from_its_like(facts: Sorting, _: Rng) -> str:
-    for number, (word, anchor) in enumerate(zip(facts.words[1:], facts.anchors, strict=True), 1):
-        if anchor[:2] != word[:2] and any(earlier[:2] == word[:2] for earlier in facts.words[:number]):
-            return str(number)
-    return "0"
+def _apart_from_its_like(facts: Sorting) -> list[int]:
+    return [
+        number
+        for number, (word, anchor) in enumerate(zip(facts.words[1:], facts.anchors, strict=True), 1)
+        if anchor[:2] != word[:2] and any(earlier[:2] == word[:2] for earlier in facts.words[:number])
+    ]

@@ -59,6 +59,10 @@ def strategies() -> list[Strategy]:
     habits: dict[str, Shortlist] = {
         "where the last step leads most often": _most_often,
         "the last group's nearest to the first shape": lambda facts: _nearest(facts.start, facts.last_group),
+        "the last group's second from the first shape": lambda facts: _nearest(facts.start, facts.last_group, 2)[-1:],
+        "the second-nearest shape to the first": lambda facts: _nearest(facts.start, facts.scene, 2)[-1:],
+        "the group's second-nearest in each step": partial(_second_nearest, 0),
+        "the group's second-nearest in the last step": partial(_second_nearest, -1),
         "the last group's third from the first shape": lambda facts: _nearest(facts.start, facts.last_group, 3)[-1:],
         "the last group's nearest to the middle": lambda facts: _nearest(MIDDLE, facts.last_group),
         "one of the last group's four nearest to the middle": lambda facts: _nearest(MIDDLE, facts.last_group, 4),
@@ -87,6 +91,14 @@ def _last_two_sentences(facts: Description) -> list[Shape]:
 def _any_on_that_side(facts: Description) -> list[Shape]:
     before = facts.ends([facts.start], facts.steps[:-1])
     return [shape for step in facts.steps[-1:] for _, shape in step.candidates(before[0], facts.scene)]
+
+
+def _second_nearest(since: int, facts: Description) -> list[Shape]:
+    """From this step on, it reads no direction."""
+    [shape] = facts.ends([facts.start], facts.steps[:since])
+    for step in facts.steps[since:]:
+        shape = _nearest(shape, facts.named(step.group), 2)[-1]
+    return [shape]
 
 
 def _most_often(facts: Description) -> list[Shape]:
