@@ -15,8 +15,8 @@ from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
 
-_IN_THE_SUM, _NEAR_MISS = 1, 2
-"""Marks on a number that is summed, and on a tested number that is just too small."""
+_IN_THE_SUM, _NEAR_MISS, _PASSES = 1, 2, 3
+"""Marks on a number that is summed, on a tested number that is just too small, and on one that is large enough."""
 _TRIES = 200
 """Draws in search of a problem in which everything matters. Some knobs allow none."""
 
@@ -31,9 +31,9 @@ class BuggyTable(Task):
     measure_name = "cells times faults"
     deliberate_distractors = "the cells that were in neither of the two columns asked about"
     levels = LevelTable(
-        rows=(3, 4, 4, 5, 6, 8, 10, 13, 17, 24),
+        rows=(3, 4, 5, 6, 7, 8, 10, 13, 17, 24),
         columns=(3, 3, 4, 4, 5, 6, 6, 7, 7, 8),
-        faults=(1, 2, 6, 6, 6, 6, 7, 7, 8, 9),
+        faults=(1, 2, 8, 8, 8, 8, 8, 9, 9, 10),
     )
 
     rows: int = knob("rows", low=3, high=100)
@@ -82,11 +82,14 @@ class BuggyTable(Task):
         for cell in rng.sample(range(self.rows * self.columns), self.rows * self.columns // 8):
             table[cell // self.columns][cell % self.columns] = None
         (summed, tested), floor = rng.sample(range(self.columns), 2), rng.between(20, 60)
+        if self.faults > len(KINDS):  # Two numbers lie close to the bound, so no guess at it will do.
+            under, over = rng.sample(table, 2)
+            under[tested], over[tested] = floor - rng.below(3), floor + rng.between(1, 3)
         damaged = [list(row) for row in table]
         marks: Table = [[None] * self.columns for _ in table]
         for row, marked in zip(table, marks, strict=True):
             if (value := row[tested] or 0) > floor:
-                marked[summed] = _IN_THE_SUM
+                marked[summed], marked[tested] = _IN_THE_SUM, _PASSES
             elif value > floor - 20:
                 marked[tested] = _NEAR_MISS
         faults = []
@@ -99,9 +102,9 @@ class BuggyTable(Task):
         return table, Saved(damaged, rng.chance(0.5), faults, summed, tested, floor)
 
     def _aimed_kinds(self, rng: Rng) -> list[tuple[str, int]]:
-        """The kinds are dealt in turn. After the first round, a growth lifts a tested number over the bound."""
+        """The kinds are dealt in turn. After the first round, three faults are aimed at the tested numbers."""
         aimed = [(kind, _IN_THE_SUM) for kind in rng.shuffled(KINDS) * self.faults]
-        aimed.insert(len(KINDS), ("growth", _NEAR_MISS))
+        aimed[len(KINDS) : len(KINDS)] = [("growth", _NEAR_MISS), ("flip", _PASSES), ("swap", _PASSES)]
         return rng.shuffled(aimed[: self.faults - 1])
 
     def _fault(self, rng: Rng, kind: str, row: int, column: int) -> Fault:
@@ -132,3 +135,5 @@ def _misread(saved: Saved) -> Iterator[Saved]:
         yield saved._replace(faults=[fault for at, fault in enumerate(saved.faults) if at != skipped])
     if len(saved.faults) >= len(KINDS):
         yield from (misread(saved) for misread in cheap.MISREADINGS.values())
+    if len(saved.faults) >= len(KINDS) + 3:
+        yield from (misread(saved) for misread in cheap.FINER_MISREADINGS.values())

@@ -74,12 +74,13 @@ class DyckErrors(BracketTask):
         return "".join(brackets), [fault]
 
     def _with_several_faults(self, rng: Rng) -> tuple[str, list[int]]:
-        """One pair spans most of the text, one closes early, and the others lie anywhere."""
-        length = 2 * self.pairs
+        """One pair is deep and spans most of the text, one closes early, and the others lie anywhere."""
+        length, layers = 2 * self.pairs, min(14, self.pairs // 4)
         for _ in self.attempts():
             text = walk(rng, length, 0, persistence=0.4)[0]
-            spans = {end: end - start for start, end, _ in _pairs(text)}
-            wide = [end for end, span in spans.items() if 3 * span > 2 * length]
+            pairs = _pairs(text)
+            spans = {end: end - start for start, end, _ in pairs}
+            wide = [end for _, end, inside in pairs if 3 * spans[end] > 2 * length and inside > layers]
             early = [end for end in spans if 3 * (end + 1) <= length]
             if len(wide) > 1 and early:
                 break

@@ -17,6 +17,9 @@ from rlvr_verifiers.general.text import SetOf
 
 _SLIPS = ("wrong top", "wrong way", "low swap", "high swap", "middle swap")
 """No check of one part of a step finds them all."""
+_LONG_SLIPS = ("wrong top", "wrong way", "bottom swap", "high swap", "core swap")
+"""These wait for a tall stack, and lie far from its top."""
+_LONG_TRACE = 30
 _STEPS_A_SLIP = 4
 
 
@@ -76,13 +79,17 @@ class DyckTrace(BracketTask):
             step = rng.between(0, self.steps)
             return {step: rng.choice(_SLIPS[:4] if step > 8 else _SLIPS[:2])} if step else {}
         count = rng.between(max(2, self.slips - 1), self.slips)
-        kinds = rng.shuffled(_SLIPS if self.slips >= len(_SLIPS) else _SLIPS[:2]) * count
-        return dict(zip(rng.sample(range(2, self.steps + 1), count), kinds, strict=False))
+        slips = _LONG_SLIPS if self.steps >= _LONG_TRACE else _SLIPS
+        # Swaps wait for the stack to grow, so a slip that need not wait comes early.
+        first, *others = slips if self.slips >= len(slips) else slips[:2]
+        early = rng.between(1, self.steps // 4)
+        later = rng.sample([step for step in range(2, self.steps + 1) if step != early], count - 1)
+        return {early: first, **dict(zip(later, [*rng.shuffled(others), first] * count, strict=False))}
 
     def _trace(self, rng: Rng, planned: dict[int, str]) -> tuple[list[Line], list[int]]:
         """The steps, and the numbers of the wrong ones. A slip that is due waits for a step that allows it."""
         lines, wrong, due, stack = [], [], list[str](), ""
-        height = 2 + self.steps // 3 if self.steps < 18 else 11 + self.steps // 14
+        height = 2 + self.steps // 3 if self.steps < 18 else 13 + self.steps // 14
         for number in range(1, self.steps + 1):
             # The sequence follows each slip, so that no later step shows it.
             opens = not stack or rng.chance(0.8 if len(stack) < height else 0.3)
@@ -116,5 +123,7 @@ def _wrong_stacks(kind: str, before: str, right: str) -> list[str]:
         "low swap": range(min(height // 2 - 1, height - 4)),
         "high swap": range(0) if opens else range(height // 2, height - 2),
         "middle swap": range(3, height - 4),
+        "bottom swap": range(min(height // 3 - 1, height - 11)),
+        "core swap": range(5, height - 6),
     }[kind]
     return [right[:at] + right[at + 1] + right[at] + right[at + 2 :] for at in places if right[at] != right[at + 1]]

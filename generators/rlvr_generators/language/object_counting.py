@@ -27,6 +27,8 @@ _KIND_NAMES = tuple(_KINDS)
 _FULL_STORY = 7
 """From this many sentences, there is room for every kind of sentence to touch the count."""
 _DECOY_SENTENCES = 6
+_LONG_STORY = 12
+"""From this many sentences, each third of the story changes the count."""
 Move = tuple[str, int]
 """A sale or a gift, and who has the things afterwards if it is a gift."""
 
@@ -58,7 +60,8 @@ class ObjectCounting(Task):
             for verb, person, count, kind, thing, other in events:
                 if kind in wanted and verb != "almost" and 0 in (person, other):
                     parts[thing] = parts.get(thing, 0) + (count if verb == "buys" or person else -count)
-            if (total := sum(parts.values())) not in (0, int(self.example)):
+            total = sum(parts.values())
+            if total not in (0, int(self.example)) and (self.sentences < _LONG_STORY or _is_spread(events, wanted)):
                 break
         names, wanted = rng.sample(PEOPLE, self.people), sorted(wanted)
         story = " ".join([_sentence(event, names) for event in events])
@@ -136,6 +139,14 @@ class ObjectCounting(Task):
 
     def strategies(self) -> Sequence[Strategy]:
         return cheap.strategies(several_kinds=self.kinds > 1)
+
+
+def _is_spread(events: list[Event], wanted: list[str]) -> bool:
+    changes = [0, 0, 0]
+    for at, (verb, person, count, kind, _, other) in enumerate(events):
+        if kind in wanted and verb != "almost" and 0 in (person, other):
+            changes[3 * at // len(events)] += count if verb == "buys" or person else -count
+    return all(changes)
 
 
 def _plan(rng: Rng, person: int, kind: str) -> Event:

@@ -107,7 +107,7 @@ def _step(rng: Rng, kind: str, rows: list[Row], question: Question) -> Step:
         changed = question.other if question.kind == "products" and rng.chance(0.5) else question.number
         source = rng.choice([name for name in _NUMBERS if name != changed])
         number, other = (changed, source) if kind == "add" else (source, changed)
-    amount = model[number] if kind == "keep" else rng.between(1, 1 + len(rows) // 5)
+    amount = model[number] if kind == "keep" else rng.between(1 if len(rows) < 7 else 2, 1 + len(rows) // 4)
     return Step(kind, label, model[label], number, other, amount)
 
 

@@ -64,11 +64,11 @@ class WordSortingTrace(SortingTask):
         asks_for_all = self.slips > 1
         # The first steps of a long trace have too few words to hide a lone slip.
         fault = 0 if asks_for_all else rng.choice([0, *range(self.words // 4 if self.words > 8 else 1, self.words)])
-        is_roomy = self.words > 8 and self.moved >= 3
-        careless = (cheap.CARELESS_KEYS | (cheap.END_KEYS if self.moved <= 20 else {})).values() if is_roomy else ()
+        careless = cheap.CARELESS_KEYS | cheap.DEEPER_KEYS | (cheap.END_KEYS if self.moved <= 20 else {})
+        keys = careless.values() if self.words > 8 and self.moved >= 3 else ()
         for _ in range(_TRIES):
             facts, wrong = self._trace(rng, fault)
-            if all(cheap.wrong_steps(facts, make_key(facts.front)) != wrong for make_key in careless):
+            if all(cheap.wrong_steps(facts, make_key(facts.front)) != wrong for make_key in keys):
                 break
         lines = [
             f"Put {word} {f'directly after {anchor}' if anchor else 'at the front'}."

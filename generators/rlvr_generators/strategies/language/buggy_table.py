@@ -18,8 +18,8 @@ def _in_every_row(kinds: tuple[str, ...], saved: Saved) -> Saved:
     return saved._replace(faults=[each._replace(rows=rows) if each.kind in kinds else each for each in saved.faults])
 
 
-def _growth_moved(is_last: bool, saved: Saved) -> Saved:
-    return saved._replace(faults=sorted(saved.faults, key=lambda fault: (fault.kind == "growth") == is_last))
+def _moved(kind: str, is_last: bool, saved: Saved) -> Saved:
+    return saved._replace(faults=sorted(saved.faults, key=lambda fault: (fault.kind == kind) == is_last))
 
 
 def _tested_without(kinds: tuple[str, ...], saved: Saved) -> Saved:
@@ -39,8 +39,8 @@ def _refilled(saved: Saved, cells: list[int | None], by_rows: bool) -> Saved:
 MISREADINGS: dict[str, Callable[[Saved], Saved]] = {
     "growth in the tested column": partial(_tested_without, ("growth",)),
     "faults of one column in the tested column": partial(_tested_without, ("flip", "growth")),
-    "the order, and undo growth first": partial(_growth_moved, True),
-    "the order, and undo growth last": partial(_growth_moved, False),
+    "the order, and undo growth first": partial(_moved, "growth", True),
+    "the order, and undo growth last": partial(_moved, "growth", False),
     "which rows a swap hit": partial(_in_every_row, ("swap",)),
     "which rows a shift hit": partial(_in_every_row, ("shift",)),
     "the shifts": partial(_without, ("shift",)),
@@ -58,15 +58,25 @@ MISREADINGS: dict[str, Callable[[Saved], Saved]] = {
     "the way that the table was written out": lambda saved: _refilled(saved, saved.cells(), not saved.by_rows),
     "the condition": lambda saved: saved._replace(floor=-1),
 }
+FINER_MISREADINGS: dict[str, Callable[[Saved], Saved]] = {
+    **{f"each {kind} in the tested column": partial(_tested_without, (kind,)) for kind in ("flip", "swap", "shift")},
+    "the order, and turn columns first": partial(_moved, "flip", True),
+    "the order, and turn columns last": partial(_moved, "flip", False),
+}
+"""These need a flip and a swap in each of the two columns."""
 
 
 def strategies() -> list[Strategy]:
-    return omissions(_total, *MISREADINGS, "one fault", "the first half of the faults")
+    return omissions(
+        _total, *MISREADINGS, *FINER_MISREADINGS, "the bound, and take 40", "one fault", "the first half of the faults"
+    )
 
 
 def _total(saved: Saved, ignored: str, rng: Rng) -> str:
-    if ignored in MISREADINGS:
-        return str(sum(MISREADINGS[ignored](saved).terms()))
+    if misread := (MISREADINGS | FINER_MISREADINGS).get(ignored):
+        return str(sum(misread(saved).terms()))
+    if ignored == "the bound, and take 40":
+        return str(sum(saved._replace(floor=40).terms()))
     count = len(saved.faults)
     kept = sorted(rng.sample(range(count), max(0, count - 1))) if ignored == "one fault" else range(count // 2, count)
     return str(sum(saved._replace(faults=[saved.faults[at] for at in kept]).terms()))

@@ -22,7 +22,7 @@ def fault_strategies(asks_for_all: bool) -> list[Strategy]:
             "count each kind": _count_each_kind,
         },
         "propagation": {
-            **{f"look past {rounds} layers of pairs": partial(_look_past, rounds) for rounds in (1, 3, 8)},
+            **{f"look past {rounds} layers of pairs": partial(_look_past, rounds) for rounds in (1, 3, 8, 12)},
             **{f"look back {width} brackets": partial(_look_back, width) for width in (10, 30, 60)},
         },
         "surface": {"any third closer in a row": _in_a_run},

@@ -35,6 +35,7 @@ def strategies() -> list[Strategy]:
             "the last hop",
             "all hops but the first",
             "the second half of the document",
+            "the last third of the document",
         ),
         Strategy("the commonest holder of the last relation", "surface", _commonest),
     ]
@@ -53,6 +54,8 @@ def _follow(document: Document, ignored: str, rng: Rng) -> str:
         person = rng.choice(facts)[0]
     if ignored == "the second half of the document":
         facts = facts[: len(facts) // 2]
+    if ignored == "the last third of the document":
+        facts = facts[: 2 * len(facts) // 3]
     cited = set()
     for wanted in relations:
         leads = [

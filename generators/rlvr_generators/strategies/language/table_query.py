@@ -25,6 +25,9 @@ MISREADINGS: dict[str, Misreading] = {
     "the bound in each 'keep' step": lambda steps: [
         step._replace(kind="drop") if step.kind == "keep" else step for step in steps
     ],
+    "the count in each 'rank' step": lambda steps: [
+        step._replace(amount=1) if step.kind == "rank" else step for step in steps
+    ],
     "the order of the steps": lambda steps: steps[::-1],
     "the order, and update last": lambda steps: sorted(steps, key=lambda step: step.kind in _UPDATES),
     "the order, and update first": lambda steps: sorted(steps, key=lambda step: step.kind not in _UPDATES),

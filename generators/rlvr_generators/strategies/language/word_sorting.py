@@ -75,6 +75,7 @@ def sorting_strategies() -> list[Strategy]:
     return [
         *(Strategy(f"ignore {name}", "omission", partial(play, key)) for name, key in omitting.items()),
         *(Strategy(name, "greedy", partial(play, key)) for name, key in DEEPER_KEYS.items()),
+        Strategy("the new alphabet for four letters", "greedy", partial(play, partial(shallow_key, depth=4))),
         Strategy("forget any one moved letter", "greedy", _forget_a_letter),
         Strategy("take the moved letters from z to a", "omission", partial(play, _moved_backwards_key)),
         Strategy("sort backwards after the first letter", "surface", _backwards_within),

@@ -53,6 +53,7 @@ def strategies() -> list[Strategy]:
         "ignore the first shape's color": lambda facts: facts.ends(facts.named(facts.kind), facts.steps),
         "ignore the first shape's kind": lambda facts: facts.ends(facts.named(facts.color), facts.steps),
         "ignore the first step": lambda facts: facts.ends([facts.start], facts.steps[1:]),
+        "ignore the last step's direction": partial(_misread, _without_the_last_direction),
         "ignore which is nearest in the last step": _any_on_that_side,
         **{f"ignore {name}": partial(_misread, misread) for name, misread in MISREADINGS.items()},
     }
@@ -82,6 +83,10 @@ def _box(shortlist: Shortlist, facts: Description, rng: Rng) -> str:
 
 def _misread(misread: Callable[[Sequence[Step]], list[Step]], facts: Description) -> list[Shape]:
     return facts.ends([facts.start], misread(facts.steps))
+
+
+def _without_the_last_direction(steps: Sequence[Step]) -> list[Step]:
+    return [*steps[:-1], *MISREADINGS["the directions"](steps[-1:])]
 
 
 def _last_two_sentences(facts: Description) -> list[Shape]:
