@@ -84,7 +84,7 @@ class BuggyTable(Task):
         (summed, tested), floor = rng.sample(range(self.columns), 2), rng.between(20, 60)
         if self.faults > len(KINDS):  # Two numbers lie close to the bound, so no guess at it will do.
             under, over = rng.sample(table, 2)
-            under[tested], over[tested] = floor - rng.below(3), floor + rng.between(1, 3)
+            under[tested], over[tested] = floor - rng.below(2), floor + rng.between(1, 2)
         damaged = [list(row) for row in table]
         marks: Table = [[None] * self.columns for _ in table]
         for row, marked in zip(table, marks, strict=True):

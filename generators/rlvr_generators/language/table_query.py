@@ -30,7 +30,7 @@ class TableQuery(Task):
     grows_by = "length"
     example = "12345"
     measure_name = "rows times steps"
-    levels = LevelTable(rows=(4, 6, 14, 16, 19, 23, 30, 42, 60, 90), steps=(1, 2, 6, 6, 6, 7, 7, 8, 9, 10))
+    levels = LevelTable(rows=(4, 6, 18, 20, 22, 25, 31, 42, 60, 90), steps=(1, 2, 6, 6, 6, 7, 7, 8, 9, 10))
 
     rows: int = knob("rows", low=4, high=500)
     steps: int = knob("steps before the last", low=1, high=15)
@@ -107,7 +107,7 @@ def _step(rng: Rng, kind: str, rows: list[Row], question: Question) -> Step:
         changed = question.other if question.kind == "products" and rng.chance(0.5) else question.number
         source = rng.choice([name for name in _NUMBERS if name != changed])
         number, other = (changed, source) if kind == "add" else (source, changed)
-    amount = model[number] if kind == "keep" else rng.between(1 if len(rows) < 7 else 2, 1 + len(rows) // 4)
+    amount = model[number] if kind == "keep" else rng.between(1, 1 if len(rows) < 5 else min(9, len(rows) // 2))
     return Step(kind, label, model[label], number, other, amount)
 
 

@@ -9,6 +9,7 @@ from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
 _UPDATES = ("add", "double")
+_COUNTS = {f"the count in each ranking, and drop {count}": count for count in (1, 2, 3)}
 Misreading = Callable[[Sequence[Step]], Sequence[Step]]
 
 
@@ -25,9 +26,6 @@ MISREADINGS: dict[str, Misreading] = {
     "the bound in each 'keep' step": lambda steps: [
         step._replace(kind="drop") if step.kind == "keep" else step for step in steps
     ],
-    "the count in each 'rank' step": lambda steps: [
-        step._replace(amount=1) if step.kind == "rank" else step for step in steps
-    ],
     "the order of the steps": lambda steps: steps[::-1],
     "the order, and update last": lambda steps: sorted(steps, key=lambda step: step.kind in _UPDATES),
     "the order, and update first": lambda steps: sorted(steps, key=lambda step: step.kind not in _UPDATES),
@@ -40,7 +38,7 @@ MISREADINGS: dict[str, Misreading] = {
 
 
 def strategies() -> list[Strategy]:
-    return omissions(_answer, *MISREADINGS, "one step", "the first half of the steps")
+    return omissions(_answer, *MISREADINGS, *_COUNTS, "one step", "the first half of the steps")
 
 
 def _answer(query: Query, ignored: str, rng: Rng) -> str:
@@ -49,6 +47,8 @@ def _answer(query: Query, ignored: str, rng: Rng) -> str:
         del steps[rng.below(len(steps))]
     elif ignored == "the first half of the steps":
         del steps[: len(steps) // 2]
+    elif ignored in _COUNTS:
+        steps = [step._replace(amount=_COUNTS[ignored]) if step.kind == "rank" else step for step in steps]
     else:
         steps = list(MISREADINGS[ignored](steps))
     return str(query.answer(steps))
