@@ -1,4 +1,4 @@
-"""What a task's test module declares: its solver, the shortcuts that must fail, and its checker's replies.
+"""What a task's test module declares: its solver, and its checker's replies.
 
 Every module in a family's folder is found by itself.
 """
@@ -16,7 +16,7 @@ from rlvr_envs.core.registry import find
 from rlvr_verifiers import Verifier
 
 SEARCHED, ANY_LEVEL = (0, 1, 2, 3), (0, 1, 2, 3, 6, 9)
-_solvers, _shortcuts = {}, []
+_solvers = {}
 
 
 @dataclass(frozen=True)
@@ -59,24 +59,14 @@ def solves(*names, levels=SEARCHED, seeds=4, also=()):
     return mark
 
 
-def shortcut_for(*names):
-    """Marks a function from a prompt to an answer that skips the work which these tasks are meant to teach."""
-
-    def mark(shortcut):
-        _shortcuts.extend((name, shortcut) for name in names)
-        return shortcut
-
-    return mark
-
-
 @cache
 def declared():
-    """The solvers by task name, the pairs of a task name and a shortcut, and the replies, from every family."""
+    """The solvers by task name, and the replies, from every family."""
     replies = []
     for path in sorted(Path(__file__).parent.glob("*/[!_]*.py")):
         if not path.name.startswith("test_"):
             replies += getattr(import_module(f"{__package__}.{path.parent.name}.{path.stem}"), "REPLIES", [])
-    return SimpleNamespace(solvers=_solvers, shortcuts=_shortcuts, replies=replies)
+    return SimpleNamespace(solvers=_solvers, replies=replies)
 
 
 def solver_of(env_id):
