@@ -35,7 +35,7 @@ class Binario(Task):
     levels = LevelTable(
         size=(4, 4, 6, 8, 10, 12, 12, 14, 14, 14),
         blank_percent=(25, 55, 90, 90, 90, 77, 90, 75, 77, 90),
-        odds=(1, 1, 1, 1, 1, 8, 10, 12, 16, 32),
+        odds=(1, 1, 1, 1, 1, 8, 10, 12, 14, 20),
     )
 
     size: int = knob("rows and columns", choices=(4, 6, 8, 10, 12, 14))

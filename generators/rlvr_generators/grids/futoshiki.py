@@ -29,7 +29,7 @@ class Futoshiki(Task):
         size=(4, 4, 6, 6, 7, 8, 8, 9, 9, 10),
         signs=(3, 5, 14, 24, 24, 38, 52, 44, 66, 76),
         givens=(10, 6, 0, 0, 0, 0, 0, 0, 0, 0),
-        odds=(1, 1, 1, 1, 1, 6, 7, 8, 10, 14),
+        odds=(1, 1, 1, 1, 1, 6, 6, 7, 8, 14),
     )
 
     size: int = knob("rows and columns", low=3, high=10)

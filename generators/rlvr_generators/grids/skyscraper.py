@@ -32,7 +32,7 @@ _LARGEST_WITH_MANY_CLUES, _MOSTLY = 8, 60
 _PATIENCE = 60
 """After so many tries, the clues of some side need not matter."""
 _TRIES_AT_SIZE_TEN = 7
-"""Before the odds are eased. The time of a try grows with about the sixth power of the size."""
+"""Before the odds are eased. The time of a try grows with about the fifth power of the size."""
 _HEADINGS = (
     "From the left, for each row from the top",
     "From the right, for each row from the top",
@@ -97,7 +97,7 @@ class Skyscraper(Task):
                 and not each_matters(network, facts, SIDES, rng)
             ):
                 continue
-            odds = eased(self.odds, attempt, patience=_TRIES_AT_SIZE_TEN * 10**6 // size**6)
+            odds = eased(self.odds, attempt, patience=_TRIES_AT_SIZE_TEN * 10**5 // size**5)
             if (floor := cheap_credit(network, facts, solution, odds, rng)) < 1:
                 break
         note = "" if all(clues) else " A ? stands for a clue that is not given."

@@ -7,7 +7,7 @@ from typing import Any
 
 from rlvr_generators.grids import sudoku_symmetry
 from rlvr_generators.grids.latin import square
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, eased, implied_odds, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -18,6 +18,8 @@ from rlvr_generators.task import Draft, Task
 _BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 12: (3, 4), 16: (4, 4)}
 # Beyond these, random blanking seldom leaves one solution.
 _MOST_BLANKS = {4: 12, 6: 26, 9: 58, 12: 96, 16: 156}
+_CELLS_TRIED = 1_200
+"""The odds are eased once the tries have held so many cells."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,9 @@ class Sudoku(Task):
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
         size=(4, 4, 6, 9, 9, 12, 12, 12, 16, 16),
-        blanks=(4, 9, 25, 45, 53, 92, 94, 96, 148, 152),
+        blanks=(4, 9, 25, 45, 53, 92, 94, 96, 151, 154),
         hard=lambda level: level >= 5,
-        odds=(1, 1, 1, 1, 1, 7, 8, 9, 10, 14),
+        odds=(1, 1, 1, 1, 1, 6, 6, 6, 8, 12),
     )
 
     size: int = knob("rows and columns", choices=tuple(_BOXES))
@@ -58,13 +60,14 @@ class Sudoku(Task):
     def generate(self, rng: Rng) -> Draft:
         box = _BOXES[self.size]
         shape = square(self.size, box)
-        for _ in self.attempts():
+        for attempt in self.attempts():
             solution = shape.filled(rng)
             puzzle = shape.blanked(rng, solution, self.blanks)
             if puzzle.count(0) < self.blanks or (self.hard and shape.solved_by_singles(puzzle, solution)):
                 continue
             facts = Facts(self.size, box, puzzle)
-            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
+            odds = eased(self.odds, attempt, patience=_CELLS_TRIED // len(puzzle))
+            if (floor := cheap_credit(network, facts, solution, odds, rng)) < 1:
                 break
         return Draft(
             question=(
