@@ -34,7 +34,8 @@ class MagicSquare(Task):
 
     def generate(self, rng: Rng) -> Draft:
         grid = lattice(self.size)
-        squares = (three_by_three(rng) if self.size == 3 else normal(rng, self.size) for _ in self.attempts())
+        tries = self.attempts(10_000)  # Few tries at a large square succeed.
+        squares = (three_by_three(rng) if self.size == 3 else normal(rng, self.size) for _ in tries)
         cells = turned(next(filter(None, squares)), rng)
         numbers = dict(zip(grid.cells, cells, strict=True))
         blanks = rng.sample(grid.cells, -(-len(cells) * self.blank_percent // 100))
