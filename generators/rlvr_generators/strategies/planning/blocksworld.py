@@ -106,7 +106,6 @@ _AHEAD = [
         "frees the most others": (False, True),
     }.items()
 ]
-_PROMISING = [rule for rule in _CAREFUL if "lowest" not in rule.name][::-1]
 
-SCREEN = [_NO_LIMIT, *_AHEAD, *[_AHEAD[1]] * 5, *_PROMISING, *_AHEAD, *[_AHEAD[1]] * 2]
+SCREEN = [_NO_LIMIT, *_AHEAD, *[_AHEAD[1]] * 5, *_CAREFUL[::-1], *_AHEAD, *[_AHEAD[1]] * 2]
 STRATEGIES = [_NO_LIMIT, *greedy_rules(partial(_greedy, False), *_FEATURES), *_CAREFUL, *_AHEAD]

@@ -130,6 +130,8 @@ _AHEAD = [
     )
     for ending in ("", ", from the back")
 ]
+_REPAIRED = _rules(", then one repair a car", False, True)
+_PROMISING = [rule for rule in (*_REPAIRED, *_BACKWARDS) if "highest" in rule.name or "mix" in rule.name]
 
-SCREEN = [*_OMISSIONS[:2], *_AHEAD, *_AHEAD[2:4], _FORWARDS[-1], _BACKWARDS[-1]]
-STRATEGIES = [*_OMISSIONS, *_AHEAD, *_FORWARDS, *_BACKWARDS, *_rules(", then one repair a car", False, True)]
+SCREEN = [*_OMISSIONS[:2], *_AHEAD, *_PROMISING, *_AHEAD[2:4]]
+STRATEGIES = [*_OMISSIONS, *_AHEAD, *_FORWARDS, *_BACKWARDS, *_REPAIRED]
