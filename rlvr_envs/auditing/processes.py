@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from threading import Lock
 from typing import Any, TypeVar
 
 import gymnasium as gym
@@ -36,6 +37,8 @@ class FreshProcesses:
 
     def __init__(self) -> None:
         self._started: list[subprocess.Popen[bytes]] = []
+        self._is_closed = False
+        self._lock = Lock()
 
     def call(self, env_id: str, work: Callable[[], T], environment: Mapping[str, str] = {}) -> T:
         """What `work` returns in a new process that knows the env."""
@@ -50,10 +53,13 @@ class FreshProcesses:
             raise CannotSend(f"{env_id} cannot be sent to another process ({error}); put it in a module") from error
         variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), **environment}
         pipe = subprocess.PIPE
-        child = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__], env=variables, stdin=pipe, stdout=pipe, stderr=pipe
-        )
-        self._started.append(child)
+        with self._lock:
+            if self._is_closed:
+                raise ProcessError(f"the work on {env_id} was stopped before it began")
+            child = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__], env=variables, stdin=pipe, stdout=pipe, stderr=pipe
+            )
+            self._started.append(child)
         answer, errors = child.communicate(job)
         if child.returncode or not answer:
             written = errors.decode(errors="replace")
@@ -64,7 +70,9 @@ class FreshProcesses:
         return result
 
     def close(self) -> None:
-        """End those that still run, as after Ctrl-C."""
+        """End those that still run, as after Ctrl-C, and start no more."""
+        with self._lock:
+            self._is_closed = True
         for child in self._started:
             child.kill()
             child.wait()

@@ -1,5 +1,6 @@
 """Right answers pay, and nothing else does."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import pairwise
 from operator import methodcaller
@@ -62,7 +63,9 @@ def junk(sample: Sample) -> Finding:
         replies += [marked(text, "tags") for text in (*_JUNK, *_ODD) if text.casefold().strip("()") not in skipped]
         for reply in (*replies, *_JUNK):
             started = process_time()
-            verdict = verdict_for(problem, reply)
+            # The sandbox has time limits of its own.
+            with nullcontext() if sample.runs_code else sample.watchdog.watching(f"the verifier on {quoted(reply)}"):
+                verdict = verdict_for(problem, reply)
             if process_time() - started > _SECONDS_PER_REPLY:
                 return Finding("junk", failure=f"the reply {quoted(reply)} takes over a second to score")
             if verdict or sample.reply(problem, reply):

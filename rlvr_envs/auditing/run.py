@@ -22,6 +22,7 @@ from rlvr_envs.sources.selection import Envs, select_envs, warn_of_unused_diffic
 from rlvr_verifiers.errors import UsageError, require_choice
 
 _setting = section("Audit")
+_TRY_RULES = ("hedge", "constant", "copy", "surface", "strategies")
 
 
 class AuditOptions(msgspec.Struct, frozen=True, kw_only=True):
@@ -65,6 +66,8 @@ def audit(
     checks = tuple(check.strip() for listed in options.checks for check in listed.split(","))
     for check in checks:
         require_choice("check", check, CHECKS)
+        if check in ("dense", "trend") and not set(checks).intersection(_TRY_RULES):
+            raise UsageError(f"{check} judges the rules that other checks try, so add one of {', '.join(_TRY_RULES)}")
     shared = AuditSettings(levels, draws, options.max_seconds, options.seed, options.knobs, checks or CHECKS)
     jobs: dict[str, AuditSettings] = {}
     for source in sources:

@@ -1,6 +1,6 @@
 """The cheap strategies that a task declares must lose, earn little dense reward, and do worse as the level rises."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from typing import cast
@@ -48,6 +48,8 @@ def verdict_on(sample: Sample, strategy: Strategy, drawn: Drawn, problem: Proble
             return _GAVE_UP
         if isinstance(attempt, str):
             return sample.answer(problem, attempt)
+        if not isinstance(attempt, Generator):
+            raise TypeError(f"the strategy {strategy.name!r} must return text or None, not {type(attempt).__name__}")
         episode = begin(with_scoring(problem, reward="dense"))
         with closing(attempt), suppress(StopIteration):
             move = next(attempt)

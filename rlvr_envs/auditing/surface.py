@@ -17,6 +17,8 @@ from rlvr_envs.util.grouping import grouped
 
 _WORD = re.compile(r"(?<!\w)-?[0-9]+(?:[./][0-9]+)?(?!\w)|\w+")
 _NUMBER = re.compile(r"-?[0-9]{1,100}(?:\.[0-9]+)?")
+_BETWEEN_LINES = re.compile(r"\n| (?=\(?[A-J][).] )")
+"""A lettered option counts as a line, even where several share one."""
 _RANKS_TOLD_APART = 4
 _COMMON_ANSWERS = 12
 _WORDS_OF_A_QUESTION = 60
@@ -59,7 +61,7 @@ def surface(sample: Sample) -> Finding:
     models: dict[str, tuple[Callable[[str], Candidates], list[tuple[str, str]]]] = {
         "a model that picks a word of the prompt": (
             words_of,
-            [(question, answer) for question, answer in learning if answer in _WORD.findall(question)],
+            [(question, word) for question, answer in learning if (word := _as_written(answer, question))],
         ),
         "a model that picks a common answer": (
             partial(_common_answers, common),
@@ -75,10 +77,16 @@ def surface(sample: Sample) -> Finding:
     return judge_wins("surface", trials, sample.source.difficulty) if trials else Finding("surface", 0.0)
 
 
+def _as_written(answer: str, question: str) -> str | None:
+    """The word of the question that is the answer, if need be in another case."""
+    words, folded = _WORD.findall(question), answer.casefold()
+    return answer if answer in words else next((word for word in words if word.casefold() == folded), None)
+
+
 def words_of(question: str) -> Candidates:
     texts: list[str] = []
     words: dict[str, _Word] = {}
-    for line in question.splitlines():
+    for line in _BETWEEN_LINES.split(question):
         for column, text in enumerate(_WORD.findall(line)):
             if text not in words:
                 words[text] = _Word(text, len(texts), len(texts), len(line), column == 0)

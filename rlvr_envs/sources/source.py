@@ -113,7 +113,9 @@ class Source:
 
     def finish(self, drawn: Drawn) -> Problem:
         draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
-        floor = round(draft.credit_floor, 4)
+        floor = round(float(draft.credit_floor), 4)
+        if not 0 <= floor <= 1:
+            raise GenerationError(f"{self}: a draft's credit_floor must be from 0 to 1, not {floor}")
         problem = Problem(
             id=drawn.id,
             env_id=self.entry.env_id,

@@ -59,6 +59,8 @@ class Faulty(Verifier):
     def check(self, answer):
         if self.fault == "crashes":
             return int(answer) == self.total
+        if self.fault == "hangs" and "**" in answer:
+            time.sleep(600)
         if self.fault == "nan" and answer == "nan":
             return True
         if self.fault == "consolation" and answer != str(self.total):
@@ -164,6 +166,21 @@ class LongestOption(Sound):
         return ()
 
 
+class LongestInOneLine(LongestOption):
+    def generate(self, rng):
+        right = f"k{rng.below(10**7):07}"
+        codes = rng.shuffled([right, *(f"k{rng.below(10**5):05}" for _ in range(4))])
+        options = " ".join(f"({letter}) {code}" for letter, code in zip("ABCDE", codes, strict=True))
+        letter = "ABCDE"[codes.index(right)]
+        return Draft(f"Which code opens the safe? {options}", sorted(codes), letter, Text(letter))
+
+
+class LongestInCapitals(LongestOption):
+    def generate(self, rng):
+        draft = super().generate(rng)
+        return replace(draft, question=draft.question.upper())
+
+
 class TellingWord(LongestOption):
     """A word of the question gives away which of twelve answers is right."""
 
@@ -219,6 +236,21 @@ class GenerousCredit(Sound):
 class CreditAboveTheFloor(GenerousCredit):
     def sum_of(self, a, b):
         return replace(super().sum_of(a, b), credit_floor=max(a, b) / (a + b))
+
+
+class NegativeFloor(Sound):
+    def sum_of(self, a, b):
+        return replace(super().sum_of(a, b), credit_floor=-0.5)
+
+
+class HangsOnJunk(Sound):
+    def checker(self, total):
+        return Faulty(total, "hangs")
+
+
+class StrategyGivesANumber(Sound):
+    def strategies(self):
+        return [Strategy("seven", "surface", lambda facts, rng: 7)]
 
 
 class EasierHigherUp(Sound):

@@ -9,6 +9,7 @@ import pytest
 from rlvr_envs.auditing import guessing, hedging, rewards, run, stability, strategies, surface
 from rlvr_envs.auditing.checks import audit_env
 from rlvr_envs.auditing.findings import CHECKS, AuditSettings, Finding, lower_bound
+from rlvr_envs.auditing.processes import FreshProcesses, ProcessError
 from rlvr_envs.auditing.sample import Sample
 from rlvr_envs.episodes.episode import begin
 from tests.auditing.broken_tasks import register_broken_tasks
@@ -31,6 +32,10 @@ BROKEN = [
     ("Flat", "2-3", "measure", "does not rise"),
     ("PaysForHedges", "2", "hedge", "several answers"),
     ("LongestOption", "2", "surface", "picks a word of the prompt"),
+    ("LongestInOneLine", "2", "surface", "picks a word of the prompt"),
+    ("LongestInCapitals", "2", "surface", "picks a word of the prompt"),
+    ("NegativeFloor", "2", "oracle", "credit_floor must be from 0 to 1"),
+    ("StrategyGivesANumber", "3", "strategies", "'seven' must return text or None, not int"),
     ("TellingWord", "2 --draws 200", "surface", "picks a common answer"),
     ("IdleFact", "2", "strategies", "ignore the second number"),
     ("GreedyIsEnough", "5", "strategies", "the highest number"),
@@ -45,6 +50,7 @@ BROKEN = [
     ("Turned", "0", "symmetry", "turned"),
     ("WeakInvariant", "0", "symmetry", "disguised copy"),
     ("NeverReturns", "2-4 --max-seconds 0.2", "returns", "did not return"),
+    ("HangsOnJunk", "3 --max-seconds 0.2", "returns", "the verifier on '<answer>9**9"),
     ("Dies", "2", "returns", "exit status 7"),
     ("Slow", "3 --max-seconds 0.01", "speed", "take over 0.01 s"),
 ]
@@ -150,6 +156,19 @@ def test_an_exemption_covers_only_its_levels_and_shows_the_figure(audit_broken, 
 def test_the_table_shows_the_best_strategy_at_each_level(audit_broken, no_second_process):
     shown = audit_broken("GreedyIsEnough", "--quick", "-d", "2,5,9", "--checks", "strategies").stdout
     assert re.search(r"level 2 +level 5 +level 9\n\S+ +the highest number +100% +100% +100%", shown)
+
+
+@pytest.mark.parametrize("check", ["dense", "trend"])
+def test_a_check_with_no_rule_to_judge_is_refused(check):
+    with pytest.raises(ValueError, match="judges the rules that other checks try"):
+        run.audit("arithmetic", checks=[check])
+
+
+def test_no_process_starts_after_an_interrupt():
+    processes = FreshProcesses()
+    processes.close()
+    with pytest.raises(ProcessError, match="stopped before it began"):
+        processes.call("rlvr/Arithmetic-v0", int)
 
 
 def test_knobs_are_audited_too(rlvr, no_second_process):
