@@ -97,3 +97,7 @@ def black_replies(board: Board) -> Iterator[Move]:
 
 def is_mate(board: Board) -> bool:
     return in_check(board, "k") and not any(black_replies(board))
+
+
+def mates(board: Board) -> list[Move]:
+    return [move for move in checks(board) if is_mate(after(board, move))]

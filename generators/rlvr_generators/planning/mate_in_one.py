@@ -8,7 +8,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning import chessboard as chess
 from rlvr_generators.planning.chessboard import Board, Move
-from rlvr_generators.planning.composing import composition
+from rlvr_generators.planning.composing import Composer
 from rlvr_generators.planning.pictures import least_picture
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
@@ -30,13 +30,16 @@ class MateInOne(Task):
     levels = LevelTable(
         pieces=(5, 7, 14, 15, 16, 17, 18, 19, 20, 21),
         decoys=(0, 1, 4, 4, 5, 5, 5, 5, 5, 5),
-        near_misses=(0, 0, 5, 5, 6, 7, 7, 8, 8, 9),
+        near_misses=(0, 0, 3, 4, 4, 5, 5, 6, 7, 8),
     )
 
     pieces: int = knob("pieces on the board, with the kings", low=4, high=28)
     decoys: int = knob("checks that do not mate, at least", low=0, high=7)
     near_misses: int = knob(
-        "checks sought that fail only to a king move, and as many to a capture and to a block", low=0, high=9, default=0
+        "checks sought that fail only to a king move, and as many to a capture and to a block; it needs 14 pieces",
+        low=0,
+        high=9,
+        default=0,
     )
 
     def strategies(self) -> Sequence[Strategy]:
@@ -50,12 +53,7 @@ class MateInOne(Task):
         return sorted((square ^ 7, piece) for square, piece in identity)
 
     def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts(300):
-            if board := composition(rng, self.pieces, self.decoys, self.near_misses):
-                mates = [move for move in chess.checks(board) if chess.is_mate(chess.after(board, move))]
-                if mates != [_EXAMPLE]:
-                    break
-        assert board
+        board, mates = self._position(rng)
         moves = list(chess.legal_moves(board, "K"))
         right, wrong = (_spellings(board, some) for some in (mates, [move for move in moves if move not in mates]))
         ranks = ([rank + 1, *(board.get(8 * rank + file, ".") for file in range(8))] for rank in range(7, -1, -1))
@@ -76,6 +74,17 @@ class MateInOne(Task):
             measure=self.pieces,
             facts=dict(sorted(board.items())),
         )
+
+    def _position(self, rng: Rng) -> tuple[Board, list[Move]]:
+        """With its mate, which the plain rules of `chessboard` confirm."""
+        near_misses = min(self.near_misses, self.pieces - 11) if self.pieces >= 14 else 0
+        quiet = near_misses > 0 and rng.below(near_misses) > 0
+        # A run of failed searches lowers the bar, which keeps the slowest problems quick.
+        bars = (max(0, near_misses - attempt // 10) for attempt in self.attempts())
+        searches = (Composer(rng, self.pieces, self.decoys, bar, quiet and bar > 0) for bar in bars)
+        boards = filter(None, map(Composer.position, searches))
+        found = ((board, chess.mates(board)) for board in boards)
+        return next((board, mates) for board, mates in found if len(mates) == 1 and mates != [_EXAMPLE])
 
 
 def _spellings(board: Board, moves: list[Move]) -> set[str]:

@@ -18,8 +18,6 @@ from rlvr_generators.wording import drawn, wording_rng
 from rlvr_verifiers.rules.planning.sokoban import SokobanChecker
 
 LEGEND = "# wall, . floor, T target, B box, P you, Q you on a target"
-_PUZZLES_TRIED = 100
-"""Where the knobs leave too little room to defeat the rivals, the last one is taken."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +29,10 @@ class Sokoban(Task):
     measure_name = "pushes that any plan needs, at least"
     partial_credit = "the share of boxes brought onto targets, halved by an illegal move, above what greedy plans earn"
     levels = LevelTable(
-        size=(6, 6, 7, 7, 8, 8, 9, 9, 10, 11),
-        boxes=(1, 1, 3, 3, 4, 5, 7, 8, 10, 12),
-        pushes=(1, 2, 6, 7, 9, 11, 15, 19, 24, 30),
-        rivals=(0, 0, 0, 1, 2, 12, 12, 10, 8, 6),
+        size=(6, 6, 7, 7, 8, 9, 10, 10, 11, 11),
+        boxes=(1, 1, 3, 3, 4, 7, 8, 9, 10, 11),
+        pushes=(1, 2, 6, 7, 9, 13, 17, 20, 23, 27),
+        rivals=(0, 0, 0, 1, 2, 5, 4, 4, 4, 5),
     )
 
     size: int = knob("rows and columns, with the outer wall", low=6, high=20)
@@ -89,17 +87,21 @@ class Sokoban(Task):
         )
 
     def _warehouse(self, rng: Rng) -> tuple[Warehouse, float]:
-        """One that the rivals fail, and the credit that the better ones among them earn."""
-        for _ in range(_PUZZLES_TRIED):
+        """The one that holds out longest against the rivals, and the credit that the better ones among them earn."""
+        detours, tried = self.pushes if self.rivals > 2 else 0, []
+        # Large puzzles are slow to try, so fewer are.
+        for _ in range(min(100, 1_600 // self.boxes**2)):
             warehouses = (Warehouse(rng, self.size, self.boxes) for _ in self.attempts(2_000))
-            warehouse = next(each for each in warehouses if each.scramble(rng, self.pushes))
+            warehouse = next(each for each in warehouses if each.scramble(rng, self.pushes, detours))
             if not self.rivals:
-                break
+                return warehouse, 0.0
             room = warehouse.room()
-            credits = list(takewhile(lambda credit: credit < 1, cheap_credits(room, wording_rng(room), self.rivals)))
+            credits = sorted(takewhile(lambda credit: credit < 1, cheap_credits(room, wording_rng(room), self.rivals)))
+            tried.append((warehouse, credits))
             if len(credits) == 2 * self.rivals:
-                return warehouse, sorted(credits)[3 * len(credits) // 4]
-        return warehouse, 0.0
+                break
+        warehouse, credits = max(tried, key=lambda each: len(each[1]))
+        return warehouse, credits[3 * len(credits) // 4] if credits else 0.0
 
 
 def _most_boxes(size: int) -> int:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import product
 from operator import itemgetter
 from typing import Any, ClassVar
@@ -15,7 +15,7 @@ from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning.rearrangements import disguised, least_rearrangement
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.planning.tiles import Puzzle, Tiles, strategies
+from rlvr_generators.strategies.planning.tiles import Puzzle, Tiles, looking_ahead, strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.reading.moves import STEPS
@@ -53,8 +53,11 @@ class TilesTask(Task):
         return disguised(identity[0], identity[1], self.wraps, rng)
 
     def strategies(self) -> Sequence[Strategy]:
+        return strategies(self.moves_from, self.distances())
+
+    def distances(self) -> list[list[int]]:
         places = list(product(range(self.size), repeat=2))
-        return strategies(self.moves_from, [[sum(map(self.gap, one, other)) for other in places] for one in places])
+        return [[sum(map(self.gap, one, other)) for other in places] for one in places]
 
     def moves_from(self, tiles: Tiles) -> list[tuple[str, Tiles]]:
         """Each move, also when made twice or three times over, with the position that it leads to."""
@@ -110,9 +113,13 @@ class SlidingPuzzle(TilesTask):
 
     example = "U, L, ..."
     measure_name = "moves that any plan needs, at least"
-    levels = LevelTable(size=(6, 3, 4, 4, 4, 4, 4, 4, 5, 6), moves=(4, 10, 11, 15, 22, 34, 60, 160, 130, 220))
+    levels = LevelTable(size=(6, 3, 4, 4, 4, 5, 5, 5, 6, 6), moves=(4, 10, 13, 19, 30, 50, 80, 150, 150, 300))
     rules = SlidingPuzzleChecker
     has_gap = True
+
+    def strategies(self) -> Sequence[Strategy]:
+        play = partial(looking_ahead, self.moves_from, self.distances())
+        return [*super().strategies(), Strategy("the best two moves, never undone", "greedy", play)]
 
     def moves_from(self, tiles: Tiles) -> list[tuple[str, Tiles]]:
         rules, found = self.rules(tiles, tiles), []
@@ -139,7 +146,7 @@ class ShiftPuzzle(TilesTask):
 
     example = "L2, U1, ..."
     measure_name = "steps between the tiles and their homes"
-    levels = LevelTable(size=(4, 4, 5, 5, 5, 5, 5, 6, 6, 7), moves=(4, 5, 6, 9, 12, 18, 40, 26, 60, 80))
+    levels = LevelTable(size=(4, 4, 5, 5, 5, 6, 6, 6, 7, 7), moves=(4, 5, 6, 10, 17, 16, 26, 60, 40, 100))
     rules = ShiftPuzzleChecker
     wraps = True
 

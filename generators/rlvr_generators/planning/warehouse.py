@@ -27,10 +27,13 @@ class Warehouse:
         """Those that undo the pulls, with the last one first."""
         self._to_target = [min(column) for column in zip(*(_distances(size)[t] for t in self.targets), strict=True)]
 
-    def scramble(self, rng: Rng, pushes: int) -> bool:
-        """Pull boxes until none is on a target and any plan needs `pushes` pushes. False if that fails."""
+    def scramble(self, rng: Rng, pushes: int, detours: int = 0) -> bool:
+        """Pull boxes until none is on a target and any plan needs `pushes` pushes. False if that fails.
+
+        It makes at least `detours` pulls more than that, which tangle the boxes further.
+        """
         last_moved = None
-        for _ in range(2 * pushes + 2 * len(self.boxes)):
+        for _ in range(2 * pushes + detours + 2 * len(self.boxes)):
             within = reach(self.size, self.player, self.free)[-1]
             options, weights = [], []
             for index, box in enumerate(self.boxes):
@@ -47,7 +50,7 @@ class Warehouse:
             self.pushes.append((box + step, -step))
             self.boxes[last_moved], self.player = box + step, box + 2 * step
             self.free ^= 1 << box | 1 << box + step
-            enough = len(self.pushes) >= pushes and all(self._to_target[box] for box in self.boxes)
+            enough = len(self.pushes) >= pushes + detours and all(self._to_target[box] for box in self.boxes)
             if enough and self.fewest_pushes() >= pushes:
                 within = reach(self.size, self.player, self.free)[-1]
                 self.player = rng.choice([cell for cell in _inside(self.size) if within >> cell & 1])

@@ -31,8 +31,20 @@ def _by_its_looks(board: Board, choose: Choose) -> str:
     return chess.written(choose({move: looks(*move) for move in chess.checks(board)}))
 
 
+def _among_direct_checks(board: Board, rng: Rng) -> str:
+    """A check by the piece that moves, and if possible one that no piece but the king can answer."""
+    king = next(square for square, piece in board.items() if piece == "k")
+
+    def looks(move: Move) -> tuple[bool, bool]:
+        position = chess.after(board, move)
+        return chess.attacks(position, move[1], king), all(reply[0] == king for reply in chess.black_replies(position))
+
+    return chess.written(max(rng.shuffled(chess.checks(board)), key=looks))
+
+
 def strategies() -> list[Strategy]:
     return [
         *omissions(_overlooking, _KING_MOVES, _CAPTURES, _BLOCKS),
+        Strategy("a direct check that cannot be captured or blocked", "greedy", _among_direct_checks),
         *greedy_rules(_by_its_looks, "nearness of the check", "value of the checking piece", "gain of material"),
     ]

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from rlvr_generators.planning.pushing import Push, Room, bits, cells_in, reach
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.greedy import Choose, by_weights, greedy_rules, random_weights
+from rlvr_generators.strategies.greedy import Choose, by_weights, greedy_rules
 from rlvr_generators.wording import spaced
 
 Planner = Callable[[Room, Choose], list[Push]]
@@ -59,11 +59,56 @@ def box_by_box(room: Room, choose: Choose) -> list[Push]:
     return pushes
 
 
+def by_pairing(room: Room, choose: Choose) -> list[Push]:
+    """It pairs boxes with targets, and takes a push that most shortens their ways and jams no square of four cells."""
+    pushes: list[Push] = []
+    ways = [_ways_to(room.size, room.floor, target) for target in cells_in(room.targets)]
+    way_of: dict[int, list[int]] = {}
+    for way in sorted(ways, key=lambda way: -sum([way[box] for box in cells_in(room.boxes)])):
+        way_of[min([box for box in cells_in(room.boxes) if box not in way_of], key=way.__getitem__)] = way
+    alive, seen, patience = _pushes_to(room.size, room.floor, room.targets), {room.boxes}, _PATIENCE
+    while room.boxes != room.targets and patience:
+        trades = {}
+        for box, step in _possible(room, list(way_of)):
+            cell, boxes, own = box + step, room.boxes ^ (1 << box | 1 << box + step), way_of[box]
+            if cell in alive and boxes not in seen and not _is_jammed(room, boxes, cell):
+                swaps = [(way[cell] + own[other] - way[other] - own[box], other) for other, way in way_of.items()]
+                trades[box, step] = min(swaps)
+        if not trades:
+            break
+        least = min(trades.values())[0]
+        options = {}
+        for (box, step), (change, _) in trades.items():
+            if change == least:
+                within = reach(room.size, box, room.floor & ~room.boxes ^ (1 << box | 1 << box + step))[-1]
+                options[box, step] = (within.bit_count(), way_of[box][box])
+        box, step = choose(options)
+        partner = trades[box, step][1]
+        way_of[box], way_of[partner] = way_of[partner], way_of[box]
+        way_of[box + step] = way_of.pop(box)
+        pushes.append((box, step))
+        room, patience = room.after(box, step), patience - (least >= 0)
+        seen.add(room.boxes)
+    return pushes
+
+
+def _is_jammed(room: Room, boxes: int, cell: int) -> bool:
+    free, astray, square = room.floor & ~boxes, boxes & ~room.targets, 3 | 3 << room.size
+    corners = (cell, cell - 1, cell - room.size, cell - room.size - 1)
+    return any(not free >> corner & square and astray >> corner & square for corner in corners)
+
+
+@lru_cache(32)
+def _ways_to(size: int, floor: int, target: int) -> list[int]:
+    distance = _pushes_to(size, floor, 1 << target)
+    return [distance.get(cell, 3 * size) for cell in range(size**2)]
+
+
 def cheap_credits(room: Room, rng: Rng, rounds: int) -> Iterator[float]:
     """The share of the boxes that each of some randomised greedy plans brings onto targets."""
     for _ in range(rounds):
-        for planner in (box_by_box, push_by_push):
-            weights = [weight * rng.choice((1, 1, -1, 0)) for weight in random_weights(2, rng)]
+        for planner in (by_pairing, box_by_box):
+            weights = [rng.choice((16, 16, 1, 0)), rng.choice((4, 1, 0, -1))]
             end = room
             for push in planner(room, by_weights(weights, rng)):
                 end = end.after(*push)
@@ -125,9 +170,11 @@ def _each_box_alone(room: Room, rng: Rng) -> str:
 
 def strategies() -> list[Strategy]:
     by_box = greedy_rules(partial(_written, box_by_box), "remoteness of a target", "shelter of a target")
+    paired = greedy_rules(partial(_written, by_pairing), "freedom to walk", "distance left")
     return [
         Strategy("ignore the inner walls", "omission", _without_inner_walls),
         Strategy("ignore the other boxes", "omission", _each_box_alone),
         *(Strategy(f"box by box, with {rule.name}", "greedy", rule.play) for rule in by_box),
+        *(Strategy(f"boxes paired with targets, with {rule.name}", "greedy", rule.play) for rule in paired),
         *greedy_rules(partial(_written, push_by_push), "nearness to a target", "loyalty to one box"),
     ]

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import inf
 from operator import getitem
 from typing import NamedTuple
 
+from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.greedy import Choose, greedy_rules
 from rlvr_generators.wording import listed
@@ -43,6 +45,27 @@ def greedy_plan(moves_from: Moves, distances: Sequence[Sequence[int]], puzzle: P
         plan.append(move)
         left = -options[move, tiles][0]
         least, patience = (left, len(tiles)) if left < least else (least, patience - 1)
+    return listed(plan)
+
+
+def looking_ahead(moves_from: Moves, distances: Sequence[Sequence[int]], puzzle: Puzzle, rng: Rng) -> str:
+    """It judges each move by the best one that could follow, with squared distances, and enters no position twice."""
+    homes = {tile: cell for cell, tile in enumerate(puzzle.goal)}
+    away = [{tile: row[home] ** 2 if tile else 0 for tile, home in homes.items()} for row in distances]
+    tiles, seen, plan = puzzle.start, {puzzle.start}, list[str]()
+
+    def outlook(option: tuple[str, Tiles]) -> float:
+        if option[1] == puzzle.goal:
+            return -1
+        following = (after for _, after in moves_from(option[1]) if after not in seen)
+        return min([sum(map(getitem, away, after)) for after in following], default=inf)
+
+    while tiles != puzzle.goal and len(plan) < _LONGEST_PLAN:
+        if not (options := [option for option in moves_from(tiles) if option[1] not in seen]):
+            break
+        move, tiles = min(rng.shuffled(options), key=outlook)
+        seen.add(tiles)
+        plan.append(move)
     return listed(plan)
 
 
