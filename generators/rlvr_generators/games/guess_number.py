@@ -48,7 +48,9 @@ class GuessNumber(Task):
         return low + shift, high + shift, low + high - secret + shift
 
     def generate(self, rng: Rng) -> Draft:
-        count = rng.between(3 * 2 ** (self.turns - 2), 2**self.turns - 1)
+        most = 2**self.turns - 1
+        # A range that nearly fills the turns leaves a strict game little room for uneven cuts.
+        count = rng.between(most - most // (16 if self.strict else 4), most)
         low = rng.between(1, 999 + count)
         high, secret = low + count - 1, low + rng.below(count)
         turns = self.max_turns or self.turns

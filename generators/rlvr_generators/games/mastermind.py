@@ -27,12 +27,14 @@ class Mastermind(Task):
     revision = 2
     example = "A B ..."
     measure_name = "bits in the secret"
-    partial_credit = "the exact letters of the last valid guess, above chance, and from 4 letters above half way"
+    partial_credit = (
+        "the exact letters of the last valid guess, above chance, and above 0.5 from 4 letters or 0.65 from 6"
+    )
     levels = LevelTable(
         length=(3, 3, 4, 5, 5, 6, 6, 6, 6, 7, 9, 10, 11, 12),
         symbols=(3, 4, 7, 6, 8, 7, 8, 9, 10, 8, 13, 14, 15, 16),
         openings=(3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 3, 3, 3, 3),
-        candidates=(0, 0, 20, 22, 24, 28, 30, 32, 34, 42, 0, 0, 0, 0),
+        candidates=(0, 0, 20, 22, 24, 32, 33, 34, 35, 38, 0, 0, 0, 0),
     )
 
     length: int = knob("letters in the code", low=2, high=12)
@@ -96,7 +98,7 @@ class Mastermind(Task):
             verifier=rules,
             measure=self.length * log2(self.symbols),
             facts=Game(letters, self.length, clues),
-            credit_floor=0.5 if self.length >= 4 else 0.0,
+            credit_floor=0.0 if self.length < 4 else 0.5 if self.length < 6 else 0.65,
         )
 
     @property

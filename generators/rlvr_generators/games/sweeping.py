@@ -16,7 +16,9 @@ from rlvr_generators.rng import Rng
 Insight = Literal["one number", "nested numbers", "overlapping numbers", "case splits"]
 """The hardest step that a player can take."""
 Risk = Callable[[list[float]], float]
-_LAYOUTS_TRIED_FOR_A_SPLIT, _CELLS_TOLD_BEFORE_A_SPLIT = 60, 14
+_LAYOUTS_TRIED_FOR_A_SPLIT, _CELLS_TOLD_BEFORE_A_SPLIT = 60, 40
+_RING_AROUND_A_LONE_ZERO = 16
+"""The case splits that come so early are few, and could be learned by heart."""
 
 
 class Sweep:
@@ -156,6 +158,8 @@ def with_a_case_split(start: Layout, rng: Rng) -> Layout | None:
         while layout.safe and (start.untold ^ layout.untold).bit_count() <= _CELLS_TOLD_BEFORE_A_SPLIT:
             layout = layout.after_a_round("overlapping numbers")
         sweep, mines = layout.sweep, layout.mines
+        if (start.untold ^ layout.untold).bit_count() <= _RING_AROUND_A_LONE_ZERO:
+            continue
         if layout.safe or not sweep.unknown or not safest_guess(sweep, mines.bit_count(), fmean, rng) & mines:
             continue
         if safe := sweep.deduce("case splits"):
