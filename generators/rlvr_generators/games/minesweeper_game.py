@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
-from math import fsum
 from statistics import fmean
 from typing import Any
 
@@ -26,12 +25,12 @@ _SMALL = 6
 """Up to this size, the same mines are drawn again and again."""
 _STARTS_TRIED_FOR_A_SPLIT, _USES_OF_A_SPLIT = 120, 12
 _GUESSERS: list[tuple[Insight, Risk]] = [
+    ("nested numbers", min),
     ("nested numbers", fmean),
     ("one number", fmean),
     ("nested numbers", max),
     ("nested numbers", min),
     ("one number", max),
-    ("nested numbers", fsum),
 ]
 
 
