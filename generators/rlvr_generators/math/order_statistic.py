@@ -59,7 +59,7 @@ class OrderStatistic(Task):
         )
 
     def strategies(self) -> Sequence[Strategy]:
-        return order_statistic.strategies(self.digits)
+        return order_statistic.STRATEGIES
 
     def _clustered(self, rng: Rng) -> list[int]:
         """Many numbers share all but their last two digits, and several all but the last, so every digit counts."""

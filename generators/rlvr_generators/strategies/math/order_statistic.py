@@ -7,7 +7,6 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
-_MOST_SHORT_DIGITS = 4
 _ROUNDINGS = {"the last digit": 10, "the last two digits": 100}
 
 
@@ -50,12 +49,8 @@ def _count_groups(facts: Facts, rng: Rng) -> str:
     return str(group[within * len(group) // (2 * len(numbers))])
 
 
-def strategies(digits: int) -> list[Strategy]:
-    """Leaving out the last digit of longer numbers saves next to nothing, and it wins at least one time in ten."""
-    return [*_STRATEGIES, *(omissions(_solve, "the last digit") if digits <= _MOST_SHORT_DIGITS else [])]
-
-
-_STRATEGIES = [
+STRATEGIES = [
+    *omissions(_solve, "the last digit"),
     *omissions(
         _solve, "the rank", "the second half of each number", "the last two digits", "the last third of the list"
     ),
