@@ -8,9 +8,9 @@ SPLITS_MOVE = "A new revision moves problems between the splits"
 _ENVS_NAMED = 4
 
 
-def revisions_of(problems: Iterable[Problem]) -> dict[str, int]:
-    """The newest revision that each env has among the problems."""
-    return dict(sorted({(problem.env_id, problem.revision) for problem in problems}))
+def revisions_of(problems: Iterable[Problem], oldest: bool = False) -> dict[str, int]:
+    """The newest revision that each env has among the problems, or the oldest."""
+    return dict(sorted({(problem.env_id, problem.revision) for problem in problems}, reverse=oldest))
 
 
 def changes(first: Mapping[str, int], second: Mapping[str, int], first_place: str, second_place: str) -> str:

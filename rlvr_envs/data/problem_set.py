@@ -12,7 +12,7 @@ from rlvr_envs.core.needs import require, require_for
 from rlvr_envs.core.play import split_play
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import find
-from rlvr_envs.core.revisions import SPLITS_MOVE, changes
+from rlvr_envs.core.revisions import SPLITS_MOVE, changes, revisions_of
 from rlvr_envs.data.arguments import arguments_of, options_in
 from rlvr_envs.data.choosing import choose_parts
 from rlvr_envs.data.data_files import DataFile, problems_of
@@ -211,15 +211,14 @@ class ProblemSet:
                 )
 
     def _warn_of_revisions(self) -> None:
-        if not self._mix:
-            return
-        for (one, first), (other, second) in itertools.combinations(
-            [(part, part.revisions()) for part in self.parts], 2
-        ):
-            if changed := changes(first, second, f"in {one}", f"in {other}"):
-                warn(
-                    f"In this mix, {changed}. {SPLITS_MOVE}, so one's train problems may be the other's test problems."
-                )
+        places = [(f"in {part}", part.revisions()) for part in self.parts]
+        for part in self.parts:
+            if isinstance(part, Stored):  # Its files may have been made by different releases.
+                places.append((f"in some rows of {part}", revisions_of(part.rows, oldest=True)))
+        for (one, first), (other, second) in itertools.combinations(places, 2):
+            if changed := changes(first, second, one, other):
+                warn(f"{changed}. {SPLITS_MOVE}, so the train problems of one may be test problems of the other.")
+                return
 
     def _mixed(self, count: int) -> Iterator[Problem]:
         """Nothing is generated that a file holds."""

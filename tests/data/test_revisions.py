@@ -87,3 +87,10 @@ def test_a_mix_of_old_rows_and_new_problems_says_so(tmp_path, mend, caplog):
     problems = list(ProblemSet(mix=[str(path), "arithmetic"], count=4))
     assert CHANGE in caplog.text and {problem.revision for problem in problems} == {OLD, OLD + 1}
     assert all(score(problem, tagged(problem.answer)) for problem in problems)
+
+
+def test_a_file_that_joins_two_revisions_says_so(tmp_path, mend, caplog):
+    old = generate("arithmetic", 2)
+    mend()
+    save_problems(old + generate("arithmetic", 2), path := tmp_path / "joined.jsonl")
+    assert len(ProblemSet(path)) == 4 and f"revision {OLD} in some rows of" in caplog.text
