@@ -32,7 +32,7 @@ class Sokoban(Task):
         size=(6, 6, 7, 7, 8, 9, 10, 10, 11, 11),
         boxes=(1, 1, 3, 3, 4, 7, 8, 9, 10, 11),
         pushes=(1, 2, 6, 7, 9, 13, 17, 20, 23, 27),
-        rivals=(0, 0, 0, 1, 2, 5, 4, 4, 4, 5),
+        rivals=(0, 0, 0, 1, 2, 8, 6, 5, 5, 5),
     )
 
     size: int = knob("rows and columns, with the outer wall", low=6, high=20)
@@ -90,7 +90,7 @@ class Sokoban(Task):
         """The one that holds out longest against the rivals, and the credit that the better ones among them earn."""
         detours, tried = self.pushes if self.rivals > 2 else 0, []
         # Large puzzles are slow to try, so fewer are.
-        for _ in range(min(100, 1_600 // self.boxes**2)):
+        for _ in range(min(100, 2_000 // self.boxes**2)):
             warehouses = (Warehouse(rng, self.size, self.boxes) for _ in self.attempts(2_000))
             warehouse = next(each for each in warehouses if each.scramble(rng, self.pushes, detours))
             if not self.rivals:

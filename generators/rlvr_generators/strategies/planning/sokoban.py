@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from heapq import heappop, heappush
+from itertools import cycle, islice
 
 from rlvr_generators.planning.pushing import Push, Room, bits, cells_in, reach
 from rlvr_generators.rng import Rng
@@ -104,15 +105,25 @@ def _ways_to(size: int, floor: int, target: int) -> list[int]:
     return [distance.get(cell, 3 * size) for cell in range(size**2)]
 
 
+_RIVALS: list[tuple[Planner, tuple[int, int]]] = [
+    (by_pairing, (0, -1)),
+    (box_by_box, (1, 0)),
+    (by_pairing, (1, 0)),
+    (by_pairing, (0, 1)),
+    (by_pairing, (1, -4)),
+    (box_by_box, (1, 16)),
+    (by_pairing, (0, 0)),
+]
+"""Planners with the weights of their features. They break ties at random, so that a second run differs."""
+
+
 def cheap_credits(room: Room, rng: Rng, rounds: int) -> Iterator[float]:
     """The share of the boxes that each of some randomised greedy plans brings onto targets."""
-    for _ in range(rounds):
-        for planner in (by_pairing, box_by_box):
-            weights = [rng.choice((16, 16, 1, 0)), rng.choice((4, 1, 0, -1))]
-            end = room
-            for push in planner(room, by_weights(weights, rng)):
-                end = end.after(*push)
-            yield (end.boxes & end.targets).bit_count() / end.targets.bit_count()
+    for planner, weights in islice(cycle(_RIVALS), 2 * rounds):
+        end = room
+        for push in planner(room, by_weights(weights, rng)):
+            end = end.after(*push)
+        yield (end.boxes & end.targets).bit_count() / end.targets.bit_count()
 
 
 def _possible(room: Room, boxes: list[int]) -> list[Push]:
