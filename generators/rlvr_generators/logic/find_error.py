@@ -19,7 +19,7 @@ from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
 from rlvr_verifiers.general.text import SetOf
 
-_QUICK_CHECKS = (10, 9, 11, 100, 7, 13, 10_000, 17, 19, 37, 101, 8, 23, 29, 31, 97)
+_QUICK_CHECKS = (10, 9, 11, 100, 7, 13, 999, 10**4, 10**6, 17, 19, 101, 23, 29, 31, 41, 43, 47, 97)
 """Remainders that a reader may compare, the likeliest first."""
 _FIRST = "Which is the first step whose equation is false? Answer with its number, or with 0 if all are true."
 _ALL = "Which steps have a false equation? At least one does. Answer with the numbers of all of them."
@@ -34,8 +34,8 @@ class FindError(Task):
     example = "12345"
     measure_name = "steps times digits"
     levels = LevelTable(
-        steps=(3, 7, 13, 16, 19, 21, 21, 26, 28, 36),
-        digits=(1, 1, 3, 3, 3, 4, 5, 5, 6, 6),
+        steps=(3, 7, 13, 16, 19, 19, 22, 26, 28, 36),
+        digits=(1, 1, 3, 3, 4, 5, 5, 5, 6, 6),
         faults=(1, 1, 5, 5, 6, 7, 7, 8, 9, 10),
     )
 
@@ -105,11 +105,12 @@ class _Slips:
         self._rng, self._units = rng, dict[int, int]()
         largest_first = sorted(filter(None, faults), key=lambda number: -sizes[number - 1])
         for rank, number in enumerate(largest_first):
-            # One slip lies far from both ends of its number, so that comparing the ends does not find them all.
-            room = sizes[number - 1] // (10_000 if rank == 1 else 30)
-            passed = [check for check in _QUICK_CHECKS if any(unit % check == 0 for unit in self._units.values())]
-            checks = [100, *_QUICK_CHECKS] if rank == 1 else sorted(_QUICK_CHECKS, key=passed.__contains__)
-            unit = 1
+            room, checks, unit = sizes[number - 1] // 30, list(_QUICK_CHECKS), 1
+            if rank == 0 and len(faults) > 1:
+                # One slip lies far from both ends of its number, so that comparing the ends does not find them all.
+                room, checks = room // 1_000, [100, 1_000, 10_000, *checks]
+            elif rank > 1:
+                checks.sort(key=lambda check: any(other % check == 0 for other in self._units.values()))
             for check in checks:
                 unit = lcm(unit, check) if lcm(unit, check) <= room else unit
             self._units[number] = rng.choice((9, 10)) if unit == 1 and sizes[number - 1] >= 30 else unit

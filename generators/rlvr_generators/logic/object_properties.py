@@ -1,6 +1,6 @@
 """Edit a collection of objects, then count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
@@ -20,12 +20,13 @@ _WORDS = "small medium large red green blue white glass metal wooden cubes balls
 _VALUES = [[1 << bit for bit in range(len(_WORDS)) if values >> bit & 1] for values in PROPERTIES]
 _KINDS = [sum(values) for values in product(*_VALUES)]
 _DESCRIPTIONS = [sum(values) for size in (1, 2) for some in combinations(_VALUES, size) for values in product(*some)]
+_FITTING = {kind: [each for each in _DESCRIPTIONS if kind & each == each] for kind in _KINDS}
 _NAMES = {
     bits: spaced([word for bit, word in enumerate(_WORDS) if bits >> bit & 1] + ["objects"] * (bits < _VALUES[-1][0]))
     for bits in _KINDS + _DESCRIPTIONS
 }
 _DECK = (CHANGE, CHANGE, COPY, REMOVE, ADD)
-_TRIES = 40
+_TRIES, _LINKED = 40, 0.8
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,12 @@ class ObjectProperties(Task):
     def generate(self, rng: Rng) -> Draft:
         for attempt in self.attempts():
             start = {kind: rng.between(2, 30) for kind in rng.sample(_KINDS, self.groups)}
-            stocks, edits = list[Stock]([start]), []
+            stocks, edits = list[Stock]([start]), list[Edit]()
             for action in dealt(rng, _DECK, self.edits):
-                edits.append(_edit(rng, action, stocks[-1]))
+                edits.append(_edit(rng, action, stocks[-1], edits))
                 stocks.append(rules.edited(stocks[-1], edits[-1:]))
-            if asked := self._question(rng, start, edits, strict=self.edits >= len(_DECK) and attempt < _TRIES):
+            strict = self.edits >= len(_DECK) and attempt < _TRIES
+            if asked := self._question(rng, start, edits, stocks[-1], strict):
                 break
         total = rules.counted(stocks[-1], asked)
         return Draft(
@@ -87,31 +89,46 @@ class ObjectProperties(Task):
         ]
         return rng.shuffled((renamed(kind), count) for kind, count in start), edits, renamed(asked)
 
-    def _question(self, rng: Rng, start: Stock, edits: Sequence[Edit], strict: bool) -> int:
+    def _question(self, rng: Rng, start: Stock, edits: Sequence[Edit], end: Stock, strict: bool) -> int:
         """A description whose count the edits change, and if `strict`, no skimming gets right. It is 0 if none is."""
-        end = rules.edited(start, edits)
-        totals = {asked: rules.counted(end, asked) for asked in _DESCRIPTIONS}
+        totals = dict.fromkeys(_DESCRIPTIONS, 0)
+        for kind, count in end.items():
+            for asked in _FITTING[kind]:
+                totals[asked] += count
         left = [asked for asked, total in totals.items() if total and str(total) != self.example]
-        readings = [(rules.half_of(start, which), edits) for which in (0, 1) if strict and len(start) > 3]
-        readings += [(start, skim(edits)) for skim in rules.SKIMS.values()] if strict else [(start, [])]
-        for reading in readings:
-            skimmed = rules.edited(*reading)
-            if not (left := [asked for asked in left if rules.counted(skimmed, asked) != totals[asked]]):
+        for skimmed in _skimmed_ends(start, edits) if strict else [start]:
+            gaps = {kind: end.get(kind, 0) - skimmed.get(kind, 0) for kind, _ in end.items() ^ skimmed.items()}
+            if not (left := [asked for asked in left if rules.counted(gaps, asked)]):
                 return 0
         if strict:
-            left = [a for a in left if totals[a] not in (sum(end.values()), rules.by_its_words(Box(start, edits, a)))]
+            left = [asked for asked in left if totals[asked] != sum(end.values())]
+            for skimming in (rules.by_its_properties, rules.by_its_words):
+                left = [asked for asked in left if totals[asked] != skimming(Box(start, edits, asked))]
         return rng.choice(left) if left else 0
 
 
-def _edit(rng: Rng, action: str, stock: Stock) -> Edit:
+def _skimmed_ends(start: Stock, edits: Sequence[Edit]) -> Iterator[Stock]:
+    yield from (rules.edited(start, skim(edits)) for skim in rules.SKIMS.values())
+    yield from (rules.edited(rules.half_of(start, which), edits) for which in (0, 1) if len(start) > 3)
+
+
+def _edit(rng: Rng, action: str, stock: Stock, earlier: Sequence[Edit]) -> Edit:
+    """It mostly names the value that was set last, and sets another property, so that edits build on each other."""
     if action == ADD:
         return Edit(ADD, rng.choice(_KINDS), rng.between(2, 30))
-    model = rng.choice(list(stock))
+    set_values = [edit.amount for edit in earlier if edit.action in (CHANGE, COPY)]
+    link = set_values[-1] if set_values and action != REMOVE and rng.chance(_LINKED) else 0
+    model = rng.choice([kind for kind in stock if kind & link] or list(stock))
     # A removal names two properties, so that most of the box is left.
-    described = model & sum(rng.sample(PROPERTIES, 2 if action == REMOVE else rng.between(1, 2)))
+    named = sorted(rng.shuffled(PROPERTIES), key=lambda values: not values & link)
+    described = model & sum(named[: 2 if action == REMOVE else rng.between(1, 2)])
     if action != REMOVE:
-        return Edit(action, described, rng.choice([value for value in rng.choice(_VALUES) if not value & model]))
-    return Edit(REMOVE, described) if rules.counted(stock, described) < sum(stock.values()) else _edit(rng, ADD, stock)
+        recent = sum(set(set_values[-3:]))
+        values = rng.choice([values for values in _VALUES if not sum(values) & recent])
+        return Edit(action, described, rng.choice([value for value in values if not value & model]))
+    if rules.counted(stock, described) < sum(stock.values()):
+        return Edit(REMOVE, described)
+    return _edit(rng, ADD, stock, earlier)
 
 
 def _groups(stock: Stock) -> list[str]:

@@ -14,7 +14,12 @@ from rlvr_generators.vocabulary import THINGS
 from rlvr_generators.wording import listed, ordinal, wording_rng
 from rlvr_verifiers.general.text import Name
 
+_UP, _ALONG = Move(UP), [Move(ALONG, gap) for gap in (-3, -2, -1, 1, 2, 3)]
 _MOVES_TO_NEED_EVERY_KIND, _TRIES = 5, 40
+_WIDELY_ALLOWED = {_UP, Move(DOWN, 1), *(move for move in _ALONG if abs(move.amount) < 3)}
+_WALKS_IN_A_TREE, _LAST_MOVES = 4, 3
+_TRIES_TO_SETTLE = 5
+"""After so many tries, one more object may lead to the end."""
 _FEW_STARTS = 4
 """At most this many objects should lead to the end, and no larger a share of the start's own row."""
 _MOVES_TRIED = 900
@@ -83,7 +88,8 @@ class SpatialTree(Task):
         """The first in which the start and every kind of move matter, or else the best of a few."""
         found = []
         for attempt in range(min(_TRIES, _MOVES_TRIED // self.moves)):
-            tree = self._tree(rng)
+            if attempt % _WALKS_IN_A_TREE == 0:
+                tree = self._tree(rng)
             stops, moves, starts = self._walk_back(rng, tree)
             if self.moves < _MOVES_TO_NEED_EVERY_KIND:
                 return tree, stops, moves
@@ -91,7 +97,8 @@ class SpatialTree(Task):
             luck = max(len(starts), len(starts.intersection(row)) * self.objects // len(row))
             is_lax = stops[-1] in careless_ends(Walk(tree, stops[0], moves)).values()
             found.append((is_lax, luck, attempt, tree, stops, moves))
-            if not is_lax and luck <= _FEW_STARTS:
+            is_best_lax, best_luck = min(found)[:2]
+            if not is_best_lax and best_luck <= _FEW_STARTS + attempt // _TRIES_TO_SETTLE:
                 break
         return min(found)[3:]
 
@@ -117,13 +124,15 @@ class SpatialTree(Task):
         stops, moves = [rng.weighted(range(self.objects), map(len, tree.rows))], list[Move]()
         arriving = {stops[0]}
         for _ in range(self.moves):
-            here = stops[0]
-            options = [(child, Move(UP)) for child in tree.children[here]]
-            options += [
-                (here - gap, Move(ALONG, gap)) for gap in (-3, -2, -1, 1, 2, 3) if here - gap in tree.rows[here]
-            ]
-            if here:
-                options.append((tree.parents[here], Move(DOWN, tree.children[tree.parents[here]].index(here) + 1)))
+            here, is_near_the_end = stops[0], self.moves >= 3 * _LAST_MOVES and len(moves) < _LAST_MOVES
+            options = [(child, _UP) for child in tree.children[here]]
+            options += [(here - move.amount, move) for move in _ALONG if here - move.amount in tree.rows[here]]
+            siblings = tree.children[tree.parents[here]]
+            # Naming an only child says nothing, which is a fault except near the end.
+            if here and (is_near_the_end or len(siblings) > 1 or not narrow or not options):
+                options.append((tree.parents[here], Move(DOWN, siblings.index(here) + 1)))
+            if is_near_the_end:  # A move that few objects allow would give the end away.
+                options = [option for option in options if option[1] in _WIDELY_ALLOWED] or options
             options = [option for option in options if len(tree.rows[option[0]]) > narrow] or options
             options = [option for option in options if option[0] not in stops[:4]] or options
             # A kind is likelier the longer ago it was used.

@@ -31,7 +31,7 @@ class WebOfLies(Task):
     measure_name = "people named inside the statements"
     partial_credit = "the share of right roles, above chance and, where cases must be tried, above a lucky guess"
     levels = LevelTable(
-        people=(5, 6, 20, 24, 29, 38, 43, 48, 54, 60),
+        people=(6, 7, 20, 24, 29, 38, 43, 48, 54, 60),
         asked=(2, 3, 7, 7, 8, 12, 12, 12, 14, 14),
         group=(2, 2, 3, 3, 3, 4, 4, 4, 4, 5),
         known=(1, 1, 4, 4, 4, 5, 5, 5, 6, 6),

@@ -59,8 +59,11 @@ STRATEGIES = (
     _comparing("compare alternating digit sums", lambda value: value % 11),
     _comparing("compare the last two digits", lambda value: value % 100),
     _comparing("compare the last four digits", lambda value: value % 10_000),
-    *(_remainders(modulus) for modulus in (7, 13, 17, 19, 37, 101)),
-    _comparing("compare both ends", lambda value: str(abs(value))[:3], lambda value: value % 100),
+    _comparing("compare the last five digits", lambda value: value % 100_000),
+    # The slips have room for only so many factors, and 53 stands for all that they lack.
+    *(_remainders(modulus) for modulus in (7, 13, 17, 19, 37, 41, 53, 101, 999, 1_001)),
+    _comparing("compare both ends", lambda value: str(abs(value))[:3], lambda value: value % 1_000),
+    _comparing("compare four digits at both ends", lambda value: str(abs(value))[:4], lambda value: value % 10_000),
     _comparing("compare the size and the first digits", _size),
     _comparing("all the quick checks together", _size, lambda value: value % (7 * 9 * 11 * 100)),
 )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rlvr_generators.strategies.base import Strategy
 
 PROPERTIES = (0b111, 0b1111 << 3, 0b111 << 7, 0b1111 << 10)
+_PROPERTY_OF = {1 << bit: values for values in PROPERTIES for bit in range(values.bit_length()) if values >> bit & 1}
 CHANGE, COPY, REMOVE, ADD = "changes", "copies", "removals", "additions"
 Stock = Mapping[int, int]
 
@@ -38,7 +39,7 @@ def edited(start: Stock, edits: Iterable[Edit]) -> Stock:
             for kind, _ in fitting:
                 del stock[kind]
         if action != REMOVE:
-            replaced = next(values for values in PROPERTIES if values & amount)
+            replaced = _PROPERTY_OF[amount]
             for kind, count in fitting:
                 new = kind & ~replaced | amount
                 stock[new] = stock.get(new, 0) + count
@@ -66,8 +67,10 @@ def half_of(start: Stock, which: int) -> Stock:
 
 
 SKIMS: dict[str, Skim] = {
+    **{f"ignore the {action}": _without(action) for action in (ADD, REMOVE, COPY, CHANGE)},
+    "ignore the first edit": lambda edits: edits[1:],
+    "ignore the last edit": lambda edits: edits[:-1],
     "ignore the edits": lambda _: [],
-    **{f"ignore the {action}": _without(action) for action in (CHANGE, COPY, REMOVE, ADD)},
     "ignore the first third": lambda edits: edits[len(edits) // 3 :],
     "ignore the last third": lambda edits: edits[: len(edits) - len(edits) // 3],
     "ignore the first half": lambda edits: edits[len(edits) // 2 :],
@@ -83,6 +86,13 @@ SKIMS: dict[str, Skim] = {
 def by_its_words(box: Box) -> int:
     """The count after only those edits which share a word with the question."""
     edits = [edit for edit in box.edits if (edit.described | edit.amount * (edit.action != ADD)) & box.asked]
+    return counted(edited(box.start, edits), box.asked)
+
+
+def by_its_properties(box: Box) -> int:
+    """The count without those changes which set a property that the question does not name."""
+    named = sum(values for values in PROPERTIES if values & box.asked)
+    edits = [edit for edit in box.edits if edit.action != CHANGE or edit.amount & named]
     return counted(edited(box.start, edits), box.asked)
 
 
@@ -105,6 +115,7 @@ STRATEGIES = (
     *(_skimming(name, skim) for name, skim in SKIMS.items()),
     Strategy("ignore the start", "omission", lambda box, _: str(counted(edited({}, box.edits), box.asked))),
     Strategy("only edits that share a word with the question", "surface", lambda box, _: str(by_its_words(box))),
+    Strategy("ignore changes to properties not asked about", "omission", lambda box, _: str(by_its_properties(box))),
     Strategy("ignore that edits build on each other", "omission", _each_edit_alone),
     Strategy("count everything", "surface", lambda box, _: str(counted(edited(box.start, box.edits), 0))),
 )

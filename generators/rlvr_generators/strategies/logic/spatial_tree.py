@@ -36,14 +36,27 @@ class Tree(NamedTuple):
                 node = min(max(node + amount, self.rows[node][0]), self.rows[node][-1])
         return node
 
+    def allows(self, node: int, move: Move) -> bool:
+        if move.kind == ALONG:
+            return node + move.amount in self.rows[node]
+        return len(self.children[node]) >= move.amount if move.kind == DOWN else node > 0
+
     def leading_to(self, ends: set[int], move: Move) -> set[int]:
         """The nodes from which the move leads to one of the ends."""
-        if move.kind == ALONG:
-            gaps = range(-abs(move.amount), abs(move.amount) + 1)
-            near = {end + gap for end in ends for gap in gaps if end + gap in self.rows[end]}
-        else:
-            near = {node for end in ends for node in (end, self.parents[end], *self.children[end])}
-        return {node for node in near if self.walked(node, [move]) in ends}
+        (kind, amount), sources = move, set[int]()
+        for end in ends:
+            if kind == UP:
+                sources.update(self.children[end], [] if end else [0])
+            elif kind == DOWN:
+                if not self.children[end]:
+                    sources.add(end)
+                if self.children[self.parents[end]][:amount][-1] == end:
+                    sources.add(self.parents[end])
+            else:
+                row, way = self.rows[end], 1 if amount > 0 else -1
+                gaps = [amount] if end + way in row else range(0, amount + way, way)
+                sources.update([end - gap for gap in gaps if end - gap in row])
+        return sources
 
 
 class Walk(NamedTuple):
@@ -60,6 +73,9 @@ def careless_ends(walk: Walk) -> dict[str, int]:
     variants = {
         **{f"moves {kind}": [move for move in moves if move.kind != kind] for kind in (UP, DOWN, ALONG)},
         "which child is named": [Move(DOWN, 1) if move.kind == DOWN else move for move in moves],
+        "which child is named, taking the last": [
+            Move(DOWN, len(tree.parents)) if move.kind == DOWN else move for move in moves
+        ],
         "left and right": [Move(kind, abs(amount)) for kind, amount in moves],
         "the first move": moves[1:],
         "the first half of the moves": moves[max(1, half) :],
@@ -85,6 +101,15 @@ def _from_the_right_row(share: float, walk: Walk, rng: Rng) -> str:
     return walk.names[tree.walked(guess, walk.moves[skipped:])]
 
 
+def _from_where_it_fits(count: int, walk: Walk, rng: Rng) -> str:
+    """Keeps track of the depth alone, and then guesses among the places from which the last moves can be made."""
+    tree = walk.tree
+    places = tree.rows[tree.walked(walk.start, walk.moves[:-count])]
+    for move in walk.moves[-count:]:
+        places = [tree.walked(place, [move]) for place in places if tree.allows(place, move)]
+    return walk.names[rng.choice(places)]
+
+
 def _biggest_family(walk: Walk, _: Rng) -> str:
     return walk.names[max(range(len(walk.names)), key=lambda node: len(walk.tree.children[node]))]
 
@@ -97,6 +122,10 @@ STRATEGIES = (
     *(
         Strategy(f"only the depth for {share:.0%} of the moves", "surface", partial(_from_the_right_row, share))
         for share in (0.5, 0.9, 1)
+    ),
+    *(
+        Strategy(f"the depth, and where the last {n} moves fit", "surface", partial(_from_where_it_fits, n))
+        for n in (2, 3)
     ),
     Strategy("the last three moves, from anywhere", "surface", partial(_from_anywhere, 3)),
     Strategy("the object with the most under it", "surface", _biggest_family),
