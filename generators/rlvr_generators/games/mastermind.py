@@ -53,6 +53,8 @@ class Mastermind(Task):
         return {"openings": 0, "candidates": 0} if given.keys() - {"max_turns"} else {}
 
     def validate(self) -> None:
+        if self.candidates > 6 * self.length:
+            raise ValueError(f"candidates must be at most {6 * self.length}, since {TIGHT_TURNS} turns settle few more")
         if self.candidates and (self.openings or not 10 * self.candidates <= self._code_count <= MOST_CODES):
             raise ValueError(f"candidates needs openings=0, and from {10 * self.candidates} to {MOST_CODES:,} codes")
 
@@ -118,7 +120,7 @@ class Mastermind(Task):
     def _tight_game(self, rng: Rng) -> tuple[Code, list[Clue]]:
         """Guesses are marked until a few hundred codes fit. The last is then chosen for what it leaves."""
         codes = all_codes(self.symbols, self.length)
-        for _ in self.attempts():
+        for _ in self.attempts(300):
             secret, clues, possible = self._any_code(rng), [], codes.every
             while possible.bit_count() > 16 * self.candidates:
                 clues.append(clue_from(self._any_code(rng), secret))

@@ -34,7 +34,10 @@ class MazeWalk(MazeLayout):
     """Walk through a maze, one move a turn, with or without the map."""
 
     example = "MOVE"
-    partial_credit = "the share of the distance to the goal that was covered, above 0.4 (0.6 in fog) from 10 moves"
+    partial_credit = (
+        "the share of the distance to the goal that was covered (with the map, from level 5, along the shortest path), "
+        "above 0.4 (0.6 in fog) from 10 moves"
+    )
 
     fog: bool = knob("hide the map, leaving only what is in sight", default=False)
     sight: int = knob("cells visible in each direction", low=1, high=MAX_SIGHT, default=2)
@@ -63,7 +66,7 @@ class MazeWalk(MazeLayout):
         rows, moves = self._layout_for_fog(rng) if self.fog and self.loops else self.layout(rng)
         must_search = self.fog and not (self.detour and self._is_in_sight(moves))
         turns = self.max_turns or (self._full_search(MazeChecker(rows)) if must_search else self._with_slips)
-        walk = MazeWalkChecker(rows, turns, self.sight)
+        walk = MazeWalkChecker(rows, turns, self.sight, direct=self._is_tight and not (self.fog or self.max_turns))
         view = walk.view(walk.start) if self.fog else drawn(rows)
         scene = f"Fog hides the rest of the maze. You see:\n\n{view}" if self.fog else view
         return Draft(
@@ -98,9 +101,13 @@ class MazeWalk(MazeLayout):
         return min(found)[1] if found else layout
 
     @property
+    def _is_tight(self) -> bool:
+        return bool(self.loops) and self.moves >= _LONG_WALK
+
+    @property
     def _with_slips(self) -> int:
         """A long walk has one spare turn, since any more would pay for the longer routes that loops make."""
-        if self.loops and self.moves >= _LONG_WALK:
+        if self._is_tight:
             return self.moves + 1
         return self.moves + 2 + self.moves // 4
 

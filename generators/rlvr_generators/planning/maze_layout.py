@@ -19,8 +19,7 @@ from rlvr_verifiers.rules.planning.board import WALL
 
 _CLOCKWISE = ("up", "right", "down", "left")
 _LARGEST = 201
-_MAZES_TRIED_FOR_EACH_LOOP = 5
-_MOST_MAZES_TRIED = 40
+_MOST_MAZES_TRIED = 80
 _PATHS_TRIED_FOR_A_DETOUR = 12
 
 
@@ -75,7 +74,7 @@ class MazeLayout(Task):
 
     def layout(self, rng: Rng) -> tuple[list[str], list[str]]:
         """The maze's rows, and the moves that solve it. One with loops is drawn again if a cheap rule solves it."""
-        for _ in range(min(1 + _MAZES_TRIED_FOR_EACH_LOOP * self.loops, _MOST_MAZES_TRIED)):
+        for _ in range(min(1 + 2 * self.loops**2, _MOST_MAZES_TRIED)):
             rows, moves = self.any_layout(rng)
             if not (self.loops and greed_arrives(rows, len(moves), rng)):
                 break

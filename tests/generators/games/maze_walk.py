@@ -26,5 +26,11 @@ REPLIES = [
         accepted=["R D D R", "R L R D D R"],
         rejected={"R L R L R D D R": "more than 6 turns", "R R D D R": "hits a wall", "R D": "did not reach"},
         credit={"R D D": 3 / 4, "R L": 0},
-    )
+    ),
+    Replies(
+        MazeWalkChecker(["S..", ".#.", "G.."], max_turns=5, sight=1, direct=True),
+        accepted=["D D"],
+        rejected={"R R D D L": "not on a shortest path"},
+        credit={"R R D D L": 0, "D": 1 / 2},
+    ),
 ]

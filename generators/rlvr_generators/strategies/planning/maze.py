@@ -97,7 +97,8 @@ def greed_arrives(rows: Sequence[str], moves: int, rng: Rng) -> bool:
     def walks() -> Iterator[tuple[str, list[str]]]:
         for ends in ("SG", "GS", "SG", "GS", "SG", "SG"):  # Ties are many, and fall differently each time.
             yield ends, best_first_path(maze, rng, ends)
-        yield "SG", far_sighted_walk(maze, rng)
+        for _ in range(3):
+            yield "SG", far_sighted_walk(maze, rng)
         for ends in ("SG", "GS"):
             yield ends, greedy_walk(maze, by_weights([8, *random_weights(2, rng)], rng), ends)
 

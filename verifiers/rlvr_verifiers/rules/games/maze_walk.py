@@ -16,9 +16,12 @@ class MazeWalkChecker(MazeChecker):
 
     kind = "maze_walk"
     is_game = True
+    optional_fields = ("question", "direct")
 
     max_turns: int
     sight: int
+    direct: bool = False
+    """Whether partial credit is only for the moves that keep to the shortest path from the start."""
 
     def validate(self) -> None:
         super().validate()
@@ -33,6 +36,8 @@ class MazeWalkChecker(MazeChecker):
         for number, move in enumerate(moves, 1):
             if (cell := neighbour(cell, move)) not in self.floor:
                 raise Wrong(f"Move {number} ({move}) hits a wall or leaves the maze.")
+        if self.distance[cell] and self.direct:
+            return super().check(answer)
         if self.distance[cell]:
             raise Wrong("The walk did not reach the goal.", 1 - self.distance[cell] / self.distance[self.start])
         return True
