@@ -17,7 +17,7 @@ from rlvr_verifiers.general.grid import Grid
 from rlvr_verifiers.verdict import above_chance
 
 _EASY_SHARES = (2, 1, 4, 1, 3, 2, 3, 2)
-_SMALL_SHARES = (1, 0, 1, 4, 1, 2, 2, 0)
+_SMALL_SHARES = (1, 0, 1, 4, 2, 2, 2, 0)
 _SHARES = (1, 5, 1, 4, 1, 2, 1, 1)
 """For each relation, its clues in one round. Weak clues are seldom needed, so more of them are drawn. A small puzzle
 has too few clues for all eight relations to matter."""
@@ -37,7 +37,7 @@ class Zebra(Task):
     example = "value value ...\nvalue value ...\n..."
     measure_name = "clues, all of them needed"
     partial_credit = "the share of right cells, above chance and, from 25 cells, above deduction with blind guesses"
-    levels = LevelTable(houses=(3, 3, 4, 5, 6, 6, 6, 7, 7, 8), attributes=(2, 3, 4, 4, 4, 5, 6, 6, 7, 8))
+    levels = LevelTable(houses=(3, 3, 5, 5, 6, 6, 6, 7, 7, 8), attributes=(2, 3, 3, 4, 4, 5, 6, 6, 7, 8))
 
     houses: int = knob("houses in the row", low=2, high=8)
     attributes: int = knob("attributes of each resident", low=2, high=len(ATTRIBUTES))

@@ -27,11 +27,15 @@ def _table(puzzle: Puzzle, homes: Sequence[int]) -> str:
 
 
 _KINDS = {f'"{relation.wording.format("A", "B")}"': number for number, relation in enumerate(RELATIONS)}
+_DIRECTLY = 'the word "directly"'
+_DIRECTLY_LEFT, _SOMEWHERE_LEFT = (_KINDS[f'"A lives {how} left of B"'] for how in ("directly", "somewhere"))
 
 
 def _ignoring(puzzle: Puzzle, kind: str, rng: Rng) -> str:
     houses, attributes, clues = len(puzzle.values[0]), len(puzzle.values), puzzle.clues
     kept = [clue for clue in clues if clue.relation != _KINDS[kind]] if kind in _KINDS else clues[len(clues) // 3 :]
+    if kind == _DIRECTLY:
+        kept = [clue._replace(relation=_SOMEWHERE_LEFT) if clue.relation == _DIRECTLY_LEFT else clue for clue in clues]
     with street(houses, attributes) as rules:
         rules.add(clause for clue in kept for clause in clauses_of(clue, houses))
         places = rules.random_solution(rng, range(1, attributes * houses**2 + 1))
@@ -60,7 +64,9 @@ def _looking_ahead(puzzle: Puzzle, rng: Rng) -> str:
 def strategies(relations: Sequence[int]) -> list[Strategy]:
     """For puzzles whose clues use these relations."""
     return [
-        *omissions(_ignoring, *(kind for kind in _KINDS if _KINDS[kind] in relations), "a third of the clues"),
+        *omissions(
+            _ignoring, *(kind for kind in _KINDS if _KINDS[kind] in relations), "a third of the clues", _DIRECTLY
+        ),
         *propagation(lambda puzzle: network(len(puzzle.values[0]), len(puzzle.values), puzzle.clues), _table),
         Strategy("guess with one step of look-ahead", "greedy", _looking_ahead),
     ]
