@@ -16,6 +16,8 @@ from rlvr_verifiers.general.numbers import Labelled
 
 _LABELS = {"region": ("north", "south", "east", "west"), "product": ("lamp", "rope", "tent", "vase", "drum")}
 _NUMBERS = {"price": 99, "units": 40, "days": 30}
+_KINDS = (*STEPS, "rank")
+"""A long query ranks twice, with different counts, so that no one count does for both."""
 _TRIES = 60
 """Queries drawn in search of one in which everything matters. Some knobs allow none."""
 _TRIES_OF_A_KIND = 15
@@ -30,7 +32,7 @@ class TableQuery(Task):
     grows_by = "length"
     example = "12345"
     measure_name = "rows times steps"
-    levels = LevelTable(rows=(4, 6, 18, 20, 22, 25, 31, 42, 60, 90), steps=(1, 2, 6, 6, 6, 7, 7, 8, 9, 10))
+    levels = LevelTable(rows=(4, 6, 21, 22, 24, 26, 31, 42, 60, 90), steps=(1, 2, 7, 7, 7, 7, 7, 8, 9, 10))
 
     rows: int = knob("rows", low=4, high=500)
     steps: int = knob("steps before the last", low=1, high=15)
@@ -45,8 +47,9 @@ class TableQuery(Task):
         for attempt in self.attempts():
             question = Question(rng.choice(list(QUESTIONS)), rng.choice(list(_LABELS)), *rng.sample(list(_NUMBERS), 2))
             steps, stages = self._steps(rng, table, question)
-            query, value = Query(table, steps, question), question.answer(stages[-1])
-            if value != int(self.example) and (attempt >= _TRIES or value not in map(query.answer, _misread(steps))):
+            value = question.answer(stages[-1])
+            misled = (question.answer(_resumed(misread, steps, stages)) for misread in _misread(steps))
+            if value != int(self.example) and (attempt >= _TRIES or value not in misled):
                 break
         text = "\n".join(",".join(map(str, line)) for line in (table[0], *(row.values() for row in table)))
         sentences = [step.sentence() for step in steps]
@@ -61,13 +64,14 @@ class TableQuery(Task):
             verifier=Labelled(value),
             measure=self.rows * self.steps,
             worked_steps=[f"The rows left have the ids {listed(row['id'] for row in rows)}." for rows in stages[1:]],
-            facts=query,
+            facts=Query(table, steps, question),
         )
 
     def _kinds(self, rng: Rng) -> list[str]:
         """They are dealt in turn. A long query mixes its updates with its rankings, so that the order matters."""
         for _ in self.attempts():
-            kinds = rng.shuffled((rng.shuffled(STEPS) * self.steps)[: self.steps])
+            deck = rng.shuffled(_KINDS if self.steps >= len(_KINDS) else STEPS)
+            kinds = rng.shuffled((deck * self.steps)[: self.steps])
             updates = [at for at, kind in enumerate(kinds) if kind in ("add", "double")]
             rankings = [at for at, kind in enumerate(kinds) if kind in ("rank", "lowest")]
             if self.steps < len(STEPS) or (updates[0] < rankings[-1] and rankings[0] < updates[-1]):
@@ -76,11 +80,15 @@ class TableQuery(Task):
 
     def _steps(self, rng: Rng, table: list[Row], question: Question) -> tuple[list[Step], list[list[Row]]]:
         """Each step changes the answer so far. The table at each stage comes too."""
-        steps, stages = [], [table]
+        steps: list[Step] = []
+        stages = [table]
         for due in self._kinds(rng):
             rows, before = stages[-1], question.answer(stages[-1])
+            counts = [step.amount for step in steps if step.kind == "rank"]
             for attempt in self.attempts():
                 step = _step(rng, due if attempt < _TRIES_OF_A_KIND else rng.choice(list(STEPS)), rows, question)
+                if step.kind == "rank" and step.amount in counts and attempt < _TRIES_OF_A_KIND:
+                    continue
                 if len(after := step.apply(rows)) >= max(2, len(rows) // 2) and question.answer(after) != before:
                     break
             steps.append(step)
@@ -107,8 +115,19 @@ def _step(rng: Rng, kind: str, rows: list[Row], question: Question) -> Step:
         changed = question.other if question.kind == "products" and rng.chance(0.5) else question.number
         source = rng.choice([name for name in _NUMBERS if name != changed])
         number, other = (changed, source) if kind == "add" else (source, changed)
-    amount = model[number] if kind == "keep" else rng.between(1, 1 if len(rows) < 5 else min(9, len(rows) // 2))
+    amount = model[number] if kind == "keep" else rng.between(1, 1 if len(rows) < 4 else min(9, len(rows) // 2))
     return Step(kind, label, model[label], number, other, amount)
+
+
+def _resumed(misread: Sequence[Step], steps: list[Step], stages: list[list[Row]]) -> list[Row]:
+    """The rows that a misreading leaves. Up to its first mistake, they are known already."""
+    shared = 0
+    while shared < len(misread) and misread[shared] == steps[shared]:
+        shared += 1
+    rows = stages[shared]
+    for step in misread[shared:]:
+        rows = step.apply(rows)
+    return rows
 
 
 def _misread(steps: list[Step]) -> Iterator[Sequence[Step]]:

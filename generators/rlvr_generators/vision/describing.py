@@ -1,111 +1,105 @@
-"""Search for steps that lead from a scene's named shape to another, and that need every word."""
+"""Search, backwards from the target, for steps that lead to it from a named shape and that need every word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.vision import shapes as cheap
-from rlvr_generators.vision.scenes import ANY, DIRECTIONS, Shape, Step
+from rlvr_generators.vision.endings import ending
+from rlvr_generators.vision.layouts import Layout, Look, Scene
+from rlvr_generators.vision.scenes import DIRECTIONS, Step
 
-_VISITS_A_STEP = 4
+_VISITS_A_STEP = 6
 """A search gives up on its scene after this many partial chains for each step that is wanted."""
-_PLENTY = 8
-"""To ask for more shapes on one side would push the last step to the middle of the picture."""
+_DEALS = 3
+"""An ending takes long to find, so it is tried with several deals of the looks within its group."""
+_CROWDED = 3
+"""With more places than this that lead to one shape, there is seldom a description that fits only one of them."""
 
 
-class Layout(dict[tuple[int, str], list[int]]):
-    """For a place and a relation, the places that it may lead to, the best first. Many scenes share one layout."""
-
-    def __init__(self, places: list[Shape]) -> None:
-        self.places = places
-        self._numbers = {place: number for number, place in enumerate(places)}
-        self.from_the_middle = sorted(range(len(places)), key=lambda at: cheap.MIDDLE.square_distance(places[at]))
-
-    def __missing__(self, key: tuple[int, str]) -> list[int]:
-        start, relation = key
-        found = sorted(Step(ANY, relation).candidates(self.places[start], self.places), reverse=relation == "farthest")
-        self[key] = [self._numbers[place] for _, place in found]
-        return self[key]
+class Described(NamedTuple):
+    looks: list[Look]
+    chain: list[int]
+    """The shapes on the way, none of them twice."""
+    steps: list[Step]
 
 
 class Describer:
-    """It knows shapes by their places' numbers. Unless it `is_strict`, any steps will do that the eye can follow."""
+    """The chain's first shape gets the `named` look. Unless it `is_strict`, any steps do that the eye can follow."""
 
-    def __init__(self, layout: Layout, looks: list[tuple[str, str]], length: int, is_strict: bool, rng: Rng) -> None:
-        self._layout, self._looks, self._length, self._is_strict, self._rng = layout, looks, length, is_strict, rng
-        self._groups: dict[str, set[int]] = {}
-        for place, look in enumerate(looks):
-            for name in look:
-                self._groups.setdefault(name, set()).add(place)
+    def __init__(self, scene: Scene, named: Look, length: int, is_strict: bool, rng: Rng) -> None:
+        self._scene, self._named, self._length, self._is_strict, self._rng = scene, named, length, is_strict, rng
         # The farthest shape is the same from most places, so a step to it would make those before it needless.
-        relations = ("nearest", *DIRECTIONS) if is_strict else ("nearest", "farthest", *DIRECTIONS)
-        self._options = list(product(self._groups, relations))
-        self._groups[ANY] = set(range(len(looks)))
+        self._relations = ("nearest", *DIRECTIONS) if is_strict else ("nearest", "farthest", *DIRECTIONS)
         self._visits_left = _VISITS_A_STEP * length
 
-    def search(self, first: int) -> tuple[list[int], list[Step]]:
-        """The shapes on the way, none of them twice, and the steps. Both are empty if it finds none."""
-        color, kind = self._looks[first]
-        return next(self._extended([first], [], self._groups[color] ^ self._groups[kind]), ([], []))
+    @classmethod
+    def around_an_ending(
+        cls, layout: Layout, looks: list[Look], named: Look, length: int, rank: int, rng: Rng
+    ) -> Described | None:
+        """Deals the looks so that the target has this rank in the last step's group, if the direction is ignored."""
+        part = rng.below(2)
+        inside = [look for look in looks if look[part] != named[part]]
+        outside = [look for look in looks if look[part] == named[part]]
+        if not (end := ending(layout, len(inside), rank, rng)):
+            return None
+        step = Step(inside[0][part], end.direction)
+        for _ in range(_DEALS):
+            members, others = rng.shuffled(inside), outside.copy()
+            scene = Scene(layout, [(members if at in end.group else others).pop() for at in range(len(looks))])
+            rivals = set(scene.sources(step, end.target)) - {end.start}
+            for found in cls(scene, named, length, True, rng)._extended([end.start, end.target], [step], rivals):
+                return found
+        return None
 
-    def _extended(
-        self, chain: list[int], steps: list[Step], rivals: set[int]
-    ) -> Iterator[tuple[list[int], list[Step]]]:
-        """The `rivals` are the shapes that could be taken for the last of the chain."""
+    def search(self) -> Described | None:
+        return next(self._extended([self._rng.below(len(self._scene.looks))], [], set()), None)
+
+    def _extended(self, chain: list[int], steps: list[Step], rivals: set[int]) -> Iterator[Described]:
+        """The `rivals` lead where the chain's first shape does, so its description must fit none of them."""
+        scene = self._scene
         if len(steps) == self._length:
-            yield chain, steps
-            return
-        self._visits_left -= 1
-        start, is_strict_end = chain[-1], self._is_strict and len(steps) + 1 == self._length
-        for name, relation in self._rng.shuffled(self._options):
-            if self._visits_left < 0:
+            if self._is_strict and self._is_passed_over(chain[0], steps[-1], *chain[-2:]):
                 return
-            if is_strict_end and not self._is_wide_open(start, name, relation):
+            if any(word in self._named for at in rivals for word in scene.looks[at]):
+                return
+            looks = [self._named if at == chain[0] else look for at, look in enumerate(scene.looks)]
+            if self._is_sound(Scene(scene.layout, looks), chain, steps):
+                yield Described(looks, chain, steps)
+            return
+        names = [name for name in scene.looks[chain[0]] if rivals.isdisjoint(scene.groups[name])]
+        self._visits_left -= bool(names)
+        for name, relation in self._rng.shuffled(product(names, self._relations)):
+            sources = scene.sources(step := Step(name, relation), chain[0])
+            if self._is_strict and len(sources) > _CROWDED:
                 continue
-            target = self._reading(start, name, relation)
-            if target is None or target in chain:
-                continue
-            # A reader who took a rival for the shape before must not be led to the right one all the same.
-            near_first = filter(rivals.__contains__, self._layout[target, "nearest"] if self._is_strict else ())
-            if any(self._reading(rival, name, relation) == target for rival in near_first):
-                continue
-            longer = [*steps, Step(name, relation)]
-            if self._is_clear(start, longer[-1]) and (
-                not is_strict_end or self._is_well_hidden(chain[0], longer, target)
-            ):
-                yield from self._extended([*chain, target], longer, self._groups[name] - {target})
+            for start in self._rng.shuffled(sources):
+                if self._visits_left < 0:
+                    return
+                if start not in chain and scene.is_clear(start, step, chain[0]):
+                    if self._is_strict and scene.reading(start, steps[0]) == chain[1]:
+                        continue  # The new step would be needless.
+                    others = set(sources) - {start} if self._is_strict else set()
+                    yield from self._extended([start, *chain], [step, *steps], others)
 
-    def _reading(self, start: int, name: str, relation: str) -> int | None:
-        return next(filter(self._groups[name].__contains__, self._layout[start, relation]), None)
+    def _is_passed_over(self, place: int, step: Step, start: int, target: int) -> bool:
+        """Such a place must keep its look, or the target's rank would fall."""
+        distance = self._scene.layout.distances[start]
+        return place in self._scene.groups[step.group] and distance[place] < distance[target]
 
-    def _followed(self, start: int, steps: Sequence[Step]) -> int | None:
-        for step in steps:
-            if (reached := self._reading(start, *step)) is None:
-                return None
-            start = reached
-        return start
-
-    def _is_clear(self, start: int, step: Step) -> bool:
-        places = self._layout.places
-        return step.is_clear(places[start], [places[at] for at in self._groups[step.group] if at != start])
-
-    def _is_wide_open(self, start: int, name: str, relation: str) -> bool:
-        """Whether a step leaves much to choose from: half of the shapes, with most or plenty of those on its side."""
-        group = self._groups[name]
-        if 2 * len(group) < len(self._looks):
-            return False
-        return 2 * len(group.intersection(self._layout[start, relation])) > min(len(group), 2 * _PLENTY)
-
-    def _is_well_hidden(self, first: int, steps: list[Step], target: int) -> bool:
-        if any(self._followed(first, misread) == target for misread in _misread(steps)):
-            return False
-        # Steps lead inwards more often than not. Refusing every central target would mark the others.
-        ranked = [at for at in self._layout.from_the_middle if at in self._groups[steps[-1].group]]
-        if self._rng.below(2 * len(ranked) // 3) > ranked.index(target):
+    def _is_sound(self, scene: Scene, chain: list[int], steps: list[Step]) -> bool:
+        """The first shape's new look moves it between groups, so the steps are read again."""
+        for start, step, target in zip(chain, steps, chain[1:], strict=False):
+            if not scene.is_clear(start, step, target):
+                return False
+        if not self._is_strict:
+            return True
+        if any(scene.followed(chain[0], misread) == chain[-1] for misread in _misread(steps)):
             return False
         # If the steps led most look-alikes of the first shape off the picture, they would give that shape away.
-        alike = [self._groups[name] for name in self._looks[first]]
-        return all(4 * sum(self._followed(at, steps) is None for at in group) <= len(group) for group in alike)
+        alike = [scene.groups[name] for name in self._named]
+        return all(4 * sum(scene.followed(at, steps) is None for at in group) <= len(group) for group in alike)
 
 
 def _misread(steps: list[Step]) -> Iterator[list[Step]]:

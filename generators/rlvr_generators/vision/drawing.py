@@ -1,5 +1,7 @@
 """Flat shapes on a canvas. Only whole numbers are used, so every machine draws the same pixels."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,15 +28,22 @@ def canvas(color: Color) -> Pixels:
 
 def draw(pixels: Pixels, kind: str, color: Color, left: int, top: int, side: int) -> None:
     """The shape touches all four edges of its square."""
+    inside = _mask(kind, side)
+    for channel, value in enumerate(color):
+        pixels[top : top + side, left : left + side, channel][inside] = value
+
+
+@lru_cache(maxsize=512)
+def _mask(kind: str, side: int) -> NDArray[np.bool_]:
     rows = np.arange(side)[:, None]
     # In half pixels, from the middle of the square to the middle of each pixel.
     down = abs(2 * rows + 1 - side)
     across = down.T
-    inside = {
+    inside: NDArray[np.bool_] = {
         "circle": across**2 + down**2 <= side**2,
         "square": np.maximum(across, down) < side,
         "triangle": across <= rows + 1,
         "diamond": across + down <= side,
         "cross": 3 * np.minimum(across, down) <= side,
     }[kind]
-    pixels[top : top + side, left : left + side][inside] = color
+    return inside

@@ -23,10 +23,6 @@ class Shape(NamedTuple):
     def box(self) -> tuple[int, int, int, int]:
         return self.left, self.top, self.left + self.side, self.top + self.side
 
-    def offset(self, other: "Shape", axis: int) -> int:
-        """From the other's center to this one's, in half pixels."""
-        return 2 * (self.top - other.top if axis else self.left - other.left) + self.side - other.side
-
     def is_clear_of(self, other: "Shape") -> bool:
         return (
             self.left >= other.left + other.side + GAP
@@ -63,7 +59,7 @@ class Step(NamedTuple):
         axis, sign = DIRECTIONS.get(self.relation, (0, 0))
         group, x, y = self.group, 2 * start.left + start.side, 2 * start.top + start.side
         found = []
-        for shape in scene:  # Much of the time that a problem takes is spent here, so it makes no calls.
+        for shape in scene:
             color, kind, left, top, side = shape
             if group in (color, kind, ANY) and shape is not start:
                 across, down = 2 * left + side - x, 2 * top + side - y
@@ -75,21 +71,6 @@ class Step(NamedTuple):
         """Where the step leads from any shape, however close the choice."""
         found = self.candidates(start, scene)
         return (max if self.relation == "farthest" else min)(found)[1] if found else None
-
-    def is_clear(self, start: Shape, group: Sequence[Shape]) -> bool:
-        """Whether there is a choice among the group's other shapes, and the eye can make it without measuring."""
-        axis, sign = DIRECTIONS.get(self.relation, (0, 0))
-        # Whatever could be thought to lie on that side is a rival, but the target must lie wholly there.
-        ranked = sorted(
-            [(shape.square_distance(start), shape) for shape in group if sign * shape.offset(start, axis) > -4 * GAP],
-            reverse=self.relation == "farthest",
-        )
-        if len(ranked) < 2:
-            return False
-        (near, far), best = sorted((ranked[0][0], ranked[1][0])), ranked[0][1]
-        if 16 * far < 25 * near:  # The distances differ by less than a quarter.
-            return False
-        return not sign or sign * best.offset(start, axis) >= best.side + start.side + 2 * GAP
 
 
 def followed(start: Shape, steps: Sequence[Step], scene: Sequence[Shape]) -> Shape | None:

@@ -12,15 +12,19 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.vision import shapes as cheap
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.vision.describing import Describer, Layout
+from rlvr_generators.vision.describing import Describer
 from rlvr_generators.vision.drawing import COLORS, KINDS, SIDE, WHITE, canvas, draw
+from rlvr_generators.vision.layouts import Layout, Look, Scene
 from rlvr_generators.vision.scenes import GAP, Shape, Step
 from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 
 _CROWD = 12
 """From this many shapes, there are enough for every word of the description to matter."""
-_SCENES_OF_A_LAYOUT = 60
-_TRIES = 600
+_SCENES_OF_A_LAYOUT = 200
+_SCENES_OF_A_RANK = 40
+_LAST_RANK = 9
+"""The target's rank in its group, by distance from the shape before. Later ones can seldom be arranged."""
+_TRIES = 1_500
 """Scenes drawn in search of such a description. Some knobs allow none."""
 
 
@@ -34,7 +38,7 @@ class ShapeGrounding(Task):
     partial_credit = "the intersection over union"
     deliberate_distractors = "the shapes that the description does not lead through"
     image_size = (SIDE, SIDE)
-    levels = LevelTable(shapes=(2, 5, 16, 18, 20, 22, 25, 28, 33, 40), relations=(0, 0, 2, 2, 2, 3, 3, 4, 5, 6))
+    levels = LevelTable(shapes=(2, 5, 20, 22, 24, 25, 27, 30, 34, 40), relations=(0, 0, 2, 2, 2, 3, 3, 4, 5, 6))
 
     shapes: int = knob("shapes in the picture", low=2, high=40)
     relations: int = knob("steps from the shape that is named to the one that is asked for", low=0, high=8)
@@ -82,23 +86,29 @@ class ShapeGrounding(Task):
 
     def _described_scene(self, rng: Rng) -> tuple[list[Shape], list[Shape], list[Step]]:
         """The shapes, those that the description leads through, and its steps."""
-        for attempt in self.attempts():
+        is_crowded = self.shapes >= max(_CROWD, 4 * self.relations) and self.relations > 0
+        ranks = range(max(2, self.shapes // 12), max(2, min(_LAST_RANK, self.shapes // 3)) + 1)
+        for attempt in self.attempts(3_000):
             if attempt % _SCENES_OF_A_LAYOUT == 0:
                 layout = Layout(self._places(rng))
-            looks, first = self._looks(rng), rng.below(self.shapes)
-            looks[0], looks[first] = looks[first], looks[0]
-            is_strict = self.shapes >= max(_CROWD, 4 * self.relations) and self.relations > 0 and attempt < _TRIES
-            chain, steps = Describer(layout, looks, self.relations, is_strict, rng).search(first)
-            if chain:
+            if attempt % _SCENES_OF_A_RANK == 0:  # Low ranks are easier to arrange, and must not prevail.
+                rank = rng.weighted(ranks, [2 if rank == ranks[0] else 3 for rank in ranks])
+                named, looks = self._looks(rng)
+            if is_crowded and attempt < _TRIES:
+                found = Describer.around_an_ending(layout, looks, named, self.relations, rank, rng)
+            else:
+                found = Describer(Scene(layout, rng.shuffled(looks)), named, self.relations, False, rng).search()
+            if found:
                 break
-        scene = [Shape(*look, *place[2:]) for look, place in zip(looks, layout.places, strict=True)]
-        return scene, [scene[at] for at in chain], steps
+        assert found
+        scene = [Shape(*look, *place[2:]) for look, place in zip(found.looks, layout.places, strict=True)]
+        return scene, [scene[at] for at in found.chain], found.steps
 
-    def _looks(self, rng: Rng) -> list[tuple[str, str]]:
-        """No other shape looks like the first. There are two colors and two kinds, so that each group is large."""
+    def _looks(self, rng: Rng) -> tuple[Look, list[Look]]:
+        """The named shape's look, which is not among the others. Two colors and two kinds make each group large."""
         (color, other_color), (kind, other_kind) = rng.sample(list(COLORS), 2), rng.sample(KINDS, 2)
         cycle = [(color, other_kind), (other_color, kind)] * 2 + [(other_color, other_kind)]
-        return [(color, kind), *rng.shuffled((rng.shuffled(cycle) * self.shapes)[: self.shapes - 1])]
+        return (color, kind), rng.shuffled((rng.shuffled(cycle) * self.shapes)[: self.shapes])
 
     def _places(self, rng: Rng) -> list[Shape]:
         largest = min(130, isqrt(2 * SIDE**2 // (5 * self.shapes)))

@@ -9,7 +9,7 @@ from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
 _UPDATES = ("add", "double")
-_COUNTS = {f"the count in each ranking, and drop {count}": count for count in (1, 2, 3)}
+_COUNTS = {f"the count in each ranking, and drop {count}": count for count in (1, 2, 3, 4, 5)}
 Misreading = Callable[[Sequence[Step]], Sequence[Step]]
 
 

@@ -15,6 +15,7 @@ MISREADINGS: dict[str, Callable[[Sequence[Step]], list[Step]]] = {
     "the directions": lambda steps: [
         Step(group, "nearest" if relation in DIRECTIONS else relation) for group, relation in steps
     ],
+    "the last step's direction": lambda steps: [*steps[:-1], *MISREADINGS["the directions"](steps[-1:])],
     "the colors and kinds in the steps": lambda steps: [Step(ANY, relation) for _, relation in steps],
 }
 
@@ -53,7 +54,6 @@ def strategies() -> list[Strategy]:
         "ignore the first shape's color": lambda facts: facts.ends(facts.named(facts.kind), facts.steps),
         "ignore the first shape's kind": lambda facts: facts.ends(facts.named(facts.color), facts.steps),
         "ignore the first step": lambda facts: facts.ends([facts.start], facts.steps[1:]),
-        "ignore the last step's direction": partial(_misread, _without_the_last_direction),
         "ignore which is nearest in the last step": _any_on_that_side,
         **{f"ignore {name}": partial(_misread, misread) for name, misread in MISREADINGS.items()},
     }
@@ -62,8 +62,12 @@ def strategies() -> list[Strategy]:
         "the last group's nearest to the first shape": lambda facts: _nearest(facts.start, facts.last_group),
         "the last group's second from the first shape": lambda facts: _nearest(facts.start, facts.last_group, 2)[-1:],
         "the second-nearest shape to the first": lambda facts: _nearest(facts.start, facts.scene, 2)[-1:],
-        "the group's second-nearest in each step": partial(_second_nearest, 0),
-        "the group's second-nearest in the last step": partial(_second_nearest, -1),
+        "the group's second-nearest in each step": partial(_in_place, 2, 0),
+        **{
+            f"the group's {ordinal}-nearest in the last step": partial(_in_place, rank, -1)
+            for rank, ordinal in enumerate(("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"), 2)
+        },
+        "where the last step leads farthest within its group": _longest_step,
         "the last group's third from the first shape": lambda facts: _nearest(facts.start, facts.last_group, 3)[-1:],
         "the last group's nearest to the middle": lambda facts: _nearest(MIDDLE, facts.last_group),
         "one of the last group's four nearest to the middle": lambda facts: _nearest(MIDDLE, facts.last_group, 4),
@@ -85,10 +89,6 @@ def _misread(misread: Callable[[Sequence[Step]], list[Step]], facts: Description
     return facts.ends([facts.start], misread(facts.steps))
 
 
-def _without_the_last_direction(steps: Sequence[Step]) -> list[Step]:
-    return [*steps[:-1], *MISREADINGS["the directions"](steps[-1:])]
-
-
 def _last_two_sentences(facts: Description) -> list[Shape]:
     return facts.ends(facts.named(facts.steps[-2].group if len(facts.steps) > 1 else facts.kind), facts.steps[-1:])
 
@@ -98,16 +98,21 @@ def _any_on_that_side(facts: Description) -> list[Shape]:
     return [shape for step in facts.steps[-1:] for _, shape in step.candidates(before[0], facts.scene)]
 
 
-def _second_nearest(since: int, facts: Description) -> list[Shape]:
-    """From this step on, it reads no direction."""
+def _in_place(rank: int, since: int, facts: Description) -> list[Shape]:
+    """From this step on, it reads no direction, and takes the shape of this rank by distance."""
     [shape] = facts.ends([facts.start], facts.steps[:since])
     for step in facts.steps[since:]:
-        shape = _nearest(shape, facts.named(step.group), 2)[-1]
+        shape = _nearest(shape, facts.named(step.group), rank)[-1]
     return [shape]
 
 
 def _most_often(facts: Description) -> list[Shape]:
     return [shape for shape, _ in Counter(facts.ends(facts.scene, facts.steps[-1:])).most_common(1)]
+
+
+def _longest_step(facts: Description) -> list[Shape]:
+    reached = [(start, end) for start in facts.last_group for end in facts.ends([start], facts.steps[-1:])]
+    return [end for _, end in sorted(reached, key=lambda pair: pair[0].square_distance(pair[1]))[-1:]]
 
 
 def _nearest(place: Shape, shapes: Sequence[Shape], count: int = 1) -> list[Shape]:

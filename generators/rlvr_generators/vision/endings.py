@@ -1,0 +1,82 @@
+"""Arranging a scene so that its last step passes over nearer shapes that lie the wrong way."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from rlvr_generators.rng import Rng
+from rlvr_generators.vision.drawing import SIDE
+from rlvr_generators.vision.layouts import Layout, is_clearly_less
+from rlvr_generators.vision.scenes import DIRECTIONS
+
+_PLENTY = 10
+"""So many shapes of the group on the stated side are enough to make a guess among them poor."""
+_STARTS = 10
+_NEIGHBOURS = 6
+_MOST_SOURCES = 4
+"""Places from which the last step may lead to the target."""
+
+
+class Ending(NamedTuple):
+    start: int
+    direction: str
+    target: int
+    group: set[int]
+
+
+def ending(layout: Layout, size: int, rank: int, rng: Rng) -> Ending | None:
+    """A last step and a group of this size, in which the target has this rank by distance from the start."""
+    others_ahead = min(_PLENTY, 2 * size // 5 + 1, size - rank) - 1
+    starts = layout.starts(others_ahead + 1, rank - 1)
+    for start, direction, behind in rng.sample(starts, min(_STARTS, len(starts))):
+        ahead, distance, along = layout[start, direction], layout.distances[start], layout.along[direction]
+        others, doubt = layout[start, "nearest"], layout.doubt(start, direction)
+        for target in ahead:
+            reach = distance[target]
+            if reach <= distance[behind[rank - 2]] or not layout.is_wholly(target, direction, start):
+                continue
+            if others_ahead and not is_clearly_less(reach, distance[ahead[-others_ahead]]):
+                break
+            # Steps lead inwards more often than not. Refusing every central target would mark the others.
+            if rng.below(len(others) // 2) > layout.from_the_middle.index(target):
+                continue
+            # Only these can join the group without changing the rank or blurring the choice.
+            free = [
+                at
+                for at in others
+                if distance[at] > reach and (along[at] <= doubt or is_clearly_less(reach, distance[at]))
+            ]
+            if 1 + rank + len(free) < size:
+                break
+            nearer = [at for at in behind if distance[at] < reach]
+            if _sources(layout, direction, target, {start, *nearer, *free}) > (most := rng.between(2, _MOST_SOURCES)):
+                continue
+            passed = rng.sample(nearer, rank - 1)
+            # The group has a gap before the target. Neighbours keep the target from catching every step across it.
+            shields = [at for at in layout[target, "nearest"][:_NEIGHBOURS] if at in free]
+            group = {start, target, *passed, *shields[: size - rank - 1]}
+            beyond = [at for at in free if along[at] > along[start]]
+            for pool, wanted in ((beyond, others_ahead - len(group.intersection(beyond))), (free, size)):
+                group.update(rng.sample([at for at in pool if at not in group], max(0, min(wanted, size - len(group)))))
+            end = Ending(start, direction, target, group)
+            if _sources(layout, direction, target, group) <= most and not _stands_out(layout, end, rng):
+                return end
+    return None
+
+
+def _sources(layout: Layout, direction: str, target: int, group: set[int]) -> int:
+    return sum([group.isdisjoint(preferred) for _, preferred in layout.approaches(target, direction)])
+
+
+def _stands_out(layout: Layout, end: Ending, rng: Rng) -> bool:
+    """Whether the last step gives the target away to a reader who does not know where it starts."""
+    _, direction, target, group = end
+    ranked = (at for at in layout.from_the_middle if at in group)
+    along, middle = layout.along[direction], DIRECTIONS[direction][1] * SIDE
+    if target == next((at for at in ranked if along[at] > middle), None) and rng.chance(0.8):
+        return True
+    steps = [(at, next(filter(group.__contains__, layout[at, direction]), at)) for at in range(len(along))]
+    arrivals = Counter(reached for _, reached in steps)
+    if arrivals[target] == max(arrivals.values()) and rng.chance(0.7):
+        return True
+    within = [(layout.distances[at][reached], reached) for at, reached in steps if at in group]
+    return max(within)[1] == target and rng.chance(0.8)
