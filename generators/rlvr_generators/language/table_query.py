@@ -131,7 +131,8 @@ def _resumed(misread: Sequence[Step], steps: list[Step], stages: list[list[Row]]
 
 
 def _misread(steps: list[Step]) -> Iterator[Sequence[Step]]:
-    for skipped in range(len(steps)):
-        yield steps[:skipped] + steps[skipped + 1 :]
+    """Late steps are skipped first, since those misreadings take the least work to follow."""
+    skips = [steps[:skipped] + steps[skipped + 1 :] for skipped in reversed(range(len(steps)))]
+    yield from skips
     if len(steps) >= len(STEPS):
-        yield from (misread(steps) for misread in cheap.MISREADINGS.values())
+        yield from (other for misread in cheap.MISREADINGS.values() if (other := misread(steps)) not in skips)
