@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import rlvr_envs
+from rlvr_envs.auditing.findings import CHECKS as ALL_CHECKS
 from rlvr_envs.auditing.findings import SHORTCUT_CHECKS, LevelReport
 from rlvr_envs.auditing.guessing import MAX_WIN_RATE
 from rlvr_envs.auditing.result import AuditResult, failure_lines, ranked_rules
@@ -75,8 +76,10 @@ def _check_cells(result: AuditResult) -> list[str]:
         return [each["value"] for each in result.findings if each["check"] == check and each["difficulty"] >= lowest]
 
     passed = f"{sum(not level.failures for level in result.levels)}/{len(result.levels)}"
+    if skipped := [check for check in ALL_CHECKS if check not in result.settings.checks]:
+        passed += f" (not run: {', '.join(skipped)})"
     checks = (("constant", 2), ("copy", 2), ("surface", 2), ("swap", 2), ("variety", 3))
-    rates = [f"{100 * max(values(*check)):.1f}" for check in checks]
+    rates = [f"{100 * max(values(*check)):.1f}" if values(*check) else "-" for check in checks]
     first, *_, last = (f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for value in values("measure"))
     time = f"{1000 * max(values('speed')):.0f}"
     if result.settings.max_seconds != 1:

@@ -23,8 +23,10 @@ def fingerprints(env_id: str) -> dict[Path, str]:
     """
     shown, specs = [], []
     for level in range(10):
-        problems = rlvr_envs.generate(env_id, 3, difficulty=level)
-        problems += rlvr_envs.generate(env_id, 1, difficulty=level, split="test", seed=1)
+        # A deep problem is slow to make, and a test problem takes ten times as long.
+        problems = rlvr_envs.generate(env_id, 3 if level < 5 else 2, difficulty=level)
+        if level < 2:
+            problems += rlvr_envs.generate(env_id, 1, difficulty=level, split="test", seed=1)
         shown.append(_short_hash([[each.id, each.prompt, each.answer, *_pixel_hashes(each)] for each in problems]))
         specs.append(_short_hash([each.verifier for each in problems]))
     return {PATH: " ".join(shown), SPECS_PATH: " ".join(specs), REVISIONS_PATH: str(_revision(env_id))}
