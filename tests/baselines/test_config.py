@@ -123,7 +123,7 @@ def test_every_setting_has_a_flag(rlvr, monkeypatch):
 
 
 def test_validation_problems_are_held_out_and_a_small_level_gives_what_it_has():
-    problems = Problems(config(env=["arithmetic", "mazewalk"], knobs={"size": 3}, difficulty=0, eval_problems=200))
+    problems = Problems(config(env=["arithmetic", "mazewalk"], difficulty=0, eval_problems=400))
     held_out = problems.validation()
-    assert {problem.split for problem in held_out} == {"validation"} and 100 < len(held_out) < 200
+    assert {problem.split for problem in held_out} == {"validation"} and 200 < len(held_out) < 400
     assert [problems.train(position).env_id for position in range(4)] == ["rlvr/Arithmetic-v0", "rlvr/MazeWalk-v0"] * 2

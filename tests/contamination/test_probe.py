@@ -16,7 +16,7 @@ def test_a_text_is_cut_after_whole_words():
 
 
 def test_rules_that_rows_share_are_never_asked_for():
-    rows = [(each.id, each.prompt) for each in generate("graphcoloring", 20)]
+    rows = [(each.id, each.prompt) for each in generate("graphcoloring", 20, difficulty=3)]
     rests = [cut.rest for cut in cuts_of("data", rows, [80])]
     assert len(set(rests)) == len(rests) == 20 and not any("Put your" in rest for rest in rests)
 

@@ -2,7 +2,6 @@
 
 from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 from rlvr_envs.worlds.games.game import Game
-from rlvr_generators.games.codes import MOST_CODES, all_codes, sure_guess
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
 
 _MOST_PLANNED, _TURNS_PLANNED = 100, 3
@@ -33,6 +32,9 @@ class MastermindWorld(Game[MastermindChecker]):
 
     def _sure_code(self) -> str | None:
         """Where few codes fit, one that is sure to win in the turns left, which a merely fitting guess may not."""
+        # Only a demonstration needs the solver, and scoring must import no generator.
+        from rlvr_generators.games.codes import MOST_CODES, all_codes, sure_guess
+
         letters, length = self.rules.letters, len(self.rules.secret)
         turns_left = self.max_turns + len(self.rules.openings) - len(self.clues)
         if len(letters) ** length > MOST_CODES or turns_left > _TURNS_PLANNED:

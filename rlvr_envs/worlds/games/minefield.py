@@ -1,8 +1,6 @@
 """The world of MinesweeperGame."""
 
 from rlvr_envs.worlds.games.game import Game
-from rlvr_generators.games.sweeping import Sweep
-from rlvr_generators.planning.pushing import cells_in
 from rlvr_verifiers.reading.cells import Place
 from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker
 
@@ -27,6 +25,10 @@ class MinesweeperGameWorld(Game[MinesweeperGameChecker]):
         return ", ".join(map(str, sorted(self.rules.counts.keys() - self.rules.opened(self.named))))
 
     def demonstration(self) -> str:
+        # Only a demonstration needs the solver, and scoring must import no generator.
+        from rlvr_generators.games.sweeping import Sweep
+        from rlvr_generators.planning.pushing import cells_in
+
         sweep = Sweep(size := self.rules.size)
         for row, column in self.rules.opened(self.named):
             sweep.see((row - 1) * size + column - 1, self.rules.counts[row, column])
