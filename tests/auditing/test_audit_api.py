@@ -17,8 +17,11 @@ def test_python_and_the_command_find_the_same(rlvr):
             level["findings"] = [finding for finding in level["findings"] if finding["check"] != "speed"]
         return report
 
-    result = audit(["maze:3-4", "arithmetic"], difficulty=[2], quick=True, knobs={"moves": 8})
-    printed = rlvr("audit", "maze:3-4", "arithmetic", "-d", 2, "--quick", "-k", "moves=8", "--json")
+    checks = ["oracle,strategies,measure,speed"]
+    result = audit(["maze:3-4", "arithmetic"], difficulty=[2], draws=10, checks=checks, knobs={"moves": 8})
+    printed = rlvr(
+        "audit", "maze:3-4", "arithmetic", "-d", 2, "--draws", 10, "--checks", *checks, "-k", "moves=8", "--json"
+    )
     assert without_times(json.loads(json.dumps(result.to_dict()))) == without_times(json.loads(printed.stdout))
     assert (result.passed, bool(result), printed.returncode) == (False, False, 1)
     [failure] = result.failures

@@ -224,6 +224,6 @@ def test_a_difficulty_that_no_env_takes_is_pointed_out(rlvr, caplog, envs, notes
     generate(envs, 1)
     generate(envs, 1, difficulty=0)
     ProblemSet(envs, difficulty=0)
-    audit(envs, difficulty=0, quick=True)
+    audit(envs, difficulty=0, quick=True, checks=["oracle"])
     rlvr("generate", *envs, "-n", 2, "-d", 0)
     assert caplog.text.count("difficulty has no effect") == notes

@@ -156,7 +156,7 @@ def test_env_arguments_override_a_rows_own_only_when_given():
         ({"difficulty": -1}, "difficulty must be 0 to 9"),
         ({"difficulty": 2.5}, "difficulty must be 0 to 9"),
         ({"difficulty": True}, "difficulty must be 0 to 9"),
-        ({"size": 5}, "4, 6, 9, 16"),
+        ({"size": 5}, "4, 6, 9, 12, 16"),
         ({"blanks": "many"}, "blanks must be 1 to 156"),
         ({"size": 4, "blanks": 13}, "at most 12 for size 4"),
         ({"split": "dev"}, "'train', 'validation', 'test'"),

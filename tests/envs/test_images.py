@@ -68,7 +68,9 @@ def test_groups_leave_the_vision_envs_out():
 
 
 def test_an_audit_without_names_covers_them(rlvr, monkeypatch):
-    monkeypatch.setattr("rlvr_envs.auditing.run.audit_env", lambda env_id, settings: print(env_id) or [])
+    monkeypatch.setattr(
+        "rlvr_envs.auditing.run._watched_audit", lambda processes, env_id, settings: print(env_id) or []
+    )
     assert set(VISION) < set(rlvr("audit", "-d", 0).stdout.split())
 
 

@@ -53,7 +53,7 @@ def test_one_id_for_two_questions_is_no_pair(evaluate, rlvr):
 
 
 def test_results_of_format_1_still_open(evaluate, rlvr):
-    evaluate(perfect, "arithmetic", "-d", 0, "-n", 3, "--samples", 2)
+    evaluate(perfect, "--data", OLD / "problems.jsonl", "--samples", 2)
     found = json.loads(rlvr("compare", OLD, "run", "--json").stdout)["overall"]
     assert (found["a"], found["b"]) == (json.loads((OLD / "results.json").read_text())["overall"]["accuracy"], 1)
 

@@ -258,7 +258,7 @@ def test_a_bad_recipe_is_one_line(rlvr, recipe, message):
         ("--shard 2/2 -o d", "0 to N - 1"),
         ("--max-prompt-tokens 9", "--tokenizer"),
         ("--test 2 --hold-out maze -o d", "everything is held out"),
-        ("--test 2 --hold-out 3 -k moves=6 -k size=9 -o d", "held out"),
+        ("--test 2 --hold-out 3 -k moves=6 -k size=9 -k bends=2 -k loops=0 -o d", "held out"),
         ("--train 2 --held-out 2 -o d", "--hold-out"),
         ("--against missing.jsonl -o d", "cannot read missing.jsonl"),
         ("--salt env:NOT_SET_ANYWHERE", "not set"),

@@ -140,7 +140,7 @@ def test_a_new_revision_lets_a_released_task_move_once_until_the_next_release(pr
 def test_a_shortcut_that_wins_is_refused_or_else_listed(project, monkeypatch):
     register(NEW, Fresh)
     change(monkeypatch, Fresh, answer="7", verifier=Number(7))
-    brief = {"quick": True, "max_seconds": 60, "difficulty": "2-3"}
+    brief = {"quick": True, "max_seconds": 60, "difficulty": "2-3", "checks": ["constant,measure,speed"]}
     with pytest.raises(Refusal, match="always '7' wins"):
         refresh([OLD, NEW], **brief)
     refresh([OLD, NEW], allow_misses=True, **brief)

@@ -52,7 +52,7 @@ def test_neighbouring_seeds_are_unrelated():
 
 def test_a_level_is_only_a_preset_and_the_format_only_wording():
     expected = ids(generate("Zebra", 5, difficulty=3))
-    assert ids(generate("Zebra", 5, difficulty=0, houses=4, attributes=4)) == expected
+    assert ids(generate("Zebra", 5, difficulty=0, houses=5, attributes=4)) == expected
     assert ids(generate("Zebra", 5, difficulty=3, answer_format="plain", reward="dense")) == expected
 
 

@@ -62,7 +62,7 @@ def cases():
     """For each env with a written answer: a problem, and another problem's answer that is wrong for it."""
     found = []
     for env_id in ALL:
-        problem, *others = rlvr_envs.generate(env_id, 1 if env_id in CODE else 4, difficulty=1)
+        problem, *others = rlvr_envs.generate(env_id, 1 if env_id in CODE else 8, difficulty=1)
         verifier = spec_of(problem).verifier
         if isinstance(verifier, TextVerifier) and others and verifier.kind not in ("calls", "changes", "itinerary"):
             found.append((problem, next(each.answer for each in others if not verifier.is_right(each.answer))))
