@@ -1,4 +1,4 @@
-"""Problems per second beside reasoning-gym, on the train split. Needs `pip install reasoning-gym`."""
+"""Problems per second of CPU time beside reasoning-gym, on the train split. Needs `pip install reasoning-gym`."""
 
 import argparse
 import re
@@ -110,7 +110,7 @@ CHEAP_TASKS = [
         {"min_num_vertices": 10, "max_num_vertices": 10, "edge_probability": 0.4},
     ),
 ]
-# Alike in kind and size, but not in every rule. They get as many problems as the search tasks.
+# Alike in kind and size, but not in every rule.
 SIMILAR_TASKS = [
     Pair("NQueens", {"size": 8, "given": 4}, "n_queens", {"n": 8, "min_remove": 4, "max_remove": 4}),
     Pair("Kakurasu", {"rows": 5, "columns": 5}, "kakurasu", {"min_rows": 5, "min_cols": 5, "p_ones": 0.5}),
@@ -133,6 +133,8 @@ SIMILAR_TASKS = [
     ),
     Pair("ObjectCounting", {"sentences": 8}, "leg_counting", {}),
 ]
+SLOW_IN_THE_PEER = ("Game24", "Integral", "KnightsKnaves", "PolynomialRoots")
+"""reasoning-gym searches or calls SymPy for these, so they would flatter the mean of the cheap tasks."""
 
 
 def race(pair: Pair, count: int, rounds: int) -> tuple[float, float, list[Problem], list[dict[str, Any]]]:
@@ -141,11 +143,11 @@ def race(pair: Pair, count: int, rounds: int) -> tuple[float, float, list[Proble
     for number in range(rounds + 1):
         size, seed = count if number else 2, number * 10**6
         dataset = reasoning_gym.create_dataset(pair.peer, size=size, seed=seed, **pair.peer_config)
-        started = time.perf_counter()
+        started = time.process_time()
         items += list(dataset)
-        middle = time.perf_counter()
+        middle = time.process_time()
         problems += rlvr_envs.generate(pair.env, size, seed=seed, **pair.knobs)
-        our_rates.append(size / (time.perf_counter() - middle))
+        our_rates.append(size / (time.process_time() - middle))
         peer_rates.append(size / (middle - started))
     return median(our_rates[1:]), median(peer_rates[1:]), problems, items
 
@@ -164,23 +166,28 @@ def main() -> None:
     print(f"rlvr-envs {rlvr_envs.__version__}, reasoning-gym {version('reasoning-gym')}\n")
     print("| task | ours /s | theirs /s | ratio | hardness | ours | theirs |")
     print("| --- | ---: | ---: | ---: | --- | ---: | ---: |")
-    ratios = []
+    ratios, cheap_ratios = [], []
     for pair in SEARCH_TASKS + CHEAP_TASKS + SIMILAR_TASKS:
         if args.envs and pair.env not in args.envs:
             continue
-        ours, theirs, problems, items = race(pair, args.count * (10 if pair in CHEAP_TASKS else 1), args.rounds)
+        is_cheap = pair not in SEARCH_TASKS and pair.env not in SLOW_IN_THE_PEER
+        ours, theirs, problems, items = race(pair, args.count * (10 if is_cheap else 1), args.rounds)
         grades = ["", ""]
+        if is_cheap:
+            cheap_ratios.append(ours / theirs)
         if pair.ours and pair.theirs:
             ratios.append(ours / theirs)
             grades = [
                 mean_and_error(list(map(pair.ours, problems[: args.graded]))),
                 mean_and_error(list(map(pair.theirs, items[: args.graded]))),
             ]
-        cells = [pair.env, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}", pair.hardness, *grades]
+        cells = [pair.env, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}", pair.hardness, *grades]
         print(f"| {' | '.join(cells)} |", flush=True)
     if ratios:
         mean, lowest = geometric_mean(ratios), min(ratios)
         print(f"\nSearch tasks: geometric mean {mean:.1f} (target 10), lowest {lowest:.1f} (target 3)")
+    if cheap_ratios:
+        print(f"Cheap tasks: geometric mean {geometric_mean(cheap_ratios):.2f} (target 0.5)")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from scripts.update_tasks import Refusal, short_name
 from scripts.update_tasks.audit_results import CHECKS, EXEMPTIONS, MISSES, STRATEGIES, Lines
 
 _MAY_BE_MISSED = (*SHORTCUT_CHECKS, "variety")
+_OF_TRIALS = ("constant", "copy", "surface", "strategies", "dense")
 _GUESSES = ("constant", "copy", "hedge")
 
 
@@ -68,7 +69,7 @@ def _misses(report: LevelReport) -> Iterator[str]:
         richest = max(report.trials, key=lambda trial: trial.dense_reward)
         if richest.dense_reward > LIMIT:
             yield f'"{richest.rule}" averages {richest.dense_reward:.3f} of dense reward, against a limit of {LIMIT}'
-    yield from (str(finding.failure) for finding in report.failures if finding.check in ("trend", "variety"))
+    yield from (str(finding.failure) for finding in report.failures if finding.check not in _OF_TRIALS)
 
 
 def _check_cells(result: AuditResult) -> list[str]:

@@ -17,9 +17,9 @@ _LINE = re.compile(r"^(?:\| ([A-Z]\w+) \|.*|- ([A-Z]\w+), level .*)$", re.MULTIL
 _INTRODUCTION = f"""\
 # Audit results
 
-This page has what [the audit](audit.md) finds in each built-in env. A full audit draws {FULL_DRAWS:,} train problems at each of
-levels 0 to 9, and the column "problems" says how many these figures are from. On 60 problems, a rate near 10% is good
-to about 8 points, and one near 25% to about 11. A dash is a figure that was not recorded.
+This page has what [the audit](audit.md) finds in each built-in env. A full audit draws {FULL_DRAWS:,} train
+problems at each of levels 0 to 9, and the column "problems" says how many these figures are from. On 60 problems, a
+rate near 10% is good to about 8 points, and one near 25% to about 11. A dash is a figure that was not recorded.
 `{COMMAND}` writes this page.
 """
 _HEADS = {
@@ -50,8 +50,8 @@ prompt, and the learned model. They are measured on half of the problems. |
 | swap | From level 2, what another problem's answer wins. |
 | repeats | From level 3, the ids that repeat. |
 | measure | The median of the env's [measure of difficulty](../gallery.md), at the lowest and the highest of them. |
-| ms | The time to make one problem, at the 99th percentile, on two cores that were shared with other work. The \
-limit is 1 second, unless the row gives another. |
+| ms | The time to make one problem, at the 99th percentile, which in a small sample is the slowest problem. \
+It is from two cores that were shared with other work. The limit is 1 second, unless the row gives another. |
 
 | env | levels | constant % | copy % | surface % | swap % | repeats % | measure | ms |
 | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
