@@ -99,7 +99,7 @@ def fewer_wrong_replies(monkeypatch):
 @pytest.mark.parametrize("env_id", ALL)
 def test_every_env_passes_a_brief_audit(env_id, monkeypatch, no_second_process, fewer_wrong_replies):
     """The golden hashes already show that another process gets the same problems."""
-    levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 20)  # Running code takes long.
+    levels, draws = ((3,), 10) if env_id in CODE + AGENTS else ((3, 4), 30)  # Running code takes long.
     # Level 4 is there to be compared with level 3, so it is spared the checks that try many wrong replies.
     guesses = ((guessing, "constant"), (guessing, "copy"), (hedging, "hedge"), (surface, "surface"))
     for module, name in ((rewards, "junk"), *guesses, (strategies, "strategies")):
