@@ -28,7 +28,11 @@ def audited_lines(env_id: str, allow_misses: bool = False, **settings: Any) -> L
 def lines_of(name: str, result: AuditResult) -> Lines:
     return {
         STRATEGIES: [_row(name, f"{result.settings.draws:,}", *_strategy_cells(result))],
-        MISSES: [f"- {name}, level {level.difficulty}: {miss}." for level in result.levels for miss in _misses(level)],
+        MISSES: [
+            f"- {name}, level {level.difficulty}: {miss}."
+            for level in result.levels
+            for miss in _misses(level, result.settings.max_seconds)
+        ],
         EXEMPTIONS: [
             f"- {name}, level {finding['difficulty']}, {finding['check']}: {finding['exemption']}"
             for finding in result.findings
@@ -54,7 +58,7 @@ def _strategy_cells(result: AuditResult) -> list[str]:
     return [rule, *(f"{100 * trials[level].win_rate:.0f}" if level in trials else "-" for level in shown), *worst]
 
 
-def _misses(report: LevelReport) -> Iterator[str]:
+def _misses(report: LevelReport, max_seconds: float) -> Iterator[str]:
     level, exempt = report.difficulty, {finding.check for finding in report.findings if finding.exemption}
     over = []
     for trial in report.trials:
@@ -70,6 +74,9 @@ def _misses(report: LevelReport) -> Iterator[str]:
         if richest.dense_reward > LIMIT:
             yield f'"{richest.rule}" averages {richest.dense_reward:.3f} of dense reward, against a limit of {LIMIT}'
     yield from (str(finding.failure) for finding in report.failures if finding.check not in _OF_TRIALS)
+    for finding in report.findings:
+        if finding.check == "speed" and not finding.failure and (finding.value or 0) > max_seconds:
+            yield f"the slowest problems take {finding.value:.2f} s, against a limit of {max_seconds:g} s"
 
 
 def _check_cells(result: AuditResult) -> list[str]:
