@@ -9,6 +9,7 @@ from rlvr_envs.auditing.findings import Finding, Trial, is_over, lower_bound, up
 from rlvr_envs.auditing.sample import Sample
 from rlvr_envs.core.problem import Problem, with_scoring
 from rlvr_envs.episodes.episode import begin
+from rlvr_envs.sources.selection import DEFAULT_LEVEL
 from rlvr_envs.sources.source import Drawn
 from rlvr_generators.identity import derive_seed
 from rlvr_generators.rng import Rng
@@ -17,7 +18,7 @@ from rlvr_verifiers.extraction import marked
 from rlvr_verifiers.verdict import Verdict
 
 LIMIT, TOP_LIMIT = 0.25, 0.1
-DEFAULT_LEVEL, DEEP_LEVEL, TOP_LEVEL = 2, 5, 9
+DEEP_LEVEL, TOP_LEVEL = 5, 9
 _NEVER_HONEST = ("omission", "learned")
 """These families are limited from the default level. Below the deep levels, another simple method may be the skill."""
 _GAVE_UP = Verdict(False, 0.0, "no_answer", None, "The strategy gave up.")

@@ -96,9 +96,9 @@ class Source:
         """The instance at one position of the stream, and the draws that it took."""
         rng = self._rng_at(seed, index)
         for draws in range(1, MAX_DRAWS + 1):
-            draft, split, split_key, is_own_key = self._draw(rng)
+            draft, split, split_key, key = self._draw(rng)
             if split == self.split:
-                return Drawn(draft, self._id_of(draft, split_key if is_own_key else None), split, split_key), draws
+                return Drawn(draft, self._id_of(draft, key), split, split_key), draws
         raise self.used_up()
 
     def used_up(self) -> GenerationError:
@@ -108,8 +108,8 @@ class Source:
         """Instances of every split. Each position has a random source of its own."""
         rng = self._rng_at(seed, index)
         while True:
-            draft, split, split_key, is_own_key = self._draw(rng)
-            yield Drawn(draft, self._id_of(draft, split_key if is_own_key else None), split, split_key)
+            draft, split, split_key, key = self._draw(rng)
+            yield Drawn(draft, self._id_of(draft, key), split, split_key)
 
     def finish(self, drawn: Drawn) -> Problem:
         draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
@@ -133,12 +133,12 @@ class Source:
     def _rng_at(self, seed: int, index: int) -> Rng:
         return Rng(seed_in(digest_of_json(f'"{self._settings_key}",{whole_number("seed", seed)},{index}')))
 
-    def _draw(self, rng: Rng) -> tuple[Draft, str, bytes, bool]:
-        """A draft, its split, the hash of its invariant, and whether that is the hash of its identity too."""
+    def _draw(self, rng: Rng) -> tuple[Draft, str, bytes, bytes | None]:
+        """A draft, its split, the hash of its invariant, and the hash of its identity if that is the same one."""
         draft = self.task.generate(rng)
         invariant = self.task.invariant(draft.identity)
         split_key = digest(self._namespace, invariant)
-        return draft, draft.split or split_of(split_key), split_key, invariant is draft.identity
+        return draft, draft.split or split_of(split_key), split_key, split_key if invariant is draft.identity else None
 
     def _id_of(self, draft: Draft, key: bytes | None) -> str:
         key = key or digest(self._namespace, draft.identity)

@@ -8,7 +8,8 @@ from rlvr_envs.auditing.findings import CHECKS as ALL_CHECKS
 from rlvr_envs.auditing.findings import SHORTCUT_CHECKS, LevelReport
 from rlvr_envs.auditing.guessing import MAX_WIN_RATE
 from rlvr_envs.auditing.result import AuditResult, failure_lines, ranked_rules
-from rlvr_envs.auditing.strategies import DEEP_LEVEL, DEFAULT_LEVEL, LIMIT, TOP_LEVEL, win_limit
+from rlvr_envs.auditing.strategies import DEEP_LEVEL, LIMIT, TOP_LEVEL, win_limit
+from rlvr_envs.sources.selection import DEFAULT_LEVEL
 from scripts.update_tasks import Refusal, short_name
 from scripts.update_tasks.audit_results import CHECKS, EXEMPTIONS, MISSES, STRATEGIES, Lines
 
