@@ -49,10 +49,13 @@ class Draft:
     """The partial credit that the best cheap rule earns here, from 0 to 1. Dense reward pays only what is above it."""
 
 
+ExemptCheck = Literal["variety", "surface", "strategies", "dense"]
+
+
 class Exemption(NamedTuple):
     """A limit of the audit that a task cannot meet by its nature. The audit still shows the figure, with the reason."""
 
-    check: Literal["variety", "surface", "strategies", "dense"]
+    check: ExemptCheck
     levels: Collection[int]
     reason: str
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import get_args
 
 from rlvr_envs.auditing import guessing, hedging, instances, rewards, stability, strategies, surface, symmetry
 from rlvr_envs.auditing.findings import AuditSettings, Finding, LevelReport, Trial
@@ -10,10 +11,9 @@ from rlvr_envs.auditing.sample import Sample
 from rlvr_envs.auditing.watchdog import Watchdog
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.source import Source
-from rlvr_generators.task import Exemption
+from rlvr_generators.task import ExemptCheck, Exemption
 
 _NEED_A_CENSUS = {"variety", "splits", "symmetry"}
-_MAY_BE_EXEMPT = {"variety", "surface", "strategies", "dense"}
 
 
 def audit_env(env_id: str, settings: AuditSettings, patience: float | None = None) -> list[LevelReport]:
@@ -68,7 +68,7 @@ def _guarded(name: str, check: Callable[[Sample], Finding], sample: Sample) -> F
 
 def _excused(finding: Finding, level: int, exemptions: Sequence[Exemption]) -> Finding:
     for check, levels, reason in exemptions:
-        if finding.failure and check == finding.check and check in _MAY_BE_EXEMPT and level in levels:
+        if finding.failure and check == finding.check and check in get_args(ExemptCheck) and level in levels:
             return replace(finding, failure=None, exemption=f"{finding.failure}. {reason}")
     return finding
 

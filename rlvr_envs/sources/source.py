@@ -3,7 +3,7 @@
 import json
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.task import Draft, GenerationError, Task
 from rlvr_verifiers.code.base import CodeVerifier
 from rlvr_verifiers.errors import UsageError, require_choice, whole_number
-from rlvr_verifiers.extraction import reply_giving
+from rlvr_verifiers.extraction import marked, reply_giving
 from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat, RewardMode, Spec
 
 MAX_DRAWS = 10_000
@@ -28,6 +28,16 @@ MAX_DRAWS = 10_000
 
 def play_settings(entry: Entry) -> list[str]:
     return [name for name in PLAY_SETTINGS if entry.has_tools and name not in knobs_of(entry.task_class())]
+
+
+def _with_example(instruction: str, example: str) -> str:
+    gap = "\n" if "\n" in example else " "
+    return f"{instruction}{gap}{example}"
+
+
+@lru_cache(maxsize=256)
+def _answer_ending(instruction: str, example: str, answer_format: AnswerFormat) -> str:
+    return _with_example(instruction, marked(example, answer_format))
 
 
 class Drawn(NamedTuple):
@@ -148,9 +158,10 @@ class Source:
     def _ending(self, draft: Draft, answer_format: AnswerFormat) -> str:
         if answer_format == "plain" and draft.verifier.reads_whole_reply:
             return WHOLE_REPLY_INSTRUCTION
-        example = reply_giving(draft.example or self.task.example, draft.verifier, answer_format)
-        gap = "\n" if "\n" in example else " "
-        return f"{CODE_INSTRUCTION if isinstance(draft.verifier, CodeVerifier) else self._instruction}{gap}{example}"
+        example = draft.example or self.task.example
+        if isinstance(draft.verifier, CodeVerifier):
+            return _with_example(CODE_INSTRUCTION, reply_giving(example, draft.verifier, answer_format))
+        return _answer_ending(self._instruction, example, answer_format)
 
     def _image(self, draft: Draft) -> str:
         image, size = draft.image, self.task.image_size
