@@ -12,10 +12,15 @@ from rlvr_generators.strategies.base import Strategy
 __all__ = ["Constraint", "Network", "all_different", "count_of", "mask_of", "one_of", "propagation", "values_in"]
 
 Facts = TypeVar("Facts")
+_Changes = Sequence[tuple[int, int]]
+"""Variables, each with its new mask."""
 
 
 class Constraint(NamedTuple):
-    """`narrow` takes the masks of the `variables`, and returns them without the values that it rules out."""
+    """`narrow` takes the masks of the `variables`, and returns them without the values that it rules out.
+
+    Its results are remembered, so they must follow from the masks alone.
+    """
 
     variables: Sequence[int]
     narrow: Callable[[list[int]], Sequence[int]]
@@ -40,11 +45,24 @@ def one_of(variables: Sequence[int], rows: Iterable[Sequence[int]]) -> Constrain
         for column, value in zip(rows_with, row, strict=True):
             column[1 << value] = column.get(1 << value, 0) | 1 << number
 
+    columns = [list(column.items()) for column in rows_with]
+
     def narrow(masks: list[int]) -> list[int]:
         possible = -1
-        for mask, column in zip(masks, rows_with, strict=True):
-            possible &= sum([having for bit, having in column.items() if bit & mask])
-        return [sum([bit for bit, having in column.items() if having & possible]) for column in rows_with]
+        for mask, column in zip(masks, columns, strict=True):
+            fitting = 0
+            for bit, having in column:
+                if bit & mask:
+                    fitting |= having
+            possible &= fitting
+        narrowed = []
+        for column in columns:
+            kept = 0
+            for bit, having in column:
+                if having & possible:
+                    kept |= bit
+            narrowed.append(kept)
+        return narrowed
 
     return Constraint(variables, narrow, is_exact=True)
 
@@ -87,15 +105,18 @@ class Network:
 
     def __init__(self, masks: Sequence[int], constraints: Sequence[Constraint]) -> None:
         self.masks, self.constraints = list(masks), constraints
-        self._about: list[list[int]] = [[] for _ in masks]
+        self._about: list[dict[int, None]] = [{} for _ in masks]
         for number, constraint in enumerate(constraints):
             for variable in constraint.variables:
-                self._about[variable].append(number)
+                self._about[variable][number] = None
+        self._changes: list[dict[tuple[int, ...], _Changes | None]] = [{} for _ in constraints]
 
     def propagated(self) -> list[int]:
         """The masks once no constraint narrows any further."""
         masks = self.masks.copy()
-        self._narrow(masks, range(len(self.constraints)))
+        if not self._narrow(masks, range(len(self.constraints)), strict=True):
+            masks = self.masks.copy()
+            self._narrow(masks, range(len(self.constraints)))
         return masks
 
     def guessed(self, rng: Rng, start: Sequence[int] | None = None) -> list[int]:
@@ -114,6 +135,11 @@ class Network:
         masks[variable] = 1 << value
         self._narrow(masks, self._about[variable])
 
+    def suppose(self, masks: list[int], variable: int, allowed: int) -> bool:
+        """Keep a variable to the `allowed` mask, and narrow the `masks` in place. False if a constraint then fails."""
+        masks[variable] &= allowed
+        return self._narrow(masks, self._about[variable], strict=True)
+
     def odds(self, solution: Sequence[int], rng: Rng, start: Sequence[int], enough: int) -> int:
         """One run of `guessed` finds this solution once in so many times. Counting stops at `enough`."""
         masks, odds = list(start), 1
@@ -122,7 +148,7 @@ class Network:
             odds *= masks[variable].bit_count()
             if odds >= enough:
                 break
-            self.assign(masks, variable, solution[variable])
+            self.suppose(masks, variable, 1 << solution[variable])
         return odds
 
     def solutions(self, rng: Rng, splits: int | None = None) -> Iterator[list[int]]:
@@ -142,25 +168,36 @@ class Network:
 
     def _narrow(self, masks: list[int], first: Iterable[int], strict: bool = False) -> bool:
         """A constraint that can no longer hold is passed over, as by a player who presses on, unless `strict`."""
-        waiting = dict.fromkeys(first)
+        waiting, about = dict.fromkeys(first), self._about
         while waiting:
-            number = waiting.popitem()[0]
-            variables, narrow, is_exact = self.constraints[number]
-            before = [masks[variable] for variable in variables]
-            after = narrow(before)
-            if after == before:
-                continue
-            if not all(after):
-                if strict:
-                    return False
-                continue
-            for variable, old, new in zip(variables, before, after, strict=True):
-                if new != old:
-                    masks[variable] = new
-                    waiting.update(dict.fromkeys(self._about[variable]))
-            if is_exact:
-                waiting.pop(number, None)
+            # The oldest first takes fewer steps. The order decides the result only if a constraint is passed over.
+            number = next(iter(waiting) if strict else reversed(waiting))
+            del waiting[number]
+            constraint, known = self.constraints[number], self._changes[number]
+            before = tuple([masks[variable] for variable in constraint.variables])
+            if before not in known:
+                known[before] = _changes(constraint, list(before))
+            if changes := known[before]:
+                for variable, mask in changes:
+                    masks[variable] = mask
+                    waiting |= about[variable]
+                if constraint.is_exact:
+                    del waiting[number]
+            elif strict and changes is None:
+                return False
         return True
+
+
+def _changes(constraint: Constraint, before: list[int]) -> _Changes | None:
+    """None if the constraint can no longer hold."""
+    after = constraint.narrow(before)
+    if after == before:
+        return ()
+    if not all(after):
+        return None
+    return [
+        (variable, new) for variable, old, new in zip(constraint.variables, before, after, strict=True) if new != old
+    ]
 
 
 def _tightest(masks: Sequence[int]) -> list[int]:
