@@ -79,6 +79,8 @@ class ChainedProblems(Task):
 
     def _keys(self, rng: Rng, part: Draft) -> list[re.Match[str]]:
         """A few numbers to try, none so small that it is easily guessed."""
+        if "greatest common divisor" in part.question:
+            return []  # Whatever m is, the answer is one of the few divisors of the other number.
         keys = list(_FIRST_TERM.finditer(part.question)) or _KEY.finditer(part.question)
         return rng.shuffled(key for key in keys if abs(int(key[0])) >= 10 * self.part_level)[:3]
 

@@ -65,6 +65,25 @@ def _worked_back(chain: Chain, rng: Rng) -> str | None:
     return _followed(chain.links[place + 1 :], chain.links[place].answer(m))
 
 
+def _from_few_answers(chain: Chain, rng: Rng) -> str | None:
+    """Guesses the answer of the link that allows the fewest, and is honest from there.
+
+    It passes over small answers, which the longer chains avoid.
+    """
+    least, starts = 12 * len(chain.links), []
+    for place, link in enumerate(chain.links):
+        text = link.before + link.after
+        if "greatest common divisor" in text:
+            other = int(re.findall("[0-9]+", text)[0])
+            starts.append((place, [number for number in range(least, 3 * least) if other % number == 0]))
+        elif "that leaves" not in text and (moduli := re.findall("divided by ([0-9]{1,4})\\b", text)):
+            starts.append((place, list(range(least, int(moduli[0])))))
+    if not (starts := [start for start in starts if start[1]]):
+        return None
+    place, answers = min(starts, key=lambda start: len(start[1]))
+    return _followed(chain.links[place + 1 :], rng.choice(answers))
+
+
 def _without_the_answer_before(chain: Chain, rng: Rng) -> str | None:
     return _followed(chain.links[-1:], rng.below(2))
 
@@ -80,4 +99,5 @@ STRATEGIES = (
     Strategy("take the answer before the last as 0 or 1", "omission", _without_the_answer_before),
     Strategy("ignore what is added to each answer", "omission", _without_offsets),
     Strategy("work back from an offset", "surface", _worked_back),
+    Strategy("guess a divisor or a small remainder, and go on from there", "surface", _from_few_answers),
 )
