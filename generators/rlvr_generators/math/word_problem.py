@@ -12,10 +12,10 @@ from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.math.word_problem import (
     KINDS,
     MISREADINGS,
-    STRATEGIES,
     Statement,
     Story,
     misread_answers,
+    strategies,
 )
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.vocabulary import PEOPLE
@@ -23,6 +23,8 @@ from rlvr_generators.wording import spaced
 from rlvr_verifiers.general.numbers import Labelled
 
 _GOODS = ("apples", "books", "coins", "marbles", "shells", "stamps")
+_BOTH_WAYS = ("more", "less", "minus", "times forwards", "times backwards", "sum forwards", "sum backwards")
+"""What a long chain holds. Few statements fit backwards by chance, so a reader who never divides would often win."""
 
 
 @dataclass(frozen=True)
@@ -60,19 +62,25 @@ class WordProblem(Task):
 
     def _chain(self, rng: Rng) -> tuple[Story, list[int]]:
         """The needed statements, and the value of each quantity. A long enough chain needs every kind of statement."""
-        needed, misreadings = (KINDS, MISREADINGS) if self.steps > len(KINDS) else ((), ())
+        needed = _BOTH_WAYS if self._runs_both_ways else KINDS if self.steps > len(KINDS) else ()
+        misreadings = MISREADINGS if needed else ()
         for _ in self.attempts():
             values = [rng.between(2, 99)]
             kinds = rng.shuffled([*needed, *[""] * (self.steps - 1 - len(needed))])
             statements = [_next(rng, values, one, kind) for one, kind in enumerate(kinds)]
             chain = Story(0, values[0], statements, self.steps - 1)
-            has_every_kind = {statement.kind() for statement in statements}.issuperset(needed)
+            found = {name for new, statement in enumerate(statements, 1) for name in _kinds_of(statement, new)}
+            has_every_kind = found.issuperset(needed)
             if has_every_kind and _all_matter(statements) and values[-1] not in misread_answers(chain, misreadings):
                 break
         return chain, values
 
+    @property
+    def _runs_both_ways(self) -> bool:
+        return self.steps > len(_BOTH_WAYS)
+
     def strategies(self) -> Sequence[Strategy]:
-        return STRATEGIES
+        return strategies(self._runs_both_ways)
 
     def invariant(self, identity: Story) -> object:
         """The numbers that are needed, whatever their order and whichever way they are stated."""
@@ -90,6 +98,8 @@ def _next(rng: Rng, values: list[int], one: int, kind: str = "") -> Statement:
     new = len(values)
     other = (one + rng.between(1, max(1, new - 1))) % new
     a, b, small, large = values[one], values[other], rng.between(2, 5), rng.between(2, 40)
+    if kind == "times backwards":
+        small = rng.choice([factor for factor in range(2, 6) if a % factor == 0] or [small])
     options = [
         (Statement(new, one, large), a + large),
         (Statement(new, one, -large), a - large),
@@ -106,10 +116,16 @@ def _next(rng: Rng, values: list[int], one: int, kind: str = "") -> Statement:
         ]
     options = [option for option in options if 0 < option[1] < 5_000]
     if kind:
-        options = [option for option in options if option[0].kind() == kind] or options
+        options = [option for option in options if kind in _kinds_of(option[0], new)] or options
     statement, value = rng.choice(options)
     values.append(value)
     return statement
+
+
+def _kinds_of(statement: Statement, new: int) -> tuple[str, str]:
+    """Its kind, alone and with the way in which it is read to find the quantity `new`."""
+    kind = statement.kind()
+    return kind, f"{kind} {'forwards' if statement.subject == new else 'backwards'}"
 
 
 def _all_matter(chain: list[Statement]) -> bool:

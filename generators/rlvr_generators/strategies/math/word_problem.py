@@ -11,6 +11,7 @@ from rlvr_generators.strategies.omission import omissions
 KINDS = ("more", "less", "times", "sum", "minus")
 """Of statement, by the word that marks each."""
 _WITHOUT = {kind: f"what {kind!r} does" for kind in KINDS}
+_DIRECTION_OF = {kind: f"which way {kind!r} runs" for kind in ("times", "sum")}
 MISREADINGS = ("which way a statement runs", "the sign of 'less'", *_WITHOUT.values())
 
 
@@ -59,7 +60,7 @@ def _in_order(story: Story) -> Iterator[tuple[Statement, int]]:
 def _worked(steps: Iterable[tuple[Statement, int]], values: dict[int, int | Fraction], ignored: str = "") -> None:
     for statement, unknown in steps:
         subject, one, constant, factor, sign, other = statement
-        if ignored == "which way a statement runs" and unknown == one:
+        if unknown == one and ignored in ("which way a statement runs", _DIRECTION_OF.get(statement.kind())):
             subject, one = one, subject
         elif ignored == "the sign of 'less'":
             constant = abs(constant)
@@ -93,7 +94,6 @@ def _last_steps(story: Story, rng: Rng) -> str:
     return str(values[story.asked])
 
 
-STRATEGIES = (
-    *omissions(_ignoring, *MISREADINGS, "the stated value"),
-    Strategy("ignore the first half of the chain", "omission", _last_steps),
-)
+def strategies(runs_both_ways: bool) -> list[Strategy]:
+    kinds = [*MISREADINGS, "the stated value", *(_DIRECTION_OF.values() if runs_both_ways else ())]
+    return [*omissions(_ignoring, *kinds), Strategy("ignore the first half of the chain", "omission", _last_steps)]
