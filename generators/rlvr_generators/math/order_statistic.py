@@ -1,5 +1,6 @@
 """Order statistic."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,12 +9,14 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.math import order_statistic
-from rlvr_generators.task import Draft, Task
+from rlvr_generators.task import Draft, Exemption, Task
 from rlvr_generators.wording import listed, ordinal
 from rlvr_verifiers.general.number import Number
 
 _LONGEST_EASY_LIST = 6
 _CLUSTER_SIZE = 24
+_LEAST_FOR_FULL_GROUPS = 96
+"""From this count, the answer is among ten numbers that differ only in the last digit. Shorter lists have too few."""
 _RAISED_COUNTS = {2: 36, 3: 48, 4: 64}
 """By level. In a shorter list, the same quantile of two thirds of it is too often the answer."""
 
@@ -27,6 +30,14 @@ class OrderStatistic(Task):
     example = "7"
     measure_name = "comparisons by repeated scanning (count times rank)"
     max_level = 11
+    exemptions = (
+        Exemption(
+            "strategies",
+            range(9, max_level + 1),
+            "A last digit has ten values, so ranking by all the other digits and guessing that one wins 10% of any "
+            "lists. It wins no more here, since all ten are in the list, but a sample may show a little more.",
+        ),
+    )
 
     count: int = knob("numbers in the list", low=3, high=10_000)
     digits: int = knob("digits in each number", low=2, high=18)
@@ -44,9 +55,8 @@ class OrderStatistic(Task):
             numbers = rng.sample(range(10 ** (self.digits - 1), 10**self.digits), self.count)
             rank = rng.between(1, self.count // 2)
         else:
-            # Near either end, a part of the list would give the answer more often.
-            margin = self.count // 5
-            numbers, rank = self._clustered(rng), rng.between(1 + margin, self.count - margin)
+            numbers = self._clustered(rng)
+            rank = self._rank(rng, numbers)
         ascending = sorted(numbers)
         which = "largest" if rank == 1 else f"{ordinal(rank)} largest"
         return Draft(
@@ -60,6 +70,17 @@ class OrderStatistic(Task):
 
     def strategies(self) -> Sequence[Strategy]:
         return order_statistic.STRATEGIES
+
+    def _rank(self, rng: Rng, numbers: list[int]) -> int:
+        # Near either end, a part of the list would give the answer more often.
+        margin = self.count // 5
+        ranks = range(1 + margin, self.count - margin + 1)
+        if self.count < _LEAST_FOR_FULL_GROUPS:
+            return rng.choice(ranks)
+        groups = sorted(number // 10 for number in numbers)
+        sizes = Counter(groups)
+        fullest = max(sizes[groups[-rank]] for rank in ranks)
+        return rng.choice([rank for rank in ranks if sizes[groups[-rank]] == fullest])
 
     def _clustered(self, rng: Rng) -> list[int]:
         """Many numbers share all but their last two digits, and several all but the last, so every digit counts."""
@@ -81,6 +102,7 @@ class OrderStatistic(Task):
         smallest = max(3, -(-self.count // most_groups))
         sizes, left = [], self.count
         while left:
-            sizes.append(min(left, rng.between(smallest, max(9, smallest))))
+            is_full = self.count >= _LEAST_FOR_FULL_GROUPS and rng.chance(0.5)
+            sizes.append(min(left, 10 if is_full else rng.between(smallest, max(9, smallest))))
             left -= sizes[-1]
         return sizes

@@ -1,5 +1,6 @@
 """Ways to pick a number without ranking the list."""
 
+from collections import Counter
 from statistics import median_high
 from typing import NamedTuple
 
@@ -34,6 +35,12 @@ def _from_a_sample(facts: Facts, rng: Rng) -> str:
     return str(sample[-max(1, round(rank * len(sample) / len(numbers)))])
 
 
+def _in_a_full_group(facts: Facts, rng: Rng) -> str:
+    """The number that is nearest to a sample's answer, in the largest groups that share all but the last digit."""
+    sizes, estimate = Counter(number // 10 for number in facts.numbers), int(_from_a_sample(facts, rng))
+    return str(min(facts.numbers, key=lambda number: (-sizes[number // 10], abs(number - estimate))))
+
+
 def _interpolate(facts: Facts, rng: Rng) -> str:
     numbers, rank = facts
     expected = max(numbers) - (max(numbers) - min(numbers)) * (rank - 1) // (len(numbers) - 1)
@@ -50,11 +57,9 @@ def _count_groups(facts: Facts, rng: Rng) -> str:
 
 
 STRATEGIES = [
-    *omissions(_solve, "the last digit"),
-    *omissions(
-        _solve, "the rank", "the second half of each number", "the last two digits", "the last third of the list"
-    ),
+    *omissions(_solve, *_ROUNDINGS, "the rank", "the second half of each number", "the last third of the list"),
     Strategy("the same quantile of two thirds of the list", "omission", _from_a_sample),
+    Strategy("that quantile, moved to a full group", "surface", _in_a_full_group),
     Strategy("the number nearest to where an even spread would put it", "surface", _interpolate),
     Strategy("count the groups that share all but the last digit", "surface", _count_groups),
     Strategy("the median", "surface", lambda facts, _: str(median_high(facts.numbers))),
