@@ -41,9 +41,9 @@ class Cryptarithm(Task):
         text = self._sum(rng)
         used = "".join(dict.fromkeys(text.replace(" ", "")))
         # The letters follow from the pattern alone, since one id keeps one spec, and so they say nothing of the digits.
-        start = crc32(text.translate(str.maketrans(used, _LETTERS[: len(used)])).encode()) % len(_LETTERS)
+        start = crc32(_lettered(text, used, _LETTERS[: len(used)])) % len(_LETTERS)
         letters = (_LETTERS * 2)[start : start + len(used)]
-        *addends, total = text.translate(str.maketrans(used, letters)).split()
+        *addends, total = _lettered(text, used, letters).decode().split()
         pairs, givens, known = sorted(zip(letters, used, strict=True)), {}, ""
         if (told := len(used) - self.unknowns) > 0:
             # The first digit of a longer total is plain without being told.
@@ -93,9 +93,14 @@ class Cryptarithm(Task):
         while True:
             numbers, units = [], 0
             for _ in range(self.addends):
-                numbers.append(number := rng.between(low, 10 * low - 1))
+                numbers.append(number := low + rng.below(9 * low))
                 units += number % 10
             if units >= 10 and (total := sum(numbers)) >= 10 * low:
                 text = " ".join(map(str, [*numbers, total]))
                 if not fewest_letters or len(set(text)) > fewest_letters:
                     return text
+
+
+def _lettered(text: str, digits: str, letters: str) -> bytes:
+    # Bytes are translated several times faster than text.
+    return text.encode().translate(bytes.maketrans(digits.encode(), letters.encode()))
