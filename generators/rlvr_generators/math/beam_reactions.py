@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.math.beams import Beam, Force, Spread
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.math.beam_reactions import Beam, Force, Spread, strategies
+from rlvr_generators.strategies.math.beam_reactions import strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.general.numbers import Numbers
 

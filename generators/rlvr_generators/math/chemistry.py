@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from math import lcm
+from typing import NamedTuple
 
 from rlvr_generators.math.matrices import reduced
 from rlvr_generators.rng import Rng
@@ -65,3 +66,24 @@ def balanced(left: Side, right: Side) -> dict[str, int]:
     shares = [*(-row[-1] for row in rows), Fraction(1)]
     scale = lcm(*(share.denominator for share in shares))
     return {name: int(share * scale) for name, share in zip(left + right, shares, strict=True)}
+
+
+class Vessel(NamedTuple):
+    reactants: Side
+    products: Side
+    grams: dict[str, Fraction]
+    """Of the reactants that are not in excess."""
+    wanted: str
+    percent: int
+
+    def moles(self, ignored: str = "") -> dict[str, Fraction]:
+        """How much of the wanted product each weighed reactant allows."""
+        factors = balanced(self.reactants, self.products)
+        if ignored == "the balancing":
+            factors = dict.fromkeys(factors, 1)
+        return {
+            name: grams / molar_mass(name) * factors[self.wanted] / factors[name] for name, grams in self.grams.items()
+        }
+
+    def collected(self, moles: Fraction) -> Fraction:
+        return moles * molar_mass(self.wanted) * self.percent / 100

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
+from rlvr_generators.math.differentiation import JOINS, RULES, Function, differentiated
 from rlvr_generators.math.polynomials import mirrored, random_polynomial
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.math.derivative import JOINS, RULES, STRATEGIES, Function, differentiated
+from rlvr_generators.strategies.math.derivative import STRATEGIES
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.math.calculus import FunctionOfX
 
@@ -69,10 +70,10 @@ class Derivative(Task):
         return STRATEGIES
 
     def invariant(self, identity: Function) -> object:
-        """Without the order of the parts, their signs, or the constant term of a lone polynomial."""
-        if not identity.parts:
-            return [abs(factor) for factor in identity.numbers[1:]]
-        return sorted((part.rule, [abs(number) for number in part.numbers]) for part in identity.walk())
+        """Without the order of the parts, their signs, or constant terms, which do not matter in a sum."""
+        return sorted(
+            (part.rule, list(map(abs, part.numbers if part.parts else part.numbers[1:]))) for part in identity.walk()
+        )
 
     def disguise(self, identity: Function, rng: Rng) -> Function:
         """With -x for x, and the factors of each product in a random order."""

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.math.chemistry import KINDS, MASSES, atoms_in, balanced, molar_mass, random_reaction
+from rlvr_generators.math.chemistry import KINDS, MASSES, Vessel, atoms_in, balanced, molar_mass, random_reaction
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.math.stoichiometry import Vessel, in_grams, strategies
+from rlvr_generators.strategies.math.stoichiometry import in_grams, strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import joined, listed, numbered
 from rlvr_verifiers.general.numbers import Quantity
@@ -25,8 +25,8 @@ class Stoichiometry(Task):
     deliberate_distractors = "the mass of a reactant that is left over"
     # A guess at what runs out is right half of the time, so level 2 has three reactions.
     levels = LevelTable(
-        reactions=(1, 1, 3, 3, 4, 5, 5, 6, 6, 7),
-        limited=(0, 0, 3, 3, 4, 5, 5, 6, 6, 7),
+        reactions=(1, 1, 3, 3, 4, 5, 5, 6, 7, 9),
+        limited=(0, 0, 3, 3, 4, 5, 5, 6, 7, 9),
         lossy=(0, 1, 1, 3, 2, 3, 5, 4, 6, 6),
     )
 
@@ -36,7 +36,8 @@ class Stoichiometry(Task):
 
     def generate(self, rng: Rng) -> Draft:
         # Surpluses of their own would average out, and a fixed discount would then stand in for them.
-        surplus = Fraction(rng.between(107, 135), 100)
+        # Usual ratios of masses would betray a large one, and rounding the ratio of moles a small one.
+        surplus = Fraction(rng.between(1_040, 1_240), 1_000)
         vessels = rng.shuffled(
             self._vessel(rng, surplus, is_limited=index < self.limited, is_lossy=self.reactions - index <= self.lossy)
             for index in range(self.reactions)

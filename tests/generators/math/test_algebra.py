@@ -7,6 +7,8 @@ import pytest
 
 from rlvr_envs import generate, score
 from rlvr_generators.math.arithmetic import Arithmetic
+from rlvr_generators.math.beams import Beam, Force, Spread
+from rlvr_generators.math.chemistry import Vessel
 from rlvr_generators.math.geometry import Geometry
 from rlvr_generators.math.integral import Integral
 from rlvr_generators.math.linear_algebra import LinearAlgebra
@@ -16,9 +18,7 @@ from rlvr_generators.math.recurrence import Recurrence
 from rlvr_generators.math.word_problem import WordProblem
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.math import beam_reactions, stoichiometry, word_problem
-from rlvr_generators.strategies.math.beam_reactions import Beam, Force, Spread
 from rlvr_generators.strategies.math.integral import integrated
-from rlvr_generators.strategies.math.stoichiometry import Vessel
 
 SHAPES = [
     *((task.__name__, {"form": form}) for task in (Geometry, LinearAlgebra) for form in task.forms),
@@ -77,7 +77,7 @@ def test_every_stoichiometry_strategy_is_right_where_what_it_skips_is_absent():
     grams = {"NaOH": Fraction("39.997"), "HCl": Fraction("36.458")}
     vessel = Vessel(("NaOH", "HCl"), ("NaCl", "H2O"), grams, "H2O", 100)
     losers = {strategy.name for strategy in strategies} - winners(strategies, [vessel], "18.015 g")
-    assert losers == {"ignore one reaction", "discount the mean of both reactants"}
+    assert losers == {"ignore one reaction", "discount the mean of both reactants", "discount that mean by less"}
     usual_surplus = vessel._replace(grams=grams | {"HCl": grams["HCl"] * Fraction("1.2")})
     assert "discount the mean of both reactants" in winners(strategies, [usual_surplus], "18.015 g")
     assert "ignore one reaction" in winners(strategies, [vessel, vessel], "18.015 g")

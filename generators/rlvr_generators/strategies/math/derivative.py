@@ -1,31 +1,10 @@
-"""The rules of differentiation, applied properly or with one of them left out."""
+"""Differentiation with one of its rules left out."""
 
-import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
-
-from rlvr_generators.math import polynomials
+from rlvr_generators.math.differentiation import JOINS, RULES, Function, differentiated
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
-# Each rule is a function of u and v, and its derivative. Every function is smooth on the whole line.
-RULES = {
-    "sine": ("\\sin(<u>)", "\\cos(<u>) (<du>)"),
-    "cosine": ("\\cos(<u>)", "-\\sin(<u>) (<du>)"),
-    "arctangent": ("\\arctan(<u>)", "\\frac{<du>}{1 + (<u>)^{2}}"),
-    "logarithm": ("\\ln((<u>)^{2} + <c>)", "\\frac{2 (<u>) (<du>)}{(<u>)^{2} + <c>}"),
-    "root": ("\\sqrt{(<u>)^{2} + <c>}", "\\frac{(<u>) (<du>)}{\\sqrt{(<u>)^{2} + <c>}}"),
-    "exponential": ("e^{<u>}", "e^{<u>} (<du>)"),
-    "cube": ("(<u>)^{3}", "3 (<u>)^{2} (<du>)"),
-    "sum": ("<u> + <c> (<v>)", "<du> + <c> (<dv>)"),
-    "product": ("(<u>) (<v>)", "(<du>) (<v>) + (<u>) (<dv>)"),
-    "quotient": (
-        "\\frac{<u>}{(<v>)^{2} + <c>}",
-        "\\frac{(<du>) ((<v>)^{2} + <c>) - 2 (<u>) (<v>) (<dv>)}{((<v>)^{2} + <c>)^{2}}",
-    ),
-}
-JOINS = ("sum", "product", "quotient")
 _WRONG_RULES = {
     "the chain rule": {name: form.replace("<du>", "1") for name, (_, form) in RULES.items() if name not in JOINS},
     "the outer functions": {name: "<du>" for name in RULES if name not in JOINS},
@@ -34,34 +13,6 @@ _WRONG_RULES = {
     "the quotient rule": {"quotient": "\\frac{<du>}{2 (<v>) (<dv>)}"},
     "the denominator's derivative": {"quotient": "\\frac{<du>}{(<v>)^{2} + <c>}"},
 }
-
-
-class Function(NamedTuple):
-    rule: str
-    """One of `RULES`, or "polynomial"."""
-    numbers: list[int]
-    """A polynomial's coefficients, or the constant of a rule that has one."""
-    parts: tuple["Function", ...] = ()
-
-    def walk(self) -> Iterator["Function"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
-
-
-def differentiated(function: Function, wrong_rules: Mapping[str, str]) -> list[tuple[str, str]]:
-    """The text of each part and of its derivative, innermost first, so that the last pair is the function's own."""
-    if not function.parts:
-        return [(polynomials.written(function.numbers), polynomials.written(polynomials.derivative(function.numbers)))]
-    steps, texts = [], dict(zip("c", map(str, function.numbers), strict=False))
-    for name, part in zip("uv", function.parts, strict=False):
-        steps += differentiated(part, wrong_rules)
-        texts[name], texts[f"d{name}"] = steps[-1]
-    shown, rule = RULES[function.rule]
-    text, derivative = (
-        re.sub(r"<(\w+)>", lambda name: texts[name[1]], form) for form in (shown, wrong_rules.get(function.rule, rule))
-    )
-    return [*steps, (text, derivative.replace("+ -", "- "))]
 
 
 def _ignoring(function: Function, kind: str, rng: Rng) -> str:
