@@ -22,6 +22,7 @@ TRANSPOSITIONS = {
     "from the top.",
 }
 _SENTENCES = SUBSTITUTIONS | TRANSPOSITIONS
+_REMAINDERS = bytes(code % 26 for code in range(256))
 
 
 class Step(NamedTuple):
@@ -66,6 +67,8 @@ def _table(factor: int, shift: int) -> bytes:
 
 
 def substituted(text: str, factor: int, key: Sequence[int]) -> str:
+    if len(key) == 1:
+        return text.encode().translate(_table(factor, key[0] % 26)).decode()
     letters, period = bytearray(text, "ascii"), len(key)
     for start, shift in enumerate(key[: len(text)]):
         letters[start::period] = letters[start::period].translate(_table(factor, shift % 26))
@@ -81,7 +84,8 @@ def blocks_reversed(text: str, size: int) -> str:
     return "".join([text[start : start + size][::-1] for start in range(0, len(text), size)])
 
 
-def added(plain: str, sample: str, block: int, factor: int) -> list[int]:
+def added(plain: str, sample: str, block: int, factor: int) -> bytes:
     """What was added to each letter of a sample, if the blocks and the factor were these."""
-    pairs = zip(blocks_reversed(plain, block).encode(), sample.encode(), strict=True)
-    return [(after - 65 - factor * (before - 65)) % 26 for before, after in pairs]
+    negated = blocks_reversed(plain, block).encode().translate(_table(-factor, 0))
+    # One long addition does all the letters: no byte overflows, and two codes of A make a multiple of 26.
+    return (int.from_bytes(sample.encode()) + int.from_bytes(negated)).to_bytes(len(sample)).translate(_REMAINDERS)

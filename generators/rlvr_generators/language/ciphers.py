@@ -27,14 +27,16 @@ from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.characters import Characters
 
 _NUMBERING = "Letters count from A = 0 to Z = 25, and arithmetic on them wraps around, modulo 26."
+_CAPITALS = [word.upper() for word in WORDS]
+_SUBSTITUTION_KINDS = tuple(SUBSTITUTIONS)
 
 
 def _message(rng: Rng, letters: int) -> str:
     """Unrelated words, cut to length, so that no part can be guessed from the rest."""
     text = ""
     while len(text) < letters:
-        text += rng.choice(WORDS)
-    return text[:letters].upper()
+        text += rng.choice(_CAPITALS)
+    return text[:letters]
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,6 @@ class CipherTask(Task):
     """Its identity is the message and what was done to it. A message is in one split, however it is encrypted."""
 
     revision = 2
-    example = "..."
     split_namespace = "Cipher"
 
     def invariant(self, identity: Any) -> object:
@@ -81,21 +82,23 @@ class CipherKnownKey(CipherTask):
 
     def _steps(self, rng: Rng) -> list[Step]:
         """The two sorts take turns, so that neighbours never merge into one step."""
+        if self.steps == 1:
+            return [_substitution(rng, rng.choice(_SUBSTITUTION_KINDS))]
         # Only a keyword makes it matter whether letters are moved before or after they are replaced.
         # Where there is room, letters are moved both before it and after it.
         places = range(2, self.steps - 1, 2) or range(0, self.steps, 2)
-        due = {rng.choice(places): "keyword"} if self.steps > 1 else {}
+        due = {rng.choice(places): "keyword"}
         if self.steps > 2:  # Undoing a factor is the hardest step, so no longer chain goes without one.
             due[rng.choice([number for number in range(0, self.steps, 2) if number not in due])] = "multiply"
         steps: list[Step] = []
         for number in range(self.steps):
             if number % 2 == 0:
-                steps.append(_substitution(rng, due.get(number) or rng.choice(list(SUBSTITUTIONS))))
+                steps.append(_substitution(rng, due.get(number) or rng.choice(_SUBSTITUTION_KINDS)))
                 continue
             # The same kind twice could cancel out. Reversals undo themselves, so they come less often.
             kinds = [kind for kind in TRANSPOSITIONS if number == 1 or kind != steps[-2].kind]
             kind = rng.weighted(kinds, [1 if each in ("reverse", "blocks") else 5 for each in kinds])
-            steps.append(Step(kind, 0 if kind == "reverse" else rng.between(2, min(5, self.letters - 1))))
+            steps.append(Step(kind, 0 if kind == "reverse" else rng.between(2, min(7, self.letters - 1))))
         return steps
 
     def strategies(self) -> Sequence[Strategy]:
@@ -104,9 +107,10 @@ class CipherKnownKey(CipherTask):
 
 def _substitution(rng: Rng, kind: str) -> Step:
     if kind == "keyword":
-        return Step(kind, word=rng.choice(WORDS).upper())
-    factor = rng.choice(UNITS[1:]) if kind == "multiply" else -1 if kind == "subtract" else 1
-    return Step(kind, rng.between(1, 25), factor)
+        return Step(kind, word=rng.choice(_CAPITALS))
+    if kind == "multiply":  # The first and the last factor undo themselves.
+        return Step(kind, rng.between(1, 25), rng.choice(UNITS[1:-1]))
+    return Step(kind, rng.between(1, 25), -1 if kind == "subtract" else 1)
 
 
 @dataclass(frozen=True)
@@ -116,14 +120,14 @@ class CipherKnownText(CipherTask):
     measure_name = "bits in the settings"
     partial_credit = "the share of the letters that is right from the start, less those that a careless pass gets"
     levels = LevelTable(
-        letters=(4, 6, 30, 31, 32, 34, 36, 39, 43, 48),
-        period=(1, 2, 9, 10, 11, 12, 14, 17, 21, 25),
+        letters=(4, 6, 30, 31, 32, 34, 36, 39, 48, 60),
+        period=(1, 2, 9, 10, 11, 12, 14, 17, 28, 40),
         block=(1, 1, 1, 3, 4, 8, 9, 11, 15, 20),
         multiplies=lambda level: level >= 5,
     )
 
     letters: int = knob("letters in the message", low=4, high=500)
-    period: int = knob("numbers in the key, at most", low=1, high=25)
+    period: int = knob("numbers in the key, at most", low=1, high=40)
     block: int = knob("letters in a reversed block, at most", low=1, high=20)
     multiplies: bool = knob("letters are also multiplied by a secret factor")
 
@@ -135,10 +139,12 @@ class CipherKnownText(CipherTask):
             length += 1
         # No length of a long key divides another, so each guess at the length fits only one.
         shortest = self.period // 2 + 1 if self.period > 2 else 1
+        # A long key may hold a 0, or the right setting would be the only one with none among its differences.
+        least_shift = 0 if self.period > 2 else 1
         for _ in self.attempts():
             # A stated step always does something.
             block, factor = rng.between(min(2, self.block), self.block), rng.choice(factors[1:] or factors)
-            key = rng.sample(range(1, 26), rng.between(shortest, self.period))
+            key = [rng.between(least_shift, 25) for _ in range(rng.between(shortest, self.period))]
             plain, message = _message(rng, length), _message(rng, self.letters)
             sample, secret = (substituted(blocks_reversed(text, block), factor, key) for text in (plain, message))
             facts = cheap.Sampled(plain, sample, secret, range(1, self.block + 1), factors, range(1, self.period + 1))

@@ -37,6 +37,9 @@ def known_key_strategies() -> list[Strategy]:
         "the numbers added": lambda steps: [
             step._replace(number=0) if step.kind in SUBSTITUTIONS else step for step in steps
         ],
+        "the sizes, and take 3": lambda steps: [
+            step._replace(number=3) if step.kind in TRANSPOSITIONS else step for step in steps
+        ],
         "all but a keyword's first letter": lambda steps: [step._replace(word=step.word[:1]) for step in steps],
     }
     return [
@@ -44,11 +47,16 @@ def known_key_strategies() -> list[Strategy]:
         Strategy("undo all the transpositions last", "greedy", partial(_undo, partial(_put_last, SUBSTITUTIONS))),
         Strategy("undo all the transpositions first", "greedy", partial(_undo, partial(_put_last, TRANSPOSITIONS))),
         Strategy("repeat each transposition to undo it", "greedy", _repeat_transpositions),
+        Strategy("multiply again to undo a factor", "greedy", partial(_undo, _with_inverse_factors)),
     ]
 
 
 def _put_last(kinds: Collection[str], steps: Sequence[Step]) -> list[Step]:
     return sorted(steps, key=lambda step: step.kind in kinds)
+
+
+def _with_inverse_factors(steps: Sequence[Step]) -> list[Step]:
+    return [step._replace(factor=pow(step.factor, -1, 26)) for step in steps]
 
 
 def _undo(read: Callable[[Sequence[Step]], Sequence[Step]], facts: Encrypted, _: Rng) -> str:
