@@ -44,6 +44,11 @@ def walk(rng: Rng, length: int, open_at_end: int, persistence: float = 0) -> tup
     return text, stack
 
 
+def least_renaming(text: str) -> str:
+    """The same however the three kinds of bracket trade places."""
+    return min(text.translate(renaming) for renaming in _RENAMINGS)
+
+
 def _closing(openers: str) -> str:
     return "".join([CLOSERS[bracket] for bracket in reversed(openers)])
 
@@ -66,7 +71,7 @@ class BracketTask(Task):
     grows_by = "length"
 
     def invariant(self, identity: Any) -> object:
-        return min(identity.translate(renaming) for renaming in _RENAMINGS)
+        return least_renaming(identity)
 
     def disguise(self, identity: Any, rng: Rng) -> object:
         return identity.translate(rng.choice(_RENAMINGS))

@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import Any
 
 from rlvr_generators.knobs import knob
-from rlvr_generators.language.dyck import CLOSERS, RULES, BracketTask, walk
+from rlvr_generators.language.dyck import CLOSERS, RULES, BracketTask, least_renaming, walk
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
@@ -16,6 +16,7 @@ from rlvr_generators.wording import listed, spaced
 from rlvr_verifiers.general.numbers import Labelled
 
 _PAIRS_A_FAULT = 5
+_DEEPEST_PAIRS = 3
 _FIRST = (
     "Reading from the left, which is the first closing bracket that does not match? Answer with its position, "
     "counting all brackets from 1."
@@ -74,7 +75,7 @@ class DyckErrors(BracketTask):
         return "".join(brackets), [fault]
 
     def _with_several_faults(self, rng: Rng) -> tuple[str, list[int]]:
-        """One pair is deep and spans most of the text, one closes early, and the others lie anywhere."""
+        """One pair spans most of the text, one closes early, one midway, and one is empty and among the deepest."""
         length, layers = 2 * self.pairs, min(14, self.pairs // 4)
         for _ in self.attempts():
             text = walk(rng, length, 0, persistence=0.4)[0]
@@ -82,9 +83,12 @@ class DyckErrors(BracketTask):
             spans = {end: end - start for start, end, _ in pairs}
             wide = [end for _, end, inside in pairs if 3 * spans[end] > 2 * length and inside > layers]
             early = [end for end in spans if 3 * (end + 1) <= length]
-            if len(wide) > 1 and early:
+            midway = [end for end in spans if 3 * end // length == 1]
+            if len(wide) > 1 and early and midway:
                 break
-        faults = [rng.choice(wide), rng.choice(early)]
+        empty = [end for end in spans if spans[end] == 1]
+        deepest = sorted(empty, key=lambda end: _height(text[:end]))[-_DEEPEST_PAIRS:]
+        faults = list(dict.fromkeys(map(rng.choice, (wide, early, deepest, midway))))[: self.faults]
         while len(faults) < self.faults:  # Short pairs are the most common, and the easiest to check.
             others = [end for end in spans if end not in faults]
             faults.append(rng.weighted(others, [min(spans[end], 12) for end in others]))
@@ -94,8 +98,24 @@ class DyckErrors(BracketTask):
             brackets[at] = next(kind for kind in kinds if kind != text[at])
         return "".join(brackets), sorted(faults)
 
+    def invariant(self, identity: Any) -> object:
+        """A mirror image has the same wrong pairs."""
+        return min(least_renaming(identity), least_renaming(_mirrored(identity)))
+
+    def disguise(self, identity: Any, rng: Rng) -> object:
+        return super().disguise(_mirrored(identity) if rng.chance(0.5) else identity, rng)
+
     def strategies(self) -> Sequence[Strategy]:
         return fault_strategies(asks_for_all=self.faults > 1)
+
+
+def _mirrored(text: str) -> str:
+    return text[::-1].translate(str.maketrans("()[]<>", ")(][><"))
+
+
+def _height(text: str) -> int:
+    """How many brackets are open at the end."""
+    return 2 * sum(map(text.count, CLOSERS)) - len(text)
 
 
 def _pairs(text: str) -> list[tuple[int, int, int]]:

@@ -17,8 +17,8 @@ from rlvr_verifiers.general.text import SetOf
 
 _SLIPS = ("wrong top", "wrong way", "low swap", "high swap", "middle swap")
 """No check of one part of a step finds them all."""
-_LONG_SLIPS = ("wrong top", "wrong way", "bottom swap", "high swap", "core swap")
-"""These wait for a tall stack, and lie far from its top."""
+_LONG_SLIPS = ("wrong top", "wrong way", "bottom swap", "upper swap", "core swap", "core change")
+"""These wait for a tall stack. Their swaps leap over a bracket, so a check of every second one misses some."""
 _LONG_TRACE = 30
 _STEPS_A_SLIP = 4
 
@@ -81,7 +81,7 @@ class DyckTrace(BracketTask):
         count = rng.between(max(2, self.slips - 1), self.slips)
         slips = _LONG_SLIPS if self.steps >= _LONG_TRACE else _SLIPS
         # Swaps wait for the stack to grow, so a slip that need not wait comes early.
-        first, *others = slips if self.slips >= len(slips) else slips[:2]
+        first, *others = slips if self.slips >= len(_SLIPS) else slips[:2]
         early = rng.between(1, self.steps // 4)
         later = rng.sample([step for step in range(2, self.steps + 1) if step != early], count - 1)
         return {early: first, **dict(zip(later, [*rng.shuffled(others), first] * count, strict=False))}
@@ -117,13 +117,21 @@ def _wrong_stacks(kind: str, before: str, right: str) -> list[str]:
         return [before + other for other in CLOSERS if opens and other != right[-1]]
     if kind == "wrong way":  # An opener takes the top one off.
         return [before[:-1]] if opens and before else []
-    # Two neighbours change places, which keeps the height and the counts.
     height = len(right)
-    places = {
-        "low swap": range(min(height // 2 - 1, height - 4)),
-        "high swap": range(0) if opens else range(height // 2, height - 2),
-        "middle swap": range(3, height - 4),
-        "bottom swap": range(min(height // 3 - 1, height - 11)),
-        "core swap": range(5, height - 6),
+    if kind == "core change":
+        places = range(3, height - 9)
+        return [right[:at] + other + right[at + 1 :] for at in places for other in CLOSERS if other != right[at]]
+    # Two brackets change places, which keeps the height and the counts.
+    gap, places = {
+        "low swap": (1, range(min(height // 2 - 1, height - 4))),
+        "high swap": (1, range(0) if opens else range(height // 2, height - 2)),
+        "middle swap": (1, range(3, height - 4)),
+        "bottom swap": (2, range(min(height // 3 - 2, height - 12))),
+        "upper swap": (2, range(0) if opens else range(height // 2, height - 3)),
+        "core swap": (2, range(5, height - 7)),
     }[kind]
-    return [right[:at] + right[at + 1] + right[at] + right[at + 2 :] for at in places if right[at] != right[at + 1]]
+    return [
+        right[:at] + right[at : at + gap + 1][::-1] + right[at + gap + 1 :]
+        for at in places
+        if right[at] != right[at + gap]
+    ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Family, Strategy
@@ -19,11 +20,14 @@ def fault_strategies(asks_for_all: bool) -> list[Strategy]:
             **{f"ignore the brackets {''.join(pair)}": partial(_without_kind, pair) for pair in PAIRS},
             **{f"skip the {name} third": partial(_skip, at) for at, name in enumerate(("first", "middle", "last"))},
             "check only the second half": lambda text, _: [end for _, end in _mismatches(text) if 2 * end >= len(text)],
+            "check no closer in the middle third": _outside_the_middle,
+            "check no empty pair": lambda text, _: [end for start, end in _mismatches(text) if end > start + 1],
             "count each kind": _count_each_kind,
         },
         "propagation": {
             **{f"look past {rounds} layers of pairs": partial(_look_past, rounds) for rounds in (1, 3, 8, 12)},
             **{f"look back {width} brackets": partial(_look_back, width) for width in (10, 30, 60)},
+            **{f"remember the outer {layers} layers": partial(_outer_layers, layers) for layers in (6, 12)},
         },
         "surface": {"any third closer in a row": _in_a_run},
     }
@@ -57,6 +61,15 @@ def _without_kind(pair: tuple[str, str], text: str, _: Rng) -> list[int]:
 def _skip(third: int, text: str, _: Rng) -> list[int]:
     kept = "".join([" " if 3 * at // len(text) == third else bracket for at, bracket in enumerate(text)])
     return [end for _, end in _mismatches(kept)]
+
+
+def _outside_the_middle(text: str, _: Rng) -> list[int]:
+    return [end for _, end in _mismatches(text) if 3 * end // len(text) != 1]
+
+
+def _outer_layers(layers: int, text: str, _: Rng) -> list[int]:
+    heights = list(accumulate(1 if bracket in "([<" else -1 for bracket in text))
+    return [end for start, end in _mismatches(text) if heights[start] <= layers]
 
 
 def _look_back(width: int, text: str, _: Rng) -> list[int]:
