@@ -17,6 +17,8 @@ from rlvr_verifiers.general.numbers import Labelled
 
 _IN_THE_SUM, _NEAR_MISS, _PASSES = 1, 2, 3
 """Marks on a number that is summed, on a tested number that is just too small, and on one that is large enough."""
+_BOUNDS = [bound for bound in range(20, 60) if bound % 10]
+"""None is round, so a rounded one will not do."""
 _TRIES = 200
 """Draws in search of a problem in which everything matters. Some knobs allow none."""
 
@@ -32,7 +34,7 @@ class BuggyTable(Task):
     deliberate_distractors = "the cells that were in neither of the two columns asked about"
     levels = LevelTable(
         rows=(3, 4, 5, 6, 7, 8, 10, 13, 17, 24),
-        columns=(3, 3, 4, 4, 5, 6, 6, 7, 7, 8),
+        columns=(3, 3, 7, 7, 7, 7, 7, 7, 7, 8),
         faults=(1, 2, 8, 8, 8, 8, 8, 9, 9, 10),
     )
 
@@ -81,10 +83,10 @@ class BuggyTable(Task):
         table: Table = [[rng.between(1, 99) for _ in range(self.columns)] for _ in range(self.rows)]
         for cell in rng.sample(range(self.rows * self.columns), self.rows * self.columns // 8):
             table[cell // self.columns][cell % self.columns] = None
-        (summed, tested), floor = rng.sample(range(self.columns), 2), rng.between(20, 60)
-        if self.faults > len(KINDS):  # Two numbers lie close to the bound, so no guess at it will do.
-            under, over = rng.sample(table, 2)
-            under[tested], over[tested] = floor - rng.below(2), floor + rng.between(1, 2)
+        (summed, tested), floor = rng.sample(range(self.columns), 2), rng.choice(_BOUNDS)
+        if self.faults > len(KINDS):  # One number just fails and one just passes, so no other bound will do.
+            for excess, row in enumerate(rng.sample(table, 2)):
+                row[tested], row[summed] = floor + excess, rng.between(1, 99)
         damaged = [list(row) for row in table]
         marks: Table = [[None] * self.columns for _ in table]
         for row, marked in zip(table, marks, strict=True):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -18,7 +20,15 @@ _LABELS = {"region": ("north", "south", "east", "west"), "product": ("lamp", "ro
 _NUMBERS = {"price": 99, "units": 40, "days": 30}
 _KINDS = (*STEPS, "rank")
 """A long query ranks twice, with different counts, so that no one count does for both."""
-_TRIES = 60
+_MIXED = (
+    (("add", "double"), ("rank",)),
+    (("rank", "lowest"), ("add", "double")),
+    (("drop", "keep"), ("rank",)),
+    (("rank",), ("drop", "keep")),
+    (("rank",), ("lowest",)),
+)
+"""In a long query, a step of the first kinds comes somewhere before a step of the second."""
+_TRIES = 150
 """Queries drawn in search of one in which everything matters. Some knobs allow none."""
 _TRIES_OF_A_KIND = 15
 """Steps of the kind that is due, after which any kind will do."""
@@ -44,12 +54,14 @@ class TableQuery(Task):
             | {name: rng.between(1, most) for name, most in _NUMBERS.items()}
             for number in range(1, self.rows + 1)
         ]
+        # One group's total can hardly depend on every step of a long query.
+        asked = [kind for kind in QUESTIONS if kind != "largest" or self.steps < len(_KINDS)]
         for attempt in self.attempts():
-            question = Question(rng.choice(list(QUESTIONS)), rng.choice(list(_LABELS)), *rng.sample(list(_NUMBERS), 2))
+            question = Question(rng.choice(asked), rng.choice(list(_LABELS)), *rng.sample(list(_NUMBERS), 2))
             steps, stages = self._steps(rng, table, question)
             value = question.answer(stages[-1])
-            misled = (question.answer(_resumed(misread, steps, stages)) for misread in _misread(steps))
-            if value != int(self.example) and (attempt >= _TRIES or value not in misled):
+            query = Query(table, steps, question)
+            if value != int(self.example) and (attempt >= _TRIES or value not in _wrong_answers(query, stages)):
                 break
         text = "\n".join(",".join(map(str, line)) for line in (table[0], *(row.values() for row in table)))
         sentences = [step.sentence() for step in steps]
@@ -64,17 +76,15 @@ class TableQuery(Task):
             verifier=Labelled(value),
             measure=self.rows * self.steps,
             worked_steps=[f"The rows left have the ids {listed(row['id'] for row in rows)}." for rows in stages[1:]],
-            facts=Query(table, steps, question),
+            facts=query,
         )
 
     def _kinds(self, rng: Rng) -> list[str]:
-        """They are dealt in turn. A long query mixes its updates with its rankings, so that the order matters."""
+        """They are dealt in turn. A long query mixes its rankings with its other steps, so that the order matters."""
+        deck = rng.shuffled(_KINDS if self.steps >= len(_KINDS) else STEPS)
         for _ in self.attempts():
-            deck = rng.shuffled(_KINDS if self.steps >= len(_KINDS) else STEPS)
             kinds = rng.shuffled((deck * self.steps)[: self.steps])
-            updates = [at for at, kind in enumerate(kinds) if kind in ("add", "double")]
-            rankings = [at for at, kind in enumerate(kinds) if kind in ("rank", "lowest")]
-            if self.steps < len(STEPS) or (updates[0] < rankings[-1] and rankings[0] < updates[-1]):
+            if self.steps < len(STEPS) or all(_comes_before(kinds, *groups) for groups in _MIXED):
                 break
         return kinds
 
@@ -109,17 +119,34 @@ class TableQuery(Task):
         return cheap.strategies()
 
 
+def _comes_before(kinds: list[str], earlier: Sequence[str], later: Sequence[str]) -> bool:
+    return any(kind in later for kind in kinds[min(map(kinds.index, earlier)) :])
+
+
 def _step(rng: Rng, kind: str, rows: list[Row], question: Question) -> Step:
     label, (number, other), model = rng.choice(list(_LABELS)), rng.sample(list(_NUMBERS), 2), rng.choice(rows)
     if kind in ("add", "double"):  # An update changes a column that the question reads.
         changed = question.other if question.kind == "products" and rng.chance(0.5) else question.number
         source = rng.choice([name for name in _NUMBERS if name != changed])
         number, other = (changed, source) if kind == "add" else (source, changed)
-    amount = model[number] if kind == "keep" else rng.between(1, 1 if len(rows) < 4 else min(9, len(rows) // 2))
+    if kind == "keep":  # The bound parts the two closest numbers of any group, so few other bounds would do.
+        cells = sorted({(row[label], row[number]) for row in rows})
+        gaps = [(high - low, high, value) for (group, low), (value, high) in pairwise(cells) if group == value]
+        _, bound, value = min(rng.shuffled(gaps), key=itemgetter(0), default=(0, model[number], model[label]))
+        return Step(kind, label, value, number, other, bound)
+    amount = rng.between(1, max(1, min(9, len(rows) // 3)))
     return Step(kind, label, model[label], number, other, amount)
 
 
-def _resumed(misread: Sequence[Step], steps: list[Step], stages: list[list[Row]]) -> list[Row]:
+def _wrong_answers(query: Query, stages: list[list[Row]]) -> Iterator[int]:
+    """What careless readers give."""
+    for misread in _misread(query.steps):
+        yield query.question.answer(_resumed(misread, query.steps, stages))
+    if len(query.steps) >= len(_KINDS):
+        yield cheap.by_stale_values(query)
+
+
+def _resumed(misread: Sequence[Step], steps: Sequence[Step], stages: list[list[Row]]) -> list[Row]:
     """The rows that a misreading leaves. Up to its first mistake, they are known already."""
     shared = 0
     while shared < len(misread) and misread[shared] == steps[shared]:
@@ -130,9 +157,11 @@ def _resumed(misread: Sequence[Step], steps: list[Step], stages: list[list[Row]]
     return rows
 
 
-def _misread(steps: list[Step]) -> Iterator[Sequence[Step]]:
+def _misread(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
     """Late steps are skipped first, since those misreadings take the least work to follow."""
-    skips = [steps[:skipped] + steps[skipped + 1 :] for skipped in reversed(range(len(steps)))]
+    skips = [[*steps[:skipped], *steps[skipped + 1 :]] for skipped in reversed(range(len(steps)))]
     yield from skips
     if len(steps) >= len(STEPS):
         yield from (other for misread in cheap.MISREADINGS.values() if (other := misread(steps)) not in skips)
+    if len(steps) >= len(_KINDS):
+        yield from (misread(steps) for misread in cheap.FINER_MISREADINGS.values())

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import neg
 
-from rlvr_generators.language.table_faults import Saved
+from rlvr_generators.language.table_faults import Fault, Saved
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
@@ -20,6 +21,21 @@ def _in_every_row(kinds: tuple[str, ...], saved: Saved) -> Saved:
 
 def _moved(kind: str, is_last: bool, saved: Saved) -> Saved:
     return saved._replace(faults=sorted(saved.faults, key=lambda fault: (fault.kind == kind) == is_last))
+
+
+def _shifted_by(amount_of: Callable[[int], int], saved: Saved) -> Saved:
+    faults = [each._replace(amount=amount_of(each.amount)) if each.kind == "shift" else each for each in saved.faults]
+    return saved._replace(faults=faults)
+
+
+def _in_the_asked_columns(saved: Saved) -> Saved:
+    """A shift names no column, so it is kept."""
+
+    def is_kept(fault: Fault) -> bool:
+        named = {fault.one, fault.other} if fault.kind == "swap" else {fault.one}
+        return fault.kind == "shift" or saved.summed in named or saved.tested in named
+
+    return saved._replace(faults=list(filter(is_kept, saved.faults)))
 
 
 def _tested_without(kinds: tuple[str, ...], saved: Saved) -> Saved:
@@ -62,21 +78,29 @@ FINER_MISREADINGS: dict[str, Callable[[Saved], Saved]] = {
     **{f"each {kind} in the tested column": partial(_tested_without, (kind,)) for kind in ("flip", "swap", "shift")},
     "the order, and turn columns first": partial(_moved, "flip", True),
     "the order, and turn columns last": partial(_moved, "flip", False),
+    "the order, and undo shifts first": partial(_moved, "shift", True),
+    "the order, and undo shifts last": partial(_moved, "shift", False),
+    "the faults that name other columns": _in_the_asked_columns,
+    "which way cells shifted": partial(_shifted_by, neg),
 }
 """These need a flip and a swap in each of the two columns."""
+_GUESSES: dict[str, Callable[[Saved], Saved]] = {
+    "the bound, and take 41": lambda saved: saved._replace(floor=41),
+    "the bound's last digit": lambda saved: saved._replace(floor=round(saved.floor, -1)),
+    "that a number must be over the bound": lambda saved: saved._replace(floor=saved.floor - 1),
+    "how far cells shifted, and take 1": partial(_shifted_by, lambda _: 1),
+}
+"""No problem is tried against these, since that would only rule out the number that is guessed."""
+_READINGS = MISREADINGS | FINER_MISREADINGS | _GUESSES
 
 
 def strategies() -> list[Strategy]:
-    return omissions(
-        _total, *MISREADINGS, *FINER_MISREADINGS, "the bound, and take 40", "one fault", "the first half of the faults"
-    )
+    return omissions(_total, *_READINGS, "one fault", "the first half of the faults")
 
 
 def _total(saved: Saved, ignored: str, rng: Rng) -> str:
-    if misread := (MISREADINGS | FINER_MISREADINGS).get(ignored):
+    if misread := _READINGS.get(ignored):
         return str(sum(misread(saved).terms()))
-    if ignored == "the bound, and take 40":
-        return str(sum(saved._replace(floor=40).terms()))
     count = len(saved.faults)
     kept = sorted(rng.sample(range(count), max(0, count - 1))) if ignored == "one fault" else range(count // 2, count)
     return str(sum(saved._replace(faults=[saved.faults[at] for at in kept]).terms()))

@@ -9,7 +9,7 @@ from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
 
 _UPDATES = ("add", "double")
-_COUNTS = {f"the count in each ranking, and drop {count}": count for count in (1, 2, 3, 4, 5)}
+_FILTERS = ("drop", "keep")
 Misreading = Callable[[Sequence[Step]], Sequence[Step]]
 
 
@@ -21,24 +21,56 @@ def _unlabelled(kind: str, steps: Sequence[Step]) -> list[Step]:
     return [step._replace(label="") if step.kind == kind else step for step in steps]
 
 
+def _with_amount(kind: str, amount: int, steps: Sequence[Step]) -> list[Step]:
+    return [step._replace(amount=amount) if step.kind == kind else step for step in steps]
+
+
+def _moved(kinds: Sequence[str], is_last: bool, steps: Sequence[Step]) -> list[Step]:
+    return sorted(steps, key=lambda step: (step.kind in kinds) == is_last)
+
+
 MISREADINGS: dict[str, Misreading] = {
     **{f"the label in each {kind!r} step": partial(_unlabelled, kind) for kind in ("double", "keep", "add", "lowest")},
     "the bound in each 'keep' step": lambda steps: [
         step._replace(kind="drop") if step.kind == "keep" else step for step in steps
     ],
     "the order of the steps": lambda steps: steps[::-1],
-    "the order, and update last": lambda steps: sorted(steps, key=lambda step: step.kind in _UPDATES),
-    "the order, and update first": lambda steps: sorted(steps, key=lambda step: step.kind not in _UPDATES),
-    "the order, and filter first": lambda steps: sorted(steps, key=lambda step: step.kind not in ("drop", "keep")),
+    "the order, and update last": partial(_moved, _UPDATES, True),
+    "the order, and update first": partial(_moved, _UPDATES, False),
+    "the order, and filter first": partial(_moved, _FILTERS, False),
     **{f"each {kind!r} step": partial(_without, [kind]) for kind in STEPS},
     "the updates": partial(_without, _UPDATES),
     "every step": lambda _: [],
     "all steps but the last": lambda steps: steps[-1:],
 }
+FINER_MISREADINGS: dict[str, Misreading] = {
+    "the order, and filter last": partial(_moved, _FILTERS, True),
+    "the order, and rank first": partial(_moved, ["rank"], False),
+    "the order, and rank last": partial(_moved, ["rank"], True),
+    "the order, and drop the lowest first": partial(_moved, ["lowest"], False),
+    **{f"the count in each ranking, and drop {count}": partial(_with_amount, "rank", count) for count in range(1, 6)},
+}
+"""These need two rankings."""
+_READINGS = MISREADINGS | FINER_MISREADINGS | {"the bound, and take 15": partial(_with_amount, "keep", 15)}
 
 
 def strategies() -> list[Strategy]:
-    return omissions(_answer, *MISREADINGS, *_COUNTS, "one step", "the first half of the steps")
+    return [
+        *omissions(_answer, *_READINGS, "one step", "the first half of the steps"),
+        Strategy("drop rows by the values in the table", "omission", lambda query, _: str(by_stale_values(query))),
+    ]
+
+
+def by_stale_values(query: Query) -> int:
+    """The updates reach the answer, but no step that drops rows."""
+    rows, shown = query.table, {row["id"]: row for row in query.table}
+    for step in query.steps:
+        if step.kind in _UPDATES:
+            rows = step.apply(rows)
+        else:
+            kept = {row["id"] for row in step.apply([shown[row["id"]] for row in rows])}
+            rows = [row for row in rows if row["id"] in kept]
+    return query.question.answer(rows)
 
 
 def _answer(query: Query, ignored: str, rng: Rng) -> str:
@@ -47,8 +79,6 @@ def _answer(query: Query, ignored: str, rng: Rng) -> str:
         del steps[rng.below(len(steps))]
     elif ignored == "the first half of the steps":
         del steps[: len(steps) // 2]
-    elif ignored in _COUNTS:
-        steps = [step._replace(amount=_COUNTS[ignored]) if step.kind == "rank" else step for step in steps]
     else:
-        steps = list(MISREADINGS[ignored](steps))
+        steps = list(_READINGS[ignored](steps))
     return str(query.answer(steps))
