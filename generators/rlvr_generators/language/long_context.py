@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -16,6 +17,7 @@ from rlvr_generators.wording import joined, listed, wording_rng
 from rlvr_verifiers.rules.language.long_context import LongContextChecker
 
 _RELATIONS = ("mentor", "rival", "landlord", "doctor")
+_OPENING = f"Read these passages. Nobody has more than one {joined(_RELATIONS, 'or')}."
 _UNSTATED = -1
 _HALF_CITED = 1 / 3
 """The credit for citing half of the chain, and nothing else."""
@@ -34,7 +36,7 @@ class LongContext(Task):
     measure_name = "passages times hops"
     partial_credit = "half the F1 of the cited passages, above what citing half of them earns"
     deliberate_distractors = "the facts off the chain, which are made like those on it, and a near miss for each fact"
-    levels = LevelTable(passages=(2, 6, 30, 36, 48, 64, 100, 180, 320, 600), hops=(1, 2, 4, 4, 5, 6, 7, 8, 10, 12))
+    levels = LevelTable(passages=(2, 6, 30, 36, 48, 64, 100, 180, 320, 600), hops=(1, 2, 5, 5, 5, 6, 7, 8, 10, 12))
 
     passages: int = knob("passages of four sentences; about 50 tokens each", low=2, high=10_000)
     hops: int = knob("facts in the chain", low=1, high=50)
@@ -82,16 +84,16 @@ class LongContext(Task):
                 if other != _UNSTATED
             ]
         )
-        sentences = _sentences(words, facts)
-        starts = enumerate(range(0, len(facts), PER_PASSAGE), 1)
-        document = "\n".join([f"[{number}] {' '.join(sentences[at : at + PER_PASSAGE])}" for number, at in starts])
+        sentences = _sentences(facts)
+        passages = map(" ".join, zip(*(sentences[at::PER_PASSAGE] for at in range(PER_PASSAGE)), strict=True))
+        document = "\n".join([f"[{number}] {passage}" for number, passage in enumerate(passages, 1)])
         route = [names[person] for person in chain]
         sources = [facts.index((route[hop], relation, route[hop + 1], True)) for hop, relation in enumerate(asked)]
         cited = sorted({at // PER_PASSAGE + 1 for at in sources})
         wanted = "".join([f"the {relation} of " for relation in reversed(asked)])
         return Draft(
             question=(
-                f"Read these passages. Nobody has more than one {joined(_RELATIONS, 'or')}.\n\n{document}\n\n"
+                f"{_OPENING}\n\n{document}\n\n"
                 f"Who is {wanted}{route[0]}? Answer with the name, and then the numbers of the passages that show "
                 "it. Only the name has to be right."
             ),
@@ -111,14 +113,13 @@ class LongContext(Task):
         if len(links) == len(relations) + 1:  # Of several relations that are not asked about, none comes first.
             relations += [relation for relation in links if relation not in relations]
         rows = [holders for relation in relations for holders in links[relation]]
-        met, seen = [_UNSTATED, start], []
-        for place, person in enumerate(met):
-            if place > _PEOPLE_IN_THE_INVARIANT:
-                break
-            for holders in rows if place else ():
-                if holders[person] not in met:
-                    met.append(holders[person])
-                seen.append(met.index(holders[person]))
+        met, numbers, seen = [start], {_UNSTATED: _UNSTATED, start: 0}, []
+        for person in islice(met, _PEOPLE_IN_THE_INVARIANT):
+            for holders in rows:
+                if (holder := holders[person]) not in numbers:
+                    numbers[holder] = len(met)
+                    met.append(holder)
+                seen.append(numbers[holder])
         return [relations.index(relation) for relation in asked], seen, [row.count(_UNSTATED) for row in rows]
 
     def disguise(self, identity: Any, rng: Rng) -> object:
@@ -135,19 +136,20 @@ class LongContext(Task):
 
 def _ring(rng: Rng, people: int) -> tuple[list[int], list[int]]:
     """Everyone holds the relation once, so two chains never merge, and a wrong turn never ends in the right name."""
-    ring = rng.shuffled(range(people))
+    ring, gap = rng.shuffled(range(people)), rng.between(2, people - 1)
     holders, hopers = [0] * people, [0] * people
     for at, person in enumerate(ring):
-        holders[person], hopers[person] = ring[at - 1], ring[at - 2 - rng.below(people - 2)]
+        holders[person], hopers[person] = ring[at - 1], ring[at - gap]
     return holders, hopers
 
 
-def _sentences(rng: Rng, facts: Sequence[Fact]) -> list[str]:
-    sentences = []
+def _sentences(facts: Sequence[Fact]) -> list[str]:
+    """The facts come in a random order, so the forms can simply take turns."""
+    sentences, forms = [], cycle(range(3))
     for one, relation, other, is_so in facts:
         if not is_so:
             sentences.append(f"{other} once hoped to become the {relation} of {one}, but never did.")
-        elif (form := rng.below(3)) == 0:
+        elif (form := next(forms)) == 0:
             sentences.append(f"The {relation} of {one} is {other}.")
         elif form == 1:
             sentences.append(f"{other} is the {relation} of {one}.")

@@ -27,6 +27,8 @@ _KIND_NAMES = tuple(_KINDS)
 _FULL_STORY = 7
 """From this many sentences, there is room for every kind of sentence to touch the count."""
 _DECOY_SENTENCES = 6
+_SENTENCES_A_RESALE = 40
+"""For every so many, the person asked about parts with some more things that were a gift."""
 _LONG_STORY = 12
 """From this many sentences, each third of the story changes the count."""
 Move = tuple[str, int]
@@ -57,11 +59,14 @@ class ObjectCounting(Task):
         for _ in self.attempts():
             events = self._events(rng, wanted)
             parts: dict[str, int] = {}
-            for verb, person, count, kind, thing, other in events:
+            thirds = [0, 0, 0]
+            for at, (verb, person, count, kind, thing, other) in enumerate(events):
                 if kind in wanted and verb != "almost" and 0 in (person, other):
-                    parts[thing] = parts.get(thing, 0) + (count if verb == "buys" or person else -count)
-            total = sum(parts.values())
-            if total not in (0, int(self.example)) and (self.sentences < _LONG_STORY or _is_spread(events, wanted)):
+                    change = count if verb == "buys" or person else -count
+                    parts[thing] = parts.get(thing, 0) + change
+                    thirds[3 * at // self.sentences] += change
+            total = sum(thirds)
+            if total not in (0, int(self.example)) and (self.sentences < _LONG_STORY or all(thirds)):
                 break
         names, wanted = rng.sample(PEOPLE, self.people), sorted(wanted)
         story = " ".join([_sentence(event, names) for event in events])
@@ -109,6 +114,9 @@ class ObjectCounting(Task):
         threads += [_thread(rng, 0, kind, []) for kind in wanted[1:-1][: self.sentences - _FULL_STORY]]
         if self.people > 1 and self.sentences - sum(map(len, threads)) >= _DECOY_SENTENCES:
             threads += self._decoy_threads(rng, rng.choice(wanted), unwanted)
+            for _ in range(self.sentences // _SENTENCES_A_RESALE):
+                giver = rng.between(1, self.people - 1)
+                threads.append(_thread(rng, giver, rng.choice(wanted), [("gives", 0), self._move(rng)]))
         return threads
 
     def _decoy_threads(self, rng: Rng, wanted: str, unwanted: str) -> list[list[Event]]:
@@ -139,14 +147,6 @@ class ObjectCounting(Task):
 
     def strategies(self) -> Sequence[Strategy]:
         return cheap.strategies(several_kinds=self.kinds > 1)
-
-
-def _is_spread(events: list[Event], wanted: list[str]) -> bool:
-    changes = [0, 0, 0]
-    for at, (verb, person, count, kind, _, other) in enumerate(events):
-        if kind in wanted and verb != "almost" and 0 in (person, other):
-            changes[3 * at // len(events)] += count if verb == "buys" or person else -count
-    return all(changes)
 
 
 def _plan(rng: Rng, person: int, kind: str) -> Event:

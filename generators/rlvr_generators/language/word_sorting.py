@@ -21,7 +21,7 @@ from rlvr_verifiers.general.text import ListOf
 
 _MOST_WORDS = 200
 _ORDINALS = [ordinal(place) for place in range(1, _MOST_WORDS + 1)]
-_DEPTHS = (2, 3, 4, 1, 3, 3, 1)
+_DEPTHS = (2, 3, 4, 1, 4, 4, 3, 1, 3, 1)
 """In a long list, how many letters the words of each set share."""
 _TRIES = 60
 """Draws in search of a problem that every careless reading gets wrong. Some knobs allow none."""
@@ -131,7 +131,8 @@ class WordSorting(SortingTask):
         deeper = [*cheap.DEEPER_KEYS.values()] if self.words >= 10 else []
         # The last of nearly all the letters has almost none left to overtake.
         ends = [*cheap.END_KEYS.values()] if self.words >= 10 and self.moved <= 20 else []
-        return [*ends, *CARELESS_KEYS.values(), *deeper]
+        finer = [*cheap.FINER_KEYS.values()] if self.words >= 15 else []
+        return [*ends, *finer, *CARELESS_KEYS.values(), *deeper]
 
     def strategies(self) -> Sequence[Strategy]:
         return cheap.sorting_strategies()

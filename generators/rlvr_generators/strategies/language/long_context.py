@@ -10,6 +10,7 @@ from rlvr_generators.strategies.omission import omissions
 from rlvr_generators.wording import listed
 
 PER_PASSAGE = 4
+_GUESSING = "the last third of the document, and guess what it says"
 Fact = tuple[str, str, str, bool]
 """Whose relation it is, the relation, who holds it, and whether that is so or was only hoped for."""
 
@@ -36,6 +37,7 @@ def strategies() -> list[Strategy]:
             "all hops but the first",
             "the second half of the document",
             "the last third of the document",
+            _GUESSING,
         ),
         Strategy("the commonest holder of the last relation", "surface", _commonest),
     ]
@@ -54,7 +56,7 @@ def _follow(document: Document, ignored: str, rng: Rng) -> str:
         person = rng.choice(facts)[0]
     if ignored == "the second half of the document":
         facts = facts[: len(facts) // 2]
-    if ignored == "the last third of the document":
+    if ignored in ("the last third of the document", _GUESSING):
         facts = facts[: 2 * len(facts) // 3]
     cited = set()
     for wanted in relations:
@@ -65,11 +67,21 @@ def _follow(document: Document, ignored: str, rng: Rng) -> str:
             if relation == wanted or ignored == "the relations"
             if is_so or ignored == "that a hope came to nothing"
         ]
-        if not leads:
+        if leads:
+            at, person = rng.choice(leads)
+            cited.add(at // PER_PASSAGE + 1)
+        elif ignored == _GUESSING:
+            person = _guess_a_holder(facts, wanted, rng)
+        else:
             break
-        at, person = rng.choice(leads)
-        cited.add(at // PER_PASSAGE + 1)
     return f"{person}; {listed(sorted(cited))}"
+
+
+def _guess_a_holder(facts: Sequence[Fact], wanted: str, rng: Rng) -> str:
+    """Nobody holds a relation twice, so it is someone who is not known to hold it."""
+    people = {one for one, *_ in facts}
+    taken = {other for _, relation, other, is_so in facts if is_so and relation == wanted}
+    return rng.choice(sorted(people - taken or people))
 
 
 def _commonest(document: Document, _: Rng) -> str:

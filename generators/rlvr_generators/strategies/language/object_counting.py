@@ -10,6 +10,7 @@ from rlvr_generators.strategies.omission import omissions
 Event = tuple[str, int, int, str, str, int]
 """The verb, who acts, the number, the kind of thing, the thing, and who receives it. Person 0 is asked about."""
 _THIRDS = ("the first third", "the middle third", "the last third")
+_UNBOUGHT = "losses of things that the person never bought"
 _KIND_IN = {"sells": "the kind in a sale", "gives": "the kind in a gift"}
 
 
@@ -21,7 +22,7 @@ class Story(NamedTuple):
 def strategies(several_kinds: bool) -> list[Strategy]:
     kinds = ["the sales", "the gifts", "gifts made", "gifts received", "that plans came to nothing", "who acts"]
     kinds += ["the kinds", "the first half", "the second half", "every third sentence"]
-    kinds += ["the kind in a sale", "the kind in a gift", "who sells", *_THIRDS]
+    kinds += ["the kind in a sale", "the kind in a gift", "who sells", *_THIRDS, _UNBOUGHT]
     return omissions(_count, *kinds, *(["one of the kinds"] if several_kinds else []))
 
 
@@ -31,6 +32,9 @@ def _count(story: Story, ignored: str, rng: Rng) -> str:
         wanted.remove(rng.choice(wanted))
     if ignored in _THIRDS:
         events = [event for at, event in enumerate(events) if _THIRDS[3 * at // len(events)] != ignored]
+    if ignored == _UNBOUGHT:
+        bought = {thing for verb, person, _, _, thing, _ in events if verb == "buys" and person == 0}
+        events = [event for event in events if event[1] != 0 or event[4] in bought]
     events = {
         "the first half": events[len(events) // 2 :],
         "the second half": events[: len(events) // 2],

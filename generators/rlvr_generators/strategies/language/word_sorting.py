@@ -38,10 +38,20 @@ def _backwards_after_three(front: str) -> Callable[[str], bytes]:
     return lambda word: key(word[:3]) + backwards(word[3:])
 
 
+def _usual_at(place: int, front: str) -> Callable[[str], bytes]:
+    key = sort_key(front)
+    return lambda word: key(word[:place]) + word[place].encode() + key(word[place + 1 :])
+
+
 two_letter_key = partial(shallow_key, depth=2)
 DEEPER_KEYS: dict[str, Callable[[str], Callable[[str], bytes]]] = {
     "the new alphabet for three letters": partial(shallow_key, depth=3),
     "the new alphabet for three letters, and then backwards": _backwards_after_three,
+}
+FINER_KEYS: dict[str, Callable[[str], Callable[[str], bytes]]] = {
+    "the new alphabet for four letters": partial(shallow_key, depth=4),
+    "the new alphabet for all but the first letter": partial(_usual_at, 0),
+    "the new alphabet for all but the second letter": partial(_usual_at, 1),
 }
 CARELESS_KEYS: dict[str, Callable[[str], Callable[[str], bytes]]] = {
     "the new alphabet after the first letter": partial(shallow_key, depth=1),
@@ -74,8 +84,8 @@ def sorting_strategies() -> list[Strategy]:
     omitting = CARELESS_KEYS | END_KEYS
     return [
         *(Strategy(f"ignore {name}", "omission", partial(play, key)) for name, key in omitting.items()),
-        *(Strategy(name, "greedy", partial(play, key)) for name, key in DEEPER_KEYS.items()),
-        Strategy("the new alphabet for four letters", "greedy", partial(play, partial(shallow_key, depth=4))),
+        *(Strategy(name, "greedy", partial(play, key)) for name, key in (DEEPER_KEYS | FINER_KEYS).items()),
+        Strategy("compare four letters, and leave ties as shown", "greedy", _by_four_letters),
         Strategy("forget any one moved letter", "greedy", _forget_a_letter),
         Strategy("take the moved letters from z to a", "omission", partial(play, _moved_backwards_key)),
         Strategy("sort backwards after the first letter", "surface", _backwards_within),
@@ -97,6 +107,11 @@ def trace_strategies(asks_for_all: bool) -> list[Strategy]:
         *(Strategy(name, "greedy", partial(play, partial(_under, key))) for name, key in DEEPER_KEYS.items()),
         Strategy("the words not put after a look-alike", "surface", partial(play, _apart_from_its_like)),
     ]
+
+
+def _by_four_letters(facts: Sorting, _: Rng) -> str:
+    key = sort_key(facts.front)
+    return listed(sorted(facts.words, key=lambda word: key(word[:4])))
 
 
 def _forget_a_letter(facts: Sorting, rng: Rng) -> str:
