@@ -89,6 +89,7 @@ class DyckTrace(BracketTask):
     def _trace(self, rng: Rng, planned: dict[int, str]) -> tuple[list[Line], list[int]]:
         """The steps, and the numbers of the wrong ones. A slip that is due waits for a step that allows it."""
         lines, wrong, due, stack = [], [], list[str](), ""
+        mixed_up: list[set[str]] = []
         height = 2 + self.steps // 3 if self.steps < 18 else 13 + self.steps // 14
         for number in range(1, self.steps + 1):
             # The sequence follows each slip, so that no later step shows it.
@@ -99,7 +100,10 @@ class DyckTrace(BracketTask):
                 due.append(planned[number])
             for kind in due:
                 if stacks := _wrong_stacks(kind, before, stack):
-                    stack = rng.choice(stacks)
+                    # Slips below the top mix up different kinds, so following one kind does not find them all.
+                    fresh = [each for each in stacks if _mixed_up(stack, each) not in mixed_up]
+                    right, stack = stack, rng.choice(fresh or stacks)
+                    mixed_up.append(_mixed_up(right, stack))
                     wrong.append(number)
                     due.remove(kind)
                     break
@@ -108,6 +112,11 @@ class DyckTrace(BracketTask):
 
     def strategies(self) -> Sequence[Strategy]:
         return trace_strategies()
+
+
+def _mixed_up(right: str, wrong: str) -> set[str]:
+    """The kinds of bracket in the places where two stacks differ, apart from the top."""
+    return {bracket for pair in zip(right[:-1], wrong, strict=False) if pair[0] != pair[1] for bracket in pair}
 
 
 def _wrong_stacks(kind: str, before: str, right: str) -> list[str]:

@@ -75,20 +75,22 @@ class LongContext(Task):
     def _worded(self, identity: tuple[Links, int, list[str]], chain: list[int]) -> Draft:
         (links, _, asked), words = identity, wording_rng(identity)
         names = [name.capitalize() for name in invented_words(words, len(links[asked[0]][0]))]
-        facts = words.shuffled(
-            [
-                (name, relation, names[other], is_so)
-                for relation in sorted(links)
-                for is_so, holders in zip((True, False), links[relation], strict=True)
-                for name, other in zip(names, holders, strict=True)
-                if other != _UNSTATED
-            ]
-        )
+        facts = [
+            (name, relation, names[other], is_so)
+            for relation in sorted(links)
+            for is_so, holders in zip((True, False), links[relation], strict=True)
+            for name, other in zip(names, holders, strict=True)
+            if other != _UNSTATED
+        ]
+        route = [names[person] for person in chain]
+        for _ in self.attempts():  # Each third of the document holds part of a chain that is long enough.
+            facts = words.shuffled(facts)
+            sources = [facts.index((route[hop], relation, route[hop + 1], True)) for hop, relation in enumerate(asked)]
+            if self.hops < 3 or len({3 * at // len(facts) for at in sources}) == 3:
+                break
         sentences = _sentences(facts)
         passages = map(" ".join, zip(*(sentences[at::PER_PASSAGE] for at in range(PER_PASSAGE)), strict=True))
         document = "\n".join([f"[{number}] {passage}" for number, passage in enumerate(passages, 1)])
-        route = [names[person] for person in chain]
-        sources = [facts.index((route[hop], relation, route[hop + 1], True)) for hop, relation in enumerate(asked)]
         cited = sorted({at // PER_PASSAGE + 1 for at in sources})
         wanted = "".join([f"the {relation} of " for relation in reversed(asked)])
         return Draft(
