@@ -8,11 +8,11 @@ from string import ascii_lowercase
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.planning.restacking import shortest_plan, supports, written
-from rlvr_generators.planning.screening import candidates_knob, screened
+from rlvr_generators.planning.restacking import Yard, supports, written
+from rlvr_generators.planning.screening import candidates_knob, hardest
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.planning.blocksworld import SCREEN, STRATEGIES, Stacks
+from rlvr_generators.strategies.planning.blocksworld import SCREEN, STRATEGIES, wins
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.rules.planning.blocksworld import BlocksworldChecker
@@ -30,14 +30,14 @@ class Blocksworld(Task):
     example = "A on table, B on C, ..."
     measure_name = "blocks"
     levels = LevelTable(
-        blocks=(4, 5, 7, 9, 14, 22, 23, 24, 25, 26), candidates=(1, 1, 2, 3, 6, 120, 120, 120, 160, 220)
+        blocks=(4, 5, 7, 9, 14, 22, 23, 24, 25, 26), candidates=(1, 1, 2, 3, 6, 300, 300, 300, 300, 300)
     )
 
     blocks: int = knob("blocks", low=3, high=26)
     candidates: int = candidates_knob()
 
     def generate(self, rng: Rng) -> Draft:
-        return screened(self._draft, SCREEN, self.candidates, rng, self._varied)
+        return self._posed(hardest(wins, self._yard, SCREEN, self.candidates, rng, self._varied))
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
@@ -51,23 +51,23 @@ class Blocksworld(Task):
         naming = str.maketrans(ascii_lowercase, "".join(rng.shuffled(ascii_lowercase)))
         return [sorted(stack.translate(naming) for stack in stacks) for stacks in rng.shuffled(identity)]
 
-    def _draft(self, rng: Rng) -> Draft:
+    def _yard(self, rng: Rng) -> Yard:
         pairs = ((self._stacks(rng), self._stacks(rng)) for _ in self.attempts())
-        start, goal = next(pair for pair in pairs if pair[0] != pair[1])
-        return self._posed(start, goal)
+        return self._between(*next(pair for pair in pairs if pair[0] != pair[1]))
 
-    def _varied(self, stacks: Stacks, rng: Rng) -> Draft:
+    def _varied(self, yard: Yard, rng: Rng) -> Yard:
         """Two blocks trade places in the start or in the goal."""
         pair = "".join(rng.sample(ascii_lowercase[: self.blocks], 2))
-        sides = [list(stacks.start), list(stacks.goal)]
+        sides, trade = [list(yard.start), list(yard.goal)], str.maketrans(pair, pair[::-1])
         side = rng.below(2)
-        sides[side] = sorted(stack.translate(str.maketrans(pair, pair[::-1])) for stack in sides[side])
-        return self._draft(rng) if sides[0] == sides[1] else self._posed(*sides)
+        sides[side] = sorted([stack.translate(trade) for stack in sides[side]])
+        return self._yard(rng) if sides[0] == sides[1] else self._between(*sides)
 
-    def _posed(self, start: list[str], goal: list[str]) -> Draft:
-        if self.blocks >= _FEWEST_FOR_EVEN_STACKS:
-            goal = sorted(_untangled(stack, start) for stack in goal)
-        plan = shortest_plan(start, goal)
+    def _between(self, start: list[str], goal: list[str]) -> Yard:
+        return Yard(start, _untangled(goal, start) if self.blocks >= _FEWEST_FOR_EVEN_STACKS else goal)
+
+    def _posed(self, yard: Yard) -> Draft:
+        start, goal, plan = yard.start, yard.goal, yard.shortest_plan()
         moves = list(map(written, plan))
         return Draft(
             question=(
@@ -82,7 +82,7 @@ class Blocksworld(Task):
             verifier=BlocksworldChecker(supports(start), supports(goal), len(plan)),
             measure=self.blocks,
             worked_steps=[f"Put {move}." for move in moves],
-            facts=Stacks(start, goal),
+            facts=yard,
         )
 
     def _stacks(self, rng: Rng) -> list[str]:
@@ -94,14 +94,16 @@ class Blocksworld(Task):
         return sorted(order[first::count] for first in range(count))
 
 
-def _untangled(stack: str, start: list[str]) -> str:
-    """Reorders a stack of the goal, so that two blocks which start in one stack end up the other way round.
+def _untangled(goal: list[str], start: list[str]) -> list[str]:
+    """Reorders each stack of the goal, so that two blocks which start in one stack end up the other way round.
 
     Otherwise the upper one plainly has to be set aside, and such blocks leave little to choose.
     """
-    origins = {block: origin for origin in start for block in origin}
-    from_the_top = {origin: iter([block for block in origin[::-1] if block in stack]) for origin in start}
-    return "".join(next(from_the_top[origins[block]]) for block in stack)
+    origins, untangled = {block: origin for origin in start for block in origin}, []
+    for stack in goal:
+        shares = {origin: [block for block in origin if block in stack] for origin in start}
+        untangled.append("".join([shares[origins[block]].pop() for block in stack]))
+    return sorted(untangled)
 
 
 def _by_places(stacks: list[str], others: list[str]) -> list[list[tuple[int, int]]]:

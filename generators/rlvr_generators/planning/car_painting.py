@@ -10,13 +10,14 @@ from rlvr_generators.planning.paint_order import best_order
 from rlvr_generators.planning.screening import candidates_knob, screened
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.planning.car_painting import SCREEN, STRATEGIES, Line
+from rlvr_generators.strategies.planning.car_painting import SCREEN, SHORT_SCREEN, STRATEGIES, Line
 from rlvr_generators.symmetry import renamed
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.planning.car_painting import CarPaintingChecker
 
 _COLORS = ("red", "blue", "green", "white", "black", "gold")
+_FEW_CARS = 20
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,10 @@ class CarPainting(Task):
     example = "2, 1, 3, ..."
     measure_name = "cars times reach"
     levels = LevelTable(
-        cars=(7, 8, 11, 14, 19, 44, 51, 60, 70, 84),
+        cars=(7, 8, 11, 14, 19, 54, 64, 74, 86, 100),
         colors=(3, 3, 3, 4, 4, 6, 6, 6, 6, 6),
-        reach=(1, 1, 2, 2, 2, 3, 3, 3, 3, 3),
-        candidates=(1, 1, 3, 4, 6, 25, 25, 25, 30, 40),
+        reach=(1, 1, 2, 2, 2, 4, 4, 4, 4, 4),
+        candidates=(1, 1, 3, 4, 6, 16, 16, 16, 16, 16),
     )
 
     cars: int = knob("cars in the line", low=4, high=100)
@@ -39,7 +40,9 @@ class CarPainting(Task):
     candidates: int = candidates_knob()
 
     def generate(self, rng: Rng) -> Draft:
-        return screened(self._draft, SCREEN, self.candidates, rng, self._varied)
+        return screened(
+            self._draft, SCREEN if self.cars > _FEW_CARS else SHORT_SCREEN, self.candidates, rng, self._varied
+        )
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
@@ -52,10 +55,10 @@ class CarPainting(Task):
         palette = rng.shuffled(range(len(_COLORS)))
         return [palette[color] for color in identity[0][:: rng.choice((1, -1))]], identity[1]
 
-    def _varied(self, line: Line, rng: Rng) -> Draft:
+    def _varied(self, draft: Draft, rng: Rng) -> Draft:
         """A third of the line is drawn again. What misleads a cheap rule in the rest stays."""
-        first = rng.below(self.cars)
-        return self._draft(rng, {car: line.colors[car] for car in range(first - self.cars * 2 // 3, first)})
+        first, colors = rng.below(self.cars), draft.facts.colors
+        return self._draft(rng, {car: colors[car] for car in range(first - self.cars * 2 // 3, first)})
 
     def _draft(self, rng: Rng, kept: Mapping[int, int] | None = None) -> Draft:
         for _ in self.attempts():

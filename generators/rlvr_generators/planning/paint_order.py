@@ -1,23 +1,41 @@
 """The exact best order of a line of cars, by dynamic programming."""
 
 from collections.abc import Sequence
+from functools import cache
+
+_Order = tuple[int, "_Order"] | None
+"""The last car's number, and the order before it."""
 
 
-def best_order(colors: Sequence[int], reach: int) -> tuple[int, tuple[int, ...]]:
-    """The fewest changes, and the cars' numbers. It keeps the best order for each set of cars placed and last color."""
-    best: dict[tuple[int, int], tuple[int, tuple[int, ...]]] = {(0, -1): (-1, ())}
-    for place in range(len(colors)):
-        window = range(max(0, place - reach), min(len(colors), place + reach + 1))
+def best_order(colors: Sequence[int], reach: int) -> tuple[int, list[int]]:
+    """The fewest changes, and the cars' numbers.
+
+    For each set of cars placed, it keeps the fewest changes, and an order with that many for each last color.
+    """
+    best: dict[int, tuple[int, dict[int, _Order]]] = {(1 << reach) - 1: (-1, {-1: None})}
+    for first in range(-reach, len(colors) - reach):
         earlier, best = best, {}
-        for (used, last), (changes, order) in earlier.items():
-            tried = set()
-            for car in window:
+        for placed, (changes, orders) in earlier.items():
+            tried, any_order = [], next(iter(orders.values()))
+            for offset, after in _steps(placed, reach):
                 # Cars of one color never need to overtake each other.
-                if not used >> car & 1 and (color := colors[car]) not in tried:
-                    tried.add(color)
-                    state, total = (used | 1 << car, color), changes + (color != last)
-                    if state not in best or total < best[state][0]:
-                        best[state] = total, (*order, car + 1)
-                    if car == place - reach:
-                        break
-    return min(best.values())
+                if (car := first + offset) < len(colors) and (color := colors[car]) not in tried:
+                    tried.append(color)
+                    total = changes if color in orders else changes + 1
+                    if after not in best or total < best[after][0]:
+                        best[after] = total, {color: (car + 1, orders.get(color, any_order))}
+                    elif total == best[after][0]:
+                        best[after][1][color] = car + 1, orders.get(color, any_order)
+    [(changes, orders)] = best.values()
+    cars, order = [], next(iter(orders.values()))
+    while order:
+        cars.append(order[0])
+        order = order[1]
+    return changes, cars[::-1]
+
+
+@cache
+def _steps(placed: int, reach: int) -> list[tuple[int, int]]:
+    """The cars that may take a place, and the mask for the next place. Bit 0 is the first car within reach of it."""
+    offsets = range(2 * reach + 1) if placed & 1 else [0]
+    return [(offset, (placed | 1 << offset) >> 1) for offset in offsets if not placed >> offset & 1]

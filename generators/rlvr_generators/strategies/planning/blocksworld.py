@@ -1,111 +1,145 @@
 """Cheap ways to restack blocks: place a block where one can be placed, and otherwise set one aside by a rule."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import cast
 
-from rlvr_generators.planning.restacking import finished_stacks, restack, supports, waits_of, written
+from rlvr_generators.planning.restacking import BITS, Yard, supports, written
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.greedy import Choose, greedy_rules
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.planning.blocksworld import TABLE
 
-
-class Stacks(NamedTuple):
-    start: Sequence[str]
-    goal: Sequence[str]
+Feature = Callable[[Yard, str, int], float]
+"""How promising it looks to set a stack's top block aside, while some misplaced blocks have not moved."""
 
 
-def _greedy(careful: bool, stacks: Stacks, choose: Choose) -> str:
-    """If `careful`, it first sets aside any block that covers one which belongs somewhere under it."""
-    under = {block: stack[:height] for stack in stacks.goal for height, block in enumerate(stack)}
-    waited_for = Counter(block for blocks in waits_of(*stacks).values() for block in blocks)
-
-    def set_aside(options: list[str], ready: Collection[str]) -> str:
-        for stack in options:
-            if careful and any(block in stack for block in under[stack[-1]]):
-                return stack
-        features, depths = {}, {block: depth for stack in options for depth, block in enumerate(stack[::-1], 1)}
-        for stack in options:
-            placeable = [
-                depth for depth, block in enumerate(stack[::-1]) if not under[block] or under[block][-1] in ready
-            ]
-            nearness = -min(placeable, default=len(under))
-            top = stack[-1]
-            burial = sum([depths.get(block, 0) for block in under[top]])
-            features[stack] = len(stack), len(under[top]), waited_for[top], -len(under[stack[-2]]), nearness, burial
-        return choose(features)
-
-    return listed(map(written, restack(*stacks, set_aside)))
+def _waiting_for(yard: Yard, block: str) -> int:
+    return yard.under_at_start[block] | yard.above_in_goal[block] | yard.buried[block]
 
 
-def _looking_ahead(by_deadlocks: bool, by_placed: bool, stacks: Stacks, rng: Rng) -> str:
-    """Sets aside the block that ends the most waits between two blocks, or that lets the most others be placed."""
-    under = {block: stack[:height] for stack in stacks.goal for height, block in enumerate(stack)}
-
-    def deadlocks(source: str, options: list[str]) -> int:
-        covered, count = set(source[:-1]), 0
-        for stack in options:
-            lowest = next((height for height, block in enumerate(stack) if block in under[source[-1]]), len(stack))
-            count += sum([not covered.isdisjoint(under[block]) for block in stack[lowest + 1 :]])
-        return count
-
-    def placed(source: str, options: list[str], ready: Collection[str]) -> int:
-        left, bases = [stack.removesuffix(source[-1]) for stack in options], {"", *ready}
-        while top := next((stack[-1] for stack in left if stack and under[stack[-1]][-1:] in bases), None):
-            left = [stack.removesuffix(top) for stack in left]
-            bases.add(top)
-        return len(bases)
-
-    def set_aside(options: list[str], ready: Collection[str]) -> str:
-        def merit(stack: str) -> int:
-            ended = deadlocks(stack, options) if by_deadlocks else 0
-            return ended + (placed(stack, options, ready) if by_placed else 0)
-
-        forced = [stack for stack in options if any(block in stack for block in under[stack[-1]])]
-        return forced[0] if forced else max(rng.shuffled(options), key=merit)
-
-    return listed(map(written, restack(*stacks, set_aside)))
+def _kept_waiting(yard: Yard, stack: str, unmoved: int) -> int:
+    return (_waiting_for(yard, stack[-1]) & unmoved).bit_count()
 
 
-def _ignore_the_limit(stacks: Stacks, rng: Rng) -> str:
+def _tops_kept_waiting(yard: Yard, stack: str, unmoved: int) -> int:
+    waiting = _waiting_for(yard, stack[-1]) & unmoved
+    return sum([bool(BITS[block] & waiting) for block, above in yard.above_at_start.items() if not above & unmoved])
+
+
+def _circles_of_two(yard: Yard, stack: str, unmoved: int) -> int:
+    return (yard.waits[stack[-1]] & _waiting_for(yard, stack[-1]) & unmoved).bit_count()
+
+
+def _circles_of_three(yard: Yard, stack: str, unmoved: int) -> int:
+    awaited, waiting = yard.waits[stack[-1]] & unmoved, _waiting_for(yard, stack[-1]) & unmoved
+    return sum([(others & waiting).bit_count() for block, others in yard.waits.items() if BITS[block] & awaited])
+
+
+def _awaited(yard: Yard, stack: str, unmoved: int) -> int:
+    return (yard.waits[stack[-1]] & unmoved).bit_count()
+
+
+def _deadlocks(yard: Yard, stack: str, unmoved: int) -> int:
+    return (yard.burying[stack[-1]] & yard.buried[stack[-1]] & unmoved).bit_count()
+
+
+def _freed(yard: Yard, stack: str, unmoved: int) -> int:
+    return -yard.place_all(unmoved ^ BITS[stack[-1]]).bit_count()
+
+
+def _nearness(yard: Yard, stack: str, unmoved: int) -> int:
+    for depth, block in enumerate(reversed(stack)):
+        if not (yard.under_in_goal[block] | yard.burying[block]) & unmoved:
+            return -depth
+    return -len(BITS)
+
+
+def _burial(yard: Yard, stack: str, unmoved: int) -> int:
+    needed = yard.under_in_goal[stack[-1]] & unmoved
+    return sum([1 + (above & unmoved).bit_count() for one, above in yard.above_at_start.items() if BITS[one] & needed])
+
+
+def _height(yard: Yard, block: str) -> int:
+    return yard.under_in_goal[block].bit_count()
+
+
+def _lead(yard: Yard, stack: str, unmoved: int) -> float:
+    return _height(yard, stack[-1]) - sum([_height(yard, block) for block in stack[:-1]]) / (len(stack) - 1)
+
+
+_FEATURES: dict[str, Feature] = {
+    "number of circles of three waits": _circles_of_three,
+    "number of circles of two waits": _circles_of_two,
+    "product of the waits for and by the block": lambda *option: _kept_waiting(*option) * _awaited(*option),
+    "number of deadlocks ended": _deadlocks,
+    "number of blocks waited for": _awaited,
+    "number of deadlocks ended and blocks freed": lambda *option: _deadlocks(*option) + _freed(*option),
+    "number of top blocks kept waiting": _tops_kept_waiting,
+    "number of blocks freed": _freed,
+    "lead in the goal over the blocks that it covers": _lead,
+    "number of blocks still kept waiting": _kept_waiting,
+    "stack": lambda yard, stack, _: len(stack),
+    "place in the goal": lambda yard, stack, _: _height(yard, stack[-1]),
+    "number of blocks kept waiting": lambda yard, stack, _: _kept_waiting(yard, stack, yard.misplaced),
+    "need for the block uncovered": lambda yard, stack, _: -_height(yard, stack[-2]),
+    "nearness to a block that can be placed": _nearness,
+    "burial of the blocks that belong under it": _burial,
+}
+
+
+def _set_aside(careful: bool, features: Sequence[Feature], yard: Yard, choose: Choose) -> str:
+    """If `careful`, it first takes any block that covers one which belongs somewhere under it."""
+
+    def pick(stacks: list[str], unmoved: int) -> str:
+        for stack in stacks:
+            if careful and yard.under_at_start[stack[-1]] & yard.under_in_goal[stack[-1]] & unmoved:
+                return stack[-1]
+        return choose({stack[-1]: [feature(yard, stack, unmoved) for feature in features] for stack in stacks})
+
+    return yard.set_aside(pick)
+
+
+def _rules(careful: bool) -> list[Strategy]:
+    """They answer with the blocks to set aside. Each works out only the features that it weighs."""
+    rules = greedy_rules(partial(_set_aside, careful, []))
+    for name, feature in _FEATURES.items():
+        rules += greedy_rules(partial(_set_aside, careful, [feature]), name)[1:]
+    return [*rules, greedy_rules(partial(_set_aside, careful, list(_FEATURES.values())), *_FEATURES)[-1]]
+
+
+def _ignore_the_limit(yard: Yard, rng: Rng) -> str:
     """Puts every misplaced block on the table, and then builds the goal."""
-    finished, wanted = finished_stacks(stacks.goal), supports(stacks.goal)
-    plan, left = [], []
-    for stack in stacks.start:
-        while stack not in finished and len(stack) > 1:
-            plan.append((stack[-1], TABLE))
-            stack = stack[:-1]
-        left.append(stack)
-    standing = supports(left)
-    plan += [(block, below) for block, below in wanted.items() if below != standing.get(block, TABLE)]
-    return listed(map(written, plan))
+    cleared = [(block, TABLE) for stack in yard.start for block in stack[:0:-1] if block in yard.waits]
+    built = [(block, below) for block, below in supports(yard.goal).items() if block in yard.waits and below != TABLE]
+    return listed(map(written, cleared + built))
 
 
-_FEATURES = (
-    "stack",
-    "place in the goal",
-    "number of blocks kept waiting",
-    "need for the block uncovered",
-    "nearness to a block that can be placed",
-    "burial of the blocks that belong under it",
-)
-_NO_LIMIT = Strategy("ignore the limit on moves", "omission", _ignore_the_limit)
-_CAREFUL = [
-    Strategy(f"{rule.name}, after the blocks that must move twice", "greedy", rule.play)
-    for rule in greedy_rules(partial(_greedy, True), *_FEATURES)
+def _all_aside(yard: Yard, rng: Rng) -> str:
+    """The blocks that `_ignore_the_limit` moves twice."""
+    return "".join([block for block in yard.waits if yard.under_at_start[block] and yard.under_in_goal[block]])
+
+
+def _plan(rule: Strategy, yard: Yard, rng: Rng) -> str:
+    return listed(map(written, yard.plan(cast(str, rule.play(yard, rng)))))
+
+
+def wins(rule: Strategy, yard: Yard, rng: Rng) -> bool:
+    """Judges a rule of `SCREEN`, without writing its plan out."""
+    return yard.is_shortest(cast(str, rule.play(yard, rng)))
+
+
+_CAREFUL = _rules(True)
+_HIGHEST, _LOWEST = _CAREFUL[1:-1:2], _CAREFUL[2:-1:2]
+_ALL_ASIDE = Strategy("set every block aside", "omission", _all_aside)
+
+SCREEN = [_ALL_ASIDE, *_HIGHEST, *_HIGHEST[:8], *_LOWEST, _CAREFUL[-1], *_HIGHEST[:8]]
+STRATEGIES = [
+    Strategy("ignore the limit on moves", "omission", _ignore_the_limit),
+    *(Strategy(rule.name, "greedy", partial(_plan, rule)) for rule in _rules(False)),
+    *(
+        Strategy(f"{rule.name}, after the blocks that must move twice", "greedy", partial(_plan, rule))
+        for rule in _CAREFUL
+    ),
 ]
-
-_AHEAD = [
-    Strategy(f"the block that {name}", "greedy", partial(_looking_ahead, *counted))
-    for name, counted in {
-        "ends the most deadlocks and frees the most others": (True, True),
-        "ends the most deadlocks": (True, False),
-        "frees the most others": (False, True),
-    }.items()
-]
-
-SCREEN = [_NO_LIMIT, *_AHEAD, *[_AHEAD[1]] * 5, *_CAREFUL[::-1], *_AHEAD, *[_AHEAD[1]] * 2]
-STRATEGIES = [_NO_LIMIT, *greedy_rules(partial(_greedy, False), *_FEATURES), *_CAREFUL, *_AHEAD]

@@ -1,9 +1,8 @@
 """Cheap ways to order a line of cars: one run of a color at a time, and one pass of repairs."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import NamedTuple
 
 from rlvr_generators.planning.paint_order import best_order
 from rlvr_generators.rng import Rng
@@ -12,66 +11,88 @@ from rlvr_generators.strategies.greedy import Choose, greedy_rules
 from rlvr_generators.strategies.omission import omissions
 from rlvr_generators.wording import listed
 
-
-class Line(NamedTuple):
-    colors: Sequence[int]
-    reach: int
+Run = tuple[int, ...]
 
 
-def _run(line: Line, waiting: list[int], color: int) -> list[int]:
-    """The cars of a color that can go next, one after another, before some other car can wait no longer."""
-    run, place = list[int](), len(line.colors) - len(waiting)
-    passed = len(line.colors)
-    for car in waiting:
-        if car > place + line.reach or passed <= place - line.reach:
-            break
-        if line.colors[car] == color:
-            run.append(car)
-            place += 1
-        else:
-            passed = min(passed, car)
-    return run
+class Line:
+    """It remembers the runs that it has worked out, since all the rules meet the same ones.
+
+    Cars count from 0, and those that still wait are a bit mask.
+    """
+
+    def __init__(self, colors: Sequence[int], reach: int) -> None:
+        self.colors, self.reach = colors, reach
+        self.everyone = (1 << len(colors)) - 1
+        self.cars_of = dict.fromkeys(colors, 0)
+        for car, color in enumerate(colors):
+            self.cars_of[color] |= 1 << car
+        self._runs: dict[int, list[tuple[Run, int]]] = {}
+        self._fewest_left: dict[tuple[int, int], int] = {}
+
+    @cached_property
+    def backwards(self) -> "Line":
+        return Line(self.colors[::-1], self.reach)
+
+    def runs(self, waiting: int) -> list[tuple[Run, int]]:
+        """For each color, the cars that can go next before another can wait no longer, and who waits after them."""
+        if waiting not in self._runs:
+            found = self._runs[waiting] = []
+            place = len(self.colors) - waiting.bit_count()
+            for cars in self.cars_of.values():
+                own, others, run = waiting & cars, waiting & ~cars, list[int]()
+                room = _first(others) + self.reach - place if others else len(self.colors)
+                while own and len(run) < room and (car := _first(own)) <= place + len(run) + self.reach:
+                    run.append(car)
+                    own &= own - 1
+                if run:
+                    found.append((tuple(run), others | own))
+        return self._runs[waiting]
+
+    def fewest_left(self, waiting: int, runs: int) -> int:
+        """How few cars can still wait after so many runs. Runs to spare count below 0."""
+        if not (waiting and runs):
+            return waiting.bit_count() - runs
+        if (waiting, runs) not in self._fewest_left:
+            self._fewest_left[waiting, runs] = min([self.fewest_left(rest, runs - 1) for _, rest in self.runs(waiting)])
+        return self._fewest_left[waiting, runs]
 
 
-def _runs(line: Line, waiting: list[int]) -> list[list[int]]:
-    colors = sorted({line.colors[car] for car in waiting[: line.reach + 1]})
-    return [run for color in colors if (run := _run(line, waiting, color))]
+def _first(cars: int) -> int:
+    return (cars & -cars).bit_length() - 1
 
 
 def _by_runs(line: Line, choose: Choose) -> list[int]:
-    waiting, order = list(range(len(line.colors))), list[int]()
+    waiting, order = line.everyone, list[int]()
     while waiting:
         options = {}
-        for run in _runs(line, waiting):
-            later = (car for car in waiting if car > run[-1] and line.colors[car] == line.colors[run[0]])
-            again = next(later, 2 * len(line.colors))
-            options[tuple(run)] = len(run), len(order) - run[0], min(again - len(order), 4 * line.reach) / 4
-        for car in choose(options):
-            order.append(car)
-            waiting.remove(car)
+        for run, rest in line.runs(waiting):
+            later = rest & line.cars_of[line.colors[run[0]]]
+            again = _first(later) if later else 2 * len(line.colors)
+            options[run, rest] = len(run), len(order) - run[0], min(again - len(order), 4 * line.reach) / 4
+        run, waiting = choose(options)
+        order += run
     return order
 
 
 def _looking_ahead(runs: int, oldest_first: bool, backwards: bool, line: Line, rng: Rng) -> str:
     """Takes the run that paints the most cars together with the best few `runs` after it."""
-    if backwards:
-        line = line._replace(colors=line.colors[::-1])
-
-    @cache
-    def steps(waiting: tuple[int, ...]) -> list[tuple[list[int], tuple[int, ...]]]:
-        return [(run, tuple([car for car in waiting if car not in run])) for run in _runs(line, list(waiting))]
-
-    def fewest_left(waiting: tuple[int, ...], runs: int) -> int:
-        if not (waiting and runs):
-            return len(waiting) - runs
-        return min([fewest_left(rest, runs - 1) for _, rest in steps(waiting)])
-
-    waiting, order = tuple(range(len(line.colors))), list[int]()
+    line = line.backwards if backwards else line
+    waiting, order = line.everyone, list[int]()
     while waiting:
-        options = sorted(steps(waiting)) if oldest_first else rng.shuffled(steps(waiting))
-        run, waiting = min(options, key=lambda step: fewest_left(step[1], runs))
+        options = sorted(line.runs(waiting)) if oldest_first else rng.shuffled(line.runs(waiting))
+        run, waiting = min(options, key=lambda option: line.fewest_left(option[1], runs))
         order += run
     return _written(order, backwards)
+
+
+def _two_orders(backwards: bool, line: Line, rng: Rng) -> str:
+    """Adds a run at a time, and keeps the two orders that have painted the most cars, or else the oldest."""
+    line = line.backwards if backwards else line
+    orders: dict[int, Run] = {line.everyone: ()}
+    while 0 not in orders:
+        kept = sorted(orders, key=lambda waiting: (waiting.bit_count(), -waiting))[:2]
+        orders = {rest: orders[waiting] + run for waiting in kept for run, rest in line.runs(waiting)}
+    return _written(list(orders[0]), backwards)
 
 
 def _written(order: list[int], backwards: bool) -> str:
@@ -97,8 +118,7 @@ def _repaired(line: Line, order: list[int]) -> list[int]:
 
 
 def _greedy(backwards: bool, repair: bool, line: Line, choose: Choose) -> str:
-    if backwards:
-        line = line._replace(colors=line.colors[::-1])
+    line = line.backwards if backwards else line
     order = _repaired(line, _by_runs(line, choose)) if repair else _by_runs(line, choose)
     return _written(order, backwards)
 
@@ -124,14 +144,22 @@ _FORWARDS, _BACKWARDS = _rules("", False, False), _rules(", from the back", True
 _AHEAD = [
     Strategy(f"look {name}{ending}", "greedy", partial(_looking_ahead, runs, oldest_first, bool(ending)))
     for name, runs, oldest_first in (
-        ("two runs ahead, with ties to the oldest car", 2, True),
+        ("three runs ahead", 3, False),
         ("two runs ahead", 2, False),
+        ("two runs ahead, with ties to the oldest car", 2, True),
         ("one run ahead", 1, False),
+        ("one run ahead, with ties to the oldest car", 1, True),
     )
     for ending in ("", ", from the back")
 ]
 _REPAIRED = _rules(", then one repair a car", False, True)
-_PROMISING = [rule for rule in (*_REPAIRED, *_BACKWARDS) if "highest" in rule.name or "mix" in rule.name]
+_TWO_ORDERS = [
+    Strategy(f"keep the two best orders{ending}", "greedy", partial(_two_orders, bool(ending)))
+    for ending in ("", ", from the back")
+]
+_PROMISING = [rule for rule in (*_FORWARDS, *_BACKWARDS) if "highest" in rule.name or "mix" in rule.name]
 
-SCREEN = [*_OMISSIONS[:2], *_AHEAD, *_PROMISING, *_AHEAD[2:4]]
-STRATEGIES = [*_OMISSIONS, *_AHEAD, *_FORWARDS, *_BACKWARDS, *_REPAIRED]
+SCREEN = [*_AHEAD, *_TWO_ORDERS, *_PROMISING, *_AHEAD[:4], *_AHEAD[:2] * 3]
+SHORT_SCREEN = [*_OMISSIONS[:2], *_AHEAD[2:], *_PROMISING]
+"""For lines so short that three runs are much of them, and that a rule left out may not matter."""
+STRATEGIES = [*_OMISSIONS, *_AHEAD, *_TWO_ORDERS, *_FORWARDS, *_BACKWARDS, *_REPAIRED]
