@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.planning.packing import Item, best_load, value_of
+from rlvr_generators.planning.packing import Item, best_load, most_awkward, value_of
 from rlvr_generators.planning.screening import candidates_knob, screened
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
@@ -29,13 +29,13 @@ class Knapsack(Task):
     measure_name = "cells in the table of dynamic programming"
     levels = LevelTable(
         items=(4, 5, 9, 11, 14, 25, 28, 31, 35, 40),
-        heaviest=(9, 15, 30, 50, 90, 800, 1_000, 1_200, 1_500, 2_000),
+        heaviest=(9, 15, 30, 50, 90, 3_000, 3_500, 4_000, 5_000, 6_000),
         hard=lambda level: level >= 2,
         candidates=(1, 1, 3, 4, 8, 30, 30, 30, 30, 30),
     )
 
     items: int = knob("items", low=3, high=100)
-    heaviest: int = knob("largest possible weight", low=5, high=2_000)
+    heaviest: int = knob("largest possible weight", low=5, high=10_000)
     hard: bool = knob("taking items greedily, by any of three measures, falls short")
     candidates: int = candidates_knob()
 
@@ -80,4 +80,7 @@ class Knapsack(Task):
         # All items are worth nearly the same for their weight, so none can be taken or ruled out at a glance.
         spread = 3 + self.heaviest // 200
         pairs = [(weight, max(1, 3 * weight // 2 + rng.between(-spread, spread))) for weight in weights]
+        if self.hard and self.items > _FEW_ITEMS:
+            items = [Item(0, *pair) for pair in pairs]
+            return sorted(pairs), most_awkward(items, sum(weights) * 45 // 100, sum(weights) * 60 // 100)
         return sorted(pairs), max(min(weights), sum(weights) * rng.between(45, 60) // 100)

@@ -27,10 +27,8 @@ class Offer(NamedTuple):
     capacity: int
 
 
-class _Bundle(NamedTuple):
-    weight: int
-    value: int
-    items: Sequence[Item]
+_Bundle = tuple[int, int, Sequence[Item]]
+"""The weight and value of some items, and the items."""
 
 
 def greedy_load(offer: Offer, merit: Merit) -> list[Item]:
@@ -45,28 +43,30 @@ def greedy_load(offer: Offer, merit: Merit) -> list[Item]:
 
 def _bundles(items: Sequence[Item], most: int) -> list[_Bundle]:
     """Every choice of up to `most` items, which is 1 or 2."""
-    bundles = [_Bundle(0, 0, ()), *(_Bundle(item.weight, item.value, (item,)) for item in items)]
+    bundles: list[_Bundle] = [(0, 0, ()), *((item.weight, item.value, (item,)) for item in items)]
     if most == 2:
-        bundles += [_Bundle(a.weight + b.weight, a.value + b.value, (a, b)) for a, b in combinations(items, 2)]
+        bundles += [(a.weight + b.weight, a.value + b.value, (a, b)) for a, b in combinations(items, 2)]
     return bundles
-
-
-def _worth_more(one: _Bundle, other: _Bundle) -> _Bundle:
-    return other if other.value > one.value else one
 
 
 def _improved(offer: Offer, load: list[Item], most: int) -> list[Item]:
     """Makes the best exchange of up to `most` items for up to `most` others, for as long as one gains anything."""
     while True:
         room = offer.capacity - sum(item.weight for item in load)
-        spare = sorted(_bundles([item for item in offer.items if item not in load], most))
-        weights = [bundle.weight for bundle in spare]
-        best_so_far = list(accumulate(spare, _worth_more))
-        exchanges = [(old, best_so_far[bisect_right(weights, room + old.weight) - 1]) for old in _bundles(load, most)]
-        old, new = max(exchanges, key=lambda pair: pair[1].value - pair[0].value)
-        if new.value <= old.value:
+        # Only a bundle that is worth more than every lighter one is worth taking.
+        weights, offered = list[int](), list[_Bundle]()
+        for bundle in sorted(_bundles([item for item in offer.items if item not in load], most)):
+            if not offered or bundle[1] > offered[-1][1]:
+                weights.append(bundle[0])
+                offered.append(bundle)
+        gain, exchanged = 0, load
+        for weight, value, old in _bundles(load, most):
+            _, worth, new = offered[bisect_right(weights, room + weight) - 1]
+            if worth - value > gain:
+                gain, exchanged = worth - value, [*(item for item in load if item not in old), *new]
+        if not gain:
             return load
-        load = [item for item in load if item not in old.items] + list(new.items)
+        load = exchanged
 
 
 def _greedy(merit: Merit, exchanged: int, offer: Offer, rng: Rng) -> str:
@@ -82,12 +82,13 @@ def _greedy_rules(exchanged: int, ending: str) -> list[Strategy]:
     return [Strategy(name + ending, "greedy", partial(_greedy, merit, exchanged)) for name, merit in merits.items()]
 
 
-def _near_the_break(merit: Merit, offer: Offer, rng: Rng) -> str:
-    """Follows the order of merit, but chooses properly among the ten items around the first that does not fit."""
+def _near_the_break(merit: Merit, calls: int, exchanged: int, offer: Offer, rng: Rng) -> str:
+    """Follows the order of merit, but chooses properly among some items around the first that does not fit."""
     items = sorted(rng.shuffled(offer.items), key=merit, reverse=True)
-    first = max(0, bisect_right(list(accumulate(item.weight for item in items)), offer.capacity) - 5)
+    first = max(0, bisect_right(list(accumulate(item.weight for item in items)), offer.capacity) - calls // 2)
     room = offer.capacity - sum(item.weight for item in items[:first])
-    return listed(item.number for item in items[:first] + best_load(items[first : first + 10], room))
+    load = items[:first] + best_load(items[first : first + calls], room)
+    return listed(item.number for item in (_improved(offer, load, exchanged) if exchanged else load))
 
 
 def _surplus(item: Item) -> float:
@@ -105,12 +106,23 @@ _OMISSIONS = omissions(_ignoring, "the values", *portions("items"))
 _SWAPS = _greedy_rules(1, ", then swaps")
 _EXCHANGES = _greedy_rules(2, ", then exchanges of up to two items")
 _CORES = [
-    Strategy(f"the highest {name}, then the best of ten close calls", "greedy", partial(_near_the_break, merit))
+    Strategy(
+        f"the highest {name}, then the best of {calls} close calls{ending}",
+        "greedy",
+        partial(_near_the_break, merit, calls, exchanged),
+    )
+    for calls, exchanged, ending in (
+        (10, 0, ""),
+        (12, 0, ""),
+        (4, 2, " and exchanges"),
+        (6, 2, " and exchanges"),
+        (10, 2, " and exchanges"),
+    )
     for name, merit in (("value for weight", MERITS["value for weight"]), ("value over the going rate", _surplus))
 ]
 
 SMALL_SCREEN = [_OMISSIONS[0], *_EXCHANGES, _EXCHANGES[-1], *_SWAPS[:2]]
 """For offers so small that ten items are most of them."""
-SCREEN = [*_CORES, *SMALL_SCREEN]
+SCREEN = [*_CORES[2:], *_EXCHANGES]
 """The generator draws again if one of these wins. The other rules show whether that also stops their neighbours."""
 STRATEGIES = [*_OMISSIONS, *_greedy_rules(0, ""), *_SWAPS, *_EXCHANGES, *_CORES]
