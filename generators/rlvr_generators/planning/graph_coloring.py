@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import floor
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -102,22 +103,34 @@ class GraphColoring(Task):
         )
 
     def _edges(self, rng: Rng) -> list[Edge]:
-        """In a hard graph the degrees are nearly equal, since a pass that starts at a hub has little left to guess."""
-        edges: dict[Edge, None] = {}
-        if self.hard:
-            ends = rng.shuffled(end % self.vertices for end in range(2 * self.edges))
-            while ends:
-                one = ends.pop()
-                for other in reversed(ends):
-                    if (one - other) % self.colors and (edge := (min(one, other), max(one, other))) not in edges:
-                        edges[edge] = None
-                        ends.remove(other)
-                        break
+        edges = dict.fromkeys(self._even_edges(rng) if self.hard else ())
         draw, vertices, colors, wanted = rng.random, self.vertices, self.colors, self.edges
         while len(edges) < wanted:
-            one, other = int(draw() * vertices), int(draw() * vertices)
+            one, other = floor(draw() * vertices), floor(draw() * vertices)
             if (one - other) % colors:
                 edges[(one, other) if one < other else (other, one)] = None
+        return list(edges)
+
+    def _even_edges(self, rng: Rng) -> list[Edge]:
+        """Nearly all the edges, with nearly equal degrees, since a pass that starts at a hub has little left to guess.
+
+        Most vertices also have their neighbours spread evenly over the other colors. Otherwise it pays to give a
+        vertex the color that its neighbours' neighbours have. If all were so, the opposite would pay.
+        """
+        ends = rng.shuffled(end % self.vertices for end in range(2 * self.edges))
+        share = -(-(len(ends) // self.vertices) // (self.colors - 1))
+        room = [[share if rng.chance(0.75) else self.edges] * self.colors for _ in range(self.vertices)]
+        edges: dict[Edge, None] = {}
+        while ends:
+            one = ends.pop()
+            for other in reversed(ends):
+                own, others, edge = one % self.colors, other % self.colors, (min(one, other), max(one, other))
+                if own != others and room[one][others] and room[other][own] and edge not in edges:
+                    edges[edge] = None
+                    room[one][others] -= 1
+                    room[other][own] -= 1
+                    ends.remove(other)
+                    break
         return list(edges)
 
 

@@ -19,6 +19,7 @@ from rlvr_verifiers.rules.planning.hamiltonian import HamiltonianChecker
 
 _FEWEST_FOR_EVEN_DEGREES = 12
 """Too few smaller graphs have even degrees."""
+_FEWEST_FOR_LINKED_CLUSTERS = 60
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class HamiltonianPath(Task):
     split_namespace = "Hamiltonian"
     levels = LevelTable(
         vertices=(8, 9, 16, 20, 28, 84, 96, 110, 128, 150),
-        extra_percent=(50, 50, 37, 42, 46, 56, 56, 56, 56, 56),
+        extra_percent=(50, 50, 37, 42, 46, 80, 80, 80, 80, 80),
         candidates=(1, 1, 2, 3, 4, 20, 20, 20, 20, 20),
     )
 
@@ -105,10 +106,16 @@ class HamiltonianPath(Task):
         """The ends of the further edges, in an order that keeps each cluster's together.
 
         The route goes out through a row of clusters and back. A wrong way through one shows only much later, so each
-        is a new chance for a guess to fail.
+        is a new chance for a guess to fail. In a large graph, neighbouring clusters trade an end, since two edges that
+        alone join them would plainly be on the route.
         """
-        width = rng.between(5, 7) if self.vertices < 60 else rng.between(9, 13)
-        return sorted(rng.shuffled(ends), key=lambda vertex: min(vertex, self.vertices - 1 - vertex) // width)
+        width = rng.between(5, 7)
+        clusters = [min(vertex, self.vertices - 1 - vertex) // width for vertex in range(self.vertices)]
+        ends = sorted(rng.shuffled(ends), key=clusters.__getitem__)
+        if self.vertices >= _FEWEST_FOR_LINKED_CLUSTERS:
+            for place in [place for place in range(1, len(ends)) if clusters[ends[place - 1]] < clusters[ends[place]]]:
+                ends[place - 1], ends[place] = ends[place], ends[place - 1]
+        return ends
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import fsum
 from typing import NamedTuple
 
 from rlvr_generators.planning.graphs import Edge, neighbours_of
@@ -127,6 +128,29 @@ def _looking_ahead(graph: Graph, rng: Rng) -> str:
     return spaced(mask.bit_length() - 1 for mask in masks[1:])
 
 
+def _by_odds(graph: Graph, rng: Rng) -> str:
+    """Takes forced colors, and else the color that the neighbours are least likely to need, given their own."""
+    painting, order = _Painting(graph), rng.shuffled(range(graph.vertices + 1))
+
+    def odds(vertex: int, apart_from: int, depth: int) -> dict[int, float]:
+        weights = dict.fromkeys(painting.safest(vertex), 1.0)
+        for other in painting.near[vertex]:
+            if depth and other != apart_from and not painting.colors[other]:
+                for color, chance in odds(other, vertex, depth - 1).items():
+                    if color in weights:
+                        weights[color] *= 1.001 - chance
+        total = fsum(weights.values())
+        return {color: weight / total for color, weight in weights.items()}
+
+    while painting.barred:
+        tightest = painting.most_constrained()
+        if painting.barred[tightest[0]] >= graph.colors - 1 or len(tightest) == len(painting.barred):
+            tightest = [min(tightest, key=order.__getitem__)]
+        options = [(chance, order[one], one, color) for one in tightest for color, chance in odds(one, 0, 2).items()]
+        painting.paint(*max(options)[2:])
+    return spaced(painting.colors[1:])
+
+
 def _in_order(graph: Graph, rng: Rng) -> str:
     painting = _Painting(graph)
     for vertex in range(1, graph.vertices + 1):
@@ -162,6 +186,7 @@ STRATEGIES = [
     *omissions(_ignoring, *portions("edges")),
     Strategy("the vertices in order, each with the first free color", "greedy", _in_order),
     _AHEAD,
+    Strategy("forced colors, and a guess by the odds two edges away", "propagation", _by_odds),
     *_ONE_PASS,
     *_REPAIRED,
 ]

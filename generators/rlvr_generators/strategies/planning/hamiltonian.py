@@ -1,8 +1,10 @@
 """Cheap ways to look for a Hamiltonian route: a walk that never goes back, and forced edges with guesses."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from rlvr_generators.planning.graphs import Edge, neighbours_of
@@ -118,11 +120,40 @@ def _forced_edges(onwards: bool, graph: Graph, rng: Rng) -> str | None:
     return None
 
 
-def _looking_ahead(boldly: bool, graph: Graph, rng: Rng) -> str | None:
+def _bottlenecks(graph: Graph, rng: Rng) -> list[Edge]:
+    """The edges that cut the graph in two together with one other, once the ends of a path are joined.
+
+    Each edge outside a spanning tree sends a random mark round its cycle. Two such edges end up with the same marks.
+    """
+    ends = [vertex for vertex, near in enumerate(neighbours_of(graph.vertices, graph.edges)) if len(near) == 1]
+    edges = [*graph.edges, *pairwise(ends)]
+    near, parents, order = neighbours_of(graph.vertices, edges), {1: 0}, [1]
+    for vertex in order:
+        order += (children := [other for other in near[vertex] if other not in parents])
+        parents |= dict.fromkeys(children, vertex)
+    marks, marked = [0] * len(near), defaultdict(list)
+    for one, other in edges:
+        if parents[one] != other and parents[other] != one:
+            mark = rng.below(1 << 32)
+            marked[mark].append((one, other))
+            marks[one] ^= mark
+            marks[other] ^= mark
+    for vertex in order[:0:-1]:
+        marked[marks[vertex]].append((vertex, parents[vertex]))
+        marks[parents[vertex]] ^= marks[vertex]
+    return [edge for alike in marked.values() if len(alike) > 1 for edge in alike]
+
+
+def _looking_ahead(boldly: bool, bottlenecks: bool, graph: Graph, rng: Rng) -> str | None:
     """When stuck, it guesses an edge that does not fail at once, or `boldly` the one that forces the most others."""
     edges, order = _Edges(graph), rng.shuffled(range(1, graph.vertices + 1))
     if not edges.propagate():
         return None
+    for one, other in _bottlenecks(graph, rng) if bottlenecks else ():
+        if other in edges.undecided[one]:
+            edges.take(one, other)
+            if not edges.propagate():
+                return None
     while edges.edges_taken < edges.size:
         choices = {vertex: len(edges.undecided[vertex]) for vertex in order if edges.undecided[vertex]}
         here = min(choices, key=choices.__getitem__)
@@ -163,15 +194,16 @@ _FORCED = [
     Strategy("forced edges, and a guess on the most short cycles", "propagation", partial(_by_short_cycles, -1)),
 ]
 _AHEAD = [
-    Strategy("forced edges, and the guess that forces the most", "propagation", partial(_looking_ahead, True)),
-    Strategy("forced edges, and a guess that does not fail at once", "propagation", partial(_looking_ahead, False)),
+    Strategy(f"{forced}, and {guess}", "propagation", partial(_looking_ahead, boldly, bottlenecks))
+    for forced, bottlenecks in (("forced edges and bottlenecks", True), ("forced edges", False))
+    for guess, boldly in (("the guess that forces the most", True), ("a guess that does not fail at once", False))
 ]
 _REPAIRED = [
     Strategy(f"{rule.name}, with two repairs", "greedy", rule.play)
     for rule in greedy_rules(partial(_walk, 2), *_FEATURES)
 ]
 
-SCREEN = [*_FORCED, _REPAIRED[1], *_AHEAD] * 2
+SCREEN = [*_FORCED, _REPAIRED[1], *_AHEAD[:3], *_FORCED, _AHEAD[0]]
 STRATEGIES = [
     *omissions(_ignoring, *portions("edges")),
     *_FORCED,
