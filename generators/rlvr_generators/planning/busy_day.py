@@ -40,6 +40,8 @@ def busy_day(rng: Rng, people: Sequence[Calendar], entries: int) -> list[Calenda
     for first, last in list(links.values())[:_MOST_GUARDED]:
         start = first + _STEP * rng.between(0, max(0, last - first - minutes) // _STEP)
         guarded.append((start, min(last, start + minutes)))
+    if with_room := [who for who in order if len(taken[who]) < entries and len(people) > 2]:
+        taken[with_room[0]].append(_out_of_hours(rng, people[with_room[0]], free, minutes))
     for person, spans in zip(people, taken, strict=True):
         for _ in range(_TRIES_FOR_AN_ENTRY * (entries - len(spans))):
             if person.skipped and rng.chance(0.5):
@@ -66,6 +68,17 @@ def busy_day(rng: Rng, people: Sequence[Calendar], entries: int) -> list[Calenda
         person._replace(entries=sorted((start + person.offset, end + person.offset) for start, end in spans))
         for person, spans in zip(people, taken, strict=True)
     ]
+
+
+def _out_of_hours(rng: Rng, person: Calendar, free: Sequence[Span], minutes: int) -> Span:
+    """An entry outside office hours. To whoever ignores those, it ends a gap that is longer than the answer."""
+    length, margin = _length(rng, person, 35), _STEP * rng.between(1, 4)
+    # The side is chosen so that the owner's clock does not pass midnight.
+    if person.offset > 0 or (person.offset == 0 and rng.chance(0.5)):
+        start = free[0][1] - minutes - margin - person.pause - length
+    else:
+        start = free[-1][0] + minutes + margin
+    return start, start + length
 
 
 def _gap_lengths(rng: Rng, total: int, count: int, ties: int) -> list[int] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -21,6 +22,7 @@ _STREETS = (
     "From {0}, a street runs {2} m to {1}.",
     "{0} lies {2} m down a street from {1}.",
 )
+_TRIES_FOR_A_LONG_STREET = 3
 
 Instance = tuple[list[Link], int, list[int]]
 
@@ -48,7 +50,11 @@ class CityNavigation(Task):
             raise ValueError(f"streets must be at most {self.landmarks - 2}")
 
     def generate(self, rng: Rng) -> Draft:
-        positions, lengths, route, targets = self._town(rng)
+        # Most of the longest streets lead to the other goals. The way should need one too, or all could be ignored.
+        for _ in range(_TRIES_FOR_A_LONG_STREET if self.streets > 2 else 1):
+            positions, lengths, route, targets = self._town(rng)
+            if max(lengths[street] for street in pairwise(route)) > sorted(lengths.values())[2 * len(lengths) // 3]:
+                break
         labels = rng.shuffled(range(self.landmarks))
         links = [(labels[a], labels[b], 10 * length) for (a, b), length in lengths.items()]
         links = sorted((min(a, b), max(a, b), length) for a, b, length in links)

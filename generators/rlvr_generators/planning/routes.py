@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from heapq import heappop, heappush
 from itertools import accumulate, pairwise
+from math import floor
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
@@ -32,32 +33,37 @@ def corridor(rng: Rng, vertices: int, hops: int, end: int, longest: int) -> Corr
     draw = rng.random  # It is called several times for each vertex, and `between` would take most of the time.
     span = 2 * end // max(1, hops) + 1
     widest = max(2, 3 * longest // (2 * span))
-    positions = list(accumulate([1 + int(draw() * widest) for _ in range(vertices - 1)], initial=0))
-    steps = [1] * hops
-    while missing := end - sum(steps):
-        hop = int(draw() * hops)
-        steps[hop] += min(missing, span - steps[hop], 1 + int(draw() * span))
+    positions = list(accumulate([1 + floor(draw() * widest) for _ in range(vertices - 1)], initial=0))
+    steps, missing = [1] * hops, end - hops
+    while missing:
+        hop = floor(draw() * hops)
+        more = min(missing, span - steps[hop], 1 + floor(draw() * span))
+        steps[hop] += more
+        missing -= more
     route = list(accumulate(steps, initial=0))
-    # Every vertex gets one link out and one in, so those on the route have no more links than the others.
-    following = dict(pairwise(route))
-    pairs = [(one, one + 1 + int(draw() * min(span, vertices - 1 - one))) for one in range(vertices - 1)]
-    pairs = [pair for pair in pairs if pair[0] not in following or draw() < 0.5]
-    pairs += [(other - 1 - int(draw() * min(span, other)), other) for other in range(1, vertices)]
-    if hops > 2 and _fewest_links(vertices, [*pairs, *following.items()])[end] == hops:
+    following, lengths, fewest_links = dict(pairwise(route)), {}, [0] + [vertices] * (vertices - 1)
+    # Every vertex gets one link in and one out, so those on the route have hardly more links than the others.
+    for vertex, position in enumerate(positions):
+        if vertex:
+            one = vertex - 1 - floor(draw() * (span if span < vertex else vertex))
+            lengths[one, vertex] = position - positions[one] + 1 + floor(draw() * 3)
+            if fewest_links[one] < fewest_links[vertex]:
+                fewest_links[vertex] = fewest_links[one] + 1
+        ahead, links, onward = vertices - 1 - vertex, fewest_links[vertex] + 1, following.get(vertex)
+        if onward and links < fewest_links[onward]:
+            fewest_links[onward] = links
+        if ahead and (not onward or draw() < 0.5):
+            other = vertex + 1 + floor(draw() * (span if span < ahead else ahead))
+            lengths[vertex, other] = positions[other] - position + 1 + floor(draw() * 3)
+            if links < fewest_links[other]:
+                fewest_links[other] = links
+    if hops > 2 and fewest_links[end] == hops:
         first = rng.below(hops - 1)
-        pairs.append((route[first], route[first + 2]))
-    lengths = {(one, other): positions[other] - positions[one] + 1 + int(draw() * 3) for one, other in pairs}
+        one, other = route[first], route[first + 2]
+        lengths[one, other] = positions[other] - positions[one] + rng.between(1, 3)
     for one, other in following.items():
         lengths[one, other] = positions[other] - positions[one]
     return Corridor(positions, lengths, route, span)
-
-
-def _fewest_links(vertices: int, pairs: list[tuple[int, int]]) -> list[int]:
-    fewest = [0] + [vertices] * (vertices - 1)
-    for one, other in sorted(pairs):
-        if fewest[one] < fewest[other]:
-            fewest[other] = fewest[one] + 1
-    return fewest
 
 
 def both_ways(links: Iterable[Link]) -> list[Link]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from math import floor
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -11,7 +13,6 @@ from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.planning.routes import STRATEGIES, Trip
 from rlvr_generators.task import Draft, Task
-from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.planning.shortest_path import ShortestPathChecker
 
 Instance = tuple[list[Link], int, int]
@@ -40,16 +41,18 @@ class ShortestPath(Task):
         last = self.vertices - 1
         positions, costs, route, span = corridor(rng, self.vertices, self.hops, last, 20)
         # These lead backwards, and would be short cuts if they could be taken the other way.
+        draw = rng.random
         for _ in range(self.vertices // 3):
-            other = rng.below(last - 1)
-            one = min(last, other + 2 + rng.below(span - 1))
-            costs[one, other] = 1 + rng.below(positions[one] - positions[other])
+            other = floor(draw() * (last - 1))
+            one = min(last, other + 2 + floor(draw() * (span - 1)))
+            costs[one, other] = 1 + floor(draw() * (positions[one] - positions[other]))
         labels = rng.shuffled(range(1, self.vertices + 1))
         links = sorted([(labels[one], labels[other], cost) for (one, other), cost in costs.items()])
         start, end = labels[0], labels[last]
-        names = list(map(str, range(self.vertices + 1)))
+        names = _numerals(max(self.vertices, positions[last] + 3))
         named = [(names[one], names[other], cost) for one, other, cost in links]
-        edges = ", ".join([f"{one} -> {other} ({cost})" for one, other, cost in named])
+        edges = ", ".join([f"{one} -> {other} ({names[cost]})" for one, other, cost in named])
+        stops = [names[labels[stop]] for stop in route]
         return Draft(
             question=(
                 f"Find a cheapest path from vertex {start} to vertex {end}. An edge a -> b (c) leads from a to b "
@@ -57,7 +60,7 @@ class ShortestPath(Task):
                 "Answer with the path's vertices in order, including both ends."
             ),
             identity=(links, start, end),
-            answer=listed(labels[stop] for stop in route),
+            answer=", ".join(stops),
             verifier=ShortestPathChecker(named, False, names[start], [names[end]], positions[last]),
             measure=self.hops,
             worked_steps=[f"Vertex {labels[stop]} can be reached for {positions[stop]} at best." for stop in route[1:]],
@@ -75,3 +78,8 @@ class ShortestPath(Task):
         links, start, end = identity
         labels = [0, *rng.shuffled(range(1, self.vertices + 1))]
         return sorted((labels[other], labels[one], cost) for one, other, cost in links), labels[end], labels[start]
+
+
+@lru_cache(256)
+def _numerals(most: int) -> list[str]:
+    return list(map(str, range(most + 1)))

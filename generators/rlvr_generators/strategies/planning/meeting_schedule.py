@@ -1,6 +1,7 @@
 """Cheap ways to find a meeting time: skim the calendars, or stop at one of the longest gaps."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from rlvr_generators.planning.calendars import Calendar, gaps, longest, meeting
 from rlvr_generators.rng import Rng
@@ -30,6 +31,10 @@ def _ignoring(calendars: Sequence[Calendar], kind: str, rng: Rng) -> str:
         calendars = rng.sample(calendars, len(calendars) - 1)
     elif kind == "whoever skips entries":
         calendars = [calendar for calendar in calendars if not calendar.skipped]
+    elif kind == "the office hours":
+        busy = sorted(span for calendar in calendars for span in calendar.busy())
+        free_from = accumulate((end for _, end in busy), max)
+        return meeting(*longest([(end, start) for end, (start, _) in zip(free_from, busy[1:], strict=False)]))
     elif kind in ("the morning", "the afternoon"):
         return meeting(*longest([gap for gap in gaps(calendars) if (gap[0] < _MIDDAY) != (kind == "the morning")]))
     return meeting(*longest(gaps(without(kind, calendars, rng))))
@@ -53,7 +58,14 @@ def _under_a_skipped_entry(calendars: Sequence[Calendar], rng: Rng) -> str | Non
 
 
 _OMISSIONS = omissions(
-    _ignoring, *_MISREADINGS, "whoever skips entries", *portions("people"), "the morning", "the afternoon", "one person"
+    _ignoring,
+    *_MISREADINGS,
+    "whoever skips entries",
+    *portions("people"),
+    "the morning",
+    "the afternoon",
+    "the office hours",
+    "one person",
 )
 
 SCREEN = _OMISSIONS[:-1]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 from rlvr_generators.planning.routes import Link, both_ways, shortest_routes
@@ -38,6 +39,8 @@ def _repriced(price: Callable[[int, Rng], int], trip: Trip, rng: Rng) -> str | N
 
 
 def _ignoring(trip: Trip, kind: str, rng: Rng) -> str | None:
+    if kind == "the longest third of the links":
+        return _shortest(trip._replace(links=without("the last third", sorted(trip.links, key=itemgetter(2)), rng)))
     return _shortest(
         trip._replace(
             links=without(kind, trip.links, rng), two_way=trip.two_way != (kind == "which ways the links run")
@@ -88,7 +91,7 @@ _PRICES: dict[str, Callable[[int, Rng], int]] = {
     "avoid long links": lambda length, _: length**4,
 }
 STRATEGIES = [
-    *omissions(_ignoring, "which ways the links run", *portions("links")),
+    *omissions(_ignoring, "which ways the links run", "the longest third of the links", *portions("links")),
     *(
         Strategy(name, "omission" if name.startswith("ignore") else "greedy", partial(_repriced, price))
         for name, price in _PRICES.items()
