@@ -71,9 +71,11 @@ class Verifier(ABC):
         args, nested = {}, {}
         for name in _field_names(self.__class__):
             args[name] = value = getattr(self, name)
-            if type(value) is tuple and not value:
-                args[name] = []
-            elif type(value) not in _PLAIN:
+            if type(value) in _PLAIN:
+                continue
+            if type(value) in (tuple, list) and _PLAIN.issuperset(map(type, value)):
+                args[name] = list(value)
+            else:
                 nested[name] = value
         if nested:
             try:
