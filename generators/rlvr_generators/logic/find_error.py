@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import lcm
+from math import isqrt, lcm
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -13,7 +13,7 @@ from rlvr_generators.math.expression import Expression, Operand, Operation
 from rlvr_generators.parts import split_of_part
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.logic.find_error import STRATEGIES, Step
+from rlvr_generators.strategies.logic.find_error import STRATEGIES, Solution, Step
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered
 from rlvr_verifiers.general.numbers import Labelled
@@ -22,12 +22,18 @@ from rlvr_verifiers.general.text import SetOf
 _QUICK_CHECKS = (10, 9, 11, 100, 7, 13, 999, 10**4, 10**6, 17, 19, 101, 23, 29, 31, 41, 43, 47, 97)
 """Remainders that a reader may compare, the likeliest first."""
 _FIRST = "Which is the first step whose equation is false? Answer with its number, or with 0 if all are true."
-_ALL = "Which steps have a false equation? At least one does. Answer with the numbers of all of them."
+_ALL = (
+    "At least one step has a false equation. Answer with the true value of the left side of each such step, taking "
+    "its two numbers as they are written there."
+)
 
 
 @dataclass(frozen=True)
 class FindError(Task):
-    """Name the wrong steps in the worked steps of an Arithmetic problem."""
+    """Find the wrong steps in the worked steps of an Arithmetic problem, and put them right.
+
+    No slip can hide from every remainder. So where there are several, the answer is their exact values.
+    """
 
     revision = 2
     grows_by = "length"
@@ -41,7 +47,7 @@ class FindError(Task):
 
     steps: int = knob("steps in the solution", low=2, high=100)
     digits: int = knob("digits in each number", low=1, high=8)
-    faults: int = knob("wrong steps, at most; with 1, the answer is one number, or 0", low=1, high=30, default=1)
+    faults: int = knob("wrong steps, at most; with 1, the answer is its number, or 0", low=1, high=30, default=1)
 
     def generate(self, rng: Rng) -> Draft:
         source = Arithmetic(self.steps, self.digits, "+-*")
@@ -60,18 +66,19 @@ class FindError(Task):
 
         lines, instance = expression.worked_steps(reworked(tree)), expression.canonical(tree)
         asks_for_all = self.faults > 1
+        answer = [steps[number - 1].worked_out for number in faults] if asks_for_all else faults
         return Draft(
             question=(
                 f"Someone works out {expression.written(tree)} in these steps.\n\n{numbered(lines)}\n\n"
                 f"{_ALL if asks_for_all else _FIRST}"
             ),
             identity=(instance, lines, asks_for_all),
-            answer=listed(faults),
-            verifier=SetOf(faults) if asks_for_all else Labelled(faults[0], words=("step", "the")),
+            answer=listed(answer),
+            verifier=SetOf(answer) if asks_for_all else Labelled(faults[0], words=("step", "the")),
             measure=self.steps * self.digits,
             split=split_of_part(source, instance),
             example="N, N, ..." if asks_for_all else None,
-            facts=steps,
+            facts=Solution(steps, asks_for_all),
         )
 
     def strategies(self) -> Sequence[Strategy]:
@@ -102,13 +109,15 @@ class _Slips:
     """Each wrong step passes as many quick checks as its value has room for, and first those that no other passes."""
 
     def __init__(self, rng: Rng, sizes: Sequence[int], faults: Sequence[int]) -> None:
-        self._rng, self._units = rng, dict[int, int]()
+        self._rng, self._units, self._spreads = rng, dict[int, int](), dict[int, int]()
         largest_first = sorted(filter(None, faults), key=lambda number: -sizes[number - 1])
         for rank, number in enumerate(largest_first):
             room, checks, unit = sizes[number - 1] // 30, list(_QUICK_CHECKS), 1
             if rank == 0 and len(faults) > 1:
                 # One slip lies far from both ends of its number, so that comparing the ends does not find them all.
-                room, checks = room // 1_000, [100, 1_000, 10_000, *checks]
+                # It is one of many multiples of its unit, so that a remainder does not tell which.
+                self._spreads[number] = 1 + isqrt(isqrt(sizes[number - 1])) // 100
+                room, checks = room // (1_000 * self._spreads[number]), [100, 1_000, 10_000, *checks]
             elif rank > 1:
                 checks.sort(key=lambda check: any(other % check == 0 for other in self._units.values()))
             for check in checks:
@@ -122,6 +131,8 @@ class _Slips:
         size, unit = abs(value), self._units[number]
         if 3 * unit > size:  # An earlier slip may have made the value much smaller than was planned for.
             unit = 1
-        near = [size + times * unit for times in (-3, -2, -1, 1, 2, 3) if size + times * unit >= 0]
-        slipped = self._rng.choice([each for each in near if len(str(each)) == len(str(size))])
-        return -slipped if value < 0 else slipped
+        most = 3 * self._spreads.get(number, 1)
+        while True:
+            slipped = size + self._rng.choice((-unit, unit)) * self._rng.between(1, most)
+            if slipped >= 0 and len(str(slipped)) == len(str(size)):
+                return -slipped if value < 0 else slipped

@@ -9,6 +9,7 @@ from rlvr_generators.wording import listed
 
 LONG = 10**5
 """Results from here up are costly to check in full."""
+_ROUND_SLIPS = [factor * 10**zeros for zeros in range(5) for factor in (1, 9, 99, 693, 9_009)]
 
 
 class Step(NamedTuple):
@@ -18,19 +19,43 @@ class Step(NamedTuple):
     claimed: int
 
 
-def _flagged(steps: Sequence[Step], looks_wrong: Callable[[int, Step], bool]) -> str:
-    return listed(index + 1 for index, step in enumerate(steps) if looks_wrong(index, step)) or "0"
+class Solution(NamedTuple):
+    steps: Sequence[Step]
+    asks_for_values: bool
+
+
+def _flagged(
+    solution: Solution,
+    looks_wrong: Callable[[int, Step], bool],
+    mended: Callable[[Step], int] = lambda step: step.worked_out,
+) -> str:
+    """By default, the steps that look wrong are worked out in full."""
+    flagged = [(index, step) for index, step in enumerate(solution.steps) if looks_wrong(index, step)]
+    return listed(mended(step) if solution.asks_for_values else index + 1 for index, step in flagged) or "0"
 
 
 def _comparing(name: str, *views: Callable[[int], object]) -> Strategy:
     def looks_wrong(_: int, step: Step) -> bool:
         return any(view(step.worked_out) != view(step.claimed) for view in views)
 
-    return Strategy(name, "surface", lambda steps, _: _flagged(steps, looks_wrong))
+    return Strategy(name, "surface", lambda solution, _: _flagged(solution, looks_wrong))
 
 
 def _remainders(modulus: int) -> Strategy:
     return _comparing(f"compare remainders by {modulus}", lambda value: value % modulus)
+
+
+def _remainders_alone(modulus: int, units: Sequence[int]) -> Callable[[Solution, object], str]:
+    """It works nothing out. It takes a slip for the least multiple of one of the units that explains the remainder."""
+
+    def looks_wrong(_: int, step: Step) -> bool:
+        return (step.worked_out - step.claimed) % modulus != 0
+
+    def mended(step: Step) -> int:
+        guesses = (step.claimed + way * times * unit for times in range(modulus) for unit in units for way in (1, -1))
+        return next(guess for guess in guesses if (step.worked_out - guess) % modulus == 0)
+
+    return lambda solution, _: _flagged(solution, looks_wrong, mended)
 
 
 def _size(value: int) -> object:
@@ -48,9 +73,9 @@ _SKIPPED: dict[str, Callable[[float, Step], bool]] = {
 }
 
 
-def _ignoring(steps: Sequence[Step], kind: str, _: object) -> str:
-    skipped = _SKIPPED[kind]
-    return _flagged(steps, lambda i, step: not skipped(i / len(steps), step) and step.worked_out != step.claimed)
+def _ignoring(solution: Solution, kind: str, _: object) -> str:
+    skipped, count = _SKIPPED[kind], len(solution.steps)
+    return _flagged(solution, lambda i, step: not skipped(i / count, step) and step.worked_out != step.claimed)
 
 
 STRATEGIES = (
@@ -60,8 +85,10 @@ STRATEGIES = (
     _comparing("compare the last two digits", lambda value: value % 100),
     _comparing("compare the last four digits", lambda value: value % 10_000),
     _comparing("compare the last five digits", lambda value: value % 100_000),
-    # The slips have room for only so many factors, and 53 stands for all that they lack.
-    *(_remainders(modulus) for modulus in (7, 13, 17, 19, 37, 41, 53, 101, 999, 1_001)),
+    *(_remainders(modulus) for modulus in (7, 13, 17, 19, 37, 41, 101, 999, 1_001)),
+    # The slips have room for only so many factors, and these primes stand for all that they lack.
+    Strategy("compare remainders by 53", "surface", _remainders_alone(53, [1])),
+    Strategy("compare remainders by 997, and expect round slips", "surface", _remainders_alone(997, _ROUND_SLIPS)),
     _comparing("compare both ends", lambda value: str(abs(value))[:3], lambda value: value % 1_000),
     _comparing("compare four digits at both ends", lambda value: str(abs(value))[:4], lambda value: value % 10_000),
     _comparing("compare the size and the first digits", _size),
