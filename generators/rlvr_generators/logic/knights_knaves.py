@@ -21,17 +21,22 @@ from rlvr_generators.logic.knights_statements import (
     knight_worlds,
     likeliest_first,
     mentions,
+    network,
 )
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.logic.knights_knaves import STRATEGIES, Island, answer
+from rlvr_generators.strategies.logic.look_ahead import Guesser
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import NAMES, listed, wording_rng
 from rlvr_verifiers.general.mapping import Mapping
 
 _WORDING = {"and": "{} and {}", "or": "{} or {}", "if": "if {} then {}", "iff": "{} if and only if {}"}
 _CONNECTIVES = ("and", *_WORDING)
+_DEEP_CONNECTIVES = (*_CONNECTIVES, "iff", "iff")
+"""One side of "if and only if" settles nothing, so a wrong guess fails late."""
 _PEOPLE_TO_NEED_EVERY_KIND, _PEOPLE_TO_RESIST_GREED = 8, 12
+_DEPTH_TO_RESIST_GUESSES = 4
 
 
 @dataclass(frozen=True)
@@ -43,10 +48,10 @@ class KnightsKnaves(Task):
     example = "Name: knight, Name: knave, ..."
     measure_name = "claims inside the statements"
     partial_credit = "the share of right roles, above chance and, from 8 people, above a lucky guess"
-    levels = LevelTable(people=(3, 4, 8, 9, 10, 12, 13, 14, 15, 16), depth=(1, 1, 2, 2, 2, 3, 3, 3, 3, 4))
+    levels = LevelTable(people=(3, 4, 8, 9, 10, 13, 14, 15, 15, 16), depth=(1, 1, 2, 2, 3, 4, 4, 4, 5, 5))
 
     people: int = knob("islanders", low=2, high=18)
-    depth: int = knob("levels of nesting in a statement", low=1, high=4)
+    depth: int = knob("levels of nesting in a statement", low=1, high=5)
 
     def generate(self, rng: Rng) -> Draft:
         statements, solution = self._puzzle(rng)
@@ -107,7 +112,7 @@ class KnightsKnaves(Task):
                 if not (shortfall := self._shortfall(tops, allowed) if is_large else 0):
                     statements = [statement for statement, _ in speeches]
                     solution = [worlds.bit_length() - 1 >> person & 1 for person in range(self.people)]
-                    if not self._yields_to_greed(statements, allowed, solution):
+                    if not self._yields_to_greed(rng, statements, allowed, solution):
                         break
                     least = None
                 elif least is None or shortfall <= least + rng.chance(0.1):
@@ -125,6 +130,7 @@ class KnightsKnaves(Task):
         """
         knights, everywhere = knight_worlds(self.people), all_worlds(self.people)
         claims, unnamed = claims_about(self.people), list[int]()
+        connectives = _DEEP_CONNECTIVES if self.depth >= _DEPTH_TO_RESIST_GUESSES else _CONNECTIVES
 
         def part(depth: int, connective: str = "") -> tuple[Statement, int]:
             if depth == 0:
@@ -134,7 +140,7 @@ class KnightsKnaves(Task):
                 return claims[unnamed.pop(place)][is_knight]
             depths = (depth - 1, rng.below(depth))[:: rng.choice((1, -1))] if depth > 1 else (0, 0)
             (left, left_true), (right, right_true) = part(depths[0]), part(depths[1])
-            connective = connective or rng.choice(_CONNECTIVES)
+            connective = connective or rng.choice(connectives)
             return Compound(connective, left, right), connected(connective, left_true, right_true, everywhere)
 
         while True:
@@ -148,10 +154,14 @@ class KnightsKnaves(Task):
         others = ([worlds for top, worlds in zip(tops, allowed, strict=True) if top != kind] for kind in _WORDING)
         return sum([max(0, 2 + 2 ** (self.people // 4) - reduce(and_, rest).bit_count()) for rest in others])
 
-    def _yields_to_greed(self, statements: Sequence[Statement], allowed: Sequence[int], solution: list[int]) -> bool:
-        """Whether correcting a guess speaker by speaker often succeeds, or taking the likeliest role first does."""
+    def _yields_to_greed(
+        self, rng: Rng, statements: Sequence[Statement], allowed: Sequence[int], solution: list[int]
+    ) -> bool:
+        """Whether looking one step ahead may succeed, or correcting a guess in passes, or the likeliest role first."""
         if self.depth == 1 or self.people < _PEOPLE_TO_RESIST_GREED:
             return False
+        if self.depth >= _DEPTH_TO_RESIST_GUESSES and Guesser(network(statements), rng).may_find(solution):
+            return True
         everywhere = all_worlds(self.people)
         ends = after_passes(statements, knight_worlds(self.people), 4, everywhere)
         winning_starts = everywhere

@@ -5,6 +5,8 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from rlvr_generators.strategies.propagation import Constraint, Network
+
 ROLES = ("knave", "knight")
 
 
@@ -90,3 +92,25 @@ def likeliest_first(statements: Sequence[Statement], allowed: Sequence[int]) -> 
         fitting = knights[person] if roles[person] else all_worlds(len(knights)) ^ knights[person]
         left = [worlds & fitting for worlds in left]
     return [roles[person] for person in range(len(knights))]
+
+
+def network(statements: Sequence[Statement]) -> Network:
+    """Its variables are the islanders, whose values are 1 for a knight and 0 for a knave."""
+    return Network([0b11] * len(statements), [_constraint(*each, len(statements)) for each in enumerate(statements)])
+
+
+def _constraint(speaker: int, statement: Statement, islanders: int) -> Constraint:
+    """It works on the worlds of only those people whom it concerns, which are far fewer."""
+    people = sorted({speaker, *mentions(statement)})
+    knights, everywhere = knight_worlds(len(people)), all_worlds(len(people))
+    by_person = [knights[people.index(person)] if person in people else 0 for person in range(islanders)]
+    allowed = everywhere ^ by_person[speaker] ^ truth(statement, by_person, everywhere)
+
+    def narrow(masks: list[int]) -> list[int]:
+        left = allowed
+        for mask, knight in zip(masks, knights, strict=True):
+            if mask != 0b11:
+                left &= knight if mask == 0b10 else ~knight
+        return [2 * bool(left & knight) + (left & knight != left) for knight in knights]
+
+    return Constraint(people, narrow, is_exact=True)

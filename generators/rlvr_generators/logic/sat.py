@@ -35,8 +35,8 @@ class SAT(Task):
     measure_name = "SATURN's difficulty"
     partial_credit = "the share of true clauses, above chance and, from 12 variables, above a greedy rule"
     levels = LevelTable(
-        variables=(4, 5, 11, 15, 24, 36, 46, 58, 72, 90, *range(120, 521, 40)),
-        clauses=(8, 15, 50, 68, 110, 170, 216, 270, 330, 410, *range(540, 2341, 180)),
+        variables=(4, 5, 11, 15, 24, 44, 52, 62, 74, 90, *range(120, 521, 40)),
+        clauses=(8, 15, 50, 68, 110, 208, 244, 288, 340, 410, *range(540, 2341, 180)),
     )
 
     variables: int = knob("variables", low=3, high=1_000)

@@ -7,9 +7,10 @@ from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.logic.web_weaving import woven
+from rlvr_generators.logic.web_weaving import SUPPOSED_TO_RESIST_GUESSES, woven
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.look_ahead import Guesser
 from rlvr_generators.strategies.logic.web_of_lies import ROLES, STRATEGIES, Statement, Web, answer, network
 from rlvr_generators.symmetry import refined
 from rlvr_generators.task import Draft, Task
@@ -18,7 +19,7 @@ from rlvr_generators.wording import joined, listed, spaced, wording_rng
 from rlvr_verifiers.general.mapping import Mapping
 
 _SAID = ("a liar", "honest")
-_TRIES, _GUESSES = 20, 4
+_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -31,18 +32,18 @@ class WebOfLies(Task):
     measure_name = "people named inside the statements"
     partial_credit = "the share of right roles, above chance and, where cases must be tried, above a lucky guess"
     levels = LevelTable(
-        people=(6, 7, 20, 24, 29, 38, 43, 48, 54, 60),
+        people=(6, 7, 20, 24, 29, 48, 52, 56, 60, 64),
         asked=(2, 3, 7, 7, 8, 12, 12, 12, 14, 14),
-        group=(2, 2, 3, 3, 3, 4, 4, 4, 4, 5),
-        known=(1, 1, 4, 4, 4, 5, 5, 5, 6, 6),
-        supposed=(0, 0, 0, 0, 2, 7, 7, 7, 7, 7),
+        group=(2, 2, 3, 3, 3, 5, 5, 5, 5, 5),
+        known=(1, 1, 4, 4, 4, 5, 5, 5, 5, 5),
+        supposed=(0, 0, 0, 0, 2, 8, 8, 8, 9, 9),
     )
 
     people: int = knob("people", low=3, high=len(PEOPLE))
     asked: int = knob("people whose role is asked for", low=1, high=20)
     group: int = knob("people that one statement is about, at most", low=1, high=6)
     known: int = knob("people whose role is given", low=1, high=8, default=1)
-    supposed: int = knob("people whose role is found by trying cases", low=0, high=8, default=0)
+    supposed: int = knob("people whose role is found by trying cases", low=0, high=9, default=0)
 
     def implied_knobs(self, given: Knobs[str, Any]) -> dict[str, Any]:
         people = given.get("people", self.people)
@@ -60,7 +61,7 @@ class WebOfLies(Task):
         for _ in range(_TRIES):
             honest, statements, asked = woven(rng, self.people, self.known, self.supposed, self.asked, self.group)
             web = Web(PEOPLE[: self.people], dict(enumerate(honest[: self.known])), statements, asked)
-            if self.supposed < 3 or not _can_be_guessed(web, honest, rng):
+            if self.supposed < SUPPOSED_TO_RESIST_GUESSES or not Guesser(network(web), rng).may_find(honest):
                 break
         identity = (self.people, list(web.known.items()), sorted(statements), asked)
         words = wording_rng(identity)
@@ -106,12 +107,6 @@ class WebOfLies(Task):
         new = rng.shuffled(range(people))
         said = [(new[speaker], [new[each] for each in about], *claim) for speaker, about, *claim in statements]
         return people, [(new[each], role) for each, role in known], rng.shuffled(said), [new[each] for each in asked]
-
-
-def _can_be_guessed(web: Web, honest: Sequence[bool], rng: Rng) -> bool:
-    puzzle, right = network(web), answer(web, honest)
-    start = puzzle.propagated()
-    return any(answer(web, puzzle.guessed(rng, start)) == right for _ in range(_GUESSES))
 
 
 def _spoken(statement: Statement, names: Sequence[str]) -> str:

@@ -15,6 +15,9 @@ from rlvr_generators.strategies.logic.web_of_lies import Statement
 
 _COUNTS = ("exactly", "at least", "at most")
 _ONE_PERSON = "one person"
+_DEEP_COUNTS = (*_COUNTS, *["exactly"] * 4)
+"""A bound hints at the roles of its group, which guides a guess. An exact count hardly does."""
+SUPPOSED_TO_RESIST_GUESSES = 3
 _PICKY_TRIES = 200
 
 
@@ -23,6 +26,7 @@ class _Loom:
         self.rng, self.known, self.roots, self.group = rng, known, known + supposed, group
         self.everywhere, self.world = all_worlds(self.roots), rng.below(1 << self.roots)
         self.honest_in = list(knight_worlds(self.roots))
+        self.counts = _DEEP_COUNTS if supposed >= SUPPOSED_TO_RESIST_GUESSES else _COUNTS
 
     def is_honest(self, person: int) -> bool:
         return bool(self.honest_in[person] >> self.world & 1)
@@ -65,14 +69,15 @@ class _Loom:
             is_picky = misses < _PICKY_TRIES and len(early) > most
             size = most if is_picky else self.rng.between(1, most)
             speaker, *about = self.rng.sample(early if is_picky else range(people), 1 + size)
-            statement = _statement(self.rng, speaker, about, self.rng.choice(_COUNTS))
+            statement = _statement(self.rng, speaker, about, self.rng.choice(self.counts))
+            misses += 1
+            if statement.holds(sum(map(self.is_honest, about))) != self.is_honest(speaker):
+                continue
             left = cases & ~(self.honest_in[speaker] ^ self.true_in(statement))
             halves = 0.4 <= left.bit_count() / cases.bit_count() <= 0.67
-            if left >> self.world & 1 and (halves if is_picky else left != cases):
+            if halves if is_picky else left != cases:
                 closing.append(statement)
                 cases, misses = left, 0
-            else:
-                misses += 1
         return closing
 
 
@@ -84,7 +89,9 @@ def woven(
     # The statements that settle the supposed people would settle the known ones too, so those join in after them.
     waiting = list(range(known if supposed else 0))
     live, late = list(range(len(waiting), roots)), max(roots, people - 2 * known)
-    for person, kind in enumerate(dealt(rng, (*_COUNTS, _ONE_PERSON), people - roots), roots):
+    # Those who are asked for make every kind of statement, so that none can be ignored.
+    kinds = dealt(rng, (*loom.counts, _ONE_PERSON), people - roots - asked) + dealt(rng, (*_COUNTS, _ONE_PERSON), asked)
+    for person, kind in enumerate(kinds, roots):
         if waiting and person >= late and (live[0] >= known or people - person <= len(waiting)):
             live.insert(0, waiting.pop())
         statement, deciding = loom.new_speaker(kind, live)

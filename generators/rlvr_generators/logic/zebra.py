@@ -10,22 +10,24 @@ from rlvr_generators.logic.zebra_clues import RELATIONS, Clue, clauses_of, fitti
 from rlvr_generators.logic.zebra_words import ATTRIBUTES
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.look_ahead import Guesser
 from rlvr_generators.strategies.logic.zebra import Puzzle, strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed, numbered, wording_rng
 from rlvr_verifiers.general.grid import Grid
-from rlvr_verifiers.verdict import above_chance
 
 _EASY_SHARES = (2, 1, 4, 1, 3, 2, 3, 2)
 _SMALL_SHARES = (1, 0, 1, 4, 2, 2, 2, 0)
-_SHARES = (1, 5, 1, 4, 1, 2, 1, 1)
+_SHARES = (0, 3, 1, 4, 1, 2, 3, 3)
 """For each relation, its clues in one round. Weak clues are seldom needed, so more of them are drawn. A small puzzle
-has too few clues for all eight relations to matter."""
+has too few clues for all eight relations to matter. A large one names no resident's house, and has many clues that
+leave the side open, so that a wrong guess fails late."""
 _STRENGTHS = (10, 1, 10, 1, 10, 4, 7, 7)
 _CELLS_TO_NEED_EVERY_KIND, _CELLS_TO_NEED_CASES = 12, 25
 _FLOOR = 2 / 3
 """About what a large puzzle pays for a table that fits all but one kind of clue."""
-_TRIES, _GUESSES = 60, 5
+_HOUSES_TO_RESIST_GUESSES, _CELLS_TO_RESIST_GUESSES = 6, 35
+_TRIES = 60
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class Zebra(Task):
     default_format = "tags"
     example = "value value ...\nvalue value ...\n..."
     measure_name = "clues, all of them needed"
-    partial_credit = "the share of right cells, above chance and, from 25 cells, above deduction with blind guesses"
-    levels = LevelTable(houses=(3, 3, 5, 5, 6, 6, 6, 7, 7, 8), attributes=(2, 3, 3, 4, 4, 5, 6, 6, 7, 8))
+    partial_credit = "the share of right cells, above chance and, from 25 cells, above a lucky guess"
+    levels = LevelTable(houses=(3, 3, 5, 5, 6, 7, 7, 7, 7, 7), attributes=(2, 3, 3, 4, 4, 5, 6, 7, 8, 9))
 
     houses: int = knob("houses in the row", low=2, high=8)
     attributes: int = knob("attributes of each resident", low=2, high=len(ATTRIBUTES))
@@ -45,13 +47,11 @@ class Zebra(Task):
     def generate(self, rng: Rng) -> Draft:
         """Inside the generator, value number n lives in house n modulo the number of houses."""
         houses = self.houses
-        for tries_left in reversed(range(_TRIES)):
+        for _ in range(_TRIES):
             clues = self._minimal_clues(rng)
-            if self._lacks_a_relation(clues) and tries_left:
-                continue
-            words = wording_rng(identity := (houses, self.attributes, clues))
-            if (floor := self._guessed_credit(clues, words)) < 1:
+            if not self._lacks_a_relation(clues) and not self._can_be_guessed(clues, rng):
                 break
+        words = wording_rng(identity := (houses, self.attributes, clues))
         columns = words.sample(ATTRIBUTES, self.attributes)
         values = [words.sample(column.values, houses) for column in columns]
         table, menu = list(zip(*values, strict=True)), [sorted(own) for own in values]
@@ -80,7 +80,7 @@ class Zebra(Task):
             verifier=Grid(table),
             measure=len(clues),
             facts=Puzzle(menu, shown),
-            credit_floor=max(floor % 1, _FLOOR) if floor else 0,
+            credit_floor=_FLOOR if self.shares is _SHARES else 0,
         )
 
     def strategies(self) -> Sequence[Strategy]:
@@ -147,12 +147,8 @@ class Zebra(Task):
         second = (attribute + shift) % self.attributes * self.houses + other
         return Clue(relation, *(sorted((first, second)) if RELATIONS[relation].symmetric else (first, second)))
 
-    def _guessed_credit(self, clues: Sequence[Clue], rng: Rng) -> float:
-        """The most that a few runs of propagation earn, with a guess wherever it stalls. It is 1 if one wins."""
-        if (cells := self.houses * self.attributes) < _CELLS_TO_NEED_CASES:
-            return 0
-        puzzle = network(self.houses, self.attributes, clues)
-        start = puzzle.propagated()
-        runs = (puzzle.guessed(rng, start) for _ in range(_GUESSES))
-        right = max(sum([house == value % self.houses for value, house in enumerate(run)]) for run in runs)
-        return above_chance(right, cells, 1 / self.houses)
+    def _can_be_guessed(self, clues: Sequence[Clue], rng: Rng) -> bool:
+        if self.houses < _HOUSES_TO_RESIST_GUESSES or self.houses * self.attributes < _CELLS_TO_RESIST_GUESSES:
+            return False
+        guesser = Guesser(network(self.houses, self.attributes, clues), rng)
+        return guesser.may_find(list(range(self.houses)) * self.attributes)

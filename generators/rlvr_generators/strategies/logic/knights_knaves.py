@@ -11,11 +11,14 @@ from rlvr_generators.logic.knights_statements import (
     all_worlds,
     knight_worlds,
     likeliest_first,
+    network,
     truth,
 )
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.look_ahead import look_ahead
 from rlvr_generators.strategies.omission import omissions
+from rlvr_generators.strategies.propagation import propagation
 from rlvr_generators.wording import listed
 
 
@@ -48,23 +51,6 @@ def _ignoring(island: Island, kind: str, rng: Rng) -> str:
     return answer(island, roles)
 
 
-def _propagating(island: Island, rng: Rng) -> str:
-    knights, allowed = knight_worlds(len(island.names)), _allowed(island)
-    worlds, roles = all_worlds(len(knights)), dict[int, int]()
-    while undecided := [person for person in range(len(knights)) if person not in roles]:
-        possible = [left for each in allowed if (left := each & worlds)]
-        forced = (
-            (person, int(as_knight == left))
-            for left in possible
-            for person in undecided
-            if (as_knight := left & knights[person]) in (0, left)
-        )
-        person, role = next(forced, (rng.choice(undecided), rng.below(2)))
-        roles[person] = role
-        worlds &= knights[person] if role else ~knights[person]
-    return answer(island, [roles[person] for person in range(len(knights))])
-
-
 def _likeliest(island: Island, _: Rng) -> str:
     return answer(island, likeliest_first(island.statements, _allowed(island)))
 
@@ -79,7 +65,8 @@ def _passes(start: str, guess: Callable[[Compound, Rng], int], passes: int) -> S
 
 STRATEGIES = (
     *omissions(_ignoring, "a third of the speakers", *(f'"{word}" statements' for word in ("and", "or", "if", "iff"))),
-    Strategy("one statement at a time, and a guess when stuck", "propagation", _propagating),
+    *propagation(lambda island: network(island.statements), answer),
+    *look_ahead(lambda island: network(island.statements), answer),
     Strategy("the likeliest role first", "greedy", _likeliest),
     *(_passes("guess from the connective", lambda said, _: int(said.connective != "and"), n) for n in (0, 2, 5)),
     _passes("guess against the connective", lambda said, _: int(said.connective == "and"), 2),

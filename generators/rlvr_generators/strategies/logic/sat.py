@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.look_ahead import look_ahead
 from rlvr_generators.strategies.omission import omissions
+from rlvr_generators.strategies.propagation import Constraint, Network
 from rlvr_generators.uniqueness import Rules
 
 _MOST_VARIABLES_TO_SOLVE = 100
@@ -102,7 +104,25 @@ def _ignoring(formula: Formula, kind: str, rng: Rng) -> str:
     return written([number if number in true else -number for number in range(1, variables + 1)])
 
 
+def _constraint(clause: Sequence[int]) -> Constraint:
+    wanted = [0b10 if literal > 0 else 0b01 for literal in clause]
+
+    def narrow(masks: list[int]) -> list[int]:
+        possible = [mask & bit for mask, bit in zip(masks, wanted, strict=True)]
+        if not any(possible):
+            return possible
+        is_forced = possible.count(0) == len(possible) - 1
+        return [bit or mask for bit, mask in zip(possible, masks, strict=True)] if is_forced else masks
+
+    return Constraint([abs(literal) - 1 for literal in clause], narrow, is_exact=True)
+
+
+def _network(formula: Formula) -> Network:
+    return Network([0b11] * formula.variables, list(map(_constraint, formula.clauses)))
+
+
 STRATEGIES = (
+    *look_ahead(_network, lambda _, values: " ".join("FT"[value] for value in values)),
     _greedy("the commonest literal", 1, 0),
     _greedy("the best literal, by short clauses", 2, 0),
     _greedy("the most one-sided literal", 4, -2),

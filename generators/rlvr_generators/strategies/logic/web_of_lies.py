@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import product
+from math import log
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.look_ahead import look_ahead
 from rlvr_generators.strategies.omission import omissions
 from rlvr_generators.strategies.propagation import Constraint, Network, one_of, propagation
 from rlvr_generators.uniqueness import Rules
@@ -86,9 +88,34 @@ def _likelier_role(web: Web, rng: Rng) -> str:
     return answer(web, [each > 0 for each in lean])
 
 
+def _likeliest_first(web: Web, _: Rng) -> str:
+    """Fixes in turn the role that the statements, each taken alone, favour most."""
+    roles = {person: int(role) for person, role in web.known.items()}
+    while undecided := [person for person in range(len(web.names)) if person not in roles]:
+        lean = [0.0] * len(web.names)
+        for speaker, about, how, number in web.statements:
+            people = (speaker, *about)
+            for person, odds in zip(people, _log_odds(how, number, tuple(map(roles.get, people))), strict=True):
+                lean[person] += odds
+        person = max(undecided, key=lambda each: abs(lean[each]))
+        roles[person] = int(lean[person] > 0)
+    return answer(web, [roles[person] for person in range(len(web.names))])
+
+
+@cache
+def _log_odds(how: str, number: int, roles: tuple[int | None, ...]) -> list[float]:
+    """How far one statement favours honesty for its speaker and each of its group, given the roles that are fixed."""
+    cases = _cases(len(roles) - 1, how, number)
+    cases = [case for case in cases if all(role in (None, each) for role, each in zip(roles, case, strict=True))]
+    counts = (sum(case[place] for case in cases) for place in range(len(roles)))
+    return [log((count + 0.001) / (len(cases) - count + 0.001)) for count in counts]
+
+
 _KINDS = ("the known people", "a third of the statements", "what is said of one person")
 STRATEGIES = (
     *omissions(_ignoring, *_KINDS, '"exactly"', '"at least"', '"at most"'),
     *propagation(network, answer),
+    *look_ahead(network, answer),
+    Strategy("the likeliest role first", "greedy", _likeliest_first),
     Strategy("trust whoever says something likely", "surface", _likelier_role),
 )

@@ -1,14 +1,14 @@
 """Cheap strategies for Zebra."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rlvr_generators.logic.zebra_clues import RELATIONS, Clue, clauses_of, network, street
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.logic.look_ahead import look_ahead
 from rlvr_generators.strategies.omission import omissions
-from rlvr_generators.strategies.propagation import propagation, values_in
+from rlvr_generators.strategies.propagation import Network, propagation
 from rlvr_generators.wording import drawn
 
 
@@ -42,23 +42,8 @@ def _ignoring(puzzle: Puzzle, kind: str, rng: Rng) -> str:
     return _table(puzzle, [(place - 1) % houses for place in sorted(places)])
 
 
-def _looking_ahead(puzzle: Puzzle, rng: Rng) -> str:
-    """Places a much-named value where propagation then settles the most without a contradiction, and never returns."""
-    rules = network(len(puzzle.values[0]), len(puzzle.values), puzzle.clues)
-    named = Counter(value for clue in puzzle.clues if not RELATIONS[clue.relation].names_house for value in clue[1:])
-
-    def badness(masks: list[int]) -> tuple[bool, int]:
-        fits = all(all(each.narrow([masks[value] for value in each.variables])) for each in rules.constraints)
-        return not fits, sum(map(int.bit_count, masks))
-
-    masks = rules.propagated()
-    while undecided := [value for value, mask in enumerate(masks) if mask.bit_count() > 1]:
-        value = max(undecided, key=lambda each: (1 + named[each]) / masks[each].bit_count())
-        outcomes = {house: masks.copy() for house in rng.shuffled(values_in(masks[value]))}
-        for house, outcome in outcomes.items():
-            rules.assign(outcome, value, house)
-        masks = min(outcomes.values(), key=badness)
-    return _table(puzzle, [mask.bit_length() - 1 for mask in masks])
+def _network(puzzle: Puzzle) -> Network:
+    return network(len(puzzle.values[0]), len(puzzle.values), puzzle.clues)
 
 
 def strategies(relations: Sequence[int]) -> list[Strategy]:
@@ -67,6 +52,6 @@ def strategies(relations: Sequence[int]) -> list[Strategy]:
         *omissions(
             _ignoring, *(kind for kind in _KINDS if _KINDS[kind] in relations), "a third of the clues", _DIRECTLY
         ),
-        *propagation(lambda puzzle: network(len(puzzle.values[0]), len(puzzle.values), puzzle.clues), _table),
-        Strategy("guess with one step of look-ahead", "greedy", _looking_ahead),
+        *propagation(_network, _table),
+        *look_ahead(_network, _table),
     ]
