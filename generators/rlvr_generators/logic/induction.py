@@ -13,6 +13,7 @@ from rlvr_generators.strategies.logic.induction import FEATURES, PLACES, Climber
 from rlvr_generators.task import Task
 
 _DEPTH_TO_RESIST_GREED = 3
+_Rule = tuple[Step, ...]
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,18 @@ class InductionTask(Task):
     def puzzle(self, rng: Rng) -> tuple[str, Puzzle, State, list[str]]:
         """The text that lists the steps, the puzzle, its answer, and the worked steps."""
         every = self.steps()
+        every_name = sorted(every)
         for _ in self.attempts():
-            names = sorted(rng.shuffled(every)[: self.library])
+            names = every_name.copy()
+            for _ in range(len(names) - self.library):
+                names.pop(rng.below(len(names)))
             steps, chosen = [every[name] for name in names], [rng.choice(names) for _ in range(self.depth)]
-            rule = [every[name] for name in chosen]
-            pairs = [(state, run(rule, state)) for state in self.random_inputs(rng)]
-            if len({output for _, output in pairs}) < len(pairs) or any(len(output) < 3 for _, output in pairs):
+            inputs = outputs = self.random_inputs(rng)
+            for name in chosen:
+                outputs = list(map(every[name], outputs))
+            if len(set(outputs)) < len(outputs) or min(map(len, outputs)) < 3:
                 continue
-            asked, output = pairs.pop()
+            *pairs, (asked, output) = zip(inputs, outputs, strict=True)
             puzzle = Puzzle(steps, self.depth, pairs, asked)
             if self.depth >= _DEPTH_TO_RESIST_GREED and _yields_to_greed(puzzle, output, rng):
                 continue
@@ -70,7 +75,9 @@ def _yields_to_greed(puzzle: Puzzle, output: State, rng: Rng) -> bool:
 
 def _examples_needed(puzzle: Puzzle, output: State) -> int:
     """How many of them rule out every shorter rule and every other output. It is 0 if all of them do not."""
-    rivals = _rules_between(puzzle.steps, *puzzle.examples[0], puzzle.depth)
+    rivals = _rules_between(puzzle.steps, *puzzle.examples[0], puzzle.depth, {})
+    if len(rivals) == 1:  # That is the hidden rule itself.
+        return 1
     rivals = [rule for rule in rivals if len(rule) < puzzle.depth or run(rule, puzzle.asked) != output]
     for count, (one, other) in enumerate(puzzle.examples, 1):
         if not (rivals := [rule for rule in rivals if run(rule, one) == other]):
@@ -78,17 +85,15 @@ def _examples_needed(puzzle: Puzzle, output: State) -> int:
     return 0
 
 
-def _rules_between(steps: Sequence[Step], start: State, end: State, depth: int) -> list[tuple[Step, ...]]:
-    known: dict[tuple[State, int], list[tuple[Step, ...]]] = {}
-
-    def rules(state: State, left: int) -> list[tuple[Step, ...]]:
-        if (state, left) not in known:
-            found: list[tuple[Step, ...]] = [()] if state == end else []
-            if left == 1:
-                found += [(step,) for step in steps if step(state) == end]
-            else:
-                found += [(step, *rest) for step in steps for rest in rules(step(state), left - 1)]
-            known[state, left] = found
-        return known[state, left]
-
-    return rules(start, depth)
+def _rules_between(
+    steps: Sequence[Step], start: State, end: State, depth: int, known: dict[tuple[State, int], list[_Rule]]
+) -> list[_Rule]:
+    """Every rule of at most `depth` steps that turns the start into the end. `known` saves work between calls."""
+    if (found := known.get((start, depth))) is None:
+        found = known[start, depth] = [()] if start == end else []
+        for step in steps:
+            if depth > 1:
+                found += [(step, *rest) for rest in _rules_between(steps, step(start), end, depth - 1, known)]
+            elif step(start) == end:
+                found.append((step,))
+    return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, permutations
 from typing import Any
 
 from rlvr_generators.logic.induction import InductionTask
@@ -12,6 +12,7 @@ from rlvr_generators.strategies.logic.induction import State, Step, strategies
 from rlvr_generators.task import Draft
 from rlvr_verifiers.general.text import ListOf
 
+_NUMBERS, _LENGTHS = tuple(range(1, 30)), tuple(permutations((5, 6, 7)))
 _STEPS: dict[str, Step] = {
     "reverse the list": lambda s: s[::-1],
     "sort from smallest to largest": lambda s: tuple(sorted(s)),
@@ -44,13 +45,13 @@ class ListFunction(InductionTask):
 
     def random_inputs(self, rng: Rng) -> list[State]:
         """The list that is asked about has a length of its own, so that its places match those of no example."""
-        numbers, lengths = rng.shuffled(range(1, 30)), rng.shuffled((5, 6, 7))
-        return [tuple(numbers[7 * place :][: lengths[which]]) for place, which in enumerate((0, 1, 0, 2))]
+        numbers, (outer, middle, asked) = tuple(rng.shuffled(_NUMBERS)), rng.choice(_LENGTHS)
+        return [numbers[:outer], numbers[7 : 7 + middle], numbers[14 : 14 + outer], numbers[21 : 21 + asked]]
 
     def generate(self, rng: Rng) -> Draft:
         intro, puzzle, output, worked_steps = self.puzzle(rng)
         examples, asked = puzzle.examples, puzzle.asked
-        lines = "\n".join(f"{list(one)} -> {list(other)}" for one, other in examples)
+        lines = "\n".join([f"{list(one)} -> {list(other)}" for one, other in examples])
         return Draft(
             question=f"{intro}\n\nExamples:\n{lines}\n\nWhat does the rule make of {list(asked)}?",
             identity=(sorted(examples), asked, output),
