@@ -8,10 +8,20 @@ from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.logic.boolean_trees import COMPARISONS, CONNECTIVES, Branch, Leaf, Reading, Tree, text_of, value_of
+from rlvr_generators.logic.boolean_trees import (
+    ARITHMETIC,
+    COMPARISONS,
+    CONNECTIVES,
+    Branch,
+    Leaf,
+    Reading,
+    Tree,
+    text_of,
+    value_of,
+)
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.logic.boolean_expression import MISREADINGS, STRATEGIES
+from rlvr_generators.strategies.logic.boolean_expression import MISREADINGS, SLIGHT_MISREADINGS, STRATEGIES
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered, wording_rng
 from rlvr_verifiers.general.text import SetOf
@@ -21,7 +31,8 @@ _SIDES = {
     for name, connect in CONNECTIVES.items()
     for value in (True, False)
 }
-_CONNECTIVES_TO_NEED_EVERY_KIND = 15
+_CONNECTIVES_TO_NEED_EVERY_KIND, _CONNECTIVES_TO_NEED_EVERY_SIGN = 15, 50
+_REDRAWS = 200
 
 
 @dataclass(frozen=True)
@@ -76,14 +87,33 @@ class BooleanExpression(Task):
     def _trees(self, rng: Rng, truths: Sequence[bool]) -> list[Tree]:
         """Expressions are redrawn until each careless reading gets one wrong, so that its opposite is no better."""
         trees = [_tree(rng, self.connectives, truth) for truth in truths]
-        if self.expressions * self.connectives >= _CONNECTIVES_TO_NEED_EVERY_KIND:
-            readings = [*MISREADINGS.values(), Reading(depth=self.connectives.bit_length() - 1)]
-            for _ in range(40):
-                if all(any(value_of(t, each) != v for t, v in zip(trees, truths, strict=True)) for each in readings):
-                    break
-                place = rng.below(len(trees))
-                trees[place] = _tree(rng, self.connectives, truths[place])
+        readings = self._careless_readings()
+        lucky = _first_to_get_all_right(readings, trees, truths)
+        for _ in range(_REDRAWS):
+            if lucky is None:
+                break
+            place = rng.below(len(trees))
+            tree = _tree(rng, self.connectives, truths[place])
+            if value_of(tree, lucky) != truths[place]:
+                trees[place] = tree
+                lucky = _first_to_get_all_right(readings, trees, truths)
         return trees
+
+    def _careless_readings(self) -> list[Reading]:
+        size, depth = self.expressions * self.connectives, self.connectives.bit_length()
+        if size < _CONNECTIVES_TO_NEED_EVERY_KIND:
+            return []
+        readings = [*MISREADINGS.values(), Reading(depth=depth - 1)]
+        if size >= _CONNECTIVES_TO_NEED_EVERY_SIGN:
+            readings += [*SLIGHT_MISREADINGS.values(), Reading(depth=depth), Reading(depth=depth + 1)]
+        return readings
+
+
+def _first_to_get_all_right(
+    readings: Sequence[Reading], trees: Sequence[Tree], truths: Sequence[bool]
+) -> Reading | None:
+    pairs = list(zip(trees, truths, strict=True))
+    return next((each for each in readings if all(value_of(tree, each) == truth for tree, truth in pairs)), None)
 
 
 def _tree(rng: Rng, connectives: int, value: bool, negated: bool = False) -> Tree:
@@ -105,7 +135,7 @@ def _tree(rng: Rng, connectives: int, value: bool, negated: bool = False) -> Tre
 def _comparison(rng: Rng, value: bool) -> str:
     """The sign is drawn first, so that it says nothing about the value."""
     first, second, symbol = rng.between(2, 19), rng.between(2, 9), rng.choice("+-*")
-    left = {"+": first + second, "-": first - second, "*": first * second}[symbol]
+    left = ARITHMETIC[symbol](first, second)
     sign = rng.choice(list(COMPARISONS))
     right = rng.choice([near for near in range(left - 2, left + 3) if COMPARISONS[sign](left, near) == value])
     return f"({first} {symbol} {second} {sign} {right})"

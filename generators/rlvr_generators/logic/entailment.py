@@ -6,7 +6,7 @@ from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.logic.entailment_claims import CASES, Claim, Need, draw_claims, draw_premises
+from rlvr_generators.logic.entailment_claims import CASES, CLOSED_GROUP, Claim, Need, draw_claims, draw_premises
 from rlvr_generators.logic.entailment_premises import SHAPES, Group, Prover, Statement
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
@@ -111,7 +111,7 @@ class Entailment(Task):
         if self.claims < _CLAIMS_TO_NEED_EVERY_KIND:
             return set()
         shapes = {shape for shape in SHAPES if shape[0] != "link" or self.people > 2}
-        return shapes | {CASES} if self.traits >= _TRAITS_TO_NEED_CASES else shapes
+        return shapes | {CASES, CLOSED_GROUP} if self.traits >= _TRAITS_TO_NEED_CASES else shapes
 
     def _argument(self, rng: Rng) -> tuple[Group, list[Statement], list[Claim]]:
         """The first whose claims need all that they should, or else the best of a few."""

@@ -9,9 +9,9 @@ from rlvr_generators.logic.dealing import dealt
 from rlvr_generators.logic.entailment_premises import SHAPES, Chainer, Group, Prover, Statement
 from rlvr_generators.rng import Rng
 
-CASES = ("cases", 0)
+CASES, CLOSED_GROUP = ("cases", 0), ("closed group", 0)
 Need = tuple[str, int]
-"""A shape of premise, or CASES."""
+"""A shape of premise, CASES or CLOSED_GROUP."""
 
 
 class Claim(NamedTuple):
@@ -90,6 +90,8 @@ def draw_claims(
             continue
         if prover.proves(statement):
             needs = [shape for shape in shapes if not prover.proves(statement, without=shape)]
+            if statement.form == "all" and any(form != "all" for form, _ in needs):
+                needs.append(CLOSED_GROUP)  # Only the rules about everyone would say anything of a stranger.
             following[statement] = frozenset(needs if chainer.proves(statement) else [*needs, CASES])
         elif len(undecided) < 3 * len(verdicts) and prover.allows(statement):
             undecided.append(statement)

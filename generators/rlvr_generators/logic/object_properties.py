@@ -26,7 +26,8 @@ _NAMES = {
     for bits in _KINDS + _DESCRIPTIONS
 }
 _DECK = (CHANGE, CHANGE, COPY, REMOVE, ADD)
-_TRIES, _LINKED = 40, 0.8
+_TRIES, _LINKED = 120, 0.8
+_EDITS_TO_NEED_THEIR_ORDER = 9
 
 
 @dataclass(frozen=True)
@@ -101,13 +102,20 @@ class ObjectProperties(Task):
             if not (left := [asked for asked in left if rules.counted(gaps, asked)]):
                 return 0
         if strict:
-            left = [asked for asked in left if totals[asked] != sum(end.values())]
+            left = [asked for asked in left if totals[asked] not in _looser_counts(asked, end)]
             for skimming in (rules.by_its_properties, rules.by_its_words):
                 left = [asked for asked in left if totals[asked] != skimming(Box(start, edits, asked))]
         return rng.choice(left) if left else 0
 
 
+def _looser_counts(asked: int, end: Stock) -> list[int]:
+    """The counts with one word of the question left out."""
+    return [rules.counted(end, asked & ~values) for values in PROPERTIES if asked & values]
+
+
 def _skimmed_ends(start: Stock, edits: Sequence[Edit]) -> Iterator[Stock]:
+    if len(edits) >= _EDITS_TO_NEED_THEIR_ORDER:
+        yield from (rules.edited(start, skim(edits)) for skim in rules.REORDERINGS.values())
     yield from (rules.edited(start, skim(edits)) for skim in rules.SKIMS.values())
     yield from (rules.edited(rules.half_of(start, which), edits) for which in (0, 1) if len(start) > 3)
 

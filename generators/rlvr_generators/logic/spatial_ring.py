@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
@@ -38,9 +38,10 @@ class SpatialRing(Task):
     def generate(self, rng: Rng) -> Draft:
         size, facts = self.objects, self._facts(rng)
         end = rng.below(size)  # It is drawn first, so that how often an object is named says nothing.
-        distances = _distances(facts, end)
-        start = rng.choice([place for place in range(size) if 5 * distances[place] >= 3 * max(distances.values())])
-        moves = self._moves(rng, end - start)
+        routes = _routes(facts, end)
+        longest = max(route.facts for route in routes.values())
+        start = rng.choice([place for place in range(size) if 5 * routes[place].facts >= 3 * longest])
+        moves = self._moves(rng, -routes[start].offset)
         words = wording_rng(identity := (sorted(facts), start, moves))
         names = words.sample(THINGS, size)
         shown = [(names[one], offset, names[other]) for one, offset, other in words.shuffled(identity[0])]
@@ -103,29 +104,41 @@ class SpatialRing(Task):
         return facts
 
     def _moves(self, rng: Rng, offset: int) -> list[int]:
-        """They lead to the offset. From three moves both directions occur, and no move is a whole turn."""
+        """They lead to the offset, and none is a whole turn.
+
+        From three moves both directions occur. Unless the facts only tie neighbours, the moves add up to the offset
+        and some whole turns, so that taking the ring for a line fails.
+        """
         size = self.objects
         lengths = [length for length in range(1, size + 4) if length % size]
         while True:
             *ways, last_way = dealt(rng, (1, 1, -1, -1), self.moves)
             moves = [way * rng.choice(lengths) for way in ways]
             if last := last_way * (offset - sum(moves)) % size:
-                return rng.shuffled([*moves, last_way * rng.choice(range(last, size + 4, size))])
+                moves.append(last_way * rng.choice(range(last, size + 4, size)))
+                if sum(moves) != offset or self.reach == 1 or self.moves < 3:
+                    return rng.shuffled(moves)
 
 
-def _distances(facts: Sequence[tuple[int, int, int]], origin: int) -> dict[int, int]:
-    """How many facts lie between the origin and each place."""
-    neighbours: dict[int, list[int]] = {}
-    for one, _, other in facts:
-        neighbours.setdefault(one, []).append(other)
-        neighbours.setdefault(other, []).append(one)
-    distances, waiting = {origin: 0}, [origin]
+class _Route(NamedTuple):
+    facts: int
+    offset: int
+    """What those facts add up to, whole turns included."""
+
+
+def _routes(facts: Sequence[tuple[int, int, int]], origin: int) -> dict[int, _Route]:
+    """From the origin to each place."""
+    neighbours: dict[int, list[tuple[int, int]]] = {}
+    for one, offset, other in facts:
+        neighbours.setdefault(one, []).append((other, -offset))
+        neighbours.setdefault(other, []).append((one, offset))
+    routes, waiting = {origin: _Route(0, 0)}, [origin]
     for here in waiting:
-        for place in neighbours[here]:
-            if place not in distances:
-                distances[place] = distances[here] + 1
+        for place, offset in neighbours[here]:
+            if place not in routes:
+                routes[place] = _Route(routes[here].facts + 1, routes[here].offset + offset)
                 waiting.append(place)
-    return distances
+    return routes
 
 
 def _places(offset: int) -> str:

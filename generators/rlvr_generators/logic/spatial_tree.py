@@ -120,7 +120,8 @@ class SpatialTree(Task):
         They are drawn from the end, and keep to wide rows, so that knowing the row is of little help. Going up brings
         walks together, so a move is drawn again if the rest would then lead many objects to the end.
         """
-        narrow = self.objects // 8 if self.moves >= _MOVES_TO_NEED_EVERY_KIND else 0
+        widest = self.objects // 3
+        narrow = max(self.objects // 8, widest - 10) if self.moves >= _MOVES_TO_NEED_EVERY_KIND else 0
         stops, moves = [rng.weighted(range(self.objects), map(len, tree.rows))], list[Move]()
         arriving = {stops[0]}
         for _ in range(self.moves):

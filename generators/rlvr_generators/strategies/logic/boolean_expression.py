@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from rlvr_generators.logic.boolean_trees import CONNECTIVES, Reading, Tree, text_of, value_of
+from rlvr_generators.logic.boolean_trees import ARITHMETIC, COMPARISONS, CONNECTIVES, Reading, Tree, text_of, value_of
 from rlvr_generators.strategies.base import Family, Strategy
 from rlvr_generators.wording import listed
 
@@ -14,6 +14,17 @@ MISREADINGS = {
     **{f'read "{one}" as "{other}"': Reading(mistaken=(one, other)) for one, other in permutations(CONNECTIVES, 2)},
     **{f"read only the {side} side": Reading(only=side) for side in ("left", "right", "longer", "shorter")},
 }
+SLIGHT_MISREADINGS = {
+    **{
+        f'take every comparison with "{sign}" as {value}': Reading(comparisons_as=value, sign=f" {sign} ")
+        for sign in (*ARITHMETIC, *COMPARISONS)
+        for value in (True, False)
+    },
+    **{f'read "{one}" as "{other}"': Reading(misread=(one, other)) for one, other in permutations(("<", "<="))},
+    'skip a lone value beside "and" or "or"': Reading(skipped=0),
+    'skip the shorter side of "and" and "or"': Reading(skipped=200),
+}
+"""Each changes so little that only a large problem can tell them all from the right reading."""
 
 
 def _reading(name: str, family: Family, reading: Reading) -> Strategy:
@@ -28,7 +39,7 @@ def _by_majority(trees: Sequence[Tree], _: object) -> str | None:
 
 
 STRATEGIES = (
-    *(_reading(name, "omission", reading) for name, reading in MISREADINGS.items()),
-    *(_reading(f"look {depth} brackets deep", "surface", Reading(depth=depth)) for depth in (0, 1, 2, 3)),
+    *(_reading(name, "omission", reading) for name, reading in (MISREADINGS | SLIGHT_MISREADINGS).items()),
+    *(_reading(f"look {depth} brackets deep", "surface", Reading(depth=depth)) for depth in range(6)),
     Strategy("count True against False", "surface", _by_majority),
 )

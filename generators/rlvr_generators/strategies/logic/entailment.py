@@ -30,6 +30,8 @@ def _ignoring(argument: Argument, kind: str, rng: Rng) -> str:
     group, premises, _ = argument
     if kind == "a third of the premises":
         premises = premises[len(premises) // 3 :]
+    if kind == "that there is nobody else":
+        group = group._replace(people=group.people + 1 + sum(premise.form == "some" for premise in premises))
     with Rules(group.people * group.traits) as rules:
         prover = Prover(group, rules)
         for premise in premises:
@@ -61,7 +63,7 @@ def _by_signs(argument: Argument, _: Rng) -> str:
 
 
 STRATEGIES = (
-    *omissions(_ignoring, *SHAPES.values(), "a third of the premises"),
+    *omissions(_ignoring, *SHAPES.values(), "a third of the premises", "that there is nobody else"),
     Strategy("one premise at a time", "propagation", _chaining),
     Strategy("one premise at a time, and a guess when stuck", "propagation", _chaining_and_guessing),
     Strategy("one premise at a time, then believe what is said of someone", "propagation", _chaining_and_form),

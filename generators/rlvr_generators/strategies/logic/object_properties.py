@@ -81,6 +81,12 @@ SKIMS: dict[str, Skim] = {
     "read only the first word of what an edit names": lambda edits: list(map(_shortened, edits)),
     "ignore the order": lambda edits: edits[::-1],
 }
+REORDERINGS: dict[str, Skim] = {
+    "make the additions first": lambda edits: sorted(edits, key=lambda edit: edit.action != ADD),
+    "make the additions last": lambda edits: sorted(edits, key=lambda edit: edit.action == ADD),
+    "make the removals first": lambda edits: sorted(edits, key=lambda edit: edit.action != REMOVE),
+    "make the removals last": lambda edits: sorted(edits, key=lambda edit: edit.action == REMOVE),
+}
 
 
 def by_its_words(box: Box) -> int:
@@ -112,7 +118,7 @@ def _from_half(which: int, box: Box, _: object) -> str:
 STRATEGIES = (
     Strategy("ignore the last half of the groups", "omission", partial(_from_half, 0)),
     Strategy("ignore the first half of the groups", "omission", partial(_from_half, 1)),
-    *(_skimming(name, skim) for name, skim in SKIMS.items()),
+    *(_skimming(name, skim) for name, skim in (SKIMS | REORDERINGS).items()),
     Strategy("ignore the start", "omission", lambda box, _: str(counted(edited({}, box.edits), box.asked))),
     Strategy("only edits that share a word with the question", "surface", lambda box, _: str(by_its_words(box))),
     Strategy("ignore changes to properties not asked about", "omission", lambda box, _: str(by_its_properties(box))),

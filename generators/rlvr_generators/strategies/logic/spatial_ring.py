@@ -19,13 +19,13 @@ class Walk(NamedTuple):
 
 
 def _reached(walk: Walk) -> dict[str, int]:
-    """The places of the objects that facts connect with the start, nearest first."""
+    """The offsets of the objects that facts connect with the start, whole turns included, nearest first."""
     places, waiting = {walk.start: 0}, [walk.start]
     for here in waiting:
         for one, offset, other in walk.facts:
             for known, new, gap in ((other, one, offset), (one, other, -offset)):
                 if known == here and new not in places:
-                    places[new] = (places[here] + gap) % walk.size
+                    places[new] = places[here] + gap
                     waiting.append(new)
     return places
 
@@ -54,11 +54,17 @@ def _variants(walk: Walk) -> dict[str, Walk]:
 def _ignoring(walk: Walk, kind: str, rng: Rng) -> str:
     seen = _variants(walk)[kind]
     places, names = _reached(seen), list(_reached(walk))
-    there = [name for name, place in places.items() if place == sum(seen.moves) % walk.size]
+    there = [name for name, place in places.items() if (place - sum(seen.moves)) % walk.size == 0]
     return rng.choice(there or [name for name in names if name not in places] or names)
 
 
+def _on_a_line(walk: Walk, _: Rng) -> str:
+    places = _reached(walk)
+    return min(places, key=lambda name: abs(places[name] - sum(walk.moves)))
+
+
 STRATEGIES = (
+    Strategy("ignore that the ring closes", "omission", _on_a_line),
     *omissions(_ignoring, *_variants(Walk(1, (), "", ()))),
     Strategy("the object most facts away from the start", "surface", lambda walk, _: list(_reached(walk))[-1]),
 )
