@@ -8,7 +8,7 @@ from typing import Any
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.likeness import rows_of
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, deep_puzzle, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -20,6 +20,8 @@ from rlvr_generators.uniqueness import Clause, Rules
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.general.grid import Grid
 
+_FEWEST_DEEP_CELLS = 100
+_TRIES = 30
 _SWAP = str.maketrans("01", "10")
 
 
@@ -43,18 +45,16 @@ class Binario(Task):
     odds: int = odds_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        return implied_odds(self.odds, given)
+        size, blank_percent = given.get("size", self.size), given.get("blank_percent", self.blank_percent)
+        return {"odds": self.odds if size**2 >= _FEWEST_DEEP_CELLS and blank_percent >= 70 else 1}
 
     def validate(self) -> None:
-        check_odds(self.odds, self.size**2, fewest=100)
+        check_odds(self.odds, self.size**2, _FEWEST_DEEP_CELLS)
 
     def generate(self, rng: Rng) -> Draft:
         grid = lattice(self.size)
-        for _ in self.attempts():
-            solution, givens = self._puzzle(rng, grid)
-            facts = Facts(self.size, [givens.get(cell) for cell in grid.cells])
-            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
-                break
+        facts, solution, floor = deep_puzzle(self._puzzle, network, self.odds, _TRIES, rng)
+        givens = {cell: digit for cell, digit in enumerate(facts.cells, 1) if digit is not None}
         picture = grid.drawn(givens, "_")
         return Draft(
             question=(
@@ -69,8 +69,8 @@ class Binario(Task):
             credit_floor=floor,
         )
 
-    def _puzzle(self, rng: Rng, grid: Lattice) -> tuple[list[int], dict[int, int]]:
-        """The solution, and the given digits by cell."""
+    def _puzzle(self, rng: Rng) -> tuple[Facts, list[int]]:
+        grid = lattice(self.size)
         with Rules(len(grid.cells), clauses=_no_triples(grid)) as rules:
             for line in grid.lines:
                 rules.count(line, self.size // 2)
@@ -85,7 +85,8 @@ class Binario(Task):
                     kept.append(literal)
                 else:
                     blanks -= 1
-        return [int(cell in ones) for cell in grid.cells], {abs(given): int(given > 0) for given in kept + untried}
+        givens = {abs(given): int(given > 0) for given in kept + untried}
+        return Facts(self.size, list(map(givens.get, grid.cells))), [int(cell in ones) for cell in grid.cells]
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES

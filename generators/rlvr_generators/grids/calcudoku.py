@@ -11,7 +11,7 @@ from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.grids.likeness import sorted_lines, turned
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, deep_puzzle, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -21,6 +21,9 @@ from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Clause
 from rlvr_generators.wording import listed
 
+_FEWEST_DEEP_CELLS = 49
+_CELLS_TRIED = 1_000
+"""The deepest puzzle is taken once the tries have held so many cells."""
 _PATIENCE = 30
 """After so many tries, a puzzle may have an operation with fewer than two cages."""
 _KEPT_GIVENS = 3
@@ -49,23 +52,16 @@ class Calcudoku(Task):
     odds: int = odds_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        lean = self.lean and given.get("size", self.size) >= 6 and given.get("cage", self.cage) <= 3
-        return {"lean": lean} | implied_odds(self.odds, given)
+        size = given.get("size", self.size)
+        lean = given.get("lean", self.lean and size >= 6 and given.get("cage", self.cage) <= 3)
+        return {"lean": lean, "odds": self.odds if lean and size**2 >= _FEWEST_DEEP_CELLS else 1}
 
     def validate(self) -> None:
-        check_odds(self.odds, self.size**2, fewest=49)
+        check_odds(self.odds, self.size**2, _FEWEST_DEEP_CELLS)
 
     def generate(self, rng: Rng) -> Draft:
         size, shape, grid = self.size, square(self.size), lattice(self.size)
-        for attempt in self.attempts():
-            solution = shape.filled(rng)
-            facts = self._puzzle(rng, solution)
-            # An operation with one cage could be ignored, at the price of a coin toss.
-            names = [name for _, name, _ in facts.cages]
-            if self.lean and attempt < _PATIENCE and min(map(names.count, OPERATIONS)) < 2:
-                continue
-            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
-                break
+        facts, solution, floor = deep_puzzle(self._puzzle, network, self.odds, _CELLS_TRIED // size**2, rng)
         _, puzzle, cages = facts
         caged = {cell for cells, _, _ in cages for cell in cells}
         uncaged = any(not number and cell not in caged for cell, number in enumerate(puzzle))
@@ -86,7 +82,17 @@ class Calcudoku(Task):
             credit_floor=floor,
         )
 
-    def _puzzle(self, rng: Rng, solution: list[int]) -> Facts:
+    def _puzzle(self, rng: Rng) -> tuple[Facts, list[int]]:
+        for _ in range(_PATIENCE):
+            solution = square(self.size).filled(rng)
+            facts = self._clues(rng, solution)
+            # An operation with one cage could be ignored, at the price of a coin toss.
+            names = [name for _, name, _ in facts.cages]
+            if not self.lean or min(map(names.count, OPERATIONS)) >= 2:
+                break
+        return facts, solution
+
+    def _clues(self, rng: Rng, solution: list[int]) -> Facts:
         shape, cages = square(self.size), self._cages(rng, solution)
         cells = rng.shuffled(range(len(solution)))
         caged = {cell for cage in cages for cell in cage[0]}

@@ -6,7 +6,7 @@ from typing import Any
 
 from rlvr_generators.grids import crossword_layout as layout
 from rlvr_generators.grids.lattice import COORDINATES
-from rlvr_generators.grids.odds import implied_odds, odds_knob
+from rlvr_generators.grids.odds import odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -21,6 +21,7 @@ from rlvr_generators.strategies.grids.crossword import (
     filled,
     network,
     surest_first,
+    taking_back,
 )
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed, numbered
@@ -30,8 +31,11 @@ _SEARCHES_WITH_REPEATS = 4
 _SLOTS_SEARCHED = 60
 """A small grid gets more searches, until they have filled so many slots, since it avoids repeats by luck more often."""
 _SPLITS = 60
-_PATIENCE = 40
-"""After so many tries, the rule against repeats need not matter. In a tiny grid it cannot."""
+_GREEDY_RUNS = 3
+_PATIENCE = 80
+"""After so many tries, any crossword will do. In a tiny grid, the rule against repeats cannot matter."""
+_FEWEST_FOR_TAKING_BACK = 14
+"""With fewer slots, a wrong word nearly always fails at once."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,10 @@ class Crossword(Task):
     example = "word, word, ..."
     measure_name = "slots"
     levels = LevelTable(
-        slots=(2, 3, 6, 7, 8, 10, 12, 14, 17, 20),
-        spares=(1, 2, 11, 12, 14, 18, 22, 26, 28, 30),
+        slots=(2, 3, 6, 7, 8, 16, 18, 20, 22, 26),
+        spares=(1, 2, 11, 12, 14, 14, 15, 16, 17, 18),
         interlocked=lambda level: level >= 2,
-        odds=(1, 1, 1, 1, 1, 6, 7, 8, 10, 14),
+        odds=(1, 1, 1, 1, 1, 6, 6, 7, 8, 12),
     )
 
     slots: int = knob("words in the grid", low=2, high=40)
@@ -55,7 +59,9 @@ class Crossword(Task):
     odds: int = odds_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        return implied_odds(self.odds, given)
+        slots, spares = given.get("slots", self.slots), given.get("spares", self.spares)
+        can_be_deep = given.get("interlocked", self.interlocked) and slots >= 8 and 2 * spares >= slots
+        return {"odds": self.odds if can_be_deep else 1}
 
     def generate(self, rng: Rng) -> Draft:
         for attempt in self.attempts():
@@ -66,7 +72,7 @@ class Crossword(Task):
             placed = sorted(((row - top, column - left), way, word) for (row, column), way, word in placed)
             slots, words = [layout.cells_of(*entry) for entry in placed], [word for _, _, word in placed]
             bank = sorted(self._with_near_misses(rng, words) if self.interlocked else self._with_spares(rng, words))
-            if self._resists(rng, Facts(slots, bank), repeats_too=self.interlocked and attempt < _PATIENCE):
+            if attempt >= _PATIENCE or self._resists(rng, Facts(slots, bank)):
                 break
         used = {cell for slot in slots for cell in slot}
         rows, columns = (range(1, max(cell[axis] for cell in used) + 1) for axis in (0, 1))
@@ -99,8 +105,8 @@ class Crossword(Task):
             bank = list(dict.fromkeys(bank + layout.word_square(rng, rng.choice(bank))))
         return bank[: len(words) + self.spares]
 
-    def _resists(self, rng: Rng, facts: Facts, repeats_too: bool) -> bool:
-        """Whether greedy and random guesses that are never undone fail, and so does a search that may repeat words."""
+    def _resists(self, rng: Rng, facts: Facts) -> bool:
+        """Whether greedy and random guesses fail, and so does a search that may repeat words."""
         pairs = crossings(facts.slots)
 
         def is_right(values: list[int]) -> bool:
@@ -111,13 +117,16 @@ class Crossword(Task):
         if self.odds > 1:
             whole = network(facts)
             start = whole.propagated()
+            is_large = self.slots >= _FEWEST_FOR_TAKING_BACK
+            runs = (taking_back(whole, start, rng) if is_large else whole.guessed(rng, start) for _ in range(self.odds))
+            if any(map(is_right, runs)):
+                return False
             if any(is_right(surest_first(facts, whole, start, reach)) for reach in REACHES):
                 return False
-            for _ in range(self.odds):
-                greedy = by_weights([rng.below(3), rng.below(3) * 4], rng)
-                if is_right(filled(facts, whole, start, greedy)) or is_right(whole.guessed(rng, start)):
-                    return False
-        if not repeats_too:
+            greedy = (by_weights([rng.below(3), rng.below(3) * 4], rng) for _ in range(_GREEDY_RUNS))
+            if any(is_right(filled(facts, whole, start, choose)) for choose in greedy):
+                return False
+        if not self.interlocked:
             return True
         repeating = network(facts, REPEATS)
         searches = max(_SEARCHES_WITH_REPEATS, _SLOTS_SEARCHED // self.slots)

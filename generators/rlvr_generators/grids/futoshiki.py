@@ -7,13 +7,17 @@ from typing import Any
 
 from rlvr_generators.grids.latin import Square, square
 from rlvr_generators.grids.likeness import complement, sorted_lines, turned
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, deep_puzzle, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.grids.futoshiki import STRATEGIES, Facts, network
 from rlvr_generators.task import Draft, Task
+
+_FEWEST_DEEP_CELLS = 49
+_CELLS_TRIED = 1_500
+"""The deepest puzzle is taken once the tries have held so many cells."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +30,10 @@ class Futoshiki(Task):
     measure_name = "bits of choice that the givens leave open"
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
-        size=(4, 4, 6, 6, 7, 8, 8, 9, 9, 10),
-        signs=(3, 5, 14, 24, 24, 38, 52, 44, 66, 76),
+        size=(4, 4, 6, 6, 7, 9, 9, 9, 10, 10),
+        signs=(3, 5, 14, 24, 24, 36, 52, 68, 60, 80),
         givens=(10, 6, 0, 0, 0, 0, 0, 0, 0, 0),
-        odds=(1, 1, 1, 1, 1, 6, 6, 7, 8, 14),
+        odds=(1, 1, 1, 1, 1, 7, 8, 9, 10, 14),
     )
 
     size: int = knob("rows and columns", low=3, high=10)
@@ -40,10 +44,11 @@ class Futoshiki(Task):
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         cells = given.get("size", self.size) ** 2
         signs, givens = (count * cells // self.size**2 for count in (self.signs, self.givens))
-        return {"signs": max(1, signs), "givens": givens} | implied_odds(self.odds, given)
+        can_be_deep = cells >= _FEWEST_DEEP_CELLS and given.get("givens", givens) <= cells // 4
+        return {"signs": max(1, signs), "givens": givens, "odds": self.odds if can_be_deep else 1}
 
     def validate(self) -> None:
-        check_odds(self.odds, self.size**2, fewest=49)
+        check_odds(self.odds, self.size**2, _FEWEST_DEEP_CELLS)
         if self.signs > (most := 2 * self.size * (self.size - 1)):
             raise ValueError(f"signs must be at most {most} for size {self.size}")
         if self.givens >= self.size**2:
@@ -51,18 +56,8 @@ class Futoshiki(Task):
 
     def generate(self, rng: Rng) -> Draft:
         size, shape = self.size, square(self.size)
-        borders = [(cell, cell + 1) for cell in range(size**2) if (cell + 1) % size]
-        borders += [(cell, cell + size) for cell in range(size**2 - size)]
-        for _ in self.attempts():
-            solution = shape.filled(rng)
-            signs = [
-                (one, other) if solution[one] < solution[other] else (other, one)
-                for one, other in sorted(rng.sample(borders, self.signs))
-            ]
-            puzzle = shape.blanked(rng, solution, size**2 - self.givens, _clauses(shape, signs))
-            facts = Facts(size, puzzle, signs)
-            if (floor := cheap_credit(network, facts, solution, self.odds, rng)) < 1:
-                break
+        facts, solution, floor = deep_puzzle(self._puzzle, network, self.odds, _CELLS_TRIED // size**2, rng)
+        _, puzzle, signs = facts
         lines = (" < ".join(f"r{cell // size + 1}c{cell % size + 1}" for cell in sign) for sign in signs)
         return Draft(
             question=(
@@ -79,6 +74,19 @@ class Futoshiki(Task):
             facts=facts,
             credit_floor=floor,
         )
+
+    def _puzzle(self, rng: Rng) -> tuple[Facts, list[int]]:
+        size, shape = self.size, square(self.size)
+        borders = [(cell, cell + 1) for cell in range(size**2) if (cell + 1) % size]
+        borders += [(cell, cell + size) for cell in range(size**2 - size)]
+        solution = shape.filled(rng)
+        signs = [
+            (one, other) if solution[one] < solution[other] else (other, one)
+            for one, other in sorted(rng.sample(borders, self.signs))
+        ]
+        telling = _telling(size, solution, signs) if self.odds > 1 else None
+        puzzle = shape.blanked(rng, solution, size**2 - self.givens, _clauses(shape, signs), telling)
+        return Facts(size, puzzle, signs), solution
 
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
@@ -99,6 +107,15 @@ class Futoshiki(Task):
             puzzle, signs = complement(puzzle, isqrt(len(puzzle))), [sign[::-1] for sign in signs]
         order = turned(range(len(puzzle)), rng)
         return [puzzle[cell] for cell in order], [tuple(map(order.index, sign)) for sign in signs]
+
+
+def _telling(size: int, solution: list[int], signs: list[tuple[int, int]]) -> list[int]:
+    """For each cell, how many numbers it would rule out in its neighbours, by the signs."""
+    ruled_out = [0] * len(solution)
+    for smaller, larger in signs:
+        ruled_out[smaller] += solution[smaller]
+        ruled_out[larger] += size + 1 - solution[larger]
+    return ruled_out
 
 
 def _clauses(shape: Square, signs: list[tuple[int, int]]) -> Iterator[list[int]]:

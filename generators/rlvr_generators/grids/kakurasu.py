@@ -1,15 +1,15 @@
 """Kakurasu."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from math import log2
-from operator import neg
+from math import log2, prod
 from typing import Any
 
 from rlvr_generators.grids.lattice import lattice
 from rlvr_generators.grids.marking import ShadingTask
-from rlvr_generators.grids.odds import cheap_credit, check_odds, implied_odds, odds_knob
+from rlvr_generators.grids.odds import check_odds, deep_puzzle, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -20,6 +20,8 @@ from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import listed
 
+_FEWEST_DEEP_CELLS = 36
+_TRIES = 40
 _MOST_LINES = 16
 """Beyond this, ambiguous sums hardly ever have one solution."""
 
@@ -45,24 +47,17 @@ class Kakurasu(ShadingTask):
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         sides = [given.get("rows", self.rows), given.get("columns", self.columns)]
-        ambiguous = self.ambiguous and min(sides) >= 5 and sum(sides) <= _MOST_LINES
-        return {"ambiguous": ambiguous} | implied_odds(self.odds, given)
+        ambiguous = given.get("ambiguous", self.ambiguous and min(sides) >= 5 and sum(sides) <= _MOST_LINES)
+        return {"ambiguous": ambiguous, "odds": self.odds if ambiguous and prod(sides) >= _FEWEST_DEEP_CELLS else 1}
 
     def validate(self) -> None:
-        check_odds(self.odds, self.rows * self.columns, fewest=36)
+        check_odds(self.odds, self.rows * self.columns, _FEWEST_DEEP_CELLS)
         if self.ambiguous and self.rows + self.columns > _MOST_LINES:
             raise ValueError(f"ambiguous needs at most {_MOST_LINES} rows and columns together")
 
     def generate(self, rng: Rng) -> Draft:
-        for _ in self.attempts():
-            shading, sums = self._shading(rng)
-            revealed = self._revealed(rng, shading, sums)
-            if revealed is None or not 6 * len(revealed) < sum(shading):
-                continue
-            facts = Facts(self.rows, self.columns, sums, revealed)
-            if (floor := cheap_credit(network, facts, shading, self.odds, rng)) < 1:
-                break
-        across, down = sums[: self.rows], sums[self.rows :]
+        facts, shading, floor = deep_puzzle(self._puzzle, network, self.odds, _TRIES, rng, counts_fillings=True)
+        across, down = facts.sums[: self.rows], facts.sums[self.rows :]
         puzzle = (
             f"Solve this Kakurasu. Shade cells in a grid of {self.rows} rows and {self.columns} columns, both "
             "numbered from 1. A row's sum adds up the column numbers of its shaded cells. A column's sum adds up "
@@ -80,6 +75,14 @@ class Kakurasu(ShadingTask):
             facts=facts,
         )
         return replace(draft, credit_floor=floor)
+
+    def _puzzle(self, rng: Rng) -> tuple[Facts, list[int]]:
+        for _ in self.attempts():
+            shading, sums = self._shading(rng)
+            revealed = self._revealed(rng, shading, sums)
+            if revealed is not None and 6 * len(revealed) < sum(shading):
+                break
+        return Facts(self.rows, self.columns, sums, revealed or []), shading
 
     def _shading(self, rng: Rng) -> tuple[list[int], list[int]]:
         """Each cell as 1 or 0, and the sums of the rows and columns."""
@@ -102,12 +105,10 @@ class Kakurasu(ShadingTask):
 
     def _revealed(self, rng: Rng, shading: list[int], sums: list[int]) -> list[int] | None:
         """The shaded cells that one solution needs to be shown, or None if it needs some and none may be."""
-        if self.ambiguous:
-            columns = [shading[column :: self.columns] for column in range(self.columns)]
-            # Most second solutions show in the first six columns, where the search costs far less.
-            return [] if (self.columns < 8 or _is_unique(columns[:6])) and _is_unique(columns) else None
-        if 0b11 not in network(Facts(self.rows, self.columns, sums)).propagated():
+        if self.rows + self.columns <= _MOST_LINES and _is_unique(sums[: self.rows], sums[self.rows :]):
             return []
+        if self.ambiguous:
+            return None
         with Rules(len(shading)) as rules:
             for line, total in zip(lattice(self.rows, self.columns).lines, sums, strict=True):
                 options = [
@@ -134,18 +135,34 @@ class Kakurasu(ShadingTask):
         return (down, across), [cell[::-1] for cell in given]
 
 
-def _is_unique(columns: list[list[int]]) -> bool:
-    """Whether no other shading has the same sums. Row sums are packed into one number, with a byte for each.
+def _is_unique(across: list[int], down: list[int]) -> bool:
+    """Whether only one shading has these sums. What the rows still lack is packed into a number, with a byte for each.
 
-    It lists how far each filling of the odd columns, and of the even ones, moves the row sums, and seeks a match.
+    Only the odd columns change the last bit of a row's sum, so they are matched on those bits alone. Then come columns
+    2, 6 and 10 for the next bit, and so on. The top bit of a byte stays set unless its row is overfull.
     """
-    halves = [[0], [0]]
-    for worth, column in enumerate(columns, 1):
-        rivals = ways(len(column))[sum(row * bit for row, bit in enumerate(column, 1))]
-        moves = [worth * (int.from_bytes(way) - int.from_bytes(column)) for way in rivals]
-        halves[worth % 2] = [packed + move for move in moves for packed in halves[worth % 2]]
-    even, odd = halves
-    return even.count(0) == odd.count(0) == 1 and set(even).intersection(map(neg, odd)) == {0}
+    ones = int.from_bytes([1] * len(across))
+    tops = 0x80 * ones
+    lacking = [tops + int.from_bytes(across)]
+    for bit in (1, 2, 4, 8):
+        worths, added = range(bit, len(down) + 1, 2 * bit), [0]
+        for index, worth in enumerate(worths):
+            moves = [worth * way for way in _packed_ways(len(across), down[worth - 1])]
+            if index < len(worths) // 2:
+                lacking = [left - move for left in lacking for move in moves]
+            else:
+                added = [total + move for total in added for move in moves]
+        by_bits = defaultdict(list)
+        for total in added:
+            by_bits[total & bit * ones].append(total)
+        lefts = [left - total for left in lacking for total in by_bits.get(left & bit * ones, ())]
+        lacking = [left for left in lefts if left & tops == tops]
+    return lacking.count(tops) == 1
+
+
+@cache
+def _packed_ways(length: int, total: int) -> list[int]:
+    return [int.from_bytes(way) for way in ways(length)[total]]
 
 
 @cache

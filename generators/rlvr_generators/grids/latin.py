@@ -3,7 +3,7 @@
 A grid is a flat list along the rows, with digits from 1 and 0 for a blank. Bit d of a mask stands for digit d.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
 from math import log2
@@ -70,13 +70,16 @@ class Square:
         solution: Sequence[int],
         blanks: int,
         clauses: Iterable[Clause] = (),
-        rank: Callable[[int], int] | None = None,
+        telling: Sequence[int] | None = None,
     ) -> list[int]:
-        """Blank up to `blanks` cells, at random or from the lowest `rank` up, but keep the solution unique."""
+        """Blank up to `blanks` cells, but keep the solution unique.
+
+        They are tried at random, or else the most `telling` first, which leaves a deeper puzzle.
+        """
         puzzle, used = list(solution), self._used(solution)
         order = rng.shuffled(range(len(puzzle)))
-        if rank:
-            order.sort(key=rank)
+        if telling:
+            order.sort(key=telling.__getitem__, reverse=True)
         untried = [self.variable(cell, solution[cell]) for cell in reversed(order)]
         rules = None
         with ExitStack() as stack:

@@ -18,29 +18,28 @@ def normal(rng: Rng, size: int) -> list[int] | None:
     numbers = rng.shuffled(range(1, size**2 + 1))
     rows = [numbers[start : start + size] for start in range(0, size**2, size)]
     total = sum(numbers) // size
-    if not _balance(rng, rows, total, across=True):
+    if not _balance(rng, rows, total):
         return None
     columns = [list(column) for column in zip(*map(rng.shuffled, rows), strict=True)]
-    return _with_diagonals(columns, total) if _balance(rng, columns, total, across=False) else None
+    return _with_diagonals(columns, total) if _balance(rng, columns, total) else None
 
 
-def _balance(rng: Rng, lines: list[list[int]], total: int, across: bool) -> bool:
-    """Swap numbers until each line has the total. Unless `across`, a number keeps its place within the line."""
-    places = range(len(lines))
-    swaps = [(here, there) for here in places for there in places if across or here == there]
-    excess = [sum(line) - total for line in lines]
-    for _ in range(2 * len(lines) ** 2):
-        if not (uneven := [line for line in places if excess[line]]):
+def _balance(rng: Rng, lines: list[list[int]], total: int) -> bool:
+    """Bring one line at a time to the total, by swaps with another line. A number keeps its place within its line."""
+    for _ in range(5 * len(lines)):
+        if not (uneven := [line for line in lines if sum(line) != total]):
             return True
-        one = rng.choice(uneven)
-        other = (one + rng.between(1, len(lines) - 1)) % len(lines)
-        giver, taker, gap = lines[one], lines[other], excess[one] - excess[other]
-        # The swap that brings the two sums closest is made, even if it does a little harm.
-        miss, here, there = min((abs(gap - 2 * (giver[here] - taker[there])), here, there) for here, there in swaps)
-        if miss <= abs(gap) + 2 * rng.below(3):
-            moved = giver[here] - taker[there]
-            giver[here], taker[there] = taker[there], giver[here]
-            excess[one], excess[other] = excess[one] - moved, excess[other] + moved
+        one, other = rng.sample(uneven, 2)
+        gains = [0]  # Bit p of an index says whether the numbers in place p are swapped.
+        for mine, theirs in zip(one, other, strict=True):
+            gains += [gain + theirs - mine for gain in gains]
+        lacking = total - sum(one)
+        if not (exact := [index for index, gain in enumerate(gains) if gain == lacking]):
+            other, exact = rng.choice(lines), [1 << rng.below(len(one))]  # A random swap opens new ways.
+        swapped = rng.choice(exact)
+        for place in range(len(one)):
+            if swapped >> place & 1:
+                one[place], other[place] = other[place], one[place]
     return False
 
 

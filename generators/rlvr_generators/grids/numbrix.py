@@ -9,7 +9,7 @@ from typing import Any
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.likeness import complement, rows_of, turned
 from rlvr_generators.grids.marking import WHOLE_GRID
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, deep_puzzle, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -20,6 +20,12 @@ from rlvr_generators.task import Draft, Task
 from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import drawn
 from rlvr_verifiers.general.grid import Grid
+
+_LARGEST_WITH_LONG_GAPS = 11
+"""They would make a larger grid slow to generate."""
+_FEWEST_DEEP_CELLS = 36
+_CELLS_TRIED = 1_500
+"""The deepest puzzle is taken once the tries have held so many cells."""
 
 
 @dataclass(frozen=True)
@@ -42,22 +48,18 @@ class Numbrix(Task):
     odds: int = odds_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        # Long gaps make large grids slow to generate.
-        gap = min(self.gap, 7) if given.get("size", 0) > self.size else self.gap
-        return {"gap": gap} | implied_odds(self.odds, given)
+        size = given.get("size", self.size)
+        gap = given.get("gap", min(self.gap, 7) if size > _LARGEST_WITH_LONG_GAPS else self.gap)
+        return {"gap": gap, "odds": self.odds if size**2 >= _FEWEST_DEEP_CELLS and gap >= 7 else 1}
 
     def validate(self) -> None:
-        check_odds(self.odds, self.size**2, fewest=36)
+        check_odds(self.odds, self.size**2, _FEWEST_DEEP_CELLS)
 
     def generate(self, rng: Rng) -> Draft:
         grid = lattice(self.size)
-        for _ in self.attempts():
-            path = _random_path(rng, grid)
-            givens = {path[step]: step + 1 for step in self._shown(rng, grid, path)}
-            facts = Facts(self.size, [givens.get(cell, 0) for cell in grid.cells])
-            if (floor := cheap_credit(network, facts, [cell - 1 for cell in path], self.odds, rng)) < 1:
-                break
-        rows = grid.table({cell: number for number, cell in enumerate(path, 1)})
+        facts, path, floor = deep_puzzle(self._puzzle, network, self.odds, _CELLS_TRIED // self.size**2, rng)
+        givens = {cell: number for cell, number in enumerate(facts.cells, 1) if number}
+        rows = grid.table({cell + 1: number for number, cell in enumerate(path, 1)})
         return Draft(
             question=(
                 f"Solve this Numbrix. Replace each _ so that the grid holds each number from 1 to {len(path)} exactly "
@@ -71,6 +73,13 @@ class Numbrix(Task):
             facts=facts,
             credit_floor=floor,
         )
+
+    def _puzzle(self, rng: Rng) -> tuple[Facts, list[int]]:
+        """The solution is the cell of each number, counted from 0."""
+        grid = lattice(self.size)
+        path = _random_path(rng, grid)
+        givens = {path[step]: step + 1 for step in self._shown(rng, grid, path)}
+        return Facts(self.size, [givens.get(cell, 0) for cell in grid.cells]), [cell - 1 for cell in path]
 
     def _shown(self, rng: Rng, grid: Lattice, path: list[int]) -> list[int]:
         """The steps to give: one after each gap, and more where one solution needs them."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from rlvr_generators.grids import sudoku_symmetry
 from rlvr_generators.grids.latin import square
-from rlvr_generators.grids.odds import PARTIAL_CREDIT, cheap_credit, check_odds, eased, implied_odds, odds_knob
+from rlvr_generators.grids.odds import PARTIAL_CREDIT, check_odds, deep_puzzle, odds_knob
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -18,8 +18,8 @@ from rlvr_generators.task import Draft, Task
 _BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 12: (3, 4), 16: (4, 4)}
 # Beyond these, random blanking seldom leaves one solution.
 _MOST_BLANKS = {4: 12, 6: 26, 9: 58, 12: 96, 16: 156}
-_CELLS_TRIED = 1_200
-"""The odds are eased once the tries have held so many cells."""
+_CELLS_TRIED = 2_000
+"""The deepest puzzle is taken once the tries have held so many cells."""
 
 
 @dataclass(frozen=True)
@@ -48,27 +48,20 @@ class Sudoku(Task):
         size = given.get("size", roomy[0])
         blanks = given.get("blanks", max(1, self.blanks * _MOST_BLANKS[size] // _MOST_BLANKS[self.size]))
         hard = self.hard and size == self.size and blanks >= self.blanks
-        return {"size": size, "blanks": blanks, "hard": hard} | implied_odds(self.odds, given)
+        return {"size": size, "blanks": blanks, "hard": hard, "odds": self.odds if _can_be_hard(size, blanks) else 1}
 
     def validate(self) -> None:
         check_odds(self.odds, self.size**2, fewest=81)
         if self.blanks > _MOST_BLANKS[self.size]:
             raise ValueError(f"blanks must be at most {_MOST_BLANKS[self.size]} for size {self.size}")
-        if self.hard and (self.size < 9 or self.blanks < _MOST_BLANKS[self.size] * 5 // 6):
+        if self.hard and not _can_be_hard(self.size, self.blanks):
             raise ValueError("hard needs size 9 with at least 48 blanks, 12 with 80, or 16 with 130")
 
     def generate(self, rng: Rng) -> Draft:
         box = _BOXES[self.size]
         shape = square(self.size, box)
-        for attempt in self.attempts():
-            solution = shape.filled(rng)
-            puzzle = shape.blanked(rng, solution, self.blanks)
-            if puzzle.count(0) < self.blanks or (self.hard and shape.solved_by_singles(puzzle, solution)):
-                continue
-            facts = Facts(self.size, box, puzzle)
-            odds = eased(self.odds, attempt, patience=_CELLS_TRIED // len(puzzle))
-            if (floor := cheap_credit(network, facts, solution, odds, rng)) < 1:
-                break
+        facts, solution, floor = deep_puzzle(self._puzzle, network, self.odds, _CELLS_TRIED // self.size**2, rng)
+        puzzle = facts.cells
         return Draft(
             question=(
                 f"Solve this {self.size}x{self.size} Sudoku. Replace each _ so that every row, every column and "
@@ -84,6 +77,16 @@ class Sudoku(Task):
             credit_floor=floor,
         )
 
+    def _puzzle(self, rng: Rng) -> tuple[Facts, list[int]]:
+        box = _BOXES[self.size]
+        shape = square(self.size, box)
+        for _ in self.attempts():
+            solution = shape.filled(rng)
+            puzzle = shape.blanked(rng, solution, self.blanks)
+            if puzzle.count(0) == self.blanks and not (self.hard and shape.solved_by_singles(puzzle, solution)):
+                break
+        return Facts(self.size, box, puzzle), solution
+
     def strategies(self) -> Sequence[Strategy]:
         return STRATEGIES
 
@@ -92,3 +95,7 @@ class Sudoku(Task):
 
     def disguise(self, identity: list[int], rng: Rng) -> object:
         return sudoku_symmetry.disguised(identity, _BOXES[isqrt(len(identity))], rng)
+
+
+def _can_be_hard(size: int, blanks: int) -> bool:
+    return size >= 9 and blanks >= _MOST_BLANKS[size] * 5 // 6

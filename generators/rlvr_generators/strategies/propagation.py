@@ -35,7 +35,11 @@ def mask_of(values: Iterable[int]) -> int:
 
 def values_in(mask: int) -> list[int]:
     """The values that a mask allows, from the lowest up."""
-    return [value for value in range(mask.bit_length()) if mask >> value & 1]
+    values = []
+    while mask:
+        values.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return values
 
 
 def one_of(variables: Sequence[int], rows: Iterable[Sequence[int]]) -> Constraint:

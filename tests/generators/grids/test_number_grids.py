@@ -1,5 +1,6 @@
 """The constraints by which number grids are filtered agree with brute force, and deep puzzles have one solution."""
 
+from functools import partial
 from itertools import islice, permutations, product
 
 import pytest
@@ -8,7 +9,9 @@ from hypothesis import strategies as st
 
 from rlvr_envs.core.registry import find
 from rlvr_generators.grids.crossword_layout import word_square
-from rlvr_generators.grids.odds import eased
+from rlvr_generators.grids.kakurasu import Kakurasu, _is_unique
+from rlvr_generators.grids.odds import deep_puzzle
+from rlvr_generators.knobs import configure
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.grids import (
     binario,
@@ -21,6 +24,7 @@ from rlvr_generators.strategies.grids import (
     sudoku,
     sums,
 )
+from rlvr_generators.strategies.grids.counting import Fillings
 from rlvr_generators.strategies.grids.lines import distinct_sum, permutation
 from rlvr_generators.strategies.propagation import Network, all_different, mask_of, values_in
 
@@ -68,19 +72,60 @@ def test_a_search_finds_each_solution_once_and_stops_at_its_limit():
     assert network.odds([0, 1, 2, 3], Rng(0), network.propagated(), enough=100) == 24
 
 
-def test_a_solution_surprises_only_if_the_likeliest_guess_misses_it_and_its_chance_is_small():
+def test_a_solution_surprises_only_if_the_likeliest_guess_misses_it():
     network = Network([0b011, 0b111, 0b111], [all_different(range(3))])
-    start, guess = network.propagated(), likeliest.guessed(network)
+    estimate = partial(likeliest.by_other_places, network)
+    start, guess = network.propagated(), likeliest.guessed(network, estimate)
     solutions = list(network.solutions(Rng(0)))
     assert guess in solutions
     for solution in solutions:
-        assert likeliest.is_surprising(network, start, solution, odds=2) == (solution != guess)
-        assert not likeliest.is_surprising(network, start, solution, odds=8)
+        odds = likeliest.surprise(network, estimate, start, solution, enough=100)
+        assert odds == (1 if solution == guess else pytest.approx(4, rel=0.1))
 
 
-def test_odds_ease_with_the_tries_but_never_switch_the_filter_on_or_off():
-    assert [eased(9, attempt, patience=10) for attempt in (0, 9, 10, 20, 999)] == [9, 9, 4, 2, 2]
-    assert eased(1, 0, patience=10) == eased(1, 999, patience=10) == 1
+def test_shares_follow_the_fillings_that_are_left():
+    network = Network([0b011, 0b111, 0b111], [permutation(range(3))])
+    fillings = Fillings(network)
+    assert fillings.shares(network.masks)[1] == {0: 0.25, 1: 0.25, 2: 0.5}
+    assert fillings.shares([0b001, 0b110, 0b110]) == {1: {1: 0.5, 2: 0.5}, 2: {1: 0.5, 2: 0.5}}
+
+
+@pytest.mark.parametrize(("odds", "coins", "floor"), [(1, 1, 0), (4, 3, 0.6), (32, 4, 0.6)])
+def test_the_first_puzzle_that_reaches_the_odds_is_taken_or_else_the_deepest(odds, coins, floor):
+    puzzles = iter([(count, [1] * count) for count in (1, 3, 4, 2, 9)])
+    found = deep_puzzle(lambda _: next(puzzles), lambda count: Network([0b11] * count, []), odds, 4, Rng(0))
+    assert found == (coins, [1] * coins, pytest.approx(floor))
+
+
+@pytest.mark.parametrize(
+    ("name", "roomy", "cramped"),
+    [
+        ("Sudoku", {"size": 9}, {"blanks": 30}),
+        ("Futoshiki", {"signs": 40}, {"size": 5}),
+        ("Calcudoku", {"size": 7}, {"lean": False}),
+        ("Skyscraper", {"size": 8}, {"given_percent": 50}),
+        ("Survo", {"columns": 4}, {"blank_percent": 30}),
+        ("Kakurasu", {"rows": 7}, {"rows": 10}),
+        ("Binario", {"size": 12}, {"size": 6}),
+        ("Numbrix", {"size": 8}, {"gap": 3}),
+        ("Crossword", {"slots": 18}, {"spares": 0}),
+    ],
+)
+def test_a_knob_keeps_the_odds_of_the_level_unless_it_puts_them_out_of_reach(name, roomy, cramped):
+    task = find(name).task_class()
+    assert configure(task, 5, roomy).odds == task.at_level(5).odds > 1
+    assert configure(task, 5, cramped).odds == 1
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(3, 10), (5, 5), (7, 4)])
+def test_a_kakurasu_is_judged_unique_exactly_if_a_search_finds_one_solution(rows, columns):
+    verdicts = set()
+    for seed in range(60):
+        _, totals = Kakurasu(rows, columns, ambiguous=True)._shading(Rng(seed))
+        found = list(islice(kakurasu.network(kakurasu.Facts(rows, columns, totals)).solutions(Rng(0)), 2))
+        assert _is_unique(totals[:rows], totals[rows:]) == (len(found) == 1)
+        verdicts.add(len(found))
+    assert verdicts == {1, 2}
 
 
 def test_a_word_square_reads_the_same_across_and_down():

@@ -45,7 +45,7 @@ def network(facts: Facts, ignored: str = "") -> Network:
     size = facts.size
     cages = [_cage(size, *cage) for cage in filling.heeded(facts.cages, ignored) if ignored != f"each {cage[1]}"]
     lines = [permutation(line) for line in filling.lines_of(size, size, ignored)]
-    return Network(filling.digit_masks(facts.cells, size, ignored), lines + cages)
+    return Network(filling.digit_masks(facts.cells, size, ignored), cages + lines)
 
 
 def _cage(size: int, cells: list[int], operation: str, result: int) -> Constraint:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
@@ -37,21 +37,30 @@ def network(facts: Facts, ignored: str = "") -> Network:
     for number, word in enumerate(facts.bank):
         for place, letter in enumerate(word):
             having[place][letter] |= 1 << number
-    constraints = [] if ignored == REPEATS else [all_different(range(len(facts.slots)))]
-    for (one, here), (other, there) in [] if ignored == _CROSSINGS else filling.heeded(crossings(facts.slots), ignored):
-        pairs = [(words, having[there][letter]) for letter, words in having[here].items() if letter in having[there]]
-        constraints.append(Constraint((one, other), partial(_narrow_crossing, pairs), is_exact=True))
+
+    @cache
+    def partners(here: int, there: int, words: int) -> int:
+        """The words that have, in place `there`, a letter which one of these has in place `here`."""
+        return sum(
+            [
+                having[there][letter]
+                for letter, owners in having[here].items()
+                if owners & words and letter in having[there]
+            ]
+        )
+
+    def narrow(here: int, there: int, masks: list[int]) -> list[int]:
+        first, second = masks
+        return [first & partners(there, here, second), second & partners(here, there, first)]
+
+    pairs = [] if ignored == _CROSSINGS else filling.heeded(crossings(facts.slots), ignored)
+    constraints = [
+        Constraint((one, other), partial(narrow, here, there), is_exact=True) for (one, here), (other, there) in pairs
+    ]
+    if ignored != REPEATS:
+        constraints.append(all_different(range(len(facts.slots))))
     masks = [mask_of(n for n, word in enumerate(facts.bank) if len(word) == len(slot)) for slot in facts.slots]
     return Network(masks, constraints)
-
-
-def _narrow_crossing(pairs: Sequence[tuple[int, int]], masks: list[int]) -> list[int]:
-    """Each pair holds the words that would put one letter there, for either slot."""
-    first = second = 0
-    for one, other in pairs:
-        if one & masks[0] and other & masks[1]:
-            first, second = first | one, second | other
-    return [first & masks[0], second & masks[1]]
 
 
 def _answer(facts: Facts, values: Sequence[int]) -> str:
@@ -94,6 +103,24 @@ def surest_first(facts: Facts, whole: Network, start: Sequence[int], reach: int)
     return [mask.bit_length() - 1 for mask in masks]
 
 
+def taking_back(whole: Network, start: Sequence[int], rng: Rng) -> list[int]:
+    """It guesses a word for a tightest slot, and takes a guess back only if propagation refutes it at once."""
+    masks = list(start)
+    while undecided := [slot for slot, mask in enumerate(masks) if mask & mask - 1]:
+        slot = min(rng.shuffled(undecided), key=lambda slot: masks[slot].bit_count())
+        word, tried = 1 << rng.choice(values_in(masks[slot])), masks.copy()
+        if whole.suppose(tried, slot, word):
+            masks = tried
+        elif not whole.suppose(masks, slot, ~word):
+            break
+    return [mask.bit_length() - 1 for mask in masks]
+
+
+def _fill_taking_back(facts: Facts, rng: Rng) -> str:
+    whole = network(facts)
+    return _answer(facts, taking_back(whole, whole.propagated(), rng))
+
+
 def _fill_surest_first(reach: int, facts: Facts, _: Rng) -> str:
     whole = network(facts)
     return _answer(facts, surest_first(facts, whole, whole.propagated(), reach))
@@ -106,6 +133,7 @@ def _fill(facts: Facts, choose: Choose) -> str:
 
 STRATEGIES = [
     *filling.filling_rules(network, _answer, REPEATS, _CROSSINGS, filling.A_THIRD),
+    Strategy("a guess, taken back if it fails at once", "propagation", _fill_taking_back),
     *greedy_rules(_fill, "choice left to crossing slots", "scarcity of other slots for the word"),
     *(
         Strategy(f"the surest word, by the slots up to {reach} away", "greedy", partial(_fill_surest_first, reach))

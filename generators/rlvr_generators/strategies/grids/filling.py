@@ -8,6 +8,7 @@ from typing import TypeVar
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.grids import likeliest
+from rlvr_generators.strategies.grids.counting import Fillings
 from rlvr_generators.strategies.omission import omissions
 from rlvr_generators.strategies.propagation import Network, propagation, values_in
 from rlvr_generators.wording import drawn
@@ -47,7 +48,8 @@ def filling_rules(
         return answer(facts, [mask.bit_length() - 1 for mask in masks])
 
     def guess_the_likeliest(facts: Facts, _: Rng) -> str:
-        return answer(facts, likeliest.guessed(network(facts, "")))
+        whole = network(facts, "")
+        return answer(facts, likeliest.guessed(whole, partial(likeliest.by_other_places, whole)))
 
     return [
         *propagation(lambda facts: network(facts, ""), answer),
@@ -56,6 +58,14 @@ def filling_rules(
         Strategy("the value with the fewest other places", "greedy", guess_the_likeliest),
         *omissions(search_without, *kinds),
     ]
+
+
+def most_fillings(network: Callable[[Facts], Network], answer: Callable[[Facts, list[int]], str]) -> Strategy:
+    def play(facts: Facts, _: Rng) -> str:
+        whole = network(facts)
+        return answer(facts, likeliest.guessed(whole, Fillings(whole).shares))
+
+    return Strategy("the value that most fillings of its lines have", "greedy", play)
 
 
 def heeded(clues: Sequence[Clue], ignored: str) -> Sequence[Clue]:

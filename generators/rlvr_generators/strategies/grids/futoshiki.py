@@ -1,8 +1,9 @@
 """Cheap strategies for Futoshiki. A line and all the inequalities within it are one constraint."""
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import pairwise
+from functools import partial, reduce
+from itertools import accumulate, pairwise
+from operator import or_
 from typing import NamedTuple
 
 from rlvr_generators.strategies.grids import filling
@@ -33,38 +34,38 @@ def network(facts: Facts, ignored: str = "") -> Network:
 
 def _narrow_line(slopes: Sequence[int], masks: list[int]) -> list[int]:
     """For each cell and number, it follows the sets of numbers that can come before it, and then works back."""
-    without = subsets_without(len(masks))
-    earlier, made = [], [(0, 1)]
+    size, without = len(masks), subsets_without(len(masks))
+    earlier, made = [], [1] * size
     for mask, slope in zip(masks, [0, *slopes], strict=True):
-        arriving = []
+        allowed, arriving, made = _allowed(made, slope), [], [0] * size
         for number in cached_values_in(mask >> 1):
-            if sets := _allowed(made, slope, number) & without[number]:
+            if sets := allowed[number] & without[number]:
                 arriving.append((number, sets))
+                made[number] = sets << (1 << number)
         earlier.append(arriving)
-        made = [(number, sets << (1 << number)) for number, sets in arriving]
-    narrowed, wanted = [], [(0, -1)]
+    narrowed, wanted = [], [-1] * size
     for arriving, slope in zip(earlier[::-1], [0, *slopes[::-1]], strict=True):
-        useful, kept = [], 0
+        allowed, wanted, kept = _allowed(wanted, -slope), [0] * size, 0
         for number, sets in arriving:
-            if leading := sets & _allowed(wanted, -slope, number) >> (1 << number):
-                useful.append((number, leading))
+            if leading := sets & allowed[number] >> (1 << number):
+                wanted[number] = leading
                 kept |= 2 << number
         narrowed.append(kept)
-        wanted = useful
     return narrowed[::-1]
 
 
-def _allowed(by_number: list[tuple[int, int]], slope: int, number: int) -> int:
-    """The union of a neighbouring cell's sets, over its numbers from which the slope leads to this one."""
-    union = 0
-    for other, sets in by_number:
-        if (number - other) * slope >= 0:
-            union |= sets
-    return union
+def _allowed(by_number: list[int], slope: int) -> list[int]:
+    """For each number, the union of a neighbouring cell's sets, over its numbers from which the slope leads there."""
+    if slope:
+        return list(accumulate(by_number[::slope], or_))[::slope]
+    return [reduce(or_, filter(None, by_number), 0)] * len(by_number)
 
 
-STRATEGIES = filling.filling_rules(
-    network,
-    lambda facts, values: filling.in_rows(values, facts.size),
-    *(_ALL, _ACROSS, _DOWN, filling.GIVENS, *filling.SHARES),
-)
+def _answer(facts: Facts, values: list[int]) -> str:
+    return filling.in_rows(values, facts.size)
+
+
+STRATEGIES = [
+    *filling.filling_rules(network, _answer, _ALL, _ACROSS, _DOWN, filling.GIVENS, *filling.SHARES),
+    filling.most_fillings(network, _answer),
+]

@@ -43,6 +43,10 @@ def network(facts: Facts, ignored: str = "") -> Network:
     )
 
 
+def _answer(facts: Facts, values: list[int]) -> str:
+    return filling.in_rows(values, facts.columns)
+
+
 def _likeliest_cell_first(facts: Facts, _: Rng) -> str:
     """When stuck, it settles the cell on which the ways left to its row and its column agree the most."""
     whole = network(facts)
@@ -59,14 +63,11 @@ def _likeliest_cell_first(facts: Facts, _: Rng) -> str:
                     odds[cell] *= (shading + 0.1) / (len(fitting) - shading + 0.1)
         surest = max((max(ratio, 1 / ratio), cell) for cell, ratio in odds.items())[1]
         whole.assign(masks, surest, odds[surest] > 1)
-    return filling.in_rows([mask >> 1 for mask in masks], facts.columns)
+    return _answer(facts, [mask >> 1 for mask in masks])
 
 
 STRATEGIES = [
-    *filling.filling_rules(
-        network,
-        lambda facts, values: filling.in_rows(values, facts.columns),
-        *(filling.ROWS, filling.COLUMNS, *filling.SHARES),
-    ),
+    *filling.filling_rules(network, _answer, filling.ROWS, filling.COLUMNS, *filling.SHARES),
+    filling.most_fillings(network, _answer),
     Strategy("the likeliest cell first", "greedy", _likeliest_cell_first),
 ]

@@ -1,7 +1,7 @@
 """An informed guess: a value is likelier in a place where it has few other places to go."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import fsum
 
 from rlvr_generators.strategies.grids.lines import cached_values_in
@@ -9,63 +9,67 @@ from rlvr_generators.strategies.propagation import Network
 
 Shares = dict[int, dict[int, float]]
 """For each undecided variable, the chance of each of its values."""
+Estimate = Callable[[Sequence[int]], Shares]
+"""Works out the chances from the masks."""
 _ROUNDS = 2
 
 
-def guessed(network: Network) -> list[int]:
+def guessed(network: Network, estimate: Estimate) -> list[int]:
     """Values from making the surest guess whenever propagation stalls, and never undoing it."""
     masks = network.propagated()
-    while shares := _shares(network, masks):
+    while shares := estimate(masks):
         network.assign(masks, *_surest(shares))
     return [mask.bit_length() - 1 for mask in masks]
 
 
-def is_surprising(network: Network, start: Sequence[int], solution: Sequence[int], odds: int) -> bool:
-    """Whether a surest guess is wrong on the way to the solution, and that way has a chance under 1 in `odds`.
+def surprise(network: Network, estimate: Estimate, start: Sequence[int], solution: Sequence[int], enough: int) -> float:
+    """The odds against the solution, by the chances of the surest guesses, or 1 if none of them is wrong.
 
-    With a wrong guess alone, a near tie would do, which another estimate of the chances may break the other way.
+    A wrong guess alone may be a near tie, which another estimate breaks the other way. Counting stops at `enough`.
     """
-    masks, chance, has_erred = list(start), 1.0, False
-    while shares := _shares(network, masks):
+    masks, odds, has_erred = list(start), 1.0, False
+    while shares := estimate(masks):
         variable, value = _surest(shares)
-        chance *= shares[variable][solution[variable]]
+        odds /= shares[variable][solution[variable]]
         has_erred |= value != solution[variable]
-        if has_erred and chance * odds < 1:
-            return True
-        network.assign(masks, variable, solution[variable])
-    return False
+        if has_erred and odds >= enough:
+            break
+        network.suppose(masks, variable, 1 << solution[variable])
+    return odds if has_erred else 1.0
 
 
 def _surest(shares: Shares) -> tuple[int, int]:
-    guesses = [(share, variable, value) for variable, options in shares.items() for value, share in options.items()]
-    return max(guesses)[1:]
+    _, variable = max([(max(options.values()), variable) for variable, options in shares.items()])
+    return variable, max(shares[variable], key=shares[variable].__getitem__)
 
 
-def _shares(network: Network, masks: Sequence[int]) -> Shares:
-    """They are scaled in turn to add up to 1 for each variable, and for each value that a group must use."""
+def by_other_places(network: Network, masks: Sequence[int]) -> Shares:
+    """They are scaled in turn to add up to 1 for each value that a group must use, and for each variable."""
     shares = {
-        variable: dict.fromkeys(cached_values_in(mask), 1.0) for variable, mask in enumerate(masks) if mask & mask - 1
+        variable: dict.fromkeys(cached_values_in(mask), 1 / mask.bit_count())
+        for variable, mask in enumerate(masks)
+        if mask & mask - 1
     }
     groups = []
     for constraint in network.constraints:
-        members = [shares[variable] for variable in constraint.variables if variable in shares]
-        if members and len(members) == len({value for options in members for value in options}):
+        members, values = [], 0
+        for variable in constraint.variables:
+            if variable in shares:
+                members.append(shares[variable])
+                values |= masks[variable]
+        if len(members) == values.bit_count():
             groups.append(members)
-    for members in groups * _ROUNDS:
-        totals: dict[int, float] = defaultdict(float)
-        for options in members:
-            _scale_to_one(options)
-            for value, share in options.items():
-                totals[value] += share
-        for options in members:
+    for _ in range(_ROUNDS if groups else 0):
+        for members in groups:
+            totals: dict[int, float] = defaultdict(float)
+            for options in members:
+                for value, share in options.items():
+                    totals[value] += share
+            for options in members:
+                for value in options:
+                    options[value] /= totals[value]
+        for options in shares.values():
+            whole = fsum(options.values())  # Unlike `sum`, it gives the same result in every version of Python.
             for value in options:
-                options[value] /= totals[value]
-    for options in shares.values():
-        _scale_to_one(options)
+                options[value] /= whole
     return shares
-
-
-def _scale_to_one(options: dict[int, float]) -> None:
-    whole = fsum(options.values())  # Unlike `sum`, it gives the same result in every version of Python.
-    for value in options:
-        options[value] /= whole

@@ -64,22 +64,28 @@ def on_a_way(options: Sequence[Sequence[Move]], goals: int = -1) -> list[int]:
 
 def distinct_sum(variables: Sequence[int], total: int) -> Constraint:
     """The variables take different values, which add up to the total."""
+    width = total + 1
+    found: list[int] = []  # The fillings met so far, each with the masks of its values side by side.
 
     def narrow(masks: list[int]) -> list[int]:
-        kept = [0] * len(masks)
+        field = (1 << width) - 1
+        allowed, kept = sum([(mask & field) << place * width for place, mask in enumerate(masks)]), 0
+        for packed in found:
+            if packed & allowed == packed:
+                kept |= packed
         order = sorted(range(len(masks)), key=lambda place: masks[place].bit_count())
         for place in reversed(order):
-            if not (unproven := masks[place] & ~kept[place]):
+            if not (unproven := (allowed & ~kept) >> place * width & field):
                 continue
             others = [other for other in order if other != place]
             options = [masks[other] for other in others]
             sums = _sums_from_each(options)
             for value in cached_values_in(unproven):
-                if (found := _addends(options, sums, 0, total - value, 1 << value)) is not None:
-                    kept[place] |= 1 << value
-                    for other, addend in zip(others, found, strict=True):
-                        kept[other] |= 1 << addend
-        return kept
+                if (addends := _addends(options, sums, 0, total - value, 1 << value)) is not None:
+                    placed = zip([place, *others], [value, *addends], strict=True)
+                    found.append(sum([1 << number + at * width for at, number in placed]))
+                    kept |= found[-1]
+        return [kept >> place * width & field for place in range(len(masks))]
 
     return Constraint(variables, narrow, is_exact=True)
 
@@ -104,6 +110,8 @@ def _addends(masks: Sequence[int], sums: Sequence[int], place: int, left: int, u
     if place == len(masks) - 1:
         return None if used >> left & 1 else [left]
     for value in cached_values_in(masks[place] & ~used):
-        if (rest := _addends(masks, sums, place + 1, left - value, used | 1 << value)) is not None:
-            return [value, *rest]
+        if value <= left and sums[place + 1] >> left - value & 1:
+            rest = _addends(masks, sums, place + 1, left - value, used | 1 << value)
+            if rest is not None:
+                return [value, *rest]
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from rlvr_generators.grids.lattice import lattice
@@ -21,25 +22,25 @@ def network(facts: Facts, _: str = "") -> Network:
     steps = range(len(facts.cells))
     blanks = (1 << len(steps)) - 1 - sum(given.values())
     inner = sum(1 << cell for cell in steps if cell % facts.size)
-    chain = Constraint(steps, partial(_narrow_chain, facts.size, inner))
-    return Network([given.get(step + 1, blanks) for step in steps], [all_different(steps), chain])
+    narrow = partial(_narrow_stretch, facts.size, inner)
+    ends = sorted({1, *given, len(steps)})
+    stretches = [Constraint(range(first - 1, last), narrow) for first, last in pairwise(ends)]
+    return Network([given.get(step + 1, blanks) for step in steps], [*stretches, all_different(steps)])
 
 
-def _narrow_chain(size: int, inner: int, masks: list[int]) -> list[int]:
+def _narrow_stretch(size: int, inner: int, masks: list[int]) -> list[int]:
     """Each number lies between two different cells that can hold its neighbours. `inner` lacks the first column."""
-
-    def beside(cells: int) -> tuple[int, int, int, int]:
-        return cells << 1 & inner, (cells & inner) >> 1, cells << size, cells >> size
-
-    masks = masks.copy()
     for _ in range(2):
-        for step in range(1, len(masks)):
-            right, left, below, above = beside(masks[step - 1])
-            masks[step] &= right | left | below | above
+        cells, *later = masks
+        masks = [cells]
+        for mask in later:
+            cells = mask & (cells << 1 & inner | (cells & inner) >> 1 | cells << size | cells >> size)
+            masks.append(cells)
         masks.reverse()
     for step in range(1, len(masks) - 1):
         if masks[step] & masks[step] - 1:
-            right, left, below, above = beside(masks[step - 1] | masks[step + 1])
+            cells = masks[step - 1] | masks[step + 1]
+            right, left, below, above = cells << 1 & inner, (cells & inner) >> 1, cells << size, cells >> size
             masks[step] &= right & left | below & above | (right | left) & (below | above)
     return masks
 

@@ -67,6 +67,11 @@ def _line_rule(size: int, tally: Tally, front: int, back: int) -> tuple[list[Mov
     return moves, 1 << subsets * (total + 1) - 1
 
 
-STRATEGIES = filling.filling_rules(
-    network, lambda facts, values: filling.in_rows(values, facts.size), *SIDES, filling.GIVENS, *filling.SHARES
-)
+def _answer(facts: Facts, values: list[int]) -> str:
+    return filling.in_rows(values, facts.size)
+
+
+STRATEGIES = [
+    *filling.filling_rules(network, _answer, *SIDES, filling.GIVENS, *filling.SHARES),
+    filling.most_fillings(network, _answer),
+]

@@ -75,5 +75,6 @@ def _swap_while_it_helps(facts: Facts, rng: Rng) -> str:
 def strategies(*kinds: str) -> list[Strategy]:
     return [
         *filling.filling_rules(network, _answer, filling.ROWS, filling.COLUMNS, *kinds),
+        filling.most_fillings(network, _answer),
         Strategy("large numbers where most is lacking, then swaps that help", "greedy", _swap_while_it_helps),
     ]
