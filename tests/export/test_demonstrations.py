@@ -33,7 +33,7 @@ def test_a_guess_follows_from_what_was_seen_whatever_the_secret(name):
         messages = transcript(replace(problem, verifier=problem.verifier | {"args": args | {"secret": secret}}))
         for turn in range(1, len(messages), 2):
             assert guess_after.setdefault(tuple(messages[:turn]), messages[turn]) == messages[turn]
-    assert len(guess_after) >= 20
+    assert len(guess_after) >= 16
 
 
 def test_minesweeper_opens_only_cells_that_are_proved_safe():

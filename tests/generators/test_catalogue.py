@@ -61,7 +61,7 @@ def test_wordle_needs_no_luck_for_any_secret():
         assert sure_guess(problem.verifier["args"]["words"], problem.verifier["args"]["max_turns"])
 
 
-@pytest.mark.parametrize(("level", "needs_a_case_split"), [(0, False), (2, False), (4, False), (5, True)])
+@pytest.mark.parametrize(("level", "needs_a_case_split"), [(0, False), (3, False), (4, True), (5, True)])
 def test_a_minefield_needs_no_guess(level, needs_a_case_split):
     for problem in generate("MinesweeperGame", 3, difficulty=level):
         args = problem.verifier["args"]

@@ -31,18 +31,19 @@ class Codes:
             run = symbols**place
             first = int(("0" * run * (symbols - 1) + "1" * run) * (count // run // symbols), 2)
             self._at.append([first << symbol * run for symbol in range(symbols)])
-        self._having = [self._by_count(column) for column in zip(*self._at, strict=True)]
+        having = (self._by_count(column) for column in zip(*self._at, strict=True))
+        self._more_than = [[sum(counted[times + 1 :]) for times in range(length)] for counted in having]
 
-    def by_exact(self, guess: Code) -> list[int]:
+    def by_exact(self, guess: Code, most: int | None = None) -> list[int]:
         """The codes that match the guess in 0, 1, 2... places."""
-        return self._by_count(self._at[place][symbol] for place, symbol in enumerate(guess))
+        return self._by_count((self._at[place][symbol] for place, symbol in enumerate(guess)), most)
 
-    def by_shared(self, guess: Code) -> list[int]:
+    def by_shared(self, guess: Code, most: int | None = None) -> list[int]:
         """The codes that have 0, 1, 2... letters in common with the guess."""
-        return self._by_count(sum(self._having[s][guess[:place].count(s) + 1 :]) for place, s in enumerate(guess))
+        return self._by_count((self._more_than[s][guess[:place].count(s)] for place, s in enumerate(guess)), most)
 
     def fitting(self, guess: Code, exact: int, misplaced: int) -> int:
-        return self.by_exact(guess)[exact] & self.by_shared(guess)[exact + misplaced]
+        return self.by_exact(guess, exact)[exact] & self.by_shared(guess, exact + misplaced)[exact + misplaced]
 
     def draw(self, codes: int, rng: Rng) -> Code:
         number, rank = 0, rng.below(codes.bit_count())
@@ -56,18 +57,22 @@ class Codes:
         return self._code(number)
 
     def members(self, codes: int) -> list[Code]:
-        digits = f"{codes:b}"
-        return [self._code(len(digits) - one.end()) for one in re.finditer("1", digits)]
+        data = codes.to_bytes((codes.bit_length() + 7) // 8, "little")
+        places = (byte.start() for byte in re.finditer(b"[^\0]", data))
+        return [self._code(8 * at + bit) for at in places for bit in range(8) if data[at] >> bit & 1]
 
     def _code(self, number: int) -> Code:
         return tuple([number // self.symbols**place % self.symbols for place in range(self.length)])
 
-    def _by_count(self, sets: Iterable[int]) -> list[int]:
+    def _by_count(self, sets: Iterable[int], most: int | None = None) -> list[int]:
+        """The codes that are in 0, 1, 2... of the sets, as far as `most` of them."""
         counted = [self.every]
         for codes in sets:
             inside = [each & codes for each in counted]
             outside = [each ^ part for each, part in zip(counted, inside, strict=True)]
             counted = [same | more for same, more in zip([*outside, 0], [0, *inside], strict=True)]
+            if most is not None:
+                del counted[most + 1 :]
         return counted
 
 
@@ -80,15 +85,22 @@ def clue_from(guess: Code, secret: Code) -> Clue:
     return Clue(guess, exact, (stock & secret_stock).bit_count() - exact)
 
 
+def by_reply(guess: Code, codes: Iterable[Code]) -> list[list[Code]]:
+    """The codes, in groups that the guess does not tell apart."""
+    (places, stock), groups = _as_bits(guess), defaultdict(list)
+    for code in codes:
+        other_places, other_stock = _as_bits(code)
+        groups[(places & other_places).bit_count(), (stock & other_stock).bit_count()].append(code)
+    return list(groups.values())
+
+
 def sure_guess(codes: Sequence[Code], turns: int) -> Code | None:
     """One of the codes, after which any of them is found within the turns. None if there is no such one."""
     if len(codes) == 1 or turns <= 1:
         return codes[0] if len(codes) == 1 else None
     for guess in codes:
-        alike = defaultdict(list)
-        for code in codes:
-            alike[clue_from(guess, code)].append(code)
-        if all(sure_guess(group, turns - 1) for group in sorted(alike.values(), key=len, reverse=True)):
+        groups = sorted(by_reply(guess, codes), key=len, reverse=True)
+        if all(sure_guess(group, turns - 1) for group in groups):
             return guess
     return None
 

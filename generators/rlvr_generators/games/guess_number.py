@@ -13,7 +13,7 @@ from rlvr_generators.strategies.games.guess_number import strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 
-_WIDE_RANGE = 64
+_WIDE_RANGE = 16
 """Narrower ranges hold too few games to fill three splits, unless each place on the number line counts as another."""
 _NO_GAMBLES = (
     " Leave nothing to luck: a wrong guess loses at once if either reply to it would leave too many numbers for you "
@@ -29,7 +29,7 @@ class GuessNumber(Task):
     grows_by = "length"
     example = "0"
     measure_name = "bits in the secret"
-    levels = LevelTable(turns=(2, 4, 7, 9, 11, 14, 17, 21, 25, 30), strict=lambda level: level >= 5)
+    levels = LevelTable(turns=(2, 5, 7, 9, 11, 14, 17, 21, 25, 30), strict=lambda level: level >= 5)
 
     turns: int = knob("guesses that halving needs", low=2, high=60)
     max_turns: int | None = knob("turns allowed; unset, just those", low=1, high=10_000, default=None)

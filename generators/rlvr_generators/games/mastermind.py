@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from math import log2
+from operator import and_
 from string import ascii_uppercase
 from typing import Any
 
-from rlvr_generators.games.codes import MOST_CODES, Clue, Code, all_codes, clue_from, sure_guess
+from rlvr_generators.games.codes import MOST_CODES, Clue, Code, all_codes, by_reply, clue_from, sure_guess
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
@@ -17,7 +19,12 @@ from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
 
 TIGHT_TURNS = 3
-_LAST_OPENINGS_TRIED = 40
+_CLUES_TRIED, _LAST_OPENINGS_TRIED = 20, 40
+_LEAST_CUT = 6
+"""Without any one of a tight game's openings, about so many times more codes would fit."""
+_USUAL_OPENINGS, _FEWEST_CODES_TO_MARK = 3, 25
+"""Fewer codes make too few games, up to renaming, to fill three splits."""
+_ONLY_FITTING = " A guess is valid only if it could be the code: it must fit the feedback on every earlier guess."
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class Mastermind(Task):
         symbols=(3, 4, 7, 6, 8, 7, 8, 9, 10, 8, 13, 14, 15, 16),
         openings=(3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 3, 3, 3, 3),
         candidates=(0, 0, 20, 22, 24, 32, 33, 34, 35, 38, 0, 0, 0, 0),
+        strict=lambda level: 2 <= level <= 9,
     )
 
     length: int = knob("letters in the code", low=2, high=12)
@@ -47,10 +55,15 @@ class Mastermind(Task):
         high=50,
         default=0,
     )
+    strict: bool = knob("a guess is valid only if it fits all the feedback so far", default=False)
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """A preset's marked guesses suit only its own size."""
-        return {"openings": 0, "candidates": 0} if given.keys() - {"max_turns"} else {}
+        """A preset's `candidates` suit only its own size. Another size gets random openings, which decide its split."""
+        if given.keys() <= {"max_turns", "strict"}:
+            return {}
+        codes = given.get("symbols", self.symbols) ** given.get("length", self.length)
+        is_marked = codes >= _FEWEST_CODES_TO_MARK and not given.get("candidates")
+        return {"openings": _USUAL_OPENINGS if is_marked else 0, "candidates": 0, "strict": False}
 
     def validate(self) -> None:
         if self.candidates > 6 * self.length:
@@ -84,7 +97,7 @@ class Mastermind(Task):
         code, clues = self._tight_game(rng) if self.candidates else self._loose_game(rng)
         secret, *openings = ("".join(letters[each] for each in one) for one in (code, *(c.guess for c in clues)))
         turns = self.max_turns or (TIGHT_TURNS if self.candidates else self.length + (self.symbols + 3) // 2)
-        rules = MastermindChecker(letters, secret, turns, sorted(openings))
+        rules = MastermindChecker(letters, secret, turns, sorted(openings), self.strict)
         marked = "\n".join(map(rules.feedback, openings))
         return Draft(
             question=(
@@ -93,6 +106,7 @@ class Mastermind(Task):
                 "After each guess I tell you how many of its letters are exact (the right letter in the right "
                 "place), and how many of the others are misplaced (in the code, but elsewhere). Each letter of "
                 "the code is matched at most once. Make one guess a turn. An invalid guess still costs a turn."
+                + (_ONLY_FITTING if self.strict else "")
                 + (f"\n\nThese guesses are already marked, and cost you no turn:\n{marked}" if openings else "")
             ),
             identity=(letters, secret, rules.openings),
@@ -121,16 +135,38 @@ class Mastermind(Task):
         """Guesses are marked until a few hundred codes fit. The last is then chosen for what it leaves."""
         codes = all_codes(self.symbols, self.length)
         for _ in self.attempts(300):
-            secret, clues, possible = self._any_code(rng), [], codes.every
-            while possible.bit_count() > 16 * self.candidates:
-                clues.append(clue_from(self._any_code(rng), secret))
-                possible &= codes.fitting(*clues[-1])
-            if possible.bit_count() < 3 * self.candidates:
+            clues, possible = self._strong_clues(rng)
+            if possible.bit_count() > self._most_before_the_last:
                 continue
             fitting = codes.members(possible)
-            for _ in range(_LAST_OPENINGS_TRIED):
-                last = clue_from(self._any_code(rng), secret)
-                left = [code for code in fitting if clue_from(last.guess, code) == last]
-                if self.candidates <= len(left) <= 1.5 * self.candidates and sure_guess(left, TIGHT_TURNS):
-                    return secret, rng.shuffled([*clues, last])
+            most = min(3 * self.candidates // 2, len(fitting) // _LEAST_CUT)
+            for _ in range(_LAST_OPENINGS_TRIED if most >= self.candidates else 0):
+                last = self._any_code(rng)
+                for left in by_reply(last, fitting):
+                    if self.candidates <= len(left) <= most and sure_guess(left, TIGHT_TURNS):
+                        secret = rng.choice(left)
+                        return secret, rng.shuffled([*clues, clue_from(last, secret)])
         raise AssertionError("attempts() raises when it runs out")
+
+    @property
+    def _most_before_the_last(self) -> int:
+        return 5 * _LEAST_CUT * self.candidates
+
+    def _strong_clues(self, rng: Rng) -> tuple[list[Clue], int]:
+        """Clues about one code, and the codes that fit. A clue that the others make weak is taken back."""
+        codes, secret = all_codes(self.symbols, self.length), self._any_code(rng)
+        allowed: dict[Clue, int] = {}
+        possible, count = codes.every, self._code_count
+        for _ in range(_CLUES_TRIED):
+            if count <= self._most_before_the_last:
+                break
+            clue = clue_from(self._any_code(rng), secret)
+            allowed[clue] = codes.fitting(*clue)
+            possible &= allowed[clue]
+            count = possible.bit_count()
+            for weak in reversed(list(allowed)):
+                without = reduce(and_, (fit for each, fit in allowed.items() if each != weak), codes.every)
+                if (more := without.bit_count()) < _LEAST_CUT * count:
+                    possible, count = without, more
+                    del allowed[weak]
+        return list(allowed), possible

@@ -1,12 +1,10 @@
 """Minesweeper, played in turns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
-from statistics import fmean
 from typing import Any
 
-from rlvr_generators.games.sweeping import Insight, Risk, Sweep, cleared, first_layout, with_a_case_split
+from rlvr_generators.games.sweeping import Sweep, cleared, first_layout, with_case_splits
 from rlvr_generators.grids.lattice import COORDINATES
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
@@ -14,24 +12,18 @@ from rlvr_generators.planning.pictures import least_picture
 from rlvr_generators.planning.pushing import cells_in
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.games.minesweeper_game import Field, guessing_wins, strategies
+from rlvr_generators.strategies.games.minesweeper_game import Field, strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
 from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker
 
-_MOST_FIELDS, _CELLS_LAID = 50, 2_500
-"""Limits on the fields that are tried against the guessers."""
 _SMALL = 6
 """Up to this size, the same mines are drawn again and again."""
-_STARTS_TRIED_FOR_A_SPLIT, _USES_OF_A_SPLIT = 120, 12
-_GUESSERS: list[tuple[Insight, Risk]] = [
-    ("nested numbers", min),
-    ("nested numbers", fmean),
-    ("one number", fmean),
-    ("nested numbers", max),
-    ("nested numbers", min),
-    ("one number", max),
-]
+_STARTS_TRIED, _ENDINGS_TRIED = 12, 2
+_NO_GAMBLES = (
+    " Leave nothing to luck: you also lose by naming a cell that could be a mine, for all that the open cells and the "
+    "total tell. The cells of one move are opened in any order that proves each safe."
+)
 
 
 @dataclass(frozen=True)
@@ -46,8 +38,8 @@ class MinesweeperGame(Task):
     levels = LevelTable(
         size=(5, 6, 7, 7, 8, 11, 12, 13, 14, 16),
         mines=(3, 5, 7, 10, 14, 30, 36, 42, 49, 62),
-        guessers=(0, 0, 0, 1, 2, 12, 12, 12, 12, 12),
-        case_split=lambda level: level >= 5,
+        case_splits=(0, 0, 0, 0, 1, 2, 2, 2, 2, 2),
+        strict=lambda level: level >= 5,
     )
 
     size: int = knob("rows and columns", low=4, high=24)
@@ -55,19 +47,21 @@ class MinesweeperGame(Task):
     max_turns: int | None = knob(
         "turns allowed; unset, one for each hidden safe cell", low=1, high=10_000, default=None
     )
-    guessers: int = knob("players who should lose by guessing when easy steps run out", low=0, high=20, default=0)
-    case_split: bool = knob("at some point no two numbers prove anything, if the field allows", default=False)
+    case_splits: int = knob(
+        "times that no two numbers prove a cell safe, as far as the field allows", low=0, high=6, default=0
+    )
+    strict: bool = knob("opening a cell that is not proved safe loses, even if it is safe", default=False)
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """A sparser field seldom allows a case split, and the search for one would be long."""
-        return {"case_split": False} if given.keys() & {"size", "mines"} else {}
+        return {"case_splits": 0} if given.keys() & {"size", "mines"} else {}
 
     def validate(self) -> None:
         if self.mines > self.size**2 // 4:
             raise ValueError(f"mines must be at most {self.size**2 // 4} for size {self.size}")
 
     def strategies(self) -> Sequence[Strategy]:
-        return strategies(self.size)
+        return strategies()
 
     def invariant(self, identity: Any) -> object:
         """It is what the prompt shows. Small fields always start at their widest opening, so they are merged too."""
@@ -85,7 +79,7 @@ class MinesweeperGame(Task):
         return size, sorted(places[1:]), places[0]
 
     def generate(self, rng: Rng) -> Draft:
-        first, mines = self._hard_field(rng)
+        first, mines = (self.case_splits and self._hard_field(rng)) or self._plain_field(rng)
         field = MinesweeperGameChecker(self.size, self._places(mines), self._places(1 << first)[0], 1)
         opened = field.opened([])
         first_zero = min(place for place in opened if not field.counts[place])
@@ -97,49 +91,38 @@ class MinesweeperGame(Task):
                 f"Play Minesweeper, with {self.mines} mines. A ? is hidden. A number is an open cell, and counts the "
                 "mines among the up to eight cells around it. Each turn, name one or more cells to open; everything "
                 "around a 0 opens too. You lose by opening a mine, and win by opening every other cell within "
-                f"{turns} turns. You never need to guess. An invalid move still costs a turn. {COORDINATES}\n\n"
+                f"{turns} turns. You never need to guess.{_NO_GAMBLES if self.strict else ''} An invalid move still "
+                f"costs a turn. {COORDINATES}\n\n"
                 f"{field.view(opened)}"
             ),
             identity=(self.size, field.mines, first_zero),
             answer=listed(to_open),
-            verifier=replace(field, first=first_zero, max_turns=turns),
+            verifier=replace(field, first=first_zero, max_turns=turns, strict=self.strict),
             measure=hidden,
             facts=Field(field.view(opened), self.mines),
             credit_floor=self._easy_share(first, mines, hidden),
         )
 
-    def _hard_field(self, rng: Rng) -> tuple[int, int]:
-        """The first cell and the mines, of the first field that defeats all the guessers, or else the most."""
-        guessers, tried = list(islice(cycle(_GUESSERS), self.guessers)), []
-        for first, mines in islice(self._fields(rng), min(_MOST_FIELDS, _CELLS_LAID // self.size**2)):
-            wins = (guessing_wins(self.size, first, mines, *guesser, rng) for guesser in guessers)
-            defeated = next((number for number, won in enumerate(wins) if won), self.guessers)
-            tried.append((defeated, first, mines))
-            if defeated == self.guessers:
-                break
-        return max(tried)[1:]
-
-    def _fields(self, rng: Rng) -> Iterator[tuple[int, int]]:
-        """They have no case split only if none is asked for, or none is found."""
-        found_one = False
-        for attempt in range(_STARTS_TRIED_FOR_A_SPLIT if self.case_split else 0):
-            if found_one and attempt > _STARTS_TRIED_FOR_A_SPLIT // 3:
-                break
+    def _hard_field(self, rng: Rng) -> tuple[int, int] | None:
+        """The first cell and the mines, of a field with all the case splits, or else the most. None if none has any."""
+        most, best = 0, None
+        for _ in range(_STARTS_TRIED):
             first = rng.below(self.size**2)
-            if split := with_a_case_split(first_layout(rng, self.size, self.mines, first), rng):
-                for _ in range(_USES_OF_A_SPLIT):
-                    if mines := cleared(split.laid_again(rng), rng):
-                        found_one = True
-                        yield first, mines
-        if not found_one:
-            yield from self._plain_fields(rng)
+            splits, layout = with_case_splits(first_layout(rng, self.size, self.mines, first), self.case_splits, rng)
+            endings = (cleared(layout.laid_again(rng), rng) for _ in range(_ENDINGS_TRIED))
+            if splits > most and (mines := next(filter(None, endings), None)):
+                most, best = splits, (first, mines)
+            if most == self.case_splits:
+                break
+        return best
 
-    def _plain_fields(self, rng: Rng) -> Iterator[tuple[int, int]]:
+    def _plain_field(self, rng: Rng) -> tuple[int, int]:
         for _ in self.attempts(20_000):
             first = rng.below(self.size**2)
             mines = cleared(first_layout(rng, self.size, self.mines, first), rng)
             if mines and self._starts_well(first, mines):
-                yield first, mines
+                return first, mines
+        raise AssertionError("attempts() raises when it runs out")
 
     def _starts_well(self, first: int, mines: int) -> bool:
         field = MinesweeperGameChecker(self.size, self._places(mines), self._places(1 << first)[0], 1)

@@ -3,11 +3,8 @@
 Cells are numbered along the rows from 0, and a set of cells is an integer with one bit each.
 """
 
-from collections import defaultdict
-from collections.abc import Callable
 from functools import cache, lru_cache, reduce
-from operator import or_
-from statistics import fmean
+from operator import itemgetter, or_
 from typing import Literal, NamedTuple
 
 from rlvr_generators.planning.pushing import bits, cells_in
@@ -15,8 +12,8 @@ from rlvr_generators.rng import Rng
 
 Insight = Literal["one number", "nested numbers", "overlapping numbers", "case splits"]
 """The hardest step that a player can take."""
-Risk = Callable[[list[float]], float]
 _LAYOUTS_TRIED_FOR_A_SPLIT, _CELLS_TOLD_BEFORE_A_SPLIT = 60, 40
+_SEARCHES_FOR_A_SPLIT = 3
 _RING_AROUND_A_LONE_ZERO = 16
 """The case splits that come so early are few, and could be learned by heart."""
 
@@ -85,44 +82,36 @@ def _from_pairs(groups: dict[int, int], insight: Insight) -> tuple[int, int]:
 
 def _from_case_splits(groups: dict[int, int]) -> tuple[int, int]:
     """The cells that are safe, and those that are mines, because the opposite leads to a broken number."""
-    safe = mines = 0
-    for cell in cells_in(reduce(or_, groups, 0)):
-        if _breaks_a_number(groups, 0, 1 << cell):
-            safe |= 1 << cell
-        elif _breaks_a_number(groups, 1 << cell, 0):
-            mines |= 1 << cell
+    safe = mines = may_be_safe = may_be_mined = 0
+    for cell in [1 << cell for cell in cells_in(reduce(or_, groups, 0))]:
+        # What follows from a case that breaks no number breaks none either, so it need not be tried.
+        as_mine = (0, 0) if cell & may_be_mined else followed_up(groups, 0, cell)
+        as_safe = (0, 0) if cell & may_be_safe else followed_up(groups, cell, 0)
+        if as_mine is None:
+            safe |= cell
+        elif as_safe is None:
+            mines |= cell
+        else:
+            may_be_safe |= as_mine[0] | as_safe[0]
+            may_be_mined |= as_mine[1] | as_safe[1]
     return safe, mines
 
 
-def _breaks_a_number(groups: dict[int, int], safe: int, mines: int) -> bool:
-    """Whether supposing these cells safe and those mined does, when it is followed up one number at a time."""
+def followed_up(groups: dict[int, int], safe: int, mines: int) -> tuple[int, int] | None:
+    """The safe cells and the mines that follow from supposing these, one number at a time. None if a number breaks."""
     fresh = safe | mines
     while fresh:
         known = safe | mines
         for cells in [cells for cells in groups if cells & fresh]:
             rest, left = cells & ~(safe | mines), groups[cells] - (cells & mines).bit_count()
             if not 0 <= left <= rest.bit_count():
-                return True
+                return None
             if not left:
                 safe |= rest
             elif left == rest.bit_count():
                 mines |= rest
         fresh = (safe | mines) & ~known
-    return False
-
-
-def safest_guess(sweep: Sweep, mines: int, risk: Risk, rng: Rng) -> int:
-    """`risk` sums up the shares of mines around the numbers beside a cell."""
-    elsewhere = (mines - sweep.flagged.bit_count()) / sweep.unknown.bit_count()
-    shares = defaultdict(list)
-    for cells, left in sweep.groups().items():
-        for cell in cells_in(cells):
-            shares[cell].append(left / cells.bit_count())
-    risks = {cell: risk(each) for cell, each in shares.items()}
-    if risk is max or not risks:  # A cautious player also tries the cells that no number tells of.
-        risks = dict.fromkeys(cells_in(sweep.unknown), elsewhere) | risks
-    least = min(risks.values())
-    return 1 << rng.choice([cell for cell, each in risks.items() if each == least])
+    return safe, mines
 
 
 class Layout(NamedTuple):
@@ -151,18 +140,29 @@ def first_layout(rng: Rng, size: int, count: int, first: int) -> Layout:
     return Layout(Sweep(size), bits(rng.sample(cells_in(untold), count)), 1 << first, untold)
 
 
-def with_a_case_split(start: Layout, rng: Rng) -> Layout | None:
-    """Lay the untold mines again until, within a few rounds, only a case split leads on, and a guess hits a mine."""
+def with_case_splits(start: Layout, count: int, rng: Rng) -> tuple[int, Layout]:
+    """Lay the untold mines again until a game stops `count` times for a case split. It gives the most stops found."""
+    best, path = (0, start), [start]
+    for _ in range(_SEARCHES_FOR_A_SPLIT * count):
+        if layout := _next_split(path[-1], len(path) == 1, rng):
+            path.append(layout)
+            best = max(best, (len(path) - 1, layout), key=itemgetter(0))
+            if len(path) > count:
+                break
+        elif len(path) > 1:
+            path.pop()
+    return best
+
+
+def _next_split(start: Layout, is_first: bool, rng: Rng) -> Layout | None:
+    """A game that gets stuck within a few rounds, unless a case is split."""
     for _ in range(_LAYOUTS_TRIED_FOR_A_SPLIT):
         layout = start.laid_again(rng)
         while layout.safe and (start.untold ^ layout.untold).bit_count() <= _CELLS_TOLD_BEFORE_A_SPLIT:
             layout = layout.after_a_round("overlapping numbers")
-        sweep, mines = layout.sweep, layout.mines
-        if (start.untold ^ layout.untold).bit_count() <= _RING_AROUND_A_LONE_ZERO:
+        if layout.safe or (is_first and (start.untold ^ layout.untold).bit_count() <= _RING_AROUND_A_LONE_ZERO):
             continue
-        if layout.safe or not sweep.unknown or not safest_guess(sweep, mines.bit_count(), fmean, rng) & mines:
-            continue
-        if safe := sweep.deduce("case splits"):
+        if safe := layout.sweep.deduce("case splits"):
             return layout._replace(safe=safe)
     return None
 

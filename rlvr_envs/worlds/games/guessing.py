@@ -48,6 +48,11 @@ class WordleWorld(Game[WordleChecker]):
     def act(self, action: str) -> str:
         self.answer = guess = self.rules.read_guess(action)
         self.done = guess == self.rules.secret
+        if self.rules.strict and not self.done and not self.seen:
+            alike = max(by_marks(guess, self.rules.words), key=len)
+            if len(alike) > 1:
+                self.done = True
+                return f"It is not {guess}, and that guess does not tell {alike[0]} from {alike[1]}."
         self.seen[guess] = marks(guess, self.rules.secret)
         return f"{' '.join(guess)}\n{' '.join(self.seen[guess])}"
 

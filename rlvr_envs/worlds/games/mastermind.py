@@ -1,8 +1,11 @@
 """The world of Mastermind."""
 
+from dataclasses import replace
+
 from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
+from rlvr_verifiers.verdict import Wrong
 
 _MOST_PLANNED, _TURNS_PLANNED = 100, 3
 
@@ -14,6 +17,8 @@ class MastermindWorld(Game[MastermindChecker]):
 
     def act(self, action: str) -> str:
         guess = self.rules.read_guess(action)
+        if self.rules.strict and not self._fits(guess):
+            raise Wrong("That guess does not fit all the feedback so far.")
         exact, misplaced = self.rules.compare(guess)
         self.clues.append(Clue(guess, exact, misplaced))
         self.answer = " ".join(guess)
@@ -29,6 +34,10 @@ class MastermindWorld(Game[MastermindChecker]):
     def demonstration(self) -> str:
         known = self.rules.letters, len(self.rules.secret), self.clues
         return " ".join(self._sure_code() or fitting_code(*known) or self.rules.secret)
+
+    def _fits(self, guess: str) -> bool:
+        as_secret = replace(self.rules, secret=guess)
+        return all(as_secret.compare(clue.guess) == (clue.exact, clue.misplaced) for clue in self.clues)
 
     def _sure_code(self) -> str | None:
         """Where few codes fit, one that is sure to win in the turns left, which a merely fitting guess may not."""

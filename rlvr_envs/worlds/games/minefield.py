@@ -11,12 +11,18 @@ class MinesweeperGameWorld(Game[MinesweeperGameChecker]):
         self.named: dict[Place, None] = {}
 
     def act(self, action: str) -> str:
-        self.named |= dict.fromkeys(self.rules.read(action))
+        places, earlier = self.rules.read(action), list(self.named)
+        self.named |= dict.fromkeys(places)
         self.answer = ", ".join(map(str, self.named))
         opened = self.rules.opened(self.named)
-        exploded = not opened.issuperset(self.named)
-        self.done = exploded or len(opened) == len(self.rules.counts)
-        return "You open a mine." if exploded else self.rules.view(opened)
+        if not opened.issuperset(self.named):
+            self.done = True
+            return "You open a mine."
+        if self.rules.strict and self.rules.guessed(places, earlier):
+            self.done = True
+            return "You name a cell that could have been a mine."
+        self.done = len(opened) == len(self.rules.counts)
+        return self.rules.view(opened)
 
     def advice(self) -> str:
         return "Name cells as (row, column)."

@@ -24,11 +24,16 @@ def all_pegs(guesses, codes):
 
 
 def sure_plan(every, codes, turns, rng):
-    """A guess, and a plan for each reply, that win in time whatever the secret. None if none is found."""
+    """A guess, and a plan for each reply, that win in time whatever the secret. None if none is found.
+
+    With no `every`, each guess is one of the codes that fit.
+    """
     if len(codes) == 1 and turns:
         return codes[0], {}
-    for _ in range(10 if turns > 1 else 0):
-        guesses = np.concatenate([rng.permutation(codes)[:50], rng.choice(every, 50 if len(codes) > 2 else 0)])
+    for attempt in range(0 if turns <= 1 else len(codes) if every is None else 10):
+        guesses = codes[[attempt]] if every is None else rng.permutation(codes)[:50]
+        if every is not None and len(codes) > 2:
+            guesses = np.concatenate([guesses, rng.choice(every, 50)])
         guess, replies = min(
             zip(guesses, all_pegs(guesses, codes), strict=True), key=lambda pair: (np.bincount(pair[1]) ** 2).sum()
         )
@@ -56,6 +61,7 @@ def fitting_codes(prompt):
 @cache
 def plan_for(prompt):
     letters, every, codes = fitting_codes(prompt)
+    every = None if "valid only if" in prompt else every
     return letters, sure_plan(every, codes, int(re.search(r"(\d+) turns", prompt)[1]), np.random.default_rng(0))
 
 

@@ -23,7 +23,7 @@ def sure_guess(words, turns):
     return None
 
 
-@solves("Wordle", seeds=10)
+@solves("Wordle", seeds=10, also=[{"difficulty": 9}])
 def wordle(prompt):
     words = prompt.split("\n\n")[1].split(", ")
     for turns in range(int(grab(r"within (\d+)", prompt)), 0, -1):

@@ -18,10 +18,11 @@ class Game(NamedTuple):
     openings: list[Clue]
 
 
-def _ask(game: Game, guess: Sequence[int]) -> Generator[str, str, tuple[int, int]]:
+def _ask(game: Game, guess: Sequence[int]) -> Generator[str, str, tuple[int, int] | None]:
+    """None if the guess is refused."""
     observation = yield " ".join(game.letters[symbol] for symbol in guess)
-    exact, misplaced = re.findall(r"\d+", observation)[:2]
-    return int(exact), int(misplaced)
+    counts = re.search(r"(\d+) exact, (\d+) misplaced", observation)
+    return (int(counts[1]), int(counts[2])) if counts else None
 
 
 def _allowed(codes: Codes, clue: Clue, ignored: str) -> int:
@@ -39,16 +40,19 @@ def _allowed(codes: Codes, clue: Clue, ignored: str) -> int:
 def _fitting_guesses(game: Game, ignored: str, rng: Rng) -> Moves:
     codes = all_codes(len(game.letters), game.length)
     possible = untried = codes.every
-    skipped = {"the openings": len(game.openings), "half of the openings": (len(game.openings) + 1) // 2}
+    count = len(game.openings)
+    skipped = {"the openings": count, "half of the openings": (count + 1) // 2, "the first opening": 1}
     clues = game.openings[skipped.get(ignored, 0) :]
+    if ignored == "the opening that matches the most":
+        clues = sorted(clues, key=lambda clue: 2 * clue.exact + clue.misplaced)[:-1]
     while True:
         for clue in clues:
             allowed = _allowed(codes, clue, ignored)
             possible = allowed if ignored == "all but the last feedback" else possible & allowed
         guess = codes.draw(possible & untried, rng)
-        exact, misplaced = yield from _ask(game, guess)
+        counts = yield from _ask(game, guess)
         untried &= ~codes.by_exact(guess)[-1]
-        clues = [] if ignored == "the feedback after the openings" else [Clue(guess, exact, misplaced)]
+        clues = [Clue(guess, *counts)] if counts and ignored != "the feedback after the openings" else []
 
 
 def _one_letter_at_a_time(game: Game, rng: Rng) -> Moves:
@@ -57,19 +61,19 @@ def _one_letter_at_a_time(game: Game, rng: Rng) -> Moves:
     for symbol in rng.shuffled(range(len(game.letters))):
         if len(kept) < game.length:
             matches = yield from _ask(game, rng.shuffled(kept + [symbol] * (game.length - len(kept))))
-            kept += [symbol] * (sum(matches) - len(kept))
-    yield from _climb(game, kept, rng, swapping=True)
+            kept += [symbol] * (sum(matches or ()) - len(kept))
+    yield from _climb(game, kept + [0] * (game.length - len(kept)), rng, swapping=True)
 
 
 def _climb(game: Game, best: list[int], rng: Rng, swapping: bool) -> Moves:
-    most, _ = yield from _ask(game, best)
+    most, _ = (yield from _ask(game, best)) or (0, 0)
     while True:
         guess, (one, other) = best.copy(), rng.sample(range(game.length), 2)
         if swapping:
             guess[one], guess[other] = guess[other], guess[one]
         else:
             guess[one] = rng.below(len(game.letters))
-        exact, _ = yield from _ask(game, guess)
+        exact, _ = (yield from _ask(game, guess)) or (-1, 0)
         if exact >= most:
             best, most = guess, exact
 
@@ -84,4 +88,5 @@ def strategies(symbols: int, length: int, has_openings: bool) -> list[Strategy]:
     kinds = ["the misplaced counts", "the exact counts", "which matches are exact", "all but the last feedback"]
     if has_openings:
         kinds += ["the openings", "half of the openings", "the feedback after the openings"]
+        kinds += ["the first opening", "the opening that matches the most"]
     return routines + omissions(_fitting_guesses, *kinds)

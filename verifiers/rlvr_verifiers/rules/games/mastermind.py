@@ -15,13 +15,15 @@ class MastermindChecker(TextVerifier):
     kind = "mastermind"
     is_game = True
     many_answers = False
-    optional_fields = ("question", "openings")
+    optional_fields = ("question", "openings", "strict")
 
     letters: str
     secret: str
     max_turns: int
     openings: Sequence[str] = ()
     """Guesses that the prompt shows with their feedback."""
+    strict: bool = False
+    """Whether a guess is valid only if it fits all the feedback so far."""
 
     def validate(self) -> None:
         if not (self.letters.isalpha() and self.letters.isupper() and self.secret and self.max_turns > 0):

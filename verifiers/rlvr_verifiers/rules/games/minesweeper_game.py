@@ -8,19 +8,25 @@ from itertools import product
 
 from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.cells import Place, closing_places, read_places
+from rlvr_verifiers.rules.games.mine_proofs import may_be_mined
 from rlvr_verifiers.verdict import Wrong
+
+LARGEST_STRICT = 24
 
 
 @dataclass(frozen=True)
 class MinesweeperGameChecker(TextVerifier):
     kind = "minefield"
     is_game = True
+    optional_fields = ("question", "strict")
 
     size: int
     mines: Sequence[Place]
     first: Place
     """The cell that is opened before the game starts."""
     max_turns: int
+    strict: bool = False
+    """Whether naming a safe cell loses too, if nothing proves it safe."""
 
     @cached_property
     def counts(self) -> dict[Place, int]:
@@ -32,6 +38,8 @@ class MinesweeperGameChecker(TextVerifier):
     def validate(self) -> None:
         if not 1 < self.size <= 100 or self.first not in self.counts or self.max_turns < 1:
             raise ValueError("the size must be 2 to 100, the first cell must be safe, and a turn must be allowed")
+        if self.strict and self.size > LARGEST_STRICT:
+            raise ValueError(f"the size of a strict game must be at most {LARGEST_STRICT}")
 
     def find_unmarked(self, text: str) -> str:
         return closing_places(text)
@@ -48,6 +56,24 @@ class MinesweeperGameChecker(TextVerifier):
                 waiting += () if self.counts[place] else around(place, self.size)
         return opened
 
+    def guessed(self, places: Iterable[Place], earlier: Iterable[Place] = ()) -> list[Place]:
+        """Of some safe cells, those that stay unproved when the others are opened as each is proved."""
+        opened, mines = self.opened(earlier), self._bits(self.mines)
+        waiting = sorted(set(places) - opened)
+        while waiting:
+            hidden = (1 << self.size**2) - 1 & ~self._bits(opened)
+            groups = [group for place in sorted(opened) if (group := self._bits_around[place] & hidden)]
+            beside_a_number = [place for place in waiting if self._bits_around[place] & ~hidden]
+            # Only the total can prove any other cell safe, so those are tried last.
+            for tried in (beside_a_number, waiting):
+                if proved := [place for place in tried if not may_be_mined(self._bits([place]), mines, groups, hidden)]:
+                    break
+            if not proved:
+                break
+            opened = self.opened([*opened, *proved])
+            waiting = [place for place in waiting if place not in opened]
+        return waiting
+
     def view(self, opened: Collection[Place]) -> str:
         span = range(1, self.size + 1)
         return "\n".join(" ".join(str(self.counts[r, c]) if (r, c) in opened else "?" for c in span) for r in span)
@@ -57,9 +83,18 @@ class MinesweeperGameChecker(TextVerifier):
         for place in places:
             if place not in self.counts:
                 raise Wrong(f"{place} is a mine.")
+        if self.strict and (guessed := self.guessed(places)):
+            raise Wrong(f"{guessed[0]} was not proved safe.")
         if left := len(self.counts) - len(self.opened(places)):
             raise Wrong("Not every safe cell was opened.", 1 - left / (len(self.counts) - len(self.opened([]))))
         return True
+
+    @cached_property
+    def _bits_around(self) -> dict[Place, int]:
+        return {place: self._bits(around(place, self.size)) for place in self.counts}
+
+    def _bits(self, places: Iterable[Place]) -> int:
+        return sum([1 << (row - 1) * self.size + column - 1 for row, column in places])
 
 
 @cache

@@ -15,10 +15,13 @@ class WordleChecker(TextVerifier):
     kind = "wordle"
     is_game = True
     many_answers = False
+    optional_fields = ("question", "strict")
 
     words: Sequence[str]
     secret: str
     max_turns: int
+    strict: bool = False
+    """Whether a wrong first guess loses at once if two words of the list would give it the same marks."""
 
     def validate(self) -> None:
         if self.secret not in self.words or len(set(map(len, self.words))) != 1 or self.max_turns < 1:
