@@ -19,7 +19,7 @@ from rlvr_generators.task import Draft, Task
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
 
 TIGHT_TURNS = 3
-_CLUES_TRIED, _LAST_OPENINGS_TRIED = 20, 40
+_CLUES_TRIED, _LAST_OPENINGS_TRIED = 30, 40
 _LEAST_CUT = 6
 """Without any one of a tight game's openings, about so many times more codes would fit."""
 _USUAL_OPENINGS, _FEWEST_CODES_TO_MARK = 3, 25
@@ -140,7 +140,7 @@ class Mastermind(Task):
                 continue
             fitting = codes.members(possible)
             most = min(3 * self.candidates // 2, len(fitting) // _LEAST_CUT)
-            for _ in range(_LAST_OPENINGS_TRIED if most >= self.candidates else 0):
+            for _ in range(_LAST_OPENINGS_TRIED):
                 last = self._any_code(rng)
                 for left in by_reply(last, fitting):
                     if self.candidates <= len(left) <= most and sure_guess(left, TIGHT_TURNS):
@@ -150,7 +150,7 @@ class Mastermind(Task):
 
     @property
     def _most_before_the_last(self) -> int:
-        return 5 * _LEAST_CUT * self.candidates
+        return _LEAST_CUT**2 * self.candidates
 
     def _strong_clues(self, rng: Rng) -> tuple[list[Clue], int]:
         """Clues about one code, and the codes that fit. A clue that the others make weak is taken back."""
@@ -161,10 +161,13 @@ class Mastermind(Task):
             if count <= self._most_before_the_last:
                 break
             clue = clue_from(self._any_code(rng), secret)
-            allowed[clue] = codes.fitting(*clue)
-            possible &= allowed[clue]
-            count = possible.bit_count()
-            for weak in reversed(list(allowed)):
+            fitting = codes.fitting(*clue)
+            left = (possible & fitting).bit_count()
+            if not _LEAST_CUT * self.candidates <= left <= count // _LEAST_CUT:
+                continue
+            earlier = list(allowed)
+            allowed[clue], possible, count = fitting, possible & fitting, left
+            for weak in earlier:
                 without = reduce(and_, (fit for each, fit in allowed.items() if each != weak), codes.every)
                 if (more := without.bit_count()) < _LEAST_CUT * count:
                     possible, count = without, more

@@ -18,8 +18,8 @@ from rlvr_verifiers.rules.games.wordle import WordleChecker
 
 _FEWEST_TIGHT, _MOST_TIGHT = 12, 36
 _NO_GAMBLES = (
-    " Leave nothing to luck: a wrong first guess loses at once unless each word of the list, as the secret, would "
-    "give it different marks."
+    " Leave nothing to luck: a wrong first guess loses at once if two words of the list, each taken as the secret, "
+    "would give it the same marks."
 )
 
 
