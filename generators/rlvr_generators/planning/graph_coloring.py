@@ -33,7 +33,7 @@ class GraphColoring(Task):
         vertices=(8, 9, 10, 14, 24, 76, 90, 105, 125, 150, 200, 250, 300, 350, 400, 450, 500),
         edges=(8, 13, 18, 28, 54, 194, 230, 268, 320, 390, 520, 650, 780, 910, 1_040, 1_170, 1_300),
         hard=lambda level: level >= 4,
-        candidates=lambda level: 12 if 5 <= level <= 9 else 1,
+        candidates=lambda level: 12 if 5 <= level <= 6 else 1,
     )
 
     vertices: int = knob("vertices", low=5, high=500)

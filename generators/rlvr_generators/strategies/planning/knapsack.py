@@ -113,7 +113,7 @@ _CORES = [
     )
     for calls, exchanged, ending in (
         (10, 0, ""),
-        (12, 0, ""),
+        (14, 0, ""),
         (4, 2, " and exchanges"),
         (6, 2, " and exchanges"),
         (10, 2, " and exchanges"),
