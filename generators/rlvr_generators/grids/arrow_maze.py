@@ -28,11 +28,11 @@ class ArrowMaze(SearchTask):
     example = "3 E ...\nS SE ...\n..."
     measure_name = "blanks"
     puzzle_type = ArrowMazePuzzle
-    strong_guesses = (Player.best_of_fewest, Player.by_hunch, Player.looking_ahead) * 3
+    strong_guesses = (Player.by_pull, Player.best_of_fewest, Player.by_hunch, Player.looking_ahead) * 2
     levels = LevelTable(
-        size=(3, 4, 4, 5, 6, 8, 9, 10, 11, 13),
+        size=(3, 4, 4, 5, 6, 9, 10, 11, 12, 13),
         given_percent=(45, 40, 0, 0, 0, 0, 0, 0, 0, 0),
-        foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
+        foiled_guessers=(0, 0, 0, 1, 3, 12, 12, 12, 12, 12),
     )
 
     size: int = knob("rows and columns", low=3, high=20)

@@ -5,6 +5,7 @@ Cells are numbered along the rows from 1, so that each is also its own variable 
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import compress, count
 from typing import Any
 
 from rlvr_generators.uniqueness import Clause, Rules
@@ -13,6 +14,7 @@ from rlvr_generators.wording import drawn
 COORDINATES = "(2, 3) means row 2 from the top and column 3 from the left."
 SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+_BITS = bytes.maketrans(b"01", b"\0\1")
 
 
 def mask_of(cells: Iterable[int]) -> int:
@@ -21,6 +23,8 @@ def mask_of(cells: Iterable[int]) -> int:
 
 
 def cells_in(mask: int) -> list[int]:
+    if mask.bit_count() > 16 and 8 * mask.bit_count() > mask.bit_length():  # A crowded mask is quicker to read as text.
+        return list(compress(count(), bin(mask)[:1:-1].encode().translate(_BITS)))
     cells = []
     while mask:
         lowest = mask & -mask
@@ -44,12 +48,20 @@ class Lattice:
         return {cell: self._near(cell, SIDES) for cell in self.cells}
 
     @cached_property
+    def side_masks(self) -> dict[int, int]:
+        return {cell: mask_of(sides) for cell, sides in self.sides.items()}
+
+    @cached_property
     def around(self) -> dict[int, list[int]]:
         return {cell: self._near(cell, SIDES + CORNERS) for cell in self.cells}
 
     @cached_property
     def line_masks(self) -> list[int]:
         return [mask_of(line) for line in self.lines]
+
+    @cached_property
+    def edge(self) -> int:
+        return mask_of(cell for cell in self.cells if len(self.sides[cell]) < 4)
 
     @cached_property
     def blocks(self) -> list[list[int]]:
@@ -84,9 +96,25 @@ class Lattice:
         sideways = (mask & self._not_last) << 1 | (mask & self._not_first) >> 1
         return (mask | sideways | mask << self.width | mask >> self.width) & self.mask
 
+    def slanted(self, mask: int) -> tuple[int, int, int, int]:
+        """The mask moved one step along each diagonal. Bits may fall outside the grid."""
+        right, left = (mask & self._not_last) << 1, (mask & self._not_first) >> 1
+        return right << self.width, right >> self.width, left << self.width, left >> self.width
+
     def is_connected(self, cells: Iterable[int]) -> bool:
         mask = mask_of(cells)
         return self.first_part(mask) == mask
+
+    def can_spare(self, mask: int, cell: int) -> bool:
+        """Whether a connected mask stays so without one of its cells."""
+        rest = mask ^ 1 << cell
+        beside = self.side_masks[cell] & rest
+        part, grown = 0, beside & -beside
+        while grown != part and grown & beside != beside:
+            part = grown
+            sideways = (part & self._not_last) << 1 | (part & self._not_first) >> 1
+            grown = (part | sideways | part << self.width | part >> self.width) & rest
+        return grown & beside == beside
 
     def parts(self, cells: Iterable[int]) -> list[list[int]]:
         """The groups that are connected side to side."""

@@ -25,7 +25,7 @@ class LightUp(UniqueTask, MarkingTask):
     puzzle_type = LightUpPuzzle
     strong_guesses = (Player.looking_ahead, Player.by_hunch) * 2
     levels = LevelTable(
-        size=(4, 5, 6, 7, 8, 10, 11, 12, 13, 15),
+        size=(4, 5, 6, 7, 8, 11, 12, 13, 14, 15),
         wall_percent=(30, 27, 25, 25, 25, 25, 25, 25, 25, 25),
         foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
         rival_solutions=(0, 0, 6, 6, 6, 6, 6, 8, 10, 14),

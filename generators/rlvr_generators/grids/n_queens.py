@@ -1,6 +1,7 @@
 """N queens, with blocked cells and given queens."""
 
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Any
 
 from rlvr_generators.grids.lattice import COORDINATES, cells_in, lattice
@@ -15,6 +16,8 @@ from rlvr_generators.task import Draft
 from rlvr_generators.wording import drawn, listed
 from rlvr_verifiers.rules.grids.n_queens import NQueensChecker
 
+_columns_in = lru_cache(maxsize=4_096)(cells_in)
+
 
 @dataclass(frozen=True)
 class NQueens(SearchTask):
@@ -26,9 +29,9 @@ class NQueens(SearchTask):
     puzzle_type = NQueensPuzzle
     strong_guesses = (Player.looking_ahead,) * 4
     levels = LevelTable(
-        size=(5, 6, 9, 10, 12, 13, 14, 16, 18, 20),
+        size=(5, 6, 9, 10, 12, 14, 15, 16, 18, 20),
         given=(3, 2, 1, 1, 2, 2, 2, 2, 2, 2),
-        blocked_percent=(30, 30, 25, 30, 38, 44, 48, 54, 58, 61),
+        blocked_percent=(30, 30, 25, 30, 38, 47, 50, 54, 58, 61),
         foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
     )
 
@@ -44,34 +47,50 @@ class NQueens(SearchTask):
         grid = lattice(self.size)
         columns = next(columns for _ in self.attempts(10_000) if (columns := self._placing(rng)))
         queens = [row[column] for row, column in zip(grid.rows, columns, strict=True)]
-        share, draw, given = self.blocked_percent / 100, rng.random, sorted(rng.sample(queens, self.given))
-        blocked = [cell for cell in grid.cells if draw() < share and cell not in queens]
-        rows = ["".join(row) for row in grid.table(dict.fromkeys(blocked, "#") | dict.fromkeys(given, "Q"))]
+        share, draw, size = self.blocked_percent / 100, rng.random, self.size
+        board = ["#" if draw() < share else "." for _ in grid.cells]
+        for queen in queens:
+            board[queen - 1] = "."
+        for queen in self._shown(rng, board, queens):
+            board[queen - 1] = "Q"
+        text = "".join(board)
+        rows = [text[start : start + size] for start in range(0, len(text), size)]
         return Draft(
             question=(
-                f"Add queens to this board until it holds {self.size}, with no two in the same row, column or "
+                f"Add queens to this board until it holds {size}, with no two in the same row, column or "
                 "diagonal. Q is a queen that must stay, . is free, and no queen may stand on a #. A # does not "
                 f"stop an attack. Any valid placing is accepted.\n\n{drawn(rows)}\n\n"
-                f"Answer with the cells of all {self.size} queens. {COORDINATES}"
+                f"Answer with the cells of all {size} queens. {COORDINATES}"
             ),
             identity=(rows, []),
             answer=listed(grid.places(queens)),
             verifier=NQueensChecker(rows),
-            measure=self.size - self.given,
-            facts=NQueensPuzzle(grid, blocked, given),
+            measure=size - self.given,
+            facts=NQueensPuzzle(grid, text),
         )
 
     def invariant(self, identity: Any) -> object:
-        rows = ["".join(row) for row in identity[0]]
-        texts = [" ".join(lines) for lines in (rows, rows[::-1])]
-        columns = list(map("".join, zip(*rows, strict=True)))
-        texts += [" ".join(lines) for lines in (columns, columns[::-1])]
+        rows = list(map("".join, identity[0]))
+        text, size = "".join(rows), len(rows)
+        columns = [text[start::size] for start in range(size)]
+        texts = [text, "".join(rows[::-1]), "".join(columns), "".join(columns[::-1])]
         return min(*texts, *[text[::-1] for text in texts])
+
+    def _shown(self, rng: Rng, board: list[str], queens: list[int]) -> list[int]:
+        """The given queens. A crowded board has few placings, and most would have a queen where a line is tight."""
+        if not self.foiled_guessers:
+            return rng.sample(queens, self.given)
+
+        def room(queen: int) -> int:
+            row, column = divmod(queen - 1, self.size)
+            return board[row * self.size :][: self.size].count(".") * board[column :: self.size].count(".")
+
+        return sorted(rng.shuffled(queens), key=room, reverse=True)[: self.given]
 
     def _placing(self, rng: Rng) -> list[int]:
         """Each row's column. Empty if a short search finds none."""
         size, columns, steps_left = self.size, [0] * self.size, 6 * self.size
-        rows = sorted(range(size), key=lambda row: abs(2 * row - size + 1))  # The middle rows are the most crowded.
+        rows, draw = _middle_first(size), rng.random
 
         def placed(done: int, free: int, rising: int, falling: int) -> bool:
             nonlocal steps_left
@@ -79,12 +98,18 @@ class NQueens(SearchTask):
                 return True
             steps_left -= 1
             row = rows[done]
-            options = cells_in(free & ~(rising >> row | falling >> size - row))
+            options = [*_columns_in(free & ~(rising >> row | falling >> size - row))]
             while options and steps_left > 0:
-                columns[row] = options.pop(rng.below(len(options)))
+                columns[row] = options.pop(int(draw() * len(options)))
                 bit = 1 << columns[row]
                 if placed(done + 1, free ^ bit, rising | bit << row, falling | bit << size - row):
                     return True
             return False
 
         return columns if placed(0, (1 << size) - 1, 0, 0) else []
+
+
+@cache
+def _middle_first(size: int) -> list[int]:
+    """The rows, from the most crowded."""
+    return sorted(range(size), key=lambda row: abs(2 * row - size + 1))

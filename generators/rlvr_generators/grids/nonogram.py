@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from math import comb, log2
-from typing import Any
+from typing import Any, ClassVar
 
 from rlvr_generators.grids.lattice import Lattice, lattice
 from rlvr_generators.grids.marking import ShadingTask
@@ -12,7 +12,7 @@ from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.strategies.grids.guessing import Player
+from rlvr_generators.strategies.grids.guessing import Guess, Player
 from rlvr_generators.strategies.grids.nonogram import NonogramPuzzle
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import spaced
@@ -27,6 +27,7 @@ class Nonogram(UniqueTask, ShadingTask):
     measure_name = "bits of choice in the rows"
     patience = 50
     puzzle_type = NonogramPuzzle
+    own_guesses: ClassVar[Mapping[str, Guess]] = {}  # Its rules are no counts.
     strong_guesses = (Player.looking_ahead, Player.by_hunch)
     levels = LevelTable(
         rows=(3, 4, 5, 6, 7, 9, 10, 11, 12, 13),

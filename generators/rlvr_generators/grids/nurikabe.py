@@ -8,6 +8,7 @@ from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.guessing import Player
 from rlvr_generators.strategies.grids.nurikabe import NurikabePuzzle
 from rlvr_generators.task import Draft
 
@@ -17,10 +18,11 @@ class Nurikabe(UniqueTask, ShadingTask):
     """Shade a connected sea around islands of given sizes. It has exactly one solution."""
 
     measure_name = "island cells without a number"
-    patience = 60
+    patience = 40
     puzzle_type = NurikabePuzzle
+    strong_guesses = (Player.looking_ahead,) * 2
     levels = LevelTable(
-        size=(4, 4, 5, 6, 6, 7, 8, 9, 10, 11),
+        size=(4, 4, 5, 6, 6, 8, 9, 10, 11, 12),
         largest=(2, 4, 4, 3, 5, 4, 4, 4, 4, 4),
         foiled_guessers=(0, 0, 0, 0, 1, 10, 10, 10, 12, 14),
         rival_solutions=(0, 0, 4, 4, 4, 4, 4, 5, 6, 10),
@@ -53,7 +55,7 @@ class Nurikabe(UniqueTask, ShadingTask):
             island, rest = 1 << cell, sea & ~(1 << cell)
             for near in grid.sides[cell]:
                 island |= islands.get(near, 0)
-            if rest == sea or island.bit_count() > self.largest or grid.first_part(rest) != rest:
+            if rest == sea or island.bit_count() > self.largest or not grid.can_spare(sea, cell):
                 return False
             sea = rest
             islands.update(dict.fromkeys(cells_in(island), island))

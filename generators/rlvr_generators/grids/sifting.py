@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Any, ClassVar
 
+from rlvr_generators.grids.marking import solution_of
 from rlvr_generators.grids.puzzle import HINTS, Puzzle
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.grids.guessing import GUESSES, Guess, Player, guessing_strategies
+from rlvr_generators.strategies.grids.guessing import BY_PULL, GUESSES, Guess, Player, guessing_strategies
 from rlvr_generators.symmetry import least_turn, random_turn
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import wording_rng
@@ -94,7 +95,10 @@ class SiftedTask(Task):
                 draft.verifier.check(draft.facts.answer(cells))
             except Wrong as wrong:
                 floor = max(floor, wrong.credit)
-        return min(floor, _HIGHEST_FLOOR)
+        return min(floor, self._highest_floor())
+
+    def _highest_floor(self) -> float:
+        return _HIGHEST_FLOOR
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,6 +108,8 @@ class SearchTask(SiftedTask):
     puzzle_type: ClassVar[type[Puzzle]]
     undecided_percent: ClassVar[int] = 0
     """How many of a deep puzzle's cells propagation must leave open."""
+    own_guesses: ClassVar[Mapping[str, Guess]] = BY_PULL
+    """Further ways to guess that suit this puzzle, by name. A deep puzzle must foil a run of each."""
     strong_guesses: ClassVar[Sequence[Guess]] = ()
     """The further runs that a deep puzzle must foil."""
 
@@ -116,21 +122,32 @@ class SearchTask(SiftedTask):
             player = Player(draft.facts)
             undecided = player.undecided(player.start).bit_count()
             yield bool(undecided)
+            guesses = list(islice(cycle(GUESSES.values()), self.foiled_guessers))
             if self.foiled_guessers >= _MANY_GUESSERS:
                 for percent in range(5, self.undecided_percent + 1, 5):
                     yield 100 * undecided >= percent * len(draft.facts.grid.cells)
-                yield from (player.play(guess, rng) is None for guess in self.strong_guesses)
-            for guess in islice(cycle(GUESSES.values()), self.foiled_guessers):
-                yield player.play(guess, rng) is None
+                guesses = [*self.strong_guesses, *self.own_guesses.values(), *guesses]
+            fatal = self._fatal_literals(draft, player)
+            yield from (player.play(guess, rng, fatal=fatal) is None for guess in guesses)
 
     def cheap_answers(self, draft: Draft) -> list[list[int]]:
         player, rng = Player(draft.facts), wording_rng(draft.identity)
         guesses = [*islice(GUESSES.values(), 3), *([Player.by_hunch] if self.puzzle_type.hunch_name else [])]
+        if self.foiled_guessers:
+            guesses += self.own_guesses.values()
         states = [player.play(guess, rng, presses_on=True) or 0 for guess in guesses]
         return [player.marked(state) for state in (player.start, *states)]
 
     def strategies(self) -> Sequence[Strategy]:
-        return guessing_strategies(self.puzzle_type)
+        return guessing_strategies(self.puzzle_type, self.own_guesses)
+
+    def _highest_floor(self) -> float:
+        """In a deep puzzle, a near miss by a cheap strategy is no progress."""
+        return 1.0 if self.foiled_guessers >= _MANY_GUESSERS else _HIGHEST_FLOOR
+
+    def _fatal_literals(self, draft: Draft, player: Player) -> int:
+        """Those known to be in no solution. A run that assumes one is lost, long before it breaks a rule."""
+        return 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,6 +161,10 @@ class UniqueTask(SearchTask):
     rival_solutions: int = knob(
         "wrong solutions that ignoring any one rule must let in, as far as the grid allows", low=0, high=20, default=0
     )
+
+    def solution(self, draft: Draft) -> list[int]:
+        """The marked cells."""
+        return solution_of(draft)
 
     def trials(self, draft: Draft, rng: Rng) -> Iterator[bool]:
         puzzle: Puzzle = draft.facts
@@ -159,6 +180,9 @@ class UniqueTask(SearchTask):
         puzzle, rng = draft.facts, wording_rng(draft.identity)
         kinds = [kind for kind in puzzle.mild_kinds if kind in puzzle.stated_kinds()]
         return super().cheap_answers(draft) + [sorted(puzzle.any_solution(kind, rng)) for kind in kinds]
+
+    def _fatal_literals(self, draft: Draft, player: Player) -> int:
+        return player.mistakes(self.solution(draft))
 
     def _rivals(self, puzzle: Puzzle, ignored: str) -> Iterator[bool]:
         if self.rival_solutions:

@@ -25,11 +25,11 @@ class Slant(UniqueTask):
     measure_name = "corners without a number"
     partial_credit = "the share of right cells, above what guessing or ignoring a rule gets"
     puzzle_type = SlantPuzzle
-    patience = 50
+    patience = 40
     undecided_percent = 35
-    strong_guesses = (Player.looking_ahead,) * 2
+    strong_guesses = (Player.looking_ahead,) * 3
     levels = LevelTable(
-        size=(2, 3, 4, 5, 6, 8, 9, 10, 11, 12),
+        size=(2, 3, 4, 5, 6, 9, 10, 11, 12, 13),
         spare_percent=(30, 30, 0, 0, 0, 0, 0, 0, 0, 0),
         foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
         rival_solutions=(0, 0, 6, 6, 6, 6, 6, 8, 10, 14),
@@ -83,3 +83,6 @@ class Slant(UniqueTask):
             measure=len(counts) - len(shown),
             facts=facts,
         )
+
+    def solution(self, draft: Draft) -> list[int]:
+        return [cell for cell, letter in enumerate(draft.answer.split(), 1) if letter == "U"]

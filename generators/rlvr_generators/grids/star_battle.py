@@ -27,7 +27,7 @@ class StarBattle(UniqueTask, MarkingTask):
     patience = 40
     strong_guesses = (Player.looking_ahead,) * 3
     levels = LevelTable(
-        size=range(5, 15),
+        size=(5, 6, 7, 8, 9, 11, 12, 13, 14, 15),
         foiled_guessers=(0, 0, 0, 0, 2, 10, 10, 10, 10, 10),
         rival_solutions=(0, 0, 6, 6, 6, 6, 6, 8, 10, 14),
     )

@@ -5,11 +5,12 @@ from itertools import groupby, product
 import pytest
 
 from rlvr_envs.core.registry import find
+from rlvr_generators.grids.hitori_rings import Shading
 from rlvr_generators.grids.lattice import cells_in, lattice, mask_of
 from rlvr_generators.grids.puzzle import BROKEN
 from rlvr_generators.knobs import configure
 from rlvr_generators.rng import Rng
-from rlvr_generators.strategies.grids.connection import connection
+from rlvr_generators.strategies.grids.connection import connection, pinched
 from rlvr_generators.strategies.grids.guessing import Player
 from rlvr_generators.strategies.grids.nonogram import NonogramPuzzle
 
@@ -66,3 +67,44 @@ def test_a_small_grid_is_not_sifted_unless_the_user_asks():
     campsite = find("Campsite").task_class()
     assert configure(campsite, 9, {"size": 4}).foiled_guessers == 0
     assert draft_of("Campsite", 9, size=3, foiled_guessers=50).answer
+
+
+@pytest.mark.parametrize("name", UNIQUE)
+def test_stopping_at_the_first_mistake_changes_no_outcome(name):
+    task = configure(find(name).task_class(), 4, {})
+    draft = task.generate(Rng(0))
+    player = Player(draft.facts)
+    fatal = player.mistakes(task.solution(draft))
+    for seed in range(20):
+        assert player.play(Player.any_cell, Rng(seed), fatal=fatal) == player.play(Player.any_cell, Rng(seed))
+
+
+@pytest.mark.parametrize("guess", [Player.by_pull, Player.fewest_places])
+def test_a_guess_does_not_depend_on_the_runs_before_it(guess):
+    puzzle = draft_of("Campsite", 4).facts
+    practised = Player(puzzle)
+    for seed in range(5):
+        assert practised.play(guess, Rng(seed), presses_on=True) == Player(puzzle).play(guess, Rng(seed), True)
+
+
+def test_a_group_can_spare_the_cells_without_which_it_stays_connected():
+    grid = lattice(5)
+    for seed in range(20):
+        group = max(grid.parts(Rng(seed).sample(grid.cells, 18)), key=len)
+        assert all(grid.can_spare(mask_of(group), cell) == grid.is_connected({*group} - {cell}) for cell in group)
+
+
+def test_the_pinched_cells_are_those_that_the_rest_cannot_spare():
+    grid = lattice(7)
+    for seed in range(40):
+        walls = mask_of(Rng(seed).sample(sorted(Shading(grid, Rng(seed)).shaded), 9))
+        apart = grid.mask & ~grid.spread(walls)
+        needed = [cell for cell in cells_in(apart) if not grid.can_spare(grid.mask ^ walls, cell)]
+        assert cells_in(pinched(grid, walls) & apart) == needed
+
+
+def test_a_hitori_keeps_its_split_when_a_number_that_repeats_nothing_changes():
+    invariant = find("Hitori").task_class().at_level(0).invariant
+    rest = [[2, 3, 4, 1], [3, 4, 1, 2], [4, 3, 3, 1]]
+    assert invariant(([[1, 1, 2, 3], *rest], [])) == invariant(([[1, 1, 2, 4], *rest], []))
+    assert invariant(([[1, 1, 2, 3], *rest], [])) != invariant(([[1, 1, 2, 2], *rest], []))

@@ -6,7 +6,7 @@ A variable says that a cell lies on a certain ray. They are numbered as the cell
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from rlvr_generators.grids.lattice import Lattice, lattice
+from rlvr_generators.grids.lattice import Lattice, lattice, mask_of
 from rlvr_generators.grids.puzzle import Limit, Puzzle, just
 from rlvr_verifiers.rules.grids.arrow_maze import DIRECTIONS
 
@@ -36,6 +36,7 @@ class ArrowMazePuzzle(Puzzle):
                     self._claims[len(self.arrows)] = numbers[source] * board.width - distance
                     if distance:
                         self.continuing.append(len(self.arrows))
+        self._masks = {source: mask_of(variables) for source, variables in self.of_number.items()}
         super().__init__(lattice(1, len(self.arrows)))
 
     def limits(self, ignored: str = "") -> Iterator[Limit]:
@@ -50,10 +51,11 @@ class ArrowMazePuzzle(Puzzle):
 
     def promise(self, marked: int, blank: int) -> dict[int, float]:
         shares: dict[int, float] = {}
-        for source, variables in self.of_number.items():
-            missing = self.numbers[source] - sum([marked >> variable & 1 for variable in variables])
-            undecided = [variable for variable in variables if not (marked | blank) >> variable & 1]
-            shares.update(dict.fromkeys(undecided, missing / max(1, len(undecided))))
+        undecided = self.grid.mask & ~(marked | blank)
+        for source, mask in self._masks.items():
+            if places := (mask & undecided).bit_count():
+                missing = self.numbers[source] - (mask & marked).bit_count()
+                shares.update(dict.fromkeys(self.of_number[source], missing / places))
         return shares
 
     def hunches(self, marked: int, blank: int, undecided: Sequence[int]) -> dict[int, float]:

@@ -31,3 +31,23 @@ def connection(grid: Lattice, inside: int, outside: int) -> tuple[int, int]:
 
     visit(inside.bit_length() - 1, 1)
     return (BROKEN, BROKEN) if inside & ~reached else (needed, grid.mask & ~reached)
+
+
+def pinched(grid: Lattice, walls: int) -> int:
+    """Where one more wall would close a loop of walls that touch at their corners. The edge counts as one wall.
+
+    If no two walls share a side, these are the cells that the rest must pass through. `connection` is slower.
+    """
+    one, two, three, four = grid.slanted(walls)
+    linked = walls & (one | two | three | four | grid.edge)
+    cells, chain, edge = 0, walls & grid.edge, grid.edge
+    while linked:
+        before = -1
+        while chain != before:
+            before = chain
+            one, two, three, four = grid.slanted(chain)
+            chain |= (one | two | three | four) & linked
+        cells |= (one | two) & (three | four) | one & two | three & four | (one | two | three | four) & edge
+        linked &= ~chain
+        chain, edge = linked & -linked, 0
+    return cells & grid.mask & ~walls

@@ -3,14 +3,15 @@
 Generators play these many times for each problem, so a state is one integer. It has a bit for each literal that holds.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial, reduce
 from operator import or_
 
-from rlvr_generators.grids.lattice import cells_in
+from rlvr_generators.grids.lattice import cells_in, mask_of
 from rlvr_generators.grids.puzzle import Puzzle
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.pull import Pull
 from rlvr_generators.strategies.omission import omissions
 
 
@@ -35,6 +36,8 @@ class Player:
                 if limit[0] >> shift:
                     self._demands.append(limit)
         self.start = self._extended(0, given, presses_on=True) or 0
+        self._pull = Pull(self._limits_on)
+        self._last_unmet = (0, self._demands)
 
     def marked(self, state: int) -> list[int]:
         return cells_in(state & self.puzzle.grid.mask)
@@ -42,11 +45,17 @@ class Player:
     def undecided(self, state: int) -> int:
         return self.puzzle.grid.mask & ~(state | state >> self._shift)
 
-    def play(self, guess: "Guess", rng: Rng, presses_on: bool = False) -> int | None:
-        """The last state. It is None once a rule is broken, unless the player presses on."""
+    def mistakes(self, solution: Iterable[int]) -> int:
+        """The literals that contradict the marked cells of a solution."""
+        marked = mask_of(solution)
+        return self.puzzle.grid.mask ^ marked | marked << self._shift
+
+    def play(self, guess: "Guess", rng: Rng, presses_on: bool = False, fatal: int = 0) -> int | None:
+        """The last state. It is None once a `fatal` literal holds, or a rule is broken by one who does not press on."""
         state: int | None = self.start
         while state is not None and self.undecided(state):
-            state = self._extended(state, guess(self, state, rng), presses_on)
+            literals = guess(self, state, rng)
+            state = None if (state | literals) & fatal else self._extended(state, literals, presses_on)
         return state
 
     def any_cell(self, state: int, rng: Rng, odds: float = 0.5) -> int:
@@ -77,19 +86,29 @@ class Player:
 
     def by_promise(self, state: int, rng: Rng, sign: int, mark: bool, among: int = 0) -> int:
         promise = self.puzzle.promise(state & self._positive, state >> self._shift)
-        return self._bit(
-            _best({cell: sign * promise[cell] for cell in cells_in(among or self.undecided(state))}, rng), mark
-        )
+        cells = cells_in(among or self.undecided(state))
+        extreme = (max if sign > 0 else min)(map(promise.__getitem__, cells))
+        return self._bit(rng.choice([cell for cell in cells if promise[cell] == extreme]), mark)
 
     def by_hunch(self, state: int, rng: Rng) -> int:
         hunches = self.puzzle.hunches(state & self._positive, state >> self._shift, cells_in(self.undecided(state)))
-        literal = _best(hunches, rng)
+        literal = best(hunches, rng)
         return self._bit(abs(literal), literal > 0)
+
+    def by_pull(self, state: int, rng: Rng) -> int:
+        """Marks the cell that all the counts together favour most."""
+        free = (1 << 2 * self._shift) - 1 ^ (state | self._negated(state))
+        return 1 << best(self._pull.on(cells_in(self.undecided(state)), state, free), rng)
 
     def _tightest(self, state: int) -> list[int]:
         """Of the unmet rules, the open literals of those that have the fewest."""
-        not_denied = ~self._negated(state)
-        unmet = [mask & not_denied & ~state for mask, most in self._demands if (mask & not_denied).bit_count() > most]
+        before, demands = self._last_unmet
+        if before & ~state:  # Within one run, a rule that is met stays so.
+            demands = self._demands
+        not_denied = (1 << 2 * self._shift) - 1 ^ self._negated(state)
+        demands = [demand for demand in demands if (demand[0] & not_denied).bit_count() > demand[1]]
+        self._last_unmet, free = (state, demands), not_denied & ~state
+        unmet = [mask & free for mask, _ in demands]
         fewest = min(map(int.bit_count, filter(None, unmet)), default=None)
         return [places for places in unmet if places.bit_count() == fewest]
 
@@ -103,7 +122,7 @@ class Player:
         shift, positive, limits_on = self._shift, self._positive, self._limits_on
         while True:
             state |= new
-            free = ~(state | self._negated(state))
+            free = (1 << 2 * shift) - 1 ^ (state | self._negated(state))
             while new:
                 place = new.bit_length() - 1
                 new ^= 1 << place
@@ -123,9 +142,9 @@ class Player:
                 return state
 
 
-def _best(merits: Mapping[int, float], rng: Rng) -> int:
-    best = max(merits.values())
-    return rng.choice([option for option, merit in merits.items() if merit == best])
+def best(merits: Mapping[int, float], rng: Rng) -> int:
+    highest = max(merits.values())
+    return rng.choice([option for option, merit in merits.items() if merit == highest])
 
 
 Guess = Callable[[Player, int, Rng], int]
@@ -143,6 +162,7 @@ GUESSES: dict[str, Guess] = {
     "clear the cell with the highest {}": partial(Player.by_promise, sign=1, mark=False),
 }
 """Generators sift their problems against these."""
+BY_PULL: dict[str, Guess] = {"mark the cell that the counts favour most": Player.by_pull}
 _UNSIFTED: dict[str, Guess] = {
     "mark the last cell": Player.last_cell,
     "mark any cell": partial(Player.any_cell, odds=1),
@@ -151,11 +171,11 @@ _UNSIFTED: dict[str, Guess] = {
 """These show whether the sifting carries over to rules that it has not met."""
 
 
-def guessing_strategies(puzzle_type: type[Puzzle]) -> list[Strategy]:
+def guessing_strategies(puzzle_type: type[Puzzle], own_guesses: Mapping[str, Guess]) -> list[Strategy]:
     """Propagation alone and with each way to guess, and a full search with each kind of fact left out."""
     strategies = [Strategy("one rule at a time", "propagation", _without_guessing)]
     hunch: dict[str, Guess] = {puzzle_type.hunch_name: Player.by_hunch} if puzzle_type.hunch_name else {}
-    for name, guess in (GUESSES | hunch | _UNSIFTED).items():
+    for name, guess in {**GUESSES, **hunch, **own_guesses, **_UNSIFTED}.items():
         when_stuck = name.format(puzzle_type.promise_name)
         strategies.append(Strategy(f"one rule at a time, or else {when_stuck}", "greedy", partial(_guessing, guess)))
     return strategies + omissions(_ignoring, *puzzle_type.kinds)

@@ -1,11 +1,14 @@
 """The rules of Hitori, for its generator and its cheap strategies."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import pairwise
 
 from rlvr_generators.grids.lattice import Lattice, cells_in, mask_of
-from rlvr_generators.grids.puzzle import HINTS, Limit, Puzzle
-from rlvr_generators.strategies.grids.connection import connection
+from rlvr_generators.grids.puzzle import BROKEN, HINTS, Limit, Puzzle
+from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.connection import pinched
+from rlvr_generators.strategies.grids.guessing import Guess, Player, best
 from rlvr_generators.uniqueness import Rules
 
 
@@ -18,6 +21,7 @@ class HitoriPuzzle(Puzzle):
     def __init__(self, grid: Lattice, numbers: Mapping[int, int]) -> None:
         super().__init__(grid)
         self.numbers = numbers
+        self._deduced: dict[int, tuple[int, int]] = {}
         self.twins: dict[int, list[int]] = {}
         for line in grid.lines:
             holding: dict[int, list[int]] = {}
@@ -45,8 +49,11 @@ class HitoriPuzzle(Puzzle):
             self.grid.keep_connected(rules, -1)
 
     def deduce(self, marked: int, blank: int) -> tuple[int, int]:
-        needed, out_of_reach = connection(self.grid, blank, marked)
-        return out_of_reach, needed
+        if marked not in self._deduced:
+            rest = self.grid.mask & ~marked
+            is_connected = self.grid.first_part(rest) == rest
+            self._deduced[marked] = (0, pinched(self.grid, marked)) if is_connected else (BROKEN, BROKEN)
+        return self._deduced[marked]
 
     def habits(self) -> Iterator[Limit]:
         """A cell between twins is unshaded, and a pair of twins shades the rest of its number in the line."""
@@ -67,10 +74,39 @@ class HitoriPuzzle(Puzzle):
         """No further cell can be shaded in the solution, so few cells are far from a shaded one."""
         grid, open_cells, need = self.grid, mask_of(undecided), dict.fromkeys(undecided, 0.0)
         for cell in cells_in(grid.spread(open_cells) & ~grid.spread(marked)):
-            places = cells_in(grid.spread(1 << cell) & open_cells)
+            places = [near for near in (cell, *grid.sides[cell]) if near in need]
             for place in places:
                 need[place] += 1 / 4 ** len(places)
         return need
 
+    def crowding(self, among: int) -> dict[int, int]:
+        """How many more cells of a mask lie beside each one's most crowded twin than beside itself."""
+        sides, cells, twins = self.grid.side_masks, cells_in(among), self.twins
+        crowds = {cell: (sides[cell] & among).bit_count() for cell in cells}
+        return {cell: max([crowds.get(twin, 0) for twin in twins[cell]]) - crowds[cell] for cell in cells}
+
+    @cached_property
+    def crowding_at_first(self) -> dict[int, int]:
+        return self.crowding(mask_of(self.twins))
+
     def _no_needless_shading(self) -> Iterator[Limit]:
         return (([cell, *twins], len(twins)) for cell, twins in self.twins.items())
+
+
+def _less_crowded(player: Player, state: int, rng: Rng, every_sign: bool = False) -> int:
+    """A shaded cell has no other beside it, so of two twins it is likelier the one with fewer undecided neighbours."""
+    puzzle, undecided = player.puzzle, player.undecided(state)
+    assert isinstance(puzzle, HitoriPuzzle)
+    merits: dict[int, float] = dict(puzzle.crowding(undecided))
+    if every_sign:
+        weight = 4 * rng.random()
+        for cell, need in puzzle.hunches(state & puzzle.grid.mask, 0, list(merits)).items():
+            merits[cell] += weight * need + (1 + rng.random()) * puzzle.crowding_at_first[cell]
+    return 1 << best(merits, rng)
+
+
+by_every_sign: Guess = partial(_less_crowded, every_sign=True)
+LESS_CROWDED: dict[str, Guess] = {
+    "shade the less crowded of two twins": _less_crowded,
+    "shade the twin that is less crowded, and farther from shaded cells": by_every_sign,
+}

@@ -1,9 +1,11 @@
 """The rules of Light Up, for its generator and its cheap strategies."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby
 
-from rlvr_generators.grids.lattice import Lattice, mask_of
+from rlvr_generators.grids.lattice import Lattice, cells_in, mask_of
 from rlvr_generators.grids.puzzle import HINTS, Limit, Puzzle, at_least, just
 
 
@@ -37,9 +39,18 @@ class LightUpPuzzle(Puzzle):
                 yield from just(self.beside[wall], count)
 
     def promise(self, marked: int, blank: int) -> dict[int, float]:
-        masks = {cell: mask_of(seen) for cell, seen in self.sees.items()}
-        dark = mask_of(cell for cell, mask in masks.items() if not mask & marked)
-        return {cell: (mask & dark).bit_count() for cell, mask in masks.items()}
+        dark = self.grid.mask
+        for bulb in cells_in(marked):
+            dark &= ~self._sights[bulb]
+        return {cell: (self._sights[cell] & dark).bit_count() for cell in cells_in(self.grid.mask & ~(marked | blank))}
 
     def hunches(self, marked: int, blank: int, undecided: Sequence[int]) -> dict[int, float]:
-        return {-cell: -sum([near in self.beside for near in self.grid.sides[cell]]) for cell in undecided}
+        return {-cell: -self._walls_beside[cell] for cell in undecided}
+
+    @cached_property
+    def _sights(self) -> dict[int, int]:
+        return {cell: mask_of(seen) for cell, seen in self.sees.items()}
+
+    @cached_property
+    def _walls_beside(self) -> Counter[int]:
+        return Counter(chain(*self.beside.values()))

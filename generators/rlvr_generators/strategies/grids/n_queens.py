@@ -1,23 +1,25 @@
 """The rules of N queens, for its cheap strategies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, cached_property
 
 from rlvr_generators.grids.lattice import Lattice, cells_in
 from rlvr_generators.grids.puzzle import HINTS, Limit, Puzzle, just
-from rlvr_generators.strategies.grids.attacks import Attacks
+from rlvr_generators.strategies.grids.attacks import Attacks, attack_masks
 
 
 class NQueensPuzzle(Puzzle):
     kinds = (HINTS, "the blocked cells", "the rising diagonals", "the falling diagonals")
     promise_name = "count of cells left free"
 
-    def __init__(self, grid: Lattice, blocked: Sequence[int], given: Sequence[int]) -> None:
+    def __init__(self, grid: Lattice, board: str) -> None:
+        """The board has a character for each cell."""
         super().__init__(grid)
-        self.blocked, self.hints = blocked, given
+        self.board = board
+        self.hints = [cell for cell, entry in enumerate(board, 1) if entry == "Q"]
 
     def limits(self, ignored: str = "") -> Iterator[Limit]:
-        blocked = set() if ignored == "the blocked cells" else set(self.blocked)
+        blocked = {cell for cell, entry in enumerate(self.board, 1) if entry == "#" and ignored != "the blocked cells"}
         yield sorted(blocked), 0
         for line in self.grid.lines:
             yield from just([cell for cell in line if cell not in blocked], 1)
@@ -34,8 +36,13 @@ class NQueensPuzzle(Puzzle):
 
     @cached_property
     def _attacks(self) -> Attacks:
-        rising, falling = _diagonals(self.grid).values()
-        return Attacks(self.grid.line_masks, [*self.grid.lines, *rising, *falling])
+        return Attacks(self.grid.line_masks, _attacked_from(self.grid))
+
+
+@cache
+def _attacked_from(grid: Lattice) -> dict[int, int]:
+    rising, falling = _diagonals(grid).values()
+    return attack_masks([*grid.lines, *rising, *falling])
 
 
 @cache

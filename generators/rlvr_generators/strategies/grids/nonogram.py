@@ -18,6 +18,7 @@ class NonogramPuzzle(Puzzle):
         super().__init__(grid)
         self.clues = clues
         self._deduced: dict[tuple[int, int, int], tuple[int, int]] = {}
+        self._odds: dict[tuple[int, int, int], list[tuple[int, float]]] = {}
 
     def limits(self, ignored: str = "") -> Iterable[Limit]:
         return ()
@@ -49,10 +50,13 @@ class NonogramPuzzle(Puzzle):
     def promise(self, marked: int, blank: int) -> dict[int, float]:
         odds = dict.fromkeys(self.grid.cells, 1.0)
         for number, mask in enumerate(self.grid.line_masks):
-            if mask & ~(marked | blank):
-                fitting, undecided = self._fitting(number, marked, blank)
-                for cell, having in undecided if fitting else ():
-                    odds[cell] *= (fitting & having).bit_count() / max(1, (fitting & ~having).bit_count())
+            known = (number, marked & mask, blank & mask)
+            if known not in self._odds:
+                fitting, undecided = self._fitting(*known)
+                counts = [(cell, (fitting & having).bit_count()) for cell, having in undecided if fitting]
+                self._odds[known] = [(cell, count / max(1, fitting.bit_count() - count)) for cell, count in counts]
+            for cell, line_odds in self._odds[known]:
+                odds[cell] *= line_odds
         return odds
 
     def hunches(self, marked: int, blank: int, undecided: Sequence[int]) -> dict[int, float]:

@@ -102,21 +102,26 @@ class SlantPuzzle(Puzzle):
         return self.grid.drawn(dict.fromkeys(cells, "U"), "D")
 
     def _loops(self, solution: Sequence[int]) -> list[Clause]:
-        """A clause against the first loop that the diagonals close."""
-        corners = ends(self.grid)
-        # For each corner, its tree and the diagonals that lead from it to that tree's root, as a mask of cells.
-        tree = [[corner] for corner in range(len(touching(self.grid)) + 1)]
-        way = [0] * len(tree)
+        """A loop cuts the corners inside it off from the edge, so the clause asks for a diagonal that leads out."""
+        corners, width, ends_of = lattice(self.grid.width + 1), self.grid.width + 1, ends(self.grid)
+        # A diagonal has the bit of its upper end.
+        rising = falling = 0
         for literal in solution[: len(self.grid.cells)]:
-            one, other = corners[literal]
-            link = way[one] ^ way[other] ^ 1 << abs(literal)
-            larger, smaller = tree[one], tree[other]
-            if larger is smaller:
-                return [[-solution[cell - 1] for cell in cells_in(link)]]
-            if len(larger) < len(smaller):
-                larger, smaller = smaller, larger
-            larger += smaller
-            for corner in smaller:
-                tree[corner] = larger
-                way[corner] ^= link
-        return []
+            if literal > 0:
+                rising |= 1 << ends_of[literal][0]
+            else:
+                falling |= 1 << ends_of[literal][0]
+
+        def joined_to(reached: int) -> int:
+            before = 0
+            while reached != before:
+                before = reached
+                reached |= (reached & rising) << width - 1 | (reached & falling) << width + 1
+                reached |= reached >> width - 1 & rising | reached >> width + 1 & falling
+            return reached
+
+        if not (cut_off := corners.mask ^ joined_to(corners.edge)):
+            return []
+        inside = cells_in(joined_to(cut_off & -cut_off))
+        ways = [literal for corner in inside for literal in touching(self.grid)[corner]]
+        return [[literal for literal in ways if ways.count(literal) == 1]]

@@ -7,7 +7,7 @@ from itertools import combinations
 from rlvr_generators.grids.lattice import mask_of
 from rlvr_generators.grids.puzzle import Limit, just
 from rlvr_generators.grids.regions import RegionPuzzle
-from rlvr_generators.strategies.grids.attacks import Attacks
+from rlvr_generators.strategies.grids.attacks import Attacks, attack_masks
 
 
 class StarBattlePuzzle(RegionPuzzle):
@@ -47,4 +47,4 @@ class StarBattlePuzzle(RegionPuzzle):
     @cached_property
     def _attacks(self) -> Attacks:
         groups = [*self.grid.lines, *self.regions]
-        return Attacks([mask_of(group) for group in groups], [*groups, *self.grid.blocks])
+        return Attacks([mask_of(group) for group in groups], attack_masks([*groups, *self.grid.blocks]))
