@@ -32,7 +32,7 @@ class WebOfLies(Task):
     measure_name = "people named inside the statements"
     partial_credit = "the share of right roles, above chance and, where cases must be tried, above a lucky guess"
     levels = LevelTable(
-        people=(6, 7, 20, 24, 29, 48, 52, 56, 60, 64),
+        people=(6, 7, 20, 24, 29, 52, 55, 58, 61, 64),
         asked=(2, 3, 7, 7, 8, 12, 12, 12, 14, 14),
         group=(2, 2, 3, 3, 3, 5, 5, 5, 5, 5),
         known=(1, 1, 4, 4, 4, 5, 5, 5, 5, 5),
@@ -61,7 +61,9 @@ class WebOfLies(Task):
         for _ in range(_TRIES):
             honest, statements, asked = woven(rng, self.people, self.known, self.supposed, self.asked, self.group)
             web = Web(PEOPLE[: self.people], dict(enumerate(honest[: self.known])), statements, asked)
-            if self.supposed < SUPPOSED_TO_RESIST_GUESSES or not Guesser(network(web), rng).may_find(honest):
+            if self.supposed < SUPPOSED_TO_RESIST_GUESSES:
+                break
+            if not Guesser(network(web), rng).may_find(honest, odds=2 ** (self.supposed // 3)):
                 break
         identity = (self.people, list(web.known.items()), sorted(statements), asked)
         words = wording_rng(identity)

@@ -18,7 +18,7 @@ _ONE_PERSON = "one person"
 _DEEP_COUNTS = (*_COUNTS, *["exactly"] * 4)
 """A bound hints at the roles of its group, which guides a guess. An exact count hardly does."""
 SUPPOSED_TO_RESIST_GUESSES = 3
-_PICKY_TRIES = 200
+_PICKY_TRIES = 40
 
 
 class _Loom:
@@ -68,16 +68,18 @@ class _Loom:
         while cases.bit_count() > 1:
             is_picky = misses < _PICKY_TRIES and len(early) > most
             size = most if is_picky else self.rng.between(1, most)
-            speaker, *about = self.rng.sample(early if is_picky else range(people), 1 + size)
-            statement = _statement(self.rng, speaker, about, self.rng.choice(self.counts))
+            candidates = self.rng.shuffled(early if is_picky else range(people))
+            statement = _statement(self.rng, 0, candidates[:size], self.rng.choice(self.counts))
+            true_in, count = self.true_in(statement), cases.bit_count()
             misses += 1
-            if statement.holds(sum(map(self.is_honest, about))) != self.is_honest(speaker):
-                continue
-            left = cases & ~(self.honest_in[speaker] ^ self.true_in(statement))
-            halves = 0.4 <= left.bit_count() / cases.bit_count() <= 0.67
-            if halves if is_picky else left != cases:
-                closing.append(statement)
-                cases, misses = left, 0
+            for speaker in candidates[size:]:
+                if self.is_honest(speaker) != true_in >> self.world & 1:
+                    continue
+                left = cases & ~(self.honest_in[speaker] ^ true_in)
+                if 0.4 <= left.bit_count() / count <= 0.67 if is_picky else left != cases:
+                    closing.append(statement._replace(speaker=speaker))
+                    cases, misses = left, 0
+                    break
         return closing
 
 

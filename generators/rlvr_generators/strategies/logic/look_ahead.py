@@ -11,7 +11,6 @@ from rlvr_generators.strategies.propagation import Network, values_in
 
 Facts = TypeVar("Facts")
 Masks = list[int]
-_ODDS = 4
 
 
 class Guesser:
@@ -32,10 +31,10 @@ class Guesser:
                 self._network.assign(masks, variable, self._rng.choice(values_in(masks[variable])))
         return [mask.bit_length() - 1 for mask in masks]
 
-    def may_find(self, solution: Sequence[int]) -> bool:
-        """Whether it finds the only solution by always settling the most, or the least, or with a little luck."""
+    def may_find(self, solution: Sequence[int], odds: int = 4) -> bool:
+        """Whether it finds the only solution by always settling the most, or the least, or at better `odds`."""
         masks, paths, by_most, by_least = self._network.propagated(), 1, True, True
-        while paths < _ODDS or by_most or by_least:
+        while paths < odds or by_most or by_least:
             if (variable := self._next_variable(masks)) is None:
                 return True
             outcomes = self._outcomes(masks, variable)
