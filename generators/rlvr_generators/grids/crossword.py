@@ -31,7 +31,6 @@ _SEARCHES_WITH_REPEATS = 4
 _SLOTS_SEARCHED = 60
 """A small grid gets more searches, until they have filled so many slots, since it avoids repeats by luck more often."""
 _SPLITS = 60
-_GREEDY_RUNS = 3
 _PATIENCE = 80
 """After so many tries, any crossword will do. In a tiny grid, the rule against repeats cannot matter."""
 _FEWEST_FOR_TAKING_BACK = 14
@@ -47,10 +46,10 @@ class Crossword(Task):
     example = "word, word, ..."
     measure_name = "slots"
     levels = LevelTable(
-        slots=(2, 3, 6, 7, 8, 16, 18, 20, 22, 26),
-        spares=(1, 2, 11, 12, 14, 14, 15, 16, 17, 18),
+        slots=(2, 3, 6, 7, 8, 19, 21, 23, 25, 27),
+        spares=(1, 2, 11, 12, 14, 18, 19, 20, 21, 22),
         interlocked=lambda level: level >= 2,
-        odds=(1, 1, 1, 1, 1, 6, 6, 7, 8, 12),
+        odds=(1, 1, 1, 1, 1, 9, 9, 10, 12, 17),
     )
 
     slots: int = knob("words in the grid", low=2, high=40)
@@ -117,15 +116,15 @@ class Crossword(Task):
         if self.odds > 1:
             whole = network(facts)
             start = whole.propagated()
-            is_large = self.slots >= _FEWEST_FOR_TAKING_BACK
-            runs = (taking_back(whole, start, rng) if is_large else whole.guessed(rng, start) for _ in range(self.odds))
-            if any(map(is_right, runs)):
-                return False
+            if self.slots >= _FEWEST_FOR_TAKING_BACK:
+                # What withstands this seldom falls to the weaker rules below.
+                return not any(is_right(taking_back(whole, start, rng)) for _ in range(self.odds))
             if any(is_right(surest_first(facts, whole, start, reach)) for reach in REACHES):
                 return False
-            greedy = (by_weights([rng.below(3), rng.below(3) * 4], rng) for _ in range(_GREEDY_RUNS))
-            if any(is_right(filled(facts, whole, start, choose)) for choose in greedy):
-                return False
+            for _ in range(self.odds):
+                greedy = by_weights([rng.below(3), rng.below(3) * 4], rng)
+                if is_right(filled(facts, whole, start, greedy)) or is_right(whole.guessed(rng, start)):
+                    return False
         if not self.interlocked:
             return True
         repeating = network(facts, REPEATS)

@@ -56,7 +56,9 @@ class Futoshiki(Task):
 
     def generate(self, rng: Rng) -> Draft:
         size, shape = self.size, square(self.size)
-        facts, solution, floor = deep_puzzle(self._puzzle, network, self.odds, _CELLS_TRIED // size**2, rng)
+        facts, solution, floor = deep_puzzle(
+            self._puzzle, network, self.odds, _CELLS_TRIED // size**2, rng, counts_fillings=True
+        )
         _, puzzle, signs = facts
         lines = (" < ".join(f"r{cell // size + 1}c{cell % size + 1}" for cell in sign) for sign in signs)
         return Draft(

@@ -55,8 +55,8 @@ def deep_puzzle(
         odds: Guesses that are never undone should find the solution only once in so many runs.
         tries: It bounds the time of an unlucky draw.
         rng: The source of randomness.
-        counts_fillings: Guesses by the count of each line's fillings must fail too. Small grids need this, and in
-            large ones it is slow.
+        counts_fillings: Guesses by the count of each line's fillings must fail too. It costs time, so it is for the
+            puzzles that they would often win.
     """
     if odds == 1:
         return *draw(rng), 0.0

@@ -46,7 +46,7 @@ class Skyscraper(Task):
         size=(4, 4, 6, 7, 7, 8, 8, 9, 9, 10),
         given_percent=(55, 20, 0, 0, 0, 0, 0, 0, 0, 0),
         hidden_percent=(0, 0, 67, 72, 58, 75, 63, 78, 67, 80),
-        odds=(1, 1, 1, 1, 1, 6, 7, 8, 9, 12),
+        odds=(1, 1, 1, 1, 1, 6, 7, 8, 10, 15),
     )
 
     clue: ClassVar[str] = "how many buildings are visible"

@@ -33,9 +33,9 @@ class Sudoku(Task):
     partial_credit = PARTIAL_CREDIT
     levels = LevelTable(
         size=(4, 4, 6, 9, 9, 12, 12, 12, 16, 16),
-        blanks=(4, 9, 25, 45, 53, 92, 94, 96, 151, 154),
+        blanks=(4, 9, 25, 45, 53, 92, 94, 96, 147, 151),
         hard=lambda level: level >= 5,
-        odds=(1, 1, 1, 1, 1, 6, 6, 6, 8, 12),
+        odds=(1, 1, 1, 1, 1, 8, 8, 8, 10, 14),
     )
 
     size: int = knob("rows and columns", choices=tuple(_BOXES))
