@@ -22,7 +22,7 @@ class Nurikabe(UniqueTask, ShadingTask):
     puzzle_type = NurikabePuzzle
     strong_guesses = (Player.looking_ahead,) * 2
     levels = LevelTable(
-        size=(4, 4, 5, 6, 6, 8, 9, 10, 11, 12),
+        size=(4, 4, 5, 6, 6, 7, 8, 9, 10, 11),
         largest=(2, 4, 4, 3, 5, 4, 4, 4, 4, 4),
         foiled_guessers=(0, 0, 0, 0, 1, 10, 10, 10, 12, 14),
         rival_solutions=(0, 0, 4, 4, 4, 4, 4, 5, 6, 10),

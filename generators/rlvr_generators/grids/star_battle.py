@@ -24,10 +24,10 @@ class StarBattle(UniqueTask, MarkingTask):
     marked = "holds a star"
     measure_name = "bits of choice in the regions"
     puzzle_type = StarBattlePuzzle
-    patience = 40
+    patience = 24
     strong_guesses = (Player.looking_ahead,) * 3
     levels = LevelTable(
-        size=(5, 6, 7, 8, 9, 11, 12, 13, 14, 15),
+        size=range(5, 15),
         foiled_guessers=(0, 0, 0, 0, 2, 10, 10, 10, 10, 10),
         rival_solutions=(0, 0, 6, 6, 6, 6, 6, 8, 10, 14),
     )
