@@ -15,6 +15,7 @@ from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 
 _WIDE_RANGE = 16
 """Narrower ranges hold too few games to fill three splits, unless each place on the number line counts as another."""
+_MOST_SPARE_IF_STRICT = 15
 _NO_GAMBLES = (
     " Leave nothing to luck: a wrong guess loses at once if either reply to it would leave too many numbers for you "
     "to be sure of winning in the turns left."
@@ -49,8 +50,9 @@ class GuessNumber(Task):
 
     def generate(self, rng: Rng) -> Draft:
         most = 2**self.turns - 1
-        # A range that nearly fills the turns leaves a strict game little room for uneven cuts.
-        count = rng.between(most - most // (16 if self.strict else 4), most)
+        # A range that all but fills the turns leaves a strict game no room for uneven or rounded cuts.
+        spare = min(most // 16, _MOST_SPARE_IF_STRICT) if self.strict else most // 4
+        count = rng.between(most - spare, most)
         low = rng.between(1, 999 + count)
         high, secret = low + count - 1, low + rng.below(count)
         turns = self.max_turns or self.turns

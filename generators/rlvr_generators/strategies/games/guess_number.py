@@ -15,6 +15,15 @@ def _lopsided(percent: int, low: int, high: int) -> int:
     return low + (high - low + 1) * percent // 100
 
 
+def _rounded_step(digits: int, low: int, high: int, rng: Rng) -> int:
+    step = (high - low) // 2
+    return low + round(step, min(0, digits - len(str(step))))
+
+
+def _rounded_middle(low: int, high: int, rng: Rng) -> int:
+    return round((low + high) // 2, -1 if high - low > 40 else 0)
+
+
 def _narrowing(guess_in: Callable[[int, int, Rng], int], bounds: Range, rng: Rng) -> Moves:
     low, high = bounds
     while True:
@@ -44,6 +53,10 @@ def strategies() -> list[Strategy]:
         "45% of the way up": lambda low, high, _: _lopsided(45, low, high),
         "anywhere in the middle fifth": lambda low, high, rng: _lopsided(rng.between(40, 60), low, high),
         "two thirds of the way up": lambda low, high, _: _lopsided(67, low, high),
+        "half of the range, to two digits": partial(_rounded_step, 2),
+        "half of the range, to three digits": partial(_rounded_step, 3),
+        "the middle, to the nearest ten": _rounded_middle,
+        "one above the middle": lambda low, high, _: min(high, (low + high) // 2 + 1),
     }
     kinds = ("the replies that say higher", "the replies that say lower", "all but the last reply")
     return [
