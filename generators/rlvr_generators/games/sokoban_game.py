@@ -23,7 +23,10 @@ class SokobanGame(Sokoban):
     split_namespace = "rlvr/Sokoban"
 
     max_turns: int | None = knob(
-        "turns allowed; unset, 8 and 2 for each push, or with rivals 2 and 1 a box", low=1, high=10_000, default=None
+        "turns allowed; unset, 8 and 2 for each push, or with rivals 2 and 1 a box, up to 8",
+        low=1,
+        high=10_000,
+        default=None,
     )
 
     def strategies(self) -> Sequence[Strategy]:
@@ -33,7 +36,8 @@ class SokobanGame(Sokoban):
         puzzle = super().generate(rng)
         assert isinstance(puzzle.verifier, SokobanChecker)
         # With many turns, a player could restart until one of the greedy plans happens to work.
-        rows, turns = puzzle.verifier.rows, self.max_turns or (2 + self.boxes if self.rivals else 8 + 2 * self.pushes)
+        usual = min(8, 2 + self.boxes) if self.rivals else 8 + 2 * self.pushes
+        rows, turns = puzzle.verifier.rows, self.max_turns or usual
         return replace(
             puzzle,
             question=(

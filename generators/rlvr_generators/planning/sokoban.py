@@ -29,10 +29,10 @@ class Sokoban(Task):
     measure_name = "pushes that any plan needs, at least"
     partial_credit = "the share of boxes brought onto targets, halved by an illegal move, above what greedy plans earn"
     levels = LevelTable(
-        size=(6, 6, 7, 7, 8, 9, 10, 10, 11, 11),
-        boxes=(1, 1, 3, 3, 4, 7, 8, 9, 10, 11),
-        pushes=(1, 2, 6, 7, 9, 13, 17, 20, 23, 27),
-        rivals=(0, 0, 0, 1, 2, 8, 6, 5, 5, 5),
+        size=(6, 6, 7, 7, 8, 9, 10, 11, 11, 12),
+        boxes=(1, 1, 3, 3, 4, 7, 9, 11, 12, 14),
+        pushes=(1, 2, 6, 7, 9, 13, 16, 19, 22, 25),
+        rivals=(0, 0, 0, 1, 2, 10, 7, 6, 5, 6),
     )
 
     size: int = knob("rows and columns, with the outer wall", low=6, high=20)
@@ -89,9 +89,10 @@ class Sokoban(Task):
     def _warehouse(self, rng: Rng) -> tuple[Warehouse, float]:
         """The one that holds out longest against the rivals, and the credit that the better ones among them earn."""
         detours, tried = self.pushes if self.rivals > 2 else 0, []
+        scattered = 0 < detours <= 2 * self.boxes
         # Large puzzles are slow to try, so fewer are.
         for _ in range(min(100, 2_000 // self.boxes**2)):
-            warehouses = (Warehouse(rng, self.size, self.boxes) for _ in self.attempts(2_000))
+            warehouses = (Warehouse(rng, self.size, self.boxes, scattered) for _ in self.attempts(2_000))
             warehouse = next(each for each in warehouses if each.scramble(rng, self.pushes, detours))
             if not self.rivals:
                 return warehouse, 0.0

@@ -10,16 +10,19 @@ from rlvr_generators.rng import Rng
 from rlvr_verifiers.rules.planning.board import WALL
 from rlvr_verifiers.rules.planning.sokoban import BOX, EMPTY, PLAYER
 
+_MOST_TAKEN_BACK = 6
+
 
 class Warehouse:
-    def __init__(self, rng: Rng, size: int, boxes: int) -> None:
+    def __init__(self, rng: Rng, size: int, boxes: int, scattered: bool) -> None:
         self.size = size
         self.steps = (-size, size, -1, 1)
         inside = _inside(size)
-        # Targets lie close together, so boxes travel far and get in each other's way.
+        # Targets that lie close together make boxes travel far. Scattered ones, among more walls, close passages.
         around = sorted(inside, key=_distances(size)[rng.choice(inside)].__getitem__)
-        self.targets = rng.sample(around[: 3 * boxes + 2], boxes)
-        self.player, *walls = rng.sample([cell for cell in inside if cell not in self.targets], 1 + len(inside) // 7)
+        self.targets = rng.sample(around[: 5 * boxes if scattered else 3 * boxes + 2], boxes)
+        wall_count = len(inside) // (6 if scattered else 7)
+        self.player, *walls = rng.sample([cell for cell in inside if cell not in self.targets], 1 + wall_count)
         self.boxes = list(self.targets)
         self.floor = bits(inside) ^ bits(walls)
         self.free = self.floor ^ bits(self.boxes)
@@ -30,10 +33,11 @@ class Warehouse:
     def scramble(self, rng: Rng, pushes: int, detours: int = 0) -> bool:
         """Pull boxes until none is on a target and any plan needs `pushes` pushes. False if that fails.
 
-        It makes at least `detours` pulls more than that, which tangle the boxes further.
+        It makes at least `detours` pulls more than that, which tangle the boxes further. So long a run nearly always
+        shuts the player in somewhere, and then its last pulls are taken back.
         """
         last_moved = None
-        for _ in range(2 * pushes + detours + 2 * len(self.boxes)):
+        for _ in range(2 * (pushes + detours + len(self.boxes))):
             within = reach(self.size, self.player, self.free)[-1]
             options, weights = [], []
             for index, box in enumerate(self.boxes):
@@ -44,12 +48,16 @@ class Warehouse:
                         # Away from the targets, and on with the same box, which keeps the plan short.
                         weights.append((1, 6, 40)[gain + 1] * (4 if index == last_moved else 1))
             if not options:
-                return False
+                if not detours or len(self.pushes) < _MOST_TAKEN_BACK:
+                    return False
+                for _ in range(rng.between(1, _MOST_TAKEN_BACK)):
+                    box, step = self.pushes.pop()
+                    self._move(self.boxes.index(box), step, player=box)
+                continue
             last_moved, step = rng.weighted(options, weights)
             box = self.boxes[last_moved]
             self.pushes.append((box + step, -step))
-            self.boxes[last_moved], self.player = box + step, box + 2 * step
-            self.free ^= 1 << box | 1 << box + step
+            self._move(last_moved, step, player=box + 2 * step)
             enough = len(self.pushes) >= pushes + detours and all(self._to_target[box] for box in self.boxes)
             if enough and self.fewest_pushes() >= pushes:
                 within = reach(self.size, self.player, self.free)[-1]
@@ -80,6 +88,11 @@ class Warehouse:
             ]
         )
         return [cells[start : start + self.size] for start in range(0, len(cells), self.size)]
+
+    def _move(self, index: int, step: int, player: int) -> None:
+        box = self.boxes[index]
+        self.boxes[index], self.player = box + step, player
+        self.free ^= 1 << box | 1 << box + step
 
     def _reachable(self) -> int:
         """Floor that the player could never reach counts as wall."""

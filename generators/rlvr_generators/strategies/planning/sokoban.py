@@ -78,11 +78,9 @@ def by_pairing(room: Room, choose: Choose) -> list[Push]:
         if not trades:
             break
         least = min(trades.values())[0]
-        options = {}
-        for (box, step), (change, _) in trades.items():
-            if change == least:
-                within = reach(room.size, box, room.floor & ~room.boxes ^ (1 << box | 1 << box + step))[-1]
-                options[box, step] = (within.bit_count(), way_of[box][box])
+        options = {push: (0, way_of[push[0]][push[0]]) for push, (change, _) in trades.items() if change == least}
+        if len(options) > 1:
+            options = {push: (_freedom(room.after(*push)), left) for push, (_, left) in options.items()}
         box, step = choose(options)
         partner = trades[box, step][1]
         way_of[box], way_of[partner] = way_of[partner], way_of[box]
@@ -91,6 +89,10 @@ def by_pairing(room: Room, choose: Choose) -> list[Push]:
         room, patience = room.after(box, step), patience - (least >= 0)
         seen.add(room.boxes)
     return pushes
+
+
+def _freedom(room: Room) -> int:
+    return reach(room.size, room.player, room.floor & ~room.boxes)[-1].bit_count()
 
 
 def _is_jammed(room: Room, boxes: int, cell: int) -> bool:
@@ -106,15 +108,18 @@ def _ways_to(size: int, floor: int, target: int) -> list[int]:
 
 
 _RIVALS: list[tuple[Planner, tuple[int, int]]] = [
-    (by_pairing, (0, -1)),
     (box_by_box, (1, 0)),
-    (by_pairing, (1, 0)),
-    (by_pairing, (0, 1)),
-    (by_pairing, (1, -4)),
     (box_by_box, (1, 16)),
+    (by_pairing, (1, -4)),
+    (by_pairing, (0, -1)),
+    (by_pairing, (1, 0)),
+    (box_by_box, (0, 1)),
     (by_pairing, (0, 0)),
+    (box_by_box, (0, 0)),
+    (by_pairing, (0, 1)),
+    (by_pairing, (1, 4)),
 ]
-"""Planners with the weights of their features. They break ties at random, so that a second run differs."""
+"""Planners with their features' weights, the likeliest to win first. Ties fall at random, so a second run differs."""
 
 
 def cheap_credits(room: Room, rng: Rng, rounds: int) -> Iterator[float]:
