@@ -1,18 +1,18 @@
 """Search, backwards from the target, for steps that lead to it from a named shape and that need every word."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.vision import shapes as cheap
+from rlvr_generators.vision.drawing import COLORS
 from rlvr_generators.vision.endings import ending
 from rlvr_generators.vision.layouts import Layout, Look, Scene
-from rlvr_generators.vision.scenes import DIRECTIONS, Step
+from rlvr_generators.vision.scenes import DIRECTIONS, SIDEWAYS, UPRIGHT, Step
 
 _VISITS_A_STEP = 6
 """A search gives up on its scene after this many partial chains for each step that is wanted."""
-_DEALS = 3
+_DEALS = 16
 """An ending takes long to find, so it is tried with several deals of the looks within its group."""
 _CROWDED = 3
 """With more places than this that lead to one shape, there is seldom a description that fits only one of them."""
@@ -45,10 +45,10 @@ class Describer:
         if not (end := ending(layout, len(inside), rank, rng)):
             return None
         step = Step(inside[0][part], end.direction)
+        rivals = set(layout.sources(end.direction, end.target, end.group)) - {end.start}
         for _ in range(_DEALS):
             members, others = rng.shuffled(inside), outside.copy()
             scene = Scene(layout, [(members if at in end.group else others).pop() for at in range(len(looks))])
-            rivals = set(scene.sources(step, end.target)) - {end.start}
             for found in cls(scene, named, length, True, rng)._extended([end.start, end.target], [step], rivals):
                 return found
         return None
@@ -70,8 +70,8 @@ class Describer:
             return
         names = [name for name in scene.looks[chain[0]] if rivals.isdisjoint(scene.groups[name])]
         self._visits_left -= bool(names)
-        for name, relation in self._rng.shuffled(product(names, self._relations)):
-            sources = scene.sources(step := Step(name, relation), chain[0])
+        for step in self._rng.shuffled(self._steps_before(steps, names)):
+            sources = scene.sources(step, chain[0])
             if self._is_strict and len(sources) > _CROWDED:
                 continue
             for start in self._rng.shuffled(sources):
@@ -82,6 +82,17 @@ class Describer:
                         continue  # The new step would be needless.
                     others = set(sources) - {start} if self._is_strict else set()
                     yield from self._extended([start, *chain], [step, *steps], others)
+
+    def _steps_before(self, steps: list[Step], names: list[str]) -> list[Step]:
+        """The first step of a strict description brings the kinds of word that the later ones lack."""
+        relations: Sequence[str] = self._relations
+        if self._is_strict and len(steps) + 1 == self._length:
+            if len(are_colors := {group in COLORS for group, _ in steps}) == 1:
+                names = [name for name in names if (name in COLORS) not in are_colors]
+            for axis in (SIDEWAYS, UPRIGHT):
+                if not any(relation in axis for _, relation in steps):
+                    relations = axis
+        return [Step(name, relation) for name in names for relation in relations]
 
     def _is_passed_over(self, place: int, step: Step, start: int, target: int) -> bool:
         """Such a place must keep its look, or the target's rank would fall."""
@@ -99,11 +110,13 @@ class Describer:
             return False
         # If the steps led most look-alikes of the first shape off the picture, they would give that shape away.
         alike = [scene.groups[name] for name in self._named]
-        return all(4 * sum(scene.followed(at, steps) is None for at in group) <= len(group) for group in alike)
+        return all(3 * sum(scene.followed(at, steps) is None for at in group) <= len(group) for group in alike)
 
 
 def _misread(steps: list[Step]) -> Iterator[list[Step]]:
-    yield from (misread(steps) for misread in cheap.MISREADINGS.values())
+    misreadings = (misread(steps) for misread in cheap.MISREADINGS.values())
+    # A lone step cannot have every kind of word.
+    yield from (misread for misread in misreadings if len(steps) > 1 or misread != steps)
     yield from (steps[:skipped] + steps[skipped + 1 :] for skipped in range(len(steps)))
     if len(steps) > 2:
         yield steps[-1:]

@@ -8,7 +8,7 @@ from rlvr_generators.vision.drawing import SIDE
 from rlvr_generators.vision.layouts import Layout, is_clearly_less
 from rlvr_generators.vision.scenes import DIRECTIONS
 
-_PLENTY = 10
+_PLENTY = 12
 """So many shapes of the group on the stated side are enough to make a guess among them poor."""
 _STARTS = 10
 _NEIGHBOURS = 6
@@ -48,7 +48,8 @@ def ending(layout: Layout, size: int, rank: int, rng: Rng) -> Ending | None:
             if 1 + rank + len(free) < size:
                 break
             nearer = [at for at in behind if distance[at] < reach]
-            if _sources(layout, direction, target, {start, *nearer, *free}) > (most := rng.between(2, _MOST_SOURCES)):
+            most = rng.between(2, _MOST_SOURCES)
+            if len(layout.sources(direction, target, {start, *nearer, *free})) > most:
                 continue
             passed = rng.sample(nearer, rank - 1)
             # The group has a gap before the target. Neighbours keep the target from catching every step across it.
@@ -58,13 +59,9 @@ def ending(layout: Layout, size: int, rank: int, rng: Rng) -> Ending | None:
             for pool, wanted in ((beyond, others_ahead - len(group.intersection(beyond))), (free, size)):
                 group.update(rng.sample([at for at in pool if at not in group], max(0, min(wanted, size - len(group)))))
             end = Ending(start, direction, target, group)
-            if _sources(layout, direction, target, group) <= most and not _stands_out(layout, end, rng):
+            if len(layout.sources(direction, target, group)) <= most and not _stands_out(layout, end, rng):
                 return end
     return None
-
-
-def _sources(layout: Layout, direction: str, target: int, group: set[int]) -> int:
-    return sum([group.isdisjoint(preferred) for _, preferred in layout.approaches(target, direction)])
 
 
 def _stands_out(layout: Layout, end: Ending, rng: Rng) -> bool:

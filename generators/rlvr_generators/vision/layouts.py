@@ -45,6 +45,10 @@ class Layout(dict[tuple[int, str], list[int]]):
             ]
         return self._approaches[target, relation]
 
+    def sources(self, relation: str, target: int, group: set[int]) -> list[int]:
+        """The places from which the relation leads to the target, of all in the group."""
+        return [at for at, preferred in self.approaches(target, relation) if group.isdisjoint(preferred)]
+
     def starts(self, ahead: int, behind: int) -> list[tuple[int, str, list[int]]]:
         """Each place and direction with so many places on both sides, and those plainly behind it, nearest first."""
         if (ahead, behind) not in self._starts:
@@ -93,8 +97,7 @@ class Scene:
 
     def sources(self, step: Step, target: int) -> list[int]:
         """The places from which the step leads to the target."""
-        is_free_of = self.groups[step.group].isdisjoint
-        return [at for at, preferred in self.layout.approaches(target, step.relation) if is_free_of(preferred)]
+        return self.layout.sources(step.relation, target, self.groups[step.group])
 
     def is_clear(self, start: int, step: Step, target: int) -> bool:
         """Whether the target has a rival in the step, and the eye can choose between them without measuring."""

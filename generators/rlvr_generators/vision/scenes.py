@@ -10,6 +10,7 @@ GAP = 6
 ANY = "shape"
 """The group that holds every shape."""
 DIRECTIONS = {"to the left of": (0, -1), "to the right of": (0, 1), "above": (1, -1), "below": (1, 1)}
+SIDEWAYS, UPRIGHT = ("to the left of", "to the right of"), ("above", "below")
 
 
 class Shape(NamedTuple):

@@ -20,10 +20,9 @@ from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 
 _CROWD = 12
 """From this many shapes, there are enough for every word of the description to matter."""
-_SCENES_OF_A_LAYOUT = 200
-_SCENES_OF_A_RANK = 40
-_LAST_RANK = 9
-"""The target's rank in its group, by distance from the shape before. Later ones can seldom be arranged."""
+_SCENES_OF_A_LAYOUT = 40
+_SCENES_OF_THE_FIRST_RANK = 800
+"""Low ranks are far easier to arrange, and would prevail if a search gave up its rank sooner."""
 _TRIES = 1_500
 """Scenes drawn in search of such a description. Some knobs allow none."""
 
@@ -38,9 +37,9 @@ class ShapeGrounding(Task):
     partial_credit = "the intersection over union"
     deliberate_distractors = "the shapes that the description does not lead through"
     image_size = (SIDE, SIDE)
-    levels = LevelTable(shapes=(2, 5, 20, 22, 24, 25, 27, 30, 34, 40), relations=(0, 0, 2, 2, 2, 3, 3, 4, 5, 6))
+    levels = LevelTable(shapes=(2, 5, 20, 22, 24, 25, 28, 33, 40, 52), relations=(0, 0, 2, 2, 2, 3, 3, 4, 5, 6))
 
-    shapes: int = knob("shapes in the picture", low=2, high=40)
+    shapes: int = knob("shapes in the picture", low=2, high=52)
     relations: int = knob("steps from the shape that is named to the one that is asked for", low=0, high=8)
     iou: float = knob("the intersection over union that counts as correct", low=0.3, high=0.95, default=0.5)
 
@@ -87,13 +86,14 @@ class ShapeGrounding(Task):
     def _described_scene(self, rng: Rng) -> tuple[list[Shape], list[Shape], list[Step]]:
         """The shapes, those that the description leads through, and its steps."""
         is_crowded = self.shapes >= max(_CROWD, 4 * self.relations) and self.relations > 0
-        ranks = range(max(2, self.shapes // 12), max(2, min(_LAST_RANK, self.shapes // 3)) + 1)
+        # Of the target in its group, by distance from the shape before. Later ones can seldom be arranged.
+        ranks = range(2, max(2, min(self.shapes // 3, 4 + self.shapes // 6)) + 1)
+        rank = rng.choice(ranks)
         for attempt in self.attempts(3_000):
             if attempt % _SCENES_OF_A_LAYOUT == 0:
-                layout = Layout(self._places(rng))
-            if attempt % _SCENES_OF_A_RANK == 0:  # Low ranks are easier to arrange, and must not prevail.
-                rank = rng.weighted(ranks, [2 if rank == ranks[0] else 3 for rank in ranks])
-                named, looks = self._looks(rng)
+                layout, (named, looks) = Layout(self._places(rng)), self._looks(rng)
+                if attempt >= _SCENES_OF_THE_FIRST_RANK:
+                    rank = rng.choice(ranks)
             if is_crowded and attempt < _TRIES:
                 found = Describer.around_an_ending(layout, looks, named, self.relations, rank, rng)
             else:

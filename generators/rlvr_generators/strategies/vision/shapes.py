@@ -1,23 +1,47 @@
 """Finding a shape from only part of its description."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Family, Strategy
-from rlvr_generators.vision.drawing import SIDE
-from rlvr_generators.vision.scenes import ANY, DIRECTIONS, Shape, Step, followed
+from rlvr_generators.vision.drawing import COLORS, KINDS, SIDE
+from rlvr_generators.vision.scenes import ANY, DIRECTIONS, SIDEWAYS, UPRIGHT, Shape, Step, followed
 
 MIDDLE = Shape("", "", SIDE // 2, SIDE // 2, 0)
+
+
+def _without(words: Container[str], steps: Sequence[Step], since: int = 0) -> list[Step]:
+    """The steps, with these groups and directions left out from some step on."""
+    blurred = [Step(ANY if group in words else group, "nearest" if way in words else way) for group, way in steps]
+    return [*steps[:since], *blurred[since:]]
+
+
 MISREADINGS: dict[str, Callable[[Sequence[Step]], list[Step]]] = {
-    "the directions": lambda steps: [
-        Step(group, "nearest" if relation in DIRECTIONS else relation) for group, relation in steps
-    ],
-    "the last step's direction": lambda steps: [*steps[:-1], *MISREADINGS["the directions"](steps[-1:])],
-    "the colors and kinds in the steps": lambda steps: [Step(ANY, relation) for _, relation in steps],
+    "left and right": partial(_without, SIDEWAYS),
+    "above and below": partial(_without, UPRIGHT),
+    "the colors in the steps": partial(_without, COLORS),
+    "the kinds in the steps": partial(_without, KINDS),
+    "the directions": partial(_without, DIRECTIONS),
+    "the last step's direction": partial(_without, DIRECTIONS, since=-1),
+    "the colors and kinds in the steps": partial(_without, (*COLORS, *KINDS)),
+    "the last step's color or kind": partial(_without, (*COLORS, *KINDS), since=-1),
 }
+_ORDINALS = (
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+    "twelfth",
+)
 
 
 class Description(NamedTuple):
@@ -65,7 +89,11 @@ def strategies() -> list[Strategy]:
         "the group's second-nearest in each step": partial(_in_place, 2, 0),
         **{
             f"the group's {ordinal}-nearest in the last step": partial(_in_place, rank, -1)
-            for rank, ordinal in enumerate(("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"), 2)
+            for rank, ordinal in enumerate(_ORDINALS, 2)
+        },
+        **{
+            f"the {ordinal}-nearest of all shapes on the last step's side": partial(_in_place_on_that_side, rank)
+            for rank, ordinal in enumerate(_ORDINALS[:4], 2)
         },
         "where the last step leads farthest within its group": _longest_step,
         "the last group's third from the first shape": lambda facts: _nearest(facts.start, facts.last_group, 3)[-1:],
@@ -96,6 +124,12 @@ def _last_two_sentences(facts: Description) -> list[Shape]:
 def _any_on_that_side(facts: Description) -> list[Shape]:
     before = facts.ends([facts.start], facts.steps[:-1])
     return [shape for step in facts.steps[-1:] for _, shape in step.candidates(before[0], facts.scene)]
+
+
+def _in_place_on_that_side(rank: int, facts: Description) -> list[Shape]:
+    [before] = facts.ends([facts.start], facts.steps[:-1])
+    found = [each for step in facts.steps[-1:] for each in Step(ANY, step.relation).candidates(before, facts.scene)]
+    return [shape for _, shape in sorted(found)[rank - 1 : rank]]
 
 
 def _in_place(rank: int, since: int, facts: Description) -> list[Shape]:
