@@ -10,16 +10,24 @@ from rlvr_generators.planning.chessboard import Board, rays
 from rlvr_generators.planning.defences import BLOCK, CAPTURE, FLIGHT, Check, survey
 from rlvr_generators.planning.placing import Placer, Placing
 from rlvr_generators.planning.pushing import cells_in
+from rlvr_generators.planning.siege import DEFENDERS, siege
 from rlvr_generators.rng import Rng
 
 _ARMY = "QRRBBNNPPPPPPP"  # One pawn short, so that two bishops may stand on one color.
 _PROMOTED_ARMY = "QQRRRRBBBBNNNNP"
+_BESIEGED_ARMY = "rrrrbbbbnnpppp"  # No battery is left for a queen to parry.
 _PAWN_RANKS = {"P": range(2, 6), "p": range(1, 7)}
 """White's pawns stay clear of promotion and of double steps."""
 _SPARE = 3
 """The search aims at this many more near misses of each kind, since it loses some on its way to a single mate."""
 _BATTERIES = 5
 _PATIENCE = 50
+_PIECES_OF_A_SIEGE = 18
+_EACH = 3
+"""In a siege, so many checks fail to each kind of Black's pieces alone."""
+_DRAFTS = 30
+_FAULTS_OF_A_DRAFT = 7
+_FLIGHTS_OF_A_KNIGHT = 5
 
 
 class _Study(NamedTuple):
@@ -31,6 +39,8 @@ class _Study(NamedTuple):
     """It is 0 if those are none, and there is one mate among enough checks."""
     lacking: dict[int, int]
     """For each kind of defence, how many more checks should fail to it alone."""
+    idle: int
+    """How many more checks should fail to Black's pawns alone, and likewise to the knights, bishops and rooks."""
 
     def neediest(self) -> int:
         return max(self.lacking, key=self.lacking.__getitem__)
@@ -39,10 +49,11 @@ class _Study(NamedTuple):
         return max(self.lacking.values())
 
     def is_finished(self) -> bool:
-        return not self.faults and self.most_lacking() <= _SPARE
+        return not self.faults and not self.idle and self.most_lacking() <= _SPARE
 
     def cost(self) -> int:
-        return 18 * self.faults + sum([count * (10 + count) for count in self.lacking.values()]) + 2 * len(self.board)
+        shortfall = sum([count * (10 + count) for count in self.lacking.values()])
+        return 18 * (self.faults + self.idle) + shortfall + 2 * len(self.board)
 
 
 class Composer:
@@ -54,7 +65,9 @@ class Composer:
 
     def __init__(self, rng: Rng, pieces: int, decoys: int, near_misses: int, quiet: bool) -> None:
         self.rng, self.pieces, self.decoys, self.near_misses, self.quiet = rng, pieces, decoys, near_misses, quiet
-        self.army = Counter("Kk" + (_PROMOTED_ARMY if near_misses else _ARMY) + _ARMY.lower())
+        self.each = _EACH if near_misses and pieces >= _PIECES_OF_A_SIEGE else 0
+        white, black = _PROMOTED_ARMY if near_misses else _ARMY, _BESIEGED_ARMY if self.each else _ARMY.lower()
+        self.army = Counter("Kk" + white + black)
         if near_misses:
             self.king = 8 * rng.between(2, 5) + rng.between(2, 5)
         else:
@@ -63,13 +76,7 @@ class Composer:
 
     def position(self) -> Board | None:
         """None if the search gets stuck."""
-        home = self.rng.below(64)
-        if home == self.king or (study := self._study({self.king: "k", home: "K"})) is None:
-            return None
-        for _ in range(_BATTERIES):
-            if study.most_lacking() > _SPARE:
-                study = self._with_battery(study)
-        if study.most_lacking() > _SPARE + 1:
+        if (study := self._besieged() if self.each else self._with_batteries()) is None:
             return None
         stalled = 0
         while not study.is_finished():
@@ -77,7 +84,26 @@ class Composer:
                 return None
             if (changed := self._changed(study.board, self._proposal(study))) and changed.cost() <= study.cost():
                 study, stalled = changed, stalled if changed.cost() == study.cost() else 0
-        return self._filled(study.board)
+        return self._filled(study)
+
+    def _besieged(self) -> _Study | None:
+        """The first draft that has enough near misses of every kind."""
+        knights = 1 + (self.near_misses > _FLIGHTS_OF_A_KNIGHT)
+        for board in filter(None, (siege(self.rng, self.king, self.army, knights) for _ in range(_DRAFTS))):
+            homes = [home for home in self.rng.sample(range(64), 6) if home not in board]
+            study = next(filter(None, (self._study(board | {home: "K"}) for home in homes)), None)
+            if study and not study.idle and study.most_lacking() <= _SPARE and study.faults <= _FAULTS_OF_A_DRAFT:
+                return study
+        return None
+
+    def _with_batteries(self) -> _Study | None:
+        home = self.rng.below(64)
+        if home == self.king or (study := self._study({self.king: "k", home: "K"})) is None:
+            return None
+        for _ in range(_BATTERIES):
+            if study.most_lacking() > _SPARE:
+                study = self._with_battery(study)
+        return study if study.most_lacking() <= _SPARE + 1 else None
 
     def _with_battery(self, study: _Study) -> _Study:
         """The best of some tries, which end early if one is good enough."""
@@ -90,14 +116,18 @@ class Composer:
                     break
         return best
 
-    def _filled(self, board: Board) -> Board | None:
+    def _filled(self, study: _Study) -> Board | None:
         """Black's long-range pieces come first, so that the mate is not the one check to cross the line of one."""
         for turn in range(20 * self.pieces):
-            if len(board) == self.pieces:
-                return board
-            placing = self.placer.any_piece("qqrrbb" if turn < 4 * self.near_misses else "RBNPPPrbnpppp")
-            if (changed := self._changed(board, placing)) and changed.is_finished():
-                board = changed.board
+            if len(study.board) == self.pieces:
+                return study.board
+            spare = "".join(filter("qrb".__contains__, self.army - Counter(study.board.values())))
+            if spare and turn < 2 * self.near_misses:
+                placing = self.placer.onlooker(study.board, study.checks, spare)
+            else:
+                placing = self.placer.any_piece("RBNPPPrbnpppp")
+            if (changed := self._changed(study.board, placing)) and changed.is_finished():
+                study = changed
         return None
 
     def _proposal(self, study: _Study) -> Placing:
@@ -107,7 +137,7 @@ class Composer:
         if study.faults > len(study.unguarded) and study.checks and rng.chance(0.8):
             mates = [check for check in study.checks if not check.defences]
             return placer.spoiler(board, rng.choice(mates)) if mates else placer.weakening(board, study.checks)
-        if study.most_lacking() > 1 and rng.chance(0.3):
+        if not self.each and study.most_lacking() > 1 and rng.chance(0.3):
             return placer.battery(board, study.neediest())
         if len(board) > 2 and rng.chance(0.5):
             square = placer.any_square(board)
@@ -121,6 +151,8 @@ class Composer:
             if changed.pop(square, "") in ("K", "k") or square // 8 not in _PAWN_RANKS.get(piece, range(8)):
                 return None
             if piece:
+                if piece not in self.army:
+                    return None
                 alike = [other for other, each in changed.items() if each == piece]
                 if len(alike) == self.army[piece]:
                     del changed[self.rng.choice(alike)]
@@ -139,4 +171,6 @@ class Composer:
         to_mate = min([check.flights.bit_count() + (check.defences & ~FLIGHT).bit_count() for check in fit], default=9)
         unwanted_mates = defences.count(0) - (to_mate == 0)
         faults = to_mate + 3 * unwanted_mates + len(unguarded) + max(0, self.decoys + 1 - len(checks))
-        return _Study(board, checks, unguarded, faults, lacking)
+        parried = [check.defenders for check in checks if not check.flights]
+        idle = sum([max(0, self.each - parried.count(piece)) for piece in DEFENDERS])
+        return _Study(board, checks, unguarded, faults, lacking, idle)

@@ -20,6 +20,8 @@ class Check(NamedTuple):
     defences: int
     """The sum of the kinds that Black has, and so 0 for a mate."""
     flights: int
+    defenders: str
+    """The letters of the pieces that can capture or block."""
 
     def is_quiet(self, board: Board) -> bool:
         """Whether the piece that moves neither captures nor gives check itself."""
@@ -76,10 +78,12 @@ def survey(board: Board, king: int, boxed_in: bool) -> tuple[list[Check], int] |
             if flights := (exits | around & arrival) & ~covered:
                 flights &= ~_attacked(piece, target, after & span)
             checkers, defences = direct & arrival | (0 if rear is None else 1 << rear), FLIGHT if flights else 0
+            parrying = ""
             if defenders and checkers.bit_count() == 1:
                 pinning = [*pins, between(target, king)] if span >> king & 1 else pins
-                defences += _parries(defenders, pinning, after, arrival, checkers, king)
-            checks.append(Check(source, target, checkers, defences, flights))
+                kinds, parrying = _parries(defenders, pinning, after, arrival, checkers, king)
+                defences += kinds
+            checks.append(Check(source, target, checkers, defences, flights, parrying))
     return checks, unguarded
 
 
@@ -95,9 +99,11 @@ def _may_parry(defender: Piece, squares: int) -> bool:
     return defender[0] == "p" or bool(defender[2] & squares)
 
 
-def _parries(black: list[Piece], pins: list[int], occupied: int, taken: int, checker: int, king: int) -> int:
-    """Whether a single check can be captured or blocked, by a piece that does not stand alone on a line of `pins`."""
-    line, kinds = between(checker.bit_length() - 1, king), 0
+def _parries(
+    black: list[Piece], pins: list[int], occupied: int, taken: int, checker: int, king: int
+) -> tuple[int, str]:
+    """How a single check can be parried, and by which pieces. None of them stands alone on a line of `pins`."""
+    line, kinds, letters = between(checker.bit_length() - 1, king), 0, ""
     for piece, square, span in black:
         if piece == "p":
             step = 1 << square - 8 & ~(occupied | 1 << king)
@@ -106,13 +112,18 @@ def _parries(black: list[Piece], pins: list[int], occupied: int, taken: int, che
             reached &= _attacked(piece, square, (occupied | 1 << king) & span)
         if reached and 1 << square != taken and 1 << square not in [pin & occupied for pin in pins]:
             kinds |= (CAPTURE if reached & checker else 0) | (BLOCK if reached & line else 0)
-    return kinds
+            letters += "" if piece in letters else piece
+    return kinds, letters
 
 
 def mobility(board: Board, piece: str, square: int) -> int:
     """How many empty squares the piece would reach from there."""
     occupied = bits(board)
-    return (_attacked(piece, square, occupied & _SPANS[piece][square]) & ~occupied).bit_count()
+    return (attacked(piece, square, occupied) & ~occupied).bit_count()
+
+
+def attacked(piece: str, square: int, occupied: int) -> int:
+    return _attacked(piece, square, occupied & _SPANS[piece][square])
 
 
 @cache
@@ -138,10 +149,10 @@ _SPANS = _Spans()
 
 @lru_cache(1 << 15)
 def _attacked(piece: str, square: int, occupied: int) -> int:
-    attacked = 0
+    squares = 0
     for ray in rays(piece, square):
         for target in ray:
-            attacked |= 1 << target
+            squares |= 1 << target
             if occupied >> target & 1:
                 break
-    return attacked
+    return squares

@@ -28,9 +28,9 @@ class MateInOne(Task):
     example = "a1a2"
     measure_name = "pieces on the board"
     levels = LevelTable(
-        pieces=(5, 7, 14, 15, 16, 17, 18, 19, 20, 21),
+        pieces=(5, 7, 18, 19, 20, 21, 22, 23, 24, 25),
         decoys=(0, 1, 4, 4, 5, 5, 5, 5, 5, 5),
-        near_misses=(0, 0, 3, 4, 4, 5, 5, 6, 7, 8),
+        near_misses=(0, 0, 3, 4, 4, 5, 5, 6, 7, 9),
     )
 
     pieces: int = knob("pieces on the board, with the kings", low=4, high=28)
@@ -78,9 +78,9 @@ class MateInOne(Task):
     def _position(self, rng: Rng) -> tuple[Board, list[Move]]:
         """With its mate, which the plain rules of `chessboard` confirm."""
         near_misses = min(self.near_misses, self.pieces - 11) if self.pieces >= 14 else 0
-        quiet = near_misses > 0 and rng.below(near_misses) > 0
+        quiet = near_misses > 0 and rng.chance(0.87)
         # A run of failed searches lowers the bar, which keeps the slowest problems quick.
-        bars = (max(0, near_misses - attempt // 10) for attempt in self.attempts())
+        bars = (max(0, near_misses - attempt // 25) for attempt in self.attempts())
         searches = (Composer(rng, self.pieces, self.decoys, bar, quiet and bar > 0) for bar in bars)
         boards = filter(None, map(Composer.position, searches))
         found = ((board, chess.mates(board)) for board in boards)

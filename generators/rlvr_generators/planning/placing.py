@@ -1,17 +1,18 @@
 """Random changes to a chess position, each aimed at one of its flaws. A `Composer` keeps those that help."""
 
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import product, takewhile
 
 from rlvr_generators.planning.chessboard import Board, after, black_replies, rays
-from rlvr_generators.planning.defences import CAPTURE, FLIGHT, Check, between, mobility
-from rlvr_generators.planning.pushing import cells_in
+from rlvr_generators.planning.defences import CAPTURE, FLIGHT, Check, attacked, between, mobility
+from rlvr_generators.planning.pushing import bits, cells_in
 from rlvr_generators.rng import Rng
 
 Placing = list[tuple[int, str]]
 """Squares, each with the piece to put there, or with "" to clear it."""
 _BATTERIES = (("R", "B"), ("R", "B"), ("R", "N"), ("B", "R"), ("B", "R"), ("B", "N"))
 """The rear piece and the front one. Here and below, what is listed twice is drawn twice as often."""
+_ALL = bits(range(64))
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,24 @@ class Placer:
             if square not in board and not targets.isdisjoint(ray[:index])
         ]
         return [(defender, ""), *self.rng.sample(behind, min(1, len(behind)))]
+
+    def onlooker(self, board: Board, checks: list[Check], pieces: str) -> Placing:
+        """One of Black's pieces, where it parries no discovered check but attacks many squares on which they end.
+
+        A mate mostly cuts a defender off, and so ends on an attacked square. That must not mark it.
+        """
+        occupied, lines, ends, watched = bits(board), 0, 0, 0
+        for check in checks:
+            if check.is_quiet(board):
+                lines |= check.checkers | between(check.checkers.bit_length() - 1, self.king)
+                ends |= (board[check.source] != "N") << check.target
+        for square, piece in board.items():
+            watched |= attacked(piece, square, occupied) if piece in "qrb" else 0
+        posts = []
+        for square, piece in product(cells_in(_ALL & ~(occupied | lines | ends)), sorted(set(pieces))):
+            if not (seen := attacked(piece, square, occupied)) & lines:
+                posts.append(((seen & ends & ~watched).bit_count() + 1.5 * self.rng.random(), square, piece))
+        return [max(posts)[1:]] if posts else []
 
     def guard(self, square: int) -> Placing:
         """A piece that keeps the king off the square."""

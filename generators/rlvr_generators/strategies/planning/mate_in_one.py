@@ -9,14 +9,17 @@ from rlvr_generators.strategies.omission import omissions
 
 _VALUES = {"P": 1, "N": 3, "B": 3, "R": 5, "Q": 9, "K": 0}
 _KING_MOVES, _CAPTURES, _BLOCKS = "the king's ways out", "captures by other pieces", "blocks"
+_DEFENDERS = {"p": "Black's pawns", "n": "Black's knights", "b": "Black's bishops", "r": "Black's rooks"}
 
 
 def _overlooking(board: Board, ignored: str, rng: Rng) -> str:
-    def defence(position: Board, reply: Move) -> str:
-        return _KING_MOVES if position[reply[0]] == "k" else _CAPTURES if reply[1] in position else _BLOCKS
+    def is_overlooked(position: Board, reply: Move) -> bool:
+        if position[reply[0]] == "k":
+            return ignored == _KING_MOVES
+        return ignored in (_CAPTURES if reply[1] in position else _BLOCKS, _DEFENDERS.get(position[reply[0]]))
 
     def seems_mate(position: Board) -> bool:
-        return all(defence(position, reply) == ignored for reply in chess.black_replies(position))
+        return all(is_overlooked(position, reply) for reply in chess.black_replies(position))
 
     return chess.written(rng.choice([move for move in chess.checks(board) if seems_mate(chess.after(board, move))]))
 
@@ -42,9 +45,20 @@ def _among_direct_checks(board: Board, rng: Rng) -> str:
     return chess.written(max(rng.shuffled(chess.checks(board)), key=looks))
 
 
+def _across_a_line(board: Board, rng: Rng) -> str:
+    """Such a move may cut a defender off. The player does not look whether it does."""
+    long_range = [square for square, piece in board.items() if piece in "qrb"]
+
+    def looks(move: Move) -> tuple[bool, bool]:
+        return any(chess.attacks(board, square, move[1]) for square in long_range), board[move[0]] in "RB"
+
+    return chess.written(max(rng.shuffled(chess.checks(board)), key=looks))
+
+
 def strategies() -> list[Strategy]:
     return [
-        *omissions(_overlooking, _KING_MOVES, _CAPTURES, _BLOCKS),
+        *omissions(_overlooking, _KING_MOVES, _CAPTURES, _BLOCKS, *_DEFENDERS.values()),
         Strategy("a direct check that cannot be captured or blocked", "greedy", _among_direct_checks),
+        Strategy("a check that moves a rook or bishop into a black piece's line", "greedy", _across_a_line),
         *greedy_rules(_by_its_looks, "nearness of the check", "value of the checking piece", "gain of material"),
     ]
