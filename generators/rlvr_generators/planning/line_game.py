@@ -1,6 +1,6 @@
 """Perfect play in a game of making lines. A set of cells is an integer with one bit each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -58,10 +58,9 @@ def cells_in(cells: int) -> list[int]:
 
 def best_moves(own: Needs, other: Needs, free: Sequence[int]) -> Iterator[int]:
     """Those of the `free` cells that win, or else those that draw. There are none if all moves lose."""
-    for result in (WIN, DRAW):
-        if _reaches(own, other, result):
-            return _moves_that_reach(own, other, free, result)
-    return iter(())
+    if not _reaches(own, other, DRAW):
+        return iter(())
+    return _moves_that_reach(own, other, free, WIN if _reaches(own, other, WIN) else DRAW)
 
 
 def not_losing_at_once(own: Needs, other: Needs) -> int:
@@ -95,11 +94,20 @@ def _moves_that_reach(own: Needs, other: Needs, free: Sequence[int], result: int
             failed |= 1 << cell
 
 
-def _move_reaches(own: Needs, other: Needs, bit: int, result: int) -> bool:
-    if bit in own:
-        return True
-    blocked, rest = [need for need in other if not need & bit], ~bit
-    return not _reaches(frozenset(blocked), frozenset([need & rest for need in own]), 1 - result)
+def _move_reaches(own: Iterable[int], other: Iterable[int], bit: int, result: int) -> bool:
+    """Blocks that are forced are played at once, which is much quicker than searching them."""
+    is_own_turn = True
+    while True:
+        rest = ~bit
+        own, other = [need for need in other if not need & bit], [need & rest for need in own]
+        if 0 in other:
+            return is_own_turn
+        is_own_turn, result = not is_own_turn, 1 - result
+        if 1 in map(int.bit_count, own):
+            return is_own_turn
+        if not (blocks := [need for need in other if not need & need - 1]):
+            return _reaches(frozenset(own), frozenset(other), result) == is_own_turn
+        bit = blocks[0]
 
 
 @lru_cache(16_384)

@@ -1,6 +1,6 @@
 """Draw positions of a line-making game, and edit them until the best move is not the one that catches the eye."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 from math import inf
@@ -13,9 +13,11 @@ from rlvr_generators.strategies.planning.tic_tac_toe import (
     KINDS_OF_LINES,
     before_a_fork,
     fullness,
+    keeping_the_lead,
     needs_without,
 )
 
+_WALK = 300
 _GOOD_ENOUGH = 0.1
 """Of the sum of all the cheap rules' chances."""
 
@@ -59,16 +61,37 @@ def threats(position: Position) -> list[int]:
     return sorted({cell for need in position.needs()[0] if need.bit_count() == 2 for cell in cells_in(need)})
 
 
-def with_many_threats(position: Position, wanted: int, rng: Rng) -> Iterator[Position]:
-    """The positions on a short walk of swaps in which the mover has at least `wanted` threats, and no fork."""
+def single_threats(position: Position) -> int:
+    """How many threats the mover can make. It is 0 if one of them is a fork."""
+    count = len(threats(position))
+    return count if count == 2 * sum([need.bit_count() == 2 for need in position.needs()[0]]) else 0
 
-    def single_threats(position: Position) -> int:
-        count = len(threats(position))
-        return count if count == 2 * sum([need.bit_count() == 2 for need in position.needs()[0]]) else 0
 
-    count = single_threats(position)
-    for _ in range(150):
-        if (edited := _swapped(position, rng)) and (new := single_threats(edited)) >= min(count, wanted):
+def sharp_threats(most: int, position: Position) -> int:
+    """How many of the `single_threats` are blocked with a threat in return, up to `most`, less the others.
+
+    The others can seldom do harm, so they would be tried first. One more is taken off unless the opponent has a
+    fork, without which the best move is seldom unique, and slow to find.
+    """
+    own, other = position.needs()
+    threatening = returning = forks = 0
+    for need in own:
+        if need.bit_count() == 2:
+            if need & threatening:
+                return 0
+            threatening |= need
+    for need in other - own:
+        if need.bit_count() == 2:
+            forks |= need & returning
+            returning |= need
+    return min(most, (threatening & returning).bit_count()) - (threatening & ~returning).bit_count() - (not forks)
+
+
+def with_many(counted: Callable[[Position], int], position: Position, wanted: int, rng: Rng) -> Iterator[Position]:
+    """The positions on a short walk of swaps that have at least `wanted` of what is counted."""
+    count = counted(position)
+    for _ in range(_WALK):
+        if (edited := _swapped(position, rng)) and (new := counted(edited)) >= min(count, wanted):
             position, count = edited, new
             if count >= wanted:
                 yield position
@@ -88,14 +111,18 @@ def made_subtle(position: Position, best: int, edits: int, dull: bool, rng: Rng)
         weights = fullness(position)
         miss = abs(rivals - sum(weight > weights[move] for weight in weights.values()))
         edges = sum(_edge(glance(position), move, position) for glance in GLANCES.values())
-        # Threats are the first things to try, so a best move that makes one needs many others beside it.
-        tries = 2 * _edge(threats(position), move, position) + _edge(before_a_fork(position), move, position)
+        # These are the first things to try, so a best move among them needs many others beside it.
+        tries = 2 * _edge(keeping_the_lead(position), move, position) + _edge(before_a_fork(position), move, position)
         return miss / 12 + edges / 2 + tries
 
     plainness = at_a_glance(position, best) + _with_lines_ignored(position, best, inf)
+    most = len(threats(position))
+    sharpness = sharp_threats(most, position)
     for edited in filter(None, (_swapped(position, rng) for _ in range(edits))):
         if plainness < _GOOD_ENOUGH:
             break
+        if dull and sharp_threats(most, edited) < sharpness:
+            continue
         # The best move mostly stays where it was, so a swap that makes it plainer is not worth solving.
         if best not in edited.free() or at_a_glance(edited, best) > plainness:
             continue
@@ -136,7 +163,7 @@ def _with_lines_ignored(position: Position, best: int, limit: float) -> float:
     for kind in KINDS_OF_LINES:
         needs = needs_without(kind, position)
         if total <= limit and any(best_moves(*needs, [best])):
-            total += _edge(list(best_moves(*needs, position.free())), best, position)
+            total += 2 * _edge(list(best_moves(*needs, position.free())), best, position)
     return total
 
 

@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from rlvr_generators.grids.lattice import COORDINATES, lattice
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.planning.line_game import Position, cells_in
-from rlvr_generators.planning.line_positions import made_subtle, only_best_move, random_position, with_many_threats
+from rlvr_generators.planning.line_positions import (
+    made_subtle,
+    only_best_move,
+    random_position,
+    sharp_threats,
+    single_threats,
+    with_many,
+)
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.planning.tic_tac_toe import STRATEGIES
@@ -29,7 +37,7 @@ class TicTacToe(Task):
         line=(4, 4, 4, 4, 4, 4, 4, 4, 4, 4),
         free=(4, 7, 10, 11, 12, 11, 12, 13, 14, 15),
         quiet=lambda level: level >= 2,
-        edits=(0, 0, 50, 50, 50, 150, 140, 130, 120, 100),
+        edits=(0, 0, 50, 50, 50, 300, 300, 300, 300, 500),
         dull=lambda level: level >= 5,
     )
 
@@ -106,7 +114,10 @@ class TicTacToe(Task):
         for attempt in self.attempts(5_000):
             if not (position := random_position(rng, self.size, self.line, self.free, self.quiet)):
                 continue
-            if has_room_for_threats and attempt < 100:
-                yield from with_many_threats(position, 2 * ((self.free + 3) // 4), rng)
+            if has_room_for_threats and self.dull and attempt < 40:
+                wanted = 2 * ((self.free + 2) // 3)
+                yield from with_many(partial(sharp_threats, wanted), position, wanted, rng)
+            elif has_room_for_threats and attempt < 100:
+                yield from with_many(single_threats, position, 2 * ((self.free + 3) // 4), rng)
             else:
                 yield position

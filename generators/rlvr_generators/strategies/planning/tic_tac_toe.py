@@ -1,6 +1,6 @@
 """Cheap ways to pick a move. Each gives a shortlist of cells, from which the move is drawn at random."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from rlvr_generators.grids.lattice import lattice
@@ -67,6 +67,43 @@ def before_a_fork(position: Position) -> list[int]:
     return sorted(found) or _safe(position)
 
 
+def _exchanges(position: Position) -> Iterator[tuple[int, list[int], list[int]]]:
+    """Each threat, with what the mover and the opponent need once it is blocked."""
+    own, other = position.needs()
+    for pair in sorted(need for need in own if need.bit_count() == 2):
+        for cell in cells_in(pair):
+            bit, block = 1 << cell, pair ^ 1 << cell
+            left = [need & ~bit for need in own if not need & block]
+            yield cell, left, [need & ~block for need in other if not need & bit]
+
+
+def _calm_threats(position: Position) -> list[int]:
+    """Those whose block makes the fewest threats in return, and of these the ones that leave the most to make."""
+    merits = {
+        cell: sum([need.bit_count() == 2 for need in own]) - 99 * sum([need.bit_count() == 1 for need in other])
+        for cell, own, other in _exchanges(position)
+    }
+    return _highest(merits) if merits else position.free()
+
+
+def _best_balance(position: Position) -> list[int]:
+    def weight(needs: list[int]) -> int:
+        return sum([3 ** (position.line - need.bit_count()) for need in needs])
+
+    merits = {cell: weight(own) - weight(other) for cell, own, other in _exchanges(position)}
+    return _highest(merits) if merits else position.free()
+
+
+def keeping_the_lead(position: Position) -> list[int]:
+    """The threats whose block makes no threat in return, or one that the mover blocks with a new threat."""
+    found = []
+    for cell, own, other in _exchanges(position):
+        returned = {need for need in other if need.bit_count() == 1}
+        if len(returned) < 2 and all(any(need & bit and need.bit_count() == 2 for need in own) for bit in returned):
+            found.append(cell)
+    return found or position.free()
+
+
 def needs_without(kind: str, position: Position) -> tuple[Needs, Needs]:
     """What each side needs, if one of the `KINDS_OF_LINES` did not count."""
     own, other = position.needs(kind if kind in DIRECTIONS else "")
@@ -89,6 +126,9 @@ GLANCES: dict[str, Shortlist] = {
     "win, block, fork or block a fork": _forks,
     "any move that allows no fork": _safe,
     "a threat that prepares a fork": before_a_fork,
+    "the threat that draws no threat in return, and leaves the most": _calm_threats,
+    "the threat that leaves the best balance of lines": _best_balance,
+    "a threat that keeps the lead for another move": keeping_the_lead,
 }
 _OMISSIONS: dict[str, Shortlist] = {f"ignore the {kind}": partial(_ignoring, kind) for kind in KINDS_OF_LINES}
 _NEIGHBOURS: dict[str, Shortlist] = {
