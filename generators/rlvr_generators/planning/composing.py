@@ -23,11 +23,13 @@ _SPARE = 3
 _BATTERIES = 5
 _PATIENCE = 50
 _PIECES_OF_A_SIEGE = 18
+"""With fewer there is no room for its batteries, and a search adds as many as fit."""
 _EACH = 3
 """In a siege, so many checks fail to each kind of Black's pieces alone."""
 _DRAFTS = 30
 _FAULTS_OF_A_DRAFT = 7
 _FLIGHTS_OF_A_KNIGHT = 5
+"""More near misses than this need a second battery whose checks fail to a king move."""
 
 
 class _Study(NamedTuple):

@@ -36,7 +36,8 @@ class MateInOne(Task):
     pieces: int = knob("pieces on the board, with the kings", low=4, high=28)
     decoys: int = knob("checks that do not mate, at least", low=0, high=7)
     near_misses: int = knob(
-        "checks sought that fail only to a king move, and as many to a capture and to a block; it needs 14 pieces",
+        "checks sought that fail only to a king move, and as many to a capture and to a block; it needs 14 pieces, "
+        "and from 18 some checks also fail only to each kind of Black's pieces",
         low=0,
         high=9,
         default=0,

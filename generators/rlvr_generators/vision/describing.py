@@ -114,9 +114,7 @@ class Describer:
 
 
 def _misread(steps: list[Step]) -> Iterator[list[Step]]:
-    misreadings = (misread(steps) for misread in cheap.MISREADINGS.values())
-    # A lone step cannot have every kind of word.
-    yield from (misread for misread in misreadings if len(steps) > 1 or misread != steps)
+    yield from (misread(steps) for misread in cheap.MISREADINGS.values())
     yield from (steps[:skipped] + steps[skipped + 1 :] for skipped in range(len(steps)))
     if len(steps) > 2:
         yield steps[-1:]

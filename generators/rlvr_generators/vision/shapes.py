@@ -19,7 +19,7 @@ from rlvr_generators.vision.scenes import GAP, Shape, Step
 from rlvr_verifiers.rules.vision.shapes import ShapeGroundingChecker
 
 _CROWD = 12
-"""From this many shapes, there are enough for every word of the description to matter."""
+"""From this many shapes, there are enough for every word to matter in a description of two steps or more."""
 _SCENES_OF_A_LAYOUT = 40
 _SCENES_OF_THE_FIRST_RANK = 800
 """Low ranks are far easier to arrange, and would prevail if a search gave up its rank sooner."""
@@ -85,7 +85,7 @@ class ShapeGrounding(Task):
 
     def _described_scene(self, rng: Rng) -> tuple[list[Shape], list[Shape], list[Step]]:
         """The shapes, those that the description leads through, and its steps."""
-        is_crowded = self.shapes >= max(_CROWD, 4 * self.relations) and self.relations > 0
+        is_crowded = self.shapes >= max(_CROWD, 4 * self.relations) and self.relations > 1
         # Of the target in its group, by distance from the shape before. Later ones can seldom be arranged.
         ranks = range(2, max(2, min(self.shapes // 3, 4 + self.shapes // 6)) + 1)
         rank = rng.choice(ranks)
