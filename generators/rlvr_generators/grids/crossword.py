@@ -59,7 +59,7 @@ class Crossword(Task):
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
         slots, spares = given.get("slots", self.slots), given.get("spares", self.spares)
-        can_be_deep = given.get("interlocked", self.interlocked) and slots >= 8 and 2 * spares >= slots
+        can_be_deep = given.get("interlocked", self.interlocked) and slots >= 8 and slots // 2 <= spares <= 2 * slots
         return {"odds": self.odds if can_be_deep else 1}
 
     def generate(self, rng: Rng) -> Draft:
@@ -98,10 +98,12 @@ class Crossword(Task):
     def _with_near_misses(self, rng: Rng, words: list[str]) -> list[str]:
         """The spare words make word squares, which close every loop of a block but use each of their words twice."""
         bank = words.copy()
-        for _ in self.attempts():
+        for attempt in self.attempts():
             if len(bank) >= len(words) + self.spares:
                 break
-            bank = list(dict.fromkeys(bank + layout.word_square(rng, rng.choice(bank))))
+            # In a tiny grid, it may be that no word starts a square.
+            starts = layout.matching()["___"] if attempt > _PATIENCE and len(bank) < 10 else bank
+            bank = list(dict.fromkeys(bank + layout.word_square(rng, rng.choice(starts))))
         return bank[: len(words) + self.spares]
 
     def _resists(self, rng: Rng, facts: Facts) -> bool:

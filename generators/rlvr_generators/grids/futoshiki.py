@@ -12,6 +12,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.counting import by_listing
 from rlvr_generators.strategies.grids.futoshiki import STRATEGIES, Facts, network
 from rlvr_generators.task import Draft, Task
 
@@ -57,7 +58,7 @@ class Futoshiki(Task):
     def generate(self, rng: Rng) -> Draft:
         size, shape = self.size, square(self.size)
         facts, solution, floor = deep_puzzle(
-            self._puzzle, network, self.odds, _CELLS_TRIED // size**2, rng, counts_fillings=True
+            self._puzzle, network, self.odds, _CELLS_TRIED // size**2, rng, by_listing(network)
         )
         _, puzzle, signs = facts
         lines = (" < ".join(f"r{cell // size + 1}c{cell % size + 1}" for cell in sign) for sign in signs)

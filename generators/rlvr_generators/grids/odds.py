@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.rng import Rng
-from rlvr_generators.strategies.grids.counting import Fillings
-from rlvr_generators.strategies.grids.likeliest import by_other_places, surprise
+from rlvr_generators.strategies.grids.likeliest import Estimate, by_other_places, surprise
 from rlvr_generators.strategies.propagation import Network
 
 Facts = TypeVar("Facts")
@@ -43,7 +42,7 @@ def deep_puzzle(
     odds: int,
     tries: int,
     rng: Rng,
-    counts_fillings: bool = False,
+    counter: Callable[[Facts], Estimate] | None = None,
 ) -> tuple[Facts, list[int], float]:
     """The first puzzle that reaches the odds, or else the deepest of so many tries, with its solution and credit floor.
 
@@ -55,8 +54,8 @@ def deep_puzzle(
         odds: Guesses that are never undone should find the solution only once in so many runs.
         tries: It bounds the time of an unlucky draw.
         rng: The source of randomness.
-        counts_fillings: Guesses by the count of each line's fillings must fail too. It costs time, so it is for the
-            puzzles that they would often win.
+        counter: If given, guesses by its count of each line's fillings must fail too. That costs time, so it is for
+            the puzzles that they would often win.
     """
     if odds == 1:
         return *draw(rng), 0.0
@@ -68,8 +67,8 @@ def deep_puzzle(
         blanks, still_open = (sum([mask.bit_count() > 1 for mask in stage]) for stage in (network.masks, masks))
         floor = 1 - (1 - _GUESSED_SHARE) * still_open / blanks if still_open else 0.0
         reached = _odds_against_guessing(network, masks, solution, odds, rng)
-        if reached >= odds and counts_fillings:
-            counted = surprise(network, Fillings(network).shares, masks, solution, _COUNTED_ODDS)
+        if reached >= odds and counter:
+            counted = surprise(network, counter(facts), masks, solution, _COUNTED_ODDS)
             reached = reached if counted >= min(odds, _COUNTED_ODDS) else counted
         if reached >= odds:
             return facts, solution, floor
@@ -84,6 +83,6 @@ def _odds_against_guessing(network: Network, start: list[int], solution: list[in
     chances = 0.0
     for run in range(1, _RUNS + 1):
         chances += 1 / network.odds(solution, rng, start, 2 * enough)
-        if chances * enough > _RUNS or (run > 1 and chances * 2 * enough <= run):
+        if chances * enough > _RUNS or (run > 2 and chances * 2 * enough <= run):
             break
     return run / chances

@@ -13,7 +13,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.grids.skyscraper import SIDES, STRATEGIES, Facts, Tally, network, visible
+from rlvr_generators.strategies.grids.skyscraper import SIDES, STRATEGIES, Facts, Tally, by_fillings, network, visible
 from rlvr_generators.symmetry import least_turn, random_turn
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed
@@ -23,8 +23,8 @@ _LARGEST_WITH_MANY_CLUES, _MOSTLY = 8, 60
 _PATIENCE = 60
 """After so many tries, the clues of some side need not matter."""
 _FEWEST_DEEP_CELLS = 49
-_TRIES_AT_SIZE_TEN = 5
-"""Before the deepest puzzle is taken. The time of a try grows with about the fifth power of the size."""
+_TRIES = 12
+"""Before the deepest puzzle is taken."""
 _HEADINGS = (
     "From the left, for each row from the top",
     "From the right, for each row from the top",
@@ -51,6 +51,8 @@ class Skyscraper(Task):
 
     clue: ClassVar[str] = "how many buildings are visible"
     tally: ClassVar[Tally] = len
+    tries_at_size_ten: ClassVar[int] = 7
+    """There are fewer in the largest grid, where each is slow."""
 
     size: int = knob("rows and columns", low=3, high=10)
     given_percent: int = knob("of the cells; more where one solution needs them", low=0, high=90)
@@ -58,7 +60,7 @@ class Skyscraper(Task):
     odds: int = odds_knob()
 
     def implied_knobs(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        size, is_sparse = given.get("size", self.size), given.get("given_percent", self.given_percent) <= 20
+        size, is_sparse = given.get("size", self.size), given.get("given_percent", self.given_percent) <= 33
         if given.get("size", 0) > _LARGEST_WITH_MANY_CLUES:
             hidden = max(self.hidden_percent, _MOSTLY)
         else:
@@ -76,8 +78,8 @@ class Skyscraper(Task):
 
     def generate(self, rng: Rng) -> Draft:
         size, shape = self.size, square(self.size)
-        tries = _TRIES_AT_SIZE_TEN * 10**5 // size**5
-        facts, solution, floor = deep_puzzle(self._puzzle, network, self.odds, tries, rng, counts_fillings=True)
+        tries = self.tries_at_size_ten if size == 10 else _TRIES
+        facts, solution, floor = deep_puzzle(self._puzzle, network, self.odds, tries, rng, by_fillings)
         _, puzzle, clues, _ = facts
         note = "" if all(clues) else " A ? stands for a clue that is not given."
         sides = (
@@ -109,8 +111,8 @@ class Skyscraper(Task):
             telling = self._telling(solution, clued) if self.hidden_percent else None
             puzzle = shape.blanked(rng, solution, blanks, clauses(shape, clues, tally), telling)
             facts = Facts(size, puzzle, clues, tally)
-            # In a larger grid, the clues of a side seldom fail to matter.
-            if not self.hidden_percent or size > 7 or each_matters(network, facts, SIDES, rng):
+            # In a larger or deeper puzzle, the clues of a side seldom fail to matter.
+            if not self.hidden_percent or size > 7 or self.odds > 1 or each_matters(network, facts, SIDES, rng):
                 break
         return facts, solution
 
@@ -153,12 +155,13 @@ class SumSkyscraper(Skyscraper):
 
     clue = "the sum of the heights of the visible buildings"
     tally = sum
-    # A sum tells more than a count, so high odds are rarer.
+    tries_at_size_ten = 4
+    # A sum tells more than a count, so the same depth takes a larger grid.
     levels = LevelTable(
-        size=(4, 4, 6, 7, 7, 8, 8, 9, 9, 10),
-        given_percent=(55, 20, 0, 0, 0, 0, 0, 0, 0, 0),
-        hidden_percent=(0, 0, 67, 72, 58, 75, 63, 78, 67, 80),
-        odds=(1, 1, 1, 1, 1, 6, 6, 7, 8, 10),
+        size=(4, 4, 6, 7, 7, 9, 9, 9, 10, 10),
+        given_percent=(55, 20, 0, 0, 0, 29, 0, 0, 33, 0),
+        hidden_percent=(0, 0, 67, 72, 58, 78, 78, 67, 80, 80),
+        odds=(1, 1, 1, 1, 1, 7, 8, 8, 8, 11),
     )
 
     def _telling(self, solution: list[int], clued: list[list[int]]) -> list[int]:

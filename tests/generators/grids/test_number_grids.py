@@ -90,6 +90,15 @@ def test_shares_follow_the_fillings_that_are_left():
     assert fillings.shares([0b001, 0b110, 0b110]) == {1: {1: 0.5, 2: 0.5}, 2: {1: 0.5, 2: 0.5}}
 
 
+@pytest.mark.parametrize("name", ["Skyscraper", "SumSkyscraper"])
+def test_counting_the_fillings_of_buildings_agrees_with_listing_them(name):
+    facts = configure(find(name).task_class(), 0, {"size": 5}).generate(Rng(0)).facts
+    facts = facts._replace(cells=[0] * 25, clues=[clue * (view % 3 == 0) for view, clue in enumerate(facts.clues)])
+    network = skyscraper.network(facts)
+    masks = network.propagated()
+    assert skyscraper.by_fillings(facts)(masks) == Fillings(network).shares(masks) != {}
+
+
 @pytest.mark.parametrize(("odds", "coins", "floor"), [(1, 1, 0), (4, 3, 0.6), (32, 4, 0.6)])
 def test_the_first_puzzle_that_reaches_the_odds_is_taken_or_else_the_deepest(odds, coins, floor):
     puzzles = iter([(count, [1] * count) for count in (1, 3, 4, 2, 9)])
@@ -126,6 +135,12 @@ def test_a_kakurasu_is_judged_unique_exactly_if_a_search_finds_one_solution(rows
         assert _is_unique(totals[:rows], totals[rows:]) == (len(found) == 1)
         verdicts.add(len(found))
     assert verdicts == {1, 2}
+
+
+def test_a_crossword_of_two_words_gets_its_spares():
+    task = configure(find("Crossword").task_class(), 2, {"slots": 2})
+    for seed in range(12):
+        assert len(task.generate(Rng(seed)).facts.bank) == 2 + task.spares
 
 
 def test_a_word_square_reads_the_same_across_and_down():

@@ -1,14 +1,36 @@
 """An informed guess: a value is likelier in a place if more of the fillings of the lines through it put it there."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import prod
+from typing import TypeVar
 
-from rlvr_generators.strategies.grids.likeliest import Shares
+from rlvr_generators.strategies.grids.likeliest import Estimate, Shares
 from rlvr_generators.strategies.grids.lines import cached_values_in
 from rlvr_generators.strategies.propagation import Constraint, Network
 
+Facts = TypeVar("Facts")
 _MOST_COMBINATIONS = 10_000
-"""A line whose values combine in more ways than this is not counted yet. It would say little."""
+"""A line whose values combine in more ways than this is not counted yet. Listing its fillings would be slow."""
+
+
+def shares_by_counts(masks: Sequence[int], counts: Iterable[tuple[int, Mapping[int, int]]]) -> Shares:
+    """Each of the `counts` is a variable, and how many fillings of some line give it each mask of one value."""
+    ways = {
+        variable: dict.fromkeys(cached_values_in(mask), 1) for variable, mask in enumerate(masks) if mask & mask - 1
+    }
+    for variable, having in counts:
+        for value in ways.get(variable, ()):
+            ways[variable][value] *= having.get(1 << value, 1)
+    return {
+        variable: {value: count / sum(options.values()) for value, count in options.items()}
+        for variable, options in ways.items()
+    }
+
+
+def by_listing(network: Callable[[Facts], Network]) -> Callable[[Facts], Estimate]:
+    """For any puzzle whose lines are exact constraints. Each estimate serves for one run."""
+    return lambda facts: Fillings(network(facts)).shares
 
 
 class Fillings:
@@ -19,18 +41,11 @@ class Fillings:
         self._last: dict[int, tuple[list[int], list[list[int]]]] = {}
 
     def shares(self, masks: Sequence[int]) -> Shares:
-        ways = {
-            variable: dict.fromkeys(cached_values_in(mask), 1) for variable, mask in enumerate(masks) if mask & mask - 1
-        }
+        counts: list[tuple[int, Counter[int]]] = []
         for number, constraint in enumerate(self._constraints):
             rows = self._rows(number, [masks[variable] for variable in constraint.variables])
-            for variable, column in zip(constraint.variables, zip(*rows, strict=True), strict=False):
-                for value in ways.get(variable, ()):
-                    ways[variable][value] *= column.count(1 << value) or 1
-        return {
-            variable: {value: count / sum(counts.values()) for value, count in counts.items()}
-            for variable, counts in ways.items()
-        }
+            counts += zip(constraint.variables, map(Counter, zip(*rows, strict=True)), strict=False)
+        return shares_by_counts(masks, counts)
 
     def _rows(self, number: int, masks: list[int]) -> list[list[int]]:
         if number in self._last:

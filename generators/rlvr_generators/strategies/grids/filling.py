@@ -8,7 +8,7 @@ from typing import TypeVar
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.grids import likeliest
-from rlvr_generators.strategies.grids.counting import Fillings
+from rlvr_generators.strategies.grids.counting import by_listing
 from rlvr_generators.strategies.omission import omissions
 from rlvr_generators.strategies.propagation import Network, propagation, values_in
 from rlvr_generators.wording import drawn
@@ -60,10 +60,15 @@ def filling_rules(
     ]
 
 
-def most_fillings(network: Callable[[Facts], Network], answer: Callable[[Facts, list[int]], str]) -> Strategy:
+def most_fillings(
+    network: Callable[[Facts], Network],
+    answer: Callable[[Facts, list[int]], str],
+    counter: Callable[[Facts], likeliest.Estimate] | None = None,
+) -> Strategy:
+    """The `counter` is for a puzzle that can count the fillings without listing them."""
+
     def play(facts: Facts, _: Rng) -> str:
-        whole = network(facts)
-        return answer(facts, likeliest.guessed(whole, Fillings(whole).shares))
+        return answer(facts, likeliest.guessed(network(facts), (counter or by_listing(network))(facts)))
 
     return Strategy("the value that most fillings of its lines have", "greedy", play)
 

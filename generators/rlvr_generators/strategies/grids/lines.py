@@ -1,7 +1,9 @@
 """Constraints that draw every conclusion which one line of different numbers allows."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
+from operator import or_
 
 from rlvr_generators.strategies.propagation import Constraint, values_in
 
@@ -60,6 +62,37 @@ def on_a_way(options: Sequence[Sequence[Move]], goals: int = -1) -> list[int]:
         masks.append(kept)
         wanted = useful
     return masks[::-1]
+
+
+def count_ways(options: Sequence[Sequence[Move]], goal: int) -> list[dict[int, int]]:
+    """For each variable in turn, by the bit of each value, how many ways from state 0 to the goal take that value."""
+    alive = [1 << goal]  # From the last variable back, the states from which the goal can be reached.
+    for moves in reversed(options[1:]):
+        alive.append(reduce(or_, [alive[-1] >> step & sources for _, sources, step in moves], 0))
+    steps, reached = [], {0: 1}
+    for moves, wanted in zip(options, reversed(alive), strict=True):
+        taken = []
+        for bit, sources, step in moves:
+            # A byte is far quicker to look up than a bit of a long number.
+            useful = (wanted >> step & sources).to_bytes(goal // 8 + 1, "little")
+            taken += [
+                (state, count, bit, state + step)
+                for state, count in reached.items()
+                if useful[state >> 3] >> (state & 7) & 1
+            ]
+        steps.append(taken)
+        reached = defaultdict(int)
+        for _, count, _, following in taken:
+            reached[following] += count
+    counts, onward = [], {goal: 1}
+    for taken in reversed(steps):
+        by_bit: dict[int, int] = defaultdict(int)
+        later, onward = onward, defaultdict(int)
+        for state, count, bit, following in taken:
+            onward[state] += later[following]
+            by_bit[bit] += count * later[following]
+        counts.append(by_bit)
+    return counts[::-1]
 
 
 def distinct_sum(variables: Sequence[int], total: int) -> Constraint:

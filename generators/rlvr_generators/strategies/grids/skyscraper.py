@@ -1,12 +1,14 @@
 """Cheap strategies for the skyscraper puzzles. A whole line with the clues at both its ends is one constraint."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
 from rlvr_generators.strategies.grids import filling
-from rlvr_generators.strategies.grids.lines import Move, on_a_way, permutation, subsets_without
+from rlvr_generators.strategies.grids.counting import shares_by_counts
+from rlvr_generators.strategies.grids.likeliest import Estimate, Shares
+from rlvr_generators.strategies.grids.lines import Move, count_ways, on_a_way, permutation, subsets_without
 from rlvr_generators.strategies.propagation import Constraint, Network
 
 Tally = Callable[[set[int]], int]
@@ -37,6 +39,25 @@ def network(facts: Facts, ignored: str = "") -> Network:
         narrow = partial(_narrow_line, *_line_rule(size, facts.tally, front, back))
         constraints.append(Constraint(line, narrow, is_exact=True) if front or back else permutation(line))
     return Network(filling.latin_masks(facts.cells, filling.lines_of(size, size), ignored), constraints)
+
+
+def by_fillings(facts: Facts) -> Estimate:
+    """The chances of the heights, by how many fillings of their row and their column have them."""
+    size = facts.size
+
+    @cache
+    def counts(number: int, masks: tuple[int, ...]) -> list[dict[int, int]]:
+        view = number if number < size else number + size
+        moves, goals = _line_rule(size, facts.tally, facts.clues[view], facts.clues[view + size])
+        return count_ways([[move for move in moves if move[0] & mask] for mask in masks], goals.bit_length() - 1)
+
+    def estimate(masks: Sequence[int]) -> Shares:
+        by_cell: list[tuple[int, dict[int, int]]] = []
+        for number, line in enumerate(filling.lines_of(size, size)):
+            by_cell += zip(line, counts(number, tuple([masks[cell] for cell in line])), strict=True)
+        return shares_by_counts(masks, by_cell)
+
+    return estimate
 
 
 def _narrow_line(moves: Sequence[Move], goals: int, masks: list[int]) -> list[int]:
@@ -73,5 +94,5 @@ def _answer(facts: Facts, values: list[int]) -> str:
 
 STRATEGIES = [
     *filling.filling_rules(network, _answer, *SIDES, filling.GIVENS, *filling.SHARES),
-    filling.most_fillings(network, _answer),
+    filling.most_fillings(network, _answer, by_fillings),
 ]
