@@ -4,6 +4,7 @@ import random
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from math import floor
 from typing import TypeVar
 
 from rlvr_verifiers.errors import UsageError
@@ -11,6 +12,7 @@ from rlvr_verifiers.errors import UsageError
 T = TypeVar("T")
 _ONE_DRAW = 1 << 32
 """The most values to choose among by one float. Generators call little else, so the methods spell that case out."""
+_QUICK_TO_COPY = 64
 
 
 class Rng:
@@ -21,6 +23,8 @@ class Rng:
 
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed).random
+        # Hot loops call `random`, so it skips the method below, which does the same.
+        self.random = self._random  # type: ignore[method-assign]
 
     def random(self) -> float:
         """A float from 0 up to, but not including, 1."""
@@ -33,24 +37,24 @@ class Rng:
     def below(self, limit: int) -> int:
         """An integer from 0 to `limit - 1`, of any size."""
         if 0 < limit <= _ONE_DRAW:
-            return int(self._random() * limit)
+            return floor(self._random() * limit)
         if limit <= 0:
             raise UsageError("cannot draw from an empty range")
         bits = 0
         for _ in range(limit.bit_length() // 53 + 2):  # The spare bits make the remainder's bias negligible.
-            bits = bits << 53 | int(self._random() * (1 << 53))
+            bits = bits << 53 | floor(self._random() * (1 << 53))
         return bits % limit
 
     def between(self, low: int, high: int) -> int:
         """An integer from `low` to `high`, both included."""
         if 0 < (size := high - low + 1) <= _ONE_DRAW:
-            return low + int(self._random() * size)
+            return low + floor(self._random() * size)
         return low + self.below(size)
 
     def choice(self, items: Sequence[T]) -> T:
         """Draw one of the items, each with the same odds."""
         if type(items) is not range and (size := len(items)):
-            return items[int(self._random() * size)]
+            return items[floor(self._random() * size)]
         return items[self.below(_length(items))]
 
     def weighted(self, items: Sequence[T], weights: Iterable[int]) -> T:
@@ -65,10 +69,17 @@ class Rng:
         size = _length(items)
         if not 0 <= count <= size:
             raise UsageError(f"cannot draw {count} of {size} items")
-        swapped: dict[int, int] = {}
         drawn, draw = [], self._random
+        if size <= _QUICK_TO_COPY:
+            pool = list(items)
+            for done in range(count):
+                index = done + floor(draw() * (size - done))
+                drawn.append(pool[index])
+                pool[index] = pool[done]
+            return drawn
+        swapped: dict[int, int] = {}
         for done in range(count):
-            index = done + (int(draw() * (size - done)) if size <= _ONE_DRAW else self.below(size - done))
+            index = done + (floor(draw() * (size - done)) if size <= _ONE_DRAW else self.below(size - done))
             drawn.append(items[swapped.get(index, index)])
             swapped[index] = swapped.get(done, done)
         return drawn
@@ -79,7 +90,7 @@ class Rng:
             raise TypeError("a set's order differs between runs; sort it first")
         order, draw = list(items), self._random
         for last in range(len(order) - 1, 0, -1):
-            other = int(draw() * (last + 1))
+            other = floor(draw() * (last + 1))
             order[last], order[other] = order[other], order[last]
         return order
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gymnasium.envs import registration as gym_registration
@@ -156,17 +157,25 @@ def _tell_gymnasium(
     )
 
 
-def _complete(name: str) -> str:
-    from difflib import get_close_matches
+@lru_cache(maxsize=1)
+def _spellings(env_ids: tuple[str, ...]) -> dict[str, dict[str, str]]:
+    """For each way to write a name, the envs that it may mean, each with the id of its newest version."""
 
     def short(text: str) -> str:
         return text.rpartition("/")[2].casefold()
 
     spellings: dict[str, dict[str, str]] = {}
-    for env_id in sorted({*_entries, *_promised}, key=lambda env_id: int(env_id.rpartition("-v")[2])):
+    for env_id in sorted(env_ids, key=lambda env_id: int(env_id.rpartition("-v")[2])):
         unversioned = env_id.rpartition("-v")[0]
         for spelling in (env_id.casefold(), unversioned.casefold(), short(env_id), short(unversioned)):
             spellings.setdefault(spelling, {})[unversioned] = env_id
+    return spellings
+
+
+def _complete(name: str) -> str:
+    from difflib import get_close_matches
+
+    spellings = _spellings((*_entries, *_promised))
     found = sorted(spellings.get(str(name).casefold(), {}).values())
     if len(found) > 1:
         raise UsageError(f"{name!r} could be {' or '.join(found)}")

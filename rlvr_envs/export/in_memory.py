@@ -6,7 +6,7 @@ from typing import Any
 from rlvr_envs.core.options import build
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.data.options import ProblemOptions
-from rlvr_envs.sources.generation import distinct_problems, sources_for
+from rlvr_envs.sources.generation import Generated, sources_for
 from rlvr_envs.sources.selection import DEFAULT_LEVEL, Envs, Levels, names_in, warn_of_unused_difficulty
 from rlvr_verifiers.errors import whole_number
 from rlvr_verifiers.spec import AnswerFormat, RewardMode
@@ -45,7 +45,8 @@ def generate(
     """
     if count is None:
         count = knobs.pop("count", None)
-    knobs = build(ProblemOptions, {"knobs": knobs.pop("knobs", None)}).knobs | knobs
+    if (mapping := knobs.pop("knobs", None)) is not None:
+        knobs = build(ProblemOptions, {"knobs": mapping}).knobs | knobs
     envs = names_in(env_id)
     if difficulty is None:
         difficulty = DEFAULT_LEVEL
@@ -54,9 +55,9 @@ def generate(
     sources = sources_for(
         envs, difficulty, knobs, split=split, answer_format=answer_format, reward=reward, thinking=thinking
     )
-    problems = distinct_problems(sources, whole_number("count", count), seed)
+    problems = Generated(sources, seed).listed(whole_number("count", count))
     if wrappers is None:
-        return list(problems)
+        return problems
     from rlvr_envs.wrappers.stack import with_wrappers  # Without them, no env or wrapper need be loaded.
 
     return [with_wrappers(problem, wrappers, seed) for problem in problems]

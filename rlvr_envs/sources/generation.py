@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.core.registry import find
 from rlvr_envs.sources.selection import Envs, Levels, parse_levels, select_levels
-from rlvr_envs.sources.source import Source, play_settings
+from rlvr_envs.sources.source import BLOCK, Drawn, Source, play_settings
 from rlvr_envs.util.grouping import grouped
 from rlvr_generators.knobs import knobs_of
 from rlvr_generators.task import GenerationError
@@ -77,20 +78,15 @@ class Generated:
 
     def distinct(self, count: int, seen: set[str]) -> Iterator[Problem]:
         """Problems whose ids are not in `seen`, and are added to it. A smaller count gives a prefix of a larger one."""
-        streams = [[source.stream(self.seed, excluded=seen) for source in group] for group in self._groups]
-        for turn, rank, found in map(self._place, range(count)):
-            try:
-                drawn = next(streams[turn][rank])
-            except GenerationError as error:
-                if not found:
-                    raise
-                share = len(range(count)[turn :: len(streams)][rank :: len(streams[turn])])
-                raise GenerationError(
-                    f"only {found:,} of {share:,} distinct problems found: {error}; "
-                    "ask for fewer, or use a higher level"
-                ) from None
-            seen.add(drawn.id)
-            yield self._groups[turn][rank].finish(drawn)
+        return (source.finish(drawn) for source, drawn in self._distinct_instances(count, seen, ahead=False))
+
+    def listed(self, count: int) -> list[Problem]:
+        """What `distinct` gives, but sooner, since it need not hand over each problem before it starts the next."""
+        problems: list[Problem] = []
+        instances = self._distinct_instances(count, set(), ahead=True)
+        while block := list(islice(instances, BLOCK)):
+            problems += [source.finish(drawn) for source, drawn in block]
+        return problems
 
     def examples(self) -> list[Problem]:
         """One of each env, at its lowest level."""
@@ -107,6 +103,31 @@ class Generated:
     @cached_property
     def _groups(self) -> list[list[Source]]:
         return [[source] for source in self.sources] if self.by_level else _by_env(self.sources)
+
+    def _distinct_instances(self, count: int, seen: set[str], ahead: bool) -> Iterator[tuple[Source, Drawn]]:
+        streams = [
+            [
+                source.stream(self.seed, excluded=seen, ahead=self._share(count, turn, rank) if ahead else 0)
+                for rank, source in enumerate(group)
+            ]
+            for turn, group in enumerate(self._groups)
+        ]
+        for turn, rank, found in map(self._place, range(count)):
+            try:
+                drawn = next(streams[turn][rank])
+            except GenerationError as error:
+                if not found:
+                    raise
+                raise GenerationError(
+                    f"only {found:,} of {self._share(count, turn, rank):,} distinct problems found: {error}; "
+                    "ask for fewer, or use a higher level"
+                ) from None
+            seen.add(drawn.id)
+            yield self._groups[turn][rank], drawn
+
+    def _share(self, count: int, turn: int, rank: int) -> int:
+        """How many of the first `count` positions one source has."""
+        return len(range(count)[turn :: len(self._groups)][rank :: len(self._groups[turn])])
 
     def _place(self, position: int) -> tuple[int, int, int]:
         """Which group has the position, which of its sources, and how many that source has given before."""

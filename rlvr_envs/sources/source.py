@@ -4,7 +4,7 @@ import json
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from rlvr_envs.core.images import url_of
@@ -24,6 +24,13 @@ from rlvr_verifiers.spec import SCORING_CHOICES, AnswerFormat, RewardMode, Spec
 
 MAX_DRAWS = 10_000
 """Draws in a row without a new problem of the split, after which a level counts as used up."""
+BLOCK = 16
+"""Doing each step for so many problems in a row keeps its code in the processor's cache, which cheap tasks feel.
+
+In a larger block, drafts would live long enough to set off full garbage collections.
+"""
+_Placed = tuple[Draft, str, bytes, bytes | None]
+"""A draft, its split, the hash of its invariant, and the hash of its identity if that is the same one."""
 
 
 def play_settings(entry: Entry) -> list[str]:
@@ -91,11 +98,14 @@ class Source:
         """The problem at a position of a seed's endless stream."""
         return self.finish(next(self.stream(seed, start=index)))
 
-    def stream(self, seed: int, start: int = 0, excluded: Container[str] = ()) -> Iterator[Drawn]:
-        """One instance of the split for each position, skipping positions whose id is excluded."""
+    def stream(self, seed: int, start: int = 0, excluded: Container[str] = (), ahead: int = 0) -> Iterator[Drawn]:
+        """One instance of the split for each position, skipping positions whose id is excluded.
+
+        The first `ahead` positions are drawn in blocks, before they are asked for. That gives the same instances.
+        """
         fruitless = 0
-        for index in count(start):
-            drawn, draws = self.at(seed, index)
+        one_by_one = (self.at(seed, index) for index in count(start + ahead))
+        for drawn, draws in chain(self._in_blocks(seed, range(start, start + ahead)), one_by_one):
             if (fruitless := fruitless + draws) > MAX_DRAWS:
                 raise self.used_up()
             if drawn.id not in excluded:
@@ -105,11 +115,7 @@ class Source:
     def at(self, seed: int, index: int) -> tuple[Drawn, int]:
         """The instance at one position of the stream, and the draws that it took."""
         rng = self._rng_at(seed, index)
-        for draws in range(1, MAX_DRAWS + 1):
-            draft, split, split_key, key = self._draw(rng)
-            if split == self.split:
-                return Drawn(draft, self._id_of(draft, key), split, split_key), draws
-        raise self.used_up()
+        return self._first_of_split(self._placed(self.task.generate(rng)), rng)
 
     def used_up(self) -> GenerationError:
         return GenerationError(f"{self} gave no new {self.split} problem in {MAX_DRAWS:,} draws")
@@ -118,8 +124,7 @@ class Source:
         """Instances of every split. Each position has a random source of its own."""
         rng = self._rng_at(seed, index)
         while True:
-            draft, split, split_key, key = self._draw(rng)
-            yield Drawn(draft, self._id_of(draft, key), split, split_key)
+            yield self._identified(*self._placed(self.task.generate(rng)))
 
     def finish(self, drawn: Drawn) -> Problem:
         draft, answer_format = drawn.draft, self.answer_format or self.task.default_format
@@ -143,17 +148,31 @@ class Source:
     def _rng_at(self, seed: int, index: int) -> Rng:
         return Rng(seed_in(digest_of_json(f'"{self._settings_key}",{whole_number("seed", seed)},{index}')))
 
-    def _draw(self, rng: Rng) -> tuple[Draft, str, bytes, bytes | None]:
-        """A draft, its split, the hash of its invariant, and the hash of its identity if that is the same one."""
-        draft = self.task.generate(rng)
+    def _in_blocks(self, seed: int, indices: range) -> Iterator[tuple[Drawn, int]]:
+        for first in range(0, len(indices), BLOCK):
+            rngs = [self._rng_at(seed, index) for index in indices[first : first + BLOCK]]
+            drafts = list(map(self.task.generate, rngs))
+            yield from map(self._first_of_split, list(map(self._placed, drafts)), rngs)
+
+    def _first_of_split(self, placed: _Placed, rng: Rng) -> tuple[Drawn, int]:
+        """Goes on from a position's first draw, and counts the draws."""
+        draws = 1
+        while placed[1] != self.split:
+            if draws == MAX_DRAWS:
+                raise self.used_up()
+            placed = self._placed(self.task.generate(rng))
+            draws += 1
+        return self._identified(*placed), draws
+
+    def _placed(self, draft: Draft) -> _Placed:
         invariant = self.task.invariant(draft.identity)
         split_key = digest(self._namespace, invariant)
         return draft, draft.split or split_of(split_key), split_key, split_key if invariant is draft.identity else None
 
-    def _id_of(self, draft: Draft, key: bytes | None) -> str:
+    def _identified(self, draft: Draft, split: str, split_key: bytes, key: bytes | None) -> Drawn:
         key = key or digest(self._namespace, draft.identity)
         # The prefix keeps spreadsheets from reading an id as a number.
-        return "p" + digest_of_json(f'{self._name_as_json},"{key.hex()}"').hex()[:23]
+        return Drawn(draft, "p" + digest_of_json(f'{self._name_as_json},"{key.hex()}"').hex()[:23], split, split_key)
 
     def _ending(self, draft: Draft, answer_format: AnswerFormat) -> str:
         if answer_format == "plain" and draft.verifier.reads_whole_reply:

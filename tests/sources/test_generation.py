@@ -9,6 +9,7 @@ import pytest
 
 from rlvr_envs import Draft, RlvrError, Task, generate, knob, register, score
 from rlvr_envs.core.registry import find
+from rlvr_envs.sources.generation import Generated, sources_for
 from rlvr_envs.sources.source import Source
 from rlvr_verifiers import Number
 from tests.helpers import ALL, CODE, PUZZLES, tagged
@@ -108,3 +109,11 @@ def test_running_out_of_problems_says_so(scratch_registry):
 def test_impossible_knobs_give_up():
     with pytest.raises(RlvrError, match="no problem in 5,000 attempts"):
         generate("Countdown", 1, target_digits=15)
+
+
+@pytest.mark.parametrize("split", ["train", "test"])
+@pytest.mark.parametrize("count", [0, 1, 17, 75])
+def test_drawing_in_blocks_gives_the_same_problems_as_drawing_one_by_one(split, count):
+    sources = sources_for(["arithmetic:0", "numbertheory:0-1"], 2, {}, split=split)
+    generated = Generated(sources, seed=3)
+    assert generated.listed(count) == list(generated.distinct(count, set()))

@@ -2,9 +2,11 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import fields
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from typing import Any, ClassVar, Self
 
 import msgspec
@@ -16,8 +18,9 @@ from rlvr_verifiers.reading.marks import last_mark
 from rlvr_verifiers.reading.unmarked import last_line
 
 _kinds: dict[str, type["Verifier"]] = {}
-_PLAIN = frozenset({str, int, bool, type(None)})
+_PLAIN: frozenset[type] = frozenset({str, int, bool, type(None)})
 """Values of these types come back from JSON as they went in."""
+_LISTS: frozenset[type] = frozenset({list, tuple})
 _encode = json.JSONEncoder(allow_nan=False).encode
 
 
@@ -73,8 +76,10 @@ class Verifier(ABC):
             args[name] = value = getattr(self, name)
             if type(value) in _PLAIN:
                 continue
-            if type(value) in (tuple, list) and _PLAIN.issuperset(map(type, value)):
+            if type(value) in _LISTS and _are(_PLAIN, value):
                 args[name] = list(value)
+            elif type(value) in _LISTS and _are(_LISTS, value) and _are(_PLAIN, chain.from_iterable(value)):
+                args[name] = list(map(list, value))
             else:
                 nested[name] = value
         if nested:
@@ -93,6 +98,10 @@ class Verifier(ABC):
         if unknown := args.keys() - {field.name for field in fields(cls)}:
             raise ValueError(f"unknown args {sorted(unknown)}")
         return msgspec.convert(args, cls)
+
+
+def _are(types: frozenset[type], values: Iterable[object]) -> bool:
+    return types.issuperset(map(type, values))
 
 
 @cache

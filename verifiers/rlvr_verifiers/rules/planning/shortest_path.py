@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.unmarked import closing_words
@@ -31,11 +30,6 @@ class ShortestPathChecker(TextVerifier):
     def validate(self) -> None:
         if not (self.links and self.goals) or self.start in self.goals or self.length < 1:
             raise ValueError("there must be links, and goals at some distance from the start")
-
-    def to_args(self) -> dict[str, Any]:
-        """Spelt out, since sending the links through JSON takes a good part of the time to generate a problem."""
-        links, goals = list(map(list, self.links)), list(self.goals)
-        return {"links": links, "two_way": self.two_way, "start": self.start, "goals": goals, "length": self.length}
 
     def find_unmarked(self, text: str) -> str:
         names = {name for link in self.links for name in link[:2]}
