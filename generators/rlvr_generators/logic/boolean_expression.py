@@ -21,7 +21,12 @@ from rlvr_generators.logic.boolean_trees import (
 )
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.logic.boolean_expression import MISREADINGS, SLIGHT_MISREADINGS, STRATEGIES
+from rlvr_generators.strategies.logic.boolean_expression import (
+    MISREADINGS,
+    SLIGHT_MISREADINGS,
+    SLIGHT_STRATEGIES,
+    STRATEGIES,
+)
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered, wording_rng
 from rlvr_verifiers.general.text import SetOf
@@ -70,7 +75,8 @@ class BooleanExpression(Task):
         )
 
     def strategies(self) -> Sequence[Strategy]:
-        return STRATEGIES
+        is_large = self.expressions * self.connectives >= _CONNECTIVES_TO_NEED_EVERY_SIGN
+        return STRATEGIES + SLIGHT_STRATEGIES if is_large else STRATEGIES
 
     def invariant(self, identity: Any) -> object:
         return sorted(map(_key, identity))

@@ -39,7 +39,8 @@ def _by_majority(trees: Sequence[Tree], _: object) -> str | None:
 
 
 STRATEGIES = (
-    *(_reading(name, "omission", reading) for name, reading in (MISREADINGS | SLIGHT_MISREADINGS).items()),
+    *(_reading(name, "omission", reading) for name, reading in MISREADINGS.items()),
     *(_reading(f"look {depth} brackets deep", "surface", Reading(depth=depth)) for depth in range(6)),
     Strategy("count True against False", "surface", _by_majority),
 )
+SLIGHT_STRATEGIES = tuple(_reading(name, "omission", reading) for name, reading in SLIGHT_MISREADINGS.items())

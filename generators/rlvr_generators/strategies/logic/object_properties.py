@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.base import Family, Strategy
 
 PROPERTIES = (0b111, 0b1111 << 3, 0b111 << 7, 0b1111 << 10)
 _PROPERTY_OF = {1 << bit: values for values in PROPERTIES for bit in range(values.bit_length()) if values >> bit & 1}
@@ -87,6 +87,7 @@ REORDERINGS: dict[str, Skim] = {
     "make the removals first": lambda edits: sorted(edits, key=lambda edit: edit.action != REMOVE),
     "make the removals last": lambda edits: sorted(edits, key=lambda edit: edit.action == REMOVE),
 }
+"""They leave out no edit, and bet that the place of one kind does not matter."""
 
 
 def by_its_words(box: Box) -> int:
@@ -102,8 +103,8 @@ def by_its_properties(box: Box) -> int:
     return counted(edited(box.start, edits), box.asked)
 
 
-def _skimming(name: str, skim: Skim) -> Strategy:
-    return Strategy(name, "omission", lambda box, _: str(counted(edited(box.start, skim(box.edits)), box.asked)))
+def _skimming(name: str, family: Family, skim: Skim) -> Strategy:
+    return Strategy(name, family, lambda box, _: str(counted(edited(box.start, skim(box.edits)), box.asked)))
 
 
 def _each_edit_alone(box: Box, _: object) -> str:
@@ -118,7 +119,8 @@ def _from_half(which: int, box: Box, _: object) -> str:
 STRATEGIES = (
     Strategy("ignore the last half of the groups", "omission", partial(_from_half, 0)),
     Strategy("ignore the first half of the groups", "omission", partial(_from_half, 1)),
-    *(_skimming(name, skim) for name, skim in (SKIMS | REORDERINGS).items()),
+    *(_skimming(name, "omission", skim) for name, skim in SKIMS.items()),
+    *(_skimming(name, "surface", skim) for name, skim in REORDERINGS.items()),
     Strategy("ignore the start", "omission", lambda box, _: str(counted(edited({}, box.edits), box.asked))),
     Strategy("only edits that share a word with the question", "surface", lambda box, _: str(by_its_words(box))),
     Strategy("ignore changes to properties not asked about", "omission", lambda box, _: str(by_its_properties(box))),
