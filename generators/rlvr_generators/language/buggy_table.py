@@ -33,7 +33,7 @@ class BuggyTable(Task):
     measure_name = "cells times faults"
     deliberate_distractors = "the cells that were in neither of the two columns asked about"
     levels = LevelTable(
-        rows=(3, 4, 5, 6, 7, 8, 10, 13, 17, 24),
+        rows=(3, 4, 9, 10, 11, 12, 14, 16, 19, 24),
         columns=(3, 3, 7, 7, 7, 7, 7, 7, 7, 8),
         faults=(1, 2, 8, 8, 8, 8, 8, 9, 9, 10),
     )
@@ -43,8 +43,10 @@ class BuggyTable(Task):
     faults: int = knob("faults, of which the last flattens the table", low=1, high=12)
 
     def generate(self, rng: Rng) -> Draft:
+        # This is drawn once, so that the search below favours no number of rows.
+        passing = rng.between(max(2, self.rows // 3), self.rows - 1) if self.faults > len(KINDS) else None
         for attempt in self.attempts():
-            table, saved = self._draw(rng)
+            table, saved = self._draw(rng, passing)
             total = sum(terms := saved.terms())
             if len(terms) >= 2 and (attempt >= _TRIES or all(sum(each.terms()) != total for each in _misread(saved))):
                 break
@@ -78,15 +80,20 @@ class BuggyTable(Task):
             facts=saved,
         )
 
-    def _draw(self, rng: Rng) -> tuple[Table, Saved]:
+    def _draw(self, rng: Rng, passing: int | None) -> tuple[Table, Saved]:
         """The original table, and what became of it. Each fault is aimed at a cell that bears on the sum."""
         table: Table = [[rng.between(1, 99) for _ in range(self.columns)] for _ in range(self.rows)]
         for cell in rng.sample(range(self.rows * self.columns), self.rows * self.columns // 8):
             table[cell // self.columns][cell % self.columns] = None
         (summed, tested), floor = rng.sample(range(self.columns), 2), rng.choice(_BOUNDS)
-        if self.faults > len(KINDS):  # One number just fails and one just passes, so no other bound will do.
-            for excess, row in enumerate(rng.sample(table, 2)):
-                row[tested], row[summed] = floor + excess, rng.between(1, 99)
+        if passing:  # One number just fails and one just passes, so no other bound will do.
+            numbers = [floor, floor + 1, *(rng.between(floor + 1, 99) for _ in range(passing - 1))]
+            numbers += [rng.between(1, floor) for _ in range(self.rows - len(numbers))]
+            for place, (row, number) in enumerate(zip(rng.shuffled(table), numbers, strict=True)):
+                if place <= passing:
+                    row[tested], row[summed] = number, rng.between(1, 99)
+                elif row[tested]:
+                    row[tested] = number
         damaged = [list(row) for row in table]
         marks: Table = [[None] * self.columns for _ in table]
         for row, marked in zip(table, marks, strict=True):

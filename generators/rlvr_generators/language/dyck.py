@@ -85,7 +85,7 @@ class Dyck(BracketTask):
     example = "bracket bracket ..."
     measure_name = "brackets in the sequence"
     partial_credit = "the share of the brackets that is right from the start, above what a careless pass gets"
-    levels = LevelTable(pairs=(2, 3, 5, 8, 14, 28, 38, 54, 80, 130), unclosed=(3, 3, 4, 5, 6, 8, 11, 15, 20, 28))
+    levels = LevelTable(pairs=(2, 3, 5, 8, 20, 44, 54, 66, 90, 130), unclosed=(3, 3, 4, 5, 8, 15, 17, 20, 24, 28))
 
     pairs: int = knob("pairs that are already closed", low=0, high=2_000)
     unclosed: int = knob("brackets to close", low=1, high=200)
@@ -94,7 +94,9 @@ class Dyck(BracketTask):
         has_nest = self.pairs >= _PAIRS_FOR_A_NEST and self.unclosed > 2
         depth = min(_DEEPEST_NEST, self.pairs // 2) if has_nest else 0
         rounds = min(cheap.MOST_ROUNDS, depth - 2 if has_nest else min(self.pairs // 4, self.unclosed - 1))
-        careless = cheap.careless_closings(rounds).values() if rounds else ()
+        careless = list(cheap.careless_closings(rounds).values()) if rounds else []
+        if has_nest and self.unclosed >= cheap.SHORT_STACK - 1:  # With more room, a stack recovers from an overflow.
+            careless.append(cheap.close_by_a_short_stack)
         for _ in range(_TRIES):
             if has_nest:
                 text, still_open = self._around_a_nest(rng, depth)

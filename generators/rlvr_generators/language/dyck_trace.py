@@ -17,9 +17,12 @@ from rlvr_verifiers.general.text import SetOf
 
 _SLIPS = ("wrong top", "wrong way", "low swap", "high swap", "middle swap")
 """No check of one part of a step finds them all."""
-_LONG_SLIPS = ("wrong top", "wrong way", "bottom swap", "upper swap", "core swap", "core change")
+_CHANGES = ("bottom change", "low change", "middle change", "high change")
+"""One bracket becomes another. Between them, they leave no large part of a tall stack safe to skip."""
+_LONG_SLIPS = ("wrong top", "wrong way", "bottom swap", "upper swap", "core swap", *_CHANGES)
 """These wait for a tall stack. Their swaps leap over a bracket, so a check of every second one misses some."""
-_LONG_TRACE = 30
+_LONG_TRACE = 40
+_TALL_STACK = 21
 _STEPS_A_SLIP = 4
 
 
@@ -29,7 +32,7 @@ class DyckTrace(BracketTask):
 
     example = "12345"
     measure_name = "steps"
-    levels = LevelTable(steps=(6, 10, 32, 36, 41, 48, 58, 74, 100, 140), slips=(1, 1, 8, 8, 9, 10, 11, 12, 13, 14))
+    levels = LevelTable(steps=(6, 10, 44, 47, 51, 56, 64, 78, 100, 140), slips=(1, 1, 10, 10, 10, 11, 11, 12, 13, 14))
 
     steps: int = knob("steps in the trace", low=4, high=500)
     slips: int = knob("wrong steps, at most; with more than one, all are asked for", low=1, high=20)
@@ -47,7 +50,7 @@ class DyckTrace(BracketTask):
         planned = self._planned_slips(rng)
         for _ in self.attempts():
             lines, wrong = self._trace(rng, planned)
-            if len(wrong) == len(planned):
+            if len(wrong) == len(planned) and self._is_spread(wrong):
                 break
             if asks_for_all:
                 planned = self._planned_slips(rng)
@@ -73,6 +76,12 @@ class DyckTrace(BracketTask):
             facts=Trace(lines, asks_for_all),
         )
 
+    def _is_spread(self, wrong: list[int]) -> bool:
+        """Where there are slips enough, each quarter of a long trace has one."""
+        if self.steps < _LONG_TRACE or self.slips < len(_LONG_SLIPS):
+            return True
+        return len({4 * (number - 1) // self.steps for number in wrong}) == 4
+
     def _planned_slips(self, rng: Rng) -> dict[int, str]:
         """The kinds of slip, by the step from which each is due. The kinds are dealt in turn."""
         if self.slips == 1:
@@ -82,7 +91,7 @@ class DyckTrace(BracketTask):
         slips = _LONG_SLIPS if self.steps >= _LONG_TRACE else _SLIPS
         # Swaps wait for the stack to grow, so a slip that need not wait comes early.
         first, *others = slips if self.slips >= len(_SLIPS) else slips[:2]
-        early = rng.between(1, self.steps // 4)
+        early = rng.between(1, self.steps // 6)
         later = rng.sample([step for step in range(2, self.steps + 1) if step != early], count - 1)
         return {early: first, **dict(zip(later, [*rng.shuffled(others), first] * count, strict=False))}
 
@@ -90,7 +99,7 @@ class DyckTrace(BracketTask):
         """The steps, and the numbers of the wrong ones. A slip that is due waits for a step that allows it."""
         lines, wrong, due, stack = [], [], list[str](), ""
         mixed_up: list[set[str]] = []
-        height = 2 + self.steps // 3 if self.steps < 18 else 13 + self.steps // 14
+        height = 2 + self.steps // 3 if self.steps < _LONG_TRACE else _TALL_STACK + self.steps // 18
         for number in range(1, self.steps + 1):
             # The sequence follows each slip, so that no later step shows it.
             opens = not stack or rng.chance(0.8 if len(stack) < height else 0.3)
@@ -127,8 +136,9 @@ def _wrong_stacks(kind: str, before: str, right: str) -> list[str]:
     if kind == "wrong way":  # An opener takes the top one off.
         return [before[:-1]] if opens and before else []
     height = len(right)
-    if kind == "core change":
-        places = range(3, height - 9)
+    if kind in _CHANGES:
+        edges, part = (0, 2, 9, height - 9, height - 3), _CHANGES.index(kind)
+        places = range(edges[part], edges[part + 1]) if height >= _TALL_STACK else range(0)
         return [right[:at] + other + right[at + 1 :] for at in places for other in CLOSERS if other != right[at]]
     # Two brackets change places, which keeps the height and the counts.
     gap, places = {

@@ -36,7 +36,7 @@ class LongContext(Task):
     measure_name = "passages times hops"
     partial_credit = "half the F1 of the cited passages, above what citing half of them earns"
     deliberate_distractors = "the facts off the chain, which are made like those on it, and a near miss for each fact"
-    levels = LevelTable(passages=(2, 6, 30, 36, 48, 64, 100, 180, 320, 600), hops=(1, 2, 5, 5, 5, 6, 7, 8, 10, 12))
+    levels = LevelTable(passages=(2, 6, 30, 36, 48, 64, 100, 180, 320, 600), hops=(1, 2, 7, 7, 7, 8, 9, 10, 11, 12))
 
     passages: int = knob("passages of four sentences; about 50 tokens each", low=2, high=10_000)
     hops: int = knob("facts in the chain", low=1, high=50)

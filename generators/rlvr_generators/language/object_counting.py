@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from rlvr_generators.knobs import knob
@@ -29,8 +30,10 @@ _FULL_STORY = 7
 _DECOY_SENTENCES = 6
 _SENTENCES_A_RESALE = 40
 """For every so many, the person asked about parts with some more things that were a gift."""
-_LONG_STORY = 12
-"""From this many sentences, each third of the story changes the count."""
+_LONG_STORY = 16
+"""From this many sentences, any stretch of a quarter of the story holds one that changes the count."""
+_MORE_PURCHASES = 3
+"""A long story needs these, to have enough such sentences."""
 Move = tuple[str, int]
 """A sale or a gift, and who has the things afterwards if it is a gift."""
 
@@ -46,7 +49,7 @@ class ObjectCounting(Task):
     deliberate_distractors = "other people's objects, objects of other kinds, and plans that came to nothing"
     levels = LevelTable(
         people=(1, 2, 2, 2, 3, 3, 4, 4, 5, 6),
-        sentences=(3, 5, 13, 16, 20, 27, 42, 65, 100, 170),
+        sentences=(3, 5, 18, 21, 25, 31, 42, 65, 100, 170),
         kinds=(1, 1, 1, 2, 2, 2, 2, 3, 3, 3),
     )
 
@@ -59,14 +62,14 @@ class ObjectCounting(Task):
         for _ in self.attempts():
             events = self._events(rng, wanted)
             parts: dict[str, int] = {}
-            thirds = [0, 0, 0]
+            counted = []
             for at, (verb, person, count, kind, thing, other) in enumerate(events):
                 if kind in wanted and verb != "almost" and 0 in (person, other):
                     change = count if verb == "buys" or person else -count
                     parts[thing] = parts.get(thing, 0) + change
-                    thirds[3 * at // self.sentences] += change
-            total = sum(thirds)
-            if total not in (0, int(self.example)) and (self.sentences < _LONG_STORY or all(thirds)):
+                    counted.append(at)
+            total = sum(parts.values())
+            if total not in (0, int(self.example)) and (self.sentences < _LONG_STORY or self._is_spread(counted)):
                 break
         names, wanted = rng.sample(PEOPLE, self.people), sorted(wanted)
         story = " ".join([_sentence(event, names) for event in events])
@@ -82,6 +85,9 @@ class ObjectCounting(Task):
             worked_steps=[f"Of {thing}, {names[0]} ends with {count}." for thing, count in parts.items() if count],
             facts=Story(events, wanted),
         )
+
+    def _is_spread(self, places: list[int]) -> bool:
+        return all(later - at <= self.sentences // 4 for at, later in pairwise([-1, *places, self.sentences]))
 
     def _events(self, rng: Rng, wanted: list[str]) -> list[Event]:
         """Threads, each about one purchase, are woven together in a random order."""
@@ -117,6 +123,12 @@ class ObjectCounting(Task):
             for _ in range(self.sentences // _SENTENCES_A_RESALE):
                 giver = rng.between(1, self.people - 1)
                 threads.append(_thread(rng, giver, rng.choice(wanted), [("gives", 0), self._move(rng)]))
+        if self.sentences >= _LONG_STORY:
+            # These are of other things, so that what came as a gift does not look bought.
+            named = {thing for thread in threads for _, person, _, _, thing, _ in thread if person}
+            things = [(kind, thing) for kind in wanted for thing in _KINDS[kind] if thing not in named]
+            for _ in range(min(self.sentences - sum(map(len, threads)), len(things), _MORE_PURCHASES)):
+                threads.append([("buys", 0, rng.between(2, 30), *rng.choice(things), 0)])
         return threads
 
     def _decoy_threads(self, rng: Rng, wanted: str, unwanted: str) -> list[list[Event]]:

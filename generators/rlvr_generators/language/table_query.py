@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import comb
 from operator import itemgetter
 from typing import Any
 
@@ -42,18 +43,13 @@ class TableQuery(Task):
     grows_by = "length"
     example = "12345"
     measure_name = "rows times steps"
-    levels = LevelTable(rows=(4, 6, 21, 22, 24, 26, 31, 42, 60, 90), steps=(1, 2, 7, 7, 7, 7, 7, 8, 9, 10))
+    levels = LevelTable(rows=(4, 6, 25, 27, 29, 32, 36, 44, 60, 90), steps=(1, 2, 7, 7, 7, 7, 7, 8, 9, 10))
 
     rows: int = knob("rows", low=4, high=500)
     steps: int = knob("steps before the last", low=1, high=15)
 
     def generate(self, rng: Rng) -> Draft:
-        table: list[Row] = [
-            {"id": number}
-            | {name: rng.choice(values) for name, values in _LABELS.items()}
-            | {name: rng.between(1, most) for name, most in _NUMBERS.items()}
-            for number in range(1, self.rows + 1)
-        ]
+        table = self._table(rng)
         # One group's total can hardly depend on every step of a long query.
         asked = [kind for kind in QUESTIONS if kind != "largest" or self.steps < len(_KINDS)]
         for attempt in self.attempts():
@@ -79,6 +75,18 @@ class TableQuery(Task):
             facts=query,
         )
 
+    def _table(self, rng: Rng) -> list[Row]:
+        """For a long query, each column repeats a few numbers, so that a ranking can end within a tie."""
+        columns: dict[str, Sequence[object]] = dict(_LABELS)
+        has_ties = self.steps >= len(_KINDS)
+        for name, most in _NUMBERS.items():
+            numbers = range(1, most + 1)
+            columns[name] = rng.sample(numbers, min(most, max(7, self.rows // 5))) if has_ties else numbers
+        return [
+            {"id": number} | {name: rng.choice(values) for name, values in columns.items()}
+            for number in range(1, self.rows + 1)
+        ]
+
     def _kinds(self, rng: Rng) -> list[str]:
         """They are dealt in turn. A long query mixes its rankings with its other steps, so that the order matters."""
         deck = rng.shuffled(_KINDS if self.steps >= len(_KINDS) else STEPS)
@@ -97,8 +105,8 @@ class TableQuery(Task):
             counts = [step.amount for step in steps if step.kind == "rank"]
             for attempt in self.attempts():
                 step = _step(rng, due if attempt < _TRIES_OF_A_KIND else rng.choice(list(STEPS)), rows, question)
-                if step.kind == "rank" and step.amount in counts and attempt < _TRIES_OF_A_KIND:
-                    continue
+                if self.steps >= len(_KINDS) and attempt < _TRIES_OF_A_KIND:
+                    step = _meeting_a_tie(rng, step, rows, counts)
                 if len(after := step.apply(rows)) >= max(2, len(rows) // 2) and question.answer(after) != before:
                     break
             steps.append(step)
@@ -134,8 +142,29 @@ def _step(rng: Rng, kind: str, rows: list[Row], question: Question) -> Step:
         gaps = [(high - low, high, value) for (group, low), (value, high) in pairwise(cells) if group == value]
         _, bound, value = min(rng.shuffled(gaps), key=itemgetter(0), default=(0, model[number], model[label]))
         return Step(kind, label, value, number, other, bound)
-    amount = rng.between(1, max(1, min(9, len(rows) // 3)))
-    return Step(kind, label, model[label], number, other, amount)
+    return Step(kind, label, model[label], number, other, rng.choice(_counts(rows)))
+
+
+def _counts(rows: list[Row]) -> range:
+    """How many rows a ranking may drop."""
+    return range(1, max(1, min(9, len(rows) // 3)) + 1)
+
+
+def _meeting_a_tie(rng: Rng, step: Step, rows: list[Row], used: list[int]) -> Step:
+    """A ranking gets an unused count that leaves the most ways to break a tie, and the lowest rows tie if they can."""
+    if step.kind == "lowest":
+        groups = len({row[step.label] for row in rows})
+        others = (step._replace(number=number) for number in rng.shuffled(_NUMBERS))
+        return next((other for other in others if len(other.apply(rows)) < len(rows) - groups), step)
+    if step.kind != "rank":
+        return step
+    ranked = sorted([row[step.number] for row in rows], reverse=True)
+
+    def ways(count: int) -> int:
+        last = ranked[count - 1]
+        return 0 if count in used else comb(ranked.count(last), count - ranked.index(last))
+
+    return step._replace(amount=max(rng.shuffled(_counts(rows)), key=ways))
 
 
 def _wrong_answers(query: Query, stages: list[list[Row]]) -> Iterator[int]:
@@ -144,6 +173,8 @@ def _wrong_answers(query: Query, stages: list[list[Row]]) -> Iterator[int]:
         yield query.question.answer(_resumed(misread, query.steps, stages))
     if len(query.steps) >= len(_KINDS):
         yield cheap.by_stale_values(query)
+        yield cheap.by_higher_ids(query)
+        yield cheap.by_one_lowest_row(query)
 
 
 def _resumed(misread: Sequence[Step], steps: Sequence[Step], stages: list[list[Row]]) -> list[Row]:

@@ -23,6 +23,10 @@ _MOST_WORDS = 200
 _ORDINALS = [ordinal(place) for place in range(1, _MOST_WORDS + 1)]
 _DEPTHS = (2, 3, 4, 1, 4, 4, 3, 1, 3, 1)
 """In a long list, how many letters the words of each set share."""
+_LONG_LIST = 15
+_WORDS_IN_SETS = 10
+"""The first sets of a long list, one of each depth, hold so many."""
+_BY_INITIAL = {letter: [word for word in WORDS if word[0] == letter] for letter in ascii_lowercase}
 _TRIES = 60
 """Draws in search of a problem that every careless reading gets wrong. Some knobs allow none."""
 
@@ -35,6 +39,17 @@ def _forks(depth: int, width: int) -> list[tuple[list[str], ...]]:
         if len(word) > depth:
             groups.setdefault(word[:depth], {}).setdefault(word[depth], []).append(word)
     return [fork for branches in groups.values() for fork in combinations(branches.values(), width)]
+
+
+def _with_initials(rng: Rng, front: str, words: list[str]) -> list[str]:
+    """The last words give way until each moved letter begins a word, so that the order of any two of them matters."""
+    for kept in range(len(words), _WORDS_IN_SETS - 1, -1):
+        initials = {word[0] for word in words[:kept]}
+        missing = [letter for letter in front if letter not in initials and _BY_INITIAL[letter]]
+        if kept + len(missing) <= len(words):
+            break
+    added = [rng.choice(_BY_INITIAL[letter]) for letter in missing[: len(words) - kept]]
+    return words[: len(words) - len(added)] + added
 
 
 def alphabet_rule(front: str) -> str:
@@ -55,9 +70,8 @@ class SortingTask(Task):
 
     def setting(self, rng: Rng, widest: int) -> tuple[str, list[str]]:
         """The moved letters, and the words. These come in sets that begin alike, and that the moved letters reorder."""
-        depths = (
-            (1,) if self.words < 6 else (2, 1) if self.words < 10 else (2, 3, 1, 3, 3) if self.words < 15 else _DEPTHS
-        )
+        shallow = (1,) if self.words < 6 else (2, 1) if self.words < 10 else (2, 3, 1, 3, 3)
+        depths = shallow if self.words < _LONG_LIST else _DEPTHS
         chosen: dict[str, None] = {}
         deciding: list[list[str]] = []
         for number in self.attempts():
@@ -97,12 +111,14 @@ class WordSorting(SortingTask):
     example = "word, word, ..."
     measure_name = "words"
     partial_credit = "the share of the words that is right from the start, above what a careless sort gets"
-    levels = LevelTable(words=(3, 4, 6, 8, 11, 15, 21, 30, 44, 64), moved=(1, 2, 3, 4, 5, 6, 7, 8, 10, 12))
+    levels = LevelTable(words=(3, 4, 6, 8, 11, 21, 26, 33, 45, 64), moved=(1, 2, 3, 4, 5, 6, 7, 8, 10, 12))
 
     def generate(self, rng: Rng) -> Draft:
         careless = self._careless_keys()
         for _ in range(_TRIES):
             front, words = self.setting(rng, widest=4)
+            if self.words >= _LONG_LIST:
+                words = _with_initials(rng, front, words)
             ordered, best = sorted(words, key=sort_key(front)), 0
             for make_key in careless:
                 best = max(best, shared_start(sorted(words, key=make_key(front)), ordered))
@@ -131,7 +147,7 @@ class WordSorting(SortingTask):
         deeper = [*cheap.DEEPER_KEYS.values()] if self.words >= 10 else []
         # The last of nearly all the letters has almost none left to overtake.
         ends = [*cheap.END_KEYS.values()] if self.words >= 10 and self.moved <= 20 else []
-        finer = [*cheap.FINER_KEYS.values()] if self.words >= 15 else []
+        finer = [*cheap.FINER_KEYS.values()] if self.words >= _LONG_LIST else []
         return [*ends, *finer, *CARELESS_KEYS.values(), *deeper]
 
     def strategies(self) -> Sequence[Strategy]:

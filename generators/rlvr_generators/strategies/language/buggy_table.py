@@ -46,6 +46,12 @@ def _tested_without(kinds: tuple[str, ...], saved: Saved) -> Saved:
     return saved._replace(table=table, faults=())
 
 
+def _highest_rows(quarters: int, saved: Saved) -> Saved:
+    """The table is repaired in full, and the rows with the highest tested numbers are taken to pass."""
+    ranked = sorted(saved.original(), key=lambda row: -(row[saved.tested] or 0))
+    return saved._replace(table=ranked[: quarters * len(ranked) // 4], faults=(), floor=-1)
+
+
 def _refilled(saved: Saved, cells: list[int | None], by_rows: bool) -> Saved:
     height, width = len(saved.table), len(saved.table[0])
     rows = [cells[row * width : (row + 1) * width] if by_rows else cells[row::height] for row in range(height)]
@@ -86,6 +92,8 @@ FINER_MISREADINGS: dict[str, Callable[[Saved], Saved]] = {
 """These need a flip and a swap in each of the two columns."""
 _GUESSES: dict[str, Callable[[Saved], Saved]] = {
     "the bound, and take 41": lambda saved: saved._replace(floor=41),
+    "the bound, and take the highest half": partial(_highest_rows, 2),
+    "the bound, and take the highest three quarters": partial(_highest_rows, 3),
     "the bound's last digit": lambda saved: saved._replace(floor=round(saved.floor, -1)),
     "that a number must be over the bound": lambda saved: saved._replace(floor=saved.floor - 1),
     "how far cells shifted, and take 1": partial(_shifted_by, lambda _: 1),

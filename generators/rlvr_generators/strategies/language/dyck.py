@@ -10,6 +10,7 @@ from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.wording import listed
 
 MOST_ROUNDS = 12
+SHORT_STACK = 16
 PAIRS = (("(", ")"), ("[", "]"), ("<", ">"))
 _CLOSING = str.maketrans("([<", ")]>")
 _PAIR = re.compile(r"\( *\)|\[ *\]|< *>")
@@ -62,6 +63,26 @@ def _close_the_surplus(text: str, rounds: int) -> str:
     return kept[::-1].translate(_CLOSING)
 
 
+def close_by_a_short_stack(text: str) -> str:
+    """An opener is passed over when the stack is full, and so is a closer that does not match the top."""
+    awaited = ""
+    for bracket in text:
+        if bracket in "([<":
+            awaited = (bracket.translate(_CLOSING) + awaited)[-SHORT_STACK:]
+        else:
+            awaited = awaited.removeprefix(bracket)
+    return awaited
+
+
+def _forget_the_bottom(text: str) -> str:
+    """A full stack loses its bottom, which is then taken to be the first openers of the text."""
+    stack = ""
+    for bracket in text:
+        stack = (stack + bracket)[-SHORT_STACK:] if bracket in "([<" else stack[:-1]
+    openers = re.sub(r"[)\]>]", "", text)
+    return (openers[: 2 * len(openers) - len(text) - len(stack)] + stack)[::-1].translate(_CLOSING)
+
+
 @cache
 def careless_closings(most_rounds: int) -> dict[str, Callable[[str], str]]:
     """Each takes off at most so many layers of pairs, and then guesses which openers are still open."""
@@ -78,7 +99,11 @@ def closing_strategies() -> list[Strategy]:
     def strategy(name: str, close: Callable[[str], str]) -> Strategy:
         return Strategy(name, "greedy", lambda text, _: close(text))
 
-    return [strategy(name, close) for name, close in careless_closings(MOST_ROUNDS).items()]
+    closings = careless_closings(MOST_ROUNDS) | {
+        f"keep a stack of at most {SHORT_STACK}": close_by_a_short_stack,
+        f"remember only the top {SHORT_STACK}": _forget_the_bottom,
+    }
+    return [strategy(name, close) for name, close in closings.items()]
 
 
 def trace_strategies() -> list[Strategy]:
@@ -89,6 +114,10 @@ def trace_strategies() -> list[Strategy]:
         "top five brackets": lambda stack: (len(stack), stack[-5:]),
         "top ten brackets": lambda stack: (len(stack), stack[-10:]),
         "five brackets at each end": lambda stack: (len(stack), stack[:5], stack[-5:]),
+        "seven brackets at each end": lambda stack: (len(stack), stack[:7], stack[-7:]),
+        "nine brackets at each end": lambda stack: (len(stack), stack[:9], stack[-9:]),
+        "top fourteen brackets": lambda stack: (len(stack), stack[-14:]),
+        "part above the bottom three": lambda stack: (len(stack), stack[3:], stack[-1:]),
         "top eight and bottom three": lambda stack: (len(stack), stack[:3], stack[-8:]),
         "top and every second bracket": lambda stack: (len(stack), stack[-1:], stack[::2]),
         "top and every third bracket": lambda stack: (len(stack), stack[-1:], stack[::3]),

@@ -11,6 +11,7 @@ from rlvr_generators.wording import listed
 
 PER_PASSAGE = 4
 _GUESSING = "the last third of the document, and guess what it says"
+_GUESSING_A_QUARTER = "the second quarter of the document, and guess what it says"
 Fact = tuple[str, str, str, bool]
 """Whose relation it is, the relation, who holds it, and whether that is so or was only hoped for."""
 
@@ -38,6 +39,7 @@ def strategies() -> list[Strategy]:
             "the second half of the document",
             "the last third of the document",
             _GUESSING,
+            _GUESSING_A_QUARTER,
         ),
         Strategy("the commonest holder of the last relation", "surface", _commonest),
     ]
@@ -58,11 +60,13 @@ def _follow(document: Document, ignored: str, rng: Rng) -> str:
         facts = facts[: len(facts) // 2]
     if ignored in ("the last third of the document", _GUESSING):
         facts = facts[: 2 * len(facts) // 3]
+    unread = range(len(facts) // 4, len(facts) // 2) if ignored == _GUESSING_A_QUARTER else range(0)
+    read = [(at, fact) for at, fact in enumerate(facts) if at not in unread]
     cited = set()
     for wanted in relations:
         leads = [
             (at, other if one == person else one)
-            for at, (one, relation, other, is_so) in enumerate(facts)
+            for at, (one, relation, other, is_so) in read
             if one == person or (other == person and ignored == "who is whose")
             if relation == wanted or ignored == "the relations"
             if is_so or ignored == "that a hope came to nothing"
@@ -70,8 +74,8 @@ def _follow(document: Document, ignored: str, rng: Rng) -> str:
         if leads:
             at, person = rng.choice(leads)
             cited.add(at // PER_PASSAGE + 1)
-        elif ignored == _GUESSING:
-            person = _guess_a_holder(facts, wanted, rng)
+        elif ignored in (_GUESSING, _GUESSING_A_QUARTER):
+            person = _guess_a_holder([fact for _, fact in read], wanted, rng)
         else:
             break
     return f"{person}; {listed(sorted(cited))}"

@@ -9,7 +9,11 @@ from rlvr_generators.strategies.omission import omissions
 
 Event = tuple[str, int, int, str, str, int]
 """The verb, who acts, the number, the kind of thing, the thing, and who receives it. Person 0 is asked about."""
-_THIRDS = ("the first third", "the middle third", "the last third")
+_PARTS = {
+    **{f"the {name} third": (at, 3) for at, name in enumerate(("first", "middle", "last"))},
+    **{f"the {name} quarter": (at, 4) for at, name in enumerate(("first", "second", "third", "last"))},
+}
+"""Which part of the story each is, and of how many."""
 _UNBOUGHT = "losses of things that the person never bought"
 _KIND_IN = {"sells": "the kind in a sale", "gives": "the kind in a gift"}
 
@@ -22,7 +26,7 @@ class Story(NamedTuple):
 def strategies(several_kinds: bool) -> list[Strategy]:
     kinds = ["the sales", "the gifts", "gifts made", "gifts received", "that plans came to nothing", "who acts"]
     kinds += ["the kinds", "the first half", "the second half", "every third sentence"]
-    kinds += ["the kind in a sale", "the kind in a gift", "who sells", *_THIRDS, _UNBOUGHT]
+    kinds += ["the kind in a sale", "the kind in a gift", "who sells", *_PARTS, _UNBOUGHT]
     return omissions(_count, *kinds, *(["one of the kinds"] if several_kinds else []))
 
 
@@ -30,8 +34,9 @@ def _count(story: Story, ignored: str, rng: Rng) -> str:
     events, wanted = story.events, list(story.wanted)
     if ignored == "one of the kinds":
         wanted.remove(rng.choice(wanted))
-    if ignored in _THIRDS:
-        events = [event for at, event in enumerate(events) if _THIRDS[3 * at // len(events)] != ignored]
+    if ignored in _PARTS:
+        part, parts = _PARTS[ignored]
+        events = [event for at, event in enumerate(events) if parts * at // len(events) != part]
     if ignored == _UNBOUGHT:
         bought = {thing for verb, person, _, _, thing, _ in events if verb == "buys" and person == 0}
         events = [event for event in events if event[1] != 0 or event[4] in bought]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from operator import itemgetter
 
 from rlvr_generators.language.table_steps import STEPS, Query, Step
 from rlvr_generators.rng import Rng
@@ -58,7 +59,31 @@ def strategies() -> list[Strategy]:
     return [
         *omissions(_answer, *_READINGS, "one step", "the first half of the steps"),
         Strategy("drop rows by the values in the table", "omission", lambda query, _: str(by_stale_values(query))),
+        Strategy("break ties the other way", "omission", lambda query, _: str(by_higher_ids(query))),
+        Strategy("break ties at random", "omission", _with_any_ties),
+        Strategy("drop only one lowest row of a group", "omission", lambda query, _: str(by_one_lowest_row(query))),
     ]
+
+
+def by_higher_ids(query: Query) -> int:
+    """A ranking leaves tied rows in the order of the table."""
+    return query._replace(table=query.table[::-1]).answer(query.steps)
+
+
+def by_one_lowest_row(query: Query) -> int:
+    """Of the rows that tie for the lowest of a group, only the first is dropped."""
+    rows = query.table
+    for step in query.steps:
+        if step.kind == "lowest":
+            lowest = {row[step.label]: row["id"] for row in sorted(rows, key=itemgetter(step.number))[::-1]}
+            rows = [row for row in rows if row["id"] not in lowest.values()]
+        else:
+            rows = step.apply(rows)
+    return query.question.answer(rows)
+
+
+def _with_any_ties(query: Query, rng: Rng) -> str:
+    return str(query._replace(table=rng.shuffled(query.table)).answer(query.steps))
 
 
 def by_stale_values(query: Query) -> int:

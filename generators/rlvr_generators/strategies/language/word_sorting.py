@@ -87,6 +87,7 @@ def sorting_strategies() -> list[Strategy]:
         *(Strategy(name, "greedy", partial(play, key)) for name, key in (DEEPER_KEYS | FINER_KEYS).items()),
         Strategy("compare four letters, and leave ties as shown", "greedy", _by_four_letters),
         Strategy("forget any one moved letter", "greedy", _forget_a_letter),
+        Strategy("swap the last two moved letters", "greedy", partial(play, _last_two_swapped_key)),
         Strategy("take the moved letters from z to a", "omission", partial(play, _moved_backwards_key)),
         Strategy("sort backwards after the first letter", "surface", _backwards_within),
     ]
@@ -116,6 +117,10 @@ def _by_four_letters(facts: Sorting, _: Rng) -> str:
 
 def _forget_a_letter(facts: Sorting, rng: Rng) -> str:
     return listed(sorted(facts.words, key=sort_key(facts.front.replace(rng.choice(facts.front), ""))))
+
+
+def _last_two_swapped_key(front: str) -> Callable[[str], bytes]:
+    return sort_key(front[:-2] + front[-2:][::-1])
 
 
 def _moved_backwards_key(front: str) -> Callable[[str], bytes]:
