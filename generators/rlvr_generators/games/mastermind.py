@@ -39,7 +39,7 @@ class Mastermind(Task):
     )
     levels = LevelTable(
         length=(3, 3, 4, 5, 5, 6, 6, 6, 6, 7, 9, 10, 11, 12),
-        symbols=(3, 4, 7, 6, 8, 7, 8, 9, 10, 8, 13, 14, 15, 16),
+        symbols=(3, 4, 9, 6, 8, 7, 8, 9, 10, 8, 13, 14, 15, 16),
         openings=(3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 3, 3, 3, 3),
         candidates=(0, 0, 20, 22, 24, 32, 33, 34, 35, 38, 0, 0, 0, 0),
         strict=lambda level: 2 <= level <= 9,
