@@ -1,31 +1,41 @@
 """Plans for Blocksworld. A stack is a string of blocks, from bottom to top, and a set of blocks is a bit mask.
 
 A misplaced block moves straight to its place, or by way of the table. So a shortest plan sets aside the fewest blocks
-that break every circle of blocks which wait for each other.
+that break every circle of blocks which wait for each other. A large problem has several yards, which share no stack.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from string import ascii_lowercase
+from string import ascii_letters
 
 from rlvr_verifiers.rules.planning.blocksworld import TABLE
 
-BITS = {block: 1 << place for place, block in enumerate(ascii_lowercase)}
+BITS = {block: 1 << place for place, block in enumerate(ascii_letters)}
 
 Move = tuple[str, str]
 Waits = dict[str, int]
 """For each misplaced block, the blocks that must have moved before it can go to its place."""
 
 
-def supports(stacks: Sequence[str]) -> dict[str, str]:
+def supports(stacks: Iterable[Sequence[str]]) -> dict[str, str]:
     """What each block rests on."""
     return {block: below for stack in stacks for below, block in pairwise([TABLE, *stack])}
 
 
-def written(move: Move) -> str:
-    block, target = move
-    return f"{block.upper()} on {target if target == TABLE else target.upper()}"
+def name_of(block: str, yard: int) -> str:
+    """The first yard has A to Z and A2 to Z2, and the next goes on from A3."""
+    alphabet = 2 * yard + block.isupper()
+    return f"{block.upper()}{alphabet + 1 if alphabet else ''}"
+
+
+def written(plans: Iterable[Iterable[Move]]) -> list[str]:
+    """The moves of each yard's plan in turn."""
+    return [
+        f"{name_of(block, yard)} on {target if target == TABLE else name_of(target, yard)}"
+        for yard, plan in enumerate(plans)
+        for block, target in plan
+    ]
 
 
 def blocks_under(stacks: Sequence[str], marks: dict[str, int] = BITS) -> dict[str, int]:
@@ -65,6 +75,11 @@ class Yard:
         self._too_few = -1
 
     @cached_property
+    def backwards(self) -> "Yard":
+        """From the goal to the start. Setting the same blocks aside serves both ways."""
+        return Yard(self.goal, self.start)
+
+    @cached_property
     def above_in_goal(self) -> dict[str, int]:
         return blocks_under([stack[::-1] for stack in self.goal])
 
@@ -87,9 +102,9 @@ class Yard:
             unmoved, aside = unmoved ^ BITS[block], aside + block
         return aside
 
-    def place_all(self, unmoved: int) -> int:
-        """The blocks that still have not moved, once every block that can go to its place has gone."""
-        before, waits = -1, self.waits
+    def place_all(self, unmoved: int, aside: str = "") -> int:
+        """The blocks that still have not moved, once every block that can go to its place, or `aside`, has gone."""
+        before, waits = -1, self.waits | dict.fromkeys(aside, 0) if aside else self.waits
         while unmoved != before:
             before = unmoved
             for stack, blocks, placed in self._piles:
@@ -98,9 +113,10 @@ class Yard:
         return unmoved
 
     def plan(self, aside: str) -> list[Move]:
-        """The moves, if these blocks go on the table in this order, each when no block can go to its place."""
+        """The moves, if one of these blocks goes on the table whenever no block can go to its place."""
         wanted, unmoved, plan = supports(self.goal), self.misplaced, []
-        waiting, next_aside = dict(self.waits), iter(aside)
+        waiting = dict(self.waits)
+        next_aside = iter(self.set_aside(lambda stacks, _: next(stack[-1] for stack in stacks if stack[-1] in aside)))
         while waiting:
             # The goal lists lower blocks first, so a block's support is placed before it.
             if block := next((block for block, others in waiting.items() if not others & unmoved), None):
@@ -115,7 +131,7 @@ class Yard:
         fewest = "".join(self.waits)
         while (fewer := _breaking_set(self.waits, min(len(fewest) - 1, self._enough))) is not None:
             fewest = fewer
-        return self.plan(self.set_aside(lambda stacks, _: next(stack[-1] for stack in stacks if stack[-1] in fewest)))
+        return self.plan(fewest)
 
     def is_shortest(self, aside: str) -> bool:
         """Whether no plan sets fewer blocks aside. It remembers what it has proved, since most calls ask the same."""
@@ -155,7 +171,7 @@ def _most_awaited(waits: Waits) -> str:
     common = -1
     for others in sorted(waits.values(), key=int.bit_count):
         common = common & others or common
-    return ascii_lowercase[common.bit_length() - 1]
+    return ascii_letters[common.bit_length() - 1]
 
 
 def _drop(waits: Waits, block: str, instead: int) -> None:

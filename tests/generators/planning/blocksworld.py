@@ -33,5 +33,10 @@ REPLIES = [
             "B on C": "goal",
             "B on C, B on table, A on C": "more than 2",
         },
-    )
+    ),
+    Replies(
+        BlocksworldChecker({"a": "table", "a2": "a", "b3": "table"}, {"a": "b3", "a2": "table", "b3": "table"}, 2),
+        accepted=["A2 on table, A on B3", "Move A2 from A to the table; put A onto B3"],
+        rejected={"A2 on table, A on B": "must name"},
+    ),
 ]

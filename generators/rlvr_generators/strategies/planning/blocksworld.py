@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from typing import cast
 
-from rlvr_generators.planning.restacking import BITS, Yard, supports, written
+from rlvr_generators.planning.restacking import BITS, Move, Yard, supports, written
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.greedy import Choose, greedy_rules
@@ -109,11 +110,41 @@ def _rules(careful: bool) -> list[Strategy]:
     return [*rules, greedy_rules(partial(_set_aside, careful, list(_FEATURES.values())), *_FEATURES)[-1]]
 
 
-def _ignore_the_limit(yard: Yard, rng: Rng) -> str:
+def _anywhere(feature: Feature, yard: Yard, choose: Choose) -> str:
+    """Picks among all the blocks that both wait and are waited for, however deep they lie."""
+    unmoved, aside = yard.misplaced, ""
+    while left := yard.place_all(unmoved, aside) & yard.backwards.place_all(unmoved, aside):
+        left &= ~sum([BITS[block] for block in aside])
+        aside += choose({block: [feature(yard, block, left)] for block in yard.waits if BITS[block] & left})
+    return aside
+
+
+def _from_the_goal(rule: Strategy) -> Strategy:
+    return Strategy(f"{rule.name}, from the goal", "greedy", lambda yard, rng: rule.play(yard.backwards, rng))
+
+
+def _repaired(rule: Strategy) -> Strategy:
+    """Goes once through the blocks that the rule sets aside, and spares each that the others make needless."""
+
+    def play(yard: Yard, rng: Rng) -> str:
+        aside = cast(str, rule.play(yard, rng))
+        for block in aside:
+            if not yard.place_all(yard.misplaced, others := aside.replace(block, "")):
+                aside = others
+        return aside
+
+    return Strategy(f"{rule.name}, then repairs", "greedy", play)
+
+
+def _by_way_of_the_table(yard: Yard) -> list[Move]:
     """Puts every misplaced block on the table, and then builds the goal."""
     cleared = [(block, TABLE) for stack in yard.start for block in stack[:0:-1] if block in yard.waits]
     built = [(block, below) for block, below in supports(yard.goal).items() if block in yard.waits and below != TABLE]
-    return listed(map(written, cleared + built))
+    return cleared + built
+
+
+def _ignore_the_limit(yards: Sequence[Yard], rng: Rng) -> str:
+    return listed(written(map(_by_way_of_the_table, yards)))
 
 
 def _all_aside(yard: Yard, rng: Rng) -> str:
@@ -121,8 +152,8 @@ def _all_aside(yard: Yard, rng: Rng) -> str:
     return "".join([block for block in yard.waits if yard.under_at_start[block] and yard.under_in_goal[block]])
 
 
-def _plan(rule: Strategy, yard: Yard, rng: Rng) -> str:
-    return listed(map(written, yard.plan(cast(str, rule.play(yard, rng)))))
+def _plan(rule: Strategy, yards: Sequence[Yard], rng: Rng) -> str:
+    return listed(written(yard.plan(cast(str, rule.play(yard, rng))) for yard in yards))
 
 
 def wins(rule: Strategy, yard: Yard, rng: Rng) -> bool:
@@ -131,13 +162,19 @@ def wins(rule: Strategy, yard: Yard, rng: Rng) -> bool:
 
 
 _CAREFUL = _rules(True)
-_HIGHEST, _LOWEST = _CAREFUL[1:-1:2], _CAREFUL[2:-1:2]
+_HIGHEST = _CAREFUL[1:-1:2]
 _ALL_ASIDE = Strategy("set every block aside", "omission", _all_aside)
+_BACKWARDS = list(map(_from_the_goal, _HIGHEST))
+_ANYWHERE = [
+    Strategy(f"the highest {name}, at any depth", "greedy", greedy_rules(partial(_anywhere, feature), name)[1].play)
+    for name, feature in list(_FEATURES.items())[:3]
+]
+_REPAIRED = list(map(_repaired, [*_ANYWHERE, *chain.from_iterable(zip(_HIGHEST, _BACKWARDS, strict=True))]))
 
-SCREEN = [_ALL_ASIDE, *_HIGHEST, *_HIGHEST[:8], *_LOWEST, _CAREFUL[-1], *_HIGHEST[:8]]
+SCREEN = [_ALL_ASIDE, *_REPAIRED[:19]]
 STRATEGIES = [
     Strategy("ignore the limit on moves", "omission", _ignore_the_limit),
-    *(Strategy(rule.name, "greedy", partial(_plan, rule)) for rule in _rules(False)),
+    *(Strategy(rule.name, "greedy", partial(_plan, rule)) for rule in (*_rules(False), *_REPAIRED)),
     *(
         Strategy(f"{rule.name}, after the blocks that must move twice", "greedy", partial(_plan, rule))
         for rule in _CAREFUL
