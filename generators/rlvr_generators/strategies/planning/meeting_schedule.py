@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from rlvr_generators.planning.calendars import Calendar, gaps, longest, meeting
+from rlvr_generators.planning.calendars import CLOSES, OPENS, Calendar, Span, gaps, longest, meeting
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.omission import omissions
@@ -13,6 +13,7 @@ _MISREADINGS: dict[str, Callable[[Calendar], Calendar]] = {
     "the breaks": lambda calendar: calendar._replace(pause=0),
     "the clocks": lambda calendar: calendar._replace(offset=0),
     "the skipping": lambda calendar: calendar._replace(skipped=0),
+    "the skipping at the very limit": lambda calendar: calendar._replace(skipped=max(0, calendar.skipped - 1)),
     "all the habits": lambda calendar: Calendar(calendar.entries),
     "which way a clock is off": lambda calendar: calendar._replace(offset=-calendar.offset),
     "everyone's first entry": lambda calendar: calendar._replace(entries=calendar.entries[1:]),
@@ -22,6 +23,10 @@ _MISREADINGS: dict[str, Callable[[Calendar], Calendar]] = {
     ),
 }
 _MIDDAY = 13 * 60
+
+
+def _is_at_an_end(gap: Span) -> bool:
+    return gap[0] == OPENS or gap[1] == CLOSES
 
 
 def _ignoring(calendars: Sequence[Calendar], kind: str, rng: Rng) -> str:
@@ -35,8 +40,12 @@ def _ignoring(calendars: Sequence[Calendar], kind: str, rng: Rng) -> str:
         busy = sorted(span for calendar in calendars for span in calendar.busy())
         free_from = accumulate((end for _, end in busy), max)
         return meeting(*longest([(end, start) for end, (start, _) in zip(free_from, busy[1:], strict=False)]))
+    elif kind == "the day's first and last gap":
+        return meeting(*longest([gap for gap in gaps(calendars) if not _is_at_an_end(gap)]))
     elif kind in ("the morning", "the afternoon"):
-        return meeting(*longest([gap for gap in gaps(calendars) if (gap[0] < _MIDDAY) != (kind == "the morning")]))
+        # The gaps at the day's ends are quickly found, so they are read all the same.
+        read = [gap for gap in gaps(calendars) if _is_at_an_end(gap) or (gap[0] < _MIDDAY) != (kind == "the morning")]
+        return meeting(*longest(read))
     return meeting(*longest(gaps(without(kind, calendars, rng))))
 
 
@@ -57,6 +66,13 @@ def _under_a_skipped_entry(calendars: Sequence[Calendar], rng: Rng) -> str | Non
     return meeting(*longest([(start, end) for start, end in gaps(calendars) if start < last and first < end]))
 
 
+def _as_long_as_an_end(calendars: Sequence[Calendar], rng: Rng) -> str:
+    """Takes the length from the day's first or last gap, and looks for it among two thirds of the people."""
+    minutes, starts = longest(list(filter(_is_at_an_end, gaps(calendars))))
+    others = [start for start, end in gaps(without("a third", calendars, rng)) if end - start == minutes]
+    return meeting(minutes, sorted({*starts, *others}))
+
+
 _OMISSIONS = omissions(
     _ignoring,
     *_MISREADINGS,
@@ -65,6 +81,7 @@ _OMISSIONS = omissions(
     "the morning",
     "the afternoon",
     "the office hours",
+    "the day's first and last gap",
     "one person",
 )
 
@@ -74,4 +91,5 @@ STRATEGIES = [
     Strategy("the first gap", "greedy", _first_gap),
     Strategy("only the first of the longest gaps", "greedy", _first_longest_gap),
     Strategy("the gap under one skipped entry", "surface", _under_a_skipped_entry),
+    Strategy("skim for gaps as long as the first or the last", "surface", _as_long_as_an_end),
 ]
