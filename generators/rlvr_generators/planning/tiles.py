@@ -169,7 +169,7 @@ class Twiddle(TilesTask):
 
     example = "(row, column), (row, column), ..."
     measure_name = "steps between the tiles and their homes"
-    levels = LevelTable(size=(5, 4, 4, 5, 5, 5, 5, 6, 6, 7), moves=(3, 5, 7, 8, 13, 22, 36, 40, 64, 90))
+    levels = LevelTable(size=(6, 4, 4, 5, 5, 5, 5, 6, 6, 7), moves=(3, 5, 7, 8, 13, 22, 36, 40, 64, 90))
     rules = TwiddleChecker
 
     def options(self) -> list[tuple[list[Any], str]]:
