@@ -23,8 +23,8 @@ from rlvr_generators.wording import spaced
 from rlvr_verifiers.general.numbers import Labelled
 
 _GOODS = ("apples", "books", "coins", "marbles", "shells", "stamps")
-_BOTH_WAYS = ("more", "less", "minus", "times forwards", "times backwards", "sum forwards", "sum backwards")
-"""What a long chain holds. Few statements fit backwards by chance, so a reader who never divides would often win."""
+_BOTH_WAYS = ("times", "sum", "more", "less")
+"""A chain reads as many of these kinds both ways as it has room for, or a reader who never divides would win."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class WordProblem(Task):
     measure_name = "statements that are needed"
     grows_by = "length"
     deliberate_distractors = "statements about quantities that the asked one does not depend on"
-    levels = LevelTable(steps=(2, 3, 6, 7, 9, 11, 15, 21, 30, 44), distractors=(0, 1, 2, 3, 5, 8, 12, 17, 25, 36))
+    levels = LevelTable(steps=(2, 3, 8, 10, 11, 13, 16, 21, 30, 44), distractors=(0, 1, 2, 3, 5, 8, 12, 17, 25, 36))
 
     steps: int = knob("statements that are needed", low=2, high=150)
     distractors: int = knob("statements that are not", low=0, high=150)
@@ -62,7 +62,8 @@ class WordProblem(Task):
 
     def _chain(self, rng: Rng) -> tuple[Story, list[int]]:
         """The needed statements, and the value of each quantity. A long enough chain needs every kind of statement."""
-        needed = _BOTH_WAYS if self._runs_both_ways else KINDS if self.steps > len(KINDS) else ()
+        needed = [kind for kind in KINDS if kind not in self._both_ways] if self.steps > len(KINDS) else []
+        needed += [f"{kind} {way}" for kind in self._both_ways for way in ("forwards", "backwards")]
         misreadings = MISREADINGS if needed else ()
         for _ in self.attempts():
             values = [rng.between(2, 99)]
@@ -76,11 +77,11 @@ class WordProblem(Task):
         return chain, values
 
     @property
-    def _runs_both_ways(self) -> bool:
-        return self.steps > len(_BOTH_WAYS)
+    def _both_ways(self) -> Sequence[str]:
+        return _BOTH_WAYS[: max(0, self.steps - 1 - len(KINDS))]
 
     def strategies(self) -> Sequence[Strategy]:
-        return strategies(self._runs_both_ways)
+        return strategies(self._both_ways)
 
     def invariant(self, identity: Story) -> object:
         """The numbers that are needed, whatever their order and whichever way they are stated."""

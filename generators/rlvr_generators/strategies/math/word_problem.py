@@ -11,7 +11,7 @@ from rlvr_generators.strategies.omission import omissions
 KINDS = ("more", "less", "times", "sum", "minus")
 """Of statement, by the word that marks each."""
 _WITHOUT = {kind: f"what {kind!r} does" for kind in KINDS}
-_DIRECTION_OF = {kind: f"which way {kind!r} runs" for kind in ("times", "sum")}
+_DIRECTION_OF = {kind: f"which way {kind!r} runs" for kind in KINDS}
 MISREADINGS = ("which way a statement runs", "the sign of 'less'", *_WITHOUT.values())
 
 
@@ -94,6 +94,6 @@ def _last_steps(story: Story, rng: Rng) -> str:
     return str(values[story.asked])
 
 
-def strategies(runs_both_ways: bool) -> list[Strategy]:
-    kinds = [*MISREADINGS, "the stated value", *(_DIRECTION_OF.values() if runs_both_ways else ())]
+def strategies(both_ways: Iterable[str]) -> list[Strategy]:
+    kinds = [*MISREADINGS, "the stated value", *(_DIRECTION_OF[kind] for kind in both_ways)]
     return [*omissions(_ignoring, *kinds), Strategy("ignore the first half of the chain", "omission", _last_steps)]
