@@ -34,7 +34,7 @@ class MinesweeperGame(Task):
     deliberate_distractors = "the total of mines, which the game always shows, and no proof needs"
     example = "(row, column), ..."
     measure_name = "safe cells that start hidden"
-    partial_credit = "the share of the safe cells that were opened, above what easy steps open, unless a mine was"
+    partial_credit = "the share of the safe cells that were opened, above what easy steps open, unless a move lost"
     levels = LevelTable(
         size=(5, 6, 7, 7, 8, 11, 12, 13, 14, 16),
         mines=(3, 5, 7, 10, 14, 30, 36, 42, 49, 62),

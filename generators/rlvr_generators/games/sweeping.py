@@ -36,6 +36,9 @@ class Sweep:
         self.unknown &= ~(1 << cell)
         self.clues[cell] = number
 
+    def flag(self, mines: int) -> None:
+        self.unknown, self.flagged = self.unknown & ~mines, self.flagged | mines
+
     def open(self, cells: int, mines: int) -> None:
         for cell in cells_in(cells):
             self.see(cell, (self.around[cell] & mines).bit_count())
@@ -59,7 +62,7 @@ class Sweep:
                 safe, mines = _from_pairs(groups, insight)
             if not safe and not mines and insight == "case splits":
                 safe, mines = _from_case_splits(groups)
-            self.unknown, self.flagged = self.unknown & ~mines, self.flagged | mines
+            self.flag(mines)
             if safe or not mines:
                 return safe
 

@@ -1,4 +1,4 @@
-"""Minesweeper players who take only the easy steps, and stop or guess when those run out."""
+"""Minesweeper players who take only the easy steps, and stop, guess or add up numbers when those run out."""
 
 from collections import defaultdict
 from collections.abc import Callable, Generator
@@ -11,6 +11,7 @@ from rlvr_generators.games.sweeping import Insight, Sweep, followed_up
 from rlvr_generators.planning.pushing import bits, cells_in
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
+from rlvr_generators.strategies.grids.mine_sums import Combining, eliminated, forced, in_threes
 from rlvr_generators.wording import listed
 
 Risk = Callable[[list[float]], float]
@@ -44,6 +45,15 @@ def _safe_in_one_arrangement(sweep: Sweep, mines: int, rng: Rng) -> int:
     return safe
 
 
+def _safe_by_sums(way: Combining, sweep: Sweep, mines: int, rng: Rng) -> int:
+    while any(found := forced(sweep.groups(), [way])):
+        mined, safe = found
+        sweep.flag(mined)
+        if safe := safe or sweep.deduce("overlapping numbers"):
+            return safe
+    return 0
+
+
 def _play(insight: Insight, guess: Guess, field: Field, rng: Rng) -> Generator[str, str, None]:
     view, sweep = field.view, Sweep(size := len(field.view.splitlines()))
     while True:
@@ -67,14 +77,16 @@ def strategies() -> list[Strategy]:
         "guesses by the mean risk around a cell": partial(_safest, fmean, 1),
         "random guesses beside a number": partial(_safest, lambda _: 0, 1),
     }
-    bolder_guesses: dict[str, Guess] = {
+    further_ways: dict[str, Guess] = {
         "guesses by the lowest risk around a cell": partial(_safest, min, 1),
         "guesses at the cell beside the most numbers": partial(_safest, lambda shares: -len(shares), 1),
         "three guesses at once, by the mean risk": partial(_safest, fmean, 3),
         "the safe cells of one guessed arrangement": _safe_in_one_arrangement,
+        "three numbers at a time when stuck": partial(_safe_by_sums, in_threes),
+        "Gaussian elimination when stuck": partial(_safe_by_sums, eliminated),
     }
     return [
         Strategy(f"{steps}, and {when_stuck}", "propagation", partial(_play, insight, guess))
         for steps, insight in insights.items()
-        for when_stuck, guess in (guesses | bolder_guesses if insight == "overlapping numbers" else guesses).items()
+        for when_stuck, guess in (guesses | further_ways if insight == "overlapping numbers" else guesses).items()
     ]
