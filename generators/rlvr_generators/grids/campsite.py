@@ -9,8 +9,7 @@ from rlvr_generators.grids.sifting import UniqueTask
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
-from rlvr_generators.strategies.grids.campsite import CampsitePuzzle
-from rlvr_generators.strategies.grids.guessing import Player
+from rlvr_generators.strategies.grids.campsite import OWN_GUESSES, CampsitePuzzle
 from rlvr_generators.symmetry import least_turn
 from rlvr_generators.task import Draft
 from rlvr_generators.wording import listed
@@ -24,11 +23,11 @@ class Campsite(UniqueTask, MarkingTask):
     measure_name = "tents to place"
     patience = 100
     puzzle_type = CampsitePuzzle
-    strong_guesses = (Player.looking_ahead, Player.by_pull) * 2
+    own_guesses = OWN_GUESSES
     levels = LevelTable(
         size=(4, 5, 8, 9, 10, 11, 11, 12, 13, 14),
         tree_percent=(19, 16, 19, 19, 19, 18, 20, 19, 19, 19),
-        foiled_guessers=(0, 0, 0, 1, 3, 14, 14, 14, 16, 20),
+        foiled_guessers=(0, 0, 0, 1, 3, 9, 9, 9, 12, 16),
         rival_solutions=(0, 0, 4, 4, 4, 4, 4, 5, 6, 10),
     )
 

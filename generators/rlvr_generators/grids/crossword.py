@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from rlvr_generators.grids import crossword_layout as layout
@@ -22,6 +23,7 @@ from rlvr_generators.strategies.grids.crossword import (
     network,
     surest_first,
     taking_back,
+    weighed,
 )
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import drawn, listed, numbered
@@ -33,6 +35,8 @@ _SLOTS_SEARCHED = 60
 _SPLITS = 60
 _PATIENCE = 80
 """After so many tries, any crossword will do. In a tiny grid, the rule against repeats cannot matter."""
+_TRIES_PER_WEIGHING = 15
+"""Weighing the crossings takes as long as so many tries."""
 _FEWEST_FOR_TAKING_BACK = 14
 """With fewer slots, a wrong word nearly always fails at once."""
 
@@ -63,16 +67,8 @@ class Crossword(Task):
         return {"odds": self.odds if can_be_deep else 1}
 
     def generate(self, rng: Rng) -> Draft:
-        for attempt in self.attempts():
-            placed = (layout.interlocked if self.interlocked else layout.loose)(rng, self.slots)
-            if len(placed) < self.slots:
-                continue
-            top, left = (min(start[axis] for start, _, _ in placed) - 1 for axis in (0, 1))
-            placed = sorted(((row - top, column - left), way, word) for (row, column), way, word in placed)
-            slots, words = [layout.cells_of(*entry) for entry in placed], [word for _, _, word in placed]
-            bank = sorted(self._with_near_misses(rng, words) if self.interlocked else self._with_spares(rng, words))
-            if attempt >= _PATIENCE or self._resists(rng, Facts(slots, bank)):
-                break
+        placed, facts = self._sifted(rng)
+        slots, bank = facts
         used = {cell for slot in slots for cell in slot}
         rows, columns = (range(1, max(cell[axis] for cell in used) + 1) for axis in (0, 1))
         picture = drawn(["_" if (row, column) in used else "#" for column in columns] for row in rows)
@@ -85,11 +81,31 @@ class Crossword(Task):
                 "Answer with the words in the order of the slots, separated by commas."
             ),
             identity=(slots, bank),
-            answer=listed(words),
+            answer=listed(word for _, _, word in placed),
             verifier=CrosswordChecker(slots, bank),
             measure=self.slots,
-            facts=Facts(slots, bank),
+            facts=facts,
         )
+
+    def _sifted(self, rng: Rng) -> tuple[list[layout.Entry], Facts]:
+        """Weighing is slow, so it is tried last. One that falls to it alone is kept in case none does better."""
+        kept, patience = None, _PATIENCE
+        for attempt in self.attempts():
+            placed = (layout.interlocked if self.interlocked else layout.loose)(rng, self.slots)
+            if len(placed) < self.slots:
+                continue
+            top, left = (min(start[axis] for start, _, _ in placed) - 1 for axis in (0, 1))
+            placed = sorted(((row - top, column - left), way, word) for (row, column), way, word in placed)
+            slots, words = [layout.cells_of(*entry) for entry in placed], [word for _, _, word in placed]
+            bank = sorted(self._with_near_misses(rng, words) if self.interlocked else self._with_spares(rng, words))
+            facts = Facts(slots, bank)
+            if attempt >= patience:
+                break
+            if self._resists(rng, facts):
+                kept, patience = (placed, facts), patience - _TRIES_PER_WEIGHING
+                if self.odds == 1 or not _is_right(facts, weighed(facts)):
+                    break
+        return kept or (placed, facts)
 
     def _with_spares(self, rng: Rng, words: list[str]) -> list[str]:
         lengths = set(map(len, words))
@@ -108,13 +124,7 @@ class Crossword(Task):
 
     def _resists(self, rng: Rng, facts: Facts) -> bool:
         """Whether greedy and random guesses fail, and so does a search that may repeat words."""
-        pairs = crossings(facts.slots)
-
-        def is_right(values: list[int]) -> bool:
-            words = [facts.bank[value] for value in values]
-            agree = all(words[one][here] == words[other][there] for (one, here), (other, there) in pairs)
-            return agree and len(set(words)) == len(words)
-
+        is_right = partial(_is_right, facts)
         if self.odds > 1:
             whole = network(facts)
             start = whole.propagated()
@@ -144,3 +154,9 @@ class Crossword(Task):
     def disguise(self, identity: Any, rng: Rng) -> object:
         slots, bank = identity
         return rng.shuffled([cell[::-1] for cell in slot] for slot in slots), rng.shuffled(bank)
+
+
+def _is_right(facts: Facts, values: list[int]) -> bool:
+    words = [facts.bank[value] for value in values]
+    agree = all(words[one][here] == words[other][there] for (one, here), (other, there) in crossings(facts.slots))
+    return agree and len(set(words)) == len(words)

@@ -14,7 +14,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.grids.counting import by_listing
+from rlvr_generators.strategies.grids.counting import by_listing, by_weighing
 from rlvr_generators.strategies.grids.filling import lines_of
 from rlvr_generators.strategies.grids.kakurasu import STRATEGIES, Facts, network, ways
 from rlvr_generators.task import Draft
@@ -57,7 +57,9 @@ class Kakurasu(ShadingTask):
             raise ValueError(f"ambiguous needs at most {_MOST_LINES} rows and columns together")
 
     def generate(self, rng: Rng) -> Draft:
-        facts, shading, floor = deep_puzzle(self._puzzle, network, self.odds, _TRIES, rng, by_listing(network))
+        facts, shading, floor = deep_puzzle(
+            self._puzzle, network, self.odds, _TRIES, rng, by_weighing(network), by_listing(network)
+        )
         across, down = facts.sums[: self.rows], facts.sums[self.rows :]
         puzzle = (
             f"Solve this Kakurasu. Shade cells in a grid of {self.rows} rows and {self.columns} columns, both "

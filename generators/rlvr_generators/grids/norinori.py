@@ -14,7 +14,7 @@ from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.grids.guessing import Player
-from rlvr_generators.strategies.grids.norinori import WHOLE_DOMINOES, NorinoriPuzzle, whole_dominoes
+from rlvr_generators.strategies.grids.norinori import OWN_GUESSES, WHOLE_DOMINOES, NorinoriPuzzle, whole_dominoes
 from rlvr_generators.task import Draft
 from rlvr_generators.uniqueness import exactly
 from rlvr_generators.wording import drawn, wording_rng
@@ -26,6 +26,7 @@ class Norinori(UniqueTask, ShadingTask):
 
     measure_name = "bits of choice in the regions"
     puzzle_type = NorinoriPuzzle
+    own_guesses = OWN_GUESSES
     strong_guesses = (Player.by_pull,) * 3
     levels = LevelTable(
         rows=(4, 4, 5, 6, 7, 7, 8, 9, 10, 12),

@@ -42,7 +42,7 @@ def deep_puzzle(
     odds: int,
     tries: int,
     rng: Rng,
-    counter: Callable[[Facts], Estimate] | None = None,
+    *counters: Callable[[Facts], Estimate],
 ) -> tuple[Facts, list[int], float]:
     """The first puzzle that reaches the odds, or else the deepest of so many tries, with its solution and credit floor.
 
@@ -54,7 +54,7 @@ def deep_puzzle(
         odds: Guesses that are never undone should find the solution only once in so many runs.
         tries: It bounds the time of an unlucky draw.
         rng: The source of randomness.
-        counter: If given, guesses by its count of each line's fillings must fail too. That costs time, so it is for
+        *counters: Guesses by their counts of each line's fillings must fail too. That costs time, so they are for
             the puzzles that they would often win.
     """
     if odds == 1:
@@ -67,7 +67,9 @@ def deep_puzzle(
         blanks, still_open = (sum([mask.bit_count() > 1 for mask in stage]) for stage in (network.masks, masks))
         floor = 1 - (1 - _GUESSED_SHARE) * still_open / blanks if still_open else 0.0
         reached = _odds_against_guessing(network, masks, solution, odds, rng)
-        if reached >= odds and counter:
+        for counter in counters:
+            if reached < odds:
+                break
             counted = surprise(network, counter(facts), masks, solution, _COUNTED_ODDS)
             reached = reached if counted >= min(odds, _COUNTED_ODDS) else counted
         if reached >= odds:

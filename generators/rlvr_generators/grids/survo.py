@@ -13,7 +13,7 @@ from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.grids.counting import by_listing
+from rlvr_generators.strategies.grids.counting import by_listing, by_weighing
 from rlvr_generators.strategies.grids.sums import Facts, network
 from rlvr_generators.strategies.grids.survo import STRATEGIES
 from rlvr_generators.task import Draft, Task
@@ -54,7 +54,9 @@ class Survo(Task):
         check_odds(self.odds, self.rows * self.columns, _FEWEST_DEEP_CELLS)
 
     def generate(self, rng: Rng) -> Draft:
-        facts, missing, floor = deep_puzzle(self._puzzle, network, self.odds, _TRIES, rng, by_listing(network))
+        facts, missing, floor = deep_puzzle(
+            self._puzzle, network, self.odds, _TRIES, rng, by_weighing(network), by_listing(network)
+        )
         width, puzzle, _, sums = facts
         filled = iter(missing)
         numbers = [number or next(filled) for number in puzzle]

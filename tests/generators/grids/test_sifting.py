@@ -10,9 +10,11 @@ from rlvr_generators.grids.lattice import cells_in, lattice, mask_of
 from rlvr_generators.grids.puzzle import BROKEN
 from rlvr_generators.knobs import configure
 from rlvr_generators.rng import Rng
+from rlvr_generators.strategies.grids.campsite import CampsitePuzzle
 from rlvr_generators.strategies.grids.connection import connection, pinched
 from rlvr_generators.strategies.grids.guessing import Player
 from rlvr_generators.strategies.grids.nonogram import NonogramPuzzle
+from rlvr_generators.strategies.grids.norinori import NorinoriPuzzle
 
 UNIQUE = ["Campsite", "Hitori", "LightUp", "Nonogram", "Norinori", "Nurikabe", "Slant", "StarBattle"]
 
@@ -54,6 +56,18 @@ def test_a_nonogram_line_yields_all_that_its_shadings_share():
         fitting = [row for row, other in zip(rows, clues, strict=True) if other == clue and not row[1]]
         always = [cell for cell in range(1, 7) if all(row[cell - 1] for row in fitting)]
         assert puzzle.deduce(0, mask_of([2]))[0] == (mask_of(always) if fitting else BROKEN)
+
+
+def test_a_full_line_of_tents_clears_the_cells_that_every_placing_touches():
+    grid = lattice(4)
+    puzzle = CampsitePuzzle(grid, trees=[], counts=[2, *[0] * 7])
+    assert puzzle.deduce(0, grid.mask ^ mask_of([1, 2, 4])) == (mask_of([4]), mask_of([5, 6, 7, 8]))
+    assert puzzle.deduce(0, grid.mask ^ mask_of([1, 2])) == (BROKEN, BROKEN)
+
+
+def test_a_region_yields_all_that_its_dominoes_share():
+    puzzle = NorinoriPuzzle(lattice(3), [[1, 2, 3]])
+    assert puzzle.deduce(0, mask_of([4])) == (mask_of([2]), mask_of([5]))
 
 
 def test_a_group_must_pass_through_its_only_gap():

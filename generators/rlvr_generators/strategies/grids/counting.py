@@ -1,8 +1,10 @@
 """An informed guess: a value is likelier in a place if more of the fillings of the lines through it put it there."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import prod
+from functools import reduce
+from math import fsum, prod
+from operator import or_
 from typing import TypeVar
 
 from rlvr_generators.strategies.grids.likeliest import Estimate, Shares
@@ -10,8 +12,12 @@ from rlvr_generators.strategies.grids.lines import cached_values_in
 from rlvr_generators.strategies.propagation import Constraint, Network
 
 Facts = TypeVar("Facts")
+Weights = dict[int, float]
+"""By the mask of each value."""
 _MOST_COMBINATIONS = 10_000
 """A line whose values combine in more ways than this is not counted yet. Listing its fillings would be slow."""
+_ROUNDS = 4
+_NEARLY_NEVER = 1e-9
 
 
 def shares_by_counts(masks: Sequence[int], counts: Iterable[tuple[int, Mapping[int, int]]]) -> Shares:
@@ -31,6 +37,11 @@ def shares_by_counts(masks: Sequence[int], counts: Iterable[tuple[int, Mapping[i
 def by_listing(network: Callable[[Facts], Network]) -> Callable[[Facts], Estimate]:
     """For any puzzle whose lines are exact constraints. Each estimate serves for one run."""
     return lambda facts: Fillings(network(facts)).shares
+
+
+def by_weighing(network: Callable[[Facts], Network]) -> Callable[[Facts], Estimate]:
+    """As `by_listing`, but a filling counts for more if the crossing lines favour its values."""
+    return lambda facts: WeighedFillings(network(facts)).shares
 
 
 class Fillings:
@@ -59,6 +70,62 @@ class Fillings:
             return []
         self._last[number] = masks, rows
         return rows
+
+
+class WeighedFillings(Fillings):
+    """A few rounds of belief propagation. A constraint that is not exact must say that no value is used twice."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(network)
+        has_no_spares = reduce(or_, network.masks).bit_count() == len(network.masks)
+        self._is_used_once = has_no_spares and len(self._constraints) < len(network.constraints)
+
+    def shares(self, masks: Sequence[int]) -> Shares:
+        beliefs = {
+            variable: {1 << value: 1.0 for value in cached_values_in(mask)}
+            for variable, mask in enumerate(masks)
+            if mask & mask - 1
+        }
+        lines = []
+        for number, constraint in enumerate(self._constraints):
+            if len(rows := self._rows(number, [masks[variable] for variable in constraint.variables])) > 1:
+                columns = zip(constraint.variables, zip(*rows, strict=True), strict=True)
+                lines.append(
+                    [(beliefs[v], dict.fromkeys(beliefs[v], 1.0), bits) for v, bits in columns if v in beliefs]
+                )
+        for _ in range(_ROUNDS):
+            for line in lines:
+                _weigh(line)
+            if self._is_used_once:
+                _share_out(list(beliefs.values()))
+        return {
+            variable: {bit.bit_length() - 1: weight / fsum(belief.values()) for bit, weight in belief.items()}
+            for variable, belief in beliefs.items()
+        }
+
+
+def _weigh(line: Sequence[tuple[Weights, Weights, Sequence[int]]]) -> None:
+    """Each variable comes with its belief, the factor that this line last gave it, and its value in each filling."""
+    from_others = [{bit: belief[bit] / factor[bit] for bit in belief} for belief, factor, _ in line]
+    columns = [map(others.__getitem__, bits) for others, (_, _, bits) in zip(from_others, line, strict=True)]
+    weights = list(map(prod, zip(*columns, strict=True)))
+    whole = fsum(weights)
+    for others, (belief, factor, bits) in zip(from_others, line, strict=True):
+        belief.update(dict.fromkeys(belief, _NEARLY_NEVER))
+        for bit, weight in zip(bits, weights, strict=True):
+            belief[bit] += weight / whole
+        factor.update({bit: belief[bit] / others[bit] for bit in belief})
+
+
+def _share_out(beliefs: Sequence[Weights]) -> None:
+    """Scale the beliefs so that each value is used once in all."""
+    uses: Weights = defaultdict(float)
+    for belief in beliefs:
+        for bit, weight in belief.items():
+            uses[bit] += weight
+    for belief in beliefs:
+        for bit in belief:
+            belief[bit] /= uses[bit]
 
 
 def _listed(constraint: Constraint, masks: list[int]) -> list[list[int]]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.greedy import Choose, greedy_rules
-from rlvr_generators.strategies.grids import filling
+from rlvr_generators.strategies.grids import filling, likeliest
+from rlvr_generators.strategies.grids.counting import WeighedFillings
 from rlvr_generators.strategies.propagation import Constraint, Network, all_different, mask_of, values_in
 from rlvr_generators.wording import listed
 
@@ -61,6 +62,27 @@ def network(facts: Facts, ignored: str = "") -> Network:
         constraints.append(all_different(range(len(facts.slots))))
     masks = [mask_of(n for n, word in enumerate(facts.bank) if len(word) == len(slot)) for slot in facts.slots]
     return Network(masks, constraints)
+
+
+def without_self_crossing(facts: Facts) -> Network:
+    """As `network`, but each crossing also knows that its two words differ. That rules out word squares early."""
+    whole = network(facts)
+
+    def narrow(crossing: Constraint, masks: list[int]) -> list[int]:
+        first, second = crossing.narrow(masks)
+        for word in [1 << word for word in values_in(first & second)]:
+            first &= crossing.narrow([word, second & ~word])[0] | ~word
+            second &= crossing.narrow([first & ~word, word])[1] | ~word
+        return [first, second]
+
+    *pairs, no_repeats = whole.constraints
+    return Network(whole.masks, [*(pair._replace(narrow=partial(narrow, pair)) for pair in pairs), no_repeats])
+
+
+def weighed(facts: Facts) -> list[int]:
+    """It takes the word that a few rounds of weighing the crossings favour most, and never undoes a choice."""
+    whole = without_self_crossing(facts)
+    return likeliest.guessed(whole, WeighedFillings(whole).shares)
 
 
 def _answer(facts: Facts, values: Sequence[int]) -> str:
@@ -134,6 +156,12 @@ def _fill(facts: Facts, choose: Choose) -> str:
 STRATEGIES = [
     *filling.filling_rules(network, _answer, REPEATS, _CROSSINGS, filling.A_THIRD),
     Strategy("a guess, taken back if it fails at once", "propagation", _fill_taking_back),
+    Strategy(
+        "no word crosses itself, and a guess when stuck",
+        "propagation",
+        lambda facts, rng: _answer(facts, without_self_crossing(facts).guessed(rng)),
+    ),
+    Strategy("the surest word, by weighing the crossings", "greedy", lambda facts, _: _answer(facts, weighed(facts))),
     *greedy_rules(_fill, "choice left to crossing slots", "scarcity of other slots for the word"),
     *(
         Strategy(f"the surest word, by the slots up to {reach} away", "greedy", partial(_fill_surest_first, reach))

@@ -1,6 +1,7 @@
 """The cheap strategies that all puzzles share in which each cell gets a value."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from math import isqrt
 from typing import TypeVar
@@ -8,7 +9,7 @@ from typing import TypeVar
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.grids import likeliest
-from rlvr_generators.strategies.grids.counting import by_listing
+from rlvr_generators.strategies.grids.counting import by_listing, by_weighing
 from rlvr_generators.strategies.omission import omissions
 from rlvr_generators.strategies.propagation import Network, propagation, values_in
 from rlvr_generators.wording import drawn
@@ -71,6 +72,11 @@ def most_fillings(
         return answer(facts, likeliest.guessed(network(facts), (counter or by_listing(network))(facts)))
 
     return Strategy("the value that most fillings of its lines have", "greedy", play)
+
+
+def weighed_fillings(network: Callable[[Facts], Network], answer: Callable[[Facts, list[int]], str]) -> Strategy:
+    counting = most_fillings(network, answer, by_weighing(network))
+    return replace(counting, name=f"{counting.name}, weighed by the crossing lines")
 
 
 def heeded(clues: Sequence[Clue], ignored: str) -> Sequence[Clue]:

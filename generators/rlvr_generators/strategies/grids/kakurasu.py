@@ -69,5 +69,6 @@ def _likeliest_cell_first(facts: Facts, _: Rng) -> str:
 STRATEGIES = [
     *filling.filling_rules(network, _answer, filling.ROWS, filling.COLUMNS, *filling.SHARES),
     filling.most_fillings(network, _answer),
+    filling.weighed_fillings(network, _answer),
     Strategy("the likeliest cell first", "greedy", _likeliest_cell_first),
 ]

@@ -78,3 +78,6 @@ def strategies(*kinds: str) -> list[Strategy]:
         filling.most_fillings(network, _answer),
         Strategy("large numbers where most is lacking, then swaps that help", "greedy", _swap_while_it_helps),
     ]
+
+
+WEIGHED_FILLINGS = filling.weighed_fillings(network, _answer)

@@ -2,4 +2,4 @@
 
 from rlvr_generators.strategies.grids import filling, sums
 
-STRATEGIES = sums.strategies(sums.USED_ONCE, *filling.SHARES)
+STRATEGIES = [*sums.strategies(sums.USED_ONCE, *filling.SHARES), sums.WEIGHED_FILLINGS]
