@@ -21,12 +21,7 @@ from rlvr_generators.logic.boolean_trees import (
 )
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.logic.boolean_expression import (
-    MISREADINGS,
-    SLIGHT_MISREADINGS,
-    SLIGHT_STRATEGIES,
-    STRATEGIES,
-)
+from rlvr_generators.strategies.logic.boolean_expression import misreadings, strategies
 from rlvr_generators.task import Draft, Task
 from rlvr_generators.wording import listed, numbered, wording_rng
 from rlvr_verifiers.general.text import SetOf
@@ -36,8 +31,9 @@ _SIDES = {
     for name, connect in CONNECTIVES.items()
     for value in (True, False)
 }
-_CONNECTIVES_TO_NEED_EVERY_KIND, _CONNECTIVES_TO_NEED_EVERY_SIGN = 15, 50
-_REDRAWS = 200
+_CONNECTIVES_TO_NEED_EVERY_KIND, _CONNECTIVES_FOR_EVERY_SIGN = 15, 50
+_FEW_SIGNS = ("<", ">", "==")
+_REDRAWS, _CONNECTIVES_REDRAWN = 600, 10_000
 
 
 @dataclass(frozen=True)
@@ -75,8 +71,7 @@ class BooleanExpression(Task):
         )
 
     def strategies(self) -> Sequence[Strategy]:
-        is_large = self.expressions * self.connectives >= _CONNECTIVES_TO_NEED_EVERY_SIGN
-        return STRATEGIES + SLIGHT_STRATEGIES if is_large else STRATEGIES
+        return strategies(self._signs)
 
     def invariant(self, identity: Any) -> object:
         return sorted(map(_key, identity))
@@ -90,43 +85,56 @@ class BooleanExpression(Task):
 
         return rng.shuffled(map(turned, identity))
 
+    @property
+    def _signs(self) -> Sequence[str]:
+        """A problem in which every kind should matter has only as many signs as its comparisons can make matter."""
+        size = self.expressions * self.connectives
+        is_small = _CONNECTIVES_TO_NEED_EVERY_KIND <= size < _CONNECTIVES_FOR_EVERY_SIGN
+        return _FEW_SIGNS if is_small else list(COMPARISONS)
+
     def _trees(self, rng: Rng, truths: Sequence[bool]) -> list[Tree]:
         """Expressions are redrawn until each careless reading gets one wrong, so that its opposite is no better."""
-        trees = [_tree(rng, self.connectives, truth) for truth in truths]
-        readings = self._careless_readings()
-        lucky = _first_to_get_all_right(readings, trees, truths)
-        for _ in range(_REDRAWS):
-            if lucky is None:
+        signs, readings = self._signs, self._careless_readings()
+        trees = [_tree(rng, signs, self.connectives, truth) for truth in truths]
+        wrong = [_misread_by(readings, tree, truth) for tree, truth in zip(trees, truths, strict=True)]
+        lucky = _left_out(readings, wrong)
+        for _ in range(min(_REDRAWS, _CONNECTIVES_REDRAWN // self.connectives)):
+            if not lucky:
                 break
-            place = rng.below(len(trees))
-            tree = _tree(rng, self.connectives, truths[place])
-            if value_of(tree, lucky) != truths[place]:
-                trees[place] = tree
-                lucky = _first_to_get_all_right(readings, trees, truths)
+            tree = _tree(rng, signs, self.connectives, truth := rng.choice(truths))
+            if value_of(tree, rng.choice(lucky)) == truth:
+                continue
+            misread = _misread_by(readings, tree, truth)
+            for place in rng.shuffled(place for place, each in enumerate(truths) if each == truth):
+                if len(left := _left_out(readings, [misread, *wrong[:place], *wrong[place + 1 :]])) <= len(lucky):
+                    trees[place], wrong[place], lucky = tree, misread, left
+                    break
         return trees
 
     def _careless_readings(self) -> list[Reading]:
         size, depth = self.expressions * self.connectives, self.connectives.bit_length()
         if size < _CONNECTIVES_TO_NEED_EVERY_KIND:
             return []
-        readings = [*MISREADINGS.values(), Reading(depth=depth - 1)]
-        if size >= _CONNECTIVES_TO_NEED_EVERY_SIGN:
-            readings += [*SLIGHT_MISREADINGS.values(), Reading(depth=depth), Reading(depth=depth + 1)]
-        return readings
+        depths = [depth - 1] if size < _CONNECTIVES_FOR_EVERY_SIGN else [depth - 1, depth, depth + 1]
+        return [*misreadings(self._signs).values(), *(Reading(depth=each) for each in depths)]
 
 
-def _first_to_get_all_right(
-    readings: Sequence[Reading], trees: Sequence[Tree], truths: Sequence[bool]
-) -> Reading | None:
-    pairs = list(zip(trees, truths, strict=True))
-    return next((each for each in readings if all(value_of(tree, each) == truth for tree, truth in pairs)), None)
+def _misread_by(readings: Sequence[Reading], tree: Tree, truth: bool) -> set[int]:
+    """The numbers of the readings that get it wrong."""
+    return {number for number, reading in enumerate(readings) if value_of(tree, reading) != truth}
 
 
-def _tree(rng: Rng, connectives: int, value: bool, negated: bool = False) -> Tree:
+def _left_out(readings: Sequence[Reading], wrong: Sequence[set[int]]) -> list[Reading]:
+    """The readings that get no expression wrong."""
+    numbers = set[int]().union(*wrong)
+    return [reading for number, reading in enumerate(readings) if number not in numbers]
+
+
+def _tree(rng: Rng, signs: Sequence[str], connectives: int, value: bool, negated: bool = False) -> Tree:
     """Its value is `value`, with the negation counted."""
     value = value != negated
     if not connectives:
-        return Leaf(_comparison(rng, value) if rng.chance(0.55) else str(value), value, negated)
+        return Leaf(_comparison(rng, signs, value) if rng.chance(0.55) else str(value), value, negated)
     name, on_left = rng.choice(list(CONNECTIVES)), rng.below(connectives)
     on_right = connectives - 1 - on_left
     # The sides are drawn again if the longer one would not count, since a short one seldom has much to work out.
@@ -134,15 +142,15 @@ def _tree(rng: Rng, connectives: int, value: bool, negated: bool = False) -> Tre
         left, right = rng.choice(_SIDES[name, value])
         if CONNECTIVES[name](left != (on_left >= on_right), right != (on_left < on_right)) != value:
             break
-    sides = _tree(rng, on_left, left, rng.chance(0.3)), _tree(rng, on_right, right, rng.chance(0.3))
+    sides = _tree(rng, signs, on_left, left, rng.chance(0.3)), _tree(rng, signs, on_right, right, rng.chance(0.3))
     return Branch(name, *sides, connectives, negated)
 
 
-def _comparison(rng: Rng, value: bool) -> str:
+def _comparison(rng: Rng, signs: Sequence[str], value: bool) -> str:
     """The sign is drawn first, so that it says nothing about the value."""
     first, second, symbol = rng.between(2, 19), rng.between(2, 9), rng.choice("+-*")
     left = ARITHMETIC[symbol](first, second)
-    sign = rng.choice(list(COMPARISONS))
+    sign = rng.choice(signs)
     right = rng.choice([near for near in range(left - 2, left + 3) if COMPARISONS[sign](left, near) == value])
     return f"({first} {symbol} {second} {sign} {right})"
 

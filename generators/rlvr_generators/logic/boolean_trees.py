@@ -4,6 +4,7 @@ import operator
 from typing import NamedTuple
 
 COMPARISONS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
+_READABLE = COMPARISONS | {">=": operator.ge}
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 CONNECTIVES = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
 
@@ -66,7 +67,7 @@ def _leaf_value(leaf: Leaf, reading: Reading) -> bool:
         return reading.comparisons_as
     if reading.misread[0] and f" {reading.misread[0]} " in leaf.text:
         first, symbol, second, _, right = leaf.text[1:-1].split()
-        return bool(COMPARISONS[reading.misread[1]](ARITHMETIC[symbol](int(first), int(second)), int(right)))
+        return bool(_READABLE[reading.misread[1]](ARITHMETIC[symbol](int(first), int(second)), int(right)))
     return leaf.value
 
 
