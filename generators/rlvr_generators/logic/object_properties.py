@@ -26,8 +26,7 @@ _NAMES = {
     for bits in _KINDS + _DESCRIPTIONS
 }
 _DECK = (CHANGE, CHANGE, COPY, REMOVE, ADD)
-_TRIES, _LINKED = 120, 0.8
-_EDITS_TO_NEED_THEIR_ORDER = 9
+_TRIES, _LINKED = 600, 0.8
 
 
 @dataclass(frozen=True)
@@ -44,13 +43,14 @@ class ObjectProperties(Task):
     edits: int = knob("edits", low=1, high=60)
 
     def generate(self, rng: Rng) -> Draft:
+        is_deep = self.edits >= len(_DECK)
         for attempt in self.attempts():
             start = {kind: rng.between(2, 30) for kind in rng.sample(_KINDS, self.groups)}
             stocks, edits = list[Stock]([start]), list[Edit]()
-            for action in dealt(rng, _DECK, self.edits):
-                edits.append(_edit(rng, action, stocks[-1], edits))
+            for action in self._actions(rng):
+                edits.append(_edit(rng, action, stocks[-1], edits, is_deep))
                 stocks.append(rules.edited(stocks[-1], edits[-1:]))
-            strict = self.edits >= len(_DECK) and attempt < _TRIES
+            strict = is_deep and attempt < _TRIES
             if asked := self._question(rng, start, edits, stocks[-1], strict):
                 break
         total = rules.counted(stocks[-1], asked)
@@ -90,6 +90,18 @@ class ObjectProperties(Task):
         ]
         return rng.shuffled((renamed(kind), count) for kind, count in start), edits, renamed(asked)
 
+    def _actions(self, rng: Rng) -> list[str]:
+        """Additions, removals and a lone copy lie between other edits, so that their place can matter.
+
+        A lone addition would have to count, whatever it puts in, so a short list has two.
+        """
+        deck = (*_DECK, ADD) if len(_DECK) < self.edits < 2 * len(_DECK) else _DECK
+        while True:
+            actions = dealt(rng, deck, self.edits)
+            ends = actions[0], actions[-1]
+            if self.edits < len(_DECK) or all(end in (CHANGE, COPY) and actions.count(end) > 1 for end in ends):
+                return actions
+
     def _question(self, rng: Rng, start: Stock, edits: Sequence[Edit], end: Stock, strict: bool) -> int:
         """A description whose count the edits change, and if `strict`, no skimming gets right. It is 0 if none is."""
         totals = dict.fromkeys(_DESCRIPTIONS, 0)
@@ -103,7 +115,7 @@ class ObjectProperties(Task):
                 return 0
         if strict:
             left = [asked for asked in left if totals[asked] not in _looser_counts(asked, end)]
-            for skimming in (rules.by_its_properties, rules.by_its_words):
+            for skimming in (rules.by_its_properties, rules.by_its_words, rules.with_every_addition):
                 left = [asked for asked in left if totals[asked] != skimming(Box(start, edits, asked))]
         return rng.choice(left) if left else 0
 
@@ -114,18 +126,18 @@ def _looser_counts(asked: int, end: Stock) -> list[int]:
 
 
 def _skimmed_ends(start: Stock, edits: Sequence[Edit]) -> Iterator[Stock]:
-    if len(edits) >= _EDITS_TO_NEED_THEIR_ORDER:
-        yield from (rules.edited(start, skim(edits)) for skim in rules.REORDERINGS.values())
     yield from (rules.edited(start, skim(edits)) for skim in rules.SKIMS.values())
     yield from (rules.edited(rules.half_of(start, which), edits) for which in (0, 1) if len(start) > 3)
 
 
-def _edit(rng: Rng, action: str, stock: Stock, earlier: Sequence[Edit]) -> Edit:
+def _edit(rng: Rng, action: str, stock: Stock, earlier: Sequence[Edit], is_deep: bool) -> Edit:
     """It mostly names the value that was set last, and sets another property, so that edits build on each other."""
     if action == ADD:
-        return Edit(ADD, rng.choice(_KINDS), rng.between(2, 30))
+        # An earlier edit would have touched these objects, so it matters that they come after it.
+        missed = rng.choice([edit.described for edit in earlier if edit.action != ADD] or [0]) if is_deep else 0
+        return Edit(ADD, rng.choice([kind for kind in _KINDS if kind & missed == missed]), rng.between(2, 30))
     set_values = [edit.amount for edit in earlier if edit.action in (CHANGE, COPY)]
-    link = set_values[-1] if set_values and action != REMOVE and rng.chance(_LINKED) else 0
+    link = set_values[-1] if set_values and (is_deep or action != REMOVE) and rng.chance(_LINKED) else 0
     model = rng.choice([kind for kind in stock if kind & link] or list(stock))
     # A removal names two properties, so that most of the box is left.
     named = sorted(rng.shuffled(PROPERTIES), key=lambda values: not values & link)
@@ -136,7 +148,7 @@ def _edit(rng: Rng, action: str, stock: Stock, earlier: Sequence[Edit]) -> Edit:
         return Edit(action, described, rng.choice([value for value in values if not value & model]))
     if rules.counted(stock, described) < sum(stock.values()):
         return Edit(REMOVE, described)
-    return _edit(rng, ADD, stock, earlier)
+    return _edit(rng, ADD, stock, earlier, is_deep)
 
 
 def _groups(stock: Stock) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rlvr_generators.strategies.base import Family, Strategy
+from rlvr_generators.strategies.base import Strategy
 
 PROPERTIES = (0b111, 0b1111 << 3, 0b111 << 7, 0b1111 << 10)
 _PROPERTY_OF = {1 << bit: values for values in PROPERTIES for bit in range(values.bit_length()) if values >> bit & 1}
@@ -57,8 +57,12 @@ def _without(action: str) -> Skim:
     return lambda edits: [edit for edit in edits if edit.action != action]
 
 
-def _shortened(edit: Edit) -> Edit:
-    return edit if edit.action == ADD else edit._replace(described=edit.described & -edit.described)
+def _moved(action: str, is_last: bool) -> Skim:
+    return lambda edits: sorted(edits, key=lambda edit: (edit.action == action) == is_last)
+
+
+def _one_word(pick: Callable[[int], int]) -> Skim:
+    return lambda edits: [e if e.action == ADD else e._replace(described=pick(e.described)) for e in edits]
 
 
 def half_of(start: Stock, which: int) -> Stock:
@@ -67,6 +71,11 @@ def half_of(start: Stock, which: int) -> Stock:
 
 
 SKIMS: dict[str, Skim] = {
+    **{
+        f"make the {action} {when}": _moved(action, when == "last")
+        for action in (REMOVE, COPY, ADD, CHANGE)
+        for when in ("last", "first")
+    },
     **{f"ignore the {action}": _without(action) for action in (ADD, REMOVE, COPY, CHANGE)},
     "ignore the first edit": lambda edits: edits[1:],
     "ignore the last edit": lambda edits: edits[:-1],
@@ -78,16 +87,10 @@ SKIMS: dict[str, Skim] = {
     "the last edit alone": lambda edits: edits[-1:],
     "the additions alone": lambda edits: [edit for edit in edits if edit.action == ADD],
     "take copies for changes": lambda edits: [e._replace(action=CHANGE) if e.action == COPY else e for e in edits],
-    "read only the first word of what an edit names": lambda edits: list(map(_shortened, edits)),
+    "read only the first word of what an edit names": _one_word(lambda bits: bits & -bits),
+    "read only the last word of what an edit names": _one_word(lambda bits: 1 << bits.bit_length() - 1),
     "ignore the order": lambda edits: edits[::-1],
 }
-REORDERINGS: dict[str, Skim] = {
-    "make the additions first": lambda edits: sorted(edits, key=lambda edit: edit.action != ADD),
-    "make the additions last": lambda edits: sorted(edits, key=lambda edit: edit.action == ADD),
-    "make the removals first": lambda edits: sorted(edits, key=lambda edit: edit.action != REMOVE),
-    "make the removals last": lambda edits: sorted(edits, key=lambda edit: edit.action == REMOVE),
-}
-"""They leave out no edit, and bet that the place of one kind does not matter."""
 
 
 def by_its_words(box: Box) -> int:
@@ -103,8 +106,14 @@ def by_its_properties(box: Box) -> int:
     return counted(edited(box.start, edits), box.asked)
 
 
-def _skimming(name: str, family: Family, skim: Skim) -> Strategy:
-    return Strategy(name, family, lambda box, _: str(counted(edited(box.start, skim(box.edits)), box.asked)))
+def with_every_addition(box: Box) -> int:
+    """The count if all that is put in fits the question in the end."""
+    added = sum(edit.amount for edit in box.edits if edit.action == ADD)
+    return added + counted(edited(box.start, _without(ADD)(box.edits)), box.asked)
+
+
+def _skimming(name: str, skim: Skim) -> Strategy:
+    return Strategy(name, "omission", lambda box, _: str(counted(edited(box.start, skim(box.edits)), box.asked)))
 
 
 def _each_edit_alone(box: Box, _: object) -> str:
@@ -119,9 +128,9 @@ def _from_half(which: int, box: Box, _: object) -> str:
 STRATEGIES = (
     Strategy("ignore the last half of the groups", "omission", partial(_from_half, 0)),
     Strategy("ignore the first half of the groups", "omission", partial(_from_half, 1)),
-    *(_skimming(name, "omission", skim) for name, skim in SKIMS.items()),
-    *(_skimming(name, "surface", skim) for name, skim in REORDERINGS.items()),
+    *(_skimming(name, skim) for name, skim in SKIMS.items()),
     Strategy("ignore the start", "omission", lambda box, _: str(counted(edited({}, box.edits), box.asked))),
+    Strategy("ignore what the additions put in", "omission", lambda box, _: str(with_every_addition(box))),
     Strategy("only edits that share a word with the question", "surface", lambda box, _: str(by_its_words(box))),
     Strategy("ignore changes to properties not asked about", "omission", lambda box, _: str(by_its_properties(box))),
     Strategy("ignore that edits build on each other", "omission", _each_edit_alone),
