@@ -6,7 +6,17 @@ from typing import Any
 
 from rlvr_generators.knobs import knob
 from rlvr_generators.levels import LevelTable
-from rlvr_generators.logic.entailment_claims import CASES, CLOSED_GROUP, Claim, Need, draw_claims, draw_premises
+from rlvr_generators.logic.entailment_claims import (
+    CASES,
+    CLOSED_GROUP,
+    DIRECTION,
+    ONE_WAY,
+    Claim,
+    Need,
+    draw_claims,
+    draw_premises,
+    idle_or,
+)
 from rlvr_generators.logic.entailment_premises import SHAPES, Group, Prover, Statement
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
@@ -22,7 +32,7 @@ _TRAITS = (
     *("rich", "shy", "strong", "tall", "tidy", "wise", "witty", "young", "loyal"),
 )
 _CLAIMS_TO_NEED_EVERY_KIND, _TRAITS_TO_NEED_CASES, _TRIES = 4, 9, 8
-_EASY_TRIES = 60
+_EASY_TRIES, _PREMISES_TO_SPARE_ONE = 60, 10
 
 
 @dataclass(frozen=True)
@@ -33,11 +43,12 @@ class Entailment(Task):
     example = "verdict, verdict, ..."
     measure_name = "premises"
     partial_credit = "the share of the verdicts that is right from the start, above what needs no case split"
+    deliberate_distractors = 'from level 2, one fact with "or" that follows from the other premises'
     levels = LevelTable(
         people=(2, 2, 3, 3, 3, 4, 4, 4, 5, 6),
-        traits=(4, 5, 6, 7, 8, 9, 11, 13, 16, 18),
-        premises=(4, 6, 10, 13, 17, 23, 30, 37, 46, 56),
-        claims=(1, 2, 5, 5, 5, 6, 6, 7, 7, 8),
+        traits=(4, 5, 7, 8, 8, 9, 11, 13, 16, 18),
+        premises=(4, 6, 16, 18, 20, 23, 30, 37, 46, 56),
+        claims=(1, 2, 6, 6, 6, 6, 6, 7, 7, 8),
     )
 
     people: int = knob("people", low=2, high=10)
@@ -110,21 +121,25 @@ class Entailment(Task):
         """What the claims together should need."""
         if self.claims < _CLAIMS_TO_NEED_EVERY_KIND:
             return set()
-        shapes = {shape for shape in SHAPES if shape[0] != "link" or self.people > 2}
+        shapes = {*SHAPES, DIRECTION, ONE_WAY} if self.people > 2 else {shape for shape in SHAPES if shape[0] != "link"}
         return shapes | {CASES, CLOSED_GROUP} if self.traits >= _TRAITS_TO_NEED_CASES else shapes
 
     def _argument(self, rng: Rng) -> tuple[Group, list[Statement], list[Claim]]:
         """The first whose claims need all that they should, or else the best of a few."""
         needs, found = self._needs, []
+        spares_one = bool(needs) and self.premises >= _PREMISES_TO_SPARE_ONE
         drawn = ([rng.choice(VERDICTS) for _ in range(self.claims)] for _ in self.attempts())
-        verdicts = next(each for each in drawn if not needs or 2 * each.count("unknown") <= self.claims)
+        verdicts = next(each for each in drawn if not needs or 0 < 2 * each.count("unknown") <= self.claims)
         for attempt in self.attempts(100):
-            admires = sorted({(a, b) for a, b in (rng.sample(range(self.people), 2) for _ in range(self.people))})
+            pairs = (rng.sample(range(self.people), 2) for _ in range(self.people))
+            admires = sorted({frozenset((a, b)): (a, b) for a, b in pairs}.values())  # No two admire each other.
             group = Group(self.people, self.traits, admires)
             with Rules(self.people * self.traits) as rules:
                 prover = Prover(group, rules)
-                premises = draw_premises(rng, prover, self.premises)
+                premises = draw_premises(rng, prover, self.premises - spares_one)
                 claims = draw_claims(rng, prover, premises, verdicts, self.claims * (3 if needs else 1))
+                if spares_one and (spare := idle_or(rng, prover, claims)) and spare not in premises:
+                    premises.insert(rng.below(len(premises) + 1), spare)
             if len(claims) == self.claims:
                 missing = needs.difference(*(claim.needs for claim in claims))
                 is_skewed = sorted(claim.verdict for claim in claims) != sorted(verdicts)

@@ -10,8 +10,9 @@ from rlvr_generators.logic.entailment_premises import SHAPES, Chainer, Group, Pr
 from rlvr_generators.rng import Rng
 
 CASES, CLOSED_GROUP = ("cases", 0), ("closed group", 0)
+DIRECTION, ONE_WAY = ("who admires whom", 0), ("admiring is not mutual", 0)
 Need = tuple[str, int]
-"""A shape of premise, CASES or CLOSED_GROUP."""
+"""A shape of premise, or one of the four above."""
 
 
 class Claim(NamedTuple):
@@ -74,6 +75,36 @@ def _candidates(rng: Rng, group: Group, count: int) -> list[Statement]:
     return rng.shuffled([claim for claims, most in forms for claim in rng.sample(claims, min(most, len(claims)))])
 
 
+def _open_unless_mutual(rng: Rng, prover: Prover, premises: Sequence[Statement]) -> Statement | None:
+    """A claim that the premises leave open, but would decide if admiring went both ways."""
+    links, used = [each for each in premises if each.form == "link"], set(map(_topic, premises))
+    facts = [
+        Statement("one", (rng.choice((literal, -literal)),), pair[side])
+        for link, pair in product(links, prover.group.admires)
+        for side, literal in enumerate(link.literals)
+    ]
+    for claim in rng.shuffled(facts):
+        sides = (claim, claim.negation())
+        if (
+            _topic(claim) not in used
+            and any(map(prover.proves_both_ways, sides))
+            and not any(map(prover.proves, sides))
+        ):
+            return claim
+    return None
+
+
+def idle_or(rng: Rng, prover: Prover, claims: Sequence[Claim]) -> Statement | None:
+    """A fact with "or" that already follows, and would decide an open claim if its parts excluded each other."""
+    traits = prover.group.traits
+    for (form, literals, person), verdict, _ in claims:
+        if form == "one" and verdict == "unknown":
+            for known in rng.shuffled([*range(-traits, 0), *range(1, traits + 1)]):
+                if prover.proves(Statement("one", (known,), person)):
+                    return Statement("one", tuple(sorted((known, rng.choice((1, -1)) * literals[0]))), person)
+    return None
+
+
 def draw_claims(
     rng: Rng, prover: Prover, premises: Sequence[Statement], verdicts: Sequence[str], pool: int
 ) -> list[Claim]:
@@ -92,13 +123,21 @@ def draw_claims(
             needs = [shape for shape in shapes if not prover.proves(statement, without=shape)]
             if statement.form == "all" and any(form != "all" for form, _ in needs):
                 needs.append(CLOSED_GROUP)  # Only the rules about everyone would say anything of a stranger.
+            if ("link", 2) in needs and (
+                not prover.proves_backwards(statement) or prover.proves_backwards(statement.negation())
+            ):
+                needs.append(DIRECTION)
             following[statement] = frozenset(needs if chainer.proves(statement) else [*needs, CASES])
         elif len(undecided) < 3 * len(verdicts) and prover.allows(statement):
             undecided.append(statement)
         if len(following) >= pool and len(undecided) >= len(verdicts):
             break
-    claims, covered = [], set[Need]()
-    for verdict in verdicts:
+    claims, covered, wanted = [], set[Need](), list(verdicts)
+    if "unknown" in wanted and (trap := _open_unless_mutual(rng, prover, premises)):
+        wanted.remove("unknown")
+        claims.append(Claim(trap, "unknown", frozenset([ONE_WAY])))
+        used.add(_topic(trap))
+    for verdict in wanted:
         open_ones, decided = ([each for each in some if _topic(each) not in used] for some in (undecided, following))
         if open_ones and (verdict == "unknown" or not decided):
             # Its form is that of a statement that follows, or of its denial, so that the form gives nothing away.

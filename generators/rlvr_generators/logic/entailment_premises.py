@@ -43,6 +43,9 @@ class Group(NamedTuple):
     def of(self, person: int, literal: int) -> int:
         return literal + person * self.traits * (1 if literal > 0 else -1)
 
+    def backwards(self) -> "Group":
+        return self._replace(admires=[(other, one) for one, other in self.admires])
+
     def clauses(self, statement: Statement, strangers: int = 0) -> list[list[int]]:
         """Of any form but "some". Rules about everyone also hold for `strangers`, who are numbered after the people."""
         form, literals, person = statement
@@ -53,22 +56,35 @@ class Group(NamedTuple):
 
 
 class Prover:
-    """Decides what follows from the premises, with any one shape of them left out."""
+    """Decides what follows from the premises, with any one shape of them left out, or with admiring misread."""
 
     def __init__(self, group: Group, rules: Rules) -> None:
         self.group, self.rules = group, rules
         self._switches = {shape: rules.new_variable() for shape in SHAPES}
         self._on = list(self._switches.values())
+        self._backwards = rules.new_variable()
         self._holding: dict[Statement, int] = {}
 
     def assume(self, premise: Statement) -> None:
         self.rules.add([[-self._switches[premise.shape], self._holds(premise)]])
+        if premise.form == "link":
+            self.rules.add([-self._backwards, *clause] for clause in self.group.backwards().clauses(premise))
 
     def allows(self, statement: Statement) -> bool:
         return self.rules.solvable([*self._on, self._holds(statement)])
 
     def proves(self, statement: Statement, without: tuple[str, int] | None = None) -> bool:
         on = self._on if without is None else [switch for shape, switch in self._switches.items() if shape != without]
+        return self._proves(statement, on)
+
+    def proves_backwards(self, statement: Statement) -> bool:
+        others = [switch for (form, _), switch in self._switches.items() if form != "link"]
+        return self._proves(statement, [*others, self._backwards])
+
+    def proves_both_ways(self, statement: Statement) -> bool:
+        return self._proves(statement, [*self._on, self._backwards])
+
+    def _proves(self, statement: Statement, on: list[int]) -> bool:
         if statement.form == "some":
             return not self.rules.solvable([*on, self._holds(statement.negation())])
         denials = ([-literal for literal in clause] for clause in self.group.clauses(statement))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from rlvr_generators.logic.entailment_premises import SHAPES, Chainer, Group, Prover, Statement
@@ -12,6 +13,13 @@ from rlvr_generators.uniqueness import Rules
 from rlvr_generators.wording import listed
 
 VERDICTS = ("true", "false", "unknown")
+_CONDITIONS = ("the first of two conditions", "the second of two conditions")
+_INCLUSIVE = 'that "or" allows both'
+_MISREAD_ADMIRING: dict[str, Callable[[Group], Sequence[tuple[int, int]]]] = {
+    "which of two is the admirer": lambda group: group.backwards().admires,
+    "that admiring goes one way": lambda group: [*group.admires, *group.backwards().admires],
+    "who admires whom": lambda group: list(permutations(range(group.people), 2)),
+}
 
 
 class Argument(NamedTuple):
@@ -26,12 +34,25 @@ def _verdicts(argument: Argument, proves: Callable[[Statement], bool]) -> list[s
     ]
 
 
+def _without_condition(premise: Statement, place: int) -> Statement:
+    if premise.shape != ("all", 3):
+        return premise
+    return Statement("all", premise.literals[:place] + premise.literals[place + 1 :])
+
+
 def _ignoring(argument: Argument, kind: str, rng: Rng) -> str:
     group, premises, _ = argument
     if kind == "a third of the premises":
         premises = premises[len(premises) // 3 :]
     if kind == "that there is nobody else":
         group = group._replace(people=group.people + 1 + sum(premise.form == "some" for premise in premises))
+    if kind in _MISREAD_ADMIRING:
+        group = group._replace(admires=_MISREAD_ADMIRING[kind](group))
+    if kind in _CONDITIONS:
+        premises = [_without_condition(premise, _CONDITIONS.index(kind)) for premise in premises]
+    if kind == _INCLUSIVE:
+        with_or = [premise for premise in premises if premise.shape == ("one", 2)]
+        premises = [*premises, *(each._replace(literals=tuple(-part for part in each.literals)) for each in with_or)]
     with Rules(group.people * group.traits) as rules:
         prover = Prover(group, rules)
         for premise in premises:
@@ -64,6 +85,7 @@ def _by_signs(argument: Argument, _: Rng) -> str:
 
 STRATEGIES = (
     *omissions(_ignoring, *SHAPES.values(), "a third of the premises", "that there is nobody else"),
+    *omissions(_ignoring, *_CONDITIONS, _INCLUSIVE, *_MISREAD_ADMIRING),
     Strategy("one premise at a time", "propagation", _chaining),
     Strategy("one premise at a time, and a guess when stuck", "propagation", _chaining_and_guessing),
     Strategy("one premise at a time, then believe what is said of someone", "propagation", _chaining_and_form),
