@@ -15,10 +15,10 @@ from rlvr_generators.wording import listed, ordinal, wording_rng
 from rlvr_verifiers.general.text import Name
 
 _UP, _ALONG = Move(UP), [Move(ALONG, gap) for gap in (-3, -2, -1, 1, 2, 3)]
-_MOVES_TO_NEED_EVERY_KIND, _TRIES = 5, 40
+_MOVES_TO_NEED_EVERY_KIND, _TRIES = 5, 80
 _WIDELY_ALLOWED = {_UP, Move(DOWN, 1), *(move for move in _ALONG if abs(move.amount) < 3)}
 _WALKS_IN_A_TREE, _LAST_MOVES = 4, 3
-_TRIES_TO_SETTLE = 5
+_TRIES_TO_SETTLE = 12
 """After so many tries, one more object may lead to the end."""
 _FEW_STARTS = 4
 """At most this many objects should lead to the end, and no larger a share of the start's own row."""
@@ -34,7 +34,7 @@ class SpatialTree(Task):
     grows_by = "length"
     example = "thing"
     measure_name = "objects plus moves"
-    levels = LevelTable(objects=(8, 12, 30, 33, 36, 40, 45, 52, 64, 85), moves=(2, 3, 5, 6, 8, 10, 14, 19, 26, 36))
+    levels = LevelTable(objects=(8, 12, 30, 33, 36, 40, 45, 52, 64, 85), moves=(2, 3, 7, 8, 9, 10, 14, 19, 26, 36))
 
     objects: int = knob("objects in the tree", low=4, high=len(THINGS))
     moves: int = knob("moves of the walk", low=1, high=200)
@@ -95,10 +95,10 @@ class SpatialTree(Task):
                 return tree, stops, moves
             row = tree.rows[stops[0]]
             luck = max(len(starts), len(starts.intersection(row)) * self.objects // len(row))
-            is_lax = stops[-1] in careless_ends(Walk(tree, stops[0], moves)).values()
-            found.append((is_lax, luck, attempt, tree, stops, moves))
-            is_best_lax, best_luck = min(found)[:2]
-            if not is_best_lax and best_luck <= _FEW_STARTS + attempt // _TRIES_TO_SETTLE:
+            lax = list(careless_ends(Walk(tree, stops[0], moves)).values()).count(stops[-1])
+            found.append((lax, luck, attempt, tree, stops, moves))
+            best_lax, best_luck = min(found)[:2]
+            if not best_lax and best_luck <= _FEW_STARTS + attempt // _TRIES_TO_SETTLE:
                 break
         return min(found)[3:]
 

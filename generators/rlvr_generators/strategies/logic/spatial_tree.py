@@ -1,6 +1,6 @@
 """The moves of SpatialTree, and cheap strategies for it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -66,17 +66,24 @@ class Walk(NamedTuple):
     names: Sequence[str] = ()
 
 
+def _with_amounts(moves: Sequence[Move], kind: str, misread: Callable[[int], int]) -> list[Move]:
+    return [Move(kind, misread(move.amount)) if move.kind == kind else move for move in moves]
+
+
 def careless_ends(walk: Walk) -> dict[str, int]:
     """Where the walk ends with each kind of fact ignored."""
     tree, start, moves, _ = walk
     half = len(moves) // 2
     variants = {
         **{f"moves {kind}": [move for move in moves if move.kind != kind] for kind in (UP, DOWN, ALONG)},
-        "which child is named": [Move(DOWN, 1) if move.kind == DOWN else move for move in moves],
-        "which child is named, taking the last": [
-            Move(DOWN, len(tree.parents)) if move.kind == DOWN else move for move in moves
-        ],
-        "left and right": [Move(kind, abs(amount)) for kind, amount in moves],
+        "which child is named": _with_amounts(moves, DOWN, lambda _: 1),
+        "which child is named, taking the second": _with_amounts(moves, DOWN, lambda _: 2),
+        "which child is named, taking the last": _with_amounts(moves, DOWN, lambda _: len(tree.parents)),
+        "left and right": _with_amounts(moves, ALONG, abs),
+        "left and right, going left": _with_amounts(moves, ALONG, lambda gap: -abs(gap)),
+        "how far along the row": _with_amounts(moves, ALONG, lambda gap: gap // abs(gap)),
+        "the order, going along first": sorted(moves, key=lambda move: move.kind != ALONG),
+        "the order, going along last": sorted(moves, key=lambda move: move.kind == ALONG),
         "the first move": moves[1:],
         "the first half of the moves": moves[max(1, half) :],
         "the last half of the moves": moves[:half],
