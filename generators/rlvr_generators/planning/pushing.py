@@ -35,6 +35,17 @@ class Room(NamedTuple):
     def after(self, box: int, step: int) -> "Room":
         return Room(self.size, self.floor, self.targets, self.boxes ^ (1 << box | 1 << box + step), box)
 
+    def pulled(self, box: int, step: int) -> "Room":
+        return Room(self.size, self.floor, self.targets, self.boxes ^ (1 << box | 1 << box + step), box + 2 * step)
+
+    def within_reach(self) -> int:
+        return flood(self.size, 1 << self.player, self.floor & ~self.boxes)
+
+    def pushes_of(self, boxes: Iterable[int]) -> list[Push]:
+        """Those that the player can walk to and make."""
+        within, free, steps = self.within_reach(), self.floor & ~self.boxes, (-self.size, self.size, -1, 1)
+        return [(box, step) for box in boxes for step in steps if within >> box - step & 1 and free >> box + step & 1]
+
     def plan(self, pushes: Iterable[Push]) -> list[str]:
         """The pushes, with the shortest walk to each."""
         plan, room, moves = [], self, self.moves
@@ -56,6 +67,14 @@ def reach(size: int, start: int, free: int) -> list[int]:
     while (grown := (reached | reached << 1 | reached >> 1 | reached << size | reached >> size) & free) != reached:
         layers.append(reached := grown)
     return layers
+
+
+def flood(size: int, reached: int, free: int, enough: int = -1) -> int:
+    """The free cells that can be walked to from those reached. It stops early once it has all that are `enough`."""
+    before = 0
+    while reached != before and reached & enough != enough:
+        reached, before = (reached | reached << 1 | reached >> 1 | reached << size | reached >> size) & free, reached
+    return reached
 
 
 def bits(cells: Iterable[int]) -> int:

@@ -32,7 +32,7 @@ class Sokoban(Task):
         size=(6, 6, 7, 7, 8, 9, 10, 11, 11, 12),
         boxes=(1, 1, 3, 3, 4, 7, 9, 11, 12, 14),
         pushes=(1, 2, 6, 7, 9, 13, 16, 19, 22, 25),
-        rivals=(0, 0, 0, 1, 2, 10, 7, 6, 5, 6),
+        rivals=(0, 0, 0, 1, 2, 7, 7, 6, 5, 6),
     )
 
     size: int = knob("rows and columns, with the outer wall", low=6, high=20)
@@ -102,7 +102,8 @@ class Sokoban(Task):
             if len(credits) == 2 * self.rivals:
                 break
         warehouse, credits = max(tried, key=lambda each: len(each[1]))
-        return warehouse, credits[3 * len(credits) // 4] if credits else 0.0
+        earned = [credit for credit in credits if credit]  # A rival that works backwards wins all or nothing.
+        return warehouse, earned[3 * len(earned) // 4] if earned else 0.0
 
 
 def _most_boxes(size: int) -> int:

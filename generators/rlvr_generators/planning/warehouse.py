@@ -5,7 +5,7 @@ Cells are numbered along the rows, and a set of cells is an integer with one bit
 
 from functools import cache
 
-from rlvr_generators.planning.pushing import Push, Room, bits, reach
+from rlvr_generators.planning.pushing import Push, Room, bits, flood
 from rlvr_generators.rng import Rng
 from rlvr_verifiers.rules.planning.board import WALL
 from rlvr_verifiers.rules.planning.sokoban import BOX, EMPTY, PLAYER
@@ -38,11 +38,13 @@ class Warehouse:
         """
         last_moved = None
         for _ in range(2 * (pushes + detours + len(self.boxes))):
-            within = reach(self.size, self.player, self.free)[-1]
+            within = flood(self.size, 1 << self.player, self.free)
             options, weights = [], []
+            pullable = [(step, _shifted(within, step) & _shifted(within, 2 * step)) for step in self.steps]
             for index, box in enumerate(self.boxes):
-                for step in self.steps:
-                    if within >> box + step & 1 and self.free >> box + 2 * step & 1:
+                bit = 1 << box
+                for step, cells in pullable:
+                    if cells & bit:
                         gain = self._to_target[box + step] - self._to_target[box]
                         options.append((index, step))
                         # Away from the targets, and on with the same box, which keeps the plan short.
@@ -60,7 +62,7 @@ class Warehouse:
             self._move(last_moved, step, player=box + 2 * step)
             enough = len(self.pushes) >= pushes + detours and all(self._to_target[box] for box in self.boxes)
             if enough and self.fewest_pushes() >= pushes:
-                within = reach(self.size, self.player, self.free)[-1]
+                within = flood(self.size, 1 << self.player, self.free)
                 self.player = rng.choice([cell for cell in _inside(self.size) if within >> cell & 1])
                 return True
         return False
@@ -96,7 +98,12 @@ class Warehouse:
 
     def _reachable(self) -> int:
         """Floor that the player could never reach counts as wall."""
-        return reach(self.size, self.player, self.floor)[-1]
+        return flood(self.size, 1 << self.player, self.floor)
+
+
+def _shifted(cells: int, step: int) -> int:
+    """Those from which the step leads to one of the cells."""
+    return cells >> step if step > 0 else cells << -step
 
 
 @cache

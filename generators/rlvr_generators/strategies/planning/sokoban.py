@@ -5,26 +5,25 @@ from functools import lru_cache, partial
 from heapq import heappop, heappush
 from itertools import cycle, islice
 
-from rlvr_generators.planning.pushing import Push, Room, bits, cells_in, reach
+from rlvr_generators.planning.pushing import Push, Room, bits, cells_in
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
 from rlvr_generators.strategies.greedy import Choose, by_weights, greedy_rules
+from rlvr_generators.strategies.planning.sokoban_pairing import PATIENCE, by_pairing, by_pulling
 from rlvr_generators.wording import spaced
 
 Planner = Callable[[Room, Choose], list[Push]]
-_PATIENCE = 6
-"""Pushes that bring no box nearer, after which a greedy player stops."""
 
 
 def push_by_push(room: Room, choose: Choose) -> list[Push]:
     """It takes a push that brings a box nearer to a free target if there is one, and none that strands a box."""
     pushes: list[Push] = []
-    seen, patience = {room.boxes}, _PATIENCE
+    seen, patience = {room.boxes}, PATIENCE
     alive = _pushes_to(room.size, room.floor, room.targets)
     while room.boxes != room.targets and patience:
         distance = _pushes_to(room.size, room.floor, room.targets & ~room.boxes)
         nearer, others = {}, {}
-        for box, step in _possible(room, cells_in(room.boxes)):
+        for box, step in room.pushes_of(cells_in(room.boxes)):
             if box + step in alive and room.boxes ^ (1 << box | 1 << box + step) not in seen:
                 left = distance.get(box + step, room.size**2)
                 features = (-left, bool(pushes) and sum(pushes[-1]) == box)
@@ -60,64 +59,19 @@ def box_by_box(room: Room, choose: Choose) -> list[Push]:
     return pushes
 
 
-def by_pairing(room: Room, choose: Choose) -> list[Push]:
-    """It pairs boxes with targets, and takes a push that most shortens their ways and jams no square of four cells."""
-    pushes: list[Push] = []
-    ways = [_ways_to(room.size, room.floor, target) for target in cells_in(room.targets)]
-    way_of: dict[int, list[int]] = {}
-    for way in sorted(ways, key=lambda way: -sum([way[box] for box in cells_in(room.boxes)])):
-        way_of[min([box for box in cells_in(room.boxes) if box not in way_of], key=way.__getitem__)] = way
-    alive, seen, patience = _pushes_to(room.size, room.floor, room.targets), {room.boxes}, _PATIENCE
-    while room.boxes != room.targets and patience:
-        trades = {}
-        for box, step in _possible(room, list(way_of)):
-            cell, boxes, own = box + step, room.boxes ^ (1 << box | 1 << box + step), way_of[box]
-            if cell in alive and boxes not in seen and not _is_jammed(room, boxes, cell):
-                swaps = [(way[cell] + own[other] - way[other] - own[box], other) for other, way in way_of.items()]
-                trades[box, step] = min(swaps)
-        if not trades:
-            break
-        least = min(trades.values())[0]
-        options = {push: (0, way_of[push[0]][push[0]]) for push, (change, _) in trades.items() if change == least}
-        if len(options) > 1:
-            options = {push: (_freedom(room.after(*push)), left) for push, (_, left) in options.items()}
-        box, step = choose(options)
-        partner = trades[box, step][1]
-        way_of[box], way_of[partner] = way_of[partner], way_of[box]
-        way_of[box + step] = way_of.pop(box)
-        pushes.append((box, step))
-        room, patience = room.after(box, step), patience - (least >= 0)
-        seen.add(room.boxes)
-    return pushes
-
-
-def _freedom(room: Room) -> int:
-    return reach(room.size, room.player, room.floor & ~room.boxes)[-1].bit_count()
-
-
-def _is_jammed(room: Room, boxes: int, cell: int) -> bool:
-    free, astray, square = room.floor & ~boxes, boxes & ~room.targets, 3 | 3 << room.size
-    corners = (cell, cell - 1, cell - room.size, cell - room.size - 1)
-    return any(not free >> corner & square and astray >> corner & square for corner in corners)
-
-
-@lru_cache(32)
-def _ways_to(size: int, floor: int, target: int) -> list[int]:
-    distance = _pushes_to(size, floor, 1 << target)
-    return [distance.get(cell, 3 * size) for cell in range(size**2)]
-
-
 _RIVALS: list[tuple[Planner, tuple[int, int]]] = [
     (box_by_box, (1, 0)),
-    (box_by_box, (1, 16)),
+    (by_pulling, (1, 0)),
     (by_pairing, (1, -4)),
-    (by_pairing, (0, -1)),
+    (by_pulling, (1, -4)),
     (by_pairing, (1, 0)),
+    (box_by_box, (1, 16)),
+    (by_pulling, (1, 4)),
+    (by_pairing, (0, -1)),
+    (by_pulling, (0, -1)),
+    (by_pairing, (1, 4)),
     (box_by_box, (0, 1)),
     (by_pairing, (0, 0)),
-    (box_by_box, (0, 0)),
-    (by_pairing, (0, 1)),
-    (by_pairing, (1, 4)),
 ]
 """Planners with their features' weights, the likeliest to win first. Ties fall at random, so a second run differs."""
 
@@ -131,19 +85,13 @@ def cheap_credits(room: Room, rng: Rng, rounds: int) -> Iterator[float]:
         yield (end.boxes & end.targets).bit_count() / end.targets.bit_count()
 
 
-def _possible(room: Room, boxes: list[int]) -> list[Push]:
-    free, steps = room.floor & ~room.boxes, (-room.size, room.size, -1, 1)
-    within = reach(room.size, room.player, free)[-1]
-    return [(box, step) for box in boxes for step in steps if within >> box - step & 1 and free >> box + step & 1]
-
-
 def _route(room: Room, box: int, distance: dict[int, int]) -> list[Push]:
     waiting, seen = [(distance[box], box, room, list[Push]())], set()
     while waiting:
         left, box, room, pushes = heappop(waiting)
         if not left:
             return pushes
-        for push in _possible(room, [box]):
+        for push in room.pushes_of([box]):
             if push not in seen and (cell := sum(push)) in distance:
                 seen.add(push)
                 heappush(waiting, (distance[cell], cell, room.after(*push), [*pushes, push]))
@@ -187,10 +135,12 @@ def _each_box_alone(room: Room, rng: Rng) -> str:
 def strategies() -> list[Strategy]:
     by_box = greedy_rules(partial(_written, box_by_box), "remoteness of a target", "shelter of a target")
     paired = greedy_rules(partial(_written, by_pairing), "freedom to walk", "distance left")
+    pulled = greedy_rules(partial(_written, by_pulling), "freedom to walk", "distance left")
     return [
         Strategy("ignore the inner walls", "omission", _without_inner_walls),
         Strategy("ignore the other boxes", "omission", _each_box_alone),
         *(Strategy(f"box by box, with {rule.name}", "greedy", rule.play) for rule in by_box),
         *(Strategy(f"boxes paired with targets, with {rule.name}", "greedy", rule.play) for rule in paired),
+        *(Strategy(f"boxes pulled back from the targets, with {rule.name}", "greedy", rule.play) for rule in pulled),
         *greedy_rules(partial(_written, push_by_push), "nearness to a target", "loyalty to one box"),
     ]
