@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rlvr_generators.planning.chessboard import Board, rays
 from rlvr_generators.planning.defences import BLOCK, CAPTURE, FLIGHT, Check, survey
 from rlvr_generators.planning.placing import Placer, Placing
-from rlvr_generators.planning.pushing import cells_in
+from rlvr_generators.planning.pushing import bits, cells_in
 from rlvr_generators.planning.siege import DEFENDERS, siege
 from rlvr_generators.rng import Rng
 
@@ -28,8 +28,6 @@ _EACH = 3
 """In a siege, so many checks fail to each kind of Black's pieces alone."""
 _DRAFTS = 30
 _FAULTS_OF_A_DRAFT = 7
-_FLIGHTS_OF_A_KNIGHT = 5
-"""More near misses than this need a second battery whose checks fail to a king move."""
 
 
 class _Study(NamedTuple):
@@ -90,8 +88,7 @@ class Composer:
 
     def _besieged(self) -> _Study | None:
         """The first draft that has enough near misses of every kind."""
-        knights = 1 + (self.near_misses > _FLIGHTS_OF_A_KNIGHT)
-        for board in filter(None, (siege(self.rng, self.king, self.army, knights) for _ in range(_DRAFTS))):
+        for board in filter(None, (siege(self.rng, self.king, self.army) for _ in range(_DRAFTS))):
             homes = [home for home in self.rng.sample(range(64), 6) if home not in board]
             study = next(filter(None, (self._study(board | {home: "K"}) for home in homes)), None)
             if study and not study.idle and study.most_lacking() <= _SPARE and study.faults <= _FAULTS_OF_A_DRAFT:
@@ -120,12 +117,14 @@ class Composer:
 
     def _filled(self, study: _Study) -> Board | None:
         """Black's long-range pieces come first, so that the mate is not the one check to cross the line of one."""
+        tried = 0
         for turn in range(20 * self.pieces):
             if len(study.board) == self.pieces:
                 return study.board
             spare = "".join(filter("qrb".__contains__, self.army - Counter(study.board.values())))
             if spare and turn < 2 * self.near_misses:
-                placing = self.placer.onlooker(study.board, study.checks, spare)
+                placing = self.placer.onlooker(study.board, study.checks, spare, tried)
+                tried |= bits(square for square, _ in placing)
             else:
                 placing = self.placer.any_piece("RBNPPPrbnpppp")
             if (changed := self._changed(study.board, placing)) and changed.is_finished():

@@ -30,7 +30,7 @@ class MateInOne(Task):
     levels = LevelTable(
         pieces=(5, 7, 18, 19, 20, 21, 22, 23, 24, 25),
         decoys=(0, 1, 4, 4, 5, 5, 5, 5, 5, 5),
-        near_misses=(0, 0, 3, 4, 4, 5, 5, 6, 7, 9),
+        near_misses=(0, 0, 3, 4, 4, 5, 5, 6, 6, 7),
     )
 
     pieces: int = knob("pieces on the board, with the kings", low=4, high=28)
@@ -39,7 +39,7 @@ class MateInOne(Task):
         "checks sought that fail only to a king move, and as many to a capture and to a block; it needs 14 pieces, "
         "and from 18 some checks also fail only to each kind of Black's pieces",
         low=0,
-        high=9,
+        high=7,
         default=0,
     )
 

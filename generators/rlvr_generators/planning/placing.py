@@ -72,22 +72,35 @@ class Placer:
         ]
         return [(defender, ""), *self.rng.sample(behind, min(1, len(behind)))]
 
-    def onlooker(self, board: Board, checks: list[Check], pieces: str) -> Placing:
-        """One of Black's pieces, where it parries no discovered check but attacks many squares on which they end.
+    def onlooker(self, board: Board, checks: list[Check], pieces: str, taboo: int) -> Placing:
+        """One of Black's pieces, off the `taboo` squares, where it attacks many squares on which discovered checks end.
 
-        A mate mostly cuts a defender off, and so ends on an attacked square. That must not mark it.
+        It parries none. A mate mostly cuts a defender off, and so ends on an attacked square. That must not mark it,
+        and neither must the kinds of the two pieces, or their standing side by side.
         """
-        occupied, lines, ends, watched = bits(board), 0, 0, 0
+        mate = next(check for check in checks if not check.defences)
+        occupied, lines, ends, alike = bits(board), 0, 0, 0
         for check in checks:
             if check.is_quiet(board):
                 lines |= check.checkers | between(check.checkers.bit_length() - 1, self.king)
                 ends |= (board[check.source] != "N") << check.target
+                alike |= (board[check.source] == board[mate.source]) << check.target
+        watched, touched = dict.fromkeys("qrb", 0), 0
         for square, piece in board.items():
-            watched |= attacked(piece, square, occupied) if piece in "qrb" else 0
+            if piece in watched:
+                watched[piece] |= attacked(piece, square, occupied)
+                touched |= attacked(piece, square, _ALL)
+        unwatched = ends & ~(watched["r"] | watched["b"])
+        home = next(square for square, piece in board.items() if piece == "K")
         posts = []
-        for square, piece in product(cells_in(_ALL & ~(occupied | lines | ends)), sorted(set(pieces))):
-            if not (seen := attacked(piece, square, occupied)) & lines:
-                posts.append(((seen & ends & ~watched).bit_count() + 1.5 * self.rng.random(), square, piece))
+        for square, piece in product(cells_in(_ALL & ~(occupied | lines | ends | taboo)), sorted(set(pieces))):
+            if not (seen := attacked(piece, square, occupied)) & (lines | 1 << home):
+                merit = (seen & unwatched).bit_count() + (seen & unwatched & alike).bit_count()
+                if watched[piece] >> mate.target & 1:
+                    merit += 2 * (seen & alike & ~watched[piece]).bit_count()
+                if touched >> mate.target & 1:
+                    merit += 2 * (attacked(piece, square, _ALL) & alike & ~touched).bit_count()
+                posts.append((merit + 1.5 * self.rng.random(), square, piece))
         return [max(posts)[1:]] if posts else []
 
     def guard(self, square: int) -> Placing:

@@ -5,10 +5,11 @@ The front piece of each battery stands next to the king, where it screens the ki
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
-from itertools import product, takewhile
+from itertools import product
 
 from rlvr_generators.planning.chessboard import Board, attacks, rays, targets
+from rlvr_generators.planning.defences import attacked
+from rlvr_generators.planning.pushing import bits
 from rlvr_generators.rng import Rng
 
 DEFENDERS = "pnbr"
@@ -16,21 +17,20 @@ Line = list[int]
 """The squares from a battery's front piece to its rear one."""
 
 
-def siege(rng: Rng, king: int, army: Counter[str], knights: int) -> Board | None:
+def siege(rng: Rng, king: int, army: Counter[str]) -> Board | None:
     """It has no white king yet, and any number of mates. It is None after a dead end.
 
-    One battery for each of the `DEFENDERS` has a rook or a bishop in front. One or two more have `knights`, which
-    alone guard a corner beside the king, so that all their moves let it out.
+    One battery for each of the `DEFENDERS` has a rook or a bishop in front. One more has a knight, which alone
+    guards two corners beside the king, so that all its moves let it out. A second knight would crowd out every mate
+    but a rook's step in front of a black bishop.
     """
     straight, diagonal = rng.shuffled(rays("R", king)), rays("B", king)
-    if straight[0][0] + straight[1][0] == 2 * king:  # Knights on opposite sides would need all four corners.
-        straight[1], straight[2] = straight[2], straight[1]
-    board = {king: "k"} | {ray[0]: "N" for ray in straight[:knights]}
-    ways_out = {ray[0] for ray in diagonal if sum(attacks(board, each[0], ray[0]) for each in straight[:knights]) == 1}
-    others = rng.shuffled(straight[knights:] + [ray for ray in diagonal if ray[0] not in ways_out])
+    board = {king: "k", straight[0][0]: "N"}
+    ways_out = {ray[0] for ray in diagonal if attacks(board, straight[0][0], ray[0])}
+    others = rng.shuffled(straight[1:] + [ray for ray in diagonal if ray[0] not in ways_out])
     board |= {ray[0]: "p" for ray in others[len(DEFENDERS) :]}
-    rays_used = straight[:knights] + others[: len(DEFENDERS)]
-    board |= {ray[0]: "B" if ray in straight else "R" for ray in rays_used[knights:]}
+    rays_used = straight[:1] + others[: len(DEFENDERS)]
+    board |= {ray[0]: "B" if ray in straight else "R" for ray in rays_used[1:]}
     spare, lines = army - Counter(board.values()), []
     for ray in rng.shuffled(rays_used):
         # From two squares away on a file or rank, a queen would guard two corners.
@@ -45,23 +45,30 @@ def siege(rng: Rng, king: int, army: Counter[str], knights: int) -> Board | None
 
 
 def _post_defenders(rng: Rng, board: Board, lines: list[Line], kept_clear: set[int]) -> bool:
-    """Adds one for each battery without a knight. Half of them capture, and half block."""
+    """Adds one for each battery without a knight, which parries no other. Half of them capture, and half block."""
     moves = {line[0]: set(targets(board, line[0])) for line in lines}
     in_the_way = set[int]().union(*moves.values())
     undefended, kinds = [line for line in lines if board[line[0]] != "N"], [True, False] * (len(DEFENDERS) // 2)
+    rears, on_lines = bits(line[-1] for line in lines), bits(square for line in lines for square in line)
     for piece in DEFENDERS:
         for line, is_capture in rng.shuffled(product(undefended, sorted(set(kinds)))):
+            aims = line[-1:] if is_capture else line[:-1]
+            occupied, elsewhere = bits(board), rears ^ 1 << line[-1] if piece == "p" else on_lines ^ bits(aims)
             ways = [
                 way
-                for way in _ways(board, piece, line, is_capture, lines)
+                for way in _ways(board, piece, aims, is_capture)
+                if way[-1] not in kept_clear
+                and way[-1] not in moves[line[0]]
                 # A move that ends on the way cuts the defender off, and so may be the mate.
-                if way[-1] not in kept_clear and way[-1] not in moves[line[0]] and len(moves[line[0]] & {*way}) <= 1
+                and len(moves[line[0]].intersection(way)) <= 1
+                and not attacked(piece, way[-1], occupied) & elsewhere
             ]
             if ways:
                 break
         else:
             return False
-        way = min(rng.shuffled(ways), key=lambda way: way[-1] in in_the_way)
+        # A defender right beside the square that cuts it off would mark that square.
+        way = min(rng.shuffled(ways), key=lambda way: (way[-1] in in_the_way) + (way[-2:][0] in moves[line[0]]))
         board[way[-1]] = piece
         kept_clear.update(way)
         undefended.remove(line)
@@ -69,16 +76,15 @@ def _post_defenders(rng: Rng, board: Board, lines: list[Line], kept_clear: set[i
     return True
 
 
-def _ways(board: Board, piece: str, line: Line, is_capture: bool, lines: list[Line]) -> Iterator[list[int]]:
-    """The squares from the line up to each post where the piece parries that battery, and no other."""
-    aims = line[-1:] if is_capture else line[:-1]
+def _ways(board: Board, piece: str, aims: list[int], is_capture: bool) -> Iterator[list[int]]:
+    """The squares from one of the aims up to each post from which the piece can move there."""
     if piece == "p":
-        ways = rays("P", line[-1]) if is_capture else [[aim + 8] for aim in aims]
-        ways, elsewhere = [way for way in ways if way[0] < 56], [each[-1] for each in lines if each != line]
+        ways = rays("P", aims[0]) if is_capture else [[aim + 8] for aim in aims]
+        ways = [way for way in ways if way[0] < 56]
     else:
         ways = [ray for aim in aims for ray in rays(piece.upper(), aim)]
-        elsewhere = [square for each in lines for square in each if square not in aims]
     for ray in ways:
-        for length, post in enumerate(takewhile(lambda square: square not in board, ray), 1):
-            if not any(map(partial(attacks, board | {post: piece}, post), elsewhere)):
-                yield ray[:length]
+        for length, post in enumerate(ray, 1):
+            if post in board:
+                break
+            yield ray[:length]
