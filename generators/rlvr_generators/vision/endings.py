@@ -55,9 +55,11 @@ def ending(layout: Layout, size: int, rank: int, rng: Rng) -> Ending | None:
             # The group has a gap before the target. Neighbours keep the target from catching every step across it.
             shields = [at for at in layout[target, "nearest"][:_NEIGHBOURS] if at in free]
             group = {start, target, *passed, *shields[: size - rank - 1]}
-            beyond = [at for at in free if along[at] > along[start]]
-            for pool, wanted in ((beyond, others_ahead - len(group.intersection(beyond))), (free, size)):
-                group.update(rng.sample([at for at in pool if at not in group], max(0, min(wanted, size - len(group)))))
+            # The gap runs across the whole picture where it can, so that many other steps have to cross it too.
+            spare = sorted(rng.shuffled(free), key=lambda at: along[start] < along[at] < along[target])
+            beyond = [at for at in spare if along[at] > along[start]]
+            for pool, wanted in ((beyond, others_ahead - len(group.intersection(beyond))), (spare, size)):
+                group.update([at for at in pool if at not in group][: max(0, min(wanted, size - len(group)))])
             end = Ending(start, direction, target, group)
             if len(layout.sources(direction, target, group)) <= most and not _stands_out(layout, end, rng):
                 return end
@@ -71,9 +73,18 @@ def _stands_out(layout: Layout, end: Ending, rng: Rng) -> bool:
     along, middle = layout.along[direction], DIRECTIONS[direction][1] * SIDE
     if target == next((at for at in ranked if along[at] > middle), None) and rng.chance(0.8):
         return True
-    steps = [(at, next(filter(group.__contains__, layout[at, direction]), at)) for at in range(len(along))]
-    arrivals = Counter(reached for _, reached in steps)
+    steps = {at: next(filter(group.__contains__, layout[at, direction]), at) for at in range(len(along))}
+    arrivals = Counter(steps.values())
     if arrivals[target] == max(arrivals.values()) and rng.chance(0.7):
         return True
-    within = [(layout.distances[at][reached], reached) for at, reached in steps if at in group]
-    return max(within)[1] == target and rng.chance(0.8)
+    if steps[max(sorted(group), key=lambda at: layout.distances[at][steps[at]])] == target and rng.chance(0.8):
+        return True
+    gaps = {at: _gap_behind(layout, end, at) for at in {steps[start] for start in group}}
+    return sum(gap > gaps[target] for gap in gaps.values()) < rng.below(len(group) // 3 + 1)
+
+
+def _gap_behind(layout: Layout, end: Ending, place: int) -> int:
+    """The square of the distance to the group's nearest shape from which the last step's direction leads here."""
+    along = layout.along[end.direction]
+    behind = (at for at in layout[place, "nearest"] if at in end.group and along[at] < along[place])
+    return layout.distances[place][next(behind, place)]

@@ -96,6 +96,11 @@ def strategies() -> list[Strategy]:
             for rank, ordinal in enumerate(_ORDINALS[:4], 2)
         },
         "where the last step leads farthest within its group": _longest_step,
+        **{
+            f"where the last step crosses the {ordinal}widest gap in its group": partial(_past_a_gap, rank)
+            for rank, ordinal in enumerate(("", "second-", "third-"))
+        },
+        "add up the directions, with a usual length for each step": _by_dead_reckoning,
         "the last group's third from the first shape": lambda facts: _nearest(facts.start, facts.last_group, 3)[-1:],
         "the last group's nearest to the middle": lambda facts: _nearest(MIDDLE, facts.last_group),
         "one of the last group's four nearest to the middle": lambda facts: _nearest(MIDDLE, facts.last_group, 4),
@@ -147,6 +152,25 @@ def _most_often(facts: Description) -> list[Shape]:
 def _longest_step(facts: Description) -> list[Shape]:
     reached = [(start, end) for start in facts.last_group for end in facts.ends([start], facts.steps[-1:])]
     return [end for _, end in sorted(reached, key=lambda pair: pair[0].square_distance(pair[1]))[-1:]]
+
+
+def _past_a_gap(rank: int, facts: Description) -> list[Shape]:
+    """Of the shapes that the last step reaches within its group, one that is far from all those behind it."""
+    group = facts.last_group
+
+    def gap(end: Shape) -> int:
+        return min(end.square_distance(start) for start in group if facts.steps[-1].candidates(start, [end]))
+
+    reached = set(facts.ends(group, facts.steps[-1:])) if facts.steps else set()
+    return sorted(sorted(reached), key=gap, reverse=True)[rank : rank + 1]
+
+
+def _by_dead_reckoning(facts: Description) -> list[Shape]:
+    corner = [facts.start.left, facts.start.top]
+    for later, step in zip(reversed(range(len(facts.steps))), facts.steps, strict=True):
+        axis, sign = DIRECTIONS.get(step.relation, (0, 0))
+        corner[axis] = max(0, min(SIDE - facts.start.side, corner[axis] + sign * (60 if later else 130)))
+    return _nearest(facts.start._replace(left=corner[0], top=corner[1]), facts.last_group)
 
 
 def _nearest(place: Shape, shapes: Sequence[Shape], count: int = 1) -> list[Shape]:
