@@ -51,8 +51,8 @@ class Skyscraper(Task):
 
     clue: ClassVar[str] = "how many buildings are visible"
     tally: ClassVar[Tally] = len
-    tries_at_size_ten: ClassVar[int] = 7
-    """There are fewer in the largest grid, where each is slow."""
+    slow_tries: ClassVar[int] = 7
+    """There are fewer where each is slow: in the largest grid, and in the next if it shows many clues."""
 
     size: int = knob("rows and columns", low=3, high=10)
     given_percent: int = knob("of the cells; more where one solution needs them", low=0, high=90)
@@ -78,7 +78,8 @@ class Skyscraper(Task):
 
     def generate(self, rng: Rng) -> Draft:
         size, shape = self.size, square(self.size)
-        tries = self.tries_at_size_ten if size == 10 else _TRIES
+        is_slow = size == 10 or (size == 9 and self.hidden_percent < 75)
+        tries = self.slow_tries if is_slow else _TRIES
         facts, solution, floor = deep_puzzle(self._puzzle, network, self.odds, tries, rng, by_fillings)
         _, puzzle, clues, _ = facts
         note = "" if all(clues) else " A ? stands for a clue that is not given."
@@ -155,7 +156,7 @@ class SumSkyscraper(Skyscraper):
 
     clue = "the sum of the heights of the visible buildings"
     tally = sum
-    tries_at_size_ten = 4
+    slow_tries = 4
     # A sum tells more than a count, so the same depth takes a larger grid.
     levels = LevelTable(
         size=(4, 4, 6, 7, 7, 9, 9, 9, 10, 10),
