@@ -65,11 +65,14 @@ def test_wordle_needs_no_luck_for_any_secret():
 def test_a_minefield_needs_no_guess(level, needs_a_case_split):
     for problem in generate("MinesweeperGame", 3, difficulty=level):
         args = problem.verifier["args"]
-        first, *mines = (1 << (row - 1) * args["size"] + column - 1 for row, column in [args["first"], *args["mines"]])
+        start, mines = (
+            sum(1 << (row - 1) * args["size"] + column - 1 for row, column in places)
+            for places in ([args["first"], *args.get("also_open", ())], args["mines"])
+        )
         sweep = Sweep(args["size"])
-        sweep.open(first, sum(mines))
-        assert sweep.clear(sum(mines), "overlapping numbers") != needs_a_case_split
-        assert sweep.clear(sum(mines), "case splits")
+        sweep.open(start, mines)
+        assert sweep.clear(mines, "overlapping numbers") != needs_a_case_split
+        assert sweep.clear(mines, "case splits")
 
 
 @pytest.mark.parametrize("offset", [-1, 0, 1])

@@ -83,3 +83,23 @@ def test_an_unproved_cell_earns_no_credit_and_all_safe_cells_win_in_any_order():
     verdict = score(problem, [tagged(str(next(cell for cell in safe if field.guessed([cell]))))])
     assert verdict.reward == 0 and "not proved safe" in verdict.feedback
     assert score(problem, [tagged(", ".join(map(str, reversed(safe))))])
+
+
+def test_a_scattered_start_proves_one_or_two_cells_safe():
+    for problem in generate("MinesweeperGame", 3, difficulty=5):
+        field = spec_of(problem).verifier
+        assert field.opened([]) == {field.first, *field.also_open}
+        beside_a_number = {cell for place in field.opened([]) for cell in around(place, field.size)}
+        hidden = beside_a_number.intersection(field.counts) - field.opened([])
+        assert sum(not field.guessed([cell]) for cell in hidden) in (1, 2)
+
+
+@pytest.mark.parametrize("knobs", [{"size": 12}, {"mines": 5}, {"case_splits": 0}, {"scattered": False}])
+def test_other_knobs_give_an_ordinary_opening(knobs):
+    [problem] = generate("MinesweeperGame", 1, difficulty=5, **knobs)
+    assert "also_open" not in problem.verifier["args"]
+
+
+def test_a_minefield_cannot_start_with_an_open_mine():
+    with pytest.raises(ValueError, match="start open must be safe"):
+        MinesweeperGameChecker(3, [(1, 2)], (1, 1), 9, also_open=[(1, 2)]).validate()

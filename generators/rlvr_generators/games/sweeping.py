@@ -85,8 +85,10 @@ def _from_pairs(groups: dict[int, int], insight: Insight) -> tuple[int, int]:
 
 def _from_case_splits(groups: dict[int, int]) -> tuple[int, int]:
     """The cells that are safe, and those that are mines, because the opposite leads to a broken number."""
-    safe = mines = may_be_safe = may_be_mined = 0
-    for cell in [1 << cell for cell in cells_in(reduce(or_, groups, 0))]:
+    safe = mines = 0
+    last_mine, last_safe = worth_supposing(groups)
+    may_be_mined, may_be_safe = ~last_mine, ~last_safe
+    for cell in [1 << cell for cell in cells_in(last_mine | last_safe)]:
         # What follows from a case that breaks no number breaks none either, so it need not be tried.
         as_mine = (0, 0) if cell & may_be_mined else followed_up(groups, 0, cell)
         as_safe = (0, 0) if cell & may_be_safe else followed_up(groups, cell, 0)
@@ -98,6 +100,14 @@ def _from_case_splits(groups: dict[int, int]) -> tuple[int, int]:
             may_be_safe |= as_mine[0] | as_safe[0]
             may_be_mined |= as_mine[1] | as_safe[1]
     return safe, mines
+
+
+def worth_supposing(groups: dict[int, int]) -> tuple[int, int]:
+    """The cells that could be the last mine of a number, and those that could be its last safe cell."""
+    return (
+        reduce(or_, [cells for cells, left in groups.items() if left == 1], 0),
+        reduce(or_, [cells for cells, left in groups.items() if left == cells.bit_count() - 1], 0),
+    )
 
 
 def followed_up(groups: dict[int, int], safe: int, mines: int) -> tuple[int, int] | None:
@@ -170,13 +180,13 @@ def _next_split(start: Layout, is_first: bool, rng: Rng) -> Layout | None:
     return None
 
 
-def cleared(layout: Layout, rng: Rng) -> int | None:
+def cleared(layout: Layout, rng: Rng, insight: Insight = "overlapping numbers") -> int | None:
     """Mines that deduction can clear from here, if any are found. Where it sticks, the last rounds are taken back."""
     history, setback, furthest = [], 0, 0
     for _ in range(layout.sweep.size**2 // 3):
         while layout.safe:
             history.append(layout)
-            layout = layout.after_a_round("overlapping numbers")
+            layout = layout.after_a_round(insight)
         if not layout.sweep.unknown & ~layout.mines:
             return layout.mines
         setback, furthest = (1, len(history)) if len(history) > furthest else (setback + 1, furthest)

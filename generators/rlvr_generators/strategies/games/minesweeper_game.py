@@ -1,7 +1,7 @@
 """Minesweeper players who take only the easy steps, and stop, guess or add up numbers when those run out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from functools import partial, reduce
 from operator import or_
 from statistics import fmean
@@ -11,7 +11,8 @@ from rlvr_generators.games.sweeping import Insight, Sweep, followed_up
 from rlvr_generators.planning.pushing import bits, cells_in
 from rlvr_generators.rng import Rng
 from rlvr_generators.strategies.base import Strategy
-from rlvr_generators.strategies.grids.mine_sums import Combining, eliminated, forced, in_threes
+from rlvr_generators.strategies.games.mine_risks import RANKINGS, Ranking
+from rlvr_generators.strategies.grids.mine_sums import WAYS, Combining, eliminated, forced, in_threes
 from rlvr_generators.wording import listed
 
 Risk = Callable[[list[float]], float]
@@ -45,8 +46,13 @@ def _safe_in_one_arrangement(sweep: Sweep, mines: int, rng: Rng) -> int:
     return safe
 
 
-def _safe_by_sums(way: Combining, sweep: Sweep, mines: int, rng: Rng) -> int:
-    while any(found := forced(sweep.groups(), [way])):
+def _at_rank(ranking: Ranking, rank: int, sweep: Sweep, mines: int, rng: Rng) -> int:
+    risks = ranking(sweep.groups())
+    return bits(sorted(rng.shuffled(risks), key=risks.__getitem__)[:rank][-1:])
+
+
+def _safe_by_sums(ways: Sequence[Combining], sweep: Sweep, mines: int, rng: Rng) -> int:
+    while any(found := forced(sweep.groups(), ways)):
         mined, safe = found
         sweep.flag(mined)
         if safe := safe or sweep.deduce("overlapping numbers"):
@@ -82,8 +88,14 @@ def strategies() -> list[Strategy]:
         "guesses at the cell beside the most numbers": partial(_safest, lambda shares: -len(shares), 1),
         "three guesses at once, by the mean risk": partial(_safest, fmean, 3),
         "the safe cells of one guessed arrangement": _safe_in_one_arrangement,
-        "three numbers at a time when stuck": partial(_safe_by_sums, in_threes),
-        "Gaussian elimination when stuck": partial(_safe_by_sums, eliminated),
+        "three numbers at a time when stuck": partial(_safe_by_sums, [in_threes]),
+        "Gaussian elimination when stuck": partial(_safe_by_sums, [eliminated]),
+        "three numbers and elimination when stuck": partial(_safe_by_sums, list(WAYS.values())),
+        **{
+            f"guesses at the {place} cell by {name}": partial(_at_rank, ranking, rank)
+            for name, ranking in RANKINGS.items()
+            for rank, place in ((1, "safest"), (3, "third-safest"))
+        },
     }
     return [
         Strategy(f"{steps}, and {when_stuck}", "propagation", partial(_play, insight, guess))

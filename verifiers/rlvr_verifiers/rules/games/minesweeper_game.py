@@ -18,7 +18,7 @@ LARGEST_STRICT = 24
 class MinesweeperGameChecker(TextVerifier):
     kind = "minefield"
     is_game = True
-    optional_fields = ("question", "strict")
+    optional_fields = ("question", "strict", "also_open")
 
     size: int
     mines: Sequence[Place]
@@ -27,6 +27,8 @@ class MinesweeperGameChecker(TextVerifier):
     max_turns: int
     strict: bool = False
     """Whether naming a safe cell loses too, if nothing proves it safe."""
+    also_open: Sequence[Place] = ()
+    """Further cells that are opened before the game starts."""
 
     @cached_property
     def counts(self) -> dict[Place, int]:
@@ -38,6 +40,8 @@ class MinesweeperGameChecker(TextVerifier):
     def validate(self) -> None:
         if not 1 < self.size <= 100 or self.first not in self.counts or self.max_turns < 1:
             raise ValueError("the size must be 2 to 100, the first cell must be safe, and a turn must be allowed")
+        if not all(place in self.counts for place in self.also_open):
+            raise ValueError("the cells that start open must be safe cells of the field")
         if self.strict and self.size > LARGEST_STRICT:
             raise ValueError(f"the size of a strict game must be at most {LARGEST_STRICT}")
 
@@ -48,8 +52,8 @@ class MinesweeperGameChecker(TextVerifier):
         return read_places(answer, self.size, self.size)
 
     def opened(self, places: Iterable[Place]) -> set[Place]:
-        """With the first cell, and everything around each 0."""
-        waiting, opened = [self.first, *places], set()
+        """With the cells that start open, and everything around each 0."""
+        waiting, opened = [self.first, *self.also_open, *places], set()
         for place in waiting:
             if place not in opened and place in self.counts:
                 opened.add(place)
