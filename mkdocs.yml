@@ -104,6 +104,7 @@ nav:
           - reference/tasks.md
           - reference/audit.md
           - reference/audit-results.md
+          - reference/shortcuts.md
       - Rewards:
           - reference/answers.md
           - reference/reply-formats.md
