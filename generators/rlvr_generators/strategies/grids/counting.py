@@ -1,13 +1,13 @@
 """An informed guess: a value is likelier in a place if more of the fillings of the lines through it put it there."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from math import fsum, prod
 from operator import or_
 from typing import TypeVar
 
-from rlvr_generators.strategies.grids.likeliest import Estimate, Shares
+from rlvr_generators.strategies.grids.likeliest import Estimate, Shares, share_out
 from rlvr_generators.strategies.grids.lines import cached_values_in
 from rlvr_generators.strategies.propagation import Constraint, Network
 
@@ -97,7 +97,7 @@ class WeighedFillings(Fillings):
             for line in lines:
                 _weigh(line)
             if self._is_used_once:
-                _share_out(list(beliefs.values()))
+                share_out(list(beliefs.values()))
         return {
             variable: {bit.bit_length() - 1: weight / fsum(belief.values()) for bit, weight in belief.items()}
             for variable, belief in beliefs.items()
@@ -115,17 +115,6 @@ def _weigh(line: Sequence[tuple[Weights, Weights, Sequence[int]]]) -> None:
         for bit, weight in zip(bits, weights, strict=True):
             belief[bit] += weight / whole
         factor.update({bit: belief[bit] / others[bit] for bit in belief})
-
-
-def _share_out(beliefs: Sequence[Weights]) -> None:
-    """Scale the beliefs so that each value is used once in all."""
-    uses: Weights = defaultdict(float)
-    for belief in beliefs:
-        for bit, weight in belief.items():
-            uses[bit] += weight
-    for belief in beliefs:
-        for bit in belief:
-            belief[bit] /= uses[bit]
 
 
 def _listed(constraint: Constraint, masks: list[int]) -> list[list[int]]:

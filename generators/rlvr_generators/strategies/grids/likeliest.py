@@ -61,15 +61,20 @@ def by_other_places(network: Network, masks: Sequence[int]) -> Shares:
             groups.append(members)
     for _ in range(_ROUNDS if groups else 0):
         for members in groups:
-            totals: dict[int, float] = defaultdict(float)
-            for options in members:
-                for value, share in options.items():
-                    totals[value] += share
-            for options in members:
-                for value in options:
-                    options[value] /= totals[value]
+            share_out(members)
         for options in shares.values():
             whole = fsum(options.values())  # Unlike `sum`, it gives the same result in every version of Python.
             for value in options:
                 options[value] /= whole
     return shares
+
+
+def share_out(members: Sequence[dict[int, float]]) -> None:
+    """Scale the shares of a group's variables, so that each value is used once in all."""
+    totals: dict[int, float] = defaultdict(float)
+    for options in members:
+        for value, share in options.items():
+            totals[value] += share
+    for options in members:
+        for value in options:
+            options[value] /= totals[value]
