@@ -33,5 +33,10 @@ REPLIES = [
         MinesweeperGameChecker(3, [(1, 1), (1, 3)], (3, 1), 2),
         accepted=["(1, 2)"],
         rejected={"(1, 1)": "is a mine", "(3, 3)": "Not every"},
-    )
+    ),
+    Replies(
+        MinesweeperGameChecker(3, [(1, 1)], (2, 2), 2, strict=True, also_open=[(1, 2)]),
+        accepted=["(3, 3)"],
+        rejected={"(1, 3)": "not proved safe"},
+    ),
 ]
