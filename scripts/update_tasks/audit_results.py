@@ -44,7 +44,7 @@ Each figure is from the env's worst level.
 
 | column | meaning |
 | --- | --- |
-| levels | The levels at which no check fails, of those that were audited. Where three were, they are 2, 5 and 9. |
+| levels | The levels at which no check fails, of those that were audited. |
 | constant, copy, surface | From level 2, what the best constant reply wins, the best copy from a fixed place in the \
 prompt, and the learned model. They are measured on half of the problems. |
 | swap | From level 2, what another problem's answer wins. |

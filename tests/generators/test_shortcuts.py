@@ -8,18 +8,15 @@ import pytest
 from rlvr_envs.auditing.checks import audit_env
 from rlvr_envs.auditing.findings import AuditSettings
 from rlvr_envs.core.registry import find
-from scripts.update_tasks import audit_results, short_name
 from tests.helpers import AGENTS, ALL, CODE
 
 PROBED = [env_id for env_id in ALL if env_id not in AGENTS + CODE]
 
 
 @pytest.mark.parametrize("env_id", PROBED)
-def test_no_strategy_wins_at_level_5_unless_the_audit_results_say_so(env_id):
+def test_no_strategy_wins_at_level_5(env_id):
     [report] = audit_env(env_id, AuditSettings((5,), draws=12, max_seconds=60, checks=("strategies", "dense")))
-    is_listed = f'\n- {short_name(env_id)}, level 5: "' in audit_results.PAGE.read_text(encoding="utf-8")
-    assert report.status == "passed" or is_listed, report.findings
-    assert not any(finding.failure.startswith("raised") for finding in report.failures)
+    assert report.status == "passed", report.findings
 
 
 @pytest.mark.parametrize("env_id", PROBED)
