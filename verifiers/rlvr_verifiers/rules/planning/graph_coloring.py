@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from rlvr_verifiers.general.base import TextVerifier
 from rlvr_verifiers.reading.unmarked import closing_words
@@ -27,10 +26,6 @@ class GraphColoringChecker(TextVerifier):
         for one, other in self.edges:
             if one == other or not (1 <= one <= last and 1 <= other <= last):
                 raise ValueError("an edge is a loop or names an unknown vertex")
-
-    def to_args(self) -> dict[str, Any]:
-        """Spelt out, since sending the edges through JSON takes a good part of the time to generate a problem."""
-        return {"vertices": self.vertices, "colors": self.colors, "edges": list(map(list, self.edges))}
 
     def find_unmarked(self, text: str) -> str:
         return closing_words(text, lambda word: word.isdigit() or word in _LABELS or word in LINKING_WORDS)
