@@ -89,6 +89,8 @@ def _report(dataset: Build, out: Path | None, as_json: bool) -> None:
             output.note(f"  {too_long:,} were over --max-prompt-tokens, and were replaced.")
         if matched := split.left_out.get("contaminated"):
             output.note(f"  {matched:,} matched a benchmark, and were replaced.")
+        if unworked := split.left_out.get("no_demonstration"):
+            output.note(f"  {unworked:,} had no demonstration that shows the work, and were replaced.")
         for level in split.used_up:
             output.note(f"  Ran out of {level}. Its other levels made up the rest.")
         for env_id, lengths in split.prompt_tokens.items():

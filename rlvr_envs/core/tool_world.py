@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Generic
 
+from rlvr_envs.core.demonstration import NoDemonstration, ToolPlayer
 from rlvr_envs.core.tools.schema import Tool, tool
 from rlvr_envs.core.world import Rules
 from rlvr_verifiers.errors import UsageError
@@ -45,6 +46,10 @@ class ToolWorld(Generic[Rules]):
     def oracle(self) -> tuple[str, dict[str, Any]] | None:
         """The name and the arguments of a winning next call. None submits the problem's reference answer."""
         return None
+
+    def demonstrate(self, prompt: str) -> ToolPlayer:
+        """Play an `sft` transcript: yield the reasoning, a tool's name and the arguments, and be sent the result."""
+        raise NoDemonstration("the world does not define demonstrate()")
 
     @tool
     def submit(self, answer: str) -> str:

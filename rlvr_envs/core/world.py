@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
+from rlvr_envs.core.demonstration import GamePlayer, NoDemonstration
 from rlvr_verifiers.verifier import Verifier
 
 Rules = TypeVar("Rules", bound=Verifier)
@@ -41,5 +42,10 @@ class World(ABC, Generic[Rules]):
         """A winning next action, unmarked."""
 
     def demonstration(self) -> str:
-        """The next action in an `sft` transcript. Override it if the oracle uses what a player cannot see."""
-        return self.oracle()
+        """The next action in an `sft` transcript, from what the player has seen. The oracle may know more."""
+        raise NoDemonstration("the world defines neither demonstration() nor demonstrate()")
+
+    def demonstrate(self, prompt: str) -> GamePlayer:
+        """Play an `sft` transcript: yield the reasoning and the action of each turn, and be sent the observation."""
+        while True:
+            yield "", self.demonstration()

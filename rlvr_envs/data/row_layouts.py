@@ -5,11 +5,9 @@ from typing import Any, Literal
 from rlvr_envs.core.play import play_of
 from rlvr_envs.core.problem import Problem, packed, takes_turns, wrappers_of
 from rlvr_envs.core.registry import find
-from rlvr_envs.episodes.episode import begin
+from rlvr_envs.episodes.demonstrating import demonstration
 from rlvr_generators.identity import derive_seed
-from rlvr_generators.task import GenerationError
 from rlvr_verifiers.errors import UsageError
-from rlvr_verifiers.extraction import skipping_thought, with_thought
 
 VERL_AGENT, SKYRL_ENV = "rlvr_agent", "rlvr"
 Layout = Literal["rlvr", "trl", "verl", "openrlhf", "skyrl", "sft"]
@@ -60,7 +58,7 @@ def row_in(layout: Layout, problem: Problem, system_prompt: str | None = None) -
     if layout == "sft":
         if wrappers_of(problem):
             raise UsageError("the sft layout shows the task's own solution, so it takes no wrappers")
-        return {"messages": prompt + _demonstration(problem), **names, "rlvr_problem": whole}
+        return {"messages": prompt + demonstration(problem), **names, "rlvr_problem": whole}
     if layout == "openrlhf":
         return {"prompt": prompt, "label": whole, "datasource": problem.env_id, "id": problem.id}
     # verl only needs the index to tell problems apart. At 52 bits it survives being read as a float.
@@ -76,25 +74,3 @@ def row_in(layout: Layout, problem: Problem, system_prompt: str | None = None) -
         "extra_info": extra_info,
         "agent_name": VERL_AGENT if takes_turns(problem) else "single_turn_agent",
     }
-
-
-def _demonstration(problem: Problem) -> list[Row]:
-    episode, steps = begin(problem), "\n".join(problem.worked_steps)
-    thinking = episode.spec.thinking
-
-    def turn(reasoning: str) -> Row:
-        answer = episode.demonstration().removeprefix(skipping_thought("", thinking))
-        text = with_thought(f"\n{reasoning}\n", f"\n\n{answer}") if thinking else f"{reasoning}\n\n{answer}"
-        return {"role": "assistant", "content": text.lstrip("\n")}
-
-    if not find(problem.env_id).multi_turn:
-        # Steps could be taken for part of an answer that has no mark.
-        needs_a_mark = episode.spec.answer_format == "plain" and not thinking and problem.verifier["kind"] != "number"
-        return [turn("" if needs_a_mark else steps)]
-    messages = []
-    while episode.verdict is None:
-        messages.append(turn(""))  # The steps would give away what the tools have yet to show.
-        messages.append({"role": "user", "content": episode.step(messages[-1]["content"]).observation})
-    if not episode.verdict:
-        raise GenerationError(f"the oracle loses on {problem.id} of {problem.env_id}: {episode.verdict.feedback}")
-    return messages[:-1]

@@ -93,10 +93,6 @@ class Episode:
         """A full reply that is a winning next action."""
         return self.referee.oracle()
 
-    def demonstration(self) -> str:
-        """A reply to learn from. The last turn is the oracle's, so that a tight turn limit still ends in a win."""
-        return self.referee.demonstration() if self.turns_left > 1 else self.oracle()
-
     def _judged(self, truncated: bool) -> tuple[Verdict, Account | None, float, dict[str, float]]:
         """With the reward that the ending pays, and its parts."""
         with naming(self.problem):

@@ -66,9 +66,6 @@ class Referee(ABC):
     def oracle(self) -> str:
         return self._reply_with(self.winning_action())
 
-    def demonstration(self) -> str:
-        return self.oracle()
-
     def _reply_with(self, action: str) -> str:
         if not action:
             what = "program" if isinstance(self.spec.verifier, CodeVerifier) else "answer"
@@ -115,9 +112,6 @@ class MoveReferee(Referee):
 
     def winning_action(self) -> str:
         return self.world.oracle()
-
-    def demonstration(self) -> str:
-        return self._reply_with(self.world.demonstration())
 
 
 class ToolReferee(Referee):

@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from rlvr_envs.core.demonstration import NoDemonstration
 from rlvr_envs.core.problem import Problem, runs_code, spec_of, unwrapped
 from rlvr_envs.core.registry import find
 from rlvr_envs.core.revisions import changes
@@ -86,7 +87,12 @@ class Checker:
         if changed := changes(manifest.revisions, installed, "in this dataset", "now"):
             check.note(f"the rows cannot be rebuilt, although they still play and score: {changed}")
             return check
-        build = Build(resolve(manifest.recipe), salt, self.run, matches, known_ids=self._splits_by_id)
+        try:
+            recipe = resolve(manifest.recipe)
+        except NoDemonstration as error:
+            check.note(f"the rows cannot be rebuilt: {error}")
+            return check
+        build = Build(recipe, salt, self.run, matches, known_ids=self._splits_by_id)
         by_another = f"; it was made by rlvr-envs {manifest.rlvr_version}" * (manifest.rlvr_version != __version__)
         with TemporaryDirectory(prefix="rlvr-") as scratch, build.feed(Path(scratch)) as feed:
             for name, lines in build.rows(feed, Path(scratch), None):

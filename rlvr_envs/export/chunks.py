@@ -9,6 +9,7 @@ import msgspec
 
 from rlvr_envs.contamination.benchmarks import Benchmarks, private_record
 from rlvr_envs.contamination.texts import text_of_problem
+from rlvr_envs.core.demonstration import NoDemonstration
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.data.row_layouts import opening_messages, row_in
 from rlvr_envs.export.lengths import Ruler
@@ -25,6 +26,7 @@ class Candidate(msgspec.Struct, array_like=True, gc=False):
     id: str
     draws: int
     line: bytes = b""
+    """Empty if the problem has no demonstration for the `sft` layout."""
     tokens: int = 0
     match: dict[str, Any] | None = None
     error: str | None = None
@@ -69,7 +71,10 @@ class Job:
                 break
             problem = with_wrappers(share.source.finish(drawn), recipe.wrappers, recipe.seed)
             problems.append(problem)
-            line = json_line(row_in(recipe.layout, problem, recipe.system_prompt)).encode()
+            try:
+                line = json_line(row_in(recipe.layout, problem, recipe.system_prompt)).encode()
+            except NoDemonstration:
+                line = b""
             candidates.append(Candidate(drawn.id, draws, line, match=self.known_matches.get(drawn.id)))
         if self.ruler:
             lengths = self.ruler.lengths([opening_messages(problem, recipe.system_prompt) for problem in problems])

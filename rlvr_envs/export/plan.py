@@ -10,7 +10,7 @@ from rlvr_envs.core.play import Play
 from rlvr_envs.data.row_layouts import no_place_for_images, row_in
 from rlvr_envs.export.recipe import Recipe
 from rlvr_envs.export.salt import Salt
-from rlvr_envs.sources.generation import Generated, sources_for
+from rlvr_envs.sources.generation import Generated
 from rlvr_envs.sources.parts import Part
 from rlvr_envs.sources.source import Source
 from rlvr_envs.util.grouping import grouped
@@ -95,8 +95,7 @@ def apportion(total: int, weights: Sequence[Fraction]) -> list[int]:
 
 
 def _sources(recipe: Recipe, part: Part) -> list[Source]:
-    settings = {"answer_format": recipe.answer_format, "reward": recipe.reward, "thinking": recipe.thinking}
-    sources = sources_for(part.envs, part.levels, part.knobs, **settings)
+    sources = recipe.sources_of(part)
     if recipe.layout != "rlvr" and any(Play.of(source.play).native for source in sources):
         raise UsageError(f'the {recipe.layout} layout has no place for tool schemas, so it needs tools="text"')
     for env_id in (source.entry.env_id for source in sources if source.task.image_size):

@@ -13,8 +13,9 @@ from rlvr_envs.core.options import Files, build, paths_in, section
 from rlvr_envs.data.manifest import MANIFEST, MAX_BYTES, MAX_FILES, SPLIT_NAMES
 from rlvr_envs.data.mix import parts_in
 from rlvr_envs.data.row_layouts import Layout
+from rlvr_envs.export.demonstrable import demonstrable
 from rlvr_envs.export.salt import Salt
-from rlvr_envs.sources.generation import knob_names
+from rlvr_envs.sources.generation import knob_names, sources_for
 from rlvr_envs.sources.parts import Part
 from rlvr_envs.sources.selection import (
     DEFAULT_LEVEL,
@@ -23,6 +24,7 @@ from rlvr_envs.sources.selection import (
     select_levels,
     warn_of_unused_difficulty,
 )
+from rlvr_envs.sources.source import Source
 from rlvr_envs.util.files import MAX_CONFIG_BYTES, DataError, expanded, read_config
 from rlvr_envs.util.formats import require_version
 from rlvr_verifiers.errors import UsageError, require_choice
@@ -64,6 +66,10 @@ class Recipe(Struct, frozen=True, kw_only=True):
         str | None, _benchmarks("Also drop paraphrases, as with sentence-transformers/all-MiniLM-L6-v2.")
     ] = None
     similarity: Annotated[float, _benchmarks("The least cosine of a paraphrase.")] = SIMILARITY
+
+    def sources_of(self, part: Part) -> list[Source]:
+        settings = {"answer_format": self.answer_format, "reward": self.reward, "thinking": self.thinking}
+        return sources_for(part.envs, part.levels, part.knobs, **settings)
 
 
 def read_recipe(path: Path, salt: Salt | None) -> dict[str, Any]:
@@ -113,9 +119,13 @@ def resolve(settings: Mapping[str, Any], flags: Mapping[str, Any] = {}) -> Recip
         raise UsageError("the system prompt is not UTF-8 text")
     if sum(recipe.splits.values()) > MAX_FILES * recipe.rows_per_file:
         raise UsageError(f"that would be over {MAX_FILES:,} files; raise --rows-per-file")
+    splits = _split_sizes(recipe.splits, bool(held_out))
+    if recipe.layout == "sft":
+        names = [*recipe.envs, *(name for part in recipe.mix + recipe.held_out for name in part.envs)]
+        mix, held_out = demonstrable([mix, held_out], names, recipe.sources_of)
     return replace(
         recipe,
-        splits=_split_sizes(recipe.splits, bool(held_out)),
+        splits=splits,
         mix=mix,
         held_out=held_out,
         envs=[],

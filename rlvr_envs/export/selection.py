@@ -18,8 +18,12 @@ from rlvr_envs.sources.source import MAX_DRAWS
 from rlvr_generators.task import GenerationError
 
 MAX_FILTERED = 1_000
-"""Problems in a row that are too long or match a benchmark, after which a level counts as used up."""
-_REASONS = {"too_long": "are over --max-prompt-tokens", "contaminated": "match a benchmark"}
+"""Problems in a row that are left out for one of `_REASONS`, after which a level counts as used up."""
+_REASONS = {
+    "too_long": "are over --max-prompt-tokens",
+    "contaminated": "match a benchmark",
+    "no_demonstration": "have no demonstration",
+}
 
 
 @dataclass
@@ -106,7 +110,9 @@ class Selector:
             if candidate.id in self._seen:
                 stream.left_out["repeated"] += 1
                 continue
-            if self._is_too_long(candidate):
+            if not candidate.line:
+                stream.left_out["no_demonstration"] += 1
+            elif self._is_too_long(candidate):
                 stream.left_out["too_long"] += 1
             elif candidate.match:
                 self._seen.add(candidate.id)

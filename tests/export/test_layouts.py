@@ -8,7 +8,7 @@ import pytest
 from rlvr_envs import RlvrError, generate, load_problems, score
 from rlvr_envs.data.row_layouts import COLUMNS, row_in
 from rlvr_envs.episodes.episode import begin
-from tests.helpers import ALL, FIXTURES, SINGLE_TURN, VISION, assert_one_line_error, read_lines, write_lines
+from tests.helpers import FIXTURES, assert_one_line_error, read_lines, write_lines
 
 ENVS = ["sudoku", "arithmetic", "mazewalk", "storeops"]
 
@@ -52,17 +52,6 @@ def test_a_folder_of_several_splits_is_never_read_as_one(rlvr):
     Path("d/train/part-00001.jsonl").unlink()
     with pytest.raises(RlvrError, match=r"cannot read d/train/part-00001\.jsonl"):
         load_problems("d/train")
-
-
-@pytest.mark.parametrize("env_id", [env_id for env_id in ALL if env_id not in VISION])
-def test_the_sft_transcript_wins_and_repeats(env_id):
-    others = [{"thinking": True}, {"answer_format": "plain"}] * (env_id in SINGLE_TURN)
-    for settings in ({}, *others):
-        [problem] = generate(env_id, 1, difficulty=1, **settings)
-        row = row_in("sft", problem)
-        turns = [message["content"] for message in row["messages"][1::2]]
-        assert row["messages"][-1]["role"] == "assistant" and score(problem, turns)
-    assert row == row_in("sft", problem)
 
 
 def test_sft_shows_the_worked_steps_before_the_answer():

@@ -4,9 +4,11 @@ import json
 from functools import partial
 from typing import Any, Literal
 
+from rlvr_envs.core.demonstration import ToolPlayer
 from rlvr_envs.core.tool_world import StateWorld
 from rlvr_envs.core.tools.schema import REQUIRED, Parameter, Tool
 from rlvr_envs.worlds.agents.planned import PlannedWorld
+from rlvr_envs.worlds.agents.players.function_call import make_calls
 from rlvr_verifiers.agents.base import PlannedCall
 from rlvr_verifiers.agents.calls import Calls
 
@@ -32,6 +34,9 @@ class FunctionCallWorld(PlannedWorld[Calls], StateWorld[Calls]):
 
     def oracle(self) -> PlannedCall:
         return super().oracle() or ("submit", {})
+
+    def demonstrate(self, prompt: str) -> ToolPlayer:
+        return make_calls(prompt, self.rules)
 
     def _record(self, name: str, /, **arguments: Any) -> str:
         defaults = {each["name"]: each.get("default", REQUIRED) for each in self.data["tools"][name][1]}

@@ -8,8 +8,10 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
+from rlvr_envs.core.demonstration import ToolPlayer
 from rlvr_envs.core.tools.schema import Parameter, Tool, tool
 from rlvr_envs.worlds.agents.planned import PlannedWorld
+from rlvr_envs.worlds.agents.players.lookups import follow_records, query_logs, read_documents
 from rlvr_verifiers.agents.lookups import Lookup
 from rlvr_verifiers.code.sql import tables_of
 from rlvr_verifiers.verdict import Wrong, quoted
@@ -43,6 +45,9 @@ class ToolChainWorld(LookupWorld):
             for name, entry in self.data["tools"].items()
         ]
 
+    def demonstrate(self, prompt: str) -> ToolPlayer:
+        return follow_records(prompt, self.data["start"])
+
     def _get(self, name: str, /, **arguments: str) -> dict[str, Any]:
         [key], entry = map(str.strip, arguments.values()), self.data["tools"][name]
         if key not in entry["records"]:
@@ -59,6 +64,9 @@ class SearchWorld(LookupWorld):
         super().__init__(rules)
         self.max_turns = 4 + 10 * len(rules.trail)
         self._found_by: dict[int, str] = {}
+
+    def demonstrate(self, prompt: str) -> ToolPlayer:
+        return read_documents(prompt, self.rules)
 
     @tool
     def search(self, query: str) -> str:
@@ -94,6 +102,9 @@ class SearchWorld(LookupWorld):
 
 
 class LogInvestigationWorld(LookupWorld):
+    def demonstrate(self, prompt: str) -> ToolPlayer:
+        return query_logs(prompt, self.rules)
+
     @tool
     def query(self, sql: str) -> str:
         """Run one SQLite SELECT on the logs. Gives up to 40 rows, without a header.

@@ -3,9 +3,11 @@
 import json
 from typing import Any, Literal
 
+from rlvr_envs.core.demonstration import ToolPlayer
 from rlvr_envs.core.tool_world import StateWorld
 from rlvr_envs.core.tools.schema import tool
 from rlvr_envs.worlds.agents.planned import PlannedWorld
+from rlvr_envs.worlds.agents.players.store import serve_customer
 from rlvr_verifiers.agents.base import PlannedCall
 from rlvr_verifiers.agents.records import Changes
 from rlvr_verifiers.verdict import Wrong, quoted
@@ -24,6 +26,9 @@ class StoreOpsWorld(PlannedWorld[Changes], StateWorld[Changes]):
 
     def oracle(self) -> PlannedCall:
         return super().oracle() or ("submit", {})
+
+    def demonstrate(self, prompt: str) -> ToolPlayer:
+        return serve_customer(prompt)
 
     @tool
     def find_customers(self, name: str) -> list[dict[str, Any]]:

@@ -3,9 +3,11 @@
 import json
 from typing import Any
 
+from rlvr_envs.core.demonstration import ToolPlayer
 from rlvr_envs.core.tool_world import StateWorld
 from rlvr_envs.core.tools.schema import tool
 from rlvr_envs.worlds.agents.planned import PlannedWorld
+from rlvr_envs.worlds.agents.players.travel import plan_tour
 from rlvr_verifiers.agents.base import PlannedCall
 from rlvr_verifiers.agents.itinerary import Hotel, Itinerary, Trip
 from rlvr_verifiers.verdict import Wrong, quoted
@@ -24,6 +26,9 @@ class TravelPlanWorld(PlannedWorld[Itinerary], StateWorld[Itinerary]):
 
     def oracle(self) -> PlannedCall:
         return super().oracle() or ("submit", {})
+
+    def demonstrate(self, prompt: str) -> ToolPlayer:
+        return plan_tour(self.rules)
 
     @tool
     def search_trips(self, origin: str, day: int) -> list[dict[str, Any]]:

@@ -6,13 +6,16 @@ import shlex
 from functools import cached_property
 from typing import Any
 
+from rlvr_envs.core.demonstration import NoDemonstration, ToolPlayer
 from rlvr_envs.core.tool_world import StateWorld
 from rlvr_envs.core.tools.schema import tool
+from rlvr_envs.worlds.agents.players.software import add_features, fix_bugs
 from rlvr_verifiers.code.failures import limit_of
 from rlvr_verifiers.sandbox.inside.usage import MAX_FILES
 from rlvr_verifiers.sandbox.job import Limits
 from rlvr_verifiers.software import patches, shell
 from rlvr_verifiers.software.base import Repository, is_unchanged
+from rlvr_verifiers.software.package import Package
 from rlvr_verifiers.verdict import Exhausted, Wrong, quoted
 
 MAX_GROWTH = 2 << 20
@@ -45,6 +48,12 @@ class Workspace(StateWorld[Repository]):
             if (text := now.get(path, "")) != wanted:
                 return "edit", {"path": path} | _smallest_edit(text, wanted)
         return "submit", {}
+
+    def demonstrate(self, prompt: str) -> ToolPlayer:
+        if not isinstance(self.rules, Package):
+            raise NoDemonstration("only in a generated package is it known how to find what to change")
+        player = add_features if "These functions are still to be written." in prompt else fix_bugs
+        return player(prompt, self._fixed)
 
     @tool
     def shell(self, command: str) -> str:

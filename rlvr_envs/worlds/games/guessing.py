@@ -1,5 +1,6 @@
 """The worlds of GuessNumber and Wordle."""
 
+from rlvr_envs.core.demonstration import GamePlayer
 from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.rules.games.guess_number import GuessNumberChecker
 from rlvr_verifiers.rules.games.wordle import WordleChecker, by_marks, marks, telling_guess
@@ -32,8 +33,12 @@ class GuessNumberWorld(Game[GuessNumberChecker]):
     def oracle(self) -> str:
         return str(self.rules.secret)
 
-    def demonstration(self) -> str:
-        return str((self.low + self.high) // 2)
+    def demonstrate(self, prompt: str) -> GamePlayer:
+        while True:
+            low, high = self.low, self.high
+            middle = (low + high) // 2
+            halving = f"The secret is from {low} to {high}. I halve that range: ({low} + {high}) // 2 = {middle}."
+            yield halving if low < high else f"The replies so far leave only {low}.", str(middle)
 
     def _most_left(self, guess: int) -> int:
         """The numbers that are still possible after the less helpful reply."""
@@ -62,8 +67,22 @@ class WordleWorld(Game[WordleChecker]):
     def oracle(self) -> str:
         return self.rules.secret
 
-    def demonstration(self) -> str:
-        words = [word for word in self.rules.words if all(marks(g, word) == m for g, m in self.seen.items())]
-        if self.max_turns - len(self.seen) == 2:  # Then the next guess must tell every word apart.
-            return max(words, key=lambda guess: len(by_marks(guess, words)))
-        return telling_guess(words)
+    def demonstrate(self, prompt: str) -> GamePlayer:
+        words = list(self.rules.words)
+        lines = [f"Any of the {len(words)} words could be the secret."]
+        while True:
+            if self.max_turns - len(self.seen) == 2:  # Then the next guess must tell every word apart.
+                patterns = {guess: len(by_marks(guess, words)) for guess in words}
+                guess = max(words, key=patterns.__getitem__)
+                counts = ", ".join(f"{word} {count}" for word, count in patterns.items())
+                comparison = [f"For each guess, I count the different marks that the other words would give: {counts}."]
+            else:
+                guess, comparison = telling_guess(words), []
+            if groups := by_marks(guess, words):
+                lines += [*comparison, f"If {guess} is wrong, its marks tell which words are left:"]
+                lines += [f"{marks(guess, group[0])} for {', '.join(group)}" for group in groups]
+            yield "\n".join(lines), guess
+            words = [word for word in words if marks(guess, word) == self.seen[guess]]
+            lines = [
+                f"Of the words that were left, these give {guess} the marks {self.seen[guess]}: {', '.join(words)}."
+            ]

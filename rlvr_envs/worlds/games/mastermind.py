@@ -1,7 +1,10 @@
 """The world of Mastermind."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
+from rlvr_envs.core.demonstration import GamePlayer, NoDemonstration
 from rlvr_envs.worlds.games.codebreaking import Clue, fitting_code
 from rlvr_envs.worlds.games.game import Game
 from rlvr_verifiers.rules.games.mastermind import MastermindChecker
@@ -31,26 +34,55 @@ class MastermindWorld(Game[MastermindChecker]):
     def oracle(self) -> str:
         return " ".join(self.rules.secret)
 
-    def demonstration(self) -> str:
-        known = self.rules.letters, len(self.rules.secret), self.clues
-        return " ".join(self._sure_code() or fitting_code(*known) or self.rules.secret)
+    def demonstrate(self, prompt: str) -> GamePlayer:
+        while True:
+            possible, sure = self._few_codes()
+            code = sure or fitting_code(self.rules.letters, len(self.rules.secret), self.clues)
+            if not code:
+                raise NoDemonstration("the search for a code that fits the feedback takes too long")
+            lines = [f"These codes fit all the feedback: {', '.join(possible)}."] if possible else []
+            if self.clues:
+                lines.append(f"I check {code} against each guess so far.")
+                lines += [_comparison(code, clue) for clue in self.clues]
+            else:
+                lines.append(f"There is no feedback yet, so any code could be the secret, and I try {code}.")
+            if sure and len(possible) > 1:
+                lines.append(f"Whatever the feedback on {code} is, the turns left suffice for the codes that fit it.")
+            yield "\n".join(lines), " ".join(code)
 
     def _fits(self, guess: str) -> bool:
         as_secret = replace(self.rules, secret=guess)
         return all(as_secret.compare(clue.guess) == (clue.exact, clue.misplaced) for clue in self.clues)
 
-    def _sure_code(self) -> str | None:
-        """Where few codes fit, one that is sure to win in the turns left, which a merely fitting guess may not."""
+    def _few_codes(self) -> tuple[list[str], str | None]:
+        """The codes that fit, if they are few, and one that is sure to win in the turns left, as not all may be."""
         # Only a demonstration needs the solver, and scoring must import no generator.
         from rlvr_generators.games.codes import MOST_CODES, all_codes, sure_guess
 
         letters, length = self.rules.letters, len(self.rules.secret)
         turns_left = self.max_turns + len(self.rules.openings) - len(self.clues)
         if len(letters) ** length > MOST_CODES or turns_left > _TURNS_PLANNED:
-            return None
+            return [], None
         codes = all_codes(len(letters), length)
         possible = codes.every
         for guess, exact, misplaced in self.clues:
             possible &= codes.fitting(tuple(map(letters.index, guess)), exact, misplaced)
-        code = sure_guess(codes.members(possible), turns_left) if possible.bit_count() <= _MOST_PLANNED else None
-        return "".join(letters[symbol] for symbol in code) if code else None
+        if possible.bit_count() > _MOST_PLANNED:
+            return [], None
+        members = codes.members(possible)
+        sure = sure_guess(members, turns_left)
+
+        def spelt(code: Sequence[int]) -> str:
+            return "".join(letters[symbol] for symbol in code)
+
+        return list(map(spelt, members)), spelt(sure) if sure else None
+
+
+def _comparison(code: str, clue: Clue) -> str:
+    in_place = [letter for letter, guessed in zip(code, clue.guess, strict=True) if letter == guessed]
+    elsewhere = Counter(code) & Counter(clue.guess)
+    elsewhere.subtract(in_place)
+    return (
+        f"With {clue.guess}, it shares {' '.join(in_place) or 'nothing'} in place and "
+        f"{' '.join(elsewhere.elements()) or 'nothing'} elsewhere, which fits {clue.exact} and {clue.misplaced}."
+    )

@@ -1,6 +1,8 @@
 """The world of MazeWalk."""
 
+from rlvr_envs.core.demonstration import GamePlayer
 from rlvr_envs.worlds.games.game import Game
+from rlvr_envs.worlds.games.walking import walk
 from rlvr_verifiers.reading.moves import STEPS, read_moves
 from rlvr_verifiers.rules.games.maze_walk import MazeWalkChecker
 from rlvr_verifiers.rules.planning.board import neighbour
@@ -30,6 +32,9 @@ class MazeWalkWorld(Game[MazeWalkChecker]):
 
     def oracle(self) -> str:
         return min(self._open_moves(), key=lambda move: self.rules.distance[neighbour(self.cell, move)])
+
+    def demonstrate(self, prompt: str) -> GamePlayer:
+        return walk(prompt)
 
     def _open_moves(self) -> list[str]:
         return [move for move in STEPS if neighbour(self.cell, move) in self.rules.floor]

@@ -1,6 +1,8 @@
 """The world of MinesweeperGame."""
 
+from rlvr_envs.core.demonstration import GamePlayer
 from rlvr_envs.worlds.games.game import Game
+from rlvr_envs.worlds.games.sweeping import safe_cells
 from rlvr_verifiers.reading.cells import Place
 from rlvr_verifiers.rules.games.minesweeper_game import MinesweeperGameChecker
 
@@ -30,13 +32,11 @@ class MinesweeperGameWorld(Game[MinesweeperGameChecker]):
     def oracle(self) -> str:
         return ", ".join(map(str, sorted(self.rules.counts.keys() - self.rules.opened(self.named))))
 
-    def demonstration(self) -> str:
-        # Only a demonstration needs the solver, and scoring must import no generator.
-        from rlvr_generators.games.sweeping import Sweep
-        from rlvr_generators.planning.pushing import cells_in
-
-        sweep = Sweep(size := self.rules.size)
-        for row, column in self.rules.opened(self.named):
-            sweep.see((row - 1) * size + column - 1, self.rules.counts[row, column])
-        safe = sorted((cell // size + 1, cell % size + 1) for cell in cells_in(sweep.deduce("case splits")))
-        return ", ".join(map(str, safe)) if safe else self.oracle()
+    def demonstrate(self, prompt: str) -> GamePlayer:
+        mines: set[Place] = set()
+        while True:
+            numbers = {place: self.rules.counts[place] for place in self.rules.opened(self.named)}
+            reasoning, safe = safe_cells(self.rules.size, numbers, mines)
+            if not safe:
+                return
+            yield reasoning, ", ".join(map(str, safe))

@@ -30,3 +30,7 @@ class SokobanGameWorld(Game[SokobanGameChecker]):
 
     def oracle(self) -> str:
         return "restart " * bool(self.moves) + self.reference
+
+    def demonstration(self) -> str:
+        """The prompt shows the whole board, so the oracle knows nothing that the player cannot see."""
+        return self.oracle()
