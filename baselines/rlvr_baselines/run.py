@@ -162,7 +162,7 @@ class Run:
 def open_run(config: Config, problems: Problems, folder: Folder) -> Iterator[Run]:
     """Nothing in the folder changes until the model has loaded and the engine has taken its weights."""
     ranks = Ranks()
-    engine, reason = choose_engine(config.engine, ranks.device.type, config.engine_args, problems.has_images)
+    engine, reason = choose_engine(config.engine, ranks.device.type, config.engine_args)
     chat = Chat.load(config.model, config.chat_template_kwargs, problems.has_images)
     _check_prompts_fit(config, problems, chat)
     with ExitStack() as stack:

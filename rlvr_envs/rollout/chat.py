@@ -1,6 +1,7 @@
 """Turn conversations into token ids, and sampled ids into replies."""
 
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -51,9 +52,20 @@ class Chat:
         return cls(model, tokenizer, end_ids, getattr(config, "max_position_embeddings", None), template_kwargs, vision)
 
     def save(self, path: Path) -> None:
-        self.tokenizer.save_pretrained(path)
-        if self.vision:
-            self.vision.processor.save_pretrained(path)
+        """With the template in use, so that the saved model is prompted as this one is."""
+        for part in (self.tokenizer, self.vision.processor) if self.vision else (self.tokenizer,):
+            saved = deepcopy(part)
+            if self.template_kwargs.get("chat_template"):
+                saved.chat_template = self.template
+            saved.save_pretrained(path)
+
+    @property
+    def template(self) -> Any:
+        """The one that `template_kwargs` gives or names, or else what the model has: one, several by name, or None."""
+        own, given = self._templater.chat_template, self.template_kwargs.get("chat_template")
+        if isinstance(own, dict) and isinstance(given, str) and given in own:
+            return own[given]
+        return given or own
 
     @property
     def opens_thinking(self) -> bool:
@@ -72,14 +84,16 @@ class Chat:
         if (urls := images_in(messages)) and not self.vision:
             raise PolicyError(f"{self.model!r} was loaded for text alone, so it cannot be shown an image")
         text = self._prompt(messages, tools)
-        pictures = Pictures(text, urls) if urls else None
-        if previous and (last := previous.tokens) and text.startswith(known := last.context_text + previous.text):
-            # The template writes the end of the turn, whether or not the model did.
-            written = last.sampled if previous.cut_off else last.sampled[:-1]
-            return Context([*last.context, *written, *self._encode(text[len(known) :], False)], text, pictures)
-        if pictures and self.vision:
+        if previous and (last := previous.tokens) and urls == (last.pictures.urls if last.pictures else ()):
+            known = last.context_text + previous.text
+            if text.startswith(known):
+                # The template writes the end of the turn, whether or not the model did.
+                written = last.sampled if previous.cut_off else last.sampled[:-1]
+                return Context([*last.context, *written, *self._encode(text[len(known) :], False)], text, last.pictures)
+        if urls and self.vision:
+            pictures = Pictures(text, urls)
             return Context(self.vision.ids(pictures), text, pictures)
-        return Context(self._encode(text, add_special_tokens=not self.tokenizer.chat_template), text)
+        return Context(self._encode(text, add_special_tokens=not self.template), text)
 
     def reply(self, context: Context, sampled: list[int], logprobs: list[float]) -> Reply:
         cut_off = sampled[-1] not in self.end_ids
@@ -92,6 +106,10 @@ class Chat:
 
     def _encode(self, text: str, add_special_tokens: bool) -> list[int]:
         return list(self.tokenizer(text, add_special_tokens=add_special_tokens, verbose=False)["input_ids"])
+
+    @property
+    def _templater(self) -> Any:
+        return self.vision.processor if self.vision else self.tokenizer
 
     @cached_property
     def _history(self) -> History:
@@ -107,10 +125,9 @@ class Chat:
             return self._render(as_plain_chat(messages), tools)
 
     def _render(self, messages: list[Message], tools: Tools, **overrides: bool) -> str:
-        templater = self.vision.processor if self.vision else self.tokenizer
-        if tools and "tools" not in str(templater.chat_template):
+        if tools and "tools" not in str(self.template):
             raise PolicyError(f'the chat template of {self.model!r} does not show tools; use tools="text"')
-        if not (templater.chat_template or self.vision):
+        if not (self.template or self.vision):
             return "".join(f"{message['content']}\n\n" for message in messages)
         try:
             settings: dict[str, Any] = {
@@ -121,14 +138,19 @@ class Chat:
             }
             settings |= {"tools": tools} if tools else {}
             settings.pop("processor_kwargs", None)
-            shown = list(map(_in_parts, messages)) if self.vision else messages
-            return str(templater.apply_chat_template(shown, **settings))
+            settings["chat_template"] = settings.get("chat_template") or None
+            shown = [_in_parts(message, self.vision) for message in messages] if self.vision else messages
+            return str(self._templater.apply_chat_template(shown, **settings))
         except Exception as error:
             raise PolicyError(f"the chat template of {self.model!r} failed: {error}") from error
 
 
-def _in_parts(message: Message) -> Message:
+def _in_parts(message: Message, vision: Vision) -> Message:
     """As the templates of processors take it. Some would drop a plain text without a word."""
     content = message["content"]
     parts = [{"type": "text", "text": content}] if isinstance(content, str) else content
-    return message | {"content": [{"type": "image"} if part["type"] == "image_url" else part for part in parts]}
+    shown = [
+        {"type": "image"} if part["type"] == "image_url" else part | {"text": vision.without_placeholders(part["text"])}
+        for part in parts
+    ]
+    return message | {"content": shown}

@@ -14,21 +14,19 @@ from rlvr_envs.util.terminal import warn
 from rlvr_verifiers.errors import require_choice
 
 
-def choose_engine(
-    wanted: str, device: str | None, engine_args: Mapping[str, Any], images: bool = False
-) -> tuple[str, str]:
+def choose_engine(wanted: str, device: str | None, engine_args: Mapping[str, Any]) -> tuple[str, str]:
     """The engine's name, and a line for the log."""
     require_choice("engine", wanted, ("auto", "vllm", "transformers"))
     require_extra("train", "this", "torch", "transformers")
     if wanted == "transformers":
         return wanted, "Sampling with transformers."
-    if wanted == "vllm" and not images:
+    if wanted == "vllm":
         require_extra("vllm", "this")
-    if not (obstacle := "the vllm engine here takes no images" if images else _obstacle_to_vllm(device)):
+    if not (obstacle := _obstacle_to_vllm(device)):
         check_engine_args(engine_args)
         return "vllm", "Sampling with vLLM."
     if wanted == "vllm":
-        raise PolicyError(obstacle + "; use --engine transformers, or --base-url with `vllm serve`" * images)
+        raise PolicyError(obstacle)
     return "transformers", f"Sampling with transformers, because {obstacle}."
 
 
@@ -41,7 +39,7 @@ def local_policy(
     images: bool = False,
 ) -> LocalPolicy:
     """`tell` is told which engine has loaded the model."""
-    engine, reason = choose_engine(options.engine, options.device, options.engine_args, images)
+    engine, reason = choose_engine(options.engine, options.device, options.engine_args)
     chat = chat_class.load(model, sampling.chat_template_kwargs, images)
     max_context = chat.limit(options.max_context)
     policy: LocalPolicy

@@ -51,7 +51,7 @@ class LocalPolicy(Policy):
             "model": self.chat.model,
             "batch_size": self.capacity,
             "max_context": self.max_context,
-            "chat_template": bool(self.chat.tokenizer.chat_template or self.chat.vision),
+            "chat_template": bool(self.chat.template),
         }
 
     def _start(self, request: Request) -> None:

@@ -19,6 +19,12 @@ def placeholder_ids(config: Any) -> list[int]:
     return sorted(each for each in ids if isinstance(each, int) and each < config.get_text_config().vocab_size)
 
 
+def opened_images(pictures: Pictures) -> list[Any]:
+    from PIL import Image
+
+    return [Image.open(io.BytesIO(png_in(url))) for url in pictures.urls]
+
+
 class Vision:
     """A model's processor, with the settings that it is called with."""
 
@@ -35,13 +41,22 @@ class Vision:
         require_extra("vision", "showing images to a local model")
         with loading(model):
             self.processor = transformers.AutoProcessor.from_pretrained(model, trust_remote_code=False)
-        self._model, self._settings = model, settings
+        self._model, self.settings = model, settings
+        self.placeholder_ids = placeholder_ids(config)
+        marks = self.processor.tokenizer.convert_ids_to_tokens(self.placeholder_ids)
+        self._marks = [str(mark) for mark in (*marks, getattr(self.processor, "image_token", None)) if mark]
         # The samples of a problem come one after another.
-        self._processed = lru_cache(maxsize=4)(self._process)
+        self.processed = lru_cache(maxsize=4)(self._process)
+
+    def without_placeholders(self, text: str) -> str:
+        """A model can spell out a placeholder, which the processor would then take for one more image."""
+        for mark in self._marks:
+            text = text.replace(mark, f"{mark[0]} {mark[1:]}")
+        return text
 
     def ids(self, pictures: Pictures) -> list[int]:
         """Of the text, with each image's placeholder repeated as the model needs it."""
-        return list(self._processed(pictures)["input_ids"][0].tolist())
+        return list(self.processed(pictures)["input_ids"][0].tolist())
 
     def inputs(self, rows: Sequence[tuple[Pictures, int]], width: int, model: Any) -> dict[str, Any]:
         """What the model takes beside ids and their mask, for rows of given lengths that are padded on the left."""
@@ -49,7 +64,7 @@ class Vision:
 
         parts: dict[str, list[Any]] = {}
         for pictures, length in rows:
-            processed = self._processed(pictures)
+            processed = self.processed(pictures)
             for name in processed.keys() - {"input_ids", "attention_mask"}:
                 value = processed[name]
                 if name.endswith("token_type_ids"):  # Whatever has been written since is text, of type 0.
@@ -58,10 +73,8 @@ class Vision:
         return {name: torch.cat(values).to(model.device) for name, values in parts.items()}
 
     def _process(self, pictures: Pictures) -> Any:
-        from PIL import Image
-
-        images = [Image.open(io.BytesIO(png_in(url))) for url in pictures.urls]
-        settings = {"add_special_tokens": False, "return_tensors": "pt", **self._settings}
+        images = opened_images(pictures)
+        settings = {"add_special_tokens": False, "return_tensors": "pt", **self.settings}
         try:
             return self.processor(text=[pictures.text], images=[images], **settings)
         except Exception as error:

@@ -1,10 +1,10 @@
 """Evaluation and training with tiny vision-language models. Nothing is downloaded."""
 
 import json
+import shutil
 
 import pytest
 import torch
-import transformers
 from PIL import Image
 from safetensors.torch import load_file
 
@@ -14,46 +14,16 @@ from rlvr_baselines.network import Network
 from rlvr_baselines.packing import micro_batches
 from rlvr_envs import RlvrError, generate, save_problems
 from rlvr_envs.core.images import pixels_of
-from rlvr_envs.rollout.engines import choose_engine, local_policy
+from rlvr_envs.rollout.chat import Chat
+from rlvr_envs.rollout.engines import local_policy
 from rlvr_envs.rollout.loop import rollouts
 from rlvr_envs.rollout.options import LocalOptions
-from rlvr_envs.rollout.policy import Sampling
+from rlvr_envs.rollout.policy import Sampling, user_message
 from tests.baselines.helpers import metrics
 from tests.helpers import VISION, assert_one_line_error
-from tests.tiny_model import END, tiny_tokenizer
+from tests.tiny_vlm import TEMPLATE, save_tiny_vlm
 
-TEMPLATE = (
-    "{% for m in messages %}<|im_start|>{{ m.role }}\n"
-    "{% for part in m.content %}{{ '<image>' if part.type == 'image' else part.text }}{% endfor %}<|im_end|>\n"
-    "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
-)
-SHAPE = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
 SAMPLING = Sampling(max_tokens=4, temperature=1.0)
-
-
-def save_tiny_vlm(path, kind):
-    tokenizer = tiny_tokenizer(None)
-    tokenizer.add_special_tokens({"additional_special_tokens": ["<image>"]})
-    if kind == "idefics3":
-        edge = {"longest_edge": 32}
-        images = transformers.Idefics3ImageProcessorPil(size=edge, max_image_size=edge)
-        processor = transformers.Idefics3Processor(images, tokenizer, image_seq_len=4, chat_template=TEMPLATE)
-    else:
-        images = transformers.CLIPImageProcessorPil(size={"shortest_edge": 32}, crop_size=32)
-        processor = transformers.LlavaProcessor(images, tokenizer, patch_size=8, chat_template=TEMPLATE)
-    text = SHAPE | {"vocab_size": len(tokenizer), "max_position_embeddings": 2048, "initializer_range": 0.3}
-    text |= {"num_key_value_heads": 1, "eos_token_id": END, "pad_token_id": None, "bos_token_id": None}
-    config = transformers.AutoConfig.for_model(
-        kind,
-        text_config=text | {"model_type": "llama"},
-        vision_config=SHAPE | {"image_size": 32, "patch_size": 8},
-        image_token_id=tokenizer.convert_tokens_to_ids("<image>"),
-        **({"pad_token_id": tokenizer.pad_token_id} if kind == "idefics3" else {"vision_feature_layer": -1}),
-    )
-    torch.manual_seed(0)
-    transformers.AutoModelForImageTextToText.from_config(config).save_pretrained(path)
-    processor.save_pretrained(path)
-    return str(path)
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +99,20 @@ def test_a_text_model_gives_a_clear_error(tiny, rlvr):
         train(out="run", env="vision", model=tiny)
 
 
-def test_images_go_to_transformers_and_never_to_vllm():
-    assert choose_engine("auto", None, {}, images=True)[0] == "transformers"
-    with pytest.raises(RlvrError, match="takes no images"):
-        choose_engine("vllm", None, {}, images=True)
+@pytest.mark.parametrize("written", ["ab", "see <image>"])
+def test_a_reply_that_spells_a_placeholder_adds_no_image(vlms, written):
+    chat, [problem] = Chat.load(vlms["idefics3"], {}, images=True), generate("VisualMaze", 1)
+    messages = [user_message(problem.prompt, problem.image)]
+    first = chat.context(messages)
+    reply = chat.reply(first, [*chat.tokenizer.convert_tokens_to_ids(list(written)), *chat.end_ids], [])
+    second = chat.context([*messages, reply.message, user_message(f"{written} is wrong")], reply)
+    [image_id] = chat.vision.placeholder_ids
+    assert second.ids.count(image_id) == chat.vision.ids(second.pictures).count(image_id) == 4
+
+
+def test_a_given_template_is_saved_with_the_processor(vlms, tmp_path):
+    path, messages = shutil.copytree(vlms["idefics3"], tmp_path / "model"), [user_message("Hi")]
+    chat = Chat.load(str(path), {"chat_template": "Look. " + TEMPLATE}, images=True)
+    chat.save(path)
+    assert chat.context(messages).text.startswith("Look. ")
+    assert Chat.load(str(path), {}, images=True).context(messages) == chat.context(messages)

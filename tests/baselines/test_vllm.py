@@ -1,7 +1,6 @@
 """A real vLLM. `.ci/run vllm` runs these in the environment that `scripts/vllm-cpu/install.sh` builds."""
 
 import json
-from contextlib import closing
 from dataclasses import replace
 from statistics import fmean
 
@@ -10,18 +9,16 @@ import torch
 
 from rlvr_baselines.batch import Batch
 from rlvr_envs import generate
-from rlvr_envs.rollout.chat import Chat
 from rlvr_envs.rollout.engines import choose_engine
 from rlvr_envs.rollout.loop import rollouts
 from rlvr_envs.rollout.policy import PolicyError, Sampling
-from rlvr_envs.rollout.vllm_policy import VllmPolicy
 from rlvr_verifiers.errors import UsageError
 from tests.baselines.helpers import TOY_RUN, WITH_TOYS, flags, metrics, trainer_logprobs, two_processes
+from tests.baselines.vllm_engines import SMALL, started
 from tests.helpers import read_lines
 from tests.tiny_model import tiny_model
 
 pytestmark = pytest.mark.vllm
-SMALL = {"kv_cache_memory_bytes": 1 << 26}
 
 
 @pytest.mark.xdist_group("one engine")
@@ -29,7 +26,7 @@ class TestOneEngine:
     @pytest.fixture(scope="class")
     @classmethod
     def engine(cls, tiny):
-        with closing(VllmPolicy(Chat.load(tiny, {}), Sampling(), None, 900, SMALL, colocated=True)) as policy:
+        with started(tiny) as policy:
             yield policy
 
     def play(self, engine, sampling, env="MazeWalk", **settings):
@@ -71,6 +68,28 @@ class TestOneEngine:
         batch = self.play(engine, Sampling(2000, 0.01), system_prompt="x" * 380)
         assert all(episode.out_of_context and episode.replies for episode in batch.episodes)
         assert max(len(sequence.ids) for sequence in batch.sequences) <= 900
+
+    def test_more_prompts_than_one_step_takes_are_sampled(self, engine):
+        engine.sampling, replies = Sampling(2, temperature=1), []
+        for key in range(8):
+            engine.submit(key, [{"role": "user", "content": str(key) * 700}], seed=key)
+        assert engine.engine.vllm_config.scheduler_config.max_num_batched_tokens < 8 * 700
+        while len(replies) < 8:
+            replies += engine.collect()
+        assert all(reply.tokens.sampled for _, reply in replies)
+
+    def test_a_setting_that_vllm_refuses_gives_a_clear_error(self, engine):
+        with pytest.raises(PolicyError, match=r"vLLM refused a request.*temperature must be"):
+            self.play(engine, Sampling(5, temperature=3))
+
+    def test_the_engine_makes_room_for_no_more_sequences_than_it_is_sent(self, engine):
+        assert engine.engine.vllm_config.scheduler_config.max_num_seqs == engine.capacity == 256
+
+
+@pytest.mark.xdist_group("one engine")
+def test_a_context_that_was_shrunk_to_fit_is_shown(tiny, caplog):
+    with started(tiny, max_context=None, kv_cache_memory_bytes=1 << 20) as engine:
+        assert f"a context of {engine.max_context:,} tokens, not the model's 4,096" in caplog.text
 
 
 def test_vllm_is_chosen_where_it_can_run():

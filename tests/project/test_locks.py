@@ -57,3 +57,11 @@ def test_the_lowest_lock_holds_the_lower_bounds():
 def test_the_locks_are_made_for_the_oldest_python():
     oldest = PROJECT["requires-python"].removeprefix(">=")
     assert f"oldest_python={oldest}\n" in (ROOT / "scripts" / "environments.sh").read_text()
+
+
+def test_the_vllm_extra_admits_only_the_release_that_is_tested():
+    """We reach into vLLM's reload, which changes from one minor release to the next."""
+    [vllm] = (each for each in map(Requirement, PROJECT["optional-dependencies"]["vllm"]) if each.name == "vllm")
+    [locked] = locked_versions("vllm", vllm)
+    releases = [f"{locked.major}.{minor}.0" for minor in range(locked.minor + 20)] + [f"{locked.major + 1}.0.0"]
+    assert list(vllm.specifier.filter(releases)) == [f"{locked.major}.{locked.minor}.0"]
