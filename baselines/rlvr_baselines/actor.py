@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,20 @@ from typing import Any
 import torch
 import transformers
 
+from rlvr_baselines import sharding
 from rlvr_baselines.batch import Tensor
 from rlvr_baselines.config import Config
+from rlvr_baselines.lora import Lora
 from rlvr_baselines.network import Network
+from rlvr_baselines.ranks import Ranks
 from rlvr_envs.rollout.loading import loading
 from rlvr_envs.rollout.policy import Sampling
 from rlvr_envs.rollout.transformers_policy import load_model
 from rlvr_envs.rollout.vision import Vision
 
 
-def compute_dtype(config: Config, device: Any) -> Any:
-    has_bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if config.precision == "bf16" or (config.precision == "auto" and has_bf16) else torch.float32
+def compute_dtype(config: Config) -> Any:
+    return torch.bfloat16 if config.precision == "bf16" else torch.float32
 
 
 class Actor:
@@ -31,89 +33,88 @@ class Actor:
         self,
         config: Config,
         sampling: Sampling,
-        device: Any,
+        ranks: Ranks,
         checkpoint: Path | None = None,
         vision: Vision | None = None,
     ) -> None:
-        dtype, images = compute_dtype(config, device), vision is not None
-        self._peft: Any = None
+        """`config` has been through the memory plan, so nothing in it is left to choose."""
+        self.config, self.ranks, self._sampling, self._vision = config, ranks, sampling, vision
+        self.is_sharded, self.dtype = config.sharding == "fsdp" and ranks.count > 1, compute_dtype(config)
+        self.lora: Lora | None = None
         if config.lora_rank:
-            self.model = load_model(config.model, device, dtype, images)
-            self._peft = _with_lora(self.model, config, checkpoint)
+            self.model = self._load(config.model, self.dtype)
+            self.lora = Lora(self.model, config, checkpoint)
         else:
-            self.model = load_model(str(checkpoint or config.model), device, torch.float32, images)
-        self.network = Network(self.model, sampling, dtype, config.logit_chunk_tokens, vision)
-        self.longest_shared = self.network.longest_shared()
-        self._reference = self.network
+            self.model = self._load(str(checkpoint or config.model), torch.float32)
+        self._recomputed = _recomputed_parts(self.model, config.model) if config.gradient_checkpointing else []
+        self._reference = self.network = self._network(self.model, self.dtype)
         if config.kl_coef and not config.lora_rank:
-            frozen = load_model(config.model, device, torch.float32, images).requires_grad_(False)
-            self._reference = Network(frozen, sampling, dtype, config.logit_chunk_tokens, vision)
-        if config.gradient_checkpointing:
-            with loading(config.model, " with gradient checkpointing"):
-                # The method is being renamed.
-                enable = getattr(self.model, "activation_checkpointing_enable", None)
-                (enable or self.model.gradient_checkpointing_enable)({"use_reentrant": False})
-        self._recomputed = [part for part in self.model.modules() if getattr(part, "gradient_checkpointing", False)]
-        for part in self._recomputed:
-            if isinstance(getattr(part, "dropout", None), float):
-                part.dropout = 0.0
+            frozen = self._load(config.model, torch.float32).requires_grad_(False)
+            self._reference = self._network(frozen, torch.float32)
+
+    def _load(self, name: str, dtype: Any) -> Any:
+        if self.is_sharded:  # Each process loads it, so it takes no more of the host's memory than its files do.
+            return load_model(name, "cpu", "auto", self._vision is not None)
+        return load_model(name, self.ranks.device, dtype, self._vision is not None)
+
+    def _network(self, model: Any, frozen_dtype: Any) -> Network:
+        network = Network(model, self._sampling, self.dtype, self.config.logit_chunk_tokens, self._vision)
+        if self.is_sharded:
+            self.ranks.wait()
+            sharding.shard(network, self.ranks, frozen_dtype)
+        with torch.no_grad():
+            network.check()
+        sharding.release(network)
+        return network
 
     def parameters(self) -> list[Tensor]:
         return [parameter for parameter in self.model.parameters() if parameter.requires_grad]
 
-    def set_learning(self, learning: bool) -> None:
+    @contextmanager
+    def learning(self) -> Iterator[Network]:
         """Layers recompute only in training mode. `model.train()` would turn dropout on as well."""
         for part in self._recomputed:
-            part.training = learning
+            part.training = True
+        yield self.network
+        for part in self._recomputed:
+            part.training = False
+        sharding.release(self.network)
 
     @contextmanager
-    def reference(self) -> Iterator[Network]:
-        if self._peft is None:
-            yield self._reference
-        else:
-            with self._peft.disable_adapter():
-                yield self.network
+    def scoring(self, reference: bool = False) -> Iterator[Network]:
+        """With no gradient. The `reference` is the model that the run started from."""
+        network = self._reference if reference else self.network
+        with torch.no_grad(), self.lora.switched_off() if self.lora and reference else nullcontext():
+            yield network
+        sharding.release(network)
 
-    def checkpoint_weights(self) -> Iterator[tuple[str, Tensor]]:
+    def weights(self, dtype: Any) -> Iterator[tuple[str, Tensor]]:
+        """Those of a plain model, one at a time, with its matrices in `dtype`. Every process must take them all."""
+        own = dict(self.model.named_parameters()) | dict(self.model.named_buffers())
+        # The state leaves out buffers that are not saved, and `own` leaves out a tied weight's second name.
+        for name in (name for name in self.model.state_dict() if name in own and ".lora_" not in name):
+            weight = own[name].detach()
+            if self.lora and name.endswith(".base_layer.weight"):
+                weight = self.lora.merged(name.removesuffix(".base_layer.weight"), dtype)
+            elif weight.is_floating_point() and weight.ndim > 1:
+                weight = weight.to(dtype)
+            yield name.replace(".base_layer", ""), sharding.whole(weight)
+
+    def checkpoint_weights(self, dtype: Any) -> Iterator[tuple[str, Tensor]]:
         """Named and shaped as in a saved model, which is not always as in memory. One layer is converted at a time."""
         # Before transformers 5, there was nothing to convert.
         as_saved = getattr(transformers.modeling_utils, "revert_weight_conversion", lambda _, weights: weights)
-        for _, layer in groupby(self._merged_weights(), lambda named: re.findall(r"\d+", named[0])[:1]):
+        for _, layer in groupby(self.weights(dtype), lambda named: re.findall(r"\d+", named[0])[:1]):
             yield from as_saved(self.model, dict(layer)).items()
 
-    def _merged_weights(self) -> Iterator[tuple[str, Tensor]]:
-        """LoRA is added to copies, as merging and unmerging would drift."""
-        for name, parameter in self.model.named_parameters():
-            weight = parameter.detach()
-            if name.endswith(".base_layer.weight"):
-                layer = self.model.get_submodule(name.removesuffix(".base_layer.weight"))
-                weight = (weight + layer.get_delta_weight("default").detach()).to(weight.dtype)
-            if ".lora_" not in name:
-                yield name.replace(".base_layer", ""), weight
 
-    def save(self, path: Path) -> None:
-        """What has been trained: the adapter, or else the model."""
-        if self._peft is None:
-            self.model.save_pretrained(path)
-        else:
-            self._peft.save_pretrained(path, save_embedding_layers=False)
-
-    def save_merged(self, path: Path) -> None:
-        """A plain model. This removes LoRA, so training cannot go on."""
-        (self.model if self._peft is None else self._peft.merge_and_unload()).save_pretrained(path)
-
-
-def _with_lora(model: Any, config: Config, checkpoint: Path | None) -> Any:
-    import peft
-
-    with loading(str(checkpoint or config.model), " with LoRA"):
-        if checkpoint:
-            return peft.PeftModel.from_pretrained(model, str(checkpoint), is_trainable=True).eval()
-        torch.manual_seed(config.seed)  # Every process must start from the same adapter.
-        # Not peft's "all-linear", which also wraps the fused weights of a mixture of experts.
-        linear, head = (torch.nn.Linear, transformers.pytorch_utils.Conv1D), model.get_output_embeddings()
-        names = [name for name, part in model.named_modules() if type(part) in linear and part is not head]
-        lora = peft.LoraConfig(
-            r=config.lora_rank, lora_alpha=config.lora_alpha, target_modules=names, task_type="CAUSAL_LM"
-        )
-        return peft.get_peft_model(model, lora).eval()
+def _recomputed_parts(model: Any, name: str) -> list[Any]:
+    with loading(name, " with gradient checkpointing"):
+        # The method is being renamed.
+        enable = getattr(model, "activation_checkpointing_enable", None)
+        (enable or model.gradient_checkpointing_enable)({"use_reentrant": False})
+    parts = [part for part in model.modules() if getattr(part, "gradient_checkpointing", False)]
+    for part in parts:
+        if isinstance(getattr(part, "dropout", None), float):
+            part.dropout = 0.0
+    return parts

@@ -15,6 +15,7 @@ from rlvr_verifiers.errors import UsageError, require_choice
 _task, _sampling, _update, _grpo, _ppo = map(section, ("Task", "Sampling", "Updates", "GRPO", "PPO"))
 _data, _teaching = section("Your own data"), section("Curriculum and wrappers")
 _memory, _output = section("Memory and speed", free=True), section("Output", free=True)
+_planned = section("Chosen by the memory plan, unless you set them", free=True)
 
 
 class Config(ReadingOptions, frozen=True, kw_only=True):
@@ -88,7 +89,7 @@ class Config(ReadingOptions, frozen=True, kw_only=True):
         Literal["objective", "weight"], _grpo("A clipped token gives no gradient, or keeps it with a capped weight.")
     ] = "objective"
     top_entropy: Annotated[float, _grpo("The share of tokens, by entropy, that is trained on.", gt=0, le=1)] = 1.0
-    resample_rounds: Annotated[int, _grpo("Further draws to replace groups whose rewards are all equal.", ge=0)] = 0
+    resample_rounds: Annotated[int, _grpo("Batches' worth of draws to replace groups of equal rewards.", ge=0)] = 0
     overlong_share: Annotated[
         float, _grpo("Over this last share of max_tokens, a penalty grows from 0 to 1.", ge=0, le=1)
     ] = 0.0
@@ -106,11 +107,15 @@ class Config(ReadingOptions, frozen=True, kw_only=True):
 
     engine: Annotated[Literal["auto", "vllm", "transformers"], _memory("`auto`: vLLM where it can run.")] = "auto"
     engine_args: Annotated[dict[str, Any], _memory("Passed to vLLM's engine.")] = {}
-    sampling_batch_size: Annotated[int, _memory("Episodes at once. 0: 1,024 with vLLM, else 32.", ge=0)] = 0
     precision: Annotated[Literal["auto", "bf16", "fp32"], _memory("`auto`: bf16 on a GPU that has it.")] = "auto"
-    gradient_checkpointing: Annotated[bool, _memory("Recompute activations, to save memory.")] = False
-    micro_batch_tokens: Annotated[int, _memory("Tokens in a forward pass. A longer sequence goes alone.", ge=1)] = 2048
-    logit_chunk_tokens: Annotated[int, _memory("Tokens whose logits exist at once.", ge=1)] = 512
+    gpu_gb: Annotated[float, _memory("Each GPU's memory, for the plan. 0: what the card has.", ge=0, le=10**6)] = 0.0
+
+    sharding: Annotated[Literal["auto", "fsdp", "none"], _planned("Whether the processes share the weights.")] = "auto"
+    offload_optimizer: Annotated[bool | None, _planned("Keep the optimiser's state on the host while sampling.")] = None
+    gradient_checkpointing: Annotated[bool | None, _planned("Recompute activations, to save memory.")] = None
+    micro_batch_tokens: Annotated[int, _planned("Tokens in a forward pass. A longer sequence goes alone.", ge=0)] = 0
+    logit_chunk_tokens: Annotated[int, _planned("Tokens whose logits exist at once.", ge=0)] = 0
+    sampling_batch_size: Annotated[int, _planned("Episodes that each process plays at once.", ge=0)] = 0
 
     eval_every: Annotated[int, _output("Steps between greedy evaluations. 0: none.", ge=0)] = 20
     eval_problems: Annotated[int, _output("Generated or held-out problems in an evaluation.", ge=1, le=10**6)] = 128

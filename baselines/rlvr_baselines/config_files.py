@@ -38,7 +38,7 @@ def read_settings(source: PathLike | Mapping[str, Any]) -> dict[str, Any]:
     return _checked(read_config(path, "config"), path)
 
 
-def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config:
+def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any], needs_problems: bool = True) -> Config:
     """Tables such as `knobs` are merged key by key. An override of None is no override."""
     merged = dict(settings)
     # A new source of problems replaces the config's own.
@@ -48,7 +48,7 @@ def resolve(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> Config
     for name, value in _checked(overrides).items():
         merged[name] = merged.get(name, {}) | value if isinstance(value, dict) else value
     require_choice("algorithm", algorithm := merged.get("algorithm", "grpo"), RECIPES)
-    needed = ["model"] if merged.get("data") or merged.get("mix") else ["env", "model"]
+    needed = ["model"] if merged.get("data") or merged.get("mix") or not needs_problems else ["env", "model"]
     if missing := [name for name in needed if not merged.get(name)]:
         raise UsageError(f"give {' and '.join(f'--{name}' for name in missing)}, or a --config that does")
     if merged.get("lora_rank"):

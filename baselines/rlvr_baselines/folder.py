@@ -85,24 +85,30 @@ class Folder:
         return [row for _, row in read_log(self.path / name)]
 
     @contextmanager
-    def writing(self, name: str) -> Iterator[Path]:
-        """An empty folder to fill, which takes the name once its files are on disk."""
+    def writing(self, name: str, is_first: bool, wait_for_all: Callable[[], None]) -> Iterator[Path]:
+        """An empty folder for every process to fill, which takes the name once all their files are on disk."""
         self._require_folder()
         target, scratch = self.path / name, self.path / _SCRATCH / "new"
-        shutil.rmtree(scratch.parent, ignore_errors=True)
         try:
-            scratch.mkdir(parents=True)
+            if is_first:
+                shutil.rmtree(scratch.parent, ignore_errors=True)
+                scratch.mkdir(parents=True)
+            wait_for_all()
             yield scratch
-            for file in scratch.rglob("*"):
+            wait_for_all()
+            for file in scratch.rglob("*"):  # By each process, since it may be on another machine.
                 _sync(file)
-            target.parent.mkdir(exist_ok=True)
-            self._remove(target)
-            scratch.rename(target)
-            _sync(target.parent)
+            wait_for_all()
+            if is_first:
+                target.parent.mkdir(exist_ok=True)
+                self._remove(target)
+                scratch.rename(target)
+                _sync(target.parent)
         except Exception as error:  # torch and safetensors each have their own error for a full disk.
             raise DataError(f"cannot write {target}: {error}") from error
         finally:
-            shutil.rmtree(scratch.parent, ignore_errors=True)
+            if is_first:
+                shutil.rmtree(scratch.parent, ignore_errors=True)
 
     def prune(self, keep: int) -> None:
         for checkpoint in self._checkpoints()[:-keep]:

@@ -17,22 +17,11 @@ from rlvr_envs.wrappers.base import paid_as_right
 
 def train(run: Run) -> None:
     for _ in run.steps():
-        groups = sample(run)
+        # With `resample_rounds`, groups that teach nothing are replaced, as far as the rounds allow.
+        groups = run.sample(wanted=has_signal if run.config.resample_rounds else None)
         if groups:
             with run.learning(groups) as batch:
                 learn(run.config, run.learner, batch)
-
-
-def sample(run: Run) -> list[Group]:
-    """With `resample_rounds`, groups that teach nothing are replaced, as far as the rounds allow."""
-    config, groups = run.config, run.sample()
-    if not config.resample_rounds:
-        return groups
-    kept = [group for group in groups if has_signal(group)]
-    for _ in range(config.resample_rounds):
-        if len(kept) < config.problems_per_step:
-            kept += filter(has_signal, run.sample())
-    return kept[: config.problems_per_step]
 
 
 def has_signal(group: Group) -> bool:

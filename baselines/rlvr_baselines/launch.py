@@ -59,11 +59,21 @@ def train(
         if find_spec(tracker) is None:
             raise UsageError(f"log_to needs {tracker}: run `pip install {tracker}`")
 
-    from rlvr_baselines.run import open_run
+    from rlvr_baselines.opening import open_run
 
     with open_run(resolved, problems, folder) as run:
         import_module(f"rlvr_baselines.{resolved.family}").train(run)
         return run.finish()
+
+
+def plan(config: PathLike | None, gpus: int | None, **settings: Any) -> dict[str, Any]:
+    """The memory plan, as `rlvr train --plan --json` prints it. It reads the model's config, and no weights."""
+    resolved = resolve({} if config is None else read_settings(config), settings, needs_problems=False)
+    require_extra("train", "this", "torch", "transformers", "accelerate")
+
+    from rlvr_baselines.planning.hardware import plan_ahead
+
+    return plan_ahead(resolved, gpus)
 
 
 def _check_unchanged(stored: Config, given: Config) -> None:

@@ -1,9 +1,7 @@
 """Forward passes and updates. How a batch is split over micro-batches and processes never changes a gradient."""
 
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from math import isfinite
-from pathlib import Path
 
 import torch
 
@@ -11,13 +9,15 @@ from rlvr_baselines.actor import Actor
 from rlvr_baselines.batch import Batch, Tensor
 from rlvr_baselines.config import Config
 from rlvr_baselines.errors import TrainingError
-from rlvr_baselines.network import Scores
-from rlvr_baselines.packing import MicroBatch, micro_batches
+from rlvr_baselines.network import Network, Scores
+from rlvr_baselines.packing import MicroBatch, laid_out, made_up, packed
 from rlvr_baselines.ranks import Ranks
+from rlvr_baselines.sharding import whole
 from rlvr_baselines.tally import Tally
 from rlvr_generators.identity import derive_seed
 
-_STATE_FILE = "optimizer.pt"
+MOMENTS = ("exp_avg", "exp_avg_sq")
+"""AdamW's two tensors for each weight."""
 
 
 class Learner:
@@ -31,8 +31,6 @@ class Learner:
             head = list(self.value_head.parameters())
             groups.append({"name": "value_grad_norm", "params": head, "peak": config.value_learning_rate})
         self.optimizer = torch.optim.AdamW(groups, config.learning_rate, weight_decay=config.weight_decay, fused=True)
-        positions = getattr(actor.network.config, "max_position_embeddings", None)
-        self.budget = min(config.micro_batch_tokens, positions or config.micro_batch_tokens)
         self.step = 0
 
     @property
@@ -56,10 +54,12 @@ class Learner:
     def survey(self, batch: Batch, episodes: Tensor, *, reference: bool = False) -> tuple[Tensor, Tensor, Tensor]:
         """Log-probabilities, entropies and values of the batch's tokens, with no gradient. 0 outside `episodes`."""
         found = torch.zeros(3, batch.size, device=batch.device)
-        with torch.no_grad(), self.actor.reference() if reference else nullcontext(self.actor.network) as network:
-            for micro in self._micro_batches(batch, episodes):
+        with self.tally.timing("seconds/scoring"), self.actor.scoring(reference) as network:
+            for micro, is_filler in self._micro_batches(network, batch, episodes):
                 scores = network.score(micro)
-                found[:, micro.places] = torch.stack([scores.logprobs, scores.entropy, self.values(scores.hidden)])
+                if not is_filler:
+                    found[:, micro.places] = torch.stack([scores.logprobs, scores.entropy, self.values(scores.hidden)])
+            self.ranks.wait()
         logprobs, entropy, values = self.ranks.sum(found)
         return logprobs, entropy, values
 
@@ -73,43 +73,50 @@ class Learner:
         if not batch.lengths[episodes].any():
             return
         total = torch.zeros((), device=batch.device)
-        self.actor.set_learning(True)
-        for micro in self._micro_batches(batch, episodes):
-            with torch.set_grad_enabled(policy):
-                scores = self.actor.network.score(micro)
-            part = loss(scores, micro.places)
-            part.backward()
-            total += part.detach()
-            self.tally.total("computed_tokens", len(micro.ids))
-        self.actor.set_learning(False)
+        with self.tally.timing("seconds/gradients"), self.actor.learning() as network:
+            for micro, is_filler in self._micro_batches(network, batch, episodes):
+                with torch.set_grad_enabled(policy):
+                    scores = network.score(micro)
+                if not is_filler:
+                    part = loss(scores, micro.places)
+                    part.backward()
+                    total += part.detach()
+                    self.tally.total("computed_tokens", len(micro.ids))
+                elif policy:
+                    (0 * scores.logprobs.sum()).backward()
+            self.ranks.wait()
         self._require_finite("loss", self.ranks.sum(total))
-        for group in self.optimizer.param_groups[0 if policy else 1 :]:
-            for parameter in group["params"]:
-                # A process with no micro-batch still takes part in the sum.
-                parameter.grad = self.ranks.sum(
-                    torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
-                )
+        with self.tally.timing("seconds/optimizer"):
+            self._step(policy)
+
+    def move_optimizer(self, device: object) -> None:
+        """If the plan offloads it, its moments wait on the host while the engine has the GPU."""
+        if self.config.offload_optimizer:
+            with self.tally.timing("seconds/offloading"):
+                for state in self.optimizer.state.values():
+                    state.update({name: state[name].to(device) for name in MOMENTS})
+
+    def _step(self, policy: bool) -> None:
+        [model, *value_head] = self.optimizer.param_groups
+        for group in [model, *value_head] if policy else value_head:
+            if not (group is model and self.actor.is_sharded):  # Shards were summed in the backward pass.
+                for weight in group["params"]:
+                    # A process with no micro-batch still takes part in the sum.
+                    weight.grad = self.ranks.sum(torch.zeros_like(weight) if weight.grad is None else weight.grad)
             norm = torch.nn.utils.clip_grad_norm_(group["params"], self.config.max_grad_norm)
-            self._require_finite(group["name"], norm)
+            self._require_finite(group["name"], whole(norm))
         self.optimizer.step()
         self.optimizer.zero_grad()
 
-    def save(self, checkpoint: Path) -> None:
-        self.actor.save(checkpoint)
-        state = {"optimizer": self.optimizer.state_dict(), "value_head": self.value_head.state_dict()}
-        torch.save(state, checkpoint / _STATE_FILE)
-
-    def restore(self, checkpoint: Path) -> None:
-        try:
-            state = torch.load(checkpoint / _STATE_FILE, map_location="cpu", weights_only=True)
-            self.optimizer.load_state_dict(state["optimizer"])
-            self.value_head.load_state_dict(state["value_head"])
-        except Exception as error:
-            raise TrainingError(f"cannot read {checkpoint / _STATE_FILE}: {str(error)[:200]}") from error
-
-    def _micro_batches(self, batch: Batch, episodes: Tensor) -> Iterator[MicroBatch]:
-        ranks, sequences = self.ranks, batch.sequences_of(episodes)
-        return micro_batches(sequences, self.budget, self.actor.longest_shared, ranks.device, ranks.index, ranks.count)
+    def _micro_batches(self, network: Network, batch: Batch, episodes: Tensor) -> Iterator[tuple[MicroBatch, bool]]:
+        """This process's share. Shards are gathered for each pass, so one with less work adds filler passes."""
+        ranks = self.ranks
+        shares = packed(batch.sequences_of(episodes), self.config.micro_batch_tokens, network.sharing, ranks.count)
+        for members in shares[ranks.index]:
+            yield laid_out(members, ranks.device), False
+        if self.actor.is_sharded:
+            for _ in range(max(map(len, shares)) - len(shares[ranks.index])):
+                yield made_up([5, 6], device=ranks.device), True
 
     def _require_finite(self, name: str, value: Tensor) -> None:
         if not isfinite(number := value.item()):

@@ -1,23 +1,20 @@
 """A language model as the trainer uses it: micro-batches in, log-probabilities of sampled tokens out."""
 
-from dataclasses import dataclass
-from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import torch
-from torch.utils.checkpoint import checkpoint
 
-from rlvr_baselines.batch import Sequence, Tensor
+from rlvr_baselines import attention
+from rlvr_baselines.architecture import can_share_a_pass
+from rlvr_baselines.batch import Tensor
 from rlvr_baselines.errors import TrainingError
-from rlvr_baselines.packing import MicroBatch, micro_batches
-from rlvr_envs.rollout.distribution import outside_nucleus, tempered, without
+from rlvr_baselines.head import Head
+from rlvr_baselines.packing import MicroBatch, made_up
 from rlvr_envs.rollout.policy import Sampling
 from rlvr_envs.rollout.vision import Vision, placeholder_ids
 
 
-@dataclass(frozen=True)
-class Scores:
+class Scores(NamedTuple):
     """One entry for each sampled token of a micro-batch."""
 
     logprobs: Tensor
@@ -26,77 +23,60 @@ class Scores:
     """The state from which the token was predicted."""
 
 
-class Network:
+class Network(torch.nn.Module):  # type: ignore[misc]
+    """When it is sharded, the model's weights are whole only inside `score` and `check`."""
+
     def __init__(
         self, model: Any, sampling: Sampling, dtype: Any, chunk_tokens: int, vision: Vision | None = None
     ) -> None:
-        self.model, self.sampling, self.dtype, self.chunk_tokens = model, sampling, dtype, chunk_tokens
-        self.config, self.vision = model.config.get_text_config(), vision
+        super().__init__()
+        self.model, self.dtype, self.vision = model, dtype, vision
+        self.config = model.config.get_text_config()
+        self.head = Head(self.config, sampling, dtype, chunk_tokens)
+        self.sharing = can_share_a_pass(model)
+        """Whether several sequences may be in one micro-batch."""
+        if self.sharing:
+            attention.install(model)
 
-    def autocast(self) -> Any:
-        return torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+    def autocast(self, cache: bool = False) -> Any:
+        """The cache holds a cast copy of every weight, which pays only where each is used many times."""
+        is_bf16 = self.dtype == torch.bfloat16
+        return torch.autocast(self.model.device.type, torch.bfloat16, enabled=is_bf16, cache_enabled=cache)
 
     def score(self, micro: MicroBatch) -> Scores:
         hidden = self._hidden(micro)[micro.rows]
-        chunks = list(zip(hidden.split(self.chunk_tokens), micro.targets.split(self.chunk_tokens), strict=True))
         banned = placeholder_ids(self.model.config) if micro.pictures else []
-        # The backward pass computes a chunk's logits again. Only the last, which it needs first, are kept.
-        scored = [checkpoint(self._score_chunk, *chunk, banned, use_reentrant=False) for chunk in chunks[:-1]]
-        logprobs, entropy = map(torch.cat, zip(*scored, self._score_chunk(*chunks[-1], banned), strict=True))
+        logprobs, entropy = self.head.score(self.model.get_output_embeddings(), hidden, micro.targets, banned)
         return Scores(logprobs[micro.prediction_of], entropy[micro.prediction_of], hidden[micro.prediction_of])
 
-    def longest_shared(self) -> float:
-        """The longest sequence that may share a micro-batch. Raises if the model's logits cannot be reproduced.
-
-        A recurrent or convolutional layer ignores the attention mask, so sharing is tried before it is trusted.
-        """
-        first, second = [5, 6, 7, 8, 9, 10, 11, 12], [5, 6, 13, 14, 15]
-        both = [Sequence(ids, np.ones(len(ids) - 1, dtype=bool), 0) for ids in (first, second)]
-        [alone], [forked] = (micro_batches(some, 99, inf, self.model.device) for some in (both[1:], both))
-        with torch.no_grad():
-            with self.autocast():
-                expected = self.model(input_ids=alone.ids[None], use_cache=False).logits[0]
-            if not self._close(self._logits(hidden := self._hidden(alone)), expected):
-                raise TrainingError(f"cannot train {type(self.model).__name__}: its logits come from an unusual head")
+    def check(self) -> None:
+        """Compare with the model's own forward pass, in case it does something that its config does not tell."""
+        first, second, device = [5, 6, 7, 8, 9, 10, 11, 12], [5, 6, 13, 14, 15], self.model.device
+        alone = made_up(second, device=device)
+        with self.autocast():
+            expected = self.model(input_ids=alone.ids[None], use_cache=False).logits[0]
+        if self.sharing:
             try:
-                if not self._close(self._hidden(forked)[-2:], hidden[-2:]):
-                    return 0
-            except (ValueError, TypeError, RuntimeError, IndexError):
-                return 0
-        # Our mask would replace a local window's.
-        names = ("sliding_window", "attention_chunk_size", "window_size")
-        return float(min(getattr(self.config, name, None) or inf for name in names))
+                self.sharing = self._ends_as(made_up(first, second, device=device), expected[-2:])
+            except (ValueError, TypeError, RuntimeError, IndexError, AttributeError):
+                self.sharing = False
+        if not (self.sharing or self._ends_as(alone, expected)):
+            raise TrainingError(f"cannot train {type(self.model).__name__}: its logits come from an unusual head")
 
-    def _close(self, actual: Tensor, expected: Tensor) -> bool:
+    def _ends_as(self, micro: MicroBatch, expected: Tensor) -> bool:
+        hidden = self._hidden(micro)[-len(expected) :].to(self.dtype)
+        logits, _ = self.head.logits(hidden, *self.head.cast(self.model.get_output_embeddings()))
         tolerance = 0.05 if self.dtype == torch.bfloat16 else 1e-3
-        return bool((actual.float() - expected.float()).norm() <= tolerance * expected.float().norm())
+        return bool((logits - expected.float()).norm() <= tolerance * expected.float().norm())
 
     def _hidden(self, micro: MicroBatch) -> Tensor:
-        tree = {"attention_mask": micro.attention_mask(self.dtype), "position_ids": micro.positions[None]}
-        inputs = tree if micro.forked else {}
+        inputs = {}
         if micro.pictures:
             assert self.vision
             inputs = self.vision.inputs([(micro.pictures, len(micro.ids))], len(micro.ids), self.model)
+        elif self.sharing:
+            inputs = attention.tree_inputs(micro, self.config, self.dtype)
+        body = self.model.get_decoder() if self.model.base_model is self.model else self.model.base_model
         with self.autocast():
-            output = self.model.base_model(input_ids=micro.ids[None], use_cache=False, **inputs)
-        return output.last_hidden_state[0]
-
-    def _logits(self, hidden: Tensor) -> Tensor:
-        with self.autocast():
-            logits = self.model.get_output_embeddings()(hidden).float()
-        scale = (getattr(self.config, "logit_scale", None) or 1) / (getattr(self.config, "logits_scaling", None) or 1)
-        if scale != 1:
-            logits = logits * scale
-        if cap := getattr(self.config, "final_logit_softcapping", None):
-            logits = torch.tanh(logits / cap) * cap
-        return logits
-
-    def _score_chunk(self, hidden: Tensor, targets: Tensor, banned: list[int]) -> tuple[Tensor, Tensor]:
-        logits = without(tempered(self._logits(hidden), self.sampling), banned)
-        logprobs = logits.log_softmax(-1)
-        with torch.no_grad():
-            entropy = -torch.linalg.vecdot(logprobs.exp(), logprobs)
-        if (outside := outside_nucleus(logits, self.sampling)) is not None:
-            # Rounding, or an update since it was sampled, can push a token just outside.
-            logprobs = logits.masked_fill(outside.scatter(-1, targets[:, None], False), -inf).log_softmax(-1)
-        return logprobs.gather(-1, targets[:, None])[:, 0], entropy
+            output = body(input_ids=micro.ids[None], use_cache=False, **inputs)
+        return output.last_hidden_state.squeeze(0)

@@ -41,6 +41,16 @@ def episode_metrics(episodes: list[Trajectory]) -> dict[str, float]:
     return metrics | by_level if len(levels) > 1 else metrics
 
 
+def speed_metrics(metrics: dict[str, float]) -> dict[str, float]:
+    """Over all the processes."""
+    speeds = {
+        "sampled_tokens_per_second": metrics["sampled_tokens"] * metrics["episodes"] / metrics["sampling_seconds"]
+    }
+    if "computed_tokens" in metrics:
+        speeds["trained_tokens_per_second"] = metrics["computed_tokens"] / metrics["learning_seconds"]
+    return speeds
+
+
 def file_metrics(episodes: list[Trajectory], files: Sequence[DataFile]) -> dict[str, float]:
     """The accuracy on each file, if there are several."""
     correct = {episode.problem.id: episode.info["correct"] for episode in episodes}
@@ -90,6 +100,8 @@ class Reporter:
                 self.folder.append(SAMPLES, {"step": step} | transcript(episode))
             status = f"accuracy {metrics['accuracy']:.1%}, reward {metrics['reward']:.3f}"
             status += f", top level {metrics['top_level']:.3g}" if "top_level" in metrics else ""
+            seconds = metrics["sampling_seconds"], metrics.get("learning_seconds", 0)
+            status += f"; sampling {seconds[0]:.1f} s, learning {seconds[1]:.1f} s, {metrics['peak_memory_gb']:.1f} GB"
             self.bar.update(self.task, completed=step, status=status)
             if not self.console.is_terminal:
                 self.note(f"Step {step}/{self.config.steps}: {status}")

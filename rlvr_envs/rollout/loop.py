@@ -1,11 +1,11 @@
 """The rollout loop: whole episodes, many at a time."""
 
 import threading
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlvr_envs.core.problem import Problem
 from rlvr_envs.episodes.result import Result
@@ -37,6 +37,16 @@ class Trajectory:
         return self.out_of_context or any(reply.cut_off for reply in self.replies)
 
 
+class Start(NamedTuple):
+    """An episode that is yet to be played."""
+
+    key: int
+    """It becomes the trajectory's `index`, and no other episode in flight may have it."""
+    problem: Problem
+    sample: int
+    seed: int | None
+
+
 def rollouts(
     policy: Policy,
     problems: Iterable[Problem],
@@ -52,23 +62,32 @@ def rollouts(
     noise is new. `skip` holds the indexes not to play.
     """
     episodes = enumerate((problem, sample) for problem in problems for sample in range(samples))
-    waiting = (episode for episode in episodes if episode[0] not in skip)
+    waiting = (Start(index, problem, sample, seed) for index, (problem, sample) in episodes if index not in skip)
+    yield from play_as_they_come(policy, lambda: next(waiting, None), system_prompt)
+
+
+def play_as_they_come(
+    policy: Policy, next_start: Callable[[], Start | None], system_prompt: str | None = None
+) -> Iterator[Trajectory]:
+    """`next_start` is asked whenever there is room, even after it gave None, so an ended episode may lead to more."""
     running: dict[int, tuple[Playthrough, Trajectory]] = {}
     stepping: dict[int, Future[bool]] = {}
+    seeds: dict[int, int | None] = {}
 
     def ask(trajectory: Trajectory) -> None:
+        seed = seeds[trajectory.index]
         turn_seed = derive_seed(seed, trajectory.problem.id, trajectory.sample, len(trajectory.replies))
         previous = trajectory.replies[-1] if trajectory.replies else None
         policy.submit(trajectory.index, list(trajectory.messages), turn_seed, previous, trajectory.tools)
 
     try:
         while True:
-            for index, (problem, sample) in islice(waiting, policy.capacity - len(running)):
+            for index, problem, sample, seed in islice(iter(next_start, None), policy.capacity - len(running)):
                 play = Playthrough(problem, None if seed is None else derive_seed(seed, problem.id, sample, "noise"))
                 opening = [{"role": "system", "content": system_prompt}] if system_prompt is not None else []
                 trajectory = Trajectory(index, problem, sample, [*opening, user_message(problem.prompt, problem.image)])
                 trajectory.tools = play.native_tools
-                running[index] = play, trajectory
+                running[index], seeds[index] = (play, trajectory), seed
                 ask(trajectory)
             if not running:
                 return
@@ -80,6 +99,7 @@ def rollouts(
                 wait(started.values(), timeout=policy.patience)
             for index in [index for index, step in stepping.items() if step.done()]:
                 if stepping.pop(index).result():
+                    del seeds[index]
                     yield running.pop(index)[1]
                 else:
                     ask(running[index][1])

@@ -15,14 +15,17 @@ from rlvr_envs.rollout.policy import PolicyError, Sampling
 from rlvr_envs.rollout.vision import placeholder_ids
 
 
+def auto_class(config: Any, images: bool) -> Any:
+    """Without `images`, it builds only the language model, if the model has a class for that."""
+    is_whole = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING and (
+        images or type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+    )
+    return transformers.AutoModelForImageTextToText if is_whole else transformers.AutoModelForCausalLM
+
+
 def load_model(name: str, device: Any, dtype: Any, images: bool = False) -> Any:
-    """Without `images`, only the language model is loaded, if the model has a class for that."""
     with loading(name, f" on {device}"):
-        kind = type(transformers.AutoConfig.from_pretrained(name, trust_remote_code=False))
-        is_whole = kind in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING and (
-            images or kind not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
-        )
-        auto = transformers.AutoModelForImageTextToText if is_whole else transformers.AutoModelForCausalLM
+        auto = auto_class(transformers.AutoConfig.from_pretrained(name, trust_remote_code=False), images)
         return auto.from_pretrained(name, dtype=dtype, trust_remote_code=False).to(device).eval()
 
 

@@ -51,7 +51,7 @@ class ScriptedPolicy(Policy):
         return replies
 
     def describe(self):
-        return {}
+        return {"dtype": "torch.float32"}
 
     def load_weights(self, weights):
         pass
@@ -87,11 +87,13 @@ def scripted_sampler(policy, problems, **settings):
     from rlvr_baselines.problems import Problems
     from rlvr_baselines.ranks import Ranks
     from rlvr_baselines.sampler import Sampler
+    from rlvr_baselines.tally import Tally
     from tests.baselines.helpers import config
 
     save_problems(problems, "rows.jsonl", overwrite=True)
     settings = config(env=[], difficulty="", data="rows.jsonl", problems_per_step=len(problems), **settings)
-    return Sampler(settings, Problems(settings), None, SimpleNamespace(checkpoint_weights=list), Ranks(), policy)
+    actor = SimpleNamespace(checkpoint_weights=lambda dtype: [])
+    return Sampler(settings, Problems(settings), None, actor, Tally(Ranks()), policy)
 
 
 def trainer(cases, url, from_rows=False):
@@ -106,7 +108,8 @@ def trainer(cases, url, from_rows=False):
         policy.opens_thinking = spec["thinking"]
         settings = {"wrappers": wrappers, "reward": spec["reward"], "system_prompt": f"Case {case.number}."}
         sampler = scripted_sampler(policy, [case.problem if is_stored else case.bare], group_size=2, **settings)
-        [(episode, other)] = sampler.groups()
+        [draw] = sampler.draws()
+        episode, other = draw.group
         assert episode.reward == other.reward
         yield episode.reward, episode.info["correct"]
 

@@ -175,9 +175,8 @@ def test_no_ending_pays_less_than_the_lowest_reward():
 
 def test_a_length_in_tokens_is_the_same_in_the_trainer_and_in_a_row(rlvr, tiny):
     length = {"budget": 100, "kind": "shorter"}
-    [[episode, _]] = scripted_sampler(
-        Saying(RIGHT), [SUM], model=tiny, group_size=2, wrappers={"length": length}
-    ).groups()
+    [draw] = scripted_sampler(Saying(RIGHT), [SUM], model=tiny, group_size=2, wrappers={"length": length}).draws()
+    episode = draw.group[0]
     row = with_wrappers(SUM, {"length": length | {"tokenizer": tiny}})
     assert episode.messages[0]["content"] == row.prompt and "100 tokens" in row.prompt
     expected = 1.5 - 0.005 * len(tiny_tokenizer().encode(RIGHT))
@@ -189,7 +188,7 @@ def test_validation_keeps_python_and_drops_the_help_and_noise_that_rows_carry(rl
     sampler = scripted_sampler(Saying(*CODE, RIGHT), [row], wrappers={"python": {}})
     [episode] = sampler.greedy([row])
     assert "42" in episode.messages[-2]["content"] and episode.reward == 1
-    assert {episode.reward for episode in sampler.groups()[0]} == {0}
+    assert {episode.reward for episode in sampler.draws()[0].group} == {0}
 
 
 def test_an_interpreter_is_closed_however_its_episode_ends():

@@ -1,5 +1,4 @@
 import random
-from math import inf
 from pathlib import Path
 
 import pytest
@@ -12,9 +11,11 @@ from rlvr_baselines.batch import Batch
 from rlvr_baselines.config_files import resolve
 from rlvr_baselines.learner import Learner
 from rlvr_baselines.network import Network
-from rlvr_baselines.packing import micro_batches
+from rlvr_baselines.packing import laid_out, packed
+from rlvr_baselines.planning.plan import without_a_gpu
 from rlvr_baselines.ranks import Ranks
 from rlvr_baselines.sampler import sampling_of
+from rlvr_baselines.sharding import whole
 from rlvr_baselines.tally import Tally
 from rlvr_envs.rollout.loop import Trajectory
 from rlvr_envs.rollout.policy import Reply, Tokens
@@ -88,13 +89,13 @@ class RecordingSgd(torch.optim.SGD):
     def step(self, closure=None):
         weights = [weight for group in self.param_groups for weight in group["params"]]
         pieces = [torch.zeros_like(weight) if weight.grad is None else weight.grad for weight in weights]
-        self.gradients.append(torch.cat([piece.flatten() for piece in pieces]))
+        self.gradients.append(torch.cat([whole(piece).flatten() for piece in pieces]))
         super().step()
 
 
 def learner_for(settings, rate=0.1):
-    ranks = Ranks()
-    learner = Learner(settings, Actor(settings, sampling_of(settings), ranks.device), ranks, Tally(ranks))
+    ranks, settings = Ranks(), without_a_gpu(settings, "transformers")
+    learner = Learner(settings, Actor(settings, sampling_of(settings), ranks), ranks, Tally(ranks))
     groups = [{"params": group["params"], "name": group["name"]} for group in learner.optimizer.param_groups]
     learner.optimizer = RecordingSgd(groups, rate)
     return learner
@@ -119,9 +120,13 @@ def two_processes():
     return "--nproc-per-node", 2, "--master-addr", "127.0.0.1", "--master-port", free_port()
 
 
-def trainer_logprobs(model, sampling, batch):
-    found, network = torch.zeros(batch.size), Network(model, sampling, torch.float32, 64)
-    for micro in micro_batches(batch.sequences, 2048, inf, "cpu"):
+def micro_batches(sequences, budget, sharing=True):
+    return [laid_out(members, "cpu") for members in packed(sequences, budget, sharing)[0]]
+
+
+def trainer_logprobs(model, sampling, batch, vision=None):
+    found, network = torch.zeros(batch.size), Network(model, sampling, torch.float32, 64, vision)
+    for micro in micro_batches(batch.sequences, 2048, network.sharing):
         found[micro.places] = network.score(micro).logprobs.detach()
     return found
 

@@ -4,15 +4,18 @@ import sys
 
 import pytest
 import torch
+from torch.distributed.tensor import DTensor
 
 from rlvr_baselines import grpo, ppo
 from rlvr_baselines.batch import Batch
+from rlvr_baselines.packing import packed
 from rlvr_baselines.recipes import RECIPES
 from tests.baselines.helpers import (
     WITH_TOYS,
     RecordingSgd,
     assert_same_direction_and_size,
     config,
+    episode,
     gradients,
     learner_for,
     mixed_groups,
@@ -132,14 +135,45 @@ def test_micro_batches_chunks_and_recomputing_leave_the_gradient_alone(tiny, alg
         assert (split_case(tiny, algorithm, settings, **split) - whole).norm() < 1e-4 * whole.norm()
 
 
-@pytest.mark.distributed
-def test_two_processes_give_the_gradient_of_one(tiny, fresh_python, tmp_path):
-    result = fresh_python("-m", "torch.distributed.run", *two_processes(), "-m", __name__, tiny, **WITH_TOYS)
+def run_in_two_processes(fresh_python, tmp_path, *arguments):
+    result = fresh_python("-m", "torch.distributed.run", *two_processes(), "-m", __name__, *arguments, **WITH_TOYS)
     assert result.returncode == 0, result.stderr
     first, second = (torch.load(tmp_path / f"{rank}.pt") for rank in (0, 1))
-    for case, found, twin in zip(SPLIT_CASES, first, second, strict=True):
-        expected = split_case(tiny, *case)
-        assert torch.equal(found, twin) and (found - expected).norm() < 1e-4 * expected.norm(), case
+    assert all(torch.equal(first[name], second[name]) for name in first)
+    return first
+
+
+def lopsided_groups():
+    """One long episode is the first process's whole share, and the second has many short ones."""
+    short = [episode(([50, 51], [60 + at, 7]), reward=at % 2) for at in range(7)]
+    return [[episode(([6] * 30, [7, 8]), reward=1.0), *short]]
+
+
+def two_process_cases(model, experts, sharding):
+    """By name, the gradients of every update."""
+    split = {"sharding": sharding, "micro_batch_tokens": 40, "gradient_checkpointing": sharding == "fsdp"}
+    found = {str(case): split_case(model, *case, **split) for case in SPLIT_CASES}
+    one_at_a_time = {"model": model, "sharding": sharding, "micro_batch_tokens": 1, "epochs": 2}
+    lone = [[episode(([6, 7], [8, 9]), reward=1.0)]]
+    return found | {
+        "unequal passes": gradients(lopsided_groups(), **one_at_a_time),
+        "unequal passes with ppo": gradients(lopsided_groups(), "ppo", kl_coef=0.1, **one_at_a_time),
+        "a process with no work": gradients(lone, "w-reinforce", **one_at_a_time),
+        "experts and tied weights": gradients(lopsided_groups(), **one_at_a_time | {"model": experts}),
+        "bf16": gradients(mixed_groups(), model=model, sharding=sharding, precision="bf16"),
+        "bf16 with lora": gradients(mixed_groups(), model=model, sharding=sharding, precision="bf16", lora_rank=4),
+    }
+
+
+@pytest.mark.distributed
+def test_two_processes_give_the_gradient_of_one_sharded_or_not(tiny, fresh_python, tmp_path):
+    experts = save_tiny_model(tmp_path / "experts", kind="mixtral", num_local_experts=5, tie_word_embeddings=True)
+    assert [len(share) for share in packed(Batch(lopsided_groups()).sequences, 1, True, 2)] == [1, 7]
+    found = run_in_two_processes(fresh_python, tmp_path, tiny, experts)
+    for name, expected in two_process_cases(tiny, experts, "none").items():
+        for sharding in ("none", "fsdp"):
+            tolerance = 0.05 if "bf16" in name else 1e-4
+            assert (found[sharding, name] - expected).norm() < tolerance * expected.norm(), (sharding, name)
 
 
 def test_groups_with_no_advantage_are_not_computed(tiny):
@@ -179,4 +213,10 @@ def test_bf16_gives_nearly_the_gradient_of_fp32(tiny):
 
 
 if __name__ == "__main__":
-    torch.save([split_case(sys.argv[1], *case) for case in SPLIT_CASES], f"{torch.distributed.get_rank()}.pt")
+    results = {
+        (sharding, name): gradient
+        for sharding in ("none", "fsdp")
+        for name, gradient in two_process_cases(*sys.argv[1:], sharding).items()
+    }
+    assert isinstance(learner_for(config(model=sys.argv[1], sharding="fsdp")).actor.parameters()[0], DTensor)
+    torch.save(results, f"{torch.distributed.get_rank()}.pt")

@@ -1,0 +1,201 @@
+"""Choose the fastest settings that fit. This is arithmetic alone: it reads no file and asks no device."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from math import ceil
+from typing import Any
+
+from msgspec.structs import replace
+
+from rlvr_baselines.config import Config
+from rlvr_baselines.planning.memory import GB, Memory, longest_sequence
+from rlvr_baselines.planning.shape import Shape
+
+_MOST_EPISODES = {"vllm": 1024, "transformers": 32}
+_MICRO_BATCHES = (16384, 8192, 4096, 2048, 1024)
+_LOGIT_CHUNKS = (16384, 8192, 4096, 2048, 1024, 512)
+_LARGEST_SHARE = 0.85
+_ENOUGH_SEQUENCES = 32
+"""With fewer at once, sampling is so slow that slower updates are the better price for more room."""
+_RESERVED = {"vllm": 4 * GB, "transformers": 2 * GB}
+"""For CUDA's context, NCCL's buffers, and the graphs that vLLM keeps while it sleeps."""
+_FRAGMENTATION = 0.15
+"""The share of a pass's tensors that the allocator may hold on top of them."""
+
+
+@dataclass(frozen=True)
+class Hardware:
+    gpus: int
+    gpu_bytes: int
+    """What the run may use of each."""
+    card_bytes: int
+    """All that each has, of which vLLM takes its share."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    memory: Memory
+    hardware: Hardware
+    engine: str
+
+    @property
+    def learning(self) -> dict[str, int]:
+        """The bytes on each GPU at the peak of an update."""
+        memory = self.memory
+        passing = {"activations": memory.activations, "gathered_shards": memory.gathered}
+        reserve = _RESERVED[self.engine] + int(_FRAGMENTATION * sum(passing.values()))
+        states = {"weights": memory.weights, "gradients": memory.gradients, "optimizer": memory.optimizer}
+        return states | passing | {"reserve": reserve}
+
+    @property
+    def sampling(self) -> dict[str, int]:
+        """The bytes on each GPU while the engine is awake."""
+        return self._beside_the_engine | {
+            "engine": self.memory.engine(self.engine, self.sequences),
+            "cache": self.cache,
+        }
+
+    @property
+    def fits_learning(self) -> bool:
+        return sum(self.learning.values()) <= self.hardware.gpu_bytes
+
+    @property
+    def fits_sampling(self) -> bool:
+        return (
+            self._engine_bytes_needed <= self._engine_bytes and sum(self.sampling.values()) <= self.hardware.gpu_bytes
+        )
+
+    @property
+    def fits(self) -> bool:
+        return self.fits_learning and self.fits_sampling
+
+    @property
+    def sequences(self) -> int:
+        """How many the engine runs at once."""
+        config = self.memory.config
+        given = config.engine_args.get("max_num_seqs") if self.engine == "vllm" else config.sampling_batch_size
+        return int(given or max(1, min(self._wanted_sequences, self._room_for_sequences)))
+
+    @property
+    def cache(self) -> int:
+        memory, least = self.memory, self.memory.cache(self._longest)
+        if self.engine != "vllm":
+            return self.sequences * least
+        left = self._engine_bytes - memory.engine(self.engine, self.sequences)
+        return int(memory.config.engine_args.get("kv_cache_memory_bytes") or max(least, left))
+
+    @property
+    def engine_share(self) -> float:
+        """Rounded down to whole hundredths."""
+        return max(0, 100 * self._engine_bytes // self.hardware.card_bytes) / 100
+
+    @property
+    def config(self) -> Config:
+        """The run's settings, with nothing left to choose."""
+        config = self.memory.config
+        if self.engine != "vllm":
+            return replace(config, sampling_batch_size=self.sequences)
+        chosen = {"gpu_memory_utilization": self.engine_share, "max_num_seqs": self.sequences}
+        episodes = config.sampling_batch_size or _MOST_EPISODES["vllm"]
+        return replace(config, sampling_batch_size=episodes, engine_args=chosen | config.engine_args)
+
+    @property
+    def samples_well(self) -> bool:
+        return self._room_for_sequences >= min(self._wanted_sequences, _ENOUGH_SEQUENCES)
+
+    def with_settings(self, **settings: Any) -> "Plan":
+        memory = self.memory
+        return Plan(Memory(memory.shape, replace(memory.config, **settings), memory.gpus), self.hardware, self.engine)
+
+    @property
+    def _longest(self) -> int:
+        return longest_sequence(self.memory.shape, self.memory.config)
+
+    @property
+    def _beside_the_engine(self) -> dict[str, int]:
+        memory = self.memory
+        optimizer = 0 if memory.config.offload_optimizer else memory.optimizer
+        return {"weights": memory.weights, "optimizer": optimizer, "reserve": _RESERVED[self.engine]}
+
+    @property
+    def _engine_bytes(self) -> int:
+        """With its cache."""
+        hardware = self.hardware
+        if self.engine == "vllm" and (share := self.memory.config.engine_args.get("gpu_memory_utilization")):
+            return int(share * hardware.card_bytes)
+        return min(hardware.gpu_bytes - sum(self._beside_the_engine.values()), int(_LARGEST_SHARE * hardware.gpu_bytes))
+
+    @property
+    def _engine_bytes_needed(self) -> int:
+        """The cache is asleep while weights arrive, so they pass through its room."""
+        return self.memory.engine(self.engine, self.sequences) + max(
+            self.memory.cache(self._longest), self.memory.syncing
+        )
+
+    @property
+    def _wanted_sequences(self) -> int:
+        config = self.memory.config
+        episodes = max(config.problems_per_step * config.group_size, config.eval_problems if config.eval_every else 0)
+        return min(ceil(episodes / self.hardware.gpus), config.sampling_batch_size or _MOST_EPISODES[self.engine])
+
+    @property
+    def _room_for_sequences(self) -> int:
+        # vLLM's sequences grow and end at different times, and it pauses some if the cache fills after all.
+        tokens = ceil(self._longest / 2) if self.engine == "vllm" else self._longest
+        fixed = self.memory.engine(self.engine, 0)
+        each = self.memory.engine(self.engine, 1) - fixed + self.memory.cache(tokens)
+        return (self._engine_bytes - fixed) // each
+
+
+def make_plan(shape: Shape, config: Config, hardware: Hardware, engine: str) -> Plan:
+    """Settings that the user gave are kept. If nothing fits, this is the plan that needs the least."""
+    precision = "bf16" if config.precision == "auto" else config.precision
+    undecided = Plan(Memory(shape, replace(config, precision=precision), hardware.gpus), hardware, engine)
+    plans = [_with_offloading_if_it_pays(plan) for plan in _from_fastest_to_smallest(undecided)]
+    fitting = [plan for plan in plans if plan.fits]
+    if not fitting:
+        return min(plans, key=lambda plan: sum(plan.learning.values()))
+    return next((plan for plan in fitting if plan.samples_well), max(fitting, key=lambda plan: plan.sequences))
+
+
+def without_a_gpu(config: Config, engine: str) -> Config:
+    """The host's memory is not planned, so what is left to choose gets a value that suits a small model."""
+    return replace(
+        config,
+        precision="fp32" if config.precision == "auto" else config.precision,
+        sharding="none" if config.sharding == "auto" else config.sharding,
+        offload_optimizer=bool(config.offload_optimizer),
+        gradient_checkpointing=bool(config.gradient_checkpointing),
+        micro_batch_tokens=config.micro_batch_tokens or 2048,
+        logit_chunk_tokens=config.logit_chunk_tokens or 2048,
+        sampling_batch_size=config.sampling_batch_size or _MOST_EPISODES[engine],
+    )
+
+
+def _from_fastest_to_smallest(plan: Plan) -> Iterator[Plan]:
+    """Recomputing costs a third more, sharding costs less than that, and small passes cost the least."""
+    config = plan.memory.config
+    recomputing = [False, True] if config.gradient_checkpointing is None else [config.gradient_checkpointing]
+    sharding = ["none", "fsdp"][: plan.hardware.gpus] if config.sharding == "auto" else [config.sharding]
+    # A longer sequence goes alone anyway, so a smaller micro-batch than that would save nothing.
+    longest = longest_sequence(plan.memory.shape, config)
+    micro_batches = [config.micro_batch_tokens] if config.micro_batch_tokens else _sizes(_MICRO_BATCHES, longest)
+    for recompute, shard, tokens in product(recomputing, sharding, micro_batches):
+        chunks = [size for size in _LOGIT_CHUNKS if size < 2 * max(tokens, longest)] or [tokens]
+        for chunk in [config.logit_chunk_tokens] if config.logit_chunk_tokens else chunks:
+            yield plan.with_settings(
+                gradient_checkpointing=recompute, sharding=shard, micro_batch_tokens=tokens, logit_chunk_tokens=chunk
+            )
+
+
+def _sizes(sizes: tuple[int, ...], least: int) -> list[int]:
+    return sorted({max(size, least) for size in sizes}, reverse=True)
+
+
+def _with_offloading_if_it_pays(plan: Plan) -> Plan:
+    """It takes seconds each way, so it must let the engine run a quarter more sequences."""
+    if plan.memory.config.offload_optimizer is not None:
+        return plan
+    kept, offloaded = (plan.with_settings(offload_optimizer=choice) for choice in (False, True))
+    return kept if kept.fits_sampling and offloaded.sequences < 1.25 * kept.sequences else offloaded

@@ -1,0 +1,97 @@
+"""A plan in words and as JSON, with what to change if it does not fit."""
+
+from collections.abc import Iterator
+from dataclasses import replace as with_fields
+from typing import Any
+
+from msgspec.structs import replace
+
+from rlvr_baselines.config import Config
+from rlvr_baselines.planning.memory import GB, longest_sequence
+from rlvr_baselines.planning.plan import Plan, make_plan
+from rlvr_envs.core.options import settings_of
+from rlvr_envs.util.formats import header
+
+FORMAT_VERSION = 1
+_CHOICES = ("sharding", "offload_optimizer", "gradient_checkpointing", "micro_batch_tokens", "logit_chunk_tokens")
+_ENGINE_SIZES = ("gpu_memory_utilization", "max_num_seqs", "kv_cache_memory_bytes")
+_MOST_GPUS, _LORA_RANK = 1024, 32
+
+
+def as_record(plan: Plan, given: Config) -> dict[str, Any]:
+    """`given` holds the settings as they were before the plan chose."""
+    config, shape = plan.config, plan.memory.shape
+    return {
+        **header(FORMAT_VERSION),
+        "fits": plan.fits,
+        "model": config.model,
+        "parameters": shape.weights,
+        "gpus": plan.hardware.gpus,
+        "gpu_gb": round(plan.hardware.gpu_bytes / GB, 2),
+        "longest_sequence": longest_sequence(shape, config),
+        **{name: getattr(config, name) for name in ("precision", *_CHOICES)},
+        "engine": plan.engine,
+        "engine_share": config.engine_args.get("gpu_memory_utilization") if plan.engine == "vllm" else None,
+        "engine_sequences": plan.sequences,
+        "learning_gb": _in_gigabytes(plan.learning),
+        "sampling_gb": _in_gigabytes(plan.sampling),
+        "remedies": [] if plan.fits else list(_remedies(plan, given)),
+    }
+
+
+def choices(record: dict[str, Any]) -> str:
+    recompute, offload = record["gradient_checkpointing"], record["offload_optimizer"]
+    share = f" in {record['engine_share']:.0%} of the memory" if record["engine_share"] else ""
+    return (
+        f"The weights are {'' if record['sharding'] == 'fsdp' else 'not '}sharded, "
+        f"the optimiser is {'' if offload else 'not '}offloaded, "
+        f"and activations are {'' if recompute else 'not '}recomputed. "
+        f"A micro-batch has {record['micro_batch_tokens']:,} tokens, with logits for {record['logit_chunk_tokens']:,} "
+        f"at once. The engine runs {record['engine_sequences']:,} sequences{share}."
+    )
+
+
+def verdict(record: dict[str, Any]) -> str:
+    gpus = f"{record['gpus']:,} GPU{'s' * (record['gpus'] > 1)} of {record['gpu_gb']:.4g} GB"
+    run = f"{record['model']} with sequences of up to {record['longest_sequence']:,} tokens"
+    if record["fits"]:
+        return f"{run} fits on {gpus}"
+    needs = f"{record['learning_gb']['total']:.1f} GB to learn and {record['sampling_gb']['total']:.1f} GB to sample"
+    remedies = ", or ".join(record["remedies"]) or "use a smaller model, or GPUs with more memory"
+    return f"{run} does not fit on {gpus}, since each needs {needs}; {remedies}"
+
+
+def _in_gigabytes(parts: dict[str, int]) -> dict[str, float]:
+    return {name: round(size / GB, 2) for name, size in (parts | {"total": sum(parts.values())}).items()}
+
+
+def _remedies(plan: Plan, given: Config) -> Iterator[str]:
+    """Changes of which any one is enough. Each has been planned in turn."""
+    shape, hardware = plan.memory.shape, plan.hardware
+
+    def fits(config: Config, gpus: int = hardware.gpus) -> bool:
+        return make_plan(shape, config, with_fields(hardware, gpus=gpus), plan.engine).fits
+
+    defaults = {name: settings_of(Config)[name].default for name in (*_CHOICES, "sampling_batch_size", "precision")}
+    pinned = [name for name, default in defaults.items() if getattr(given, name) != default]
+    pinned += [name for name in _ENGINE_SIZES if name in given.engine_args]
+    other_args = {name: value for name, value in given.engine_args.items() if name not in _ENGINE_SIZES}
+    free = replace(given, engine_args=other_args, **defaults)
+    unpin = f"leave {', '.join(pinned)} to the plan"
+    if pinned and fits(free):
+        yield unpin
+    for config, first in ((given, ""), (free, f"{unpin} and ")):
+        found = []
+        counts = [count for power in range(_MOST_GPUS.bit_length()) if (count := 1 << power) > hardware.gpus]
+        if gpus := next((count for count in counts if fits(config, count)), None):
+            found.append(f"use {gpus} GPUs")
+        if not config.lora_rank and fits(replace(config, lora_rank=_LORA_RANK)):
+            found.append(f"set lora_rank to {_LORA_RANK}")
+        if config.kl_coef and fits(replace(config, kl_coef=0.0)):
+            found.append("set kl_coef to 0")
+        shorter = [tokens for halvings in range(1, 8) if (tokens := longest_sequence(shape, config) >> halvings) >= 512]
+        if tokens := next((each for each in shorter if fits(replace(config, max_context=each))), None):
+            found.append(f"set max_context to {tokens}" + " with max_tokens below it" * (config.max_tokens >= tokens))
+        yield from (first + remedy for remedy in found)
+        if found or not pinned or fits(free):
+            return
