@@ -46,7 +46,9 @@ class Actor:
             self.lora = Lora(self.model, config, checkpoint)
         else:
             self.model = self._load(str(checkpoint or config.model), torch.float32)
-        self._recomputed = _recomputed_parts(self.model, config.model) if config.gradient_checkpointing else []
+        may_outgrow_the_plan = not config.max_context and self.model.supports_gradient_checkpointing
+        may_recompute = config.gradient_checkpointing or may_outgrow_the_plan
+        self._recomputed = _recomputed_parts(self.model, config.model) if may_recompute else []
         self._reference = self.network = self._network(self.model, self.dtype)
         if config.kl_coef and not config.lora_rank:
             frozen = self._load(config.model, torch.float32).requires_grad_(False)
@@ -71,10 +73,13 @@ class Actor:
         return [parameter for parameter in self.model.parameters() if parameter.requires_grad]
 
     @contextmanager
-    def learning(self) -> Iterator[Network]:
-        """Layers recompute only in training mode. `model.train()` would turn dropout on as well."""
+    def learning(self, tokens: int) -> Iterator[Network]:
+        """For one forward and backward pass. One that is longer than was planned for recomputes its activations."""
+        config = self.config
+        recompute = config.gradient_checkpointing or tokens > max(config.micro_batch_tokens, config.planned_context)
+        # Layers recompute only in training mode. `model.train()` would turn dropout on as well.
         for part in self._recomputed:
-            part.training = True
+            part.training = recompute
         yield self.network
         for part in self._recomputed:
             part.training = False

@@ -97,18 +97,18 @@ def _kernel(queries: Tensor, keys: Tensor, values: Tensor, scale: float | None, 
     """Causal, unless there is a mask."""
     if (copies := queries.shape[1] // keys.shape[1]) > 1 and not _takes_grouped_heads(keys, values, mask):
         keys, values = keys.repeat_interleave(copies, 1), values.repeat_interleave(copies, 1)
-    heads_first = (each.transpose(0, 1)[None] for each in (queries, keys, values))
+    queries, keys, values = (each.transpose(0, 1)[None] for each in (queries, keys, values))
     is_grouped = queries.shape[1] != keys.shape[1]
     output = scaled_dot_product_attention(
-        *heads_first, attn_mask=mask, is_causal=mask is None, scale=scale, enable_gqa=is_grouped
+        queries, keys, values, attn_mask=mask, is_causal=mask is None, scale=scale, enable_gqa=is_grouped
     )
     return output.squeeze(0).transpose(0, 1)
 
 
 def _takes_grouped_heads(keys: Tensor, values: Tensor, mask: Tensor) -> bool:
-    """On a GPU only the flash kernel does. A CPU's does too, but leaves threads idle when there are few key heads."""
+    """On a GPU only the flash kernel does, and anything else would fall back to a score for each pair of tokens."""
     suits_flash = keys.dtype == torch.bfloat16 and keys.shape[-1] == values.shape[-1] <= _WIDEST_GROUPED_HEAD
-    return keys.is_cuda and suits_flash and type(mask) is not torch.Tensor
+    return not keys.is_cuda or (suits_flash and type(mask) is not torch.Tensor)
 
 
 def _attend(

@@ -99,7 +99,8 @@ def _write_in_turns(
     tensors: Iterable[tuple[Key, Tensor]], size: int, ranks: Ranks, write: Callable[[int, dict[Key, Tensor]], None]
 ) -> dict[Key, int]:
     """Every process sees every tensor. Each keeps one file's worth, then all write at once. Returns each key's file."""
-    file_bytes, remaining = min(_FILE_BYTES, ceil(size / ranks.count)), iter(tensors)
+    file_bytes = min(_FILE_BYTES, ceil(size / ranks.count)) if ranks.count > 1 else _FILE_BYTES
+    remaining = iter(tensors)
     numbers: dict[Key, int] = {}
     upcoming = next(remaining, None)
     for first in count(0, ranks.count):
@@ -108,8 +109,7 @@ def _write_in_turns(
             filled = 0
             while upcoming and filled < file_bytes:
                 key, tensor = upcoming
-                # A step count is not in `size`, and must not start a file of its own.
-                numbers[key], filled = number, filled + (tensor.nbytes if tensor.ndim else 0)
+                numbers[key], filled = number, filled + tensor.nbytes
                 if number == first + ranks.index:
                     own[key] = tensor.cpu().contiguous()
                 upcoming = next(remaining, None)

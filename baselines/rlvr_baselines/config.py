@@ -3,6 +3,7 @@
 # ruff: noqa: RUF012 - msgspec gives each instance its own empty list or table.
 
 from collections.abc import Set
+from math import inf
 from typing import Annotated, Any, Literal
 
 from rlvr_baselines.recipes import RECIPES
@@ -16,6 +17,9 @@ _task, _sampling, _update, _grpo, _ppo = map(section, ("Task", "Sampling", "Upda
 _data, _teaching = section("Your own data"), section("Curriculum and wrappers")
 _memory, _output = section("Memory and speed", free=True), section("Output", free=True)
 _planned = section("Chosen by the memory plan, unless you set them", free=True)
+_PROMPT_ALLOWANCE = 2048
+ENGINE_SIZES = {"gpu_memory_utilization": 1, "max_num_seqs": inf, "kv_cache_memory_bytes": inf}
+"""The engine_args that the memory plan reads, each with its largest value."""
 
 
 class Config(ReadingOptions, frozen=True, kw_only=True):
@@ -147,6 +151,11 @@ class Config(ReadingOptions, frozen=True, kw_only=True):
         return self.curriculum != "fixed" or bool(self.curriculum_options)
 
     @property
+    def planned_context(self) -> int:
+        """The longest sequence that memory is planned for."""
+        return self.max_context or self.max_tokens + _PROMPT_ALLOWANCE
+
+    @property
     def corrects_noise(self) -> bool:
         return bool(self.known_false_positives or self.known_false_negatives)
 
@@ -169,6 +178,9 @@ class Config(ReadingOptions, frozen=True, kw_only=True):
         for name, size in self.engine_args.items():
             if name.endswith("_parallel_size") and size != 1:
                 raise UsageError(f"engine_args cannot set {name}: each process has an engine of its own, on one device")
+            if name in ENGINE_SIZES and not (type(size) in (int, float) and 0 < size <= ENGINE_SIZES[name]):
+                share = " and at most 1" if ENGINE_SIZES[name] == 1 else ""
+                raise UsageError(f"engine_args: {name} must be a number above 0{share}, not {size!r:.40}")
         if self.minibatches > self.problems_per_step:
             raise UsageError(f"minibatches ({self.minibatches}) exceeds problems_per_step ({self.problems_per_step})")
         if 0 < self.max_context <= self.max_tokens:

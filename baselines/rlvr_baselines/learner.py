@@ -73,17 +73,18 @@ class Learner:
         if not batch.lengths[episodes].any():
             return
         total = torch.zeros((), device=batch.device)
-        with self.tally.timing("seconds/gradients"), self.actor.learning() as network:
-            for micro, is_filler in self._micro_batches(network, batch, episodes):
-                with torch.set_grad_enabled(policy):
-                    scores = network.score(micro)
-                if not is_filler:
-                    part = loss(scores, micro.places)
-                    part.backward()
-                    total += part.detach()
-                    self.tally.total("computed_tokens", len(micro.ids))
-                elif policy:
-                    (0 * scores.logprobs.sum()).backward()
+        with self.tally.timing("seconds/gradients"):
+            for micro, is_filler in self._micro_batches(self.actor.network, batch, episodes):
+                with self.actor.learning(len(micro.ids)) as network:
+                    with torch.set_grad_enabled(policy):
+                        scores = network.score(micro)
+                    if not is_filler:
+                        part = loss(scores, micro.places)
+                        part.backward()
+                        total += part.detach()
+                        self.tally.total("computed_tokens", len(micro.ids))
+                    elif policy:
+                        (0 * scores.logprobs.sum()).backward()
             self.ranks.wait()
         self._require_finite("loss", self.ranks.sum(total))
         with self.tally.timing("seconds/optimizer"):
@@ -105,6 +106,8 @@ class Learner:
                     weight.grad = self.ranks.sum(torch.zeros_like(weight) if weight.grad is None else weight.grad)
             norm = torch.nn.utils.clip_grad_norm_(group["params"], self.config.max_grad_norm)
             self._require_finite(group["name"], whole(norm))
+        if model["params"][0] not in self.optimizer.state:
+            torch.cuda.empty_cache()  # Moments made inside the activations' blocks would keep those from the engine.
         self.optimizer.step()
         self.optimizer.zero_grad()
 

@@ -207,6 +207,16 @@ def test_layers_are_recomputed_and_dropout_stays_off(tmp_path):
     assert_same_direction_and_size(*found)
 
 
+def test_a_sequence_that_outgrows_the_plan_recomputes(tiny):
+    def passes(prompt_tokens):
+        learner, calls = learner_for(settings := config("w-reinforce", model=tiny, max_tokens=2)), []
+        learner.actor.model.model.layers[0].mlp.up_proj.register_forward_hook(lambda *_: calls.append(1))
+        grpo.learn(settings, learner, Batch([[episode(([7] * prompt_tokens, [8, 9]))]]))
+        return len(calls)
+
+    assert (passes(2000), passes(2100)) == (1, 2)
+
+
 def test_bf16_gives_nearly_the_gradient_of_fp32(tiny):
     exact, rounded = (gradients(mixed_groups(), model=tiny, precision=precision) for precision in ("fp32", "bf16"))
     assert 0 < (rounded - exact).norm() < 0.05 * exact.norm()

@@ -9,10 +9,9 @@ from statistics import fmean
 import pytest
 import torch
 import transformers
-from safetensors.torch import load_file
 
 import rlvr_envs
-from rlvr_baselines import grpo, network, reporter, train
+from rlvr_baselines import grpo, reporter, train
 from rlvr_baselines.curve import draw_curve
 from rlvr_baselines.folder import Folder
 from rlvr_baselines.recipes import RECIPES
@@ -21,9 +20,7 @@ from tests.baselines.helpers import (
     TOY_RUN,
     WITH_TOYS,
     assert_same_run,
-    config,
     flags,
-    learner_for,
     metrics,
     two_processes,
     weights,
@@ -138,6 +135,33 @@ def test_groups_with_no_signal_are_replaced_as_far_as_the_rounds_allow(run):
     assert row["groups"] == row["groups_skipped"] == 16
 
 
+def test_many_steps_in_a_row_with_no_signal_are_warned_of(run, caplog):
+    hopeless = {"env": "arithmetic", "problems_per_step": 1, "group_size": 2, "max_tokens": 1, "eval_every": 0}
+    run(steps=9, save_every=99, out="nine", **hopeless)
+    assert "no signal" not in caplog.text
+    run(steps=11, save_every=99, **hopeless)
+    assert caplog.text.count("no signal") == 1 and "last 10 steps" in caplog.text and "easier" in caplog.text
+
+
+def test_each_step_says_where_its_time_and_memory_went(run):
+    result = run("--offload-optimizer", steps=3, eval_every=0)
+    *_, row = metrics("run")
+    parts = {name: seconds for name, seconds in row.items() if name.startswith("seconds/")}
+    assert {name[8:] for name in parts} == {
+        "playing",
+        "waiting",
+        "scoring",
+        "gradients",
+        "optimizer",
+        "offloading",
+        "saving",
+    }
+    assert 0 < sum(parts.values()) - parts["seconds/saving"] <= row["sampling_seconds"] + row["learning_seconds"]
+    assert row["sampled_tokens_per_second"] == pytest.approx(16 * row["sampled_tokens"] / row["sampling_seconds"])
+    assert row["trained_tokens_per_second"] == pytest.approx(row["computed_tokens"] / row["learning_seconds"])
+    assert 0.1 < row["peak_memory_gb"] < 100 and " GB" in result.stderr
+
+
 def test_the_learning_rate_rises_and_falls(run):
     run(steps=5, warmup_steps=2, decay="linear", learning_rate=1e-3, eval_every=0)
     assert [row["learning_rate"] for row in metrics("run")] == pytest.approx([5e-4, 1e-3, 7.5e-4, 5e-4, 2.5e-4])
@@ -173,7 +197,10 @@ def test_a_stored_run_of_format_1_resumes(rlvr, tmp_path):
     assert rlvr("train", "--out", "run", "--resume", "--steps", 3).returncode == 0
     assert [row["step"] for row in metrics("run")] == [1, 2, 3]
     state = torch.load("run/checkpoints/step-3/optimizer.pt")["optimizer"]["state"]
-    assert state[0]["step"] == 3
+    before = torch.load("run/checkpoints/step-2/optimizer.pt")["optimizer"]["state"]
+    assert state[0]["step"] == 3 and all(
+        (state[at]["exp_avg_sq"] >= 0.99 * before[at]["exp_avg_sq"]).all() for at in before
+    )
 
 
 def test_a_run_that_resumes_on_a_new_revision_says_so_once(run, monkeypatch, caplog):
@@ -222,35 +249,6 @@ def test_resuming_never_deletes_a_finished_model(run):
     run(steps=1)
     shutil.rmtree("run/checkpoints")
     assert_one_line_error(run("--resume"), "no checkpoint left")
-
-
-def test_a_sampler_that_is_not_the_trained_model_stops_the_run(run, monkeypatch):
-    monkeypatch.setattr(network, "tempered", lambda logits, _: logits * 1.2)
-    result = run()
-    assert result.returncode == 1 and "at step 1, the sampler's log-probabilities differ" in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("kind", "settings"),
-    [
-        ("llama", {}),
-        ("gpt2", {}),
-        ("gpt_neox", {}),
-        ("mixtral", {"num_local_experts": 2}),
-        ("qwen3_moe", {"num_experts": 2, "num_experts_per_tok": 1, "moe_intermediate_size": 32}),
-    ],
-)
-@pytest.mark.filterwarnings("ignore:fan_in_fan_out")
-def test_the_engine_is_given_what_would_be_saved(tmp_path, kind, settings):
-    model = save_tiny_model(tmp_path / "start", kind=kind, **settings)
-    actor = learner_for(config(model=model, lora_rank=2)).actor
-    for weight in actor.parameters():
-        torch.nn.init.normal_(weight, std=0.1)
-    pushed = {name: weight.clone() for name, weight in actor.checkpoint_weights()}
-    actor.save_merged(tmp_path / "end")
-    saved = load_file(tmp_path / "end/model.safetensors")
-    assert pushed.keys() == saved.keys() and all(torch.allclose(pushed[name], saved[name]) for name in saved)
-    assert not torch.equal(weights(model), weights(tmp_path / "end"))
 
 
 def test_two_runs_cannot_share_a_folder(run):

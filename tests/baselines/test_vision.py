@@ -10,8 +10,6 @@ from safetensors.torch import load_file
 
 from rlvr_baselines import train
 from rlvr_baselines.batch import Batch
-from rlvr_baselines.network import Network
-from rlvr_baselines.packing import micro_batches
 from rlvr_envs import RlvrError, generate, save_problems
 from rlvr_envs.core.images import pixels_of
 from rlvr_envs.rollout.chat import Chat
@@ -19,7 +17,7 @@ from rlvr_envs.rollout.engines import local_policy
 from rlvr_envs.rollout.loop import rollouts
 from rlvr_envs.rollout.options import LocalOptions
 from rlvr_envs.rollout.policy import Sampling, user_message
-from tests.baselines.helpers import metrics
+from tests.baselines.helpers import metrics, trainer_logprobs
 from tests.helpers import VISION, assert_one_line_error
 from tests.tiny_vlm import TEMPLATE, save_tiny_vlm
 
@@ -52,10 +50,8 @@ def test_the_sampler_and_the_trainer_see_each_problems_own_image(vlms, kind):
     policy = local_policy(vlms[kind], SAMPLING, LocalOptions(engine="transformers", device="cpu"), images=True)
     problems = generate([*VISION, "Arithmetic"], 6, difficulty=[0, 3])
     episodes = list(rollouts(policy, problems, samples=2))
-    batch, network = Batch([episodes]), Network(policy.model, SAMPLING, torch.float32, 3, policy.chat.vision)
-    trained = torch.zeros(batch.size)
-    for micro in micro_batches(batch.sequences, 4096, torch.inf, "cpu"):
-        trained[micro.places] = network.score(micro).logprobs
+    batch = Batch([episodes])
+    trained = trainer_logprobs(policy.model, SAMPLING, batch, policy.chat.vision)
     expected = torch.cat([plain_logprobs(policy, episode) for episode in episodes])
     assert torch.allclose(batch.sampler_logprobs, expected, atol=1e-4) and torch.allclose(trained, expected, atol=1e-4)
     one, other = (episode for episode in episodes if "Maze" in episode.problem.env_id and not episode.sample)

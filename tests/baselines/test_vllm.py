@@ -8,13 +8,14 @@ import pytest
 import torch
 
 from rlvr_baselines.batch import Batch
+from rlvr_baselines.gpu_check import bench, runs
 from rlvr_envs import generate
 from rlvr_envs.rollout.engines import choose_engine
 from rlvr_envs.rollout.loop import rollouts
 from rlvr_envs.rollout.policy import PolicyError, Sampling
 from rlvr_verifiers.errors import UsageError
-from tests.baselines.helpers import TOY_RUN, WITH_TOYS, flags, metrics, trainer_logprobs, two_processes
-from tests.baselines.vllm_engines import SMALL, started
+from tests.baselines.helpers import TOY_RUN, WITH_TOYS, assert_same_run, flags, metrics, trainer_logprobs, two_processes
+from tests.baselines.vllm_engines import SMALL, quick_start, started
 from tests.helpers import read_lines
 from tests.tiny_model import tiny_model
 
@@ -102,25 +103,42 @@ def test_vllm_is_chosen_where_it_can_run():
 
 
 @pytest.mark.parametrize(
-    ("launcher", "settings"),
+    "settings",
     [
-        (
-            (),
-            {"config": "ppo", "critic_warmup_steps": 1, "env": "toy/ShoutTurns-v0", "knob": "turns=2", "lora_rank": 4},
-        ),
-        (("-m", "torch.distributed.run", *two_processes()), {"config": "grpo"}),
-        ((), {"config": "dapo", "engine_args": json.dumps(SMALL | {"model_impl": "transformers"})}),
+        {"config": "ppo", "critic_warmup_steps": 1, "env": "toy/ShoutTurns-v0", "knob": "turns=2", "lora_rank": 4},
+        {"config": "dapo", "engine_args": json.dumps(SMALL | {"model_impl": "transformers"})},
     ],
-    ids=["multi-turn ppo with lora", "grpo in two processes", "vllm's transformers backend"],
+    ids=["multi-turn ppo with lora", "vllm's transformers backend"],
 )
-def test_training_learns_through_vllm(fresh_python, tiny, tmp_path, launcher, settings):
+def test_training_learns_through_vllm(fresh_python, tiny, tmp_path, settings):
     settings = TOY_RUN | settings | {"steps": 10, "group_size": 8, "max_tokens": 1, "engine": "auto", "model": tiny}
     words = flags(**{"engine_args": json.dumps(SMALL)} | settings, out="run")
-    result = fresh_python(*launcher, "-m", "rlvr_envs", "train", *words, **WITH_TOYS)
+    result = fresh_python("-m", "rlvr_envs", "train", *words, **WITH_TOYS)
     assert result.returncode == 0 and "Sampling with vLLM" in result.stderr, result.stderr
     rows = metrics(tmp_path / "run")[1:]
     assert rows[0]["accuracy"] < 0.5 and fmean(row["accuracy"] for row in rows[-2:]) > 0.75
     assert max(row.get("sampler_gap", 0) for row in rows) < 1e-3
+
+
+def test_two_processes_learn_alike_through_vllm_sharded_or_not(fresh_python, tiny, tmp_path):
+    """Three groups on two processes, with a small micro-batch, give them unequal work."""
+    settings = TOY_RUN | {"steps": 10, "problems_per_step": 3, "group_size": 8, "max_tokens": 2, "model": tiny}
+    settings |= {"engine": "vllm", "engine_args": json.dumps(SMALL), "micro_batch_tokens": 40, "eval_every": 5}
+    for sharding in ("none", "fsdp"):
+        launch = ("-m", "torch.distributed.run", *two_processes(), "-m", "rlvr_envs", "train", "--json")
+        result = fresh_python(*launch, *flags(**settings, sharding=sharding, out=sharding), **WITH_TOYS)
+        assert result.returncode == 0, result.stderr
+        assert json.loads((tmp_path / sharding / "results.json").read_text())["sharding"] == sharding
+    assert_same_run(tmp_path / "fsdp", tmp_path / "none", tolerance=1e-3)
+    rows = metrics(tmp_path / "fsdp")[1:]
+    assert fmean(row["accuracy"] for row in rows[-2:]) > rows[0]["accuracy"] + 0.4
+    assert max(row["sync_gap"] for row in rows) < 1e-3
+
+
+def test_the_gpu_check_tries_sleep_wake_and_reload(tmp_path):
+    with quick_start():
+        findings = list(runs.vllm(bench.Bench(tmp_path, bench.SMALL)))
+    assert [finding.passed for finding in findings] == [True] * 3, findings
 
 
 @pytest.mark.model

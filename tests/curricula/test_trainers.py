@@ -62,22 +62,26 @@ def test_a_run_resumed_in_two_processes_ends_where_an_unbroken_one_does(tiny, fr
     result = fresh_python(*launch, *flags(out="two", steps=4), **WORKERS)
     assert result.returncode == 0, result.stderr
     assert_same_run("two", "whole", tolerance=1e-3)
-    assert len({Path(out, "checkpoints/step-4/progress.json").read_text() for out in ("whole", "one", "two")}) == 1
+    stood = [json.loads(Path(out, "checkpoints/step-4/progress.json").read_text()) for out in ("whole", "one", "two")]
+    assert stood[0] == stood[1] == stood[2] | {"optimizer_files": 1}
     replays = [[row["hint_replays"] for row in metrics(out)] for out in ("whole", "two")]
     assert replays[0] == replays[1] and sum(replays[0][2:]) > 0
 
 
 def test_only_all_wrong_groups_get_hints_and_accuracy_is_without_them(tiny, monkeypatch):
-    seen, with_hints = [], Sampler.with_hints
+    seen, draws = [], Sampler.draws
 
-    def watching(sampler, groups):
-        seen.append((groups, with_hints(sampler, groups)))
-        return seen[-1][1]
+    def watching(sampler, wanted):
+        seen.append(draws(sampler, wanted))
+        return seen[-1]
 
-    monkeypatch.setattr(Sampler, "with_hints", watching)
+    monkeypatch.setattr(Sampler, "draws", watching)
     settings = {"problems_per_step": 12, "group_size": 2, "steps": 2, "eval_every": 0, "learning_rate": 1e-6}
     train(TOY_RUN, out="run", model=tiny, env=STEPS, hint_retries=3, hint_warmup_steps=1, **settings)
-    [(before, (after, replays))], (warming_up, row) = seen, metrics("run")
+    (unhinted, hinted), (warming_up, row) = seen, metrics("run")
+    assert not any(draw.replays for draw in unhinted)
+    before, after = [draw.unaided for draw in hinted], [draw.group for draw in hinted]
+    replays = sum(draw.replays for draw in hinted)
     rescued = [(old, new) for old, new in zip(before, after, strict=True) if old is not new]
     for old, new in rescued:
         assert not any(episode.reward for episode in old) and any(episode.reward for episode in new)

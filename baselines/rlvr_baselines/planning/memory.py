@@ -8,7 +8,6 @@ from rlvr_baselines.planning.shape import Shape
 GB = 1 << 30
 """As the makers of GPUs count it."""
 FP32 = 4
-_PROMPT_ALLOWANCE = 2048
 _PREFILL_TOKENS = 16384
 """What vLLM takes in one pass on a large GPU."""
 _STATE_PER_CHANNEL = 256
@@ -16,14 +15,12 @@ _STATE_PER_CHANNEL = 256
 
 
 def longest_sequence(shape: Shape, config: Config) -> int:
-    """Without `max_context`, a reply and a prompt of ordinary length."""
-    tokens = config.max_context or config.max_tokens + _PROMPT_ALLOWANCE
-    return min(tokens, shape.max_context or tokens)
+    return min(config.planned_context, shape.max_context or config.planned_context)
 
 
 @dataclass(frozen=True)
 class Memory:
-    """`config` leaves nothing to choose. The engine's bytes depend on none of the choices."""
+    """`config` leaves nothing to choose."""
 
     shape: Shape
     config: Config
@@ -61,25 +58,25 @@ class Memory:
             + self._casts_weights * self._number * head_weights
             + head_gradient
         )
-        # A head that is tied to the embeddings holds its gradient until theirs arrives.
-        waiting = 0 if config.lora_rank else self._residual * head_weights
+        # The head's gradient waits for the embeddings' if the two are tied, or are sharded together.
+        head_waits = (shape.ties_head or self._is_sharded) and not config.lora_rank
+        waiting = head_waits * self._residual * head_weights
         in_a_layer = bool(config.gradient_checkpointing) * layer + self._working(tokens, longest) + waiting
-        return max(kept + in_the_head, kept + in_a_layer, 3 * waiting)
+        return max(kept + in_the_head, kept + in_a_layer, self._at_the_embeddings)
 
     @property
     def gathered(self) -> int:
-        """Sharded weights that are whole for a while, with their gradients on the way back to the shards."""
-        if self.config.sharding != "fsdp":
+        """Sharded weights that are whole for a while, with a layer's gradient on its way back to the shards."""
+        if not self._is_sharded:
             return 0
-        shape, is_full = self.shape, not self.config.lora_rank
+        shape = self.shape
+        gradient = 0 if self.config.lora_rank else (FP32 + self._number) * shape.layer_weights
         # While one layer runs, the next arrives in a buffer and is copied out of it.
-        return self._number * (shape.outer_weights + 3 * shape.layer_weights) + is_full * (
-            (FP32 + self._number) * shape.layer_weights + FP32 * shape.outer_weights
-        )
+        return self._number * (shape.outer_weights + 3 * shape.layer_weights) + gradient
 
     @property
     def syncing(self) -> int:
-        """One module on its way to the engine. A merge with LoRA works in fp32."""
+        """The copies of the largest module while it is on its way to the engine."""
         largest = max(self.shape.layer_weights, self.shape.vocabulary * self.shape.width)
         return 3 * self._number * largest
 
@@ -90,7 +87,7 @@ class Memory:
         per_token = number * (3 * shape.feed_forward_width + 6 * shape.width)
         if name == "vllm":
             return number * shape.weights + _PREFILL_TOKENS * per_token + logits
-        has_copy = self.config.sharding == "fsdp" or self._casts_weights
+        has_copy = self._is_sharded or self._casts_weights
         prompts = sequences * max(1, longest_sequence(shape, self.config) - self.config.max_tokens)
         return has_copy * number * shape.weights + prompts * per_token + logits
 
@@ -102,8 +99,22 @@ class Memory:
         return keys * 2 * shape.key_width * self._number + states * shape.width * _STATE_PER_CHANNEL * FP32
 
     @property
+    def _is_sharded(self) -> bool:
+        return self.config.sharding == "fsdp"
+
+    @property
     def _shards(self) -> int:
-        return self.gpus if self.config.sharding == "fsdp" else 1
+        return self.gpus if self._is_sharded else 1
+
+    @property
+    def _at_the_embeddings(self) -> int:
+        """The gradients that the end of the backward pass holds."""
+        shape = self.shape
+        if self.config.lora_rank:
+            return 0
+        if self._is_sharded:
+            return (FP32 + self._number) * shape.outer_weights
+        return (3 if shape.ties_head else 1) * FP32 * shape.vocabulary * shape.width
 
     @property
     def _trained(self) -> int:
@@ -117,7 +128,7 @@ class Memory:
     @property
     def _casts_weights(self) -> bool:
         """Whether fp32 weights run under autocast, which keeps a bf16 copy of each for the backward pass."""
-        return self._number < FP32 and not self.config.lora_rank and self.config.sharding != "fsdp"
+        return self._number < FP32 and not self.config.lora_rank and not self._is_sharded
 
     @property
     def _residual(self) -> int:

@@ -14,7 +14,7 @@ from rlvr_baselines.planning.shape import Shape
 
 _MOST_EPISODES = {"vllm": 1024, "transformers": 32}
 _MICRO_BATCHES = (16384, 8192, 4096, 2048, 1024)
-_LOGIT_CHUNKS = (16384, 8192, 4096, 2048, 1024, 512)
+_LOGIT_CHUNKS = (8192, 4096, 2048, 1024, 512)
 _LARGEST_SHARE = 0.85
 _ENOUGH_SEQUENCES = 32
 """With fewer at once, sampling is so slow that slower updates are the better price for more room."""
@@ -22,6 +22,8 @@ _RESERVED = {"vllm": 4 * GB, "transformers": 2 * GB}
 """For CUDA's context, NCCL's buffers, and the graphs that vLLM keeps while it sleeps."""
 _FRAGMENTATION = 0.15
 """The share of a pass's tensors that the allocator may hold on top of them."""
+_SLACK = 0.04
+"""The share of a GPU that is kept from the engine, for blocks that the allocator cannot give back."""
 
 
 @dataclass(frozen=True)
@@ -57,18 +59,20 @@ class Plan:
         }
 
     @property
-    def fits_learning(self) -> bool:
-        return sum(self.learning.values()) <= self.hardware.gpu_bytes
-
-    @property
-    def fits_sampling(self) -> bool:
-        return (
-            self._engine_bytes_needed <= self._engine_bytes and sum(self.sampling.values()) <= self.hardware.gpu_bytes
-        )
+    def shortfalls(self) -> list[str]:
+        """In words."""
+        learning, sampling = sum(self.learning.values()), sum(self.sampling.values())
+        least = sum(self._beside_the_engine.values()) + self._engine_bytes_needed
+        found = [f"an update needs {learning / GB:.1f} GB on each"] if learning > self.hardware.gpu_bytes else []
+        if max(sampling, least) > self.hardware.gpu_bytes:
+            found.append(f"sampling needs {max(sampling, least) / GB:.1f} GB on each")
+        elif self._engine_bytes_needed > self._engine_bytes:
+            found.append(f"the engine needs {self._engine_bytes_needed / GB:.1f} GB, which is more than its share")
+        return found
 
     @property
     def fits(self) -> bool:
-        return self.fits_learning and self.fits_sampling
+        return not self.shortfalls
 
     @property
     def sequences(self) -> int:
@@ -116,7 +120,8 @@ class Plan:
     def _beside_the_engine(self) -> dict[str, int]:
         memory = self.memory
         optimizer = 0 if memory.config.offload_optimizer else memory.optimizer
-        return {"weights": memory.weights, "optimizer": optimizer, "reserve": _RESERVED[self.engine]}
+        reserve = _RESERVED[self.engine] + int(_SLACK * self.hardware.gpu_bytes)
+        return {"weights": memory.weights, "optimizer": optimizer, "reserve": reserve}
 
     @property
     def _engine_bytes(self) -> int:
@@ -177,7 +182,9 @@ def _from_fastest_to_smallest(plan: Plan) -> Iterator[Plan]:
     """Recomputing costs a third more, sharding costs less than that, and small passes cost the least."""
     config = plan.memory.config
     recomputing = [False, True] if config.gradient_checkpointing is None else [config.gradient_checkpointing]
-    sharding = ["none", "fsdp"][: plan.hardware.gpus] if config.sharding == "auto" else [config.sharding]
+    sharding: list[str] = ["none", "fsdp"] if config.sharding == "auto" else [config.sharding]
+    if plan.hardware.gpus == 1:
+        sharding = ["none"]
     # A longer sequence goes alone anyway, so a smaller micro-batch than that would save nothing.
     longest = longest_sequence(plan.memory.shape, config)
     micro_batches = [config.micro_batch_tokens] if config.micro_batch_tokens else _sizes(_MICRO_BATCHES, longest)
@@ -194,8 +201,9 @@ def _sizes(sizes: tuple[int, ...], least: int) -> list[int]:
 
 
 def _with_offloading_if_it_pays(plan: Plan) -> Plan:
-    """It takes seconds each way, so it must let the engine run a quarter more sequences."""
+    """It takes seconds each way, so it must let the engine fit, or run a quarter more sequences."""
     if plan.memory.config.offload_optimizer is not None:
         return plan
     kept, offloaded = (plan.with_settings(offload_optimizer=choice) for choice in (False, True))
-    return kept if kept.fits_sampling and offloaded.sequences < 1.25 * kept.sequences else offloaded
+    pays = len(offloaded.shortfalls) < len(kept.shortfalls) or offloaded.sequences >= 1.25 * kept.sequences
+    return offloaded if pays else kept

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rlvr_baselines.config import Config
+from rlvr_baselines.config import ENGINE_SIZES, Config
 from rlvr_baselines.planning.memory import GB, longest_sequence
 from rlvr_baselines.planning.plan import Plan, make_plan
 from rlvr_envs.core.options import settings_of
@@ -14,8 +14,7 @@ from rlvr_envs.util.formats import header
 
 FORMAT_VERSION = 1
 _CHOICES = ("sharding", "offload_optimizer", "gradient_checkpointing", "micro_batch_tokens", "logit_chunk_tokens")
-_ENGINE_SIZES = ("gpu_memory_utilization", "max_num_seqs", "kv_cache_memory_bytes")
-_MOST_GPUS, _LORA_RANK = 1024, 32
+_MOST_GPUS, _LORA_RANK, _SHORTEST_CONTEXT = 1024, 32, 512
 
 
 def as_record(plan: Plan, given: Config) -> dict[str, Any]:
@@ -35,6 +34,7 @@ def as_record(plan: Plan, given: Config) -> dict[str, Any]:
         "engine_sequences": plan.sequences,
         "learning_gb": _in_gigabytes(plan.learning),
         "sampling_gb": _in_gigabytes(plan.sampling),
+        "shortfalls": plan.shortfalls,
         "remedies": [] if plan.fits else list(_remedies(plan, given)),
     }
 
@@ -47,7 +47,7 @@ def choices(record: dict[str, Any]) -> str:
         f"the optimiser is {'' if offload else 'not '}offloaded, "
         f"and activations are {'' if recompute else 'not '}recomputed. "
         f"A micro-batch has {record['micro_batch_tokens']:,} tokens, with logits for {record['logit_chunk_tokens']:,} "
-        f"at once. The engine runs {record['engine_sequences']:,} sequences{share}."
+        f"at once. The engine runs a batch of {record['engine_sequences']:,}{share}."
     )
 
 
@@ -56,9 +56,9 @@ def verdict(record: dict[str, Any]) -> str:
     run = f"{record['model']} with sequences of up to {record['longest_sequence']:,} tokens"
     if record["fits"]:
         return f"{run} fits on {gpus}"
-    needs = f"{record['learning_gb']['total']:.1f} GB to learn and {record['sampling_gb']['total']:.1f} GB to sample"
+    needs = " and ".join(record["shortfalls"])
     remedies = ", or ".join(record["remedies"]) or "use a smaller model, or GPUs with more memory"
-    return f"{run} does not fit on {gpus}, since each needs {needs}; {remedies}"
+    return f"{run} does not fit on {gpus}, since {needs}; {remedies}"
 
 
 def _in_gigabytes(parts: dict[str, int]) -> dict[str, float]:
@@ -74,8 +74,8 @@ def _remedies(plan: Plan, given: Config) -> Iterator[str]:
 
     defaults = {name: settings_of(Config)[name].default for name in (*_CHOICES, "sampling_batch_size", "precision")}
     pinned = [name for name, default in defaults.items() if getattr(given, name) != default]
-    pinned += [name for name in _ENGINE_SIZES if name in given.engine_args]
-    other_args = {name: value for name, value in given.engine_args.items() if name not in _ENGINE_SIZES}
+    pinned += [name for name in ENGINE_SIZES if name in given.engine_args]
+    other_args = {name: value for name, value in given.engine_args.items() if name not in ENGINE_SIZES}
     free = replace(given, engine_args=other_args, **defaults)
     unpin = f"leave {', '.join(pinned)} to the plan"
     if pinned and fits(free):
@@ -89,9 +89,12 @@ def _remedies(plan: Plan, given: Config) -> Iterator[str]:
             found.append(f"set lora_rank to {_LORA_RANK}")
         if config.kl_coef and fits(replace(config, kl_coef=0.0)):
             found.append("set kl_coef to 0")
-        shorter = [tokens for halvings in range(1, 8) if (tokens := longest_sequence(shape, config) >> halvings) >= 512]
-        if tokens := next((each for each in shorter if fits(replace(config, max_context=each))), None):
-            found.append(f"set max_context to {tokens}" + " with max_tokens below it" * (config.max_tokens >= tokens))
+        halved = (longest_sequence(shape, config) >> times for times in range(1, 8))
+        shorter = (tokens for tokens in halved if tokens >= _SHORTEST_CONTEXT)
+        if context := next((tokens for tokens in shorter if fits(replace(config, max_context=tokens))), None):
+            found.append(
+                f"set max_context to {context}" + (" with max_tokens below it" if config.max_tokens >= context else "")
+            )
         yield from (first + remedy for remedy in found)
         if found or not pinned or fits(free):
             return

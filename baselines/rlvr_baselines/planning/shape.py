@@ -36,6 +36,7 @@ class Shape:
     normalised_width: int
     """Of all that one layer normalises for one token."""
     vocabulary: int
+    ties_head: bool
     caps_logits: bool
     uses_fused_attention: bool
     can_share_a_pass: bool
@@ -74,6 +75,7 @@ def shape_of(config: Any, images: bool = False) -> Shape:
         feed_forward_width=_feed_forward_width(text, width),
         normalised_width=width * _norms_in(layers) + has_head_norms * (heads + key_heads) * head_width,
         vocabulary=vocabulary,
+        ties_head=model.get_output_embeddings().weight is model.get_input_embeddings().weight,
         caps_logits=bool(getattr(text, "final_logit_softcapping", None)),
         uses_fused_attention=architecture.uses_fused_attention(model),
         can_share_a_pass=architecture.can_share_a_pass(model),
