@@ -3,7 +3,8 @@
     scripts/vllm-cpu/run.sh python benchmarks/long_replies.py
 
 The prompts are real, and the replies are random tokens, all of one length, so TRL pads no reply. Every group has a
-signal. Each trainer is a process of its own, and nothing is sampled.
+signal. Each trainer is a process of its own, and nothing is sampled. TRL runs twice: with its defaults for memory,
+which recompute activations, and tuned to keep them, which it has room for with one sequence in each pass.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import resource
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,6 +23,7 @@ from rlvr_envs import generate
 from rlvr_envs.rollout.chat import Chat
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ENVS = ["countdown", "knightsknaves", "zebra"]
 Group = tuple[list[int], list[list[int]]]
 """A prompt's ids, and those of its replies. Every other reply is right."""
 
@@ -28,7 +31,7 @@ Group = tuple[list[int], list[list[int]]]
 def groups_of(options: argparse.Namespace) -> list[Group]:
     chat, rng = Chat.load(MODEL, {}), random.Random(0)
     groups = []
-    for problem in generate(options.env, options.updates * options.groups):
+    for problem in generate(ENVS, options.updates * options.groups):
         replies = [
             rng.choices(range(100, len(chat.tokenizer)), k=options.tokens - 1) for _ in range(options.group_size)
         ]
@@ -54,8 +57,8 @@ def run_ours(groups: list[Group], options: argparse.Namespace, _: Path) -> tuple
         return Trajectory(0, None, 0, replies=[Reply("", tokens=tokens)], rewards=[reward], reward=reward)
 
     # Random replies have no sampler to correct for.
-    settings = {"model": MODEL, "env": options.env, "max_tokens": options.tokens, "sampler_correction": "none"}
-    config = without_a_gpu(resolve(settings, {"gradient_checkpointing": options.recompute}), "transformers")
+    settings = {"model": MODEL, "env": ENVS, "max_tokens": options.tokens, "sampler_correction": "none"}
+    config = without_a_gpu(resolve(settings, {}), "transformers")
     ranks = Ranks()
     learner = Learner(config, Actor(config, sampling_of(config), ranks), ranks, Tally(ranks))
     played = [[episode(prompt, reply, at % 2) for at, reply in enumerate(replies)] for prompt, replies in groups]
@@ -65,7 +68,7 @@ def run_ours(groups: list[Group], options: argparse.Namespace, _: Path) -> tuple
     return time.perf_counter() - start, learner.tally.take()["grad_norm"]
 
 
-def run_trl(groups: list[Group], options: argparse.Namespace, out: Path) -> tuple[float, float]:
+def run_trl(groups: list[Group], options: argparse.Namespace, out: Path, is_tuned: bool) -> tuple[float, float]:
     import datasets
     import trl
 
@@ -77,18 +80,19 @@ def run_trl(groups: list[Group], options: argparse.Namespace, out: Path) -> tupl
     def reward(prompts: list[str], **_: object) -> list[float]:
         return [at % options.group_size % 2 for at in range(len(prompts))]
 
+    batch = options.groups * options.group_size
     settings = trl.GRPOConfig(
         str(out),
         max_steps=options.updates,
-        per_device_train_batch_size=options.trl_batch,
-        gradient_accumulation_steps=options.groups * options.group_size // options.trl_batch,
+        per_device_train_batch_size=1 if is_tuned else batch,
+        gradient_accumulation_steps=batch if is_tuned else 1,
         num_generations=options.group_size,
         max_completion_length=options.tokens,
         lr_scheduler_type="constant",
         loss_type="grpo",
         shuffle_dataset=False,
         model_init_kwargs={"dtype": "float32"},
-        gradient_checkpointing=options.recompute,
+        gradient_checkpointing=not is_tuned,
         use_cpu=True,
         bf16=False,
         save_strategy="no",
@@ -102,7 +106,7 @@ def run_trl(groups: list[Group], options: argparse.Namespace, out: Path) -> tupl
     return seconds, sum(norms) / len(norms)
 
 
-SIDES = {"rlvr": run_ours, "trl": run_trl}
+SIDES = {"rlvr": run_ours, "trl": partial(run_trl, is_tuned=False), "trl, tuned": partial(run_trl, is_tuned=True)}
 
 
 def measured(side: str) -> dict[str, float]:
@@ -113,13 +117,10 @@ def measured(side: str) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--env", default="countdown")
     parser.add_argument("--tokens", type=int, default=2000, help="in each reply")
     parser.add_argument("--group-size", type=int, default=2)
-    parser.add_argument("--groups", type=int, default=4, help="in each update")
-    parser.add_argument("--updates", type=int, default=1)
-    parser.add_argument("--recompute", action="store_true", help="gradient checkpointing on both sides")
-    parser.add_argument("--trl-batch", type=int, default=1, help="sequences in each of TRL's passes")
+    parser.add_argument("--groups", type=int, default=2, help="in each update")
+    parser.add_argument("--updates", type=int, default=2)
     parser.add_argument("--side", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.side:
@@ -130,12 +131,11 @@ def main() -> None:
         Path(out, "side.json").write_text(json.dumps(found))
         return
     runs = {side: measured(side) for side in SIDES}
-    print("| trainer | an update, s | peak memory, GB | norm of the gradient |")
-    print("| --- " * 4 + "|")
+    print("| trainer | an update, s | over ours | peak memory, GB | over ours | norm of the gradient |")
+    print("| --- " * 6 + "|")
     for side, run in runs.items():
-        print(f"| {side} | {run['seconds']:.1f} | {run['gigabytes']:.2f} | {run['norm']:.4f} |")
-    for name in ("seconds", "gigabytes"):
-        print(f"TRL's {name} over ours: {runs['trl'][name] / runs['rlvr'][name]:.2f}")
+        figures = [f"{run[name]:.1f} | {run[name] / runs['rlvr'][name]:.2f}" for name in ("seconds", "gigabytes")]
+        print(f"| {side} | {' | '.join(figures)} | {run['norm']:.4f} |")
 
 
 if __name__ == "__main__":

@@ -67,6 +67,8 @@ class Tree:
         for block in queries.split(_BAND_QUERIES):
             first, end = max(0, start - window), start + len(block)
             band = self._band(window)[: len(block), first - (start - window) : window + len(block)]
+            if band.storage_offset():
+                band = band.clone()  # A GPU's kernel needs a mask that starts at an aligned address.
             outputs.append(_kernel(block, keys[first:end], values[first:end], scale, band))
             start = end
         return outputs

@@ -19,7 +19,7 @@ from rlvr_baselines.batch import Tensor
 from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.learner import MOMENTS, Learner
 from rlvr_baselines.ranks import Ranks
-from rlvr_baselines.sharding import placed_like, whole
+from rlvr_baselines.sharding import fill, whole
 
 Key = TypeVar("Key")
 _FILE_BYTES = 2 << 30
@@ -61,7 +61,8 @@ def save_optimizer(learner: Learner, path: Path) -> int:
     def entries() -> Iterator[tuple[tuple[int, str], Tensor]]:
         for index, state in sorted(learner.optimizer.state_dict()["state"].items()):
             for name in ("step", *MOMENTS):
-                yield (index, name), whole(state[name])
+                # Offloaded shards go back to the device, since NCCL gathers nothing else.
+                yield (index, name), whole(state[name].to(learner.ranks.device))
 
     def write(number: int, tensors: dict[tuple[int, str], Tensor]) -> None:
         state: dict[int, dict[str, Tensor]] = {}
@@ -71,7 +72,7 @@ def save_optimizer(learner: Learner, path: Path) -> int:
         torch.save(contents, _optimizer_file(path, number))
 
     size = 8 * sum(weight.numel() for weight in learner.actor.parameters())
-    return 1 + max(_write_in_turns(entries(), size, learner.ranks, write).values(), default=0)
+    return 1 + max(_write_in_turns(entries(), size, learner.ranks, write).values())
 
 
 def restore_optimizer(learner: Learner, path: Path, files: int) -> None:
@@ -81,12 +82,8 @@ def restore_optimizer(learner: Learner, path: Path, files: int) -> None:
             contents = torch.load(file, map_location="cpu", weights_only=True, mmap=True)
             learner.value_head.load_state_dict(contents["value_head"])
             for index, state in contents["optimizer"]["state"].items():
-                weight = weights[index]
                 for name, values in state.items():
-                    placed = placed_like(weight, values) if name in MOMENTS else values.to(weight.device, copy=True)
-                    learner.optimizer.state[weight][name] = placed
-        except torch.cuda.OutOfMemoryError:
-            raise
+                    fill(learner.optimizer.state[weights[index]][name], values)
         except Exception as error:
             raise TrainingError(f"cannot read {file}: {str(error)[:200]}") from error
 
@@ -113,7 +110,7 @@ def _write_in_turns(
                 if number == first + ranks.index:
                     own[key] = tensor.cpu().contiguous()
                 upcoming = next(remaining, None)
-        if own or first + ranks.index == 0:
+        if own:
             write(first + ranks.index, own)
         ranks.wait()
         if not upcoming:

@@ -36,6 +36,11 @@ class Folder:
         except (OSError, ValueError, TypeError, RecursionError):
             return False
 
+    @property
+    def has_begun(self) -> bool:
+        """By a listing, since a network disk may remember for a while that a file was not there."""
+        return self.path.is_dir() and self.config_file in self.path.iterdir()
+
     def check(self, config: Config) -> None:
         if self.path.exists() and not self.path.is_dir():
             raise DataError(f"{self.path} is a file, but a run needs a folder")
@@ -88,11 +93,14 @@ class Folder:
     def writing(self, name: str, is_first: bool, wait_for_all: Callable[[], None]) -> Iterator[Path]:
         """An empty folder for every process to fill, which takes the name once all their files are on disk."""
         self._require_folder()
-        target, scratch = self.path / name, self.path / _SCRATCH / "new"
+        target = self.path / name
+        # Named for its target, since another node may still take an earlier save's name for that save's folder.
+        scratch = self.path / f"{_SCRATCH}-{target.name}"
         try:
             if is_first:
-                shutil.rmtree(scratch.parent, ignore_errors=True)
-                scratch.mkdir(parents=True)
+                for left_by_a_kill in self.path.glob(f"{_SCRATCH}*"):
+                    shutil.rmtree(left_by_a_kill, ignore_errors=True)
+                scratch.mkdir()
             wait_for_all()
             yield scratch
             wait_for_all()
@@ -108,7 +116,7 @@ class Folder:
             raise DataError(f"cannot write {target}: {error}") from error
         finally:
             if is_first:
-                shutil.rmtree(scratch.parent, ignore_errors=True)
+                shutil.rmtree(scratch, ignore_errors=True)
 
     def prune(self, keep: int) -> None:
         for checkpoint in self._checkpoints()[:-keep]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from math import isfinite
+from typing import Any
 
 import torch
 
@@ -23,7 +24,9 @@ MOMENTS = ("exp_avg", "exp_avg_sq")
 class Learner:
     def __init__(self, config: Config, actor: Actor, ranks: Ranks, tally: Tally) -> None:
         self.config, self.actor, self.ranks, self.tally = config, actor, ranks, tally
-        groups = [{"name": "grad_norm", "params": actor.parameters(), "peak": config.learning_rate}]
+        groups: list[dict[str, Any]] = [
+            {"name": "grad_norm", "params": actor.parameters(), "peak": config.learning_rate}
+        ]
         self.value_head = torch.nn.Linear(actor.model.get_output_embeddings().in_features, 1, device=ranks.device)
         for parameter in self.value_head.parameters():
             torch.nn.init.zeros_(parameter)
@@ -31,6 +34,11 @@ class Learner:
             head = list(self.value_head.parameters())
             groups.append({"name": "value_grad_norm", "params": head, "peak": config.value_learning_rate})
         self.optimizer = torch.optim.AdamW(groups, config.learning_rate, weight_decay=config.weight_decay, fused=True)
+        # Made in the first step, these would sit among freed activations, and keep that memory from the engine.
+        torch.cuda.empty_cache()
+        for weight in (weight for group in groups for weight in group["params"]):
+            moments = {name: torch.zeros_like(weight) for name in MOMENTS}
+            self.optimizer.state[weight] = {"step": torch.zeros((), device=ranks.device), **moments}
         self.step = 0
 
     @property
@@ -106,8 +114,6 @@ class Learner:
                     weight.grad = self.ranks.sum(torch.zeros_like(weight) if weight.grad is None else weight.grad)
             norm = torch.nn.utils.clip_grad_norm_(group["params"], self.config.max_grad_norm)
             self._require_finite(group["name"], whole(norm))
-        if model["params"][0] not in self.optimizer.state:
-            torch.cuda.empty_cache()  # Moments made inside the activations' blocks would keep those from the engine.
         self.optimizer.step()
         self.optimizer.zero_grad()
 

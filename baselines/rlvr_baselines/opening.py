@@ -57,7 +57,7 @@ def open_run(given: Config, problems: Problems, folder: Folder) -> Iterator[Run]
         sampler.position = progress.position
         if checkpoint:
             restore_optimizer(learner, checkpoint, progress.optimizer_files)
-            learner.move_optimizer("cpu")
+        learner.move_optimizer("cpu")
         sampler.wake()
         tally.take()  # Loading is no part of the first step.
         reporter = None
@@ -70,7 +70,7 @@ def open_run(given: Config, problems: Problems, folder: Folder) -> Iterator[Run]
             if not actor.network.sharing:
                 reporter.note("This model cannot share a forward pass between sequences, so each has its own.")
         ranks.wait()
-        _require_on_every_node(folder, ranks, folder.config_file.is_file())
+        _require_on_every_node(folder, ranks, folder.has_begun)
         yield Run(config, folder, sampler, learner, reporter, progress.step)
 
 

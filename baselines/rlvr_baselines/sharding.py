@@ -1,5 +1,6 @@
 """FSDP2: each process keeps a slice of every weight, of its gradient and of its optimiser state."""
 
+from math import ceil
 from typing import Any
 
 import torch
@@ -52,12 +53,10 @@ def whole(tensor: Tensor) -> Tensor:
     return tensor.full_tensor() if isinstance(tensor, DTensor) else tensor
 
 
-def placed_like(weight: Tensor, values: Tensor) -> Tensor:
-    """A copy of `values` that is sharded as `weight` is. Only this process's rows are read."""
-    placed = torch.empty_like(weight, requires_grad=False)
-    if not isinstance(weight, DTensor):
-        return placed.copy_(values)
-    mesh, own = weight.device_mesh, placed.to_local()
-    first = -(-len(values) // mesh.size()) * mesh.get_local_rank()
-    own.copy_(values[first : first + len(own)])
-    return placed
+def fill(tensor: Tensor, values: Tensor) -> None:
+    """Copy whole `values` into a tensor that may be sharded. Only this process's rows are read."""
+    if isinstance(tensor, DTensor):
+        mesh, tensor = tensor.device_mesh, tensor.to_local()
+        first = ceil(len(values) / mesh.size()) * mesh.get_local_rank()
+        values = values[first : first + len(tensor)]
+    tensor.copy_(values)

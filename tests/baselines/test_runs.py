@@ -188,6 +188,7 @@ def test_a_run_killed_while_saving_resumes_to_the_same_end(run, rlvr, tiny, sett
     with Path("killed/metrics.jsonl").open("a") as log:
         log.write('{"step": 5, "acc')
     assert "from step 2" in rlvr("train", "--out", "killed", "--resume").stderr
+    assert not list(Path("killed").glob(".partial*"))
     run(**settings)
     assert_same_run("killed", "run", tolerance=0)
 
@@ -265,7 +266,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(run, monkeypatch):
     monkeypatch.setattr(torch, "save", lambda *_: Path("/dev/full").write_text("x"))
     result = run("--resume", keep_checkpoints=1)
     assert result.returncode == 1 and "No space left" in result.stderr.splitlines()[-1]
-    assert checkpoints("run") == ["step-2"] and not Path("run/.partial").exists()
+    assert checkpoints("run") == ["step-2"] and not list(Path("run").glob(".partial*"))
 
 
 def test_a_loss_that_is_not_finite_stops_the_run(run, monkeypatch):

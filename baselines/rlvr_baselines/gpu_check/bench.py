@@ -50,7 +50,7 @@ SMALL = Size(3, 64, 192, 2, 1, 1024, prompt_tokens=16, reply_tokens=(32, 64, 128
 TINY = Size(2, 64, 64, 2, 1, len(CHARACTERS))
 
 
-def save_random_model(path: Path, size: Size, device: Any) -> str:
+def save_random_model(path: Path, size: Size, device: Any, **settings: Any) -> str:
     config = transformers.Qwen2Config(
         vocab_size=size.vocabulary,
         hidden_size=size.width,
@@ -61,6 +61,7 @@ def save_random_model(path: Path, size: Size, device: Any) -> str:
         max_position_embeddings=32768,
         tie_word_embeddings=size is not TINY,
         eos_token_id=0,
+        **settings,
     )
     torch.manual_seed(0)
     with device:
@@ -91,7 +92,7 @@ class Bench:
 
     def batch(self, lengths: list[int]) -> Batch:
         """One group of random replies with these lengths, of which every other one is right."""
-        rng, ids = random.Random(0), range(2, self.size.vocabulary)
+        rng, ids = random.Random(0), range(2, SMALL.vocabulary)
         prompt, group = rng.choices(ids, k=self.size.prompt_tokens), []
         no_problem: Any = None
         for index, length in enumerate(lengths):

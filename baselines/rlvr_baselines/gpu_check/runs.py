@@ -6,7 +6,7 @@ from statistics import fmean
 
 import torch
 
-from rlvr_baselines import sync_check
+from rlvr_baselines import grpo, sync_check
 from rlvr_baselines.folder import METRICS, Folder
 from rlvr_baselines.gpu_check.bench import TINY, Bench, Finding, save_random_model
 from rlvr_baselines.launch import train
@@ -55,7 +55,8 @@ def vllm(bench: Bench) -> Iterator[Finding]:
     if engine != "vllm":
         yield Finding(None, "not checked," + reason.partition(",")[2].removesuffix("."))
         return
-    few = {"problems_per_step": 2, "group_size": 4, "max_context": 1024, "eval_every": 0}
+    longest = bench.size.reply_tokens[0]
+    few = {"problems_per_step": 2, "group_size": 4, "max_context": longest + 1024, "eval_every": 0}
     config = bench.settings(16, engine="vllm", precision="auto", **few)
     with open_run(config, Problems(config), Folder(bench.folder / "vllm-run", False, False)) as run:
         sampler, learner = run.sampler, run.learner
@@ -69,11 +70,13 @@ def vllm(bench: Bench) -> Iterator[Finding]:
             yield Finding(freed > 0.8 * given, f"sleep frees {freed / GB:.1f} of the engine's {given / GB:.1f} GB")
         else:
             yield Finding(sampler.engine.engine.is_sleeping(), "the engine sleeps, which frees no memory on a CPU")
+        with run.learning(bench.batch([longest] * 8).groups) as batch:
+            grpo.learn(run.config, learner, batch)
         sampler.draws()
         sampler.rest()
         before = sampler.specimens
         gap = sync_check.worst_gap(learner, before)
-        yield Finding(gap < _LARGEST_GAP, f"once woken, the engine is {gap:.4f} from the trainer")
+        yield Finding(gap < _LARGEST_GAP, f"woken after an update, the engine is {gap:.4f} from the trainer")
         for weight in learner.actor.parameters():
             if weight.ndim > 1:
                 torch.nn.init.normal_(weight, std=0.8 * bench.size.width**-0.5)

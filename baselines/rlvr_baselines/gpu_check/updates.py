@@ -8,7 +8,7 @@ import torch
 
 from rlvr_baselines import grpo
 from rlvr_baselines.batch import Batch, Tensor
-from rlvr_baselines.gpu_check.bench import REAL, Bench, Finding
+from rlvr_baselines.gpu_check.bench import REAL, SMALL, Bench, Finding, save_random_model
 from rlvr_baselines.gpu_check.measuring import added_bytes, operators, seconds
 from rlvr_baselines.gpu_check.plain import plain_backward
 from rlvr_baselines.learner import MOMENTS, Learner
@@ -20,25 +20,12 @@ _LEAST_OF_THE_PLAN, _MOST_OF_THE_PLAN = 0.7, 1.05
 
 
 def gradients(bench: Bench) -> Iterator[Finding]:
-    """Ours may be a little further from fp32 than a plain bf16 pass is, and no more."""
     length = bench.size.reply_tokens[0] // 4
-    learner = bench.learner(length, logit_chunk_tokens=length)
-    model, batch = learner.actor.model, bench.batch(_uneven(length))
-    factors = torch.randn(batch.size, generator=torch.Generator().manual_seed(0)).to(bench.device)
-
-    def taken() -> Tensor:
-        found = torch.cat([weight.grad.flatten() for weight in model.parameters()])
-        model.zero_grad()
-        return found
-
-    plain_backward(model, batch, factors, 1, is_bf16=False)
-    exact = taken()
-    plain_backward(model, batch, factors, 1, is_bf16=True)
-    plain_error = _distance(taken(), exact)
-    _our_backward(learner, batch, factors)
-    error = _distance(taken(), exact)
-    words = f"ours in bf16 is {error:.2%} from a plain fp32 pass, and a plain bf16 pass is {plain_error:.2%} from it"
-    yield Finding(error < 1.5 * plain_error + 0.005, words)
+    yield _against_a_plain_pass(bench, "with full attention", bench.model, length)
+    # An odd width, so that no size is one that a kernel prefers.
+    window = {"use_sliding_window": True, "sliding_window": bench.size.prompt_tokens + 3, "max_window_layers": 1}
+    windowed = save_random_model(bench.folder / "windowed", SMALL, bench.device, **window)
+    yield _against_a_plain_pass(bench, "with a sliding window", windowed, 4 * length)
 
 
 def attention_kernel(bench: Bench) -> Iterator[Finding]:
@@ -59,6 +46,27 @@ def memory_plan(bench: Bench) -> Iterator[Finding]:
 def speed(bench: Bench) -> Iterator[Finding]:
     for length in bench.size.reply_tokens:
         yield _against_padding(bench, length)
+
+
+def _against_a_plain_pass(bench: Bench, name: str, folder: str, length: int) -> Finding:
+    """Ours may be a little further from fp32 than a plain bf16 pass is, and no more."""
+    learner = bench.learner(length, model=folder, logit_chunk_tokens=length)
+    model, batch = learner.actor.model, bench.batch(_uneven(length))
+    factors = torch.randn(batch.size, generator=torch.Generator().manual_seed(0)).to(bench.device)
+
+    def taken() -> Tensor:
+        found = torch.cat([weight.grad.flatten() for weight in model.parameters()])
+        model.zero_grad()
+        return found
+
+    plain_backward(model, batch, factors, 1, is_bf16=False)
+    exact = taken()
+    plain_backward(model, batch, factors, 1, is_bf16=True)
+    plain_error = _distance(taken(), exact)
+    _our_backward(learner, batch, factors)
+    error = _distance(taken(), exact)
+    words = f"{name}, ours in bf16 is {error:.2%} from a plain fp32 pass, and a plain bf16 pass is {plain_error:.2%}"
+    return Finding(error < 1.5 * plain_error + 0.005, words)
 
 
 def _against_the_plan(bench: Bench, name: str, length: int, **settings: Any) -> Finding:
