@@ -123,6 +123,7 @@ nav:
           - reference/evaluation.md
           - reference/model-servers.md
           - reference/training.md
+          - reference/gpus.md
           - reference/curricula.md
           - reference/adapters.md
           - reference/server.md

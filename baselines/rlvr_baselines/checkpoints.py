@@ -123,6 +123,6 @@ def _save_configs(model: Any, path: Path) -> None:
     for part in (config, *(getattr(config, name, None) for name in config.sub_configs)):
         if part is not None:
             part.dtype = torch.float32
-    config.architectures = [type(model).__name__.removeprefix("FSDP")]
+    config.architectures = [type(model).__name__]
     config.save_pretrained(path)
     model.generation_config.save_pretrained(path)
