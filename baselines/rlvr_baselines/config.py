@@ -18,7 +18,12 @@ _data, _teaching = section("Your own data"), section("Curriculum and wrappers")
 _memory, _output = section("Memory and speed", free=True), section("Output", free=True)
 _planned = section("Chosen by the memory plan, unless you set them", free=True)
 _PROMPT_ALLOWANCE = 2048
-ENGINE_SIZES = {"gpu_memory_utilization": 1, "max_num_seqs": inf, "kv_cache_memory_bytes": inf}
+ENGINE_SIZES = {
+    "gpu_memory_utilization": 1,
+    "max_num_seqs": inf,
+    "kv_cache_memory_bytes": inf,
+    "max_num_batched_tokens": inf,
+}
 """The engine_args that the memory plan reads, each with its largest value."""
 
 

@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext
 import torch
 import transformers
 
-from rlvr_baselines import sharding
 from rlvr_baselines.actor import Actor
 from rlvr_baselines.checkpoints import restore_optimizer
 from rlvr_baselines.config import Config
@@ -32,8 +31,6 @@ def open_run(given: Config, problems: Problems, folder: Folder) -> Iterator[Run]
     ranks = Ranks()
     engine, reason = choose_engine(given.engine, ranks.device.type, given.engine_args)
     config, choices = planned(given, read_shape(given.model, problems.has_images), engine, ranks)
-    if config.sharding == "fsdp" and ranks.count > 1:
-        sharding.require_support()
     chat = Chat.load(config.model, config.chat_template_kwargs, problems.has_images)
     _check_prompts_fit(config, problems, chat)
     with ExitStack() as stack:

@@ -62,7 +62,7 @@ class Run:
         with self.tally.timing("sampling_seconds"):
             draws = self.sampler.draws(wanted)
             self.sampler.rest()
-            self._check_sampler()
+            self.tally.mean("sync_gap", sync_check.checked_gap(self.learner, self.sampler.by_engine, self._is_fp32))
         for episode in (episode for draw in draws for episode in draw.group):
             if not isfinite(episode.reward):
                 raise TrainingError(f"{episode.problem.env_id} paid {episode.reward} on problem {episode.problem.id}")
@@ -105,14 +105,9 @@ class Run:
         write_whole(self.folder.path / "results.json", [json.dumps(results, indent=2), "\n"], overwrite=True)
         return results
 
-    def _check_sampler(self) -> None:
-        gap = sync_check.worst_gap(self.learner, self.sampler.specimens)
-        self._require_same_model(gap)
-        self.tally.mean("sync_gap", gap)
-
-    def _require_same_model(self, gap: float) -> None:
-        is_fp32 = self.learner.actor.dtype == self.sampler.dtype == torch.float32
-        sync_check.require_same_model(gap, self.learner.step, is_fp32)
+    @property
+    def _is_fp32(self) -> bool:
+        return bool(self.learner.actor.dtype == self.sampler.dtype == torch.float32)
 
     def _watch_for_signal(self, groups: list[Group]) -> None:
         config = self.config
@@ -130,7 +125,7 @@ class Run:
 
     def _step_metrics(self) -> dict[str, float]:
         metrics, episodes = self.tally.take(), [episode for group in self._sampled for episode in group]
-        self._require_same_model(metrics.get("sampler_gap", 0))
+        sync_check.require_same_model(metrics.get("sampler_gap", 0), self.learner.step, self._is_fp32)
         groups = len(self._sampled)
         skipped = groups - round(metrics.pop("groups_trained", 0))
         if curriculum := self.sampler.problems.curriculum:

@@ -13,7 +13,6 @@ from rlvr_baselines.drawing import Draw, Drawing, Wanted
 from rlvr_baselines.problems import Problems
 from rlvr_baselines.ranks import Ranks
 from rlvr_baselines.replica import Replica
-from rlvr_baselines.sync_check import specimens
 from rlvr_baselines.tally import Tally
 from rlvr_baselines.wrapping import NOT_IN_VALIDATION, Wrappers, wrappers_at
 from rlvr_envs.core.problem import Problem, with_scoring
@@ -58,8 +57,8 @@ class Sampler:
         self.position = 0
         """Problems drawn so far. With the seed, it fixes all that is random in sampling."""
         self.steps_done = 0
-        self.specimens: list[list[Trajectory]] = []
-        """A few of the last step's episodes from each process's engine."""
+        self.by_engine: list[list[Trajectory]] = []
+        """The last step's episodes, for each process."""
         self._awake = False
 
     @property
@@ -81,10 +80,10 @@ class Sampler:
         with self.tally.timing("seconds/playing"), self._precision():
             for episode in play_as_they_come(self.policy, drawing.next_start, config.system_prompt or None):
                 drawing.take(episode)
-        own = list(drawing.draws.values())
         with self.tally.timing("seconds/waiting"):
-            draws = sorted(self.ranks.gather(own), key=lambda draw: draw.position)
-        self.specimens = self.ranks.gather([specimens([episode for draw in own for episode in draw.group])])
+            shares = self.ranks.gather([list(drawing.draws.values())])
+        self.by_engine = [[episode for draw in share for episode in draw.group] for share in shares]
+        draws = sorted((draw for share in shares for draw in share), key=lambda draw: draw.position)
         self.position += len(draws)
         if curriculum := self.problems.curriculum:
             # Every process has every episode, so their curricula stay alike.

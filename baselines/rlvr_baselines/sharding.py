@@ -10,14 +10,13 @@ from torch.distributed.tensor import DTensor
 
 from rlvr_baselines.architecture import decoder_layers
 from rlvr_baselines.batch import Tensor
-from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.network import Network
 from rlvr_baselines.ranks import Ranks
 
 
-def require_support() -> None:
-    if not hasattr(FSDPModule, "set_reduce_scatter_unused_params"):
-        raise TrainingError(f"sharding needs torch 2.13, not {torch.__version__}; upgrade it, or pass --sharding none")
+def is_supported() -> bool:
+    """From torch 2.13, the processes may use different weights in one pass, as with images or experts."""
+    return hasattr(FSDPModule, "set_reduce_scatter_unused_params")
 
 
 def shard(network: Network, ranks: Ranks, dtype: Any) -> None:

@@ -2,20 +2,21 @@
 
 import json
 from functools import cache, partial
+from types import SimpleNamespace
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlvr_baselines import grpo, train
+from rlvr_baselines import grpo, sharding, train
 from rlvr_baselines.actor import Actor
 from rlvr_baselines.batch import Batch
 from rlvr_baselines.config_files import SHIPPED, read_settings, resolve
 from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.gpu_check.measuring import added_bytes
 from rlvr_baselines.learner import MOMENTS, Learner
-from rlvr_baselines.planning import report
+from rlvr_baselines.planning import hardware, report
 from rlvr_baselines.planning.memory import GB, Memory
 from rlvr_baselines.planning.plan import Hardware, make_plan, without_a_gpu
 from rlvr_baselines.planning.shape import read_shape, shape_of
@@ -120,6 +121,58 @@ def test_a_hybrid_model_is_given_no_more_sequences_than_it_has_room_for_states()
     assert plan.sequences * plan.memory.cache(1) < plan.cache
 
 
+def test_a_layer_with_both_attention_and_a_state_is_planned_with_both():
+    with torch.device("meta"):
+        shape = shape_of(tiny_model("falcon_h1").config)
+    assert len(shape.attention_windows) == shape.recurrent_layers == shape.layers
+
+
+def test_the_engines_batch_follows_whole_groups_and_the_engines_own_limits():
+    def plan(**settings):
+        return plan_for(config(model="Qwen/Qwen2.5-1.5B-Instruct", problems_per_step=12, group_size=16, **settings), 8)
+
+    assert plan().sequences == 32
+    assert plan(engine_args={"max_num_batched_tokens": 20}).sequences == 20
+    assert plan(max_context=1000, engine_args={"kv_cache_memory_bytes": 5 * plan().memory.cache(500)}).sequences == 5
+    awake = plan(engine_args={"enable_sleep_mode": False})
+    assert awake.fits and awake.learning["engine"] == 32 * GB
+
+
+@pytest.fixture
+def on_gpus(monkeypatch):
+    """Plans a real run for GPUs of which torch only tells."""
+
+    def planned(count, gigabytes, **settings):
+        monkeypatch.setattr(hardware, "_gpus_of", lambda _: (gigabytes * GB, gigabytes * GB, True))
+        ranks, settings = SimpleNamespace(device=torch.device("cuda"), count=count), config(**settings)
+        return hardware.planned(settings, real_shape(settings.model), "vllm", ranks)[0]
+
+    return planned
+
+
+def test_a_claim_of_more_memory_lifts_a_refusal_but_gives_the_engine_no_more(on_gpus):
+    with pytest.raises(TrainingError, match="does not fit on 1 GPU of 28 GB"):
+        on_gpus(1, 28, model="Qwen/Qwen2.5-1.5B-Instruct")
+    chosen = on_gpus(1, 28, model="Qwen/Qwen2.5-1.5B-Instruct", gpu_gb=80)
+    assert chosen.gradient_checkpointing and 0 < chosen.engine_args["gpu_memory_utilization"] < 0.65
+    assert on_gpus(1, 80, model="Qwen/Qwen2.5-1.5B-Instruct", gpu_gb=40).engine_args["gpu_memory_utilization"] < 0.4
+
+
+def test_a_torch_that_cannot_shard_runs_what_fits_without(on_gpus, monkeypatch):
+    assert on_gpus(8, 80, model="Qwen/Qwen3-4B").sharding == "fsdp"
+    monkeypatch.setattr(sharding, "is_supported", lambda: False)
+    assert on_gpus(8, 80, model="Qwen/Qwen3-4B").sharding == "none"
+    for settings in ({"model": "Qwen/Qwen3-8B"}, {"model": "Qwen/Qwen3-4B", "sharding": "fsdp"}):
+        with pytest.raises(TrainingError, match=r"Sharding needs torch 2\.13"):
+            on_gpus(8, 80, **settings)
+
+
+def test_a_stored_setting_that_no_longer_fits_is_given_a_value_that_a_flag_can_set(on_gpus):
+    stored = {"gradient_checkpointing": False, "max_context": 32768, "model": "Qwen/Qwen2.5-1.5B-Instruct"}
+    with pytest.raises(TrainingError, match="; set gradient_checkpointing to true"):
+        on_gpus(1, 80, **stored)
+
+
 @given(
     st.sampled_from(sorted(CONFIGS)),
     st.sampled_from([1, 2, 8, 64]),
@@ -149,7 +202,7 @@ def test_the_command_needs_only_the_models_config_and_says_what_to_change(rlvr, 
     assert not alone["fits"] and alone["remedies"] == ["use 2 GPUs", "set lora_rank to 32"]
     assert json.loads(plan("--gpus", 2, "--json"))["fits"] and json.loads(plan("--lora-rank", 32, "--json"))["fits"]
     assert "fits on 8 GPUs of 80 GB" in plan("--gpus", 8) and "gathered shards" in plan("--gpus", 8)
-    assert "leave sharding to the plan" in plan("--gpus", 8, "--sharding", "none")
+    assert "set sharding to fsdp" in plan("--gpus", 8, "--sharding", "none")
     assert [path.name for path in tmp_path.iterdir()] == ["8b"]
 
 

@@ -12,6 +12,7 @@ import pytest
 import torch
 
 from rlvr_baselines import reporter, train
+from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.ranks import Ranks
 from tests.baselines.helpers import TOY_RUN, WITH_TOYS, assert_same_run, metrics, weights
 from tests.baselines.test_plan import SMALL, measured_share_of_the_plan
@@ -26,13 +27,14 @@ RUNS = {
 }
 # One process gets the problem with an image, and the other the one without.
 MIXED = {"env": ["VisualMaze", "Arithmetic"], "reward": "random", "problems_per_step": 2, "steps": 1, "eval_every": 0}
+TWO_BY_ACCELERATE = (
+    "accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port".split()
+)
+THREE_BY_TORCHRUN = "torch.distributed.run --nproc-per-node 3 --master-addr 127.0.0.1 --master-port".split()
 
 
-def launch(fresh_python, processes, *arguments):
-    address = ("--master-addr", "127.0.0.1", "--master-port", free_port())
-    result = fresh_python(
-        "-m", "torch.distributed.run", "--nproc-per-node", processes, *address, *arguments, **WITH_TOYS
-    )
+def launch(fresh_python, launcher, steps):
+    result = fresh_python("-m", *launcher, free_port(), "-m", __name__, steps, **WITH_TOYS)
     assert result.returncode == 0, result.stderr
 
 
@@ -50,7 +52,7 @@ def test_a_run_moves_between_one_two_and_three_processes_and_ends_where_one_does
     train(TOY_RUN | MIXED, model=save_tiny_vlm(tmp_path / "vlm", "idefics3"), out="mixed-whole")
     save_tiny_model(tmp_path / "small", **SMALL)
 
-    launch(fresh_python, 2, "-m", __name__, 4)
+    launch(fresh_python, TWO_BY_ACCELERATE, 4)
     assert_same_run("run", "released-whole", tolerance=1e-3)
     assert metrics("mixed")[0]["grad_norm"] == pytest.approx(metrics("mixed-whole")[0]["grad_norm"], rel=1e-3)
     results = json.loads(Path("dapo/results.json").read_text())
@@ -59,7 +61,7 @@ def test_a_run_moves_between_one_two_and_three_processes_and_ends_where_one_does
     assert {"model-00001.safetensors", "model-00002.safetensors", "optimizer.pt", "optimizer-2.pt"} <= files
     assert torch.equal(weights("dapo/checkpoints/step-4"), weights("dapo/final"))
 
-    launch(fresh_python, 3, "-m", __name__, 6)
+    launch(fresh_python, THREE_BY_TORCHRUN, 6)
     for name in RUNS:
         train(out=name, resume=True, steps=8)
         assert_same_run(name, f"{name}-whole", tolerance=1e-3)
@@ -77,6 +79,8 @@ def in_each_process(steps):
     for settings in ({}, {"precision": "bf16", "gradient_checkpointing": True}, {"precision": "bf16", "lora_rank": 8}):
         share = measured_share_of_the_plan("small", sharding="fsdp", **settings)
         assert 0.5 < share < 1.1, (settings, share)
+    with pytest.raises(TrainingError, match="a disk that all the nodes share"):
+        train(TOY_RUN, model="model", out=f"seen-only-by-{os.environ['RANK']}")
     # The group that computes has a short limit, as NCCL's does, and a slow process must not meet it.
     ranks = Ranks()
     torch.distributed.distributed_c10d._set_pg_timeout(timedelta(seconds=0.2))

@@ -128,7 +128,18 @@ def test_a_sampler_with_other_weights_is_stopped_at_the_first_step_though_no_gro
 def test_one_broken_engine_does_not_hide_among_sound_ones(tiny, error, gap):
     right = plain_logprobs(tiny_model(), [6, 7, 8, 9])[1:].detach()
     sound, broken = ([episode(([6, 7], [8, 9], logprobs.tolist()))] for logprobs in (right, right - error))
-    assert sync_check.worst_gap(learner_for(config(model=tiny)), [sound, [], broken, sound]) == pytest.approx(gap, 1e-3)
+    assert sync_check.worst_gap(learner_for(config(model=tiny)), [sound, [], broken, sound]) == pytest.approx(
+        gap, rel=1e-3
+    )
+
+
+def test_one_token_that_is_far_off_by_chance_does_not_stop_a_run(tiny):
+    right = plain_logprobs(tiny_model(), [6, 7, 8])[1:].detach()
+    sound, unlucky = (episode(([6, 7], [8], logprobs.tolist())) for logprobs in (right, right - 0.5))
+    learner = learner_for(config(model=tiny))
+    assert sync_check.checked_gap(learner, [[unlucky] * 8 + [sound] * 24], is_fp32=False) == pytest.approx(0.125, 1e-3)
+    with pytest.raises(TrainingError, match=r"by 0\.50 on average"):
+        sync_check.checked_gap(learner, [[unlucky] * 32], is_fp32=False)
 
 
 def test_a_large_model_is_saved_in_several_files_and_resumes_from_them(tiny, tmp_path, monkeypatch):

@@ -92,6 +92,18 @@ def test_only_all_wrong_groups_get_hints_and_accuracy_is_without_them(tiny, monk
     assert 12 - row["groups_skipped"] == sum(map(grpo.has_signal, after))
 
 
+def test_a_group_is_replaced_only_after_its_hints_have_failed(tiny, monkeypatch):
+    seen, draws = [], Sampler.draws
+    monkeypatch.setattr(Sampler, "draws", lambda *call: seen.extend(draws(*call)) or seen)
+    settings = {"problems_per_step": 6, "group_size": 2, "steps": 1, "eval_every": 0, "curriculum": "adaptive"}
+    train(TOY_RUN, out="run", model=tiny, env=STEPS, hint_retries=1, resample_rounds=9, **settings)
+    assert [draw.position for draw in seen] == list(range(len(seen))) and seen[-1].is_kept
+    assert [draw.is_kept for draw in seen] == [grpo.has_signal(draw.group) for draw in seen]
+    assert all(draw.replays == 1 for draw in seen if not any(episode.reward for episode in draw.unaided))
+    assert sum(draw.is_kept for draw in seen) == 6 < len(seen) == metrics("run")[0]["groups"]
+    assert any(draw.is_kept and draw.replays for draw in seen)
+
+
 def test_ppo_takes_retries_from_a_flag_and_validation_gets_none(rlvr, tiny):
     wrappers = json.dumps({"format": {}, "retry": {"attempts": 2}})
     settings = TOY_RUN | {"model": tiny, "steps": 1, "critic_warmup_steps": 0, "curriculum": "scheduled"}

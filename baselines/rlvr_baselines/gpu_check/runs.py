@@ -74,7 +74,7 @@ def vllm(bench: Bench) -> Iterator[Finding]:
             grpo.learn(run.config, learner, batch)
         sampler.draws()
         sampler.rest()
-        before = sampler.specimens
+        before = sampler.by_engine
         gap = sync_check.worst_gap(learner, before)
         yield Finding(gap < _LARGEST_GAP, f"woken after an update, the engine is {gap:.4f} from the trainer")
         for weight in learner.actor.parameters():
@@ -82,7 +82,7 @@ def vllm(bench: Bench) -> Iterator[Finding]:
                 torch.nn.init.normal_(weight, std=0.8 * bench.size.width**-0.5)
         sampler.draws()
         sampler.rest()
-        gap, stale = (sync_check.worst_gap(learner, specimens) for specimens in (sampler.specimens, before))
+        gap, stale = (sync_check.worst_gap(learner, episodes) for episodes in (sampler.by_engine, before))
         words = f"with new weights it is {gap:.4f} from the trainer, where the old ones are {stale:.2f} from it"
         yield Finding(gap < _LARGEST_GAP < stale, words)
 

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from msgspec.structs import replace
 
+from rlvr_baselines import sharding
 from rlvr_baselines.config import Config
 from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.planning import report
@@ -18,23 +19,25 @@ _USUAL_GPU_GB = 80
 
 def planned(config: Config, shape: Shape, engine: str, ranks: Ranks) -> tuple[Config, str]:
     """Settings with nothing left to choose, and the choices in words. Refuses a run that cannot fit."""
-    if ranks.device.type == "cuda":
-        hardware = gpus_of(ranks, config.gpu_gb)
-        has_bf16 = all(ranks.gather([torch.cuda.is_bf16_supported(including_emulation=False)]))
-    elif config.gpu_gb:
-        hardware, has_bf16 = Hardware(ranks.count, int(config.gpu_gb * GB), int(config.gpu_gb * GB)), False
-    else:
+    is_on_gpus, hint = ranks.device.type == "cuda", ""
+    if ranks.count > 1 and not sharding.is_supported():
+        hint = f". Sharding needs torch 2.13, and this is {torch.__version__}"
+        if config.sharding == "fsdp":
+            raise TrainingError(f"cannot shard the weights{hint}")
+        config = replace(config, sharding="none")
+    if not (is_on_gpus or config.gpu_gb):
         return without_a_gpu(config, engine), ""
-    if config.precision == "auto" and not has_bf16:
-        plan = make_plan(shape, replace(config, precision="fp32"), hardware, engine)
-    else:
-        plan = make_plan(shape, config, hardware, engine)
-    record = report.as_record(plan, config)
-    if not plan.fits:
-        raise TrainingError(report.verdict(record))
+    claimed = int(config.gpu_gb * GB)
+    free, card, has_bf16 = _gpus_of(ranks) if is_on_gpus else (claimed, claimed, False)
+    settings = replace(config, precision="fp32") if config.precision == "auto" and not has_bf16 else config
+    plan = make_plan(shape, settings, Hardware(ranks.count, min(claimed or free, free), card), engine)
+    # A claim of more than there is lifts a refusal, but the choices are still made for the real GPU.
+    judged = make_plan(shape, settings, Hardware(ranks.count, claimed, card), engine) if claimed > free else plan
+    if not judged.fits:
+        raise TrainingError(report.verdict(report.as_record(judged, settings)) + hint)
     # On a CPU, vLLM would take its share of the host's memory.
-    chosen = plan.config if ranks.device.type == "cuda" else replace(plan.config, engine_args=config.engine_args)
-    return chosen, report.choices(record)
+    chosen = plan.config if is_on_gpus else replace(plan.config, engine_args=config.engine_args)
+    return chosen, report.choices(report.as_record(plan, settings))
 
 
 def plan_ahead(config: Config, gpus: int | None) -> dict[str, Any]:
@@ -46,8 +49,9 @@ def plan_ahead(config: Config, gpus: int | None) -> dict[str, Any]:
     return report.as_record(make_plan(read_shape(config.model, images=True), config, hardware, engine), config)
 
 
-def gpus_of(ranks: Ranks, gpu_gb: float = 0) -> Hardware:
-    """Every process must make the same plan, so it is made for the GPU with the least that is free."""
+def _gpus_of(ranks: Ranks) -> tuple[int, int, bool]:
+    """Free bytes, all bytes, and whether there is bf16. Every process must make one plan, so the worst GPU counts."""
     torch.cuda.empty_cache()
-    free, total = zip(*ranks.gather([torch.cuda.mem_get_info(ranks.device)]), strict=True)
-    return Hardware(ranks.count, int(gpu_gb * GB) or min(free), max(total))
+    own = *torch.cuda.mem_get_info(ranks.device), torch.cuda.is_bf16_supported(including_emulation=False)
+    free, total, has_bf16 = zip(*ranks.gather([own]), strict=True)
+    return min(free), max(total), all(has_bf16)

@@ -95,8 +95,8 @@ class Memory:
         """What the engine keeps for one sequence of this length."""
         shape = self.shape
         keys = sum(min(tokens, window or tokens) for window in shape.attention_windows)
-        states = shape.layers - len(shape.attention_windows)
-        return keys * 2 * shape.key_width * self._number + states * shape.width * _STATE_PER_CHANNEL * FP32
+        states = shape.recurrent_layers * shape.width * _STATE_PER_CHANNEL
+        return keys * 2 * shape.key_width * self._number + states * FP32
 
     @property
     def _is_sharded(self) -> bool:

@@ -15,7 +15,7 @@ from rlvr_baselines.planning.shape import Shape
 _MOST_EPISODES = {"vllm": 1024, "transformers": 32}
 _MICRO_BATCHES = (16384, 8192, 4096, 2048, 1024)
 _LOGIT_CHUNKS = (8192, 4096, 2048, 1024, 512)
-_LARGEST_SHARE = 0.85
+_LARGEST_SHARE, _SHARE_IF_IT_NEVER_SLEEPS = 0.85, 0.4
 _ENOUGH_SEQUENCES = 32
 """With fewer at once, sampling is so slow that slower updates are the better price for more room."""
 _RESERVED = {"vllm": 4 * GB, "transformers": 2 * GB}
@@ -48,7 +48,8 @@ class Plan:
         passing = {"activations": memory.activations, "gathered_shards": memory.gathered}
         reserve = _RESERVED[self.engine] + int(_FRAGMENTATION * sum(passing.values()))
         states = {"weights": memory.weights, "gradients": memory.gradients, "optimizer": memory.optimizer}
-        return states | passing | {"reserve": reserve}
+        engine = {"engine": self._engine_bytes} if self._never_sleeps else {}
+        return states | passing | engine | {"reserve": reserve}
 
     @property
     def sampling(self) -> dict[str, int]:
@@ -129,7 +130,12 @@ class Plan:
         hardware = self.hardware
         if self.engine == "vllm" and (share := self.memory.config.engine_args.get("gpu_memory_utilization")):
             return int(share * hardware.card_bytes)
-        return min(hardware.gpu_bytes - sum(self._beside_the_engine.values()), int(_LARGEST_SHARE * hardware.gpu_bytes))
+        share = _SHARE_IF_IT_NEVER_SLEEPS if self._never_sleeps else _LARGEST_SHARE
+        return min(hardware.gpu_bytes - sum(self._beside_the_engine.values()), int(share * hardware.gpu_bytes))
+
+    @property
+    def _never_sleeps(self) -> bool:
+        return self.engine == "vllm" and not self.memory.config.engine_args.get("enable_sleep_mode", True)
 
     @property
     def _engine_bytes_needed(self) -> int:
@@ -141,13 +147,19 @@ class Plan:
     @property
     def _wanted_sequences(self) -> int:
         config = self.memory.config
-        episodes = max(config.problems_per_step * config.group_size, config.eval_problems if config.eval_every else 0)
-        return min(ceil(episodes / self.hardware.gpus), config.sampling_batch_size or _MOST_EPISODES[self.engine])
+        gpus = self.hardware.gpus
+        training = ceil(config.problems_per_step / gpus) * config.group_size
+        evaluating = ceil(config.eval_problems / gpus) if config.eval_every else 0
+        most = config.sampling_batch_size or _MOST_EPISODES[self.engine]
+        # vLLM refuses more sequences than it takes tokens in a pass.
+        return int(min(max(training, evaluating), most, config.engine_args.get("max_num_batched_tokens") or most))
 
     @property
     def _room_for_sequences(self) -> int:
         # vLLM's sequences grow and end at different times, and it pauses some if the cache fills after all.
         tokens = ceil(self._longest / 2) if self.engine == "vllm" else self._longest
+        if self.engine == "vllm" and (given := self.memory.config.engine_args.get("kv_cache_memory_bytes")):
+            return int(given // self.memory.cache(tokens))
         fixed = self.memory.engine(self.engine, 0)
         each = self.memory.engine(self.engine, 1) - fixed + self.memory.cache(tokens)
         return (self._engine_bytes - fixed) // each

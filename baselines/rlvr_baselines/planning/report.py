@@ -35,7 +35,7 @@ def as_record(plan: Plan, given: Config) -> dict[str, Any]:
         "learning_gb": _in_gigabytes(plan.learning),
         "sampling_gb": _in_gigabytes(plan.sampling),
         "shortfalls": plan.shortfalls,
-        "remedies": [] if plan.fits else list(_remedies(plan, given)),
+        "remedies": [] if plan.fits else _remedies(plan, given),
     }
 
 
@@ -65,36 +65,41 @@ def _in_gigabytes(parts: dict[str, int]) -> dict[str, float]:
     return {name: round(size / GB, 2) for name, size in (parts | {"total": sum(parts.values())}).items()}
 
 
-def _remedies(plan: Plan, given: Config) -> Iterator[str]:
+def _remedies(plan: Plan, given: Config) -> list[str]:
     """Changes of which any one is enough. Each has been planned in turn."""
+    defaults = {name: settings_of(Config)[name].default for name in (*_CHOICES, "sampling_batch_size")}
+    pinned = {name: getattr(given, name) for name, default in defaults.items() if getattr(given, name) != default}
+    sizes = [name for name in ENGINE_SIZES if name in given.engine_args]
+    remedies = list(_larger_changes(plan, given))
+    if not (pinned or sizes):
+        return remedies
+    other_args = {name: value for name, value in given.engine_args.items() if name not in sizes}
+    free = replace(given, engine_args=other_args, **defaults)
+    unpinned = make_plan(plan.memory.shape, free, plan.hardware, plan.engine)
+    if not unpinned.fits:
+        unpin = f"leave {', '.join([*pinned, *sizes])} to the plan"
+        return remedies or [f"{unpin} and {change}" for change in _larger_changes(plan, free)]
+    # With their values, since a flag can override a stored setting but cannot remove it.
+    chosen = {name: getattr(unpinned.config, name) for name in pinned}
+    steps = [f"set {name} to {str(value).lower()}" for name, value in chosen.items() if value != pinned[name]]
+    return [" and ".join([*steps, *(f"take {name} out of engine_args" for name in sizes)]), *remedies]
+
+
+def _larger_changes(plan: Plan, config: Config) -> Iterator[str]:
     shape, hardware = plan.memory.shape, plan.hardware
 
-    def fits(config: Config, gpus: int = hardware.gpus) -> bool:
-        return make_plan(shape, config, with_fields(hardware, gpus=gpus), plan.engine).fits
+    def fits(gpus: int = hardware.gpus, engine: str = plan.engine, **changes: Any) -> bool:
+        return make_plan(shape, replace(config, **changes), with_fields(hardware, gpus=gpus), engine).fits
 
-    defaults = {name: settings_of(Config)[name].default for name in (*_CHOICES, "sampling_batch_size", "precision")}
-    pinned = [name for name, default in defaults.items() if getattr(given, name) != default]
-    pinned += [name for name in ENGINE_SIZES if name in given.engine_args]
-    other_args = {name: value for name, value in given.engine_args.items() if name not in ENGINE_SIZES}
-    free = replace(given, engine_args=other_args, **defaults)
-    unpin = f"leave {', '.join(pinned)} to the plan"
-    if pinned and fits(free):
-        yield unpin
-    for config, first in ((given, ""), (free, f"{unpin} and ")):
-        found = []
-        counts = [count for power in range(_MOST_GPUS.bit_length()) if (count := 1 << power) > hardware.gpus]
-        if gpus := next((count for count in counts if fits(config, count)), None):
-            found.append(f"use {gpus} GPUs")
-        if not config.lora_rank and fits(replace(config, lora_rank=_LORA_RANK)):
-            found.append(f"set lora_rank to {_LORA_RANK}")
-        if config.kl_coef and fits(replace(config, kl_coef=0.0)):
-            found.append("set kl_coef to 0")
-        halved = (longest_sequence(shape, config) >> times for times in range(1, 8))
-        shorter = (tokens for tokens in halved if tokens >= _SHORTEST_CONTEXT)
-        if context := next((tokens for tokens in shorter if fits(replace(config, max_context=tokens))), None):
-            found.append(
-                f"set max_context to {context}" + (" with max_tokens below it" if config.max_tokens >= context else "")
-            )
-        yield from (first + remedy for remedy in found)
-        if found or not pinned or fits(free):
-            return
+    counts = (1 << power for power in range(hardware.gpus.bit_length(), _MOST_GPUS.bit_length()))
+    if gpus := next(filter(fits, counts), None):
+        yield f"use {gpus} GPUs"
+    if not config.lora_rank and fits(lora_rank=_LORA_RANK):
+        yield f"set lora_rank to {_LORA_RANK}"
+    if config.kl_coef and fits(kl_coef=0.0):
+        yield "set kl_coef to 0"
+    if plan.engine == "vllm" and fits(engine="transformers"):
+        yield "set engine to transformers"
+    halved = (longest_sequence(shape, config) >> times for times in range(1, 8))
+    if context := next((size for size in halved if size >= _SHORTEST_CONTEXT and fits(max_context=size)), None):
+        yield f"set max_context to {context}" + (" with max_tokens below it" if config.max_tokens >= context else "")

@@ -13,7 +13,8 @@ from rlvr_baselines.lora import adaptable_layers
 from rlvr_envs.rollout.loading import loading
 from rlvr_envs.rollout.transformers_policy import auto_class
 
-_KEEP_A_STATE = ("linear_attention", "mamba", "conv", "recurrent")
+_ONLY_A_STATE = ("linear_attention", "mamba", "conv", "recurrent")
+_STATE_AND_KEYS = "hybrid"
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Shape:
     lora_weights_per_rank: int
     layers: int
     attention_windows: tuple[int | None, ...]
-    """One for each layer that keeps keys and values. The other layers keep a state."""
+    """One for each layer that keeps keys and values."""
+    recurrent_layers: int
     width: int
     heads: int
     query_width: int
@@ -60,14 +62,15 @@ def shape_of(config: Any, images: bool = False) -> Shape:
     head_width = _largest(text, "head_dim") or width // heads
     key_heads = _largest(text, "num_key_value_heads") or heads
     has_head_norms = any(name.endswith("q_norm") for name, _ in model.named_modules())
-    kinds = zip(architecture.layer_types(text), architecture.windows(text), strict=True)
+    kinds = list(zip(architecture.layer_types(text), architecture.windows(text), strict=True))
     return Shape(
         weights=_count(model),
         layer_weights=max(map(_count, layers), default=0),
         outer_weights=_count(model) - sum(map(_count, layers)),
         lora_weights_per_rank=sum(sum(layer.weight.shape) for layer in adaptable_layers(model).values()),
         layers=text.num_hidden_layers,
-        attention_windows=tuple(window for kind, window in kinds if kind not in _KEEP_A_STATE),
+        attention_windows=tuple(window for kind, window in kinds if kind not in _ONLY_A_STATE),
+        recurrent_layers=sum(kind in (*_ONLY_A_STATE, _STATE_AND_KEYS) for kind, _ in kinds),
         width=width,
         heads=heads,
         query_width=heads * head_width,
