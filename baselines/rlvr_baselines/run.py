@@ -62,7 +62,9 @@ class Run:
         with self.tally.timing("sampling_seconds"):
             draws = self.sampler.draws(wanted)
             self.sampler.rest()
-            self.tally.mean("sync_gap", sync_check.checked_gap(self.learner, self.sampler.by_engine, self._is_fp32))
+            # The update's own gap is a mean, in which one engine, or the images, could hide.
+            if self.ranks.count > 1 or self.sampler.policy.chat.vision:
+                self._check_sampler()
         for episode in (episode for draw in draws for episode in draw.group):
             if not isfinite(episode.reward):
                 raise TrainingError(f"{episode.problem.env_id} paid {episode.reward} on problem {episode.problem.id}")
@@ -109,6 +111,9 @@ class Run:
     def _is_fp32(self) -> bool:
         return bool(self.learner.actor.dtype == self.sampler.dtype == torch.float32)
 
+    def _check_sampler(self) -> None:
+        self.tally.mean("sync_gap", sync_check.checked_gap(self.learner, self.sampler.by_engine, self._is_fp32))
+
     def _watch_for_signal(self, groups: list[Group]) -> None:
         config = self.config
         if config.family == "ppo" or config.advantage == "signed":  # These compare no episode with its own group.
@@ -124,6 +129,10 @@ class Run:
             )
 
     def _step_metrics(self) -> dict[str, float]:
+        if not (self.tally.has("sync_gap") or self.tally.has("sampler_gap")):
+            # Nothing was trained on, so the weights are still those that were sampled from.
+            with self.tally.timing("sampling_seconds"):
+                self._check_sampler()
         metrics, episodes = self.tally.take(), [episode for group in self._sampled for episode in group]
         sync_check.require_same_model(metrics.get("sampler_gap", 0), self.learner.step, self._is_fp32)
         groups = len(self._sampled)

@@ -30,6 +30,10 @@ class Tally:
         """Summed over the processes."""
         self._pieces.append((name, amount, None))
 
+    def has(self, name: str) -> bool:
+        """In this process, since the last `take`."""
+        return any(name == each for each, _, _ in self._pieces)
+
     @contextmanager
     def timing(self, name: str) -> Iterator[None]:
         """Averaged over the processes."""

@@ -39,7 +39,7 @@ def plan_for(settings, gpus, gigabytes=80, engine="vllm"):
     return make_plan(real_shape(settings.model), settings, Hardware(gpus, gigabytes * GB, gigabytes * GB), engine)
 
 
-def measured_share_of_the_plan(model, **settings):
+def measured_share_of_the_plan(model, measure=added_bytes, **settings):
     """The peak of a second update of several micro-batches. Weights and moments must be just as planned."""
     lengths = {"max_tokens": 120, "max_context": 136, "micro_batch_tokens": 256, "logit_chunk_tokens": 64}
     settings, ranks = without_a_gpu(config(model=model, **lengths | settings), "transformers"), Ranks()
@@ -54,7 +54,7 @@ def measured_share_of_the_plan(model, **settings):
     memory, actor = Memory(read_shape(model), settings, ranks.count), learner.actor
     assert size({*actor.network.parameters(), *actor._reference.parameters()}) == memory.weights
     assert size(state[name] for state in learner.optimizer.state.values() for name in MOMENTS) == memory.optimizer
-    return added_bytes(ranks.device, update) / (memory.gradients + memory.activations + memory.gathered)
+    return measure(ranks.device, update) / (memory.gradients + memory.activations + memory.gathered)
 
 
 @pytest.mark.parametrize(

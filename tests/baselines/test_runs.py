@@ -150,7 +150,6 @@ def test_each_step_says_where_its_time_and_memory_went(run):
     assert {name[8:] for name in parts} == {
         "playing",
         "waiting",
-        "scoring",
         "gradients",
         "optimizer",
         "offloading",

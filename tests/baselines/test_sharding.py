@@ -1,15 +1,20 @@
 """Sharded runs in real processes. Each launch does several runs, since starting one is slow."""
 
+import gc
 import json
 import os
 import shutil
 import sys
 import time
+import weakref
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 import torch
+from torch.distributed.tensor import DTensor
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
 
 from rlvr_baselines import reporter, train
 from rlvr_baselines.errors import TrainingError
@@ -68,6 +73,32 @@ def test_a_run_moves_between_one_two_and_three_processes_and_ends_where_one_does
     assert max(row.get("groups", 0) for row in metrics("dapo")) > TOY_RUN["problems_per_step"]
 
 
+class LiveTensors(TorchDispatchMode):
+    """Adds up the tensors that are in use. The profiler would miss those that gloo's own threads free."""
+
+    def __init__(self):
+        super().__init__()
+        self.storages, self.peak = weakref.WeakSet(), 0
+        tensors = (each for each in gc.get_objects() if type(each) is torch.Tensor)
+        # Whole weights are among them, with no bytes until they are gathered.
+        self.before = {id(own): own for tensor in tensors if (own := tensor.untyped_storage()).nbytes()}
+
+    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+        if DTensor in types:
+            return NotImplemented
+        result = function(*args, **kwargs or {})
+        seen = (each.untyped_storage() for each in tree_leaves((args, result)) if isinstance(each, torch.Tensor))
+        self.storages.update(storage for storage in seen if id(storage) not in self.before)
+        self.peak = max(self.peak, sum(storage.nbytes() for storage in self.storages))
+        return result
+
+
+def added_bytes(_, work):
+    with LiveTensors() as live:
+        work()
+    return live.peak
+
+
 def in_each_process(steps):
     reporter.draw_curve = lambda *_: None
     for name in RUNS:
@@ -77,8 +108,8 @@ def in_each_process(steps):
     train(out="run", resume=True, steps=3, sharding="fsdp")
     train(TOY_RUN | MIXED, model="vlm", out="mixed", sharding="fsdp")
     for settings in ({}, {"precision": "bf16", "gradient_checkpointing": True}, {"precision": "bf16", "lora_rank": 8}):
-        share = measured_share_of_the_plan("small", sharding="fsdp", **settings)
-        assert 0.5 < share < 1.1, (settings, share)
+        share = measured_share_of_the_plan("small", added_bytes, sharding="fsdp", **settings)
+        assert 0.8 < share < 1.1, (settings, share)
     with pytest.raises(TrainingError, match="a disk that all the nodes share"):
         train(TOY_RUN, model="model", out=f"seen-only-by-{os.environ['RANK']}")
     # The group that computes has a short limit, as NCCL's does, and a slow process must not meet it.

@@ -12,6 +12,7 @@ from rlvr_baselines import checkpoints, sync_check, train
 from rlvr_baselines.errors import TrainingError
 from rlvr_baselines.lora import rounded_without_bias
 from rlvr_baselines.sampler import Sampler
+from rlvr_envs.rollout import transformers_policy
 from tests.baselines.helpers import TOY_RUN, config, episode, learner_for, metrics, weights
 from tests.tiny_model import plain_logprobs, save_tiny_model, tiny_model
 
@@ -122,6 +123,13 @@ def test_a_sampler_with_other_weights_is_stopped_at_the_first_step_though_no_gro
     with pytest.raises(TrainingError, match="at step 1, the sampler's log-probabilities differ"):
         train(settings, out=tmp_path / "broken")
     assert not (tmp_path / "broken/checkpoints").exists()
+
+
+def test_a_sampler_that_is_a_little_off_is_stopped_in_a_step_that_trains(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(transformers_policy, "tempered", lambda logits, _: logits * 1.2)
+    with pytest.raises(TrainingError, match="at step 1, the sampler's log-probabilities differ"):
+        train(TOY_RUN, model=tiny, out=tmp_path, steps=1)
+    assert not (tmp_path / "checkpoints").exists()
 
 
 @pytest.mark.parametrize(("error", "gap"), [(1.0, 1.0), (float("nan"), float("inf"))])
