@@ -76,7 +76,8 @@ class Network(torch.nn.Module):  # type: ignore[misc]
             inputs = self.vision.inputs([(micro.pictures, len(micro.ids))], len(micro.ids), self.model)
         elif self.sharing:
             inputs = attention.tree_inputs(micro, self.config, self.dtype)
-        body = self.model.get_decoder() if self.model.base_model is self.model else self.model.base_model
+        # Some classes name their base model wrongly, and then give themselves for it.
+        body = self.model.model if self.model.base_model is self.model else self.model.base_model
         with self.autocast():
             output = body(input_ids=micro.ids[None], use_cache=False, **inputs)
         return output.last_hidden_state.squeeze(0)
